@@ -1,0 +1,17 @@
+const MIB = 1024 * 1024;
+
+/** Every limit that a caller can meet. Each is refused by the name that it has here. */
+export const LIMITS = {
+  requestBytes: 8 * MIB,
+  valueBytes: 4 * MIB,
+  nesting: 64,
+  eventsPerBatch: 1000,
+  valuesPerRun: 100_000,
+  policyBytes: MIB,
+  /** With `parentsPerValue`, keeps the largest decision far inside a leaf's 65,535 bytes. */
+  argumentsPerCall: 64,
+  parentsPerValue: 64,
+  /** The typed channel. A policy may lower both. */
+  bitsPerElement: 16,
+  bitsPerRun: 256,
+} as const;

@@ -1,0 +1,15 @@
+/** Why a command is refused. Unlike a block, a refusal writes nothing. */
+export type RefusalCode = "invalid" | "unauthenticated" | "forbidden" | "not-found" | "conflict" | "limit";
+
+export class Refusal extends Error {
+  readonly code: RefusalCode;
+
+  constructor(code: RefusalCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.name = "Refusal";
+    this.code = code;
+  }
+}
+
+/** By name and not by class: Next bundles a copy of this module of its own. */
+export const isRefusal = (error: unknown): error is Refusal => error instanceof Error && error.name === "Refusal";

@@ -1,0 +1,109 @@
+import type { Entry, Leaf } from "./format/leaf.ts";
+
+/** A size and its root, in base64. */
+export interface Head {
+  readonly size: number;
+  readonly root: string;
+}
+
+/** What a writer chooses of an event. The log adds its place, its time and its link to the stream. */
+export type Draft = Pick<Entry, "stream" | "type" | "actor" | "body">;
+
+/** Where content lives: the index of any event of the write that stored it, and its commitment. */
+export interface ContentRef {
+  readonly at: number;
+  readonly commitment: string;
+}
+
+/** One write's view of the head. Nothing done through it lasts unless `decide` returns and the batch commits. */
+export interface Transaction {
+  /** The time of every event of this write, as ISO 8601 in UTC with milliseconds. */
+  readonly time: string;
+  /** The index that the next appended event gets. */
+  readonly next: number;
+  /** Puts JSON content in the vault under a fresh salt (or the 32 bytes given) and returns its commitment. */
+  commit(content: unknown, salt?: Uint8Array): string;
+  /** Keeps a permanent text in the clear, and returns its digest. */
+  keep(text: string): string;
+  /** Rewrites the vault without this content and its salts, in the same commit as the events. */
+  erase(refs: readonly ContentRef[]): void;
+  append(draft: Draft): Leaf;
+}
+
+/** Returned by `decide` to undo what it did and to be prepared and decided again in the next batch. */
+export const AGAIN = Symbol.for("flowledger.again");
+
+export interface Write<Reply> {
+  readonly idempotency?: Idempotency<Reply>;
+  /** Loads what `decide` needs. Runs before every attempt, while no commit is under way. */
+  prepare?(): Promise<void> | undefined;
+  /** Runs at the head, and again if the head has moved. If it throws, this write alone is undone and rejected. */
+  decide(transaction: Transaction): Reply | typeof AGAIN;
+  /** Runs at once when the log undoes this write alone, because `decide` threw or returned `AGAIN`. */
+  undone?(): void;
+}
+
+export interface Idempotency<Reply> {
+  /** Scoped by the caller to whoever sent it. Only a keyed hash of it is stored. */
+  readonly key: string;
+  /** The same key with another request is refused. Only a keyed hash of it is stored. */
+  readonly request: string;
+  /** Rebuilds the first reply from the first attempt's events. */
+  repeat(leaves: readonly Leaf[]): Promise<Reply> | Reply;
+}
+
+/** Keeps the state that writes are decided against. It folds its own writes' events as it appends them. */
+export interface Decider {
+  /** Committed events that another instance wrote, in order. */
+  caughtUp(leaves: readonly Leaf[]): Promise<void>;
+  /** A batch did not commit, or may not have: forget all that it folded. Committed events follow by `caughtUp`. */
+  rolledBack(): Promise<void>;
+  /**
+   * A pinned stream's newest leaf is known without asking the database, so its tail cannot be hidden.
+   * It stays pinned until an event ends it, and nothing can be appended to it afterwards.
+   */
+  pins(stream: string): boolean;
+  ends(entry: Entry): boolean;
+}
+
+/** Reads committed state. All that it returns is checked: leaves against the tree, content against commitments. */
+export interface LogReader {
+  readonly origin: string;
+  /** The newest commit that this instance knows of. */
+  readonly head: Head;
+  /** Catches up with other instances. */
+  refresh(): Promise<Head>;
+  /** Leaves `from` up to but not including `to`, in pages. */
+  read(from: number, to: number): AsyncIterable<readonly Leaf[]>;
+  /** In the order asked for. An index past the head is an error. */
+  leaves(indexes: readonly number[]): Promise<readonly Leaf[]>;
+  /** A whole stream, in order. Empty if there is none. */
+  stream(name: string): Promise<readonly Leaf[]>;
+  /** The pinned streams that no event has ended yet. */
+  openStreams(): Iterable<{ readonly stream: string; readonly index: number; readonly time: string }>;
+  /** By commitment. Erased content is absent. */
+  content(refs: readonly ContentRef[]): Promise<ReadonlyMap<string, Opening>>;
+  text(digest: string): Promise<string>;
+  /** The signed note for the head, synced to the key folder before it is returned. */
+  checkpoint(): Promise<string>;
+  rootAt(size: number): Promise<string>;
+  inclusionProof(index: number, size: number): Promise<readonly Uint8Array[]>;
+  consistencyProof(from: number, to: number): Promise<readonly Uint8Array[]>;
+  /** A C2SP tile or entry bundle by its path (`tile/0/x001/234.p/5`), or nothing if the log does not reach it. */
+  tile(path: string): Promise<Uint8Array | undefined>;
+  /** Calls back after each commit and each catching up. Returns the way to stop. */
+  subscribe(listener: (leaves: readonly Leaf[]) => void): () => void;
+}
+
+export interface Opening {
+  readonly content: unknown;
+  /** In base64url. */
+  readonly salt: string;
+}
+
+export interface Log extends LogReader {
+  /** Settles only once its batch is durable, or has failed. A write that appends nothing still checks the head. */
+  write<Reply>(write: Write<Reply>): Promise<Reply>;
+  /** Finishes the waiting writes and refuses new ones. */
+  close(): Promise<void>;
+}

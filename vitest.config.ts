@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["**/*.test.{ts,tsx}"],
+    exclude: ["node_modules", "dist", ".next"],
+    // Tests start databases and servers; none of them asserts on time.
+    testTimeout: 120_000,
+    hookTimeout: 180_000,
+  },
+});
