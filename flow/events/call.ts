@@ -1,0 +1,147 @@
+import { z } from "zod";
+import { commitment, declaredName, digest, index, label, mode, personId, ruleLine, systemName } from "./scalars.ts";
+import { choice, contentFacts, decider, link, typedFact, vouches } from "./value.ts";
+
+/** The version of the rules in `flow/decide`. A decision replays under the version that made it, for good. */
+export const RULES_VERSION = 1;
+
+/** The name under which the decider is checked, where the policy names `TOOL.call`. */
+export const DECIDER_ARGUMENT = "call";
+
+export const CHECKS = [
+  "stopped",
+  "anchor-overdue",
+  "request",
+  "undeclared-tool",
+  "undeclared-argument",
+  "missing-argument",
+  "type",
+  "hard-rule",
+  "clearance",
+  "deny",
+  "no-allow",
+  "condition",
+] as const;
+export type Check = (typeof CHECKS)[number];
+
+export const REQUEST_STATUSES = [
+  "open",
+  "approved",
+  "rejected",
+  "withdrawn",
+  "revoked",
+  "expired",
+  "superseded",
+  "used",
+] as const;
+export type RequestStatus = (typeof REQUEST_STATUSES)[number];
+
+export const failure = z.strictObject({
+  check: z.enum(CHECKS),
+  argument: declaredName.optional(),
+  rule: ruleLine.optional().describe("The rule that denied, whose condition failed, or that declares the tool"),
+  cause: z
+    .strictObject({
+      source: declaredName.nullable().describe("Null for an undeclared source or an empty context"),
+      field: declaredName.optional(),
+      node: index.nullable().describe("The event by which it entered the run"),
+    })
+    .optional()
+    .describe("The input that caused it"),
+  overBudget: z.literal(true).optional().describe("A typed declassification applied, but for the bit budget"),
+  status: z.enum(REQUEST_STATUSES).optional().describe("Why a resumed request could not be used"),
+});
+export type Failure = z.infer<typeof failure>;
+
+export const argumentFacts = z.strictObject({
+  conforms: z.boolean().describe("It has the declared type"),
+  holds: z.array(ruleLine).optional().describe("The allow rules whose conditions hold"),
+  typed: z.array(typedFact).optional().describe("The typed declassifications that it passes"),
+  seenIn: index.optional().describe("An untrusted value, read earlier, in which it appears"),
+});
+export type ArgumentFacts = z.infer<typeof argumentFacts>;
+
+const argument = z.strictObject({
+  name: declaredName.nullable().describe("Null if the policy does not declare it"),
+  value: index.optional().describe("The value passed by handle. Without one, the decider wrote it"),
+  content: commitment,
+});
+export type Argument = z.infer<typeof argument>;
+
+const checkedArgument = z.strictObject({
+  name: declaredName.nullable(),
+  label,
+  declassified: label.optional().describe("Its label as it reached the tool, where that differs by a declassification"),
+  critical: z.literal(true).optional(),
+  rules: z.array(ruleLine).describe("The rules that let it through"),
+  failure: failure.optional(),
+});
+export type CheckedArgument = z.infer<typeof checkedArgument>;
+
+export const CALL_EVENTS = {
+  "call.decided": z
+    .strictObject({
+      tool: declaredName.nullable().describe("Null if the policy does not declare it"),
+      names: commitment.optional().describe("The tool's and the arguments' names, where one is undeclared"),
+      arguments: z.array(argument),
+      choice,
+      position: index.describe("Its place among the calls that were sent together, and so share one context"),
+      resumes: index.optional().describe("The request whose stored call this is"),
+      facts: z.strictObject({
+        arguments: z.array(argumentFacts),
+        decider: argumentFacts.optional(),
+        repeats: index.optional().describe("The latest request of this run for the very same call"),
+        anchorOverdue: z.literal(true).optional(),
+      }),
+      system: systemName,
+      mode: mode.describe("An imported call counts as observed"),
+      imported: z.literal(true).optional(),
+      governance: index.describe("The governance leaf in force"),
+      policy: digest,
+      rules: z.literal(RULES_VERSION),
+      decider,
+      checked: z.array(checkedArgument).describe("Each argument in order, then the decider if the policy names it"),
+      verdict: z.enum(["allow", "block"]),
+      block: failure.optional().describe("The first failure"),
+      request: index.optional().describe("The request that a block opened, or that is there for it already"),
+      link: link.optional(),
+    })
+    .describe("The gate decided whether a call may go ahead. In observe mode it goes ahead either way."),
+
+  "call.finished": z
+    .strictObject({
+      call: index,
+      status: z.enum(["ok", "error"]),
+      reference: commitment.optional().describe("An outside reference, such as the bank's"),
+      content: commitment.optional().describe("The result or the error. With it, this event is a value"),
+      stricter: label.optional(),
+      facts: contentFacts,
+      label,
+      vouches,
+      link: link.optional(),
+    })
+    .describe("The caller reported a call's outcome, and attested its result."),
+
+  declassified: z
+    .strictObject({
+      kind: z.enum(["endorse", "release", "override"]).describe("An override lifts a rule and changes no label"),
+      system: systemName,
+      person: personId.nullable().describe("Whom the run acts for"),
+      serves: index.describe("The one call or branch that it serves"),
+      tool: declaredName.optional(),
+      argument: declaredName.optional(),
+      from: label,
+      to: label,
+      rule: ruleLine,
+      tree: index,
+      channel: z.discriminatedUnion("name", [
+        z.strictObject({ name: z.literal("typed"), bits: index, matches: typedFact.shape.matches }),
+        z.strictObject({
+          name: z.literal("signed"),
+          request: index,
+          signatures: z.array(z.strictObject({ index, signer: personId, browserKey: z.literal(true).optional() })),
+        }),
+      ]),
+    })
+    .describe("One argument or branch was endorsed or released, by a typed rule or by signatures."),
+};

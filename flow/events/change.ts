@@ -1,0 +1,3 @@
+export const CHANGE_GOVERNANCE_EVENTS = {};
+
+export const CHANGE_OPERATION_EVENTS = {};

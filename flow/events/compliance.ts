@@ -1,0 +1,3 @@
+export const COMPLIANCE_GOVERNANCE_EVENTS = {};
+
+export const COMPLIANCE_OPERATION_EVENTS = {};

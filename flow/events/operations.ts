@@ -1,0 +1,18 @@
+import { z } from "zod";
+import { commitment } from "./scalars.ts";
+
+const instance = z.string().max(32).describe("A random id of one server process");
+
+export const SERVER_EVENTS = {
+  "server.started": z
+    .strictObject({ instance, version: z.string(), heartbeatSeconds: z.int().positive() })
+    .describe("A server began to answer."),
+  "server.heartbeat": z.strictObject({ instance }).describe("A server was still answering."),
+  "server.stopped": z.strictObject({ instance }).describe("A server stopped in good order."),
+};
+
+export const REPORTER_EVENTS = {
+  reported: z
+    .strictObject({ content: commitment.describe("The reporter's own stream, type and data") })
+    .describe("Someone else's gate reported an event. It is kept and proved, but was not enforced here."),
+};

@@ -1,0 +1,57 @@
+import { z } from "zod";
+import { assertion } from "./request.ts";
+import { base64url, commitment, confidentiality, digest, index, personId, systemName, time } from "./scalars.ts";
+
+export const ROLES = ["auditor", "compliance", "operator", "admin"] as const;
+export type Role = (typeof ROLES)[number];
+
+export const access = z.strictObject({
+  to: z.union([
+    z.strictObject({ role: z.enum(ROLES) }),
+    z.strictObject({ group: z.string().regex(/^[A-Za-z_][\w-]{0,63}$/) }),
+  ]),
+  systems: z.union([z.literal("all"), z.array(systemName).min(1).max(256)]),
+  clearance: confidentiality.describe("The most confidential content that it shows unasked"),
+  expires: time.nullable(),
+});
+export type Access = z.infer<typeof access>;
+
+export const PEOPLE_EVENTS = {
+  "invite.created": z
+    .strictObject({
+      secret: digest.describe("The SHA-256 of the link's secret"),
+      person: personId.optional().describe("The only person who may accept it"),
+      grants: z.array(access).max(64),
+      expires: time,
+    })
+    .describe("A one-time link was made, by which a person joins with these grants."),
+
+  "person.joined": z
+    .strictObject({ invite: index, profile: commitment.describe("Their name and email address") })
+    .describe("A person accepted an invite. The actor is that person."),
+
+  "grant.given": z
+    .strictObject({ person: personId, access, invite: index.optional() })
+    .describe("A person was given a role, or a place in an approver group. The actor is who granted it."),
+
+  "grant.revoked": z.strictObject({ grant: index }).describe("A grant was taken away."),
+
+  "signing-key.enrolled": z
+    .strictObject({
+      person: personId,
+      kind: z.enum(["passkey", "browser"]),
+      credential: base64url.max(1400),
+      algorithm: z.enum(["ES256", "Ed25519", "RS256"]),
+      publicKey: base64url.max(1400).describe("SubjectPublicKeyInfo, in DER"),
+      origin: z.string().max(256).describe("The web origin on which it signs"),
+      vouchedBy: z
+        .strictObject({ key: index, assertion })
+        .optional()
+        .describe("For any key but a person's first: the signature of their earlier key, or of an admin's"),
+    })
+    .describe("A person's signing key was enrolled."),
+
+  "signing-key.revoked": z
+    .strictObject({ key: index })
+    .describe("A signing key was revoked. What it signed before still verifies."),
+};

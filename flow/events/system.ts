@@ -1,0 +1,54 @@
+import { z } from "zod";
+import { commitment, contentRef, declaredName, digest, index, keyId, mode, principal, systemName } from "./scalars.ts";
+
+export const right = z
+  .string()
+  .regex(
+    /^(gate:[a-z0-9][a-z0-9_-]{0,62}|attest:[\w.-]{1,128}|plan|import|report|audit|propose)$/,
+    "A right is gate:SYSTEM, attest:SOURCE, plan, import, report, audit or propose",
+  );
+
+export const SYSTEM_EVENTS = {
+  "log.started": z
+    .strictObject({ origin: z.string(), vkey: z.string().describe("The key that signs its checkpoints") })
+    .describe("The first event of the log."),
+
+  "system.created": z.strictObject({ system: systemName, mode }).describe("A governed agent was registered."),
+
+  "mode.set": z
+    .strictObject({ system: systemName, from: mode, mode, reason: commitment })
+    .describe("A system was stopped, resumed, or moved between observing and enforcing."),
+
+  "tree.changed": z
+    .strictObject({
+      system: systemName,
+      base: index.nullable().describe("The version that it replaces. A version is the index of its event"),
+      policy: digest,
+      lists: z.array(z.strictObject({ name: declaredName, content: contentRef })),
+      manifest: commitment.describe("Every file's path, and where its text is"),
+      proposal: index.optional().describe("The proposal that was applied; absent when the console loaded it"),
+      proposer: principal.optional(),
+      signers: z.array(principal).optional(),
+      restores: index.optional().describe("The version that a rollback restored"),
+    })
+    .describe("A new version of a system's policy, lists, prompts, skills and agent definitions came into force."),
+
+  "setting.changed": z
+    .strictObject({
+      name: z.string().regex(/^[a-z][a-zA-Z]{0,63}$/),
+      value: z.union([z.boolean(), z.int(), z.string().max(64), z.null()]),
+      content: commitment.optional().describe("The part that must not be in a leaf, such as an address or a secret"),
+    })
+    .describe("A setting of the deployment changed."),
+
+  "key.created": z
+    .strictObject({
+      key: keyId,
+      name: commitment,
+      secret: digest.describe("The SHA-256 of the key, which holds 256 random bits"),
+      rights: z.array(right).min(1).max(256),
+    })
+    .describe("An API key was created with these rights."),
+
+  "key.revoked": z.strictObject({ key: keyId }).describe("An API key was revoked."),
+};

@@ -1,0 +1,41 @@
+import type { Event, GovernanceEventType } from "../events/event.ts";
+import { evolvePeople } from "./people.ts";
+import type { Governance } from "./state.ts";
+
+/** Folds one governance event into the state, in place. */
+export function evolveGovernance(governance: Governance, event: Event<GovernanceEventType>): void {
+  governance.index = event.index;
+  governance.events.push(event);
+  switch (event.type) {
+    case "log.started":
+      governance.origin = event.body.origin;
+      break;
+    case "system.created":
+      governance.systems.set(event.body.system, { name: event.body.system, mode: event.body.mode, trees: [] });
+      break;
+    case "mode.set": {
+      const system = governance.systems.get(event.body.system);
+      if (system) system.mode = event.body.mode;
+      break;
+    }
+    case "tree.changed":
+      governance.systems.get(event.body.system)?.trees.push(event);
+      break;
+    case "setting.changed":
+      governance.settings.set(event.body.name, event);
+      break;
+    case "key.created": {
+      const key = { created: event, rights: new Set(event.body.rights) };
+      governance.keys.set(event.body.key, key);
+      governance.keysBySecret.set(event.body.secret, key);
+      break;
+    }
+    case "key.revoked": {
+      const key = governance.keys.get(event.body.key);
+      if (key) key.revoked = event;
+      break;
+    }
+    default:
+      evolvePeople(governance, event);
+  }
+}

@@ -1,0 +1,43 @@
+import { CONSOLE } from "../events/scalars.ts";
+import type { SYSTEM_EVENTS } from "../events/system.ts";
+import { Refusal } from "../refusal.ts";
+import { type Permits, requireRole } from "./authority.ts";
+import { systemOf } from "./state.ts";
+
+export const SYSTEM_PERMITS: Permits<Exclude<keyof typeof SYSTEM_EVENTS, "tree.changed" | "setting.changed">> = {
+  "log.started"(governance, { actor }) {
+    if (governance.index >= 0 || actor !== CONSOLE) throw new Refusal("conflict", "The log has started already.");
+  },
+
+  "system.created"(governance, event) {
+    requireRole(governance, event, ["admin"]);
+    if (governance.systems.has(event.body.system)) {
+      throw new Refusal("conflict", `There is a system named "${event.body.system}" already.`);
+    }
+  },
+
+  "mode.set"(governance, event) {
+    const { system, from, mode } = event.body;
+    requireRole(governance, event, ["operator"], system);
+    const current = systemOf(governance, system).mode;
+    if (from !== current || mode === current) throw new Refusal("conflict", `The mode of "${system}" is ${current}.`);
+  },
+
+  "key.created"(governance, event) {
+    const { key, secret, rights } = event.body;
+    requireRole(governance, event, ["admin"]);
+    if (governance.keys.has(key) || governance.keysBySecret.has(secret)) {
+      throw new Refusal("conflict", "This key exists already.");
+    }
+    for (const right of rights) {
+      if (right.startsWith("gate:")) systemOf(governance, right.slice("gate:".length));
+    }
+  },
+
+  "key.revoked"(governance, event) {
+    requireRole(governance, event, ["admin"]);
+    const key = governance.keys.get(event.body.key);
+    if (!key) throw new Refusal("not-found", "There is no such key.");
+    if (key.revoked) throw new Refusal("conflict", "This key is revoked already.");
+  },
+};

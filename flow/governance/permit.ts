@@ -1,0 +1,22 @@
+import type { GovernanceEventType } from "../events/event.ts";
+import type { Permits, Proposed } from "./authority.ts";
+import { ANCHORING_PERMITS } from "./permit-anchoring.ts";
+import { CHANGE_PERMITS } from "./permit-change.ts";
+import { COMPLIANCE_PERMITS } from "./permit-compliance.ts";
+import { PEOPLE_PERMITS } from "./permit-people.ts";
+import { SYSTEM_PERMITS } from "./permit-system.ts";
+import type { Governance } from "./state.ts";
+
+const PERMITS: Permits<GovernanceEventType> = {
+  ...SYSTEM_PERMITS,
+  ...PEOPLE_PERMITS,
+  ...ANCHORING_PERMITS,
+  ...COMPLIANCE_PERMITS,
+  ...CHANGE_PERMITS,
+};
+
+/** Throws a `Refusal` unless the state permits the event. The gate asks before appending, and replay asks again. */
+export function permit(governance: Governance, event: Proposed): void {
+  const rule = PERMITS[event.type] as (governance: Governance, event: Proposed) => void;
+  rule(governance, event);
+}

@@ -1,0 +1,72 @@
+import type { Event, GovernanceEventType } from "../events/event.ts";
+import type { Mode } from "../events/scalars.ts";
+import type { Policy } from "../policy/policy.ts";
+import { Refusal } from "../refusal.ts";
+import { initialPeople, type People } from "./people.ts";
+import type { PolicyShelf } from "./policy-shelf.ts";
+
+/** One version of a system's governed tree. Its version is its index. */
+export type Tree = Event<"tree.changed">;
+
+export interface System {
+  readonly name: string;
+  mode: Mode;
+  /** Oldest first. */
+  readonly trees: Tree[];
+}
+
+export interface Key {
+  readonly created: Event<"key.created">;
+  readonly rights: ReadonlySet<string>;
+  revoked?: Event<"key.revoked">;
+}
+
+/** The fold of the governance stream. Every permission is read from here, and never from a table. */
+export interface Governance extends People {
+  /** The governance leaf in force, or -1 before the first. */
+  index: number;
+  origin: string;
+  readonly events: Event<GovernanceEventType>[];
+  readonly policies: PolicyShelf;
+  readonly systems: Map<string, System>;
+  readonly keys: Map<string, Key>;
+  readonly keysBySecret: Map<string, Key>;
+  readonly settings: Map<string, Event<"setting.changed">>;
+}
+
+export function initialGovernance(policies: PolicyShelf): Governance {
+  return {
+    index: -1,
+    origin: "",
+    events: [],
+    policies,
+    systems: new Map(),
+    keys: new Map(),
+    keysBySecret: new Map(),
+    settings: new Map(),
+    ...initialPeople(),
+  };
+}
+
+export function systemOf(governance: Governance, name: string): System {
+  const system = governance.systems.get(name);
+  if (!system) throw new Refusal("not-found", `There is no system named "${name}".`);
+  return system;
+}
+
+/** The tree in force at an event, or now. */
+export function treeOf(governance: Governance, system: string, at = Number.POSITIVE_INFINITY): Tree {
+  const tree = systemOf(governance, system).trees.findLast(({ index }) => index < at);
+  if (!tree) throw new Refusal("conflict", `System "${system}" has no policy.`);
+  return tree;
+}
+
+export function policyOf(governance: Governance, system: string, at?: number): Policy {
+  return governance.policies.policy(treeOf(governance, system, at).body.policy);
+}
+
+export function requireRight(governance: Governance, actor: string, right: string): void {
+  const key = governance.keys.get(actor);
+  if (!key || key.revoked) throw new Refusal("unauthenticated", "This key is unknown or has been revoked.");
+  if (!key.rights.has(right)) throw new Refusal("forbidden", `This key lacks the right "${right}".`);
+}
