@@ -1,0 +1,144 @@
+import tlds from "tlds" with { type: "json" };
+import { isList, isRecord, type Json } from "../json.ts";
+import { amountKey, parseAmount } from "./amount.ts";
+import { conform } from "./conform.ts";
+import { LONGEST_IBAN } from "./iban.ts";
+import { bare, MOST_WORDS_FOR_PHRASES, phrasesOf, tokensOf, wordsOf } from "./prose.ts";
+import { hasScheme, parseUrl, urlKey } from "./url.ts";
+import type { ValueType } from "./value-type.ts";
+
+/** The whole normalised value of a scalar. It depends on the type's kind alone, not on its bounds. */
+export function matchKey(type: ValueType, content: Json): string | undefined {
+  switch (type.kind) {
+    case "Text":
+    case "Enum":
+    case "Json":
+      if (typeof content === "number") return String(content);
+      return typeof content === "string" ? content.trim().normalize("NFC") : undefined;
+    case "Int":
+    case "Number": {
+      const number = typeof content === "string" && DECIMAL.test(content.trim()) ? Number(content) : content;
+      return (type.kind === "Int" ? Number.isSafeInteger(number) : Number.isFinite(number))
+        ? String(number)
+        : undefined;
+    }
+    case "Amount": {
+      const amount = parseAmount(content);
+      return amount && amountKey(amount);
+    }
+    case "URL": {
+      const url = typeof content === "string" ? parseUrl(content.trim()) : undefined;
+      return url && urlKey(url);
+    }
+    case "List":
+    case "Record":
+      return undefined;
+    default:
+      return conform(type, content)?.toString();
+  }
+}
+
+/** Every key that the content offers as the type, each once: its scalars, its record keys, and whole tokens of prose. */
+export function keysIn(type: ValueType, content: Json): Iterable<string> {
+  if (type.kind === "List") return keysIn(type.of, content);
+  const wholes = wholesOf(content);
+  const texts = wholes.filter((whole) => typeof whole === "string");
+  const isLong = isText(type) && texts.reduce((sum, text) => sum + wordsOf(text).length, 0) > MOST_WORDS_FOR_PHRASES;
+  const keys = new Set<string>();
+  const offer = (candidate: Json) => {
+    const key = matchKey(type, candidate);
+    if (key) keys.add(key);
+  };
+  wholes.forEach(offer);
+  for (const text of texts) for (const candidate of candidatesIn(type, text, isLong)) offer(candidate);
+  return keys;
+}
+
+/** Whether the content holds the key in any spelling or case. It errs towards yes, since a yes withholds a match. */
+export function mentions(type: ValueType, key: string, content: Json): boolean {
+  if (type.kind === "List") return mentions(type.of, key, content);
+  const wanted = fold(key);
+  const isNumber = DECIMAL.test(key);
+  const isKey = (candidate: Json) => fold(matchKey(type, candidate) ?? "") === wanted;
+  return wholesOf(content).some((whole) => {
+    if (typeof whole !== "string") return isKey(whole);
+    // A tool may well store "007" as 7.
+    if (isNumber && wordsOf(whole).some((word) => /\d/.test(word) && Number(bare(word)) === Number(key))) return true;
+    if (isText(type) || isNumber) return holdsWords(fold(whole), wanted);
+    // A tool may cut a text where a reader would not, and hand back a piece.
+    const spellings = [whole, whole.normalize("NFKC").replace(/[/\\=&|?#'`*]/g, " ")];
+    return isKey(whole) || spellings.some((text) => [...candidatesIn(type, text, true)].some(isKey));
+  });
+}
+
+/** As JSON writes a number, with no exponent: "007" is a code, not seven. */
+const DECIMAL = /^-?(?:0|[1-9]\d{0,15})(?:\.\d{1,15})?$/;
+const TOP_LEVEL_DOMAINS = new Set(tlds);
+/** String search stays linear only for short patterns, and the start of a key is mention enough. */
+const LONGEST_PATTERN = 200;
+
+const isText = (type: ValueType): boolean => type.kind === "Text" || type.kind === "Enum" || type.kind === "Json";
+
+const fold = (text: string): string => text.normalize("NFKC").toLowerCase();
+
+function holdsWords(text: string, phrase: string): boolean {
+  const pattern = spaced(phrase);
+  if (pattern.trim() === "") return text.includes(phrase.slice(0, LONGEST_PATTERN));
+  return spaced(text).includes(pattern.slice(0, LONGEST_PATTERN));
+}
+
+/** Words between single spaces. A date, a time or a decimal stays one word. */
+function spaced(text: string): string {
+  const words = text.replace(/(?<=\d)[.:/-](?=\d)/g, "·").replace(/[^\p{L}\p{M}\p{N}·]+/gu, " ");
+  return ` ${words.trim()} `;
+}
+
+/** The scalars and record keys. A record is there itself too, since an amount can be one. */
+function wholesOf(content: Json, wholes: Json[] = []): Json[] {
+  if (isList(content)) {
+    for (const element of content) wholesOf(element, wholes);
+    return wholes;
+  }
+  wholes.push(content);
+  if (isRecord(content)) {
+    for (const [name, value] of Object.entries(content)) {
+      wholes.push(name);
+      wholesOf(value, wholes);
+    }
+  }
+  return wholes;
+}
+
+function candidatesIn(type: ValueType, text: string, singleWords: boolean): Iterable<string> {
+  switch (type.kind) {
+    case "Email":
+      return text.includes("@") ? tokensOf(text).filter((token) => token.includes("@")) : [];
+    case "URL":
+      return tokensOf(text).filter((token) => hasScheme(token) || namesSite(token));
+    case "IBAN":
+      return ibanCandidates(tokensOf(text.replace(/:/g, " ")));
+    case "Amount":
+      return wordsOf(text).flatMap((word, at, words) => [bare(word), bare(`${word} ${words[at + 1] ?? ""}`)]);
+    default:
+      return isText(type) ? phrasesOf(text, singleWords) : wordsOf(text).map(bare);
+  }
+}
+
+/** `notes.txt` has the shape of a host, and is none. */
+function namesSite(token: string): boolean {
+  const labels = (token.split(/[/?#:]/, 1)[0] ?? "").toLowerCase().split(".");
+  return labels.length > 1 && (labels[0] === "www" || TOP_LEVEL_DOMAINS.has(labels.at(-1) ?? ""));
+}
+
+/** Every run of whole tokens that starts as an IBAN does. The country's length picks at most one of them. */
+function* ibanCandidates(tokens: readonly string[]): Generator<string> {
+  for (const [start, first] of tokens.entries()) {
+    if (!/^[A-Za-z]{2}\d{2}/.test(first)) continue;
+    let joined = "";
+    for (const token of tokens.slice(start, start + LONGEST_IBAN)) {
+      joined += token;
+      if (joined.length > LONGEST_IBAN) break;
+      yield joined;
+    }
+  }
+}
