@@ -1,0 +1,101 @@
+import type { ArgumentFacts, Failure } from "../events/call.ts";
+import type { TypedFact } from "../events/value.ts";
+import { confidentialityOf, isUntrusted, isWithin, type Label, withConfidentiality, withIntegrity } from "../label.ts";
+import type { Parameter, Tool } from "../policy/policy.ts";
+import type { Family, Input } from "../run/state.ts";
+import { allowance, denial } from "./allow-rules.ts";
+import { causeOf, secretCause, untrustedCause } from "./cause.ts";
+import { type Budget, cheapestTyped, costOf } from "./typed-channel.ts";
+
+/** A declared argument of a declared tool, or its decider. */
+export interface Subject {
+  readonly tool: Tool;
+  readonly parameter: Pick<Parameter, "name" | "critical" | "rules">;
+  readonly input: Input;
+  readonly facts: ArgumentFacts;
+}
+
+export interface Step {
+  readonly kind: "endorse" | "release" | "override";
+  readonly from: Label;
+  readonly to: Label;
+}
+
+export interface TypedStep extends Step {
+  readonly fact: TypedFact;
+}
+
+export type Checked =
+  | { readonly rules: readonly number[]; readonly typed: readonly TypedStep[]; readonly failure?: undefined }
+  | { readonly failure: Failure };
+
+const endorsed = (label: Label): Label => (isUntrusted(label) ? withIntegrity(label, "endorsed") : label);
+
+const exceedsClearance = ({ tool, input }: Subject): boolean => !isWithin(confidentialityOf(input.label), tool.clearance);
+
+/** The five checks, for an argument that is declared. The first that fails is the answer. */
+export function checkArgument(family: Family, subject: Subject, budget: Budget): Checked {
+  const { tool, parameter, input, facts } = subject;
+  const { rules } = parameter;
+  const fail = (failure: Omit<Failure, "argument">): Checked => ({ failure: { ...failure, argument: parameter.name } });
+
+  // 1. The type.
+  if (!facts.conforms) return fail({ check: "type", rule: tool.line });
+
+  // 2. A typed declassification, where one is needed and the policy has one.
+  const typed: TypedStep[] = [];
+  let label = input.label;
+  let left = budget.left;
+  const declassify = (kind: "endorse" | "release", to: Label): "done" | "over-budget" | undefined => {
+    const fact = cheapestTyped(rules[kind], facts.typed, { ...budget, left });
+    if (fact === undefined || fact === "over-budget") return fact;
+    typed.push({ kind, from: label, to, fact });
+    label = to;
+    left -= costOf(fact);
+    return "done";
+  };
+  const unaided = allowance(rules.allow, input, facts.holds, false);
+  const lacksTrust = (parameter.critical && isUntrusted(label)) || ("check" in unaided && unaided.check === "no-allow");
+  const endorsement = lacksTrust ? declassify("endorse", endorsed(label)) : undefined;
+  const release = exceedsClearance(subject) ? declassify("release", withConfidentiality(label, tool.clearance)) : undefined;
+  const overBudget = (outcome: typeof endorsement) => (outcome === "over-budget" ? true : undefined);
+
+  // 3. The hard rule. It reads nothing from the policy but which arguments are critical.
+  if (parameter.critical && isUntrusted(label)) {
+    const cause = untrustedCause(family, input, facts.seenIn);
+    return fail({ check: "hard-rule", rule: tool.line, cause, overBudget: overBudget(endorsement) });
+  }
+
+  // 4. The clearance, and the deny rules.
+  if (!isWithin(confidentialityOf(label), tool.clearance)) {
+    const cause = secretCause(input, tool.clearance);
+    return fail({ check: "clearance", rule: tool.line, cause, overBudget: overBudget(release) });
+  }
+  const denied = denial(rules.deny, input);
+  if (denied) return fail({ check: "deny", rule: denied.rule.line, cause: causeOf(denied.origin) });
+
+  // 5. The allow rules.
+  const allowed = endorsement === "done" ? allowance(rules.allow, input, facts.holds, true) : unaided;
+  if ("rules" in allowed) return { rules: [...typed.map(({ fact }) => fact.rule), ...allowed.rules], typed };
+  if (allowed.check === "condition") return fail({ check: "condition", rule: allowed.rule });
+  return fail({ check: "no-allow", cause: causeOf(allowed.origin), overBudget: overBudget(endorsement) });
+}
+
+/** What a signature would have to do for an argument that failed. It can never lift a deny or a type. */
+export function signedSteps(subject: Subject): readonly Step[] | undefined {
+  const { tool, parameter, input, facts } = subject;
+  if (!facts.conforms || denial(parameter.rules.deny, input)) return undefined;
+
+  const allowed = allowance(parameter.rules.allow, input, facts.holds, false);
+  const steps: Step[] = [];
+  let label = input.label;
+  const step = (kind: Step["kind"], to: Label) => {
+    steps.push({ kind, from: label, to });
+    label = to;
+  };
+  const lacksTrust = parameter.critical || ("check" in allowed && allowed.check === "no-allow");
+  if (isUntrusted(label) && lacksTrust) step("endorse", endorsed(label));
+  else if ("check" in allowed) step("override", label);
+  if (exceedsClearance(subject)) step("release", withConfidentiality(label, tool.clearance));
+  return steps;
+}

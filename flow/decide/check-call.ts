@@ -1,0 +1,74 @@
+import { type ArgumentFacts, DECIDER_ARGUMENT, type Failure } from "../events/call.ts";
+import type { Body } from "../events/event.ts";
+import type { ApproveRule, Tool } from "../policy/policy.ts";
+import { Refusal } from "../refusal.ts";
+import type { CallCommand, CallInputs } from "../run/call-inputs.ts";
+import type { Scope } from "../run/scope.ts";
+import type { Input } from "../run/state.ts";
+import { type Checked, checkArgument, type Step, type Subject, signedSteps } from "./check-argument.ts";
+import { budgetOf, costOf } from "./typed-channel.ts";
+
+export type CallFacts = Body<"call.decided">["facts"];
+
+/** One argument, or the decider, after the five checks and before any signature is counted. */
+export interface Assessment {
+  readonly name: string | null;
+  readonly content: string | undefined;
+  readonly input: Input;
+  readonly critical: boolean;
+  readonly checked: Checked;
+  /** How signatures could let it through, if it failed. */
+  readonly signable?: { readonly rules: readonly ApproveRule[]; readonly steps: readonly Step[] } | undefined;
+}
+
+function factsAt(facts: ArgumentFacts | undefined): ArgumentFacts {
+  if (!facts) throw new Refusal("invalid", "An argument has no facts.");
+  return facts;
+}
+
+/** Checks each argument in order, then the decider where the policy names it. They draw on one bit budget. */
+export function assess(
+  scope: Scope,
+  tool: Tool | undefined,
+  command: CallCommand,
+  { inputs, decider }: CallInputs,
+  facts: CallFacts,
+): Assessment[] {
+  let budget = budgetOf(scope);
+  const check = (subject: Subject, content?: string): Assessment => {
+    const { parameter, input } = subject;
+    const checked = checkArgument(scope.family, subject, budget);
+    const assessment = { name: parameter.name, content, input, critical: parameter.critical, checked };
+    if (!checked.failure) {
+      for (const { fact } of checked.typed) budget = { ...budget, left: budget.left - costOf(fact) };
+      return assessment;
+    }
+    const steps = parameter.rules.approve.length > 0 ? signedSteps(subject) : undefined;
+    return { ...assessment, signable: steps && { rules: parameter.rules.approve, steps } };
+  };
+
+  const assessments = command.arguments.map(({ name, content }, position): Assessment => {
+    const input = inputs[position] ?? decider;
+    const parameter = name === null ? undefined : tool?.parameters.get(name);
+    if (tool && parameter) return check({ tool, parameter, input, facts: factsAt(facts.arguments[position]) }, content);
+    const failure: Failure = tool ? { check: "undeclared-argument", rule: tool.line } : { check: "undeclared-tool" };
+    return { name, content, input, critical: false, checked: { failure } };
+  });
+  if (tool?.call) {
+    const parameter = { name: DECIDER_ARGUMENT, critical: false, rules: tool.call };
+    assessments.push(check({ tool, parameter, input: decider, facts: factsAt(facts.decider) }));
+  }
+  return assessments;
+}
+
+/** What blocks the call as a whole, whatever its arguments hold. */
+export function shapeFailure(tool: Tool | undefined, command: CallCommand): Failure | undefined {
+  if (!tool) return { check: "undeclared-tool" };
+  for (const { name, optional } of tool.parameters.values()) {
+    if (optional || command.arguments.some((argument) => argument.name === name)) continue;
+    // Arguments that could not be read arrive as one undeclared argument, which is then the better thing to name.
+    const undeclared = command.arguments.some((argument) => argument.name === null);
+    return undeclared ? undefined : { check: "missing-argument", argument: name, rule: tool.line };
+  }
+  return undefined;
+}

@@ -1,0 +1,29 @@
+import type { Body } from "../events/event.ts";
+import { treeOf } from "../governance/state.ts";
+import type { Scope } from "../run/scope.ts";
+import type { Step, TypedStep } from "./check-argument.ts";
+import type { Approval } from "./resume.ts";
+import { costOf } from "./typed-channel.ts";
+
+type Declassified = Body<"declassified">;
+
+/** Empty for a branch. */
+type Target = Pick<Declassified, "tool" | "argument">;
+
+function declassification(scope: Scope, target: Target, { kind, from, to }: Step): Omit<Declassified, "rule" | "channel"> {
+  const { governance, system, run, index } = scope;
+  const tree = treeOf(governance, system).index;
+  return { kind, system, person: run.opened.body.person, serves: index, ...target, from, to, tree };
+}
+
+export function typedDeclassification(scope: Scope, target: Target, step: TypedStep): Declassified {
+  const { fact } = step;
+  const channel = { name: "typed", bits: costOf(fact), matches: fact.matches } as const;
+  return { ...declassification(scope, target, step), rule: fact.rule, channel };
+}
+
+export function signedDeclassification(scope: Scope, target: Target, step: Step, rule: number, approval: Approval): Declassified {
+  const signatures = approval.signatures.map(({ index, actor, body }) => ({ index, signer: actor, browserKey: body.browserKey }));
+  const channel = { name: "signed", request: approval.request.opened.index, signatures } as const;
+  return { ...declassification(scope, target, step), rule, channel };
+}

@@ -1,0 +1,37 @@
+import type { Body, Draft } from "../events/event.ts";
+import { Refusal } from "../refusal.ts";
+import { attestedResult } from "../run/attestation.ts";
+import { goesAhead } from "../run/call-inputs.ts";
+import { linkOf } from "../run/context.ts";
+import type { Scope } from "../run/scope.ts";
+import { callIn } from "../run/state.ts";
+import { draft, requireRoom } from "./guards.ts";
+
+export type OutcomeCommand = Pick<Body<"call.finished">, "call" | "status" | "reference" | "content" | "stricter">;
+
+/** The model reads the result of a call that it chose. Under a plan the result stays behind its handle. */
+export function decideOutcome(scope: Scope, command: OutcomeCommand, facts: Body<"call.finished">["facts"]): Draft[] {
+  const { family, run, index } = scope;
+  const { status, reference, content, stricter } = command;
+  const call = callIn(family, run, command.call);
+  if (!goesAhead(call.decided.body)) throw new Refusal("conflict", "This call was blocked, so it has no outcome.");
+  if (call.finished) throw new Refusal("conflict", "This call has its outcome already.");
+  const hasResult = content !== undefined;
+  if (hasResult) requireRoom(scope);
+
+  const result = attestedResult(call, { node: index, facts, stricter });
+  const isRead = hasResult && call.decided.body.choice.plan === undefined;
+  return [
+    draft(scope, "call.finished", {
+      call: call.index,
+      status,
+      reference,
+      content,
+      stricter,
+      facts,
+      label: result.label,
+      vouches: hasResult && result.vouches,
+      link: isRead ? linkOf(run.context, result, index) : undefined,
+    }),
+  ];
+}

@@ -1,0 +1,53 @@
+import type { Body, Draft } from "../events/event.ts";
+import { requireRight } from "../governance/state.ts";
+import { isUntrusted } from "../label.ts";
+import { Refusal } from "../refusal.ts";
+import { attestedSource } from "../run/attestation.ts";
+import { computation } from "../run/computation.ts";
+import { linkOf } from "../run/context.ts";
+import { deciderOf, recordDecider } from "../run/decider.ts";
+import type { Scope } from "../run/scope.ts";
+import { valueIn } from "../run/state.ts";
+import { draft, requirePlanRight, requireRoom } from "./guards.ts";
+
+export type AttestCommand = Pick<Body<"value.attested">, "source" | "name" | "content" | "stricter" | "read">;
+export type WriteCommand = Pick<Body<"value.written">, "content" | "choice">;
+export type ComputeCommand = Pick<Body<"value.computed">, "operation" | "parameters" | "operands" | "content" | "choice">;
+
+export function decideAttest(scope: Scope, command: AttestCommand, facts: Body<"value.attested">["facts"]): Draft[] {
+  const { governance, actor, policy, run, index } = scope;
+  const { name, content, stricter, read } = command;
+  requireRoom(scope);
+  const source = command.source === null ? undefined : policy.sources.get(command.source);
+  if (source?.kind === "result") throw new Refusal("invalid", "A tool's result enters only as the outcome of a call.");
+
+  const value = attestedSource({ source, node: index, facts, stricter });
+  const { label, vouches, fields } = value;
+  // A writable field stays untrusted, but a match against it endorses, so it takes the right as well.
+  const isMatchable = fields && !isUntrusted(fields.carried.label) && [...fields.source.fields.values()].some(({ writable }) => writable);
+  if (source && (vouches || isMatchable)) requireRight(governance, actor, `attest:${source.name}`);
+
+  const link = read ? linkOf(run.context, value, index) : undefined;
+  return [draft(scope, "value.attested", { source: source?.name ?? null, name, content, stricter, read, facts, label, vouches, link })];
+}
+
+export function decideWrite(scope: Scope, { content, choice }: WriteCommand): Draft[] {
+  requirePlanRight(scope, choice);
+  requireRoom(scope);
+  const decider = recordDecider(choice, scope.run.context, deciderOf(scope, choice));
+  return [draft(scope, "value.written", { content, choice, decider, label: decider.label })];
+}
+
+export function decideCompute(scope: Scope, command: ComputeCommand, facts: Body<"value.computed">["facts"]): Draft[] {
+  const { operation, parameters, operands, content, choice } = command;
+  requirePlanRight(scope, choice);
+  requireRoom(scope);
+  const decider = recordDecider(choice, scope.run.context, deciderOf(scope, choice));
+  const { label } = computation(scope, { operation, operands, choice, facts });
+  return [draft(scope, "value.computed", { operation, parameters, operands, content, choice, facts, decider, label })];
+}
+
+export function decideRead(scope: Scope, { value }: Pick<Body<"value.read">, "value">): Draft[] {
+  const { family, run, index } = scope;
+  return [draft(scope, "value.read", { value, link: linkOf(run.context, valueIn(family, run, value), index) })];
+}

@@ -1,0 +1,159 @@
+import type { Event, RunEventType } from "../events/event.ts";
+import { runOfStream } from "../events/streams.ts";
+import type { Governance } from "../governance/state.ts";
+import { isUntrusted } from "../label.ts";
+import { attestedResult, attestedSource, expectedResult } from "./attestation.ts";
+import { insideBranch } from "./branch.ts";
+import { goesAhead, inputsOf } from "./call-inputs.ts";
+import { computation } from "./computation.ts";
+import { afterReading } from "./context.ts";
+import { deciderOf } from "./decider.ts";
+import { EMPTY_CONTEXT, joinProvenance } from "./provenance.ts";
+import { type Place, type Scope, scopeOf } from "./scope.ts";
+import { callIn, type Family, planIn, requestIn, runOf, type Value, valueIn } from "./state.ts";
+
+export function placeOf(governance: Governance, family: Family, event: Event): Place {
+  const { actor, index, time } = event;
+  return { governance, family, runId: runOfStream(event.stream) ?? "", actor, index, time };
+}
+
+/** Folds one event of a run into its family's state, in place. The gate and the worker both call this. */
+export function evolve(governance: Governance, family: Family, event: Event<RunEventType>): void {
+  const place = placeOf(governance, family, event);
+  if (event.type === "run.opened") open(place, event);
+  else evolveRun(scopeOf(place), event);
+}
+
+function open({ family, runId }: Place, opened: Event<"run.opened">): void {
+  const parent = opened.body.parent === undefined ? undefined : runOf(family, opened.body.parent);
+  const context = parent?.context ?? { ...EMPTY_CONTEXT, link: null };
+  family.runs.set(runId, {
+    id: runId,
+    opened,
+    parent,
+    context,
+    together: undefined,
+    attested: [],
+    read: [],
+    closed: false,
+  });
+}
+
+function evolveRun(scope: Scope, event: Exclude<Event<RunEventType>, { type: "run.opened" }>): void {
+  const { family, run, index, policy } = scope;
+  const followsCall = event.type === "call.decided" || event.type === "declassified" || event.type === "request.opened";
+  if (!followsCall) run.together = undefined;
+
+  switch (event.type) {
+    case "run.forked":
+      return;
+    case "run.returned": {
+      const child = runOf(family, event.body.child);
+      const returned = valueIn(family, child, event.body.value);
+      addValue(scope, event.body.content, joinProvenance(returned, child.context));
+      return;
+    }
+    case "run.closed":
+      run.closed = true;
+      return;
+    case "value.attested": {
+      const { source, content, facts, stricter, link } = event.body;
+      const declared = source === null ? undefined : policy.sources.get(source);
+      const value = addValue(scope, content, attestedSource({ source: declared, node: index, facts, stricter }));
+      run.attested.push(value);
+      if (link) read(scope, value);
+      return;
+    }
+    case "value.written": {
+      const { label, origins } = deciderOf(scope, event.body.choice);
+      addValue(scope, event.body.content, { label, origins });
+      return;
+    }
+    case "value.computed":
+      addValue(scope, event.body.content, computation(scope, event.body));
+      return;
+    case "value.read":
+      read(scope, valueIn(family, run, event.body.value));
+      return;
+    case "plan.recorded":
+      family.plans.set(index, { index, run: run.id, label: run.context.label, origins: run.context.origins });
+      return;
+    case "plan.branched": {
+      const { plan, condition } = event.body;
+      const inside = insideBranch(planIn(family, run, plan), valueIn(family, run, condition), false);
+      family.plans.set(index, { index, run: run.id, ...inside, branch: { plan, condition } });
+      return;
+    }
+    case "call.decided":
+      addCall(scope, event);
+      return;
+    case "call.finished": {
+      const { content, facts, stricter, link } = event.body;
+      const call = callIn(family, run, event.body.call);
+      call.finished = true;
+      if (content === undefined) return;
+      const value = addValue(scope, content, attestedResult(call, { node: index, facts, stricter }));
+      run.attested.push(value);
+      if (link) read(scope, value);
+      return;
+    }
+    case "declassified":
+      spend(scope, event);
+      return;
+    case "request.opened":
+      family.requests.set(index, { opened: event, run: run.id, signatures: [], recorded: "open" });
+      return;
+    case "request.signed": {
+      const request = requestIn(family, run, event.body.request);
+      request.signatures.push(event);
+      request.recorded = event.body.status;
+      return;
+    }
+    case "request.withdrawn":
+      requestIn(family, run, event.body.request).recorded = "withdrawn";
+      return;
+    default:
+      event satisfies never;
+  }
+}
+
+function addValue(
+  { family, run, index }: Scope,
+  commitment: string,
+  { label, origins, exact, fields }: Pick<Value, "label" | "origins" | "exact" | "fields">,
+): Value {
+  const value = { index, run: run.id, content: { at: index, commitment }, label, origins, exact, fields };
+  family.values.set(index, value);
+  return value;
+}
+
+function read({ run, index }: Scope, value: Value): void {
+  run.context = afterReading(run.context, value, index);
+  run.read.push(value);
+}
+
+function addCall(scope: Scope, decided: Event<"call.decided">): void {
+  const { family, run, index, policy } = scope;
+  const { body } = decided;
+  const { context, decider, inputs, joined } = inputsOf(scope, body);
+  const tool = body.tool === null ? undefined : policy.tools.get(body.tool);
+  const { label, origins } = joined;
+  family.calls.set(index, { index, run: run.id, label, origins, decided, decider, inputs, declared: tool, finished: false });
+  run.together = { context, count: body.position + 1 };
+  if (!goesAhead(body)) return;
+
+  if (body.resumes !== undefined && body.verdict === "allow") requestIn(family, run, body.resumes).recorded = "used";
+  if (body.link) run.context = afterReading(run.context, expectedResult(joined, tool?.result, index), index);
+  body.arguments.forEach(({ content }, position) => {
+    if (isUntrusted(inputs[position]?.label ?? label)) family.sent.push({ at: index, commitment: content });
+  });
+}
+
+function spend({ family, run }: Scope, { body }: Event<"declassified">): void {
+  if (body.channel.name === "typed") family.bitsSpent += body.channel.bits;
+  const served = family.plans.get(body.serves);
+  if (!served?.branch) return;
+  const { plan, condition } = served.branch;
+  const inside = insideBranch(planIn(family, run, plan), valueIn(family, run, condition), true);
+  family.plans.set(body.serves, { ...served, ...inside });
+}

@@ -1,0 +1,75 @@
+import { isUntrusted, join, type Label, NEUTRAL, UNLABELLED } from "../label.ts";
+import type { OriginName } from "../policy/policy.ts";
+
+/** An attested ancestor. All ancestors of one name share one entry, so a node's origins are bounded by the policy. */
+export interface Origin {
+  /** Null for an undeclared source, and for an empty context. */
+  readonly source: string | null;
+  readonly field?: string;
+  /** The first event by which it entered with this label. */
+  readonly node: number | null;
+  /** Its own label, without its parents'. */
+  readonly label: Label;
+  /** It is an ancestor only through an endorsed branch. */
+  readonly endorsed: boolean;
+}
+
+export type Origins = ReadonlyMap<string, Origin>;
+
+/** All that the checks need to know of a node's ancestry. Immutable, and shared between nodes wherever it is equal. */
+export interface Provenance {
+  readonly label: Label;
+  readonly origins: Origins;
+}
+
+export const NO_ANCESTRY: Provenance = { label: NEUTRAL, origins: new Map() };
+
+export function entering(origin: Omit<Origin, "endorsed">): Provenance {
+  const key = `${origin.source ?? ""}/${origin.field ?? ""}`;
+  return { label: origin.label, origins: new Map([[key, { ...origin, endorsed: false }]]) };
+}
+
+export const EMPTY_CONTEXT = entering({ source: null, node: null, label: UNLABELLED });
+
+function stricterOf(held: Origin, other: Origin): Origin {
+  const label = join(held.label, other.label);
+  const endorsed = held.endorsed && other.endorsed;
+  if (label === held.label && endorsed === held.endorsed) return held;
+  const blamed = isUntrusted(other.label) && !isUntrusted(held.label) ? other : held;
+  return { ...blamed, label, endorsed };
+}
+
+function union(a: Origins, b: Origins): Origins {
+  if (a === b || b.size === 0) return a;
+  if (a.size === 0) return b;
+  let merged: Map<string, Origin> | undefined;
+  for (const [key, origin] of b) {
+    const held = a.get(key);
+    const next = held ? stricterOf(held, origin) : origin;
+    if (next === held) continue;
+    merged ??= new Map(a);
+    merged.set(key, next);
+  }
+  return merged ?? a;
+}
+
+export function joinProvenance(a: Provenance, b: Provenance): Provenance {
+  return { label: join(a.label, b.label), origins: union(a.origins, b.origins) };
+}
+
+export function madeStricter(provenance: Provenance, stricter: Label | undefined): Provenance {
+  return stricter ? { label: join(provenance.label, stricter), origins: provenance.origins } : provenance;
+}
+
+export const isUnder = (path: string, parent: string): boolean =>
+  parent === "" || path === parent || path.startsWith(`${parent}.`);
+
+/** All of the origin is what the rule names. A rule on a field does not cover the whole value. */
+export function isCoveredBy(origin: Pick<Origin, "source" | "field">, name: OriginName): boolean {
+  return origin.source === name.source && isUnder(origin.field ?? "", name.field ?? "");
+}
+
+/** Some of the origin is what the rule names. A whole value holds each of its fields. */
+export function overlaps(origin: Origin, name: OriginName): boolean {
+  return isCoveredBy(origin, name) || (origin.source === name.source && isUnder(name.field ?? "", origin.field ?? ""));
+}

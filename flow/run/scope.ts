@@ -1,0 +1,26 @@
+import { type Governance, policyOf } from "../governance/state.ts";
+import type { Policy } from "../policy/policy.ts";
+import { type Family, type Run, runOf } from "./state.ts";
+
+/** Where a command stands: the state before it, who sent it, and the place and time of its first event. */
+export interface Place {
+  readonly governance: Governance;
+  readonly family: Family;
+  readonly runId: string;
+  readonly actor: string;
+  readonly index: number;
+  readonly time: string;
+}
+
+/** A place in a run that exists. */
+export interface Scope extends Place {
+  readonly run: Run;
+  readonly system: string;
+  readonly policy: Policy;
+}
+
+export function scopeOf({ governance, family, runId, actor, index, time }: Place): Scope {
+  const run = runOf(family, runId);
+  const { system } = run.opened.body;
+  return { governance, family, runId, actor, index, time, run, system, policy: policyOf(governance, system, index) };
+}

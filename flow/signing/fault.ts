@@ -1,0 +1,28 @@
+import type { SignatureFault } from "../events/request.ts";
+import { isRefusal, Refusal } from "../refusal.ts";
+
+export const FAULT_SENTENCES: Record<SignatureFault, string> = {
+  "not-open": "This request no longer takes signatures.",
+  "own-request": "The run acts for you, so you cannot sign its request.",
+  "not-in-group": "You are in none of the groups that may sign this request.",
+  "signed-already": "You have signed this request already. A quorum needs different people.",
+  "unknown-key": "This signing key is not one of yours.",
+  "revoked-key": "This signing key has been revoked.",
+  "browser-key": "This request takes passkeys only, and this key is kept in a browser.",
+  unconfirmed: "Every confirmation must be ticked.",
+  "other-statement": "The signature was made for something else.",
+  "other-origin": "The signature was made on another site.",
+  "no-user-verification": "The authenticator did not verify you by PIN or biometrics.",
+  "bad-signature": "The signature does not verify.",
+};
+
+export class SignatureRefusal extends Refusal {
+  readonly fault: SignatureFault;
+
+  constructor(fault: SignatureFault) {
+    super("forbidden", FAULT_SENTENCES[fault]);
+    this.fault = fault;
+  }
+}
+
+export const isSignatureRefusal = (error: unknown): error is SignatureRefusal => isRefusal(error) && "fault" in error;

@@ -1,0 +1,33 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { utf8ToBytes } from "@noble/hashes/utils.js";
+import canonicalize from "canonicalize";
+import type { Body, Event } from "../events/event.ts";
+
+const DOMAIN = "flowledger/declassification/v1\n";
+
+export type Signed = Pick<Body<"request.signed">, "decision" | "reason" | "confirmed">;
+
+/** What a person signs. It is rebuilt from the ledger, and never taken from whoever presents the signature. */
+export function statementOf(log: string, request: Event<"request.opened">, signer: string, signed: Signed) {
+  const { system, tool, tree, policy, expires } = request.body;
+  return {
+    log,
+    stream: request.stream,
+    request: request.index,
+    system,
+    tool,
+    arguments: request.body.arguments.map(({ name, content, from, to }) => ({ name, commitment: content ?? null, from, to })),
+    tree,
+    policy,
+    signer,
+    decision: signed.decision,
+    reason: signed.reason,
+    confirmed: signed.confirmed,
+    expires,
+  };
+}
+
+export type Statement = ReturnType<typeof statementOf>;
+
+/** The WebAuthn challenge for a statement. */
+export const challengeOf = (statement: Statement): Uint8Array => sha256(utf8ToBytes(DOMAIN + canonicalize(statement)));
