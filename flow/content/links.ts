@@ -1,6 +1,7 @@
 import { LinkifyIt } from "linkify-it";
 import tlds from "tlds" with { type: "json" };
-import { bareLink, spansOf } from "../types/prose.ts";
+import { normalEmail } from "../types/email.ts";
+import { bare, bareLink, spansOf } from "../types/prose.ts";
 
 const linkify = new LinkifyIt({ fuzzyLink: true, fuzzyIP: true, fuzzyEmail: false, urlAuth: true, tlds });
 
@@ -28,6 +29,7 @@ export function linksIn(text: string): string[] {
 
 function linksInSpan(span: string): string[] {
   if (span.length > LONGEST_SPAN) return [`\\${span}`];
+  if (!span.includes("/") && normalEmail(bare(span)) !== undefined) return [];
   const starts = [...span.matchAll(LINK_START)];
   if (starts.length > MOST_STARTS_PER_SPAN) return [`\\${span}`];
   const links = starts.map((start) => bareLink(span.slice(start.index)));

@@ -1,0 +1,128 @@
+import { join, labelOf } from "../../label.ts";
+import { LIMITS } from "../../limits.ts";
+import type { Field, Parameter, Rule, Rules, Source, Tool } from "../policy.ts";
+import type { Problems } from "../problem.ts";
+import type { Written } from "../syntax/read.ts";
+import type { FieldSyntax, NameSyntax, PathSyntax, ShapeSyntax, ToolSyntax } from "../syntax/tree.ts";
+
+/** Rules, while the policy's statements are still being added to them. */
+export type OpenRules = { readonly [Kind in keyof Rules]: Rule[] } & Rules;
+
+export interface OpenTool extends Omit<Tool, "parameters" | "call"> {
+  readonly parameters: ReadonlyMap<string, Parameter & { readonly rules: OpenRules }>;
+  call?: OpenRules;
+}
+
+/** What rules can name, and where their faults go. */
+export interface Scope {
+  readonly sources: ReadonlyMap<string, Source>;
+  readonly tools: ReadonlyMap<string, OpenTool>;
+  readonly problems: Problems;
+}
+
+export const noRules = (): OpenRules => ({ allow: [], deny: [], endorse: [], release: [], approve: [] });
+
+const UNDECLARED_RESULT: ShapeSyntax = { integrity: "untrusted", confidentiality: "secret", fields: [] };
+
+export function declare(statements: readonly Written[], problems: Problems): Scope {
+  const sources = new Map<string, Source>();
+  const tools = new Map<string, OpenTool>();
+  const lines = new Map<string, number>();
+  // Fields claim their dotted names too, so that `a.b` never means two things.
+  const claim = (name: string, at: NameSyntax) => {
+    const line = lines.get(name);
+    if (line !== undefined) problems.add(at, `\`${name}\` is already declared on line ${line}.`, "Rename one of them.");
+    else lines.set(name, at.line);
+    return line === undefined;
+  };
+  for (const { syntax, line } of statements) {
+    if (syntax.kind !== "source" && syntax.kind !== "list" && syntax.kind !== "tool") continue;
+    const { name } = syntax;
+    if (!claim(name.text, name)) continue;
+    const shape = syntax.kind === "tool" ? (syntax.clauses.returns ?? UNDECLARED_RESULT) : syntax.shape;
+    for (const { path } of shape.fields) claim(`${name.text}.${path.text}`, path);
+    for (const path of [name, ...shape.fields.map((field) => field.path)]) refuseWildcard(path, problems);
+    checkShape(name, shape, problems);
+    if (syntax.kind === "list") checkList(name, shape, problems);
+    const source = sourceOf(syntax.kind === "tool" ? "result" : syntax.kind, name.text, line, shape);
+    sources.set(name.text, source);
+    if (syntax.kind === "tool") tools.set(name.text, toolOf(syntax, source, problems));
+  }
+  return { sources, tools, problems };
+}
+
+function sourceOf(kind: Source["kind"], name: string, line: number, shape: ShapeSyntax): Source {
+  const label = labelOf(shape.integrity, shape.confidentiality);
+  const fields = shape.fields.map((field) => fieldOf(field, shape));
+  return {
+    kind,
+    name,
+    line,
+    format: shape.format ?? (fields.length > 0 ? "json" : "text"),
+    label,
+    whole: fields.map((field) => field.label).reduce(join, label),
+    fields: new Map(fields.map((field) => [field.path, field])),
+    ...(shape.pinned && { pinned: shape.pinned.map(({ text }) => text.toLowerCase()) }),
+  };
+}
+
+function fieldOf({ path, type, writable, integrity, confidentiality }: FieldSyntax, shape: ShapeSyntax): Field {
+  const label = labelOf(
+    writable ? "untrusted" : (integrity ?? shape.integrity),
+    confidentiality ?? shape.confidentiality,
+  );
+  return { path: path.text, type, label, writable };
+}
+
+function toolOf({ name, parameters, clauses }: ToolSyntax, result: Source, problems: Problems): OpenTool {
+  if (parameters.length > LIMITS.argumentsPerCall) {
+    problems.add(name, `A tool has at most ${LIMITS.argumentsPerCall} arguments.`, "Gather some into a record.");
+  }
+  if (name.text === "plan" && parameters.some((parameter) => parameter.name.text === "branch")) {
+    problems.add(name, "`plan.branch` stands for a plan's branch condition.", "Rename the tool or its argument.");
+  }
+  const declared = parameters.map((parameter) => ({ ...parameter, name: parameter.name.text, rules: noRules() }));
+  return {
+    name: name.text,
+    line: result.line,
+    clearance: clauses.up ?? "public",
+    lookup: clauses.lookup ?? false,
+    ...(clauses.is && { kind: clauses.is }),
+    result,
+    parameters: new Map(declared.map((parameter) => [parameter.name, parameter])),
+  };
+}
+
+function refuseWildcard({ parts }: PathSyntax, problems: Problems): void {
+  const star = parts.find(({ text, quoted }) => text === "*" && !quoted);
+  if (star) problems.add(star, "`*` cannot be declared.", "Name each one. A path passes through lists by itself.");
+}
+
+function checkShape(name: NameSyntax, { format, fields, pinned = [] }: ShapeSyntax, problems: Problems): void {
+  if (format === "text" && fields.length > 0) {
+    problems.add(name, "Text has no fields.", "Declare its format as `json` or `yaml`.");
+  }
+  for (const digest of pinned.filter(({ text }) => !/^[\da-f]{64}$/i.test(text))) {
+    problems.add(digest, "This is not a SHA-256 digest.", "Write its 64 hexadecimal digits.");
+  }
+  const paths = new Set(fields.map(({ path }) => path.text));
+  for (const { path, writable, integrity } of fields) {
+    if (writable && integrity === "trusted") {
+      problems.add(path, `\`${path.text}\` is writable, so it cannot be trusted.`, "Remove `trusted` or `writable`.");
+    }
+    const outer = [...path.text.matchAll(/\./g)]
+      .map(({ index }) => path.text.slice(0, index))
+      .find((start) => paths.has(start));
+    if (outer) problems.add(path, `\`${path.text}\` lies inside \`${outer}\`.`, "Declare the inner fields only.");
+  }
+}
+
+function checkList(name: NameSyntax, { format, fields, pinned }: ShapeSyntax, problems: Problems): void {
+  if (fields.length === 0) problems.add(name, "A list needs its columns.", "Add them: `{ iban: IBAN, name: Text }`.");
+  if (format || pinned) problems.add(name, "A list has no format and is not pinned.", "It is read from its CSV file.");
+  for (const { path, type } of fields) {
+    if (path.text.includes(".") || type.kind === "List" || type.kind === "Record") {
+      problems.add(path, `The column \`${path.text}\` must hold one plain value.`, "Give each value its own column.");
+    }
+  }
+}

@@ -1,0 +1,62 @@
+import { capacityOf } from "../../types/capacity.ts";
+import { conform } from "../../types/conform.ts";
+import { describeType } from "../../types/describe.ts";
+import type { ValueType } from "../../types/value-type.ts";
+import type { TypedRule } from "../policy.ts";
+import { elementType } from "../subject.ts";
+import type { TypedSyntax } from "../syntax/tree.ts";
+import type { Scope } from "./declarations.ts";
+import { resolveSets, type Target } from "./names.ts";
+
+/** What follows `as`: it must fit each target, and carry no more than `mostBits`. */
+export function checkChannel(
+  { kind, as, at }: TypedSyntax,
+  targets: readonly Target[],
+  mostBits: number,
+  scope: Scope,
+): TypedRule["as"] {
+  const { problems } = scope;
+  const types = targets.flatMap((target) => {
+    if (target.parameter) return elementType(target.parameter.type);
+    problems.add(
+      target.at,
+      `A decider has no value to ${kind}.`,
+      "Name an argument, or let people `approve` the call.",
+    );
+    return [];
+  });
+  if ("oneOf" in as) {
+    if (types.some((type) => type.kind === "Record")) {
+      problems.add(at, "A record cannot be `one of` a set.", "Make the value that matters an argument of its own.");
+    }
+    return { oneOf: resolveSets(as.oneOf, [...new Map(types.map((type) => [type.kind, type])).values()], scope) };
+  }
+
+  const type = elementType(as.type);
+  if (as.type.kind === "List") {
+    problems.add(at, "The rule applies to each element of a list by itself.", `Write \`as ${describeType(type)}\`.`);
+  }
+  const bits = capacityOf(type);
+  if (bits === undefined || bits > mostBits) {
+    const carries = bits === undefined ? "is not bounded" : `carries ${bits} bits`;
+    const hint = "Use Bool, an Enum, a narrower Int(a..b) or `one of` a trusted set; for more, an `approve` rule.";
+    problems.add(at, `This type ${carries}, and the typed channel carries at most ${mostBits} bits.`, hint);
+    return { type };
+  }
+  const misfit = types.find((declared) => !fits(type, declared));
+  if (misfit) {
+    problems.add(at, `The argument is ${describeType(misfit)}, which this type does not fit.`, "Narrow its own type.");
+  }
+  return { type };
+}
+
+function fits(narrow: ValueType, declared: ValueType): boolean {
+  if (narrow.kind === "Enum" && declared.kind === "Enum") {
+    const values = new Set(declared.values);
+    return narrow.values.every((value) => values.has(value));
+  }
+  if (narrow.kind === "Enum") return narrow.values.every((value) => conform(declared, value) !== undefined);
+  return (
+    declared.kind === narrow.kind || declared.kind === "Json" || (narrow.kind === "Int" && declared.kind === "Number")
+  );
+}

@@ -1,0 +1,46 @@
+import { LIMITS } from "../limits.ts";
+import { declare } from "./check/declarations.ts";
+import { addRules } from "./check/rules.ts";
+import type { Policy } from "./policy.ts";
+import { PolicyError, Problems } from "./problem.ts";
+import { readStatements, type Written } from "./syntax/read.ts";
+
+export { isPolicyError, PolicyError } from "./problem.ts";
+
+/** These make a line show on a reviewer's screen in another order, or as two, than the parser reads it. */
+const MISLEADING = /[\v\f\u0085\u2028-\u202e\u2066-\u2069]/;
+
+/** Reads and checks a policy. Throws a `PolicyError` with the problems that it finds. */
+export function parsePolicy(written: string): Policy {
+  if (written.length > LIMITS.policyBytes || new TextEncoder().encode(written).length > LIMITS.policyBytes) {
+    const message = "The policy is larger than the limit policyBytes, 1 MiB.";
+    throw new PolicyError([{ line: 1, column: 1, message, hint: "Move long sets of values into a `list`." }]);
+  }
+  const text = written.replace(/^\uFEFF/, "");
+  const problems = new Problems();
+  for (const [at, line] of text.split(/\r\n?|\n/).entries()) {
+    const column = line.search(MISLEADING) + 1;
+    if (column > 0) problems.add({ line: at + 1, column }, "An invisible character reorders this line.", "Delete it.");
+  }
+  const statements = readStatements(text, problems);
+  // A statement that did not parse would make every use of its names look like another problem.
+  problems.throwIfAny();
+
+  const bitsPerElement = limitOn("element", LIMITS.bitsPerElement, statements, problems);
+  const bitsPerRun = limitOn("run", LIMITS.bitsPerRun, statements, problems);
+  const scope = declare(statements, problems);
+  const { rules, branchEndorsements } = addRules(statements, bitsPerElement, scope);
+  problems.throwIfAny();
+  return { sources: scope.sources, tools: scope.tools, branchEndorsements, rules, bitsPerElement, bitsPerRun };
+}
+
+function limitOn(per: "element" | "run", most: number, statements: readonly Written[], problems: Problems): number {
+  const [limit, again] = statements.flatMap(({ syntax }) =>
+    syntax.kind === "limit" && syntax.per === per ? syntax : [],
+  );
+  if (again) problems.add(again.at, `The bits per ${per} are already limited.`, "Remove one of the limits.");
+  if (!limit) return most;
+  if (Number.isInteger(limit.bits) && limit.bits >= 0 && limit.bits <= most) return limit.bits;
+  problems.add(limit.at, `A policy can only lower the ${most} bits per ${per}.`, `Write a number from 0 to ${most}.`);
+  return most;
+}

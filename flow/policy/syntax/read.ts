@@ -1,0 +1,100 @@
+import { EOF, type IRecognitionException, type IToken, Lexer, tokenMatcher } from "chevrotain";
+import { didYouMean, type Problems } from "../problem.ts";
+import { Grammar } from "./grammar.ts";
+import { EXAMPLES } from "./messages.ts";
+import { K, KEYWORDS, M, Name, Numeral, placeOf, TOKENS, Word } from "./tokens.ts";
+import type { StatementSyntax } from "./tree.ts";
+
+export interface Written<Syntax = StatementSyntax> {
+  readonly syntax: Syntax;
+  readonly line: number;
+  /** On one line and without comments. */
+  readonly text: string;
+}
+
+type Tokens = [IToken, ...IToken[]];
+
+/** The parser recurses once for each bracket. */
+const DEEPEST_BRACKETS = 32;
+const OPENING = new Set([M.open, M.openBrace, M.openBracket]);
+const CLOSING = new Set([M.close, M.closeBrace, M.closeBracket]);
+/** What follows one of these belongs to the same statement, even an argument named `source` at the start of a line. */
+const UNFINISHED = new Set([M.comma, M.flows, M.unchanged, M.open, K.when, K.and, K.or, K.not, K.no, K.in, K.of]);
+
+/** Built on first use, since most commands read no policy. */
+let reader: { readonly lexer: Lexer; readonly grammar: Grammar } | undefined;
+
+/** The statements that parse. Each is parsed alone, so that one slip does not hide the next. */
+export function readStatements(text: string, problems: Problems): Written[] {
+  reader ??= { lexer: new Lexer(TOKENS, { positionTracking: "onlyStart" }), grammar: new Grammar() };
+  const { lexer, grammar } = reader;
+  grammar.problems = problems;
+  return splitStatements(lexer.tokenize(text).tokens).flatMap((tokens) => {
+    const tooDeep = pastDeepestBracket(tokens);
+    if (tooDeep) {
+      problems.add(placeOf(tooDeep), `Brackets nest more than ${DEEPEST_BRACKETS} deep.`, "Write it more simply.");
+      return [];
+    }
+    grammar.input = tokens;
+    const syntax = grammar.statement();
+    const [error] = grammar.errors;
+    if (error === undefined) return { syntax, line: placeOf(tokens[0]).line, text: textOf(tokens) };
+    report(error, tokens, problems);
+    return [];
+  });
+}
+
+function splitStatements(tokens: readonly IToken[]): Tokens[] {
+  const statements: Tokens[] = [];
+  for (const [at, token] of tokens.entries()) {
+    const current = statements.at(-1);
+    if (current && !startsStatement(tokens[at - 1], token, tokens[at + 1])) current.push(token);
+    else statements.push([token]);
+  }
+  return statements;
+}
+
+function startsStatement(before: IToken | undefined, token: IToken, after: IToken | undefined): boolean {
+  if (!before || before.startLine === token.startLine || !EXAMPLES.has(token.image)) return false;
+  return !UNFINISHED.has(before.tokenType) && (!after || tokenMatcher(after, Name) || tokenMatcher(after, Numeral));
+}
+
+function pastDeepestBracket(tokens: Tokens): IToken | undefined {
+  let depth = 0;
+  return tokens.find(({ tokenType }) => {
+    if (OPENING.has(tokenType)) depth++;
+    if (CLOSING.has(tokenType)) depth--;
+    return depth > DEEPEST_BRACKETS;
+  });
+}
+
+const endOf = (token: IToken): number => token.startOffset + token.image.length;
+
+function textOf(tokens: Tokens): string {
+  const spaced = tokens.map((token, at) => {
+    const before = tokens[at - 1];
+    return before && endOf(before) < token.startOffset ? ` ${token.image}` : token.image;
+  });
+  return spaced.join("");
+}
+
+function report({ token, message }: IRecognitionException, tokens: Tokens, problems: Problems): void {
+  const last = tokens.at(-1) ?? tokens[0];
+  const end = { line: placeOf(last).line, column: placeOf(last).column + last.image.length };
+  problems.add(token.tokenType === EOF ? end : placeOf(token), message, hintFor(token, tokens));
+}
+
+function hintFor(token: IToken, tokens: Tokens): string {
+  const startsLine = tokens[tokens.indexOf(token) - 1]?.startLine !== token.startLine;
+  if (EXAMPLES.has(token.image) && !startsLine) return "Start each statement on a line of its own.";
+  if (/^['“”‘’]/.test(token.image)) return 'Write text in straight double quotes: "like this".';
+  if (token.image === "/") return "A comment starts with `#`.";
+  const isWord = token.tokenType === Word;
+  const slip =
+    isWord && ((startsLine && didYouMean(token.image, EXAMPLES.keys())) || didYouMean(token.image, KEYWORDS));
+  if (slip) return slip;
+  const example = EXAMPLES.get(tokens[0].image);
+  return example
+    ? `For example: \`${example}\``
+    : `A statement starts with one of: ${[...EXAMPLES.keys()].join(", ")}.`;
+}

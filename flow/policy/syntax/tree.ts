@@ -1,0 +1,118 @@
+import type { Json } from "../../json.ts";
+import type { Confidentiality, Integrity } from "../../label.ts";
+import type { ValueType } from "../../types/value-type.ts";
+import type { Comparison, Format, Subject, Tool } from "../policy.ts";
+import type { Place } from "../problem.ts";
+
+/** A policy as written, before its names are resolved. */
+export type StatementSyntax = SourceSyntax | ToolSyntax | LimitSyntax | RuleSyntax;
+
+export interface NameSyntax extends Place {
+  readonly text: string;
+  /** In quotes, `any`, `call` and `*` are names like any other. */
+  readonly quoted: boolean;
+}
+
+/** Names with dots between them. `text` is the whole. */
+export interface PathSyntax extends NameSyntax {
+  readonly parts: readonly NameSyntax[];
+}
+
+export interface FieldSyntax {
+  readonly path: PathSyntax;
+  readonly integrity?: Integrity;
+  readonly confidentiality?: Confidentiality;
+  readonly type: ValueType;
+  readonly writable: boolean;
+}
+
+/** What follows a source's colon, or `returns`. */
+export interface ShapeSyntax {
+  readonly format?: Format;
+  readonly integrity: Integrity;
+  readonly confidentiality: Confidentiality;
+  readonly fields: readonly FieldSyntax[];
+  readonly pinned?: readonly NameSyntax[];
+}
+
+export interface SourceSyntax {
+  readonly kind: "source" | "list";
+  readonly name: PathSyntax;
+  readonly shape: ShapeSyntax;
+}
+
+export interface ParameterSyntax {
+  readonly name: NameSyntax;
+  readonly optional: boolean;
+  readonly type: ValueType;
+  readonly critical: boolean;
+}
+
+export interface ToolClauses {
+  is?: Tool["kind"];
+  lookup?: boolean;
+  up?: Confidentiality;
+  returns?: ShapeSyntax;
+}
+
+export interface ToolSyntax {
+  readonly kind: "tool";
+  readonly name: PathSyntax;
+  readonly parameters: readonly ParameterSyntax[];
+  readonly clauses: ToolClauses;
+}
+
+export interface LimitSyntax {
+  readonly kind: "limit";
+  readonly at: Place;
+  readonly bits: number;
+  readonly per: "element" | "run";
+}
+
+export type RuleSyntax = FlowSyntax | TypedSyntax | ApproveSyntax;
+
+export interface FlowSyntax {
+  readonly kind: "allow" | "deny";
+  readonly origins: readonly PathSyntax[];
+  readonly unchanged: boolean;
+  readonly targets: readonly PathSyntax[];
+  readonly condition?: ConditionSyntax;
+}
+
+export interface TypedSyntax {
+  readonly kind: "endorse" | "release";
+  readonly targets: readonly PathSyntax[];
+  readonly at: Place;
+  readonly as: { readonly type: ValueType } | { readonly oneOf: readonly PathSyntax[] };
+}
+
+export interface ApproveSyntax {
+  readonly kind: "approve";
+  readonly targets: readonly PathSyntax[];
+  readonly quorum: number;
+  readonly group: NameSyntax;
+  readonly within: NameSyntax;
+  readonly passkeyOnly: boolean;
+  readonly confirmations: readonly { readonly text: NameSyntax; readonly showing: readonly PathSyntax[] }[];
+}
+
+export interface SubjectSyntax {
+  readonly argument: NameSyntax;
+  readonly steps: Subject["steps"];
+}
+
+export interface LiteralSyntax extends Place {
+  readonly value: Json;
+}
+
+export type TestSyntax = { readonly subject: SubjectSyntax } & (
+  | { readonly kind: "compare"; readonly operator: Comparison; readonly literal: LiteralSyntax }
+  | { readonly kind: "in"; readonly literals: readonly LiteralSyntax[] }
+  | { readonly kind: "one-of"; readonly sets: readonly PathSyntax[] }
+  | { readonly kind: "none" }
+);
+
+export type ConditionSyntax =
+  | { readonly kind: "and" | "or"; readonly of: readonly ConditionSyntax[] }
+  | { readonly kind: "not"; readonly of: ConditionSyntax }
+  | TestSyntax;
