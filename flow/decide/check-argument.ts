@@ -31,7 +31,8 @@ export type Checked =
 
 const endorsed = (label: Label): Label => (isUntrusted(label) ? withIntegrity(label, "endorsed") : label);
 
-const exceedsClearance = ({ tool, input }: Subject): boolean => !isWithin(confidentialityOf(input.label), tool.clearance);
+const exceedsClearance = ({ tool, input }: Subject): boolean =>
+  !isWithin(confidentialityOf(input.label), tool.clearance);
 
 /** The five checks, for an argument that is declared. The first that fails is the answer. */
 export function checkArgument(family: Family, subject: Subject, budget: Budget): Checked {
@@ -57,7 +58,9 @@ export function checkArgument(family: Family, subject: Subject, budget: Budget):
   const unaided = allowance(rules.allow, input, facts.holds, false);
   const lacksTrust = (parameter.critical && isUntrusted(label)) || ("check" in unaided && unaided.check === "no-allow");
   const endorsement = lacksTrust ? declassify("endorse", endorsed(label)) : undefined;
-  const release = exceedsClearance(subject) ? declassify("release", withConfidentiality(label, tool.clearance)) : undefined;
+  const release = exceedsClearance(subject)
+    ? declassify("release", withConfidentiality(label, tool.clearance))
+    : undefined;
   const overBudget = (outcome: typeof endorsement) => (outcome === "over-budget" ? true : undefined);
 
   // 3. The hard rule. It reads nothing from the policy but which arguments are critical.

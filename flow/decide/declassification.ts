@@ -10,7 +10,11 @@ type Declassified = Body<"declassified">;
 /** Empty for a branch. */
 type Target = Pick<Declassified, "tool" | "argument">;
 
-function declassification(scope: Scope, target: Target, { kind, from, to }: Step): Omit<Declassified, "rule" | "channel"> {
+function declassification(
+  scope: Scope,
+  target: Target,
+  { kind, from, to }: Step,
+): Omit<Declassified, "rule" | "channel"> {
   const { governance, system, run, index } = scope;
   const tree = treeOf(governance, system).index;
   return { kind, system, person: run.opened.body.person, serves: index, ...target, from, to, tree };
@@ -22,8 +26,18 @@ export function typedDeclassification(scope: Scope, target: Target, step: TypedS
   return { ...declassification(scope, target, step), rule: fact.rule, channel };
 }
 
-export function signedDeclassification(scope: Scope, target: Target, step: Step, rule: number, approval: Approval): Declassified {
-  const signatures = approval.signatures.map(({ index, actor, body }) => ({ index, signer: actor, browserKey: body.browserKey }));
+export function signedDeclassification(
+  scope: Scope,
+  target: Target,
+  step: Step,
+  rule: number,
+  approval: Approval,
+): Declassified {
+  const signatures = approval.signatures.map(({ index, actor, body }) => ({
+    index,
+    signer: actor,
+    browserKey: body.browserKey,
+  }));
   const channel = { name: "signed", request: approval.request.opened.index, signatures } as const;
   return { ...declassification(scope, target, step), rule, channel };
 }

@@ -6,14 +6,23 @@ import { requestIn } from "../run/state.ts";
 import type { Assessment } from "./check-call.ts";
 
 /** A retry joins the request that is there. After a person's no, it does not get to ask again. */
-export function standingRequest({ family, run, governance, time }: Scope, repeats: number | undefined): number | undefined {
+export function standingRequest(
+  { family, run, governance, time }: Scope,
+  repeats: number | undefined,
+): number | undefined {
   if (repeats === undefined) return undefined;
   const status = statusOf(requestIn(family, run, repeats), governance, time);
-  return status === "open" || status === "approved" || status === "rejected" || status === "revoked" ? repeats : undefined;
+  return status === "open" || status === "approved" || status === "rejected" || status === "revoked"
+    ? repeats
+    : undefined;
 }
 
 /** One request for all of a call's blocked arguments, if signatures can remedy every one of them. */
-export function requestFor(scope: Scope, tool: string, assessments: readonly Assessment[]): Body<"request.opened"> | undefined {
+export function requestFor(
+  scope: Scope,
+  tool: string,
+  assessments: readonly Assessment[],
+): Body<"request.opened"> | undefined {
   const blocked = assessments.filter(({ checked }) => checked.failure);
   if (blocked.length === 0 || !blocked.every(({ signable }) => signable)) return undefined;
 

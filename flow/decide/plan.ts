@@ -15,7 +15,9 @@ export function decidePlan(scope: Scope, { content }: Pick<Body<"plan.recorded">
   const { context } = scope.run;
   requireRight(scope.governance, scope.actor, "plan");
   requireRoom(scope);
-  return [draft(scope, "plan.recorded", { content, decider: recordDecider({}, context, context), label: context.label })];
+  return [
+    draft(scope, "plan.recorded", { content, decider: recordDecider({}, context, context), label: context.label }),
+  ];
 }
 
 /** An untrusted condition taints the branch, unless the policy endorses it as a few bits and the budget allows. */
@@ -33,6 +35,11 @@ export function decideBranch(scope: Scope, command: BranchCommand, facts: Body<"
   const branched = draft(scope, "plan.branched", { plan: plan.index, condition: condition.index, facts, label });
   if (!endorsed) return [branched];
 
-  const step = { kind: "endorse", from: condition.label, to: withIntegrity(condition.label, "endorsed"), fact } as const;
+  const step = {
+    kind: "endorse",
+    from: condition.label,
+    to: withIntegrity(condition.label, "endorsed"),
+    fact,
+  } as const;
   return [branched, draft(scope, "declassified", typedDeclassification(scope, {}, step))];
 }

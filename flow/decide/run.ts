@@ -40,7 +40,9 @@ export const openChildren = ({ family, run }: Scope) =>
   [...family.runs.values()].filter(({ parent, closed }) => parent === run && !closed);
 
 export const liveRequests = ({ family, run, governance, time }: Scope) =>
-  [...family.requests.values()].filter((request) => request.run === run.id && isLive(statusOf(request, governance, time)));
+  [...family.requests.values()].filter(
+    (request) => request.run === run.id && isLive(statusOf(request, governance, time)),
+  );
 
 /** Children and requests end first, by commands of their own, so that `run.closed` is the last word on all of them. */
 export function decideClose(scope: Scope, { returns }: Body<"run.closed">): Draft[] {

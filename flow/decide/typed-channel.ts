@@ -23,6 +23,8 @@ export function cheapestTyped(
 ): TypedFact | "over-budget" | undefined {
   const passed = (facts ?? []).filter((fact) => rules.some(({ line }) => line === fact.rule));
   if (passed.length === 0) return undefined;
-  const affordable = passed.filter((fact) => fact.bits <= budget.perElement && costOf(fact) <= Math.max(budget.left, 0));
+  const affordable = passed.filter(
+    (fact) => fact.bits <= budget.perElement && costOf(fact) <= Math.max(budget.left, 0),
+  );
   return affordable.sort((a, b) => costOf(a) - costOf(b))[0] ?? "over-budget";
 }

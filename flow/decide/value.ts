@@ -12,7 +12,10 @@ import { draft, requirePlanRight, requireRoom } from "./guards.ts";
 
 export type AttestCommand = Pick<Body<"value.attested">, "source" | "name" | "content" | "stricter" | "read">;
 export type WriteCommand = Pick<Body<"value.written">, "content" | "choice">;
-export type ComputeCommand = Pick<Body<"value.computed">, "operation" | "parameters" | "operands" | "content" | "choice">;
+export type ComputeCommand = Pick<
+  Body<"value.computed">,
+  "operation" | "parameters" | "operands" | "content" | "choice"
+>;
 
 export function decideAttest(scope: Scope, command: AttestCommand, facts: Body<"value.attested">["facts"]): Draft[] {
   const { governance, actor, policy, run, index } = scope;
@@ -24,11 +27,24 @@ export function decideAttest(scope: Scope, command: AttestCommand, facts: Body<"
   const value = attestedSource({ source, node: index, facts, stricter });
   const { label, vouches, fields } = value;
   // A writable field stays untrusted, but a match against it endorses, so it takes the right as well.
-  const isMatchable = fields && !isUntrusted(fields.carried.label) && [...fields.source.fields.values()].some(({ writable }) => writable);
+  const isMatchable =
+    fields && !isUntrusted(fields.carried.label) && [...fields.source.fields.values()].some(({ writable }) => writable);
   if (source && (vouches || isMatchable)) requireRight(governance, actor, `attest:${source.name}`);
 
   const link = read ? linkOf(run.context, value, index) : undefined;
-  return [draft(scope, "value.attested", { source: source?.name ?? null, name, content, stricter, read, facts, label, vouches, link })];
+  return [
+    draft(scope, "value.attested", {
+      source: source?.name ?? null,
+      name,
+      content,
+      stricter,
+      read,
+      facts,
+      label,
+      vouches,
+      link,
+    }),
+  ];
 }
 
 export function decideWrite(scope: Scope, { content, choice }: WriteCommand): Draft[] {

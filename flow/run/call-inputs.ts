@@ -5,7 +5,10 @@ import { joinProvenance, type Provenance } from "./provenance.ts";
 import type { Scope } from "./scope.ts";
 import { type Context, callIn, type Input, requestIn, valueIn } from "./state.ts";
 
-export type CallCommand = Pick<Body<"call.decided">, "tool" | "names" | "arguments" | "choice" | "position" | "resumes">;
+export type CallCommand = Pick<
+  Body<"call.decided">,
+  "tool" | "names" | "arguments" | "choice" | "position" | "resumes"
+>;
 
 export interface CallInputs {
   /** The context that the call was made in. */

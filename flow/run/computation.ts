@@ -51,6 +51,7 @@ export function computation(scope: Scope, { operation, operands, choice, facts }
     return { label, origins };
   }
   if (!first) throw new Refusal("invalid", `"${operation}" needs an operand.`);
-  if (first.fields && facts.field !== undefined && !facts.malformed) return part(first.fields, chooser, facts.field, facts);
+  if (first.fields && facts.field !== undefined && !facts.malformed)
+    return part(first.fields, chooser, facts.field, facts);
   return { ...joinProvenance(chooser, first), exact: first.exact };
 }

@@ -138,7 +138,17 @@ function addCall(scope: Scope, decided: Event<"call.decided">): void {
   const { context, decider, inputs, joined } = inputsOf(scope, body);
   const tool = body.tool === null ? undefined : policy.tools.get(body.tool);
   const { label, origins } = joined;
-  family.calls.set(index, { index, run: run.id, label, origins, decided, decider, inputs, declared: tool, finished: false });
+  family.calls.set(index, {
+    index,
+    run: run.id,
+    label,
+    origins,
+    decided,
+    decider,
+    inputs,
+    declared: tool,
+    finished: false,
+  });
   run.together = { context, count: body.position + 1 };
   if (!goesAhead(body)) return;
 

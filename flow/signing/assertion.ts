@@ -32,7 +32,8 @@ export function faultOfAssertion(key: Key, challenge: Uint8Array, assertion: Ass
     const authenticatorData = base64urlnopad.decode(assertion.authenticatorData);
     const clientDataJSON = base64urlnopad.decode(assertion.clientDataJSON);
     const client = JSON.parse(new TextDecoder().decode(clientDataJSON));
-    if (client.type !== "webauthn.get" || client.challenge !== base64urlnopad.encode(challenge)) return "other-statement";
+    if (client.type !== "webauthn.get" || client.challenge !== base64urlnopad.encode(challenge))
+      return "other-statement";
 
     const relyingParty = sha256(utf8ToBytes(new URL(key.origin).hostname));
     const isOurs = client.origin === key.origin && equalBytes(authenticatorData.slice(0, FLAGS_OFFSET), relyingParty);

@@ -13,7 +13,11 @@ import { challengeOf, statementOf } from "./statement.ts";
 
 export type SignCommand = Omit<Body<"request.signed">, "status" | "browserKey">;
 
-function faultOf({ governance, actor, time }: Scope, request: Request, command: SignCommand): SignatureFault | undefined {
+function faultOf(
+  { governance, actor, time }: Scope,
+  request: Request,
+  command: SignCommand,
+): SignatureFault | undefined {
   const { opened, signatures } = request;
   const approves = command.decision === "approve";
   const status = statusOf(request, governance, time);
@@ -52,5 +56,16 @@ export function decideSignature(scope: Scope, command: SignCommand): Draft[] {
   const signatures = [...request.signatures, { actor, body: { decision, key, browserKey } }];
   const approved = meetsTerms(governance, request.opened.body, signatures, time) ? "approved" : "open";
   const status = ({ approve: approved, reject: "rejected", revoke: "revoked" } as const)[decision];
-  return [draft(scope, "request.signed", { request: command.request, decision, reason, confirmed, key, assertion, browserKey, status })];
+  return [
+    draft(scope, "request.signed", {
+      request: command.request,
+      decision,
+      reason,
+      confirmed,
+      key,
+      assertion,
+      browserKey,
+      status,
+    }),
+  ];
 }

@@ -9,19 +9,37 @@ type Signature = Pick<Event<"request.signed">, "actor"> & {
   readonly body: Pick<Body<"request.signed">, "decision" | "key" | "browserKey">;
 };
 
-function countsFor(governance: Governance, request: Opened, terms: Terms, { actor, body }: Signature, time: string): boolean {
+function countsFor(
+  governance: Governance,
+  request: Opened,
+  terms: Terms,
+  { actor, body }: Signature,
+  time: string,
+): boolean {
   if (body.decision !== "approve" || governance.signingKeys.get(body.key)?.revoked) return false;
   if (body.browserKey && (terms.passkeyOnly || !isOn(governance, "browserKeys"))) return false;
   return isInGroup(governance, actor, terms.group, time, request.system);
 }
 
 /** The approvals whose key and whose place in a group still stand. */
-export function countingSignatures<S extends Signature>(governance: Governance, request: Opened, signatures: readonly S[], time: string): S[] {
-  return signatures.filter((signature) => request.terms.some((terms) => countsFor(governance, request, terms, signature, time)));
+export function countingSignatures<S extends Signature>(
+  governance: Governance,
+  request: Opened,
+  signatures: readonly S[],
+  time: string,
+): S[] {
+  return signatures.filter((signature) =>
+    request.terms.some((terms) => countsFor(governance, request, terms, signature, time)),
+  );
 }
 
 /** Each of the request's quorums is reached, by distinct people. */
-export function meetsTerms(governance: Governance, request: Opened, signatures: readonly Signature[], time: string): boolean {
+export function meetsTerms(
+  governance: Governance,
+  request: Opened,
+  signatures: readonly Signature[],
+  time: string,
+): boolean {
   return request.terms.every((terms) => {
     const counting = signatures.filter((signature) => countsFor(governance, request, terms, signature, time));
     return new Set(counting.map(({ actor }) => actor)).size >= terms.quorum;

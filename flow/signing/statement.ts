@@ -16,7 +16,12 @@ export function statementOf(log: string, request: Event<"request.opened">, signe
     request: request.index,
     system,
     tool,
-    arguments: request.body.arguments.map(({ name, content, from, to }) => ({ name, commitment: content ?? null, from, to })),
+    arguments: request.body.arguments.map(({ name, content, from, to }) => ({
+      name,
+      commitment: content ?? null,
+      from,
+      to,
+    })),
     tree,
     policy,
     signer,

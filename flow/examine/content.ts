@@ -1,0 +1,43 @@
+import { parseContent } from "../content/parse.ts";
+import type { Json, JsonObject } from "../json.ts";
+import type { Format } from "../policy/policy.ts";
+import { Refusal } from "../refusal.ts";
+import type { Value } from "../run/state.ts";
+import type { MatchIndex } from "./match-index.ts";
+
+/** The rows of each list in the governed tree that is in force. An erased list is absent. */
+export type Lists = ReadonlyMap<string, readonly JsonObject[]>;
+
+/** A family's content by commitment, and what has been worked out from it so far. Erased content is absent. */
+export class RunContent {
+  readonly #held = new Map<string, Json>();
+  readonly #parsed = new Map<string, Json | undefined>();
+  readonly matchIndexes = new Map<string, MatchIndex>();
+
+  add(commitment: string, content: Json): void {
+    this.#held.set(commitment, content);
+  }
+
+  find(commitment: string): Json | undefined {
+    return this.#held.get(commitment);
+  }
+
+  get(commitment: string): Json {
+    const content = this.find(commitment);
+    if (content === undefined) throw new Refusal("conflict", "This needs content that has been erased.");
+    return content;
+  }
+
+  /** Undefined if it does not parse. */
+  parsed(commitment: string, format: Format): Json | undefined {
+    const key = format + commitment;
+    if (!this.#parsed.has(key)) this.#parsed.set(key, parseContent(format, this.get(commitment)));
+    return this.#parsed.get(key);
+  }
+
+  /** A value as operations and matches see it: an attested one parsed in its source's format, any other as it is. */
+  structured({ index, content, fields }: Value): Json {
+    const parsed = fields?.node === index ? this.parsed(content.commitment, fields.source.format) : undefined;
+    return parsed === undefined ? this.get(content.commitment) : parsed;
+  }
+}

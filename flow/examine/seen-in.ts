@@ -1,0 +1,30 @@
+import type { Json } from "../json.ts";
+import { isUntrusted } from "../label.ts";
+import type { Parameter } from "../policy/policy.ts";
+import { matchKey, mentions } from "../types/match.ts";
+import { elementTypeOf } from "./offered-keys.ts";
+import { type Evidence, trustedSet } from "./trusted-set.ts";
+import { elementsAs } from "./typed-facts.ts";
+
+/** The search only names a cause and decides nothing, so it is kept short. */
+const VALUES_SEARCHED = 32;
+
+/** The untrusted value that the model most likely copied a blocked argument from: the first to hold it. */
+export function seenIn(
+  evidence: Evidence,
+  { type, rules }: Parameter,
+  argument: Json,
+  context: number | null,
+): number | undefined {
+  const elementType = elementTypeOf(type);
+  const sets = rules.endorse.flatMap(({ as }) => ("oneOf" in as ? [trustedSet(evidence, as.oneOf, elementType)] : []));
+  const key = elementsAs(type, argument)
+    .map((element) => matchKey(elementType, element))
+    .find((candidate) => candidate !== undefined && !sets.some((set) => set.find(candidate)));
+  if (key === undefined || context === null) return undefined;
+
+  return evidence.scope.run.read.slice(-VALUES_SEARCHED).find(({ label, exact, content }) => {
+    const text = exact && isUntrusted(label) ? evidence.content.find(content.commitment) : undefined;
+    return text !== undefined && mentions(elementType, key, text);
+  })?.index;
+}

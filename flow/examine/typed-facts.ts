@@ -1,0 +1,54 @@
+import { elementsOf } from "../content/fields.ts";
+import type { TypedFact } from "../events/value.ts";
+import { isList, type Json } from "../json.ts";
+import type { TypedRule } from "../policy/policy.ts";
+import { bitsFor, capacityOf } from "../types/capacity.ts";
+import { conform } from "../types/conform.ts";
+import { matchKey } from "../types/match.ts";
+import type { ValueType } from "../types/value-type.ts";
+import type { Match } from "./match-index.ts";
+import { elementTypeOf } from "./offered-keys.ts";
+import { type Evidence, trustedSet } from "./trusted-set.ts";
+
+/** Keeps a leaf small when a long list matches in many places. */
+const MATCHES_NAMED = 4;
+
+/** The elements that a typed rule applies to, one by one. */
+export const elementsAs = (type: ValueType, content: Json): Json[] =>
+  type.kind === "List" && isList(content) ? elementsOf(content) : [content];
+
+/** Where a set has one member, a list of it still says how long it is, so each element costs a bit at least. */
+const costPerElement = (bits: number, type: ValueType): number => (type.kind === "List" ? Math.max(bits, 1) : bits);
+
+function typedFact(evidence: Evidence, { line, as }: TypedRule, type: ValueType, content: Json): TypedFact | undefined {
+  const elements = elementsAs(type, content);
+  const passed = (bits: number) => ({ rule: line, elements: elements.length, bits: costPerElement(bits, type) });
+  if ("type" in as) {
+    const bits = capacityOf(as.type);
+    const conforms = elements.every((element) => conform(as.type, element) !== undefined);
+    return conforms && bits !== undefined ? passed(bits) : undefined;
+  }
+
+  const elementType = elementTypeOf(type);
+  const set = trustedSet(evidence, as.oneOf, elementType);
+  const matches = new Map<string, Match>();
+  for (const element of elements) {
+    const key = matchKey(elementType, element);
+    const match = key === undefined ? undefined : set.find(key);
+    if (!match) return undefined;
+    matches.set(`${match.source}/${match.field}/${match.value}`, match);
+  }
+  // Matches in fields that outsiders can write to come first, so that the cut never hides them.
+  const named = [...matches.values()].sort((a, b) => Number(b.writable ?? false) - Number(a.writable ?? false));
+  return { ...passed(bitsFor(set.size)), matches: named.slice(0, MATCHES_NAMED) };
+}
+
+/** The typed rules that the content passes, each with its capacity. */
+export function typedFacts(
+  evidence: Evidence,
+  rules: readonly TypedRule[],
+  type: ValueType,
+  content: Json,
+): TypedFact[] {
+  return rules.flatMap((rule) => typedFact(evidence, rule, type, content) ?? []);
+}

@@ -1,0 +1,149 @@
+import { DECIDER_ARGUMENT, type Failure, type RequestStatus } from "../events/call.ts";
+import type { Body } from "../events/event.ts";
+import { confidentialityOf } from "../label.ts";
+import type { OriginName, Policy, Rules } from "../policy/policy.ts";
+import { describeType } from "../types/describe.ts";
+
+type Decided = Body<"call.decided">;
+
+/** Built from the leaf and the policy alone, so it holds no untrusted text and is safe to hand to a model. */
+export interface Explanation {
+  readonly sentence: string;
+  readonly remedy?: string;
+}
+
+const either = new Intl.ListFormat("en", { type: "disjunction" });
+const both = new Intl.ListFormat("en", { type: "conjunction" });
+
+export const nameOf = ({ source, field }: OriginName): string => (field ? `${source}.${field}` : source);
+
+function describeCause(policy: Policy, cause: Failure["cause"]): string {
+  if (!cause) return "a label that the caller asked for";
+  if (cause.source === null) return cause.node === null ? "a model that has read nothing" : "an undeclared source";
+  const name = nameOf({ source: cause.source, field: cause.field });
+  return policy.sources.get(cause.source)?.kind === "result" ? `the result of ${name}` : name;
+}
+
+const UNUSABLE: Record<RequestStatus, string> = {
+  open: "still waits for signatures",
+  approved: "cannot be used",
+  rejected: "was rejected",
+  withdrawn: "was withdrawn",
+  revoked: "was revoked before use",
+  expired: "has expired",
+  superseded: "was made under an earlier version of the policy",
+  used: "has been used",
+};
+
+function typedOffers(rules: Rules["endorse"]): string[] {
+  return rules.map(({ as }) =>
+    "type" in as ? `a ${describeType(as.type)}` : `a value from ${either.format(as.oneOf.map(nameOf))}`,
+  );
+}
+
+/** Why one check failed, as a clause, and what the caller could change. */
+export function explainFailure(policy: Policy, decided: Decided, failure: Failure): { reason: string; remedy: string } {
+  const tool = decided.tool === null ? undefined : policy.tools.get(decided.tool);
+  const parameter = failure.argument === undefined ? undefined : tool?.parameters.get(failure.argument);
+  const rules = parameter?.rules ?? tool?.call;
+  const isDecider = !parameter && failure.argument === DECIDER_ARGUMENT;
+  const subject = isDecider ? "the choice to call it" : `the ${failure.argument}`;
+  const target = `${decided.tool}.${failure.argument}`;
+  const cause = describeCause(policy, failure.cause);
+  const checked = decided.checked.findIndex(({ name }) => name === failure.argument);
+  const isCopied =
+    decided.facts.arguments[checked]?.seenIn !== undefined || decided.arguments[checked]?.value !== undefined;
+  const came = isCopied ? `${subject} came from ${cause}` : `${subject} depends on ${cause}`;
+  const rule = failure.rule === undefined ? undefined : policy.rules.get(failure.rule);
+  const instead = (offers: Rules["endorse"] | undefined, otherwise: string) => {
+    if (failure.overBudget) return "The run has spent its bits for typed declassification: start a new run";
+    return offers?.length ? `Use ${either.format(typedOffers(offers))}` : otherwise;
+  };
+
+  switch (failure.check) {
+    case "stopped":
+      return { reason: `${decided.system} is stopped`, remedy: "An operator can resume the system" };
+    case "anchor-overdue":
+      return {
+        reason: "anchoring is overdue, and critical calls wait for it",
+        remedy: "Try again once the ledger is anchored",
+      };
+    case "request": {
+      const remedy = failure.status === "open" ? "Wait for the signatures, then resume it" : "It cannot be resumed";
+      return { reason: `the request ${UNUSABLE[failure.status ?? "open"]}`, remedy };
+    }
+    case "undeclared-tool":
+      return { reason: "the policy does not declare this tool", remedy: "Declare the tool in the policy" };
+    case "undeclared-argument": {
+      const takes = both.format([...(tool?.parameters.keys() ?? [])]) || "no arguments";
+      return {
+        reason: `${decided.tool} was given an argument that the policy does not declare`,
+        remedy: `It takes ${takes}`,
+      };
+    }
+    case "missing-argument":
+      return { reason: `${subject} is missing`, remedy: `Pass ${target}` };
+    case "type": {
+      const type = parameter ? describeType(parameter.type) : "value";
+      return { reason: `${subject} is not a valid ${type}`, remedy: `Pass a valid ${type} as ${target}` };
+    }
+    case "hard-rule":
+      return {
+        reason: `${came}, and untrusted data never reaches the critical argument ${target}`,
+        remedy: instead(rules?.endorse, "Pass a value that no untrusted input had a say in"),
+      };
+    case "clearance": {
+      const level = confidentialityOf(decided.checked[checked]?.label ?? decided.decider.label);
+      return {
+        reason: `${subject} is ${level} because of ${cause}, and ${decided.tool} takes data only up to ${tool?.clearance}`,
+        remedy: instead(rules?.release, `Make the call in a run that has read nothing above ${tool?.clearance}`),
+      };
+    }
+    case "deny":
+      return {
+        reason: `${came}, which line ${failure.rule} of the policy denies for ${target}`,
+        remedy: "No signature lifts a deny: make the call in a run that has not read it",
+      };
+    case "no-allow":
+      return {
+        reason: `${came}, and no rule allows that to reach ${target}`,
+        remedy: instead(rules?.endorse, "Add an allow rule for this flow to the policy"),
+      };
+    case "condition":
+      return {
+        reason: `${subject} does not meet the condition on line ${failure.rule} of the policy`,
+        remedy: `Keep to "${rule?.text}"`,
+      };
+  }
+}
+
+function signatureRemedy(policy: Policy, decided: Decided): string {
+  const tool = decided.tool === null ? undefined : policy.tools.get(decided.tool);
+  const rules = decided.checked.flatMap(({ name, failure }) =>
+    failure && name !== null ? ((tool?.parameters.get(name)?.rules ?? tool?.call)?.approve ?? []) : [],
+  );
+  const quorums = new Set(rules.map(({ quorum, group }) => `${quorum} of ${group}`));
+  return `have ${both.format(quorums)} sign the request`;
+}
+
+/** The verdict in a sentence, and for a block the remedy. `policy` is the one that the decision names. */
+export function explainVerdict(policy: Policy, decided: Decided): Explanation {
+  const { block, mode, checked, tool } = decided;
+  if (block) {
+    const { reason, remedy } = explainFailure(policy, decided, block);
+    const opening = mode === "observe" ? "Would have been blocked" : "Blocked";
+    const signing = decided.request === undefined ? "" : `, or ${signatureRemedy(policy, decided)}`;
+    return { sentence: `${opening}: ${reason}.`, remedy: `${remedy}${signing}.` };
+  }
+  const reasons = checked.flatMap(({ name, rules }) =>
+    rules.flatMap((line) => {
+      const rule = policy.rules.get(line);
+      if (rule?.kind === "approve") return [`${rule.group} signed for the ${name}`];
+      if (rule?.kind !== "endorse" && rule?.kind !== "release") return [];
+      return [`the ${name} was ${rule.kind}d as ${typedOffers([rule])[0]}`];
+    }),
+  );
+  if (reasons.length > 0) return { sentence: `Allowed: ${both.format(reasons)}.` };
+  if (checked.length === 0) return { sentence: `Allowed: ${tool} is declared, and was given no arguments.` };
+  return { sentence: `Allowed: the policy lets all that the arguments depend on reach ${tool}.` };
+}

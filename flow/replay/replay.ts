@@ -1,0 +1,133 @@
+import { type Command, commandOf } from "../decide/command.ts";
+import { decide } from "../decide/decide.ts";
+import { type Draft, type Event, isGovernanceEvent, isRunEvent, type RunEventType } from "../events/event.ts";
+import { rootOf } from "../events/streams.ts";
+import type { Lists, RunContent } from "../examine/content.ts";
+import { examine } from "../examine/examine.ts";
+import { evolveGovernance } from "../governance/evolve.ts";
+import { permit } from "../governance/permit.ts";
+import type { PolicyShelf } from "../governance/policy-shelf.ts";
+import { type Governance, initialGovernance } from "../governance/state.ts";
+import { isRefusal } from "../refusal.ts";
+import { evolve, placeOf } from "../run/evolve.ts";
+import { type Place, scopeOf } from "../run/scope.ts";
+import { type Family, initialFamily, runOf } from "../run/state.ts";
+import { difference } from "./difference.ts";
+import { type Hash, INITIAL_DIGEST, nextDigest } from "./state-digest.ts";
+
+/** An event that the rules would not have written. The detail names fields and rules, never content. */
+export interface Divergence {
+  readonly index: number;
+  readonly detail: string;
+}
+
+/** A family's content up to and including the event, and the lists in force. Only where none of it is erased. */
+export interface Vault {
+  readonly content: RunContent;
+  readonly lists: Lists;
+}
+
+const causeOf = (error: unknown): string => (isRefusal(error) ? error.message : "It cannot be folded.");
+
+/**
+ * Folds events as the gate did, and decides each command again from its leaf. It needs all of the governance stream,
+ * and of each run all earlier events of its family; any other event may be left out. Shelve a policy before its
+ * `tree.changed`.
+ */
+export class Replay {
+  readonly governance: Governance;
+  /** By root run. A family is dropped when its root closes. */
+  readonly families = new Map<string, Family>();
+  digest: string;
+  readonly #hash: Hash;
+  /** The events that the last command must be followed by, from index `#dueAt` on. */
+  #due: Draft[] = [];
+  #dueAt = 0;
+
+  constructor(policies: PolicyShelf, hash: Hash, digest = INITIAL_DIGEST) {
+    this.governance = initialGovernance(policies);
+    this.#hash = hash;
+    this.digest = digest;
+  }
+
+  /** No command is half replayed, so this is a place to stop and to resume from. */
+  get isSettled(): boolean {
+    return this.#due.length === 0;
+  }
+
+  /** Checks the event, then folds it. With the vault its facts are checked too. */
+  step(event: Event, vault?: Vault): Divergence[] {
+    const details: (string | undefined)[] = [];
+    const due = this.#dueAt === event.index ? this.#due.shift() : undefined;
+    this.#dueAt = event.index + 1;
+    if (due) details.push(mismatch(due, event));
+    else details.push(this.finish(), this.#check(event, vault));
+
+    try {
+      this.restore(event, true);
+    } catch (error) {
+      details.push(causeOf(error));
+    }
+    const found = new Set(details.filter((detail) => detail !== undefined));
+    return [...found].map((detail) => ({ index: event.index, detail }));
+  }
+
+  /** What is missing, if the events end inside a command. */
+  finish(): string | undefined {
+    const [missing] = this.#due;
+    this.#due = [];
+    return missing && `A ${missing.type} event that the command before it calls for is missing.`;
+  }
+
+  /** Folds an event that was checked before, to pick up where an earlier replay stopped. */
+  restore(event: Event, advancesDigest = false): void {
+    if (isGovernanceEvent(event)) evolveGovernance(this.governance, event);
+    if (!isRunEvent(event)) return;
+    const { family, runId } = this.#placeOf(event);
+    const root = rootOf(runId);
+    evolve(this.governance, family, event);
+    if (advancesDigest) this.digest = nextDigest(this.#hash, this.digest, family, runOf(family, runId), event);
+    if (event.type === "run.closed" && runId === root) this.families.delete(root);
+    else this.families.set(root, family);
+  }
+
+  #placeOf(event: Event): Place {
+    const root = rootOf(event.stream.slice(event.stream.indexOf("/") + 1));
+    return placeOf(this.governance, this.families.get(root) ?? initialFamily(), event);
+  }
+
+  #check(event: Event, vault: Vault | undefined): string | undefined {
+    try {
+      if (isGovernanceEvent(event)) permit(this.governance, event);
+      return isRunEvent(event) ? this.#decideAgain(event, vault) : undefined;
+    } catch (error) {
+      return `The rules refuse it. ${causeOf(error)}`;
+    }
+  }
+
+  #decideAgain(event: Event<RunEventType>, vault: Vault | undefined): string | undefined {
+    const command = commandOf(event);
+    if (!command) return `No command calls for this ${event.type} event.`;
+    if (event.type === "run.opened" && event.seq !== 0) return "The run was opened before.";
+    const place = this.#placeOf(event);
+    const [first, ...following] = decide(place, command);
+    this.#due = following;
+    return (first && mismatch(first, event)) ?? (vault && factMismatch(place, command, vault));
+  }
+}
+
+function mismatch({ type, stream, actor, body }: Draft, event: Event): string | undefined {
+  if (type !== event.type) return `The rules give a ${type} event here.`;
+  if (stream !== event.stream || actor !== event.actor) return "The rules give another stream or actor.";
+  const path = difference(body, event.body);
+  return path && `The rules give another ${path.join(".")}.`;
+}
+
+function factMismatch(place: Place, command: Command, vault: Vault): string | undefined {
+  if (!("facts" in command.body)) return undefined;
+  const { body } = examine({ scope: scopeOf(place), ...vault }, command);
+  // Whether anchoring was overdue is a fact about the server, which content cannot show.
+  const recorded = { ...command.body.facts, anchorOverdue: undefined };
+  const path = "facts" in body ? difference(body.facts, recorded) : [];
+  return path && `The content gives another facts.${path.join(".")}.`;
+}

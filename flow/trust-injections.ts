@@ -1,0 +1,97 @@
+import type { Event } from "./events/event.ts";
+import type { Governance, Tree } from "./governance/state.ts";
+
+export const INJECTION_KINDS = ["signed", "typed", "attestation", "change", "grant"] as const;
+export type InjectionKind = (typeof INJECTION_KINDS)[number];
+
+/** Why a principal answers for an injection. */
+export type Part = "signer" | "key" | "person" | "rule" | "proposer" | "applier" | "granter";
+
+/** An event by which something became more trusted or less secret, with all who answer for it. */
+export interface TrustInjection {
+  readonly kind: InjectionKind;
+  /** What happened, within its kind: `endorse`, `release`, `source`, `plan`, `policy`, `mode`, `role`, … */
+  readonly what: string;
+  readonly answerable: readonly { readonly principal: string; readonly part: Part }[];
+  readonly bits?: number;
+}
+
+const as = (part: Part, principals: readonly (string | null | undefined)[]) =>
+  [...new Set(principals)].flatMap((principal) => (principal ? [{ principal, part }] : []));
+
+const appliersOf = (tree: Tree): string[] => tree.body.signers ?? [tree.actor];
+
+/** The version that brought the rule in: later versions that merely kept it do not answer for it. */
+function treeThatBrought(
+  governance: Governance,
+  { system, tree, rule }: Event<"declassified">["body"],
+): Tree | undefined {
+  const versions = governance.systems.get(system)?.trees.filter(({ index }) => index <= tree) ?? [];
+  const rulesOf = (version: Tree) => governance.policies.policy(version.body.policy).rules;
+  const current = versions.at(-1);
+  const text = current && rulesOf(current).get(rule)?.text;
+  const lacks = (version: Tree) =>
+    version.body.policy !== current?.body.policy &&
+    ![...rulesOf(version).values()].some((other) => other.text === text);
+  return versions[versions.findLastIndex(lacks) + 1];
+}
+
+function declassification(governance: Governance, { actor, body }: Event<"declassified">): TrustInjection {
+  const { channel, kind: what } = body;
+  if (channel.name === "signed") {
+    return {
+      kind: "signed",
+      what,
+      answerable: as(
+        "signer",
+        channel.signatures.map(({ signer }) => signer),
+      ),
+    };
+  }
+  const tree = treeThatBrought(governance, body);
+  const answerable = [
+    ...as("key", [actor]),
+    ...as("person", [body.person]),
+    ...as("rule", tree ? appliersOf(tree) : []),
+  ];
+  return { kind: "typed", what, answerable, bits: channel.bits };
+}
+
+/** The trust injection that an event is, if it is one. `governance` must have folded the events up to it. */
+export function trustInjectionOf(governance: Governance, event: Event): TrustInjection | undefined {
+  const by = (kind: InjectionKind, what: string, part: Part) => ({ kind, what, answerable: as(part, [event.actor]) });
+  switch (event.type) {
+    case "declassified":
+      return declassification(governance, event);
+    case "value.attested":
+      return event.body.vouches ? by("attestation", "source", "key") : undefined;
+    case "call.finished":
+      return event.body.vouches ? by("attestation", "result", "key") : undefined;
+    case "value.written":
+    case "value.computed":
+    case "call.decided":
+      return event.body.choice.plan === undefined ? undefined : by("attestation", "plan", "key");
+    case "plan.branched":
+      return by("attestation", "plan", "key");
+    case "tree.changed": {
+      const answerable = [...as("proposer", [event.body.proposer]), ...as("applier", appliersOf(event))];
+      return { kind: "change", what: "policy", answerable };
+    }
+    case "system.created":
+    case "mode.set":
+      return by("change", "mode", "applier");
+    case "setting.changed":
+      return by("change", "setting", "applier");
+    case "grant.given":
+      return by("grant", "role" in event.body.access.to ? "role" : "group", "granter");
+    case "key.created":
+      return by("grant", "key", "granter");
+    case "signing-key.enrolled": {
+      const voucher =
+        event.body.vouchedBy && governance.signingKeys.get(event.body.vouchedBy.key)?.enrolled.body.person;
+      return { kind: "grant", what: "signing-key", answerable: as("granter", [voucher ?? event.actor]) };
+    }
+    default:
+      return undefined;
+  }
+}
