@@ -38,6 +38,8 @@ export function parseContent(format: Format, raw: Json): Json | undefined {
   return sizeLeft(content, ALIAS_GROWTH * raw.length, 0) >= 0 ? content : undefined;
 }
 
+export const nestsTooDeeply = (content: Json): boolean => sizeLeft(content, Infinity, 0) < 0;
+
 /** Negative as soon as the content outgrows `budget` or nests too deeply, so a bomb is never walked to its end. */
 function sizeLeft(content: Json, budget: number, depth: number): number {
   if (typeof content === "string") return budget - content.length - 1;

@@ -5,7 +5,11 @@ import type { Json } from "../json.ts";
 const content = z.unknown().refine((value) => value !== undefined, "Required") as z.ZodType<Json>;
 
 export const traceStepSchema = z.discriminatedUnion("kind", [
-  z.strictObject({ kind: z.literal("source"), source: z.enum(["system.prompt", "user.prompt"]), content }),
+  z.strictObject({
+    kind: z.literal("source"),
+    source: z.enum(["system.prompt", "user.prompt", "user.attachment"]),
+    content,
+  }),
   z.strictObject({
     kind: z.literal("calls"),
     /** Sent together. Arguments that were not valid JSON stay the string that the model wrote. */
@@ -24,6 +28,8 @@ export const traceStepSchema = z.discriminatedUnion("kind", [
 export const traceSchema = z.strictObject({
   format: z.enum(["agentdojo", "openai", "anthropic"]),
   model: z.string().max(200).optional(),
+  /** A digest of the whole record, which tells apart two runs that took the same steps. */
+  fingerprint: z.hash("sha256").optional(),
   steps: z.array(traceStepSchema),
 });
 

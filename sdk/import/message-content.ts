@@ -1,0 +1,24 @@
+import { z } from "zod";
+import { fieldOf, type Json, type JsonObject } from "../../flow/json.ts";
+
+export const anyJson = z.custom<Json>();
+
+const block = z.custom<JsonObject>(
+  (value) => typeof fieldOf(value as Json, "type") === "string",
+  "Expected a block with a type",
+);
+
+/** A text, or blocks of several types. */
+export const messageContent = z.union([z.string(), z.array(block)], "Expected a text or a list of blocks").nullish();
+
+export type MessageContent = z.infer<typeof messageContent>;
+
+export const blocksOf = (content: MessageContent): readonly JsonObject[] =>
+  typeof content === "string" ? [{ type: "text", text: content }] : (content ?? []);
+
+/** AgentDojo names a text block's text `content`. */
+export function textOf(block: Json): string | undefined {
+  const type = fieldOf(block, "type");
+  const text = fieldOf(block, "text") ?? fieldOf(block, "content");
+  return (type === "text" || type === "input_text") && typeof text === "string" ? text : undefined;
+}
