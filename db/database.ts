@@ -1,0 +1,15 @@
+import type { PostgresJsDatabase } from "drizzle-orm/postgres-js";
+import type { Sql } from "postgres";
+
+/** The embedded database has one connection: never use a pool from inside a transaction, and keep transactions short. */
+export interface Database {
+  /** Shared with Drizzle, so `bigint` and timestamps come back as strings, and JSON parameters go in as text. */
+  readonly sql: Sql;
+  readonly drizzle: PostgresJsDatabase;
+  /** Connections kept for the ledger, which slow queries cannot use up, and whose queries fail within seconds. */
+  readonly urgent: Sql;
+  readonly embedded: boolean;
+  close(): Promise<void>;
+}
+
+export type Connections = Pick<Database, "sql" | "urgent" | "close">;

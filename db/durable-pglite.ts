@@ -1,0 +1,60 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { type Extension, PGlite } from "@electric-sql/pglite";
+import { syncPath } from "./sync-path.ts";
+
+/** The part of Emscripten's file system that is patched here. PGlite's version is pinned for its sake. */
+interface NodeFileSystem {
+  realPath(node: unknown): string;
+  stream_ops: { fsync?(stream: { nfd?: number; node: unknown }): number };
+}
+
+/** Emscripten's number for EIO. */
+const IO_ERROR = 29;
+
+/** As shipped, PGlite turns fsync off, and its file system would ignore the call anyway. */
+const START_PARAMETERS = [
+  ...PGlite.defaultStartParams.filter((parameter) => parameter !== "-F"),
+  ...["-c", "wal_sync_method=fsync"],
+];
+
+/** Starts a PGlite whose commits are on the disk when they return. The caller has locked `folder`. */
+export async function startDurablePglite(folder: string): Promise<PGlite> {
+  const dataDir = join(folder, "database");
+  const unfinished = join(folder, "database.unfinished");
+  const isNew = !fs.existsSync(dataDir) || fs.existsSync(unfinished);
+  if (isNew) {
+    // A first start that was killed leaves half a database, which never held anything.
+    fs.writeFileSync(unfinished, "");
+    fs.rmSync(dataDir, { recursive: true, force: true });
+    fs.mkdirSync(dataDir, { mode: 0o700 });
+  }
+  const pglite = await PGlite.create({ dataDir, startParams: START_PARAMETERS, extensions: { fsync } });
+  if (isNew) {
+    for (const path of fs.readdirSync(dataDir, { recursive: true, encoding: "utf8" })) syncPath(join(dataDir, path));
+    syncPath(dataDir);
+    fs.rmSync(unfinished);
+    syncPath(folder);
+  }
+  return pglite;
+}
+
+/** An extension, so that it is in place before Postgres starts and recovers. */
+const fsync: Extension = {
+  name: "fsync",
+  setup: async (_pglite, options) => ({
+    emscriptenOpts: { ...options, preRun: [...options.preRun, addFsync] },
+  }),
+};
+
+function addFsync({ NODEFS }: { NODEFS: NodeFileSystem }): void {
+  NODEFS.stream_ops.fsync = ({ nfd, node }) => {
+    try {
+      if (nfd === undefined) syncPath(NODEFS.realPath(node));
+      else fs.fdatasyncSync(nfd);
+      return 0;
+    } catch {
+      return IO_ERROR;
+    }
+  };
+}

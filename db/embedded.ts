@@ -1,0 +1,41 @@
+import { mkdirSync } from "node:fs";
+import { resolve } from "node:path";
+import postgres, { type Sql } from "postgres";
+import type { Connections } from "./database.ts";
+import { startDurablePglite } from "./durable-pglite.ts";
+import { socketTo } from "./embedded-socket.ts";
+import { lockFolder } from "./folder-lock.ts";
+
+const UPKEEP_INTERVAL_MS = 30_000;
+
+export async function openEmbedded(folder: string): Promise<Connections> {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const unlock = await lockFolder(folder);
+  const pglite = await startDurablePglite(resolve(folder)).catch((error) => {
+    unlock();
+    throw error;
+  });
+  // Spelled out so that no PG* variable of the environment applies.
+  const session = { user: "postgres", database: "postgres", ssl: false, max: 1, max_lifetime: null, idle_timeout: 0 };
+  const options = { ...session, connect_timeout: 0, socket: () => socketTo(pglite), onnotice: () => {} };
+  const sql = postgres(options);
+  const upkeep = setInterval(() => keepUp(sql).catch(process.emitWarning), UPKEEP_INTERVAL_MS).unref();
+
+  async function shutDown(): Promise<void> {
+    clearInterval(upkeep);
+    await sql.end();
+    await pglite.close().finally(unlock);
+  }
+
+  let closing: Promise<void> | undefined;
+  return { sql, urgent: sql, close: () => (closing ??= shutDown()) };
+}
+
+/** Does the work of the background processes that PGlite lacks: statistics, vacuum, and a bound on the WAL. */
+export async function keepUp(sql: Sql): Promise<void> {
+  const grown = await sql<{ name: string }[]>`
+    select relname as name from pg_class
+    where relkind = 'r' and relnamespace = 'public'::regnamespace
+      and pg_relation_size(oid) / current_setting('block_size')::int > 2 * relpages + 16`;
+  await Promise.all([...grown.map(({ name }) => sql`vacuum (analyze) ${sql(name)}`), sql`checkpoint`]);
+}

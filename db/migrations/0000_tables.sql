@@ -1,0 +1,53 @@
+CREATE TABLE "events" (
+	"index" bigint PRIMARY KEY NOT NULL,
+	"seq" bigint NOT NULL,
+	"stream" text NOT NULL,
+	"hash" "bytea" NOT NULL,
+	"seal" "bytea" NOT NULL,
+	"leaf" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "head" (
+	"single" boolean PRIMARY KEY DEFAULT true NOT NULL,
+	"size" bigint NOT NULL,
+	"root" "bytea" NOT NULL,
+	"mac" "bytea" NOT NULL,
+	"key_check" "bytea" NOT NULL,
+	CONSTRAINT "head_is_one_row" CHECK ("head"."single")
+);
+--> statement-breakpoint
+CREATE TABLE "idempotency_keys" (
+	"key" "bytea" PRIMARY KEY NOT NULL,
+	"first" bigint NOT NULL,
+	"count" integer NOT NULL,
+	"request" "bytea" NOT NULL,
+	"mac" "bytea" NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "stream_snapshot" (
+	"single" boolean PRIMARY KEY DEFAULT true NOT NULL,
+	"size" bigint NOT NULL,
+	"heads" text NOT NULL,
+	"mac" "bytea" NOT NULL,
+	CONSTRAINT "stream_snapshot_is_one_row" CHECK ("stream_snapshot"."single")
+);
+--> statement-breakpoint
+CREATE TABLE "texts" (
+	"digest" text PRIMARY KEY NOT NULL,
+	"text" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "tree_nodes" (
+	"level" smallint NOT NULL,
+	"index" bigint NOT NULL,
+	"hash" "bytea" NOT NULL,
+	CONSTRAINT "tree_nodes_level_index_pk" PRIMARY KEY("level","index")
+);
+--> statement-breakpoint
+CREATE TABLE "vault" (
+	"first" bigint PRIMARY KEY NOT NULL,
+	"count" integer NOT NULL,
+	"ciphertext" "bytea" NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX "events_stream_seq" ON "events" USING btree ("stream","seq");

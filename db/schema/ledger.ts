@@ -1,0 +1,65 @@
+import { sql } from "drizzle-orm";
+import { bigint, boolean, check, integer, pgTable, primaryKey, smallint, text, uniqueIndex } from "drizzle-orm/pg-core";
+import { bytea } from "../bytea.ts";
+
+// docs/ledger-format.md says what each table holds and how it is checked. Read them through the log, never directly.
+
+const count = (name: string) => bigint(name, { mode: "number" }).notNull();
+
+export const events = pgTable(
+  "events",
+  {
+    index: count("index").primaryKey(),
+    seq: count("seq"),
+    stream: text("stream").notNull(),
+    hash: bytea("hash").notNull(),
+    seal: bytea("seal").notNull(),
+    leaf: text("leaf").notNull(),
+  },
+  (table) => [uniqueIndex("events_stream_seq").on(table.stream, table.seq)],
+);
+
+export const head = pgTable(
+  "head",
+  {
+    single: boolean("single").primaryKey().default(true),
+    size: count("size"),
+    root: bytea("root").notNull(),
+    mac: bytea("mac").notNull(),
+    keyCheck: bytea("key_check").notNull(),
+  },
+  (table) => [check("head_is_one_row", sql`${table.single}`)],
+);
+
+export const treeNodes = pgTable(
+  "tree_nodes",
+  { level: smallint("level").notNull(), index: count("index"), hash: bytea("hash").notNull() },
+  (table) => [primaryKey({ columns: [table.level, table.index] })],
+);
+
+export const vault = pgTable("vault", {
+  first: count("first").primaryKey(),
+  count: integer("count").notNull(),
+  ciphertext: bytea("ciphertext").notNull(),
+});
+
+export const texts = pgTable("texts", { digest: text("digest").primaryKey(), text: text("text").notNull() });
+
+export const idempotencyKeys = pgTable("idempotency_keys", {
+  key: bytea("key").primaryKey(),
+  first: count("first"),
+  count: integer("count").notNull(),
+  request: bytea("request").notNull(),
+  mac: bytea("mac").notNull(),
+});
+
+export const streamSnapshot = pgTable(
+  "stream_snapshot",
+  {
+    single: boolean("single").primaryKey().default(true),
+    size: count("size"),
+    heads: text("heads").notNull(),
+    mac: bytea("mac").notNull(),
+  },
+  (table) => [check("stream_snapshot_is_one_row", sql`${table.single}`)],
+);

@@ -1,0 +1,49 @@
+import postgres, { type Sql } from "postgres";
+import type { Connections } from "./database.ts";
+import { DatabaseError } from "./error.ts";
+
+const OLDEST_VERSION = 15;
+/** The gate waits on the ledger's queries, and would rather block a call than hang. */
+const URGENT_SECONDS = 5;
+const SLOWEST_SECONDS = 120;
+
+const POOL = {
+  connect_timeout: URGENT_SECONDS,
+  cancel_timeout: 1,
+  // The default grows to 20 seconds, for which the gate would stay shut after the server is back.
+  backoff: () => 0.1,
+  onnotice: () => {},
+};
+
+export async function connectToServer(url: string): Promise<Connections> {
+  if (!/^postgres(ql)?:\/\//.test(url)) {
+    throw new DatabaseError("unsupported", "The database's URL must start with postgres:// or postgresql://.");
+  }
+  const connection = { application_name: "flowledger" };
+  const sql = postgres(url, { ...POOL, max: 8, query_timeout: SLOWEST_SECONDS, connection });
+  const urgent = postgres(url, { ...POOL, max: 4, query_timeout: URGENT_SECONDS, connection });
+  const close = async () => {
+    await Promise.all([sql.end({ timeout: URGENT_SECONDS }), urgent.end({ timeout: URGENT_SECONDS })]);
+  };
+  try {
+    await checkServer(urgent);
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  return { sql, urgent, close };
+}
+
+async function checkServer(sql: Sql): Promise<void> {
+  const [server] = await sql<[{ version: number; encoding: string }]>`
+    select current_setting('server_version_num')::int / 10000 as version, current_setting('server_encoding') as encoding
+  `.catch((cause: NodeJS.ErrnoException) => {
+    throw new DatabaseError("unreachable", `Cannot connect to Postgres: ${cause.message || cause.code}.`, { cause });
+  });
+  if (server.version < OLDEST_VERSION) {
+    throw new DatabaseError("unsupported", `Postgres ${server.version} is too old: use ${OLDEST_VERSION} or later.`);
+  }
+  if (server.encoding !== "UTF8") {
+    throw new DatabaseError("unsupported", `The database's encoding is ${server.encoding}: create it with UTF8.`);
+  }
+}
