@@ -1,9 +1,10 @@
 import { LIMITS } from "../limits.ts";
+import type { ValueType } from "../types/value-type.ts";
 import { declare } from "./check/declarations.ts";
 import { addRules } from "./check/rules.ts";
 import type { Policy } from "./policy.ts";
 import { PolicyError, Problems } from "./problem.ts";
-import { readStatements, type Written } from "./syntax/read.ts";
+import { readStatements, readType, type Written } from "./syntax/read.ts";
 
 export { isPolicyError, PolicyError } from "./problem.ts";
 
@@ -32,6 +33,18 @@ export function parsePolicy(written: string): Policy {
   const { rules, branchEndorsements } = addRules(statements, bitsPerElement, scope);
   problems.throwIfAny();
   return { sources: scope.sources, tools: scope.tools, branchEndorsements, rules, bitsPerElement, bitsPerRun };
+}
+
+/** Reads a type as a policy writes it. Throws a `PolicyError`. */
+export function parseType(text: string): ValueType {
+  const problems = new Problems();
+  const type =
+    text.length > LIMITS.policyBytes
+      ? problems.add({ line: 1, column: 1 }, "The type is larger than the limit policyBytes.", "Write it more simply.")
+      : readType(text, problems);
+  problems.throwIfAny();
+  if (type) return type;
+  throw new PolicyError([{ line: 1, column: 1, message: "Expected a type.", hint: "For example: `IBAN`" }]);
 }
 
 function limitOn(per: "element" | "run", most: number, statements: readonly Written[], problems: Problems): number {

@@ -1,4 +1,5 @@
 import { EOF, type IRecognitionException, type IToken, Lexer, tokenMatcher } from "chevrotain";
+import type { ValueType } from "../../types/value-type.ts";
 import { didYouMean, type Problems } from "../problem.ts";
 import { Grammar } from "./grammar.ts";
 import { EXAMPLES } from "./messages.ts";
@@ -24,24 +25,36 @@ const UNFINISHED = new Set([M.comma, M.flows, M.unchanged, M.open, K.when, K.and
 /** Built on first use, since most commands read no policy. */
 let reader: { readonly lexer: Lexer; readonly grammar: Grammar } | undefined;
 
+function readerOf() {
+  reader ??= { lexer: new Lexer(TOKENS, { positionTracking: "onlyStart" }), grammar: new Grammar() };
+  return reader;
+}
+
 /** The statements that parse. Each is parsed alone, so that one slip does not hide the next. */
 export function readStatements(text: string, problems: Problems): Written[] {
-  reader ??= { lexer: new Lexer(TOKENS, { positionTracking: "onlyStart" }), grammar: new Grammar() };
-  const { lexer, grammar } = reader;
-  grammar.problems = problems;
-  return splitStatements(lexer.tokenize(text).tokens).flatMap((tokens) => {
-    const tooDeep = pastDeepestBracket(tokens);
-    if (tooDeep) {
-      problems.add(placeOf(tooDeep), `Brackets nest more than ${DEEPEST_BRACKETS} deep.`, "Write it more simply.");
-      return [];
-    }
-    grammar.input = tokens;
-    const syntax = grammar.statement();
-    const [error] = grammar.errors;
-    if (error === undefined) return { syntax, line: placeOf(tokens[0]).line, text: textOf(tokens) };
-    report(error, tokens, problems);
-    return [];
+  return splitStatements(readerOf().lexer.tokenize(text).tokens).flatMap((tokens) => {
+    const syntax = parse(tokens, (grammar) => grammar.statement(), problems);
+    return syntax ? { syntax, line: placeOf(tokens[0]).line, text: textOf(tokens) } : [];
   });
+}
+
+export function readType(text: string, problems: Problems): ValueType | undefined {
+  const [first, ...rest] = readerOf().lexer.tokenize(text).tokens;
+  return first && parse([first, ...rest], (grammar) => grammar.type(), problems);
+}
+
+function parse<Syntax>(tokens: Tokens, rule: (grammar: Grammar) => Syntax, problems: Problems): Syntax | undefined {
+  const tooDeep = pastDeepestBracket(tokens);
+  if (tooDeep) {
+    return problems.add(placeOf(tooDeep), `Brackets nest more than ${DEEPEST_BRACKETS} deep.`, "Write it more simply.");
+  }
+  const { grammar } = readerOf();
+  grammar.problems = problems;
+  grammar.input = tokens;
+  const syntax = rule(grammar);
+  const [error] = grammar.errors;
+  if (error) report(error, tokens, problems);
+  return error ? undefined : syntax;
 }
 
 function splitStatements(tokens: readonly IToken[]): Tokens[] {
@@ -93,6 +106,7 @@ function hintFor(token: IToken, tokens: Tokens): string {
   const slip =
     isWord && ((startsLine && didYouMean(token.image, EXAMPLES.keys())) || didYouMean(token.image, KEYWORDS));
   if (slip) return slip;
+  if (/^[A-Z{]/.test(tokens[0].image) && token !== tokens[0]) return "For example: `List(Int(1..5))`";
   const example = EXAMPLES.get(tokens[0].image);
   return example
     ? `For example: \`${example}\``

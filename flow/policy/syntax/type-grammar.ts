@@ -58,7 +58,7 @@ export class TypeGrammar extends EmbeddedActionsParser {
     return number;
   });
 
-  protected type = this.RULE(
+  type = this.RULE(
     "type",
     (): ValueType =>
       this.OR({
