@@ -1,4 +1,5 @@
 import type { Entry, Leaf } from "./format/leaf.ts";
+import type { NoteSigner } from "./format/note.ts";
 
 /** A size and its root, in base64. */
 export interface Head {
@@ -35,11 +36,15 @@ export const AGAIN = Symbol.for("flowledger.again");
 
 export interface Write<Reply> {
   readonly idempotency?: Idempotency<Reply>;
-  /** Loads what `decide` needs. Runs before every attempt, while no commit is under way. */
+  /** The unpinned streams that it appends to. One that is not named here may cost an undoing and a second attempt. */
+  readonly streams?: readonly string[];
+  /** About how much memory it holds while it waits, which counts toward the queue's bound. */
+  readonly bytes?: number;
+  /** Loads what `decide` needs. Runs before every attempt, while no commit is under way. It may read, but not `refresh`. */
   prepare?(): Promise<void> | undefined;
   /** Runs at the head, and again if the head has moved. If it throws, this write alone is undone and rejected. */
   decide(transaction: Transaction): Reply | typeof AGAIN;
-  /** Runs at once when the log undoes this write alone, because `decide` threw or returned `AGAIN`. */
+  /** Runs at once when the log undoes this write alone, because `decide` threw or must run again. */
   undone?(): void;
 }
 
@@ -54,7 +59,10 @@ export interface Idempotency<Reply> {
 
 /** Keeps the state that writes are decided against. It folds its own writes' events as it appends them. */
 export interface Decider {
-  /** Committed events that another instance wrote, in order. */
+  /**
+   * Committed events that another instance wrote, in order. The log's readers already see them.
+   * If it throws, nothing is written until it has taken the same leaves again.
+   */
   caughtUp(leaves: readonly Leaf[]): Promise<void>;
   /** A batch did not commit, or may not have: forget all that it folded. Committed events follow by `caughtUp`. */
   rolledBack(): Promise<void>;
@@ -66,9 +74,14 @@ export interface Decider {
   ends(entry: Entry): boolean;
 }
 
+/** Must say the same of a stream and an event for as long as the log lives. */
+export type StreamRules = Pick<Decider, "pins" | "ends">;
+
 /** Reads committed state. All that it returns is checked: leaves against the tree, content against commitments. */
 export interface LogReader {
   readonly origin: string;
+  /** The verifier key of the newest key that signs checkpoints. */
+  readonly vkey: string;
   /** The newest commit that this instance knows of. */
   readonly head: Head;
   /** Catches up with other instances. */
@@ -79,13 +92,21 @@ export interface LogReader {
   leaves(indexes: readonly number[]): Promise<readonly Leaf[]>;
   /** A whole stream, in order. Empty if there is none. */
   stream(name: string): Promise<readonly Leaf[]>;
+  /** A stream's newest leaves below the index `before`, oldest first. Only a pinned stream's end cannot be hidden. */
+  streamTail(name: string, limit: number, before?: number): Promise<readonly Leaf[]>;
   /** The pinned streams that no event has ended yet. */
   openStreams(): Iterable<{ readonly stream: string; readonly index: number; readonly time: string }>;
   /** By commitment. Erased content is absent. */
   content(refs: readonly ContentRef[]): Promise<ReadonlyMap<string, Opening>>;
+  /** All content of the writes whose first event is from `from` up to but not including `to`, in pages. */
+  scanContent(from: number, to: number): AsyncIterable<readonly StoredContent[]>;
   text(digest: string): Promise<string>;
   /** The signed note for the head, synced to the key folder before it is returned. */
   checkpoint(): Promise<string>;
+  /** Signs a note that is not a checkpoint, with the keys that sign checkpoints. */
+  signNote(text: string): string;
+  /** Changes the keys that sign from now on, oldest first. At the start it is the newest in the key folder. */
+  signWith(signers: readonly NoteSigner[]): void;
   rootAt(size: number): Promise<string>;
   inclusionProof(index: number, size: number): Promise<readonly Uint8Array[]>;
   consistencyProof(from: number, to: number): Promise<readonly Uint8Array[]>;
@@ -99,6 +120,13 @@ export interface Opening {
   readonly content: unknown;
   /** In base64url. */
   readonly salt: string;
+}
+
+/** What is left of the content of one write, whose events are `count` from the index `at`. */
+export interface StoredContent {
+  readonly at: number;
+  readonly count: number;
+  readonly openings: ReadonlyMap<string, Opening>;
 }
 
 export interface Log extends LogReader {

@@ -1,0 +1,83 @@
+import { diverged, type Follower } from "./follower.ts";
+import { fromBase64 } from "./format/base64.ts";
+import { formatCheckpoint } from "./format/checkpoint.ts";
+import { LedgerError } from "./format/error.ts";
+import { type NoteSigner, parseNote, signNote } from "./format/note.ts";
+import { formatVkey } from "./format/vkey.ts";
+import type { Keys } from "./keys.ts";
+import { Mutex } from "./mutex.ts";
+import { readSavedCheckpoint, type SavedCheckpoint, saveCheckpoint } from "./saved-checkpoint.ts";
+
+/** How long the newest events can be removed unnoticed, if the process is also killed. */
+const SAVE_DELAY_MS = 100;
+
+/** Signs for the log, and never two checkpoints that are not consistent. */
+export class Notary {
+  readonly origin: string;
+  readonly #follower: Follower;
+  readonly #folder: string;
+  readonly #mutex = new Mutex();
+  #signers: readonly NoteSigner[];
+  #timer: NodeJS.Timeout | undefined;
+  /** Set while the log is known not to extend the saved checkpoint. */
+  refusal: LedgerError | undefined;
+
+  constructor(follower: Follower, keys: Keys, folder: string) {
+    this.origin = keys.origin;
+    this.#follower = follower;
+    this.#folder = folder;
+    this.#signers = keys.signers.slice(-1);
+  }
+
+  get vkey(): string {
+    return formatVkey((this.#signers.at(-1) as NoteSigner).key);
+  }
+
+  signWith(signers: readonly NoteSigner[]): void {
+    if (signers.length === 0) throw new RangeError("A log needs a key to sign with.");
+    this.#signers = [...signers];
+  }
+
+  signNote(text: string): string {
+    const note = signNote(text, this.#signers);
+    if (parseNote(note).text !== text || /^.*\n\d+\n/.test(text)) {
+      throw new LedgerError("malformed", "A note's text ends in a line feed, and does not look like a checkpoint.");
+    }
+    return note;
+  }
+
+  /** Reads the file every time, because another instance may share the folder. */
+  async checkSaved(): Promise<SavedCheckpoint | undefined> {
+    const { tree } = this.#follower;
+    const saved = await readSavedCheckpoint(this.#folder, this.origin);
+    if (saved !== undefined && saved.size > tree.head.size) await this.#follower.refresh();
+    const holds = !saved || (saved.size <= tree.head.size && (await tree.rootAt(saved.size)) === saved.root);
+    this.refusal = holds ? undefined : diverged(tree.head, saved);
+    if (this.refusal !== undefined) throw this.refusal;
+    return saved;
+  }
+
+  /** Signs the newest commit that this instance knows of. */
+  checkpoint(): Promise<string> {
+    return this.#mutex.run(async () => {
+      const saved = await this.checkSaved();
+      const { size, root } = this.#follower.tree.head;
+      const note = signNote(formatCheckpoint({ origin: this.origin, size, root: fromBase64(root) }), this.#signers);
+      if (note !== saved?.note) await saveCheckpoint(this.#folder, note);
+      return note;
+    });
+  }
+
+  checkpointSoon(): void {
+    this.#timer ??= setTimeout(() => {
+      this.#timer = undefined;
+      this.checkpoint().catch((error) => process.emitWarning(`The checkpoint was not saved. ${error.message}`));
+    }, SAVE_DELAY_MS);
+  }
+
+  async close(): Promise<void> {
+    const isDue = this.#timer !== undefined;
+    clearTimeout(this.#timer);
+    await (isDue ? this.checkpoint() : this.#mutex.run(async () => {}));
+  }
+}

@@ -1,0 +1,85 @@
+import type { Follower } from "./follower.ts";
+import { LedgerError } from "./format/error.ts";
+import { consistencySpans, inclusionSpans } from "./format/proof.ts";
+import type { LogReader, StoredContent } from "./log.ts";
+import type { Notary } from "./notary.ts";
+import { readIndexes, readRange } from "./read-leaves.ts";
+import { readStream } from "./read-stream.ts";
+import { readTile } from "./read-tile.ts";
+import { readText } from "./store/texts.ts";
+import { readContent, scanVault } from "./store/vault.ts";
+import { openItem, type VaultRow } from "./store/vault-row.ts";
+
+export function readerOf(follower: Follower, notary: Notary): LogReader {
+  const { store, tree, streams } = follower;
+
+  function mustReach(size: number): void {
+    if (Number.isSafeInteger(size) && size >= 0 && size <= tree.head.size) return;
+    throw new LedgerError("not-found", `The log has ${tree.head.size} events, and has never had ${size}.`);
+  }
+
+  function mustHold(index: number, size = tree.head.size): void {
+    if (Number.isSafeInteger(index) && index >= 0 && index < size) return;
+    throw new LedgerError("not-found", `There is no event ${index} among the log's first ${size}.`);
+  }
+
+  return {
+    origin: notary.origin,
+    get vkey() {
+      return notary.vkey;
+    },
+    get head() {
+      return tree.head;
+    },
+    refresh: () => follower.refresh(),
+    subscribe: (listener) => follower.subscribe(listener),
+
+    async *read(from, to) {
+      mustReach(from);
+      mustReach(to);
+      yield* readRange(store, tree, from, to);
+    },
+    async leaves(indexes) {
+      for (const index of indexes) mustHold(index);
+      return readIndexes(store, tree, indexes);
+    },
+    stream: (name) => readStream(follower, name),
+    streamTail: (name, limit, before) => readStream(follower, name, limit, before),
+    openStreams: () => Array.from(streams.pinned, ([stream, { index, time }]) => ({ stream, index, time })),
+
+    content: (refs) => readContent(store, refs),
+    async *scanContent(from, to) {
+      for await (const rows of scanVault(store, from, Math.min(to, tree.head.size))) yield rows.map(opened);
+    },
+    text: (digest) => readText(store, digest),
+
+    async checkpoint() {
+      await follower.refresh();
+      return notary.checkpoint();
+    },
+    signNote: (text) => notary.signNote(text),
+    signWith: (signers) => notary.signWith(signers),
+
+    async rootAt(size) {
+      mustReach(size);
+      return tree.rootAt(size);
+    },
+    async inclusionProof(index, size) {
+      mustReach(size);
+      mustHold(index, size);
+      return tree.rootsOf(inclusionSpans(index, size));
+    },
+    async consistencyProof(from, to) {
+      mustReach(from);
+      mustReach(to);
+      if (from > to) throw new LedgerError("not-found", `A log of ${from} events does not grow to ${to}.`);
+      return tree.rootsOf(consistencySpans(from, to));
+    },
+    tile: (path) => readTile(store, tree, path),
+  };
+}
+
+function opened(row: VaultRow): StoredContent {
+  const openings = new Map([...row.items].map(([commitment, item]) => [commitment, openItem(row, commitment, item)]));
+  return { at: row.first, count: row.count, openings };
+}

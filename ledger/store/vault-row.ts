@@ -1,0 +1,70 @@
+import { createCipheriv, createDecipheriv, hash } from "node:crypto";
+import type { Opening } from "../log.ts";
+import { pooledRandom } from "./random.ts";
+import type { Secrets } from "./secrets.ts";
+import { tampered } from "./store.ts";
+
+const NONCE_BYTES = 12;
+const TAG_BYTES = 16;
+/** Of a commitment, and of a salt: 32 bytes in base64url. */
+const FIELD_LENGTH = 43;
+
+/** The content of one write, whose events are `count` from `first`. */
+export interface VaultRow {
+  readonly first: number;
+  readonly count: number;
+  /** By commitment: the salt in base64url, and straight after it the content's RFC 8785 form. */
+  readonly items: Map<string, string>;
+}
+
+export interface EncryptedRow {
+  readonly first: number;
+  readonly count: number;
+  readonly ciphertext: Buffer;
+}
+
+/** `commitmentOf`, for content that is already in canonical form. */
+export function commitTo(salt: Uint8Array, json: string): string {
+  const input = Buffer.allocUnsafe(salt.length + Buffer.byteLength(json));
+  input.set(salt);
+  input.write(json, salt.length);
+  return hash("sha256", input, "base64url");
+}
+
+export function itemOf(salt: Buffer, json: string): string {
+  return salt.toString("base64url") + json;
+}
+
+export function checkItem({ first }: VaultRow, commitment: string, item: string): void {
+  if (commitTo(Buffer.from(item.slice(0, FIELD_LENGTH), "base64url"), item.slice(FIELD_LENGTH)) !== commitment) {
+    throw tampered(first, `Content of event ${first} does not match its commitment.`);
+  }
+}
+
+export function openItem(row: VaultRow, commitment: string, item: string): Opening {
+  checkItem(row, commitment, item);
+  return { salt: item.slice(0, FIELD_LENGTH), content: JSON.parse(item.slice(FIELD_LENGTH)) };
+}
+
+export function encryptRow(secrets: Secrets, { first, count, items }: VaultRow): Buffer {
+  let lines = "";
+  for (const [commitment, item] of items) lines += `${commitment}${item}\n`;
+  const nonce = pooledRandom(NONCE_BYTES);
+  const cipher = createCipheriv("aes-256-gcm", secrets.vaultKey(first), nonce).setAAD(Buffer.from(`${first} ${count}`));
+  return Buffer.concat([nonce, cipher.update(lines, "utf8"), cipher.final(), cipher.getAuthTag()]);
+}
+
+export function decryptRow(secrets: Secrets, { first, count, ciphertext }: EncryptedRow): VaultRow {
+  let plaintext: Buffer;
+  try {
+    const nonce = ciphertext.subarray(0, NONCE_BYTES);
+    const decipher = createDecipheriv("aes-256-gcm", secrets.vaultKey(first), nonce, { authTagLength: TAG_BYTES });
+    decipher.setAAD(Buffer.from(`${first} ${count}`)).setAuthTag(ciphertext.subarray(-TAG_BYTES));
+    plaintext = decipher.update(ciphertext.subarray(NONCE_BYTES, -TAG_BYTES));
+    decipher.final();
+  } catch {
+    throw tampered(first, `The content of event ${first} is not what was stored.`);
+  }
+  const lines = plaintext.toString().split("\n").slice(0, -1);
+  return { first, count, items: new Map(lines.map((line) => [line.slice(0, FIELD_LENGTH), line.slice(FIELD_LENGTH)])) };
+}

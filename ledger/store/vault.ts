@@ -1,0 +1,75 @@
+import type { ContentRef, Opening } from "../log.ts";
+import { ask, type Connection, type Statement, type Store } from "./store.ts";
+import { decryptRow, type EncryptedRow, encryptRow, openItem, type VaultRow } from "./vault-row.ts";
+
+const PAGE_ROWS = 512;
+const PAGE_BYTES = 4 * 2 ** 20;
+
+type Row = { first: string; count: number; ciphertext: Buffer };
+
+/** Writes new rows, and replaces those that an erasure has rewritten. */
+export function upsertVault({ secrets }: Store, sql: Connection, rows: readonly VaultRow[]): Statement {
+  const column = (field: (row: VaultRow) => string | number) => rows.map(field).join(",");
+  return sql`
+    insert into vault (first, count, ciphertext)
+    select first::bigint, count::int, decode(ciphertext, 'hex') from unnest(
+      string_to_array(${column((row) => row.first)}::text collate "C", ','),
+      string_to_array(${column((row) => row.count)}::text collate "C", ','),
+      string_to_array(${column((row) => encryptRow(secrets, row).toString("hex"))}::text collate "C", ',')
+    ) as written (first, count, ciphertext)
+    on conflict (first) do update set count = excluded.count, ciphertext = excluded.ciphertext`;
+}
+
+/** The rows of the writes that the references point into, in order. */
+export async function selectVaultRows({ sql, secrets }: Store, refs: readonly ContentRef[]): Promise<VaultRow[]> {
+  if (refs.length === 0) return [];
+  const rows = await ask(sql<Row[]>`
+    select first, count, ciphertext from vault where first = any(array(
+      select first from unnest(${[...new Set(refs.map((ref) => ref.at))]}::bigint[]) at, lateral (
+        select first, count from vault where first <= at order by first desc limit 1
+      ) nearest where at < first + count
+    )) order by first`);
+  return rows.map((row) => decryptRow(secrets, encrypted(row)));
+}
+
+/** Finds the row that holds an event's content, among rows in order. */
+export function rowAt(rows: readonly VaultRow[], index: number): VaultRow | undefined {
+  for (let low = 0, high = rows.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    const row = rows[middle] as VaultRow;
+    if (index < row.first) high = middle;
+    else if (index >= row.first + row.count) low = middle + 1;
+    else return row;
+  }
+  return undefined;
+}
+
+export async function readContent(store: Store, refs: readonly ContentRef[]): Promise<Map<string, Opening>> {
+  const rows = await selectVaultRows(store, refs);
+  const openings = new Map<string, Opening>();
+  for (const { at, commitment } of refs) {
+    const row = rowAt(rows, at);
+    const item = row?.items.get(commitment);
+    if (row !== undefined && item !== undefined) openings.set(commitment, openItem(row, commitment, item));
+  }
+  return openings;
+}
+
+/** The rows that start from `from` up to but not including `to`, in pages that are bounded in rows and in bytes. */
+export async function* scanVault({ sql, secrets }: Store, from: number, to: number): AsyncGenerator<VaultRow[]> {
+  for (let next = from; next < to; ) {
+    const rows = await ask(sql<Row[]>`
+      select first, count, ciphertext from (
+        select *, sum(octet_length(ciphertext)) over (order by first) - octet_length(ciphertext) as bytes_before
+        from vault where first >= ${next} and first < ${to} order by first limit ${PAGE_ROWS}
+      ) page where bytes_before < ${PAGE_BYTES} order by first`);
+    const last = rows.at(-1);
+    if (last === undefined) return;
+    yield rows.map((row) => decryptRow(secrets, encrypted(row)));
+    next = Number(last.first) + 1;
+  }
+}
+
+function encrypted({ first, count, ciphertext }: Row): EncryptedRow {
+  return { first: Number(first), count, ciphertext };
+}

@@ -1,0 +1,137 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Follower } from "../follower.ts";
+import { isLedgerError, LedgerError } from "../format/error.ts";
+import type { Write } from "../log.ts";
+import type { Notary } from "../notary.ts";
+import { claimOf } from "../store/idempotency.ts";
+import { type Connection, tampered, unavailable } from "../store/store.ts";
+import type { Growth } from "../store/tree.ts";
+import { Batch } from "./batch.ts";
+import { Conflict, commit } from "./commit.ts";
+import { Queue, type Waiting } from "./queue.ts";
+
+const WRITES_PER_BATCH = 256;
+/** A busy instance would otherwise move the head every time before another had caught up and decided. */
+const CONFLICTS_BEFORE_LOCKING = 2;
+/** Batches in a row that answer no write. No honest write needs so many. */
+const MAX_FRUITLESS_BATCHES = 32;
+
+interface WriterOptions {
+  readonly follower: Follower;
+  readonly notary: Notary;
+  readonly clock: () => number;
+  /** Whether other instances can write to the database. */
+  readonly shared: boolean;
+}
+
+/** Group commit: the writes that arrive during one commit are decided and committed together in the next. */
+export class Writer {
+  readonly #options: WriterOptions;
+  readonly #follower: Follower;
+  readonly #queue = new Queue();
+  #running: Promise<void> | undefined;
+  #closed = false;
+  /** The batch that is decided and not yet known to be committed. */
+  #batch: Batch | undefined;
+  #conflicts = 0;
+  #fruitless = 0;
+
+  constructor(options: WriterOptions) {
+    this.#options = options;
+    this.#follower = options.follower;
+  }
+
+  async write<Reply>(write: Write<Reply>): Promise<Reply> {
+    if (this.#closed) throw new LedgerError("closed", "The ledger is shutting down.");
+    const reply = this.#queue.add(write, write.idempotency && claimOf(this.#follower.store.secrets, write.idempotency));
+    this.#running ??= this.#run();
+    return reply;
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#running;
+    await this.#queue.settled();
+  }
+
+  async #run(): Promise<void> {
+    do {
+      // Lets the requests that have already arrived join the batch.
+      await nextTurn();
+      await this.#follower.mutex.run(() => this.#writeBatch(this.#queue.take(WRITES_PER_BATCH)));
+    } while (!this.#queue.isEmpty);
+    this.#running = undefined;
+  }
+
+  async #writeBatch(writes: readonly Waiting[]): Promise<void> {
+    this.#batch = undefined;
+    try {
+      if (this.#options.notary.refusal !== undefined) throw this.#options.notary.refusal;
+      this.#fruitless += 1;
+      if (this.#fruitless > MAX_FRUITLESS_BATCHES) throw new LedgerError("unavailable", "The write was never decided.");
+      await this.#follower.recover();
+      const mustLock = this.#options.shared && this.#conflicts >= CONFLICTS_BEFORE_LOCKING;
+      const { batch, growth } = await (mustLock
+        ? this.#attemptUnderLock(writes)
+        : this.#attempt(writes, this.#follower.store.sql));
+      if (growth !== undefined) this.#follower.advance(batch.leaves, growth);
+      this.#conflicts = 0;
+      if (batch.answers.length > 0) this.#fruitless = 0;
+      for (const answer of batch.answers) answer();
+      this.#queue.putBack(batch.later);
+    } catch (error) {
+      await this.#undo(writes, error);
+    }
+  }
+
+  async #attempt(writes: readonly Waiting[], sql: Connection): Promise<{ batch: Batch; growth: Growth | undefined }> {
+    const batch = new Batch(this.#follower, this.#options.clock());
+    this.#batch = batch;
+    await batch.decide(writes);
+    return { batch, growth: await commit(this.#follower, sql, batch) };
+  }
+
+  /** Holds the head while it catches up and decides, so it cannot lose again. */
+  async #attemptUnderLock(writes: readonly Waiting[]): Promise<{ batch: Batch; growth: Growth | undefined }> {
+    let attempt: Promise<{ batch: Batch; growth: Growth | undefined }> | undefined;
+    try {
+      return await this.#follower.store.sql.begin(async (sql) => {
+        await sql.batch([sql`set local idle_in_transaction_session_timeout = '3s'`, sql`select from head for update`]);
+        attempt = this.#follower.catchUp().then(() => this.#attempt(writes, sql));
+        return attempt;
+      });
+    } catch (error) {
+      // A lost connection ends the transaction at once, while the attempt may still be deciding.
+      await attempt;
+      throw unavailable(error);
+    }
+  }
+
+  /** A commit whose fate is unknown is refused. If it did land, it is caught up with like any other instance's. */
+  async #undo(writes: readonly Waiting[], failure: unknown): Promise<void> {
+    const rollingBack = this.#follower.rollBack((this.#batch?.leaves.length ?? 0) > 0);
+    try {
+      if (!(failure instanceof Conflict)) throw failure;
+      if (failure.constraint !== undefined) await this.#findEndedStreams();
+      this.#conflicts += 1;
+      this.#queue.putBack(writes);
+    } catch (error) {
+      // Those behind have waited as long for the database, and would each wait as long again.
+      const isOutage = isLedgerError(error, "unavailable") && this.#fruitless <= MAX_FRUITLESS_BATCHES;
+      for (const waiting of [...writes, ...(isOutage ? this.#queue.take() : [])]) waiting.reject(error);
+      this.#conflicts = 0;
+      this.#fruitless = 0;
+    }
+    await rollingBack;
+  }
+
+  /** A stream that was taken to be new was not. Once that is known, only the writes to it are refused. */
+  async #findEndedStreams(): Promise<void> {
+    const { store, tree, streams } = this.#follower;
+    const opened = (this.#batch?.leaves ?? []).filter(({ entry }) => entry.seq === 0).map(({ entry }) => entry.stream);
+    const states = await streams.load(store, tree, opened);
+    if ([...states.values()].every((state) => state === "new")) {
+      throw tampered(undefined, "A row that the log did not write is in the way of a stream's next event.");
+    }
+  }
+}
