@@ -2,7 +2,7 @@ import type { Database } from "../db/database.ts";
 import type { Leaf } from "./format/leaf.ts";
 import { loadKeys } from "./keys.ts";
 import type { Decider, Draft, Log } from "./log.ts";
-import { openLog } from "./open.ts";
+import { type LogOptions, openLog } from "./open.ts";
 
 /** Pins `governance` and the streams that start with `run`, which an event of the type `closed` ends. */
 export function testDecider(): Decider & { seen: Leaf[]; rollBacks: number } {
@@ -22,7 +22,7 @@ export function testDecider(): Decider & { seen: Leaf[]; rollBacks: number } {
 
 export async function openTestLog(
   { database, folder }: { database: Database; folder: string },
-  options: { decider?: Decider; clock?: () => number } = {},
+  options: Partial<LogOptions> = {},
 ): Promise<Log> {
   return openLog({ database, folder, keys: await loadKeys(folder), decider: testDecider(), ...options });
 }

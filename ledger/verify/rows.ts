@@ -1,0 +1,87 @@
+import type { Entry } from "../format/leaf.ts";
+import { PAGE_LEAVES } from "../read-leaves.ts";
+import { hashLeaf } from "../store/events.ts";
+import { SEAL_BLOCK_BYTES, SEAL_BYTES, type Secrets } from "../store/secrets.ts";
+import { ask, type Store } from "../store/store.ts";
+import { type Damage, damage } from "./damage.ts";
+
+const LOWEST_BIGINT = "-9223372036854775808";
+
+/** An event's row with all its columns, and the hash of the leaf that it really holds. */
+export interface EventRow {
+  readonly index: number;
+  readonly seq: number;
+  readonly stream: string;
+  readonly leaf: string;
+  readonly hash: string;
+  readonly storedHash: string;
+  readonly seal: string;
+  readonly startsContent: boolean;
+}
+
+/** Every row below the index `end`, wherever it is, in pages. */
+export async function* scanRows({ sql }: Store, end: number): AsyncGenerator<EventRow[]> {
+  for (let from = LOWEST_BIGINT; Number(from) < end; ) {
+    const rows = await ask(sql<Omit<EventRow, "hash">[]>`
+      select index::float8, seq::float8, stream, leaf, encode(hash, 'hex') as "storedHash", encode(seal, 'hex') as seal,
+        (select first from vault where first = index limit 1) is not null as "startsContent"
+      from events where index >= ${from} order by events.index limit ${PAGE_LEAVES}`);
+    const last = rows.at(-1);
+    if (last === undefined) return;
+    yield rows.filter((row) => row.index < end).map((row) => ({ ...row, hash: hashLeaf(row.leaf) }));
+    from = String(last.index + 1);
+  }
+}
+
+/**
+ * Finds the first of a page's rows that the log did not write so, where the page should start at the index `first`.
+ * `committed` is the greatest size that the log is known to have had.
+ */
+export function checkRows(
+  secrets: Secrets,
+  rows: readonly EventRow[],
+  first: number,
+  committed: number,
+): Damage | undefined {
+  const seals = secrets.sealBlocks(rows);
+  for (const [at, row] of rows.entries()) {
+    const index = first + at;
+    const entry = entryOf(row);
+    const isSealed = sealAt(seals, at) === row.seal;
+    const isInPlace = row.index === index && entry?.index === index;
+    const agrees = row.hash === row.storedHash && entry?.stream === row.stream && entry.seq === row.seq;
+    if (!isSealed || !isInPlace || !agrees) return diagnose(secrets, row, index, committed);
+  }
+  return undefined;
+}
+
+function diagnose(secrets: Secrets, row: EventRow, index: number, committed: number): Damage {
+  const isSealedAs = (startsContent: boolean) =>
+    sealAt(secrets.sealBlocks([{ ...row, startsContent }]), 0) === row.seal;
+  const isOurs = isSealedAs(true) || isSealedAs(false);
+  const writtenAs = entryOf(row)?.index;
+  if (row.index < 0 || (index >= committed && !(isOurs && writtenAs === row.index))) {
+    return damage("appended", row.index, `Event ${row.index} was added from outside: the log never committed it.`);
+  }
+  if (row.index !== index) return damage("removed", index, `Event ${index} was removed.`);
+  if (typeof writtenAs === "number" && writtenAs !== index) {
+    return damage("reordered", index, `Event ${index} is out of order: its place holds event ${writtenAs}.`);
+  }
+  if (isSealedAs(!row.startsContent)) {
+    const change = row.startsContent ? "added" : "removed without an erasure";
+    return damage("content", index, `The content of event ${index} was ${change}.`);
+  }
+  return damage("edited", index, `Event ${index} was edited.`);
+}
+
+function sealAt(blocks: Buffer, at: number): string {
+  return blocks.toString("hex", at * SEAL_BLOCK_BYTES, at * SEAL_BLOCK_BYTES + SEAL_BYTES);
+}
+
+function entryOf({ leaf }: EventRow): Partial<Entry> | undefined {
+  try {
+    return JSON.parse(leaf) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
