@@ -44,3 +44,12 @@ export async function* chunksOf(stream: ReadableStream<Uint8Array>): AsyncIterab
     await reader.cancel().catch(() => undefined);
   }
 }
+
+/** Runs a step that reads one file, and turns whatever it throws into a flaw of that file. */
+export async function blaming<Result>(file: string, step: () => Result | Promise<Result>): Promise<Result> {
+  try {
+    return await step();
+  } catch (cause) {
+    throw cause instanceof Flaw ? cause : new Flaw(file, `does not verify. ${messageOf(cause)}`, { cause });
+  }
+}

@@ -33,3 +33,8 @@ export async function* readLines(files: PackFiles, path: string, maxLength: numb
   }
   if (rest !== "") throw new Flaw(path, "ends in the middle of a line.");
 }
+
+/** One line at a time, for a file that is read in step with another. */
+export async function* eachLine(files: PackFiles, path: string, maxLength: number): AsyncGenerator<string, void> {
+  for await (const page of readLines(files, path, maxLength)) yield* page;
+}

@@ -18,3 +18,9 @@ export function describeDuration(seconds: number): string {
   const count = Math.max(0, Math.round(seconds / SECONDS_IN[unit]));
   return `${count} ${WORDS[unit]}${count === 1 ? "" : "s"}`;
 }
+
+/** As `parseDuration` reads it. */
+export function formatDuration(seconds: number): string {
+  const unit = (Object.keys(SECONDS_IN) as Unit[]).find((each) => seconds % SECONDS_IN[each] === 0) ?? "s";
+  return `${seconds / SECONDS_IN[unit]}${unit}`;
+}

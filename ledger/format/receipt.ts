@@ -12,6 +12,9 @@ import type { VerifierKey } from "./vkey.ts";
 
 export const MAX_RECEIPT_BYTES = 256 * 1024;
 
+/** How far the log's clock and a service's may disagree. */
+export const MAX_SKEW_MS = 5 * 60_000;
+
 const receiptSchema = z.discriminatedUnion("kind", [
   /** The checkpoint carries the witness's cosignature. */
   z.strictObject({ kind: z.literal("witness"), checkpoint: z.string() }),

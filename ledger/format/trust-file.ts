@@ -1,6 +1,6 @@
 import { utf8ToBytes } from "@noble/hashes/utils.js";
 import { fromBase64, toBase64 } from "./base64.ts";
-import { parseDuration } from "./duration.ts";
+import { formatDuration, parseDuration } from "./duration.ts";
 import { isLedgerError, LedgerError } from "./error.ts";
 import { sameHash } from "./merkle.ts";
 import type { Sha256 } from "./sha256.ts";
@@ -46,7 +46,7 @@ export function formatTrust(trust: Trust): string {
     ...trust.authorities.map((certificate) => `authority ${toBase64(certificate)}`),
     ...trust.sigstoreRoots.map((root) => `sigstore ${toBase64(utf8ToBytes(root))}`),
     ...trust.anchorKeys.map((key) => `anchor-key ${key}`),
-    ...(trust.withinSeconds === undefined ? [] : [`within ${trust.withinSeconds}s`]),
+    ...(trust.withinSeconds === undefined ? [] : [`within ${formatDuration(trust.withinSeconds)}`]),
   );
   return `${lines.join("\n")}\n`;
 }

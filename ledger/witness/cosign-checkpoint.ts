@@ -6,20 +6,22 @@ import { formatNote, formatSignatureLine, type NoteSigner, parseNote, verifyNote
 import { verifyConsistency } from "../format/proof.ts";
 import type { VerifierKey } from "../format/vkey.ts";
 import { parseWitnessRequest, type WitnessRequest } from "../format/witness-request.ts";
+import type { Mutex } from "../mutex.ts";
 import { nodeSha256 } from "../node-sha256.ts";
 
 // https://c2sp.org/tlog-witness
 
-/** What a witness knows. All of it is synchronous, so that no request comes between a comparison and its store. */
 export interface WitnessMemory {
   readonly signer: NoteSigner;
+  /** Lets no request come between another's comparison and its store. */
+  readonly mutex: Mutex;
   keyOf(origin: string): VerifierKey | undefined;
   /** The last checkpoint that it cosigned, with the log's signature and its own. */
   latest(origin: string): string | undefined;
   /** Returns once it is on the disk. */
-  remember(origin: string, cosigned: string): void;
+  remember(origin: string, cosigned: string): Promise<void>;
   /** Two signed checkpoints of one size and two roots: proof, to anyone, that the log's key signed a fork. */
-  keepConflict(origin: string, cosigned: string, conflicting: string): void;
+  keepConflict(origin: string, cosigned: string, conflicting: string): Promise<void>;
 }
 
 export type WitnessAnswer =
@@ -28,9 +30,9 @@ export type WitnessAnswer =
   | { readonly status: 400 | 403 | 404 | 409 | 422; readonly body: string; readonly reason: string };
 
 /** Answers `add-checkpoint`, whether it came over HTTP or in a file. */
-export function cosignCheckpoint(memory: WitnessMemory, body: string, now: Date): WitnessAnswer {
+export async function cosignCheckpoint(memory: WitnessMemory, body: string, now: Date): Promise<WitnessAnswer> {
   try {
-    return answer(memory, parseWitnessRequest(body), now);
+    return await memory.mutex.run(() => answer(memory, parseWitnessRequest(body), now));
   } catch (error) {
     if (isLedgerError(error, "malformed")) return { status: 400, body: "invalid input\n", reason: error.message };
     if (!isLedgerError(error, "bad-signature")) throw error;
@@ -38,7 +40,7 @@ export function cosignCheckpoint(memory: WitnessMemory, body: string, now: Date)
   }
 }
 
-function answer(memory: WitnessMemory, request: WitnessRequest, now: Date): WitnessAnswer {
+async function answer(memory: WitnessMemory, request: WitnessRequest, now: Date): Promise<WitnessAnswer> {
   const note = parseNote(request.checkpoint);
   const checkpoint = parseCheckpoint(note.text);
   const { origin, size } = checkpoint;
@@ -53,7 +55,7 @@ function answer(memory: WitnessMemory, request: WitnessRequest, now: Date): Witn
   const latest = memory.latest(origin);
   const old = latest ? parseCheckpoint(parseNote(latest).text) : { origin, size: 0, root: rootOf(nodeSha256, []) };
   if (latest && old.size === size && !sameHash(old.root, checkpoint.root)) {
-    memory.keepConflict(origin, latest, request.checkpoint);
+    await memory.keepConflict(origin, latest, request.checkpoint);
   }
   if (request.oldSize !== old.size) {
     const reason = `${origin} was cosigned at ${old.size} events, and the request goes from ${request.oldSize} to ${size}.`;
@@ -67,7 +69,7 @@ function answer(memory: WitnessMemory, request: WitnessRequest, now: Date): Witn
   const cosignature = cosign(note.text, now, memory.signer);
   const logSignatures = note.signatures.filter(({ name, id }) => name === key.name && id === key.id).slice(0, 1);
   const cosigned = formatNote({ text: note.text, signatures: [...logSignatures, cosignature] });
-  memory.remember(origin, cosigned);
+  await memory.remember(origin, cosigned);
   return { status: 200, body: formatSignatureLine(cosignature), cosigned };
 }
 

@@ -22,7 +22,7 @@ export interface WitnessServerOptions {
 
 export async function serveWitness(memory: WitnessMemory, options: WitnessServerOptions): Promise<WitnessServer> {
   const app = new Hono().post("/add-checkpoint", bodyLimit({ maxSize: MAX_REQUEST_BYTES }), async (context) => {
-    const answer = cosignCheckpoint(memory, await context.req.text(), new Date());
+    const answer = await cosignCheckpoint(memory, await context.req.text(), new Date());
     options.answered?.(answer);
     const type = answer.status === 409 ? "text/x.tlog.size" : "text/plain; charset=utf-8";
     return context.body(answer.body, answer.status, { "content-type": type });

@@ -1,0 +1,104 @@
+import { bytesToHex } from "@noble/hashes/utils.js";
+import { type Checkpoint, openCheckpoint } from "../../ledger/format/checkpoint.ts";
+import { followHandovers, openHandover } from "../../ledger/format/handover.ts";
+import { type Note, parseNote, verifyNote } from "../../ledger/format/note.ts";
+import { keysFor, type Trust } from "../../ledger/format/trust.ts";
+import { MAX_TRUST_BYTES, parseTrust } from "../../ledger/format/trust-file.ts";
+import type { VerifierKey } from "../../ledger/format/vkey.ts";
+import { blaming, Flaw, messageOf, type PackFile, type PackFiles } from "../archive/files.ts";
+import { readText } from "../archive/read-text.ts";
+import { type Manifest, manifestSchema, PACK_FORMAT, PATHS } from "../pack/manifest.ts";
+import type { Platform } from "./platform.ts";
+
+const MAX_MANIFEST_BYTES = 8 * 1024 * 1024;
+export const MAX_CHECKPOINT_BYTES = 64 * 1024;
+
+/** A pack whose every file is as the log's key listed it. */
+export interface Accounted {
+  readonly manifest: Manifest;
+  readonly checkpoint: Checkpoint;
+  readonly signer: VerifierKey;
+  /** The keys and services as the log itself states them. */
+  readonly stated: Trust;
+}
+
+/** Throws every flaw that it finds together, so that a changed file is named whichever of two disagree. */
+export async function accountFor(
+  files: PackFiles,
+  given: Trust | undefined,
+  platform: Platform,
+  progress: (done: number, total: number) => void,
+): Promise<Accounted> {
+  const { note, manifest } = await readManifest(files);
+  const flaws = await compareFiles(files, manifest, platform, progress);
+  try {
+    const trustText = () => readText(files, PATHS.trust, MAX_TRUST_BYTES);
+    const readStated = () => blaming(PATHS.trust, async () => parseTrust(platform.sha256, await trustText()));
+    const { logKeys } = given ?? (await readStated());
+    const { keys, signer } = await blaming(PATHS.manifest, () => {
+      const handovers = manifest.handovers.map((signed) => openHandover(platform.sha256, signed));
+      const keys = keysFor(followHandovers(logKeys, handovers), manifest.size);
+      return { keys, signer: verifyNote(note, keys)[0] as VerifierKey };
+    });
+    if (note.signatures.length > 1) throw new Flaw(PATHS.manifest, "has lines added after its signature.");
+    if (flaws.length === 0) {
+      const signed = await readText(files, PATHS.checkpoint, MAX_CHECKPOINT_BYTES);
+      const checkpoint = await blaming(PATHS.checkpoint, () => openCheckpoint(signed, keys));
+      if (
+        checkpoint.size !== manifest.size ||
+        checkpoint.origin !== manifest.origin ||
+        signer.name !== manifest.origin
+      ) {
+        throw new Flaw(PATHS.checkpoint, "is not of the log and the size that the manifest names.");
+      }
+      return { manifest, checkpoint, signer, stated: await readStated() };
+    }
+  } catch (error) {
+    if (!(error instanceof Flaw)) throw error;
+    if (!flaws.some(({ file }) => file === error.file)) flaws.push(error);
+  }
+  throw new AggregateError(flaws);
+}
+
+async function readManifest(files: PackFiles): Promise<{ note: Note; manifest: Manifest }> {
+  if (!files.has(PATHS.manifest)) throw new Flaw(PATHS.manifest, "is missing, so this is not a whole pack.");
+  const text = await readText(files, PATHS.manifest, MAX_MANIFEST_BYTES);
+  try {
+    const note = parseNote(text);
+    return { note, manifest: manifestSchema.parse(JSON.parse(note.text)) };
+  } catch (cause) {
+    throw new Flaw(PATHS.manifest, `is changed, or is of another format than ${PACK_FORMAT}.`, { cause });
+  }
+}
+
+async function compareFiles(
+  files: PackFiles,
+  manifest: Manifest,
+  platform: Platform,
+  progress: (done: number, total: number) => void,
+): Promise<Flaw[]> {
+  const listed = new Set([PATHS.manifest, ...manifest.files.map(({ path }) => path)]);
+  const flaws = [...files.keys()]
+    .filter((path) => !listed.has(path))
+    .map((path) => new Flaw(path, "was added: the manifest does not list it."));
+  if (listed.size <= manifest.files.length) throw new Flaw(PATHS.manifest, "lists a file twice.");
+  for (const [at, { path, bytes, sha256 }] of manifest.files.entries()) {
+    const file = files.get(path);
+    try {
+      if (!file) flaws.push(new Flaw(path, "was removed: the manifest lists it."));
+      else if (file.bytes !== bytes || (await digestOf(file, platform)) !== sha256) {
+        flaws.push(new Flaw(path, "was changed: it is not as the manifest lists it."));
+      }
+    } catch (cause) {
+      flaws.push(new Flaw(path, messageOf(cause), { cause }));
+    }
+    progress(at + 1, manifest.files.length);
+  }
+  return flaws;
+}
+
+async function digestOf(file: PackFile, platform: Platform): Promise<string> {
+  const hash = platform.startSha256();
+  for await (const chunk of file.chunks()) hash.update(chunk);
+  return bytesToHex(hash.digest());
+}

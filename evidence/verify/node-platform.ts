@@ -1,0 +1,6 @@
+import { createHash } from "node:crypto";
+import { checkSigstore } from "../../ledger/anchors/check-sigstore.ts";
+import { nodeSha256 } from "../../ledger/node-sha256.ts";
+import type { Platform } from "./platform.ts";
+
+export const NODE: Platform = { sha256: nodeSha256, startSha256: () => createHash("sha256"), checkSigstore };

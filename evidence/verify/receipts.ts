@@ -1,0 +1,55 @@
+import type { Checkpoint } from "../../ledger/format/checkpoint.ts";
+import { textDigest } from "../../ledger/format/commitment.ts";
+import {
+  type Attestation,
+  checkpointOf,
+  MAX_RECEIPT_BYTES,
+  parseReceipt,
+  type Receipt,
+  verifyReceipt,
+} from "../../ledger/format/receipt.ts";
+import type { Trust } from "../../ledger/format/trust.ts";
+import { blaming, Flaw, type PackFiles } from "../archive/files.ts";
+import { readLines } from "../archive/read-text.ts";
+import { PATHS } from "../pack/manifest.ts";
+import type { Accounted } from "./account.ts";
+import type { Platform } from "./platform.ts";
+
+export interface CheckedReceipt extends Pick<Checkpoint, "size" | "root"> {
+  readonly kind: Receipt["kind"];
+  /** Absent where this platform cannot check the kind. */
+  readonly attestation: Attestation | undefined;
+  /** Whether the verifier's trust names the service. One that only the log names counts for nothing. */
+  readonly trusted: boolean;
+}
+
+/** By digest. Each must verify under the verifier's trust or, failing that, under the log's own word. */
+export async function checkReceipts(
+  files: PackFiles,
+  { manifest, stated }: Accounted,
+  trust: Trust,
+  platform: Platform,
+  progress: (done: number, total: number) => void,
+): Promise<Map<string, CheckedReceipt>> {
+  async function check(receipt: Receipt): Promise<CheckedReceipt> {
+    const { origin, size, root } = checkpointOf(receipt);
+    if (origin !== manifest.origin) throw new Flaw(PATHS.receipts, "holds an anchor of another log.");
+    const { kind } = receipt;
+    if (kind === "sigstore" && !platform.checkSigstore)
+      return { kind, size, root, attestation: undefined, trusted: false };
+    const believed = await verifyReceipt(receipt, trust, platform.checkSigstore).catch(() => undefined);
+    const attestation = believed ?? (await verifyReceipt(receipt, stated, platform.checkSigstore));
+    return { kind, size, root, attestation, trusted: believed !== undefined };
+  }
+
+  const receipts = new Map<string, CheckedReceipt>();
+  let done = 0;
+  for await (const lines of readLines(files, PATHS.receipts, MAX_RECEIPT_BYTES)) {
+    for (const line of lines) {
+      receipts.set(textDigest(platform.sha256, line), await blaming(PATHS.receipts, () => check(parseReceipt(line))));
+      done += new TextEncoder().encode(line).length + 1;
+    }
+    progress(done, files.get(PATHS.receipts)?.bytes ?? done);
+  }
+  return receipts;
+}

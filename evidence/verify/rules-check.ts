@@ -1,0 +1,45 @@
+import type { Event } from "../../flow/events/event.ts";
+import { PolicyShelf } from "../../flow/governance/policy-shelf.ts";
+import type { Governance } from "../../flow/governance/state.ts";
+import { LIMITS } from "../../flow/limits.ts";
+import { Replay } from "../../flow/replay/replay.ts";
+import { textDigest } from "../../ledger/format/commitment.ts";
+import type { Sha256 } from "../../ledger/format/sha256.ts";
+import { Flaw, type PackFiles } from "../archive/files.ts";
+import { readText } from "../archive/read-text.ts";
+import { PATHS } from "../pack/manifest.ts";
+
+/** Decides every event again under the pack's policies. That checks each signature against the key enrolled then. */
+export class RulesCheck {
+  readonly #sha256: Sha256;
+  readonly #files: PackFiles;
+  readonly #policies = new PolicyShelf();
+  readonly #replay: Replay;
+
+  constructor(sha256: Sha256, files: PackFiles) {
+    this.#sha256 = sha256;
+    this.#files = files;
+    this.#replay = new Replay(this.#policies, sha256);
+  }
+
+  get governance(): Governance {
+    return this.#replay.governance;
+  }
+
+  /** Before the event that puts the policy in force. */
+  async shelve(digest: string): Promise<void> {
+    if (this.#policies.has(digest)) return;
+    const path = PATHS.policy(digest);
+    const text = await readText(this.#files, path, LIMITS.policyBytes);
+    if (textDigest(this.#sha256, text) !== digest) throw new Flaw(path, "is not the policy that was put in force.");
+    this.#policies.add(digest, text);
+  }
+
+  faultsOf(event: Event): string[] {
+    return this.#replay.step(event).map(({ detail }) => `it does not replay. ${detail.replace(/\.$/, "")}`);
+  }
+
+  faultAtEnd(): string | undefined {
+    return this.#replay.finish();
+  }
+}

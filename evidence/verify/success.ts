@@ -1,0 +1,96 @@
+import type { Checkpoint } from "../../ledger/format/checkpoint.ts";
+import { describeDuration } from "../../ledger/format/duration.ts";
+import { formatVkey } from "../../ledger/format/vkey.ts";
+import { count, describeScope, utc } from "../pack/describe-scope.ts";
+import type { Accounted } from "./account.ts";
+import type { Tally } from "./check-events.ts";
+import type { Clocks } from "./clocks.ts";
+import type { Coverage } from "./coverage.ts";
+import { printable, type Verdict } from "./verdict.ts";
+
+export interface Findings extends Accounted {
+  readonly trusted: boolean;
+  readonly tally: Tally;
+  readonly coverage: Coverage;
+  readonly longestWait: Clocks["longestWait"];
+  readonly since: Checkpoint | undefined;
+  readonly attachments: { readonly proved: readonly string[]; readonly unchecked: readonly string[] };
+}
+
+export const SELF_CONSISTENCY =
+  "That this is the real log. The keys came from the evidence itself, so this proves only self-consistency: anyone can make such a log. Give a trust file.";
+
+/** Puts into words what a pack without a flaw proves, and what it does not. */
+export function success(findings: Findings): Verdict {
+  const { trusted, manifest, tally } = findings;
+  const extent = `${describeScope(manifest.scope)}, of ${manifest.origin}`;
+  const sentences = (lines: Sentence[]) => lines.flatMap((line) => (line ? [printable(line)] : []));
+  return {
+    ok: true,
+    trusted,
+    headline: printable(`${standing(findings)}: ${extent}.`),
+    through: tally.last.index,
+    proved: sentences(proved(findings)),
+    notProved: sentences(notProved(findings)),
+    flaws: [],
+  };
+}
+
+type Sentence = string | false | undefined;
+
+function standing({ trusted, coverage, tally }: Findings): string {
+  if (!trusted) return "Self-consistent only";
+  if (coverage.witnessed > tally.last.index) return "Verified and witnessed";
+  if (coverage.stamped > tally.last.index) return "Verified and anchored";
+  return coverage.unchecked > 0 ? "Verified but for its Sigstore anchors" : "Verified, but only signed";
+}
+
+function proved({ manifest, signer, tally, coverage, since, attachments }: Findings): Sentence[] {
+  const { scope } = manifest;
+  const through = (reach: number) => `through event ${Math.min(reach - 1, tally.last.index)}`;
+  return [
+    `All ${count(manifest.files.length, "file")} are as the log's key listed them, and there is no other. The key is ${formatVkey(signer)}.`,
+    `The pack's ${count(tally.events, "event")} are in the signed tree of ${manifest.size.toLocaleString("en")}, and every stream's chain is unbroken, through event ${tally.last.index} of ${utc(tally.last.time)}.`,
+    scope.kind === "period" && "The period is complete: no event is missing at its start, inside it or at its end.",
+    scope.kind === "run" && !tally.hasOpenRuns && "The run is whole, from its opening to its close.",
+    tally.verdicts > 0 && `${count(tally.verdicts, "verdict")} replayed the same under the policy in force.`,
+    tally.signatures > 0 &&
+      `${count(tally.signatures, "signature")} on requests verified against the key enrolled then.`,
+    coverage.stamped > 0 && `Anchored ${through(coverage.stamped)} by ${coverage.stampedBy.join(", ")}.`,
+    coverage.witnessed > 0 && `Witnessed ${through(coverage.witnessed)} by ${coverage.witnessedBy.join(", ")}.`,
+    coverage.stamped + coverage.witnessed > 0 && "The events' times agree with the anchors' times.",
+    since && `The log only grew since your checkpoint of ${count(since.size, "event")}.`,
+    tally.opened !== undefined && `${count(tally.opened, "value")} of content match what the events commit to.`,
+    ...attachments.proved,
+  ];
+}
+
+function notProved({ trusted, manifest, tally, coverage, longestWait, since, attachments }: Findings): Sentence[] {
+  const { scope } = manifest;
+  const { index: last } = tally.last;
+  const reach = Math.max(coverage.stamped, coverage.witnessed);
+  return [
+    !trusted && SELF_CONSISTENCY,
+    coverage.unchecked > 0 &&
+      `${count(coverage.unchecked, "Sigstore anchor")}, and what a trust file demands of them. Only the command "flowledger verify" checks those.`,
+    reach <= last &&
+      `That events ${reach} to ${last} were never rewritten. No anchor that counts here covers them, so whoever holds the log's key could have.`,
+    coverage.untrusted > 0 && `${count(coverage.untrusted, "anchor")} by services that your trust file does not name.`,
+    longestWait &&
+      longestWait.ms >= 1000 &&
+      `What happened to an event before its first anchor. The longest wait was ${describeDuration(longestWait.ms / 1000)}, for event ${longestWait.index}.`,
+    coverage.witnessed <= last &&
+      coverage.stamped > 0 &&
+      "That no second history was anchored as well. Only a witness rules that out.",
+    scope.kind === "run" &&
+      "What else happened. A pack of one run cannot show what other runs did, or that there were none.",
+    scope.kind === "run" && tally.hasOpenRuns && "That this is the whole run. It had not been closed.",
+    `Anything after event ${last}${scope.kind === "period" && scope.first > 0 ? `, or what else happened before event ${scope.first}` : ""}.`,
+    !since && "That this log extends one that you saw before. Give an earlier checkpoint for that.",
+    tally.reported > 0 &&
+      `That ${count(tally.reported, "reported event")} are true. Someone else's gate reported them.`,
+    "That the recorded facts about content are true, or that every tool call went through the gate.",
+    attachments.unchecked.length > 0 &&
+      `What ${attachments.unchecked.join(", ")} say. They are signed, but not checked.`,
+  ];
+}

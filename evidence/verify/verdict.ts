@@ -1,0 +1,37 @@
+import type { Flaw } from "../archive/files.ts";
+
+/** What a check found, in words that the command and the page show alike. */
+export interface Verdict {
+  readonly ok: boolean;
+  /** False if the keys came from the evidence itself, which then proves only that it agrees with itself. */
+  readonly trusted: boolean;
+  readonly headline: string;
+  /** The last event that it covers. Null on a failure. */
+  readonly through: number | null;
+  readonly proved: readonly string[];
+  readonly notProved: readonly string[];
+  readonly flaws: readonly { readonly file: string | null; readonly message: string }[];
+}
+
+/** A key holder can make any number of flaws, and the first few say it all. */
+export const MAX_FLAWS = 20;
+
+export function failure(flaws: readonly Flaw[], trusted: boolean): Verdict {
+  return {
+    ok: false,
+    trusted,
+    headline: "Failed: this evidence does not verify. Do not rely on it.",
+    through: null,
+    proved: [],
+    notProved: [],
+    flaws: flaws.slice(0, MAX_FLAWS).map(({ file, message }) => ({
+      file: file ?? null,
+      message: printable(file === undefined ? message : `${file} ${message}`),
+    })),
+  };
+}
+
+/** Names come from the evidence, and must not steer a terminal or turn a sentence around. */
+export function printable(text: string): string {
+  return text.replace(/[\p{Cc}\p{Cf}]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+}
