@@ -18,6 +18,7 @@ export class Notary {
   readonly #folder: string;
   readonly #mutex = new Mutex();
   #signers: readonly NoteSigner[];
+  #savedSize = 0;
   #timer: NodeJS.Timeout | undefined;
   /** Set while the log is known not to extend the saved checkpoint. */
   refusal: LedgerError | undefined;
@@ -64,6 +65,7 @@ export class Notary {
       const { size, root } = this.#follower.tree.head;
       const note = signNote(formatCheckpoint({ origin: this.origin, size, root: fromBase64(root) }), this.#signers);
       if (note !== saved?.note) await saveCheckpoint(this.#folder, note);
+      this.#savedSize = size;
       return note;
     });
   }
@@ -76,8 +78,7 @@ export class Notary {
   }
 
   async close(): Promise<void> {
-    const isDue = this.#timer !== undefined;
     clearTimeout(this.#timer);
-    await (isDue ? this.checkpoint() : this.#mutex.run(async () => {}));
+    if (this.#savedSize < this.#follower.tree.head.size) await this.checkpoint();
   }
 }

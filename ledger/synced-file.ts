@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { rename, rm, writeFile } from "node:fs/promises";
+import { open, rename, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import { syncPath } from "../db/sync-path.ts";
 
 /** Replaces a file whole or not at all, for its owner's eyes only, and returns once it is on the disk. */
 export async function writeSynced(path: string, content: string): Promise<void> {
@@ -13,5 +12,8 @@ export async function writeSynced(path: string, content: string): Promise<void> 
     await rm(draft, { force: true });
     throw error;
   }
-  syncPath(dirname(path));
+  // Windows cannot sync a folder.
+  if (process.platform === "win32") return;
+  const folder = await open(dirname(path));
+  await folder.sync().finally(() => folder.close());
 }

@@ -1,0 +1,39 @@
+import { readdirSync, readFileSync } from "node:fs";
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { SHARED, withoutShared } from "../../e2e/shared.testing.ts";
+import { canonicalJson } from "../format/canonical-json.ts";
+import { fastCanonicalJson } from "./fast-canonical-json.ts";
+
+describe.each([canonicalJson, fastCanonicalJson])("canonical JSON %#", (encode) => {
+  it.skipIf(withoutShared)("passes the vectors of RFC 8785", () => {
+    const names = readdirSync(`${SHARED}vectors/jcs/input`);
+    const read = (side, name) => readFileSync(`${SHARED}vectors/jcs/${side}/${name}`, "utf8");
+    expect(names).toHaveLength(6);
+    for (const name of names) expect(encode(JSON.parse(read("input", name)))).toBe(read("output", name));
+  });
+
+  it("refuses what has no canonical form", () => {
+    const cycle = {};
+    cycle.self = cycle;
+    for (const value of [undefined, [Number.NaN], { a: 1 / 0 }, "\udc00", { "\ud800": 1 }, { a: 1n }, cycle]) {
+      expect(() => encode(value)).toThrow(expect.objectContaining({ code: "malformed" }));
+    }
+  });
+
+  it("drops undefined members, and sorts keys as text", () => {
+    expect(encode({ b: undefined, 10: [undefined, -0], 9: new Date(0) })).toBe(
+      '{"10":[null,0],"9":"1970-01-01T00:00:00.000Z"}',
+    );
+  });
+});
+
+it("agrees with the library on any JSON value", () => {
+  const wide = fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 1 }), { minKeys: 10, maxKeys: 30 });
+  fc.assert(
+    fc.property(fc.oneof(fc.jsonValue({ stringUnit: "binary" }), fc.jsonValue(), wide), (value) => {
+      expect(fastCanonicalJson(value)).toBe(canonicalJson(value));
+    }),
+    { seed: 1, numRuns: 1000 },
+  );
+});
