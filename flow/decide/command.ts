@@ -4,7 +4,7 @@ import type { SignCommand } from "../signing/decide.ts";
 import type { OutcomeCommand } from "./outcome.ts";
 import type { BranchCommand } from "./plan.ts";
 import type { ForkCommand, OpenCommand } from "./run.ts";
-import type { AttestCommand, ComputeCommand, WriteCommand } from "./value.ts";
+import type { AttestCommand, ComputeCommand, ReadCommand, WriteCommand } from "./value.ts";
 
 /**
  * A command holds no content, only commitments. It is named for its first event, whose body repeats it whole:
@@ -17,7 +17,7 @@ interface Intents {
   "value.attested": AttestCommand;
   "value.written": WriteCommand;
   "value.computed": ComputeCommand;
-  "value.read": Pick<Body<"value.read">, "value">;
+  "value.read": ReadCommand;
   "plan.recorded": Pick<Body<"plan.recorded">, "content">;
   "plan.branched": BranchCommand;
   "call.decided": CallCommand;

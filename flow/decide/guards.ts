@@ -32,11 +32,11 @@ export function requireRoom({ family }: Place): void {
   throw new Refusal("limit", `The run is at its limit of ${LIMITS.valuesPerRun} values (valuesPerRun). Open another.`);
 }
 
-/** An argument that names a handle carries that value's own commitment, so no other content can borrow its label. */
-export function requirePassedContent({ family, run }: Scope, passed: readonly Argument[]): void {
+/** A command that names a handle carries that value's own commitment, so no other content can borrow its label. */
+export function requirePassedContent({ family, run }: Scope, passed: readonly Omit<Argument, "name">[]): void {
   for (const { value, content } of passed) {
     if (value !== undefined && valueIn(family, run, value).content.commitment !== content) {
-      throw new Refusal("invalid", "An argument is not the value that it names.");
+      throw new Refusal("invalid", "The content is not that of the value named.");
     }
   }
 }

@@ -6,10 +6,10 @@ import { recordDecider } from "../run/decider.ts";
 import type { Scope } from "../run/scope.ts";
 import { planIn, valueIn } from "../run/state.ts";
 import { typedDeclassification } from "./declassification.ts";
-import { draft, requirePlanRight, requireRoom } from "./guards.ts";
+import { draft, requirePassedContent, requirePlanRight, requireRoom } from "./guards.ts";
 import { budgetOf, cheapestTyped } from "./typed-channel.ts";
 
-export type BranchCommand = Pick<Body<"plan.branched">, "plan" | "condition">;
+export type BranchCommand = Pick<Body<"plan.branched">, "plan" | "condition" | "content">;
 
 export function decidePlan(scope: Scope, { content }: Pick<Body<"plan.recorded">, "content">): Draft[] {
   const { context } = scope.run;
@@ -25,6 +25,7 @@ export function decideBranch(scope: Scope, command: BranchCommand, facts: Body<"
   const { family, run, policy } = scope;
   requirePlanRight(scope, command);
   requireRoom(scope);
+  requirePassedContent(scope, [{ value: command.condition, content: command.content }]);
   const plan = planIn(family, run, command.plan);
   const condition = valueIn(family, run, command.condition);
 
@@ -32,7 +33,13 @@ export function decideBranch(scope: Scope, command: BranchCommand, facts: Body<"
   const fact = helps ? cheapestTyped(policy.branchEndorsements, facts.typed, budgetOf(scope)) : undefined;
   const endorsed = fact !== undefined && fact !== "over-budget";
   const { label } = insideBranch(plan, condition, endorsed);
-  const branched = draft(scope, "plan.branched", { plan: plan.index, condition: condition.index, facts, label });
+  const branched = draft(scope, "plan.branched", {
+    plan: plan.index,
+    condition: condition.index,
+    content: command.content,
+    facts,
+    label,
+  });
   if (!endorsed) return [branched];
 
   const step = {

@@ -8,9 +8,10 @@ import { linkOf } from "../run/context.ts";
 import { deciderOf, recordDecider } from "../run/decider.ts";
 import type { Scope } from "../run/scope.ts";
 import { valueIn } from "../run/state.ts";
-import { draft, requirePlanRight, requireRoom } from "./guards.ts";
+import { draft, requirePassedContent, requirePlanRight, requireRoom } from "./guards.ts";
 
 export type AttestCommand = Pick<Body<"value.attested">, "source" | "name" | "content" | "stricter" | "read">;
+export type ReadCommand = Pick<Body<"value.read">, "value" | "content">;
 export type WriteCommand = Pick<Body<"value.written">, "content" | "choice">;
 export type ComputeCommand = Pick<
   Body<"value.computed">,
@@ -63,7 +64,9 @@ export function decideCompute(scope: Scope, command: ComputeCommand, facts: Body
   return [draft(scope, "value.computed", { operation, parameters, operands, content, choice, facts, decider, label })];
 }
 
-export function decideRead(scope: Scope, { value }: Pick<Body<"value.read">, "value">): Draft[] {
+export function decideRead(scope: Scope, { value, content }: ReadCommand): Draft[] {
   const { family, run, index } = scope;
-  return [draft(scope, "value.read", { value, link: linkOf(run.context, valueIn(family, run, value), index) })];
+  requirePassedContent(scope, [{ value, content }]);
+  const read = valueIn(family, run, value);
+  return [draft(scope, "value.read", { value, content, label: read.label, link: linkOf(run.context, read, index) })];
 }

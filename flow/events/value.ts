@@ -101,7 +101,9 @@ export const VALUE_EVENTS = {
     })
     .describe("The gate ran an operation on values. The result carries the join of its operands and its decider."),
 
-  "value.read": z.strictObject({ value: index, link }).describe("The model read a value, which joined the context."),
+  "value.read": z
+    .strictObject({ value: index, content: commitment, label, link })
+    .describe("The model read a value, which joined the context."),
 
   "plan.recorded": z
     .strictObject({ content: commitment, decider, label })
@@ -111,6 +113,7 @@ export const VALUE_EVENTS = {
     .strictObject({
       plan: index.describe("The plan, or the enclosing branch"),
       condition: index,
+      content: commitment.describe("The condition's"),
       facts: z.strictObject({ typed: z.array(typedFact) }),
       label,
     })

@@ -1,0 +1,73 @@
+import { readFileSync } from "node:fs";
+import { Argument, type Command, InvalidArgumentError, Option } from "commander";
+import { CONSOLE, MODES, type Mode } from "../../flow/events/scalars.ts";
+import { parsePolicy } from "../../flow/policy/parse.ts";
+import { catalogPolicy } from "../../gate-worker/catalog/catalog.ts";
+import { chooseSystem, createSystem, setMode } from "../../gate-worker/governance/systems.ts";
+import { listPath, POLICY_PATH } from "../../gate-worker/tree/put-tree.ts";
+import { task } from "../console/task.ts";
+import { type DataOptions, dataOption } from "../data-folder.ts";
+
+type File = [path: string, text: string];
+
+const create = task("system create", async (services, input: { name: string; mode: Mode; files: File[] }, terminal) => {
+  const { body } = await createSystem(services, CONSOLE, { ...input, files: new Map(input.files) });
+  terminal.print(`Created system ${body.system} in ${input.mode} mode, under policy ${body.policy.slice(0, 12)}.`);
+});
+
+const changeMode = task(
+  "system mode",
+  async (services, input: { system?: string; mode: Mode; reason: string }, terminal) => {
+    const system = chooseSystem(services.gate.governance, input.system);
+    await setMode(services, CONSOLE, { ...input, system });
+    terminal.print(`The mode of ${system} is now ${input.mode}.`);
+  },
+);
+
+const list = task("system list", async ({ gate }, { json }: { json?: boolean }, terminal) => {
+  for (const { name, mode, trees } of gate.governance.systems.values()) {
+    const policy = trees.at(-1)?.body.policy;
+    terminal.print(json ? JSON.stringify({ name, mode, policy }) : `${name}\t${mode}\t${policy}`);
+  }
+});
+
+function addList(text: string, files: File[] = []): File[] {
+  const [, name, path] = /^([^=]+)=(.+)$/.exec(text) ?? [];
+  if (!name || !path) throw new InvalidArgumentError("Write it as NAME=FILE.");
+  return [...files, [listPath(name), readFileSync(path, "utf8")]];
+}
+
+export function register(program: Command): void {
+  const system = program.command("system").description("create and list governed systems, and set their mode");
+
+  system
+    .command("create <name>")
+    .description("register an agent under a policy")
+    .requiredOption("--policy <policy>", "a name from the catalog, or a path")
+    .addOption(new Option("--mode <mode>").choices(MODES).default("enforce"))
+    .option("--list <name=file>", "a CSV file for one of the policy's lists; may be repeated", addList)
+    .addOption(dataOption())
+    .action((name: string, options: DataOptions & { policy: string; mode: Mode; list?: File[] }) => {
+      const { text } = catalogPolicy(options.policy);
+      parsePolicy(text);
+      return create(options, { name, mode: options.mode, files: [[POLICY_PATH, text], ...(options.list ?? [])] });
+    });
+
+  system
+    .command("mode")
+    .description("stop a system, or have it observe or enforce")
+    .addArgument(new Argument("<mode>").choices(MODES))
+    .requiredOption("--reason <text>")
+    .option("--system <name>")
+    .addOption(dataOption())
+    .action((mode: Mode, options: DataOptions & { system?: string; reason: string }) =>
+      changeMode(options, { mode, system: options.system, reason: options.reason }),
+    );
+
+  system
+    .command("list")
+    .description("each system, with its mode and the digest of its policy")
+    .option("--json")
+    .addOption(dataOption())
+    .action((options: DataOptions & { json?: boolean }) => list(options, { json: options.json }));
+}

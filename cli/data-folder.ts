@@ -1,0 +1,63 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { Option } from "commander";
+import type { Database } from "../db/database.ts";
+import type { ServiceOptions } from "../gate-worker/open-services.ts";
+import type { Services } from "../gate-worker/services.ts";
+
+export const DEFAULT_PORT = 4400;
+
+export const dataOption = (folder = ".flowledger") =>
+  new Option("--data <dir>", "keys, settings and the embedded database").default(folder);
+
+export interface DataOptions {
+  readonly data: string;
+}
+
+/** Makes the folder on first use. It holds keys, so it is the owner's alone. */
+export function dataFolder({ data }: DataOptions): string {
+  mkdirSync(data, { recursive: true, mode: 0o700 });
+  return resolve(data);
+}
+
+const publicUrlFile = (folder: string) => join(folder, "public-url");
+
+/** So that a command that prints a link while no server runs points at where the last one ran. */
+export function rememberPublicUrl(folder: string, url: string): void {
+  writeFileSync(publicUrlFile(folder), url);
+}
+
+function lastPublicUrl(folder: string): string {
+  const file = publicUrlFile(folder);
+  return (
+    process.env.FLOWLEDGER_PUBLIC_URL ??
+    (existsSync(file) ? readFileSync(file, "utf8") : `http://localhost:${DEFAULT_PORT}`)
+  );
+}
+
+export async function withDatabase<Result>(
+  folder: string,
+  work: (database: Database) => Promise<Result>,
+  url = process.env.DATABASE_URL,
+): Promise<Result> {
+  const { openDatabase } = await import("../db/open.ts");
+  const database = await openDatabase({ url, folder });
+  try {
+    return await work(database);
+  } finally {
+    await database.close();
+  }
+}
+
+export async function withServices<Result>(
+  options: Pick<ServiceOptions, "folder" | "database"> & Partial<ServiceOptions>,
+  work: (services: Services) => Promise<Result>,
+): Promise<Result> {
+  const { openServices } = await import("../gate-worker/open-services.ts");
+  const services = await openServices({ publicUrl: lastPublicUrl(options.folder), ...options });
+  try {
+    return await work(services);
+  } finally {
+    await services.log.close();
+  }
+}

@@ -1,0 +1,16 @@
+import { isRefusal } from "../flow/refusal.ts";
+import type { Terminal } from "./terminal.ts";
+
+export const EXIT = { done: 0, refused: 1, badInput: 2 } as const;
+export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];
+
+const BAD_INPUT_CODES = new Set(["invalid", "limit", "not-found", "ENOENT", "EISDIR", "ENOTDIR"]);
+
+/** Says what went wrong, without a stack unless it is a fault of ours, and gives the exit status for it. */
+export function reportFailure(terminal: Terminal, error: unknown): ExitStatus {
+  const code = error instanceof Error && "code" in error ? String(error.code) : undefined;
+  const isExpected = isRefusal(error) || code !== undefined;
+  const text = error instanceof Error ? (isExpected ? error.message : error.stack) : String(error);
+  terminal.note(`flowledger: ${text}`);
+  return code !== undefined && BAD_INPUT_CODES.has(code) ? EXIT.badInput : EXIT.refused;
+}

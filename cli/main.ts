@@ -1,0 +1,27 @@
+import { Command, CommanderError } from "commander";
+import { VERSION } from "../gate-worker/version.ts";
+import { commandNames, loadCommand } from "./command-files.ts";
+import { EXIT, reportFailure } from "./exit.ts";
+import { processTerminal } from "./terminal.ts";
+
+const program = new Command("flowledger")
+  .description("An information-flow gate, audit ledger and forensic explorer for AI agents")
+  .version(VERSION)
+  .enablePositionalOptions()
+  .showHelpAfterError("Add --help for usage.")
+  .exitOverride();
+
+// A reader such as `head` may close the pipe early, which is no failure of ours.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+try {
+  const names = commandNames();
+  const asked = names.filter((name) => name === process.argv[2]);
+  for (const name of asked.length > 0 ? asked : names) (await loadCommand(name)).register(program);
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.badInput;
+  else process.exitCode = reportFailure(processTerminal, error);
+}

@@ -1,0 +1,43 @@
+import { existsSync } from "node:fs";
+import type { IncomingMessage, Server, ServerResponse } from "node:http";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import type { Stop } from "../../gate-worker/feature.ts";
+import { provideServices, type Services } from "../../gate-worker/services.ts";
+
+export interface Explorer {
+  handle(request: IncomingMessage, response: ServerResponse): Promise<void>;
+  readonly stop: Stop;
+}
+
+const require = createRequire(import.meta.url);
+const PACKAGE_ROOT = dirname(require.resolve("flowledger/package.json"));
+
+async function startNext(services: Services, httpServer: Server, dev: boolean) {
+  process.env.NEXT_TELEMETRY_DISABLED = "1";
+  provideServices(services);
+  const next: typeof import("next").default = require("next");
+  const { hostname, port } = new URL(services.publicUrl);
+  const app = next({ dir: PACKAGE_ROOT, dev, quiet: !dev, hostname, port: Number(port) || undefined, httpServer });
+  await app.prepare();
+  return app;
+}
+
+/** The pages, by Next. It starts with the first page that is asked for, so a gate that serves only agents never loads it. */
+export function explorerOf(services: Services, httpServer: Server): Explorer {
+  const dev = process.env.FLOWLEDGER_DEV === "1";
+  let starting: ReturnType<typeof startNext> | undefined;
+  return {
+    async handle(request, response) {
+      if (!dev && !existsSync(join(PACKAGE_ROOT, ".next", "BUILD_ID"))) {
+        response
+          .writeHead(503, { "content-type": "text/plain" })
+          .end("The explorer is not built. Run `npm run build`.\n");
+        return;
+      }
+      starting ??= startNext(services, httpServer, dev);
+      await (await starting).getRequestHandler()(request, response);
+    },
+    stop: async () => (await starting)?.close(),
+  };
+}

@@ -1,0 +1,63 @@
+import { z } from "zod";
+import { CHECKS, REQUEST_STATUSES } from "../events/call.ts";
+import { digest, index, label, mode } from "../events/scalars.ts";
+import { content, planHandle, valueHandle } from "./requests.ts";
+
+const url = z.string().describe("Its page in the explorer");
+
+export const runReply = z.object({ run: z.string(), system: z.string(), tree: index, url });
+
+export const runStateReply = runReply.extend({
+  closed: z.boolean(),
+  context: label.nullable().describe("Null while the model has read nothing"),
+  bitsSpent: index,
+});
+
+export const valueReply = z.object({ value: valueHandle, label });
+
+export const closeReply = z.object({ returned: valueReply.optional().describe("The parent's handle for the answer") });
+
+export const readReply = z.object({ content, label, context: label });
+
+export const planReply = z.object({ plan: planHandle, label });
+
+export const branchReply = planReply.extend({ condition: z.union([z.boolean(), z.int()]), endorsed: z.boolean() });
+
+export const requestReply = z.object({
+  id: index,
+  status: z.enum(REQUEST_STATUSES),
+  expires: z.string(),
+  url,
+});
+
+export const decision = z
+  .object({
+    call: index.describe("The decision's place in the ledger. The outcome is reported to it"),
+    verdict: z.enum(["allow", "block"]),
+    mode,
+    proceed: z
+      .boolean()
+      .describe("Run the tool if and only if this is true: on an allow, or on anything in observe mode"),
+    tool: z.string(),
+    arguments: content.optional().describe("Exactly what to run the tool with. Present only with `proceed`"),
+    labels: z.record(z.string(), label).describe("Of each declared argument, before any declassification"),
+    policy: digest,
+    rules: z.array(index).describe("The lines of the policy that decided"),
+    reason: z.string().describe("One sentence. It holds no content, and is safe to give to the model"),
+    block: z
+      .object({
+        check: z.enum(CHECKS),
+        argument: z.string().optional(),
+        cause: z.object({ source: z.string().nullable(), event: index.nullable() }).optional(),
+        remedy: z.string(),
+      })
+      .optional(),
+    request: requestReply.pick({ id: true, url: true }).optional().describe("Signatures can remedy this block"),
+    url,
+  })
+  .meta({ id: "Decision" });
+export type Decision = z.infer<typeof decision>;
+
+export const callsReply = z.object({ decisions: z.array(decision) });
+
+export const outcomeReply = z.object({ value: valueHandle.optional(), label });

@@ -1,0 +1,92 @@
+import { z } from "zod";
+import { label, systemName } from "../events/scalars.ts";
+import { operationSchema } from "../examine/operation.ts";
+import { isRecord, type Json, type JsonObject } from "../json.ts";
+import { LIMITS } from "../limits.ts";
+
+/** Bodies arrive as parsed JSON, so whatever is present is content. Its size and depth are checked as it is stored. */
+export const content = z.unknown().refine((value) => value !== undefined, "Required") as z.ZodType<Json, Json>;
+
+/** Not `z.record`, which would drop a member named `__proto__` where the gate must see and block it. */
+const record = z
+  .unknown()
+  .refine((value) => isRecord(value as Json), "Expected an object")
+  .meta({ type: "object" }) as z.ZodType<JsonObject, JsonObject>;
+
+const name = z.string().min(1).max(256);
+
+export const valueHandle = z.string().regex(/^v\d{1,15}$/, "Not a value's handle");
+export const planHandle = z.string().regex(/^p\d{1,15}$/, "Not a plan's handle");
+
+const stricter = label.optional().describe("Joined with the label. It can never raise one");
+
+const choice = {
+  plan: planHandle.optional().describe("The plan or branch that decides this, in place of the context"),
+  parents: z
+    .array(valueHandle)
+    .max(LIMITS.parentsPerValue)
+    .optional()
+    .describe("Added to the parents, never substituted"),
+  stricter,
+};
+export const choiceRequest = z.strictObject(choice);
+
+const details = { title: name.optional(), model: name.optional() };
+
+export const openRequest = z.strictObject({
+  system: systemName.optional().describe("May be left out if the key has the gate right on only one"),
+  person: name.optional().describe("Whom the run acts for, by the email address that they sign in with"),
+  agentVersion: name.optional(),
+  ...details,
+});
+
+export const forkRequest = z.strictObject(details);
+
+export const closeRequest = z.strictObject({
+  returns: valueHandle.optional().describe("A child run's answer to its parent"),
+});
+
+export const attestRequest = z.strictObject({
+  source: name,
+  content: content.optional().describe("Left out for a list, which the gate takes from the governed tree"),
+  read: z.boolean().default(true).describe("Whether the model reads it now"),
+  stricter,
+});
+
+export const writeRequest = z.strictObject({ content, ...choice });
+
+export const computeRequest = z.strictObject({
+  compute: operationSchema,
+  operands: z.array(valueHandle).max(LIMITS.parentsPerValue),
+  ...choice,
+});
+
+export const readRequest = z.strictObject({ value: valueHandle });
+
+export const planRequest = z.strictObject({ content });
+
+export const branchRequest = z.strictObject({
+  plan: planHandle,
+  condition: valueHandle.describe("A boolean or an integer"),
+});
+
+export const callRequest = z.strictObject({
+  tool: name,
+  arguments: z
+    .union([record, z.string()])
+    .default({})
+    .describe("A string is what a model wrote that was not JSON: a block"),
+  handles: z.record(name, valueHandle).optional().describe("Arguments that are passed by handle"),
+});
+
+export const callsRequest = z.strictObject({
+  calls: z.array(callRequest).min(1).describe("Calls that are sent together share one context"),
+  ...choice,
+});
+
+export const outcomeRequest = z.strictObject({
+  status: z.enum(["ok", "error"]).default("ok"),
+  result: content.optional().describe("The result, or the error's text"),
+  reference: name.optional().describe("An outside reference, such as the bank's"),
+  stricter,
+});

@@ -1,0 +1,47 @@
+import { OpenAPIHono } from "@hono/zod-openapi";
+import { Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { LIMITS } from "../../flow/limits.ts";
+import { Refusal } from "../../flow/refusal.ts";
+import { FEATURES } from "../features.ts";
+import type { Services } from "../services.ts";
+import { VERSION } from "../version.ts";
+import type { Api } from "./api.ts";
+import { authenticate } from "./authenticate.ts";
+import { isOurs, problemResponse } from "./problem.ts";
+
+function createApi(services: Services): Api {
+  const api: Api = new OpenAPIHono();
+  api.openAPIRegistry.registerComponent("securitySchemes", "key", { type: "http", scheme: "bearer" });
+  api.doc31("/openapi.json", {
+    openapi: "3.1.0",
+    info: { title: "Flowledger", version: VERSION },
+    servers: [{ url: "/v1" }],
+    security: [{ key: [] }],
+  });
+  api.use(async (context, next) => {
+    context.set("key", await authenticate(services, context.req.header("authorization")));
+    await next();
+  });
+  api.use(
+    bodyLimit({
+      maxSize: LIMITS.requestBytes,
+      onError: () => problemResponse(new Refusal("limit", "The request is larger than 8 MiB (requestBytes).")),
+    }),
+  );
+  for (const feature of FEATURES) feature.api?.(api, services);
+  api.all("*", () => problemResponse(new Refusal("not-found", "There is no such route. See /v1/openapi.json.")));
+  return api;
+}
+
+/** Everything that the server answers itself, without Next. */
+export function createApp(services: Services): Hono {
+  const app = new Hono();
+  app.onError((error) => {
+    if (isOurs(error)) services.logger.error({ err: error }, "A request failed");
+    return problemResponse(error);
+  });
+  app.route("/v1", createApi(services));
+  for (const feature of FEATURES) feature.routes?.(app, services);
+  return app;
+}

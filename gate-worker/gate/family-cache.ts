@@ -1,0 +1,54 @@
+import type { LiveFamily } from "./load-family.ts";
+
+/** Parsed content and match indexes come on top, so the heap holds a small multiple of this. */
+const CACHE_BYTES = 64 * 1024 * 1024;
+
+/**
+ * Run state by root run, least recently used first. It evicts only when told to, between batches:
+ * within one, a family may hold events that the database does not have yet.
+ */
+export class FamilyCache {
+  readonly #held = new Map<string, { readonly live: LiveFamily; counted: number }>();
+  readonly #loading = new Map<string, Promise<void>>();
+  #bytes = 0;
+
+  get(root: string): LiveFamily | undefined {
+    return this.#held.get(root)?.live;
+  }
+
+  /** Also for a family that was used, or has grown. */
+  set(root: string, live: LiveFamily): void {
+    this.drop(root);
+    this.#held.set(root, { live, counted: live.bytes });
+    this.#bytes += live.bytes;
+  }
+
+  /** All who ask for one family at once share one load, and so one state. */
+  load(root: string, read: () => Promise<LiveFamily>): Promise<void> {
+    const loading =
+      this.#loading.get(root) ??
+      read()
+        .then((live) => this.set(root, live))
+        .finally(() => this.#loading.delete(root));
+    this.#loading.set(root, loading);
+    return loading;
+  }
+
+  drop(root: string): void {
+    this.#bytes -= this.#held.get(root)?.counted ?? 0;
+    this.#held.delete(root);
+  }
+
+  clear(): void {
+    this.#held.clear();
+    this.#bytes = 0;
+  }
+
+  /** The most recent family stays whatever its size, or each of its calls would load it again. */
+  trim(): void {
+    for (const root of this.#held.keys()) {
+      if (this.#bytes <= CACHE_BYTES || this.#held.size === 1) return;
+      this.drop(root);
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import { hash, randomBytes } from "node:crypto";
+import type { Governance, Key } from "../../flow/governance/state.ts";
+import { Refusal } from "../../flow/refusal.ts";
+import { randomId } from "../pseudonyms.ts";
+import type { Services } from "../services.ts";
+
+const NAME_LENGTH = 200;
+
+/** The secret is shown once. The ledger holds only its hash. */
+export async function createKey(
+  { gate }: Services,
+  actor: string,
+  { name, rights, id = randomId("k") }: { name: string; rights: readonly string[]; id?: string },
+): Promise<{ id: string; secret: string }> {
+  if (name.trim() === "" || name.length > NAME_LENGTH) {
+    throw new Refusal("invalid", `A key needs a name of up to ${NAME_LENGTH} characters.`);
+  }
+  const secret = `flk_${randomBytes(32).toString("base64url")}`;
+  await gate.record((recorder) =>
+    recorder.append("key.created", actor, {
+      key: id,
+      name: recorder.commit(name.trim()),
+      secret: hash("sha256", secret),
+      rights: [...new Set(rights)].sort(),
+    }),
+  );
+  return { id, secret };
+}
+
+export function revokeKey({ gate }: Services, actor: string, key: string) {
+  return gate.record((recorder) => recorder.append("key.revoked", actor, { key }));
+}
+
+export function keyBySecret(governance: Governance, secret: string): Key | undefined {
+  return governance.keysBySecret.get(hash("sha256", secret));
+}

@@ -1,0 +1,31 @@
+import type { Mode } from "../../flow/events/scalars.ts";
+import { type Governance, systemOf } from "../../flow/governance/state.ts";
+import { Refusal } from "../../flow/refusal.ts";
+import type { Services } from "../services.ts";
+import { type Files, putTree } from "../tree/put-tree.ts";
+
+export function createSystem({ gate }: Services, actor: string, system: { name: string; mode: Mode; files: Files }) {
+  return gate.record((recorder) => {
+    recorder.append("system.created", actor, { system: system.name, mode: system.mode });
+    return putTree(recorder, actor, system.name, system.files);
+  });
+}
+
+export function setMode({ gate }: Services, actor: string, change: { system: string; mode: Mode; reason: string }) {
+  const { system, mode } = change;
+  const reason = change.reason.trim();
+  return gate.record((recorder) => {
+    if (reason === "") throw new Refusal("invalid", "A change of mode needs a reason.");
+    const from = systemOf(recorder.governance, system).mode;
+    return recorder.append("mode.set", actor, { system, from, mode, reason: recorder.commit(reason) });
+  });
+}
+
+/** The system that was named, or the only one that there is. */
+export function chooseSystem(governance: Governance, name: string | undefined): string {
+  if (name !== undefined) return systemOf(governance, name).name;
+  const names = [...governance.systems.keys()];
+  if (names.length > 1) throw new Refusal("invalid", `Name a system: ${names.join(", ")}.`);
+  if (names[0] === undefined) throw new Refusal("invalid", "There is no system yet.");
+  return names[0];
+}

@@ -1,0 +1,44 @@
+import { callsReply, outcomeReply } from "../../flow/wire/replies.ts";
+import { callsRequest, outcomeRequest } from "../../flow/wire/requests.ts";
+import { type Api, post } from "../api/api.ts";
+import type { Services } from "../services.ts";
+import { decideCalls, finishCall } from "./calls.ts";
+import { decisionOf } from "./decision.ts";
+import { choiceOf, eventIn, eventsIn, valueHandleOf } from "./handles.ts";
+import { indexParam, RUN_PARAMS, runPost } from "./run-post.ts";
+
+export function callRoutes(api: Api, services: Services): void {
+  runPost(
+    api,
+    services,
+    {
+      path: "calls",
+      summary: "Decide a call, or several that were sent together",
+      body: callsRequest,
+      reply: callsReply,
+    },
+    (session, run, body) => decideCalls(session, run, body.calls, choiceOf(body)),
+    (written) => ({
+      decisions: eventsIn(written, "call.decided").map((event) => decisionOf(services.publicUrl, written, event)),
+    }),
+  );
+
+  const outcome = {
+    path: "/runs/{run}/calls/{call}/outcome",
+    summary: "Report a call's outcome, and attest its result",
+    params: RUN_PARAMS.extend({ call: indexParam }),
+    body: outcomeRequest,
+    reply: outcomeReply,
+  };
+  post(api, outcome, (caller, { run, call }, body) =>
+    services.gate.inRun({
+      ...caller,
+      run,
+      work: (session) => finishCall(session, run, call, body),
+      reply(written) {
+        const { index, body } = eventIn(written, "call.finished");
+        return { value: body.content === undefined ? undefined : valueHandleOf(index), label: body.label };
+      },
+    }),
+  );
+}
