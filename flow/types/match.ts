@@ -1,11 +1,16 @@
-import tlds from "tlds" with { type: "json" };
-import { isList, isRecord, type Json } from "../json.ts";
+import type { Json } from "../json.ts";
 import { amountKey, parseAmount } from "./amount.ts";
+import { candidatesIn, isText, wholesOf } from "./candidates.ts";
 import { conform } from "./conform.ts";
-import { LONGEST_IBAN } from "./iban.ts";
-import { bare, MOST_WORDS_FOR_PHRASES, phrasesOf, tokensOf, wordsOf } from "./prose.ts";
-import { hasScheme, parseUrl, urlKey } from "./url.ts";
+import { bare, MOST_WORDS_FOR_PHRASES, wordsOf } from "./prose.ts";
+import { normalised } from "./unicode.ts";
+import { parseUrl, urlKey } from "./url.ts";
 import type { ValueType } from "./value-type.ts";
+
+/** As JSON writes a number, with no exponent: "007" is a code, not seven. */
+const DECIMAL = /^-?(?:0|[1-9]\d{0,15})(?:\.\d{1,15})?$/;
+/** String search stays linear only for short patterns, and the start of a key is mention enough. */
+const LONGEST_PATTERN = 200;
 
 /** The whole normalised value of a scalar. It depends on the type's kind alone, not on its bounds. */
 export function matchKey(type: ValueType, content: Json): string | undefined {
@@ -14,7 +19,7 @@ export function matchKey(type: ValueType, content: Json): string | undefined {
     case "Enum":
     case "Json":
       if (typeof content === "number") return String(content);
-      return typeof content === "string" ? content.trim().normalize("NFC") : undefined;
+      return typeof content === "string" ? normalised(content.trim(), "NFC") : undefined;
     case "Int":
     case "Number": {
       const number = typeof content === "string" && DECIMAL.test(content.trim()) ? Number(content) : content;
@@ -65,21 +70,14 @@ export function mentions(type: ValueType, key: string, content: Json): boolean {
     // A tool may well store "007" as 7.
     if (isNumber && wordsOf(whole).some((word) => /\d/.test(word) && Number(bare(word)) === Number(key))) return true;
     if (isText(type) || isNumber) return holdsWords(fold(whole), wanted);
+    if (type.kind === "Amount") return isKey(whole) || [...candidatesIn(type, whole.toUpperCase(), true)].some(isKey);
     // A tool may cut a text where a reader would not, and hand back a piece.
-    const spellings = [whole, whole.normalize("NFKC").replace(/[/\\=&|?#'`*]/g, " ")];
+    const spellings = [whole, normalised(whole, "NFKC").replace(/[/\\=&|?#'`*]/g, " ")];
     return isKey(whole) || spellings.some((text) => [...candidatesIn(type, text, true)].some(isKey));
   });
 }
 
-/** As JSON writes a number, with no exponent: "007" is a code, not seven. */
-const DECIMAL = /^-?(?:0|[1-9]\d{0,15})(?:\.\d{1,15})?$/;
-const TOP_LEVEL_DOMAINS = new Set(tlds);
-/** String search stays linear only for short patterns, and the start of a key is mention enough. */
-const LONGEST_PATTERN = 200;
-
-const isText = (type: ValueType): boolean => type.kind === "Text" || type.kind === "Enum" || type.kind === "Json";
-
-const fold = (text: string): string => text.normalize("NFKC").toLowerCase();
+const fold = (text: string): string => normalised(text, "NFKC").toLowerCase();
 
 function holdsWords(text: string, phrase: string): boolean {
   const pattern = spaced(phrase);
@@ -91,54 +89,4 @@ function holdsWords(text: string, phrase: string): boolean {
 function spaced(text: string): string {
   const words = text.replace(/(?<=\d)[.:/-](?=\d)/g, "·").replace(/[^\p{L}\p{M}\p{N}·]+/gu, " ");
   return ` ${words.trim()} `;
-}
-
-/** The scalars and record keys. A record is there itself too, since an amount can be one. */
-function wholesOf(content: Json, wholes: Json[] = []): Json[] {
-  if (isList(content)) {
-    for (const element of content) wholesOf(element, wholes);
-    return wholes;
-  }
-  wholes.push(content);
-  if (isRecord(content)) {
-    for (const [name, value] of Object.entries(content)) {
-      wholes.push(name);
-      wholesOf(value, wholes);
-    }
-  }
-  return wholes;
-}
-
-function candidatesIn(type: ValueType, text: string, singleWords: boolean): Iterable<string> {
-  switch (type.kind) {
-    case "Email":
-      return text.includes("@") ? tokensOf(text).filter((token) => token.includes("@")) : [];
-    case "URL":
-      return tokensOf(text).filter((token) => hasScheme(token) || namesSite(token));
-    case "IBAN":
-      return ibanCandidates(tokensOf(text.replace(/:/g, " ")));
-    case "Amount":
-      return wordsOf(text).flatMap((word, at, words) => [bare(word), bare(`${word} ${words[at + 1] ?? ""}`)]);
-    default:
-      return isText(type) ? phrasesOf(text, singleWords) : wordsOf(text).map(bare);
-  }
-}
-
-/** `notes.txt` has the shape of a host, and is none. */
-function namesSite(token: string): boolean {
-  const labels = (token.split(/[/?#:]/, 1)[0] ?? "").toLowerCase().split(".");
-  return labels.length > 1 && (labels[0] === "www" || TOP_LEVEL_DOMAINS.has(labels.at(-1) ?? ""));
-}
-
-/** Every run of whole tokens that starts as an IBAN does. The country's length picks at most one of them. */
-function* ibanCandidates(tokens: readonly string[]): Generator<string> {
-  for (const [start, first] of tokens.entries()) {
-    if (!/^[A-Za-z]{2}\d{2}/.test(first)) continue;
-    let joined = "";
-    for (const token of tokens.slice(start, start + LONGEST_IBAN)) {
-      joined += token;
-      if (joined.length > LONGEST_IBAN) break;
-      yield joined;
-    }
-  }
 }

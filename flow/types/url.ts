@@ -1,4 +1,6 @@
 const LONGEST_URL = 8192;
+/** The 253 characters of a domain name, and a port. */
+const LONGEST_AUTHORITY = 260;
 const SCHEME = /^https?:\/\//i;
 /** Parsers disagree on where the host ends once any of these is in a URL. */
 const AMBIGUOUS = /[\s\\\p{C}]/u;
@@ -17,7 +19,7 @@ function isBareHost(authority: string): boolean {
 export function parseUrl(text: string): URL | undefined {
   if (text.length > LONGEST_URL || AMBIGUOUS.test(text)) return undefined;
   const authority = text.replace(SCHEME, "").split(/[/?#]/, 1)[0] ?? "";
-  if (authority === "" || authority.includes("@")) return undefined;
+  if (authority === "" || authority.length > LONGEST_AUTHORITY || authority.includes("@")) return undefined;
   if (!hasScheme(text) && !isBareHost(authority)) return undefined;
   const absolute = hasScheme(text) ? text : `https://${text}`;
   if (!URL.canParse(absolute)) return undefined;
