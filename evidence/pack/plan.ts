@@ -12,6 +12,8 @@ const PAGE = 1000;
 export interface Plan {
   readonly scattered: readonly number[];
   readonly span: Span;
+  /** The anchors that matter and are not among its leaves were recorded from this index on. */
+  readonly anchorsFrom: number;
 }
 
 /** The events among the first `size` whose time is from `from` and before `until`. */
@@ -42,12 +44,13 @@ export async function planPack(log: LogReader, scope: Scope, size: number): Prom
     const family = await familyOf(log, rootOf(scope.run), size);
     if (family.length === 0) throw new Refusal("not-found", `There is no run ${scope.run}.`);
     const end = family.reduce((last, index) => Math.max(last, index)) + 1;
-    return { scattered: inOrder([await governanceBefore(log, end), family]), span: { from: end, to: end } };
+    const scattered = inOrder([await governanceBefore(log, end), family]);
+    return { scattered, span: { from: end, to: end }, anchorsFrom: family[0] ?? 0 };
   }
   const span = spanOf(scope);
   const parts = [await governanceBefore(log, span.from)];
   for (const root of await runsUnderWay(log, span)) parts.push(await familyOf(log, root, span.from));
-  return { scattered: inOrder(parts), span };
+  return { scattered: inOrder(parts), span, anchorsFrom: span.to };
 }
 
 export const countOf = ({ scattered, span }: Plan): number => scattered.length + span.to - span.from;
@@ -68,7 +71,7 @@ async function runsUnderWay(log: LogReader, span: Span): Promise<Set<string>> {
   const underWay = new Set<string>();
   if (span.from === 0) return underWay;
   const begunInside = new Set<string>();
-  for await (const page of leavesOf(log, { scattered: [], span })) {
+  for await (const page of log.read(span.from, span.to)) {
     for (const { entry } of page) {
       const run = runOfStream(entry.stream);
       if (run === undefined) continue;

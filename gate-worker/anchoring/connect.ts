@@ -1,0 +1,35 @@
+import type { Event } from "../../flow/events/event.ts";
+import { anchoringOf } from "../../flow/governance/anchoring.ts";
+import { type Anchor, AnchorError } from "../../ledger/anchors/anchor.ts";
+import { authorityAnchor } from "../../ledger/anchors/rfc3161.ts";
+import { sigstoreAnchor } from "../../ledger/anchors/sigstore.ts";
+import { witnessAnchor } from "../../ledger/anchors/witness.ts";
+import { fromBase64 } from "../../ledger/format/base64.ts";
+import { parseVkey } from "../../ledger/format/vkey.ts";
+import { nodeSha256 } from "../../ledger/node-sha256.ts";
+import type { Services } from "../services.ts";
+import { loadAnchorKey } from "./anchor-key.ts";
+import { serviceOf } from "./service.ts";
+
+/** The client for an anchor, with the keys in force now. */
+export async function connect({ log, gate, folder }: Services, added: Event<"anchor.added">): Promise<Anchor> {
+  const service = await serviceOf(log, added);
+  switch (service.kind) {
+    case "witness":
+      if (!service.url) throw new AnchorError("refused", "This witness is reached by carrying files.");
+      return witnessAnchor(service.url, parseVkey(nodeSha256, service.vkey), log);
+    case "rfc3161": {
+      const { url, authorizationVariable: variable } = service;
+      const authorization = variable && process.env[variable];
+      // The value stays out of every message, since a failure is recorded for good.
+      if (variable && !/^[ -~]+$/.test(authorization ?? "")) {
+        throw new AnchorError("refused", `The environment variable ${variable} is not set to a header's value.`);
+      }
+      return authorityAnchor({ url, certificates: service.certificates.map(fromBase64), authorization });
+    }
+    case "sigstore": {
+      const spki = anchoringOf(gate.governance).anchorKeys.at(-1)?.body.key ?? "";
+      return sigstoreAnchor({ ...service, key: await loadAnchorKey(folder, spki) });
+    }
+  }
+}

@@ -1,0 +1,102 @@
+import type { Manifest, Scope } from "../../evidence/pack/manifest.ts";
+import { spanOf } from "../../evidence/pack/manifest.ts";
+import { findPeriod } from "../../evidence/pack/plan.ts";
+import { type PackOrder, writePack } from "../../evidence/pack/write-pack.ts";
+import type { Body } from "../../flow/events/event.ts";
+import { rootOf, runStream } from "../../flow/events/streams.ts";
+import { anchoringOf } from "../../flow/governance/anchoring.ts";
+import { Refusal } from "../../flow/refusal.ts";
+import { toBase64 } from "../../ledger/format/base64.ts";
+import { type Checkpoint, parseCheckpoint } from "../../ledger/format/checkpoint.ts";
+import { parseNote } from "../../ledger/format/note.ts";
+import { formatTrust } from "../../ledger/format/trust-file.ts";
+import type { LogReader } from "../../ledger/log.ts";
+import type { Anchorer } from "../anchoring/anchorer.ts";
+import { isOnline } from "../anchoring/reach.ts";
+import { anchorEventsBack } from "../anchoring/read-back.ts";
+import { statedTrust } from "../anchoring/stated-trust.ts";
+import type { Services } from "../services.ts";
+import { permitExport } from "./permit-export.ts";
+
+export interface PackRequest extends Body<"pack.exported"> {
+  /** Ends the period at the last event that the anchors vouch for, in place of asking them now. */
+  readonly anchored?: boolean | undefined;
+  /** Checkpoints that the pack must be shown to extend. */
+  readonly since?: readonly Checkpoint[] | undefined;
+}
+
+/** A pack that is permitted, recorded and anchored, and of which no byte is written yet. */
+export interface PreparedPack {
+  readonly scope: Scope;
+  /** What its verifier will find wanting, in sentences. */
+  readonly warnings: readonly string[];
+  write(sink: WritableStream<Uint8Array>, hooks?: Pick<PackOrder, "attachment" | "progress">): Promise<Manifest>;
+}
+
+export async function preparePack(
+  services: Services,
+  anchorer: Anchorer,
+  actor: string,
+  { anchored = false, since = [], ...asked }: PackRequest,
+): Promise<PreparedPack> {
+  const { log, gate } = services;
+  const run = asked.run === undefined ? undefined : rootOf(asked.run);
+  const runLeaves = run === undefined ? [] : await log.stream(runStream(run));
+  const opened = runLeaves[0]?.entry.body as Body<"run.opened"> | undefined;
+  if (run !== undefined && !opened) throw new Refusal("not-found", `There is no run ${run}.`);
+  if (run !== undefined && (asked.from || asked.until || asked.system || anchored)) {
+    throw new Refusal("invalid", "A pack is of a period or of one run, and not of both.");
+  }
+  for (const checkpoint of since) await requireExtended(log, checkpoint);
+  if (anchored && !anchorer.reach.all) throw new Refusal("conflict", "No event is anchored yet.");
+
+  const exported = await gate.record((recorder) => {
+    permitExport(recorder.governance, { actor, time: recorder.time }, asked, opened?.system);
+    return recorder.append("pack.exported", actor, asked);
+  });
+  const size = (anchored && anchorer.reach.all) || exported.index + 1;
+  const scope: Scope =
+    run === undefined ? { ...(await findPeriod(log, size, asked)), system: asked.system } : { kind: "run", run };
+
+  const needed = scope.kind === "period" ? spanOf(scope).to : size;
+  const owing = anchorer.book.standings.filter((each) => isOnline(each) && (each.recorded?.body.size ?? 0) < needed);
+  const attempts = anchored ? [] : await anchorer.anchor(owing);
+  const warnings = attempts.flatMap((each) => ("error" in each ? `${each.anchor} failed. ${each.error.message}` : []));
+  const reach = anchorer.reach.all ?? needed;
+  if (reach < (scope.kind === "run" ? (runLeaves.at(-1)?.entry.index ?? 0) + 1 : needed)) {
+    warnings.push(`The events from ${reach} on lack an anchor, so a trust file that demands it will fail this pack.`);
+  }
+
+  const checkpoint = await log.checkpoint();
+  const order: PackOrder = {
+    scope,
+    checkpoint,
+    content: asked.content,
+    since: since.map((each) => each.size),
+    receipts: (from, to) => receiptsFor(log, from, to, parseCheckpoint(parseNote(checkpoint).text).size),
+    keys: async () => ({
+      trust: formatTrust(await statedTrust(log, gate.governance, "ever")),
+      handovers: anchoringOf(gate.governance).logKeys.flatMap(({ body }) => ("handover" in body ? body.handover : [])),
+    }),
+    sign: (text) => log.signNote(text),
+  };
+  return { scope, warnings, write: (sink, hooks) => writePack(log, { ...order, ...hooks }, sink) };
+}
+
+async function requireExtended(log: LogReader, { origin, size, root }: Checkpoint): Promise<void> {
+  if (origin !== log.origin) throw new Refusal("invalid", `The checkpoint is of ${origin}, and not of this log.`);
+  if (size > log.head.size || (await log.rootAt(size)) !== toBase64(root)) {
+    throw new Refusal("conflict", `This log does not extend the checkpoint of ${size} events.`);
+  }
+}
+
+async function receiptsFor(log: LogReader, from: number, size: number, before: number) {
+  const partial: Body<"anchor.recorded">[] = [];
+  const firstWhole = new Map<string, Body<"anchor.recorded">>();
+  for await (const { type, body } of anchorEventsBack(log, from, before)) {
+    if (type !== "anchor.recorded") continue;
+    if (body.size < size) partial.push(body);
+    else firstWhole.set(body.anchor, body);
+  }
+  return [...partial.reverse(), ...firstWhole.values()];
+}
