@@ -1,7 +1,7 @@
-import { execFileSync, spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
-import { createServer } from "node:net";
+import { createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import postgres from "postgres";
@@ -30,18 +30,19 @@ export async function startPostgres(): Promise<TestPostgres> {
   if (POSTGRES_BIN === undefined) throw new Error("Postgres is not installed: initdb is not on the PATH.");
   const folder = mkdtempSync(join(tmpdir(), "flowledger-postgres-"));
   // Postgres refuses to run as root.
-  const idOf = (flag) => Number(execFileSync("id", [flag, "postgres"]));
+  const idOf = (flag: string) => Number(execFileSync("id", [flag, "postgres"]));
   const owner = process.getuid?.() === 0 ? { uid: idOf("-u"), gid: idOf("-g") } : undefined;
   if (owner) chownSync(folder, owner.uid, owner.gid);
-  const run = (program, args) => spawn(join(POSTGRES_BIN, program), args, { ...owner, cwd: folder, stdio: "pipe" });
+  const run = (program: string, args: string[]) =>
+    spawn(join(POSTGRES_BIN, program), args, { ...owner, cwd: folder, stdio: "pipe" });
 
   const initdb = run("initdb", ["-D", folder, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"]);
   const [status] = await once(initdb, "exit");
   if (status !== 0) throw new Error(`initdb failed: ${initdb.stderr.read()}`);
 
   const port = await freePort();
-  const urlOf = (database) => `postgres://postgres@127.0.0.1:${port}/${database}`;
-  let server;
+  const urlOf = (database: string) => `postgres://postgres@127.0.0.1:${port}/${database}`;
+  let server: ChildProcessWithoutNullStreams;
   let databases = 0;
 
   async function start() {
@@ -54,7 +55,8 @@ export async function startPostgres(): Promise<TestPostgres> {
         if (said.includes("ready to accept connections")) resolve(undefined);
       });
     });
-    for (const handle of [server, server.stdin, server.stdout, server.stderr]) handle.unref();
+    server.unref();
+    for (const pipe of server.stdio) (pipe as Socket).unref();
   }
 
   async function stop() {

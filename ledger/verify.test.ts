@@ -99,8 +99,9 @@ describe.each(DATABASES)("an insider with SQL, on $name", ({ create }) => {
   it.each([
     ["head", "update head set mac = sha256(mac)"],
     ["head", "delete from head"],
+    ["appended", "insert into events select 9223372036854775807, 0, 'other', hash, seal, leaf from events limit 1"],
     ["text", "update texts set text = 'other rules'"],
-  ])("finds a changed %s", async (cause, statements) => {
+  ])("finds damage of the kind %s", async (cause, statements) => {
     await tamper(statements);
     expect(await verify()).toMatchObject({ ok: false, cause });
   });

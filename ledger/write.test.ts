@@ -3,8 +3,10 @@ import { DATABASES, withoutTriggers } from "../db/database.testing.ts";
 import { canonicalJson } from "./format/canonical-json.ts";
 import { commitmentOf, textDigest } from "./format/commitment.ts";
 import { portableSha256 } from "./format/sha256.ts";
+import { loadKeys } from "./keys.ts";
 import { append, appendMany, draft, openTestLog, readWhole, testDecider } from "./log.testing.ts";
 import { AGAIN } from "./log.ts";
+import { verifyLog } from "./verify.ts";
 import { MAX_WAITING_BYTES, MAX_WAITING_WRITES } from "./write/queue.ts";
 
 describe.each(DATABASES)("writing, on $name", ({ create }) => {
@@ -82,6 +84,31 @@ describe.each(DATABASES)("writing, on $name", ({ create }) => {
     expect(await place.database.sql`select from vault`).toHaveLength(0);
   });
 
+  it("commits bulk writes all or none, though they are sent in parts", async () => {
+    await append(log, draft("run-ended", {}, "closed"));
+    await appendMany(log, 2500);
+    await append(log, draft());
+    await reopen();
+    await appendMany(log, 300);
+    const writes = [store("kept"), appendMany(log, 150), store("kept too"), appendMany(log, 150)];
+    let erased;
+    const inner = log.write({
+      decide(transaction) {
+        erased = { at: transaction.append(draft()).entry.index, commitment: transaction.commit("erased at once") };
+      },
+    });
+    const rest = [
+      appendMany(log, 150),
+      append(log, draft("run-ended")),
+      log.write({ decide: (transaction) => transaction.erase([erased]) ?? transaction.append(draft()) }),
+    ];
+    const results = await Promise.allSettled([...writes, inner, ...rest]);
+    expect(results.flatMap((result) => result.reason?.code ?? [])).toEqual(["stream-ended"]);
+    expect((await log.content([await writes[0], await writes[2], erased])).size).toBe(2);
+    const keys = await loadKeys(place.folder);
+    expect(await verifyLog({ ...place, keys })).toMatchObject({ ok: true, size: 2802 + 456 });
+  });
+
   it("prepares and decides again on request, but not for ever", async () => {
     const prepare = vi.fn();
     const decide = (transaction) => transaction.append(draft()) && (prepare.mock.calls.length < 3 ? AGAIN : "done");
@@ -103,6 +130,12 @@ describe.each(DATABASES)("writing, on $name", ({ create }) => {
     ["malformed", draft("two\nlines")],
   ])("refuses what is %s and writes nothing", async (code, bad) => {
     await expect(append(log, draft(), bad)).rejects.toMatchObject({ code });
+    expect(log.head.size).toBe(0);
+  });
+
+  it("takes nothing from a transaction that is used after it was decided", async () => {
+    const late = await log.write({ decide: (transaction) => transaction });
+    expect(() => late.append(draft())).toThrow("after `decide`");
     expect(log.head.size).toBe(0);
   });
 

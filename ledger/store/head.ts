@@ -17,11 +17,11 @@ export interface HeadRow {
 
 export async function readHeadRow(store: Store): Promise<HeadRow> {
   const [row] = await ask(
-    store.sql<[{ end: string; size: string | null; root: Buffer; mac: Buffer; key_check: Buffer }]>`
-      select coalesce(last + 1, 0) as end, size, root, mac, key_check
+    store.sql<[{ last: string; size: string | null; root: Buffer; mac: Buffer; key_check: Buffer }]>`
+      select coalesce(last, -1) as last, size, root, mac, key_check
       from (select max(index) as last from events) extent left join head on true`,
   );
-  const end = Number(row.end);
+  const end = Number(row.last) + 1;
   if (row.size === null) return { head: undefined, authentic: false, end };
   const head = { size: Number(row.size), root: row.root.toString("base64") };
   const authentic = sameMac(row.mac, macOf(store, head));

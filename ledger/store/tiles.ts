@@ -11,10 +11,13 @@ export async function selectTiles(
 ): Promise<Map<number, Buffer>> {
   const end = Math.floor(size / TILE_WIDTH ** level);
   const table = level === 0 ? sql`events where` : sql`tree_nodes where level = ${level * TILE_HEIGHT} and`;
+  // The limit changes no result. It keeps the planner from expecting a share of the whole table.
   const rows = await ask(sql<{ tile: string; hashes: Buffer | null }[]>`
     select tile, (
-      select string_agg(hash, '' order by index) from ${table}
-      index >= tile * ${TILE_WIDTH} and index < least((tile + 1) * ${TILE_WIDTH}, ${end})
+      select string_agg(hash, '' order by index) from (
+        select index, hash from ${table} index >= tile * 256 and index < least(tile * 256 + 256, ${end})
+        order by index limit 256
+      ) hashes_of_tile
     ) as hashes
     from unnest(${indexes}::bigint[]) tile`);
   return new Map(

@@ -21,7 +21,7 @@ export async function checkEvents(
   let range = new CompactRange(nodeSha256);
   let nodeDamage: Damage | undefined;
 
-  for await (const rows of scanRows(store, stored.end)) {
+  for await (const rows of scanRows(store, Math.min(stored.end, Number.MAX_SAFE_INTEGER))) {
     const rowDamage = checkRows(store.secrets, rows, range.size, committed);
     if (rowDamage) return rowDamage;
     const growth = grow(range, rows);
@@ -40,6 +40,7 @@ export async function checkEvents(
     const message = `The events from ${size} on were removed: ${witness} has ${committed}, and ${size} are left.`;
     return damage("tail-removed", size, message);
   }
+  if (stored.end > size) return damage("appended", size, `A row past event ${size - 1} was added from outside.`);
   if (head === undefined && !(stored.head === undefined && size === 0)) {
     return damage("head", undefined, "The record of the last commit was edited or removed.");
   }

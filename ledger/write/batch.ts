@@ -44,10 +44,13 @@ export class Batch implements Position {
     return this.#streams.get(stream) ?? this.heads.get(stream);
   }
 
-  async decide(writes: readonly Waiting[]): Promise<void> {
+  /** `between` runs before each write is decided. */
+  async decide(writes: readonly Waiting[], between?: () => Promise<void> | undefined): Promise<void> {
     const fresh = await this.#answerRepeats(writes);
     const failures = await this.#prepare(fresh);
     for (const waiting of fresh) {
+      const pause = between?.();
+      if (pause !== undefined) await pause;
       const isFull = this.leaves.length >= FULL_LEAVES || this.#bytes >= FULL_BYTES;
       if (failures.has(waiting)) this.answers.push(() => waiting.reject(failures.get(waiting)));
       else if (isFull || (waiting.claim && this.claims.has(waiting.claim.key))) this.later.push(waiting);
@@ -119,6 +122,8 @@ export class Batch implements Position {
       waiting.write.undone?.();
       this.answers.push(() => waiting.reject(error));
       return;
+    } finally {
+      write.end();
     }
     if (reply === AGAIN || write.unknownStreams.length > 0) {
       waiting.write.undone?.();

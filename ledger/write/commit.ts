@@ -1,86 +1,112 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Follower } from "../follower.ts";
-import { isLedgerError } from "../format/error.ts";
 import { insertEvents } from "../store/events.ts";
 import { advanceHead, readHead, sameHead } from "../store/head.ts";
 import { insertClaims } from "../store/idempotency.ts";
-import { type Connection, tampered, unavailable } from "../store/store.ts";
+import { type Connection, type Statement, tampered, unavailable } from "../store/store.ts";
 import { isSnapshotDue, upsertSnapshot } from "../store/stream-snapshot.ts";
 import { upsertTexts } from "../store/texts.ts";
 import { insertNodes } from "../store/tiles.ts";
 import type { Growth } from "../store/tree.ts";
-import { rowAt, selectVaultRows, upsertVault } from "../store/vault.ts";
+import { upsertVault } from "../store/vault.ts";
 import type { VaultRow } from "../store/vault-row.ts";
 import type { Batch } from "./batch.ts";
+import { Conflict } from "./conflict.ts";
+import { applyErasures } from "./erasures.ts";
 
 const SERIALIZATION_FAILURE = "40001";
 const UNIQUE_VIOLATION = "23505";
 
-/** Thrown when a batch certainly did not commit, and its writes can be decided again. */
-export class Conflict extends Error {
-  /** The unique index that refused it, if it was not the head that had moved. */
-  readonly constraint: string | undefined;
+/** Enough events to be worth statements of their own. */
+export const PART_LEAVES = 100;
 
-  constructor(constraint?: string) {
-    super("The batch was decided at a head that did not hold.");
-    this.constraint = constraint;
+/** Stores a batch in one transaction, on condition that the head has not moved. */
+export class Commit {
+  readonly #follower: Follower;
+  readonly #sql: Connection;
+  readonly #batch: Batch;
+  readonly #sent: Promise<unknown>[] = [];
+  readonly #vaultRows: VaultRow[] = [];
+  #leavesTaken = 0;
+  #writesTaken = 0;
+
+  constructor(follower: Follower, sql: Connection, batch: Batch) {
+    this.#follower = follower;
+    this.#sql = sql;
+    this.#batch = batch;
+  }
+
+  /** Only inside a transaction: lets the server store what is decided while this thread decides the rest. */
+  sendAhead(): Promise<void> | undefined {
+    if (this.#batch.leaves.length - this.#leavesTaken < PART_LEAVES) return undefined;
+    const { store, tree } = this.#follower;
+    const holdHead = this.#sent.length === 0 ? [advanceHead(store, this.#sql, tree.head, tree.head)] : [];
+    this.#send([...holdHead, ...this.#takeWrites()]);
+    return nextTurn();
+  }
+
+  /** Sends all that is left in one round trip. A batch without events only checks the head. */
+  async finish(): Promise<Growth | undefined> {
+    const { store, tree, streams, snapshotSize } = this.#follower;
+    const { head } = tree;
+    const sql = this.#sql;
+    const { leaves, staged, claims } = this.#batch;
+    if (leaves.length === 0) {
+      if (!sameHead(await readHead(store), head)) throw new Conflict();
+      return undefined;
+    }
+
+    const growth = tree.growth(leaves);
+    const statements = [advanceHead(store, sql, head, growth.head), ...this.#takeWrites()];
+    for (const [level, hashes] of growth.levels.entries()) {
+      if (level > 0) statements.push(insertNodes(sql, level, head.size, hashes));
+    }
+    const rewritten = await applyErasures(store, this.#batch, this.#vaultRows);
+    if (rewritten.length > 0) statements.push(upsertVault(store, sql, rewritten));
+    const texts = new Map(staged.flatMap(({ write }) => [...write.texts]));
+    if (texts.size > 0) statements.push(upsertTexts(sql, texts));
+    if (claims.size > 0) statements.push(insertClaims(store, sql, [...claims.values()]));
+    const withSnapshot = isSnapshotDue(head.size - snapshotSize, streams.pinned.size);
+    if (withSnapshot) statements.push(upsertSnapshot(store, sql, head, streams.pinned));
+    this.#send(statements);
+
+    try {
+      for (const part of this.#sent) await part;
+    } catch (error) {
+      throw explain(error, head.size);
+    }
+    if (withSnapshot) this.#follower.snapshotSize = head.size;
+    return growth;
+  }
+
+  /** The statements for the events and content that no earlier call took. */
+  #takeWrites(): Statement[] {
+    const { store } = this.#follower;
+    const leaves = this.#batch.leaves.slice(this.#leavesTaken);
+    const writes = this.#batch.staged.slice(this.#writesTaken).map(({ write }) => write);
+    this.#leavesTaken += leaves.length;
+    this.#writesTaken += writes.length;
+    if (leaves.length === 0) return [];
+    const rows = writes
+      .filter(({ items }) => items.size > 0)
+      .map(({ first, leaves, items }) => ({ first, count: leaves.length, items }));
+    this.#vaultRows.push(...rows);
+    const events = insertEvents(store, this.#sql, leaves, new Set(rows.map((row) => row.first)));
+    return rows.length === 0 ? [events] : [events, upsertVault(store, this.#sql, rows)];
+  }
+
+  #send(statements: Statement[]): void {
+    const part = this.#sql.batch(statements);
+    // This also starts it. Its failure is dealt with in `finish`.
+    part.catch(() => {});
+    this.#sent.push(part);
   }
 }
 
-/** Stores a batch in one round trip and one transaction, on condition that the head has not moved. */
-export async function commit(follower: Follower, sql: Connection, batch: Batch): Promise<Growth | undefined> {
-  const { store, tree, streams } = follower;
-  const { head } = tree;
-  if (batch.leaves.length === 0) {
-    if (!sameHead(await readHead(store), head)) throw new Conflict();
-    return undefined;
-  }
-
-  const growth = tree.growth(batch.leaves);
-  const vaultRows = await vaultRowsOf(follower, batch);
-  const texts = new Map(batch.staged.flatMap(({ write }) => [...write.texts]));
-  const withSnapshot = isSnapshotDue(head.size - follower.snapshotSize, streams.pinned.size);
-
-  const statements = [
-    advanceHead(store, sql, head, growth.head),
-    insertEvents(store, sql, batch.leaves, new Set(vaultRows.map((row) => row.first))),
-  ];
-  for (const [level, hashes] of growth.levels.entries()) {
-    if (level > 0) statements.push(insertNodes(sql, level, head.size, hashes));
-  }
-  if (vaultRows.length > 0) statements.push(upsertVault(store, sql, vaultRows));
-  if (texts.size > 0) statements.push(upsertTexts(sql, texts));
-  if (batch.claims.size > 0) statements.push(insertClaims(store, sql, [...batch.claims.values()]));
-  if (withSnapshot) statements.push(upsertSnapshot(store, sql, head, streams.pinned));
-
-  try {
-    await sql.batch(statements);
-  } catch (error) {
-    const { code, constraint_name } = error as { code?: string; constraint_name?: string };
-    if (code === SERIALIZATION_FAILURE) throw new Conflict();
-    if (code !== UNIQUE_VIOLATION) throw unavailable(error);
-    if (constraint_name === "events_stream_seq") throw new Conflict(constraint_name);
-    throw tampered(head.size, `Rows that the log did not write are in the way of event ${head.size}.`);
-  }
-  if (withSnapshot) follower.snapshotSize = head.size;
-  return growth;
-}
-
-/** The batch's new rows, and the old ones that its erasures rewrite. */
-async function vaultRowsOf({ store }: Follower, batch: Batch): Promise<VaultRow[]> {
-  const rows = batch.staged
-    .filter(({ write }) => write.items.size > 0)
-    .map(({ write }) => ({ first: write.first, count: write.leaves.length, items: write.items }));
-  for (const { waiting, write } of batch.staged) {
-    if (write.erasures.length === 0) continue;
-    const elsewhere = write.erasures.filter(({ at }) => rowAt(rows, at) === undefined);
-    const older = await selectVaultRows(store, elsewhere).catch((error) => {
-      if (!isLedgerError(error, "tampered")) throw error;
-      waiting.fault = error;
-      throw new Conflict();
-    });
-    for (const row of older) rows.push(row);
-    rows.sort((one, other) => one.first - other.first);
-    for (const { at, commitment } of write.erasures) rowAt(rows, at)?.items.delete(commitment);
-  }
-  return rows;
+function explain(error: unknown, size: number): Error {
+  const { code, constraint_name } = error as { code?: string; constraint_name?: string };
+  if (code === SERIALIZATION_FAILURE) return new Conflict();
+  if (code !== UNIQUE_VIOLATION) return unavailable(error);
+  if (constraint_name === "events_stream_seq") return new Conflict("stream");
+  return tampered(size, `Rows that the log did not write are in the way of event ${size}.`);
 }

@@ -6,6 +6,11 @@ const MAX_DEPTH = 100;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what JSON escapes
 const NEEDS_CARE = /["\\\x00-\x1f\ud800-\udfff]/;
 
+/** The same few keys come again and again, so each is quoted once. */
+const labels = new Map<string, string>();
+const MAX_LABELS = 4096;
+const MAX_LABEL_LENGTH = 32;
+
 /** Gives exactly what `canonicalJson` gives, several times as fast, and leaves every unusual value to it. */
 export function fastCanonicalJson(value: unknown, depth = 0): string {
   if (typeof value === "string") return quote(value);
@@ -28,15 +33,23 @@ function list(items: readonly unknown[], depth: number): string {
 }
 
 function record(members: Record<string, unknown>, depth: number): string {
-  let text = "{";
-  let separator = "";
+  let text = "";
   for (const key of sorted(Object.keys(members))) {
     const member = members[key];
     if (member === undefined) continue;
-    text += `${separator}${quote(key)}:${fastCanonicalJson(member, depth)}`;
-    separator = ",";
+    text += (text === "" ? "{" : ",") + labelOf(key) + fastCanonicalJson(member, depth);
   }
-  return `${text}}`;
+  return text === "" ? "{}" : `${text}}`;
+}
+
+function labelOf(key: string): string {
+  let label = labels.get(key);
+  if (label === undefined) {
+    label = [quote(key), ":"].join("");
+    if (labels.size === MAX_LABELS) labels.clear();
+    if (key.length <= MAX_LABEL_LENGTH) labels.set(key, label);
+  }
+  return label;
 }
 
 /** For a handful of keys an insertion sort is done before the built-in one has started. */

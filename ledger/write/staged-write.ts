@@ -30,6 +30,7 @@ export class StagedWrite implements Transaction {
   readonly unknownStreams: string[] = [];
   bytes = 0;
   readonly #position: Position;
+  #ended = false;
 
   constructor(position: Position) {
     this.#position = position;
@@ -41,7 +42,13 @@ export class StagedWrite implements Transaction {
     return this.first + this.leaves.length;
   }
 
+  /** From here on its rows are being built, and a late change would be lost or only half stored. */
+  end(): void {
+    this.#ended = true;
+  }
+
   commit(content: unknown, chosenSalt?: Uint8Array): string {
+    this.#mustBeOpen();
     const salt = chosenSalt === undefined ? pooledRandom(SALT_BYTES) : Buffer.from(chosenSalt);
     if (salt.length !== SALT_BYTES) throw new LedgerError("malformed", `A salt has ${SALT_BYTES} bytes.`);
     const json = fastCanonicalJson(content);
@@ -52,6 +59,7 @@ export class StagedWrite implements Transaction {
   }
 
   keep(text: string): string {
+    this.#mustBeOpen();
     if (text.includes("\0")) throw new LedgerError("malformed", "A permanent text cannot hold a NUL character.");
     const digest = textDigest(nodeSha256, text);
     this.texts.set(digest, text);
@@ -60,6 +68,7 @@ export class StagedWrite implements Transaction {
   }
 
   erase(refs: readonly ContentRef[]): void {
+    this.#mustBeOpen();
     for (const ref of refs) {
       if (!Number.isSafeInteger(ref.at)) throw new LedgerError("not-found", `There is no event ${ref.at}.`);
       this.erasures.push(ref);
@@ -67,6 +76,7 @@ export class StagedWrite implements Transaction {
   }
 
   append({ stream, type, actor, body }: Draft): Leaf {
+    this.#mustBeOpen();
     const state = this.streams.get(stream) ?? this.#stateBefore(stream);
     if (state === "ended") throw new LedgerError("stream-ended", `The stream ${stream} has ended.`);
     const seq = state === "new" ? 0 : state.seq + 1;
@@ -77,6 +87,10 @@ export class StagedWrite implements Transaction {
     this.streams.set(stream, this.#position.heads.after(leaf));
     this.bytes += leaf.text.length;
     return leaf;
+  }
+
+  #mustBeOpen(): void {
+    if (this.#ended) throw new TypeError("A transaction cannot be used after `decide` has returned.");
   }
 
   #stateBefore(stream: string): StreamState {

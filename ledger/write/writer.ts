@@ -4,10 +4,11 @@ import { isLedgerError, LedgerError } from "../format/error.ts";
 import type { Write } from "../log.ts";
 import type { Notary } from "../notary.ts";
 import { claimOf } from "../store/idempotency.ts";
-import { type Connection, tampered, unavailable } from "../store/store.ts";
+import { ask, type Connection, tampered, unavailable } from "../store/store.ts";
 import type { Growth } from "../store/tree.ts";
 import { Batch } from "./batch.ts";
-import { Conflict, commit } from "./commit.ts";
+import { Commit, PART_LEAVES } from "./commit.ts";
+import { Conflict } from "./conflict.ts";
 import { Queue, type Waiting } from "./queue.ts";
 
 const WRITES_PER_BATCH = 256;
@@ -24,6 +25,11 @@ interface WriterOptions {
   readonly shared: boolean;
 }
 
+interface Attempt {
+  readonly batch: Batch;
+  readonly growth: Growth | undefined;
+}
+
 /** Group commit: the writes that arrive during one commit are decided and committed together in the next. */
 export class Writer {
   readonly #options: WriterOptions;
@@ -33,6 +39,7 @@ export class Writer {
   #closed = false;
   /** The batch that is decided and not yet known to be committed. */
   #batch: Batch | undefined;
+  #wasBulk = false;
   #conflicts = 0;
   #fruitless = 0;
 
@@ -70,10 +77,8 @@ export class Writer {
       this.#fruitless += 1;
       if (this.#fruitless > MAX_FRUITLESS_BATCHES) throw new LedgerError("unavailable", "The write was never decided.");
       await this.#follower.recover();
-      const mustLock = this.#options.shared && this.#conflicts >= CONFLICTS_BEFORE_LOCKING;
-      const { batch, growth } = await (mustLock
-        ? this.#attemptUnderLock(writes)
-        : this.#attempt(writes, this.#follower.store.sql));
+      const { batch, growth } = await this.#attempt(writes);
+      this.#wasBulk = batch.leaves.length >= 2 * PART_LEAVES;
       if (growth !== undefined) this.#follower.advance(batch.leaves, growth);
       this.#conflicts = 0;
       if (batch.answers.length > 0) this.#fruitless = 0;
@@ -84,22 +89,25 @@ export class Writer {
     }
   }
 
-  async #attempt(writes: readonly Waiting[], sql: Connection): Promise<{ batch: Batch; growth: Growth | undefined }> {
-    const batch = new Batch(this.#follower, this.#options.clock());
-    this.#batch = batch;
-    await batch.decide(writes);
-    return { batch, growth: await commit(this.#follower, sql, batch) };
+  /** One round trip, unless a transaction is worth its two more. */
+  #attempt(writes: readonly Waiting[]): Promise<Attempt> {
+    const mustLock = this.#conflicts >= CONFLICTS_BEFORE_LOCKING;
+    const isBulk = this.#wasBulk && writes.length > 1;
+    if (this.#options.shared && (mustLock || isBulk)) return this.#attemptInTransaction(writes, mustLock);
+    return this.#decideAndCommit(writes, this.#follower.store.sql, false);
   }
 
-  /** Holds the head while it catches up and decides, so it cannot lose again. */
-  async #attemptUnderLock(writes: readonly Waiting[]): Promise<{ batch: Batch; growth: Growth | undefined }> {
-    let attempt: Promise<{ batch: Batch; growth: Growth | undefined }> | undefined;
+  /** With `lock` it holds the head while it catches up and decides, so that it cannot lose again. */
+  async #attemptInTransaction(writes: readonly Waiting[], lock: boolean): Promise<Attempt> {
+    let attempt: Promise<Attempt> | undefined;
+    const run = async (sql: Connection) => {
+      // An instance that hangs must not keep the head from the others.
+      await ask(sql`set local idle_in_transaction_session_timeout = '10s'`);
+      if (lock) await ask(sql`select from head for update`).then(() => this.#follower.catchUp());
+      return this.#decideAndCommit(writes, sql, true);
+    };
     try {
-      return await this.#follower.store.sql.begin(async (sql) => {
-        await sql.batch([sql`set local idle_in_transaction_session_timeout = '3s'`, sql`select from head for update`]);
-        attempt = this.#follower.catchUp().then(() => this.#attempt(writes, sql));
-        return attempt;
-      });
+      return await this.#follower.store.sql.begin((sql) => (attempt = run(sql)));
     } catch (error) {
       // A lost connection ends the transaction at once, while the attempt may still be deciding.
       await attempt;
@@ -107,12 +115,20 @@ export class Writer {
     }
   }
 
+  async #decideAndCommit(writes: readonly Waiting[], sql: Connection, inParts: boolean): Promise<Attempt> {
+    const batch = new Batch(this.#follower, this.#options.clock());
+    const commit = new Commit(this.#follower, sql, batch);
+    this.#batch = batch;
+    await batch.decide(writes, inParts ? () => commit.sendAhead() : undefined);
+    return { batch, growth: await commit.finish() };
+  }
+
   /** A commit whose fate is unknown is refused. If it did land, it is caught up with like any other instance's. */
   async #undo(writes: readonly Waiting[], failure: unknown): Promise<void> {
     const rollingBack = this.#follower.rollBack((this.#batch?.leaves.length ?? 0) > 0);
     try {
       if (!(failure instanceof Conflict)) throw failure;
-      if (failure.constraint !== undefined) await this.#findEndedStreams();
+      if (failure.over === "stream") await this.#findEndedStreams();
       this.#conflicts += 1;
       this.#queue.putBack(writes);
     } catch (error) {
