@@ -33,7 +33,7 @@ export async function runThroughServer(
     const message: Message = JSON.parse(line);
     if ("exit" in message) return message.exit;
     if (message.call === "progress") terminal.progress(...message.with);
-    else terminal[message.call](...message.with);
+    else terminal[message.call](message.with[0]);
   }
   throw new Refusal("conflict", "The server stopped before the command had finished.");
 }

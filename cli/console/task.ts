@@ -17,7 +17,7 @@ export type Work<Start, Input> = (
   start: Start,
   input: Input,
   terminal: Terminal,
-) => Promise<ExitStatus | undefined | void>;
+) => Promise<ExitStatus | undefined> | Promise<void>;
 
 /** The tasks of the command files that are loaded. */
 export const TASKS = new Map<string, Work<Holder, never>>();

@@ -18,7 +18,7 @@ import { contentIn } from "./decision.ts";
 import { choiceOf, eventIn, eventsIn, indexOfHandle, planHandleOf, valueHandleOf } from "./handles.ts";
 import { runPost } from "./run-post.ts";
 
-const valueOf = (type: "value.attested" | "value.written" | "value.computed") => (written: Written) => {
+const valueReplyOf = (type: "value.attested" | "value.written" | "value.computed") => (written: Written) => {
   const { index, body } = eventIn(written, type);
   return { value: valueHandleOf(index), label: body.label };
 };
@@ -29,7 +29,7 @@ export function valueRoutes(api: Api, services: Services): void {
     services,
     { path: "sources", summary: "Attest a value from a source or a list", body: attestRequest, reply: valueReply },
     attest,
-    valueOf("value.attested"),
+    valueReplyOf("value.attested"),
   );
 
   runPost(
@@ -41,7 +41,7 @@ export function valueRoutes(api: Api, services: Services): void {
         type: "value.written",
         body: { content: session.commit(body.content), choice: choiceOf(body) },
       }),
-    valueOf("value.written"),
+    valueReplyOf("value.written"),
   );
 
   runPost(
@@ -62,7 +62,7 @@ export function valueRoutes(api: Api, services: Services): void {
         body: { operation: compute.operation, parameters, operands, content, choice: choiceOf(body) },
       });
     },
-    valueOf("value.computed"),
+    valueReplyOf("value.computed"),
   );
 
   runPost(

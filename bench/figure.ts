@@ -1,0 +1,15 @@
+export interface Figure {
+  readonly name: string;
+  readonly value: number;
+  readonly atLeast?: number;
+  readonly atMost?: number;
+}
+
+/** What `NAME.bench.ts` exports as `run`. `scale` shrinks its sizes for a quick look; its targets are for scale 1. */
+export type Benchmark = (report: (figure: Figure) => void, scale: number) => Promise<void>;
+
+export const isMet = ({
+  value,
+  atLeast = Number.NEGATIVE_INFINITY,
+  atMost = Number.POSITIVE_INFINITY,
+}: Figure): boolean => value >= atLeast && value <= atMost;

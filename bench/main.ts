@@ -1,0 +1,36 @@
+import { readdirSync } from "node:fs";
+import { parseArgs } from "node:util";
+import { type Benchmark, type Figure, isMet } from "./figure.ts";
+
+const SUFFIX = ".bench.ts";
+const names = readdirSync(new URL(".", import.meta.url))
+  .filter((file) => file.endsWith(SUFFIX))
+  .map((file) => file.slice(0, -SUFFIX.length));
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { json: { type: "boolean" }, scale: { type: "string", default: "1" } },
+});
+const [name = ""] = positionals;
+const scale = Number(values.scale);
+if (!names.includes(name) || !(scale > 0)) {
+  console.error(`Usage: npm run bench -- ${names.join("|")} [--json] [--scale FRACTION]`);
+  process.exit(2);
+}
+
+function describe(figure: Figure): string {
+  const target =
+    figure.atLeast === undefined
+      ? figure.atMost !== undefined && `at most ${figure.atMost}`
+      : `at least ${figure.atLeast}`;
+  const verdict = target ? `  (${target}${isMet(figure) ? "" : ": MISSED"})` : "";
+  return `${figure.name}: ${Number(figure.value.toPrecision(4))}${verdict}`;
+}
+
+const { run }: { run: Benchmark } = await import(`./${name}${SUFFIX}`);
+let isAllMet = true;
+await run((figure) => {
+  isAllMet &&= isMet(figure);
+  console.log(values.json ? JSON.stringify(figure) : describe(figure));
+}, scale);
+process.exit(isAllMet ? 0 : 1);
