@@ -2,6 +2,7 @@ import yaml from "js-yaml";
 import { isList, isRecord, type Json } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import type { Format } from "../policy/policy.ts";
+import { Refusal } from "../refusal.ts";
 
 const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
 
@@ -28,14 +29,26 @@ const ALIAS_GROWTH = 8;
 /** The content that a source's format gives; undefined if it does not parse. */
 export function parseContent(format: Format, raw: Json): Json | undefined {
   if (format === "text" || typeof raw !== "string") return raw;
-  let content: Json | undefined;
   try {
-    content = format === "json" ? JSON.parse(raw) : yaml.load(raw, { schema: SCHEMA });
+    return format === "json" ? bounded(JSON.parse(raw), raw) : parseYaml(raw);
   } catch {
     return undefined;
   }
-  if (content === undefined) return undefined;
-  return sizeLeft(content, ALIAS_GROWTH * raw.length, 0) >= 0 ? content : undefined;
+}
+
+/** Throws a `Refusal` that says where the text is at fault. */
+export function parseYaml(text: string): Json {
+  try {
+    return bounded(yaml.load(text, { schema: SCHEMA }) as Json | undefined, text);
+  } catch (cause) {
+    throw cause instanceof yaml.YAMLException ? new Refusal("invalid", `Not YAML: ${cause.message}`, { cause }) : cause;
+  }
+}
+
+function bounded(content: Json | undefined, text: string): Json {
+  if (content === undefined) throw new Refusal("invalid", "The text is empty.");
+  if (sizeLeft(content, ALIAS_GROWTH * text.length, 0) >= 0) return content;
+  throw new Refusal("limit", `It nests deeper than ${LIMITS.nesting}, or its aliases repeat too much.`);
 }
 
 export const nestsTooDeeply = (content: Json): boolean => sizeLeft(content, Infinity, 0) < 0;

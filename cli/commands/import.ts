@@ -1,0 +1,53 @@
+import type { Command } from "commander";
+import { parsePolicy } from "../../flow/policy/parse.ts";
+import { Refusal } from "../../flow/refusal.ts";
+import { catalogPolicy } from "../../gate-worker/catalog/catalog.ts";
+import { task } from "../console/task.ts";
+import { type DataOptions, dataOption } from "../data-folder.ts";
+import { EXIT } from "../exit.ts";
+import { filesAt, importFiles, type TraceFile } from "../import/import-files.ts";
+import { type Destination, systemToImportInto } from "../import/import-system.ts";
+import { Tally } from "../import/tally.ts";
+import { printable } from "../wording.ts";
+
+interface Input extends Destination {
+  readonly files: readonly TraceFile[];
+  readonly json?: boolean | undefined;
+}
+
+const runImport = task("import", async (services, input: Input, terminal) => {
+  const { files, json } = input;
+  const system = await systemToImportInto(services, input);
+  const tally = new Tally();
+  for await (const outcome of importFiles(services, system, files)) {
+    const { file, run } = outcome;
+    tally.add(outcome);
+    if ("fault" in outcome) {
+      terminal.note(printable(`${file}${run === undefined ? "" : `, run ${run}`}: ${outcome.fault}`));
+    } else if (json && outcome.calls.length > 0) {
+      terminal.print(outcome.calls.map((made, call) => JSON.stringify({ file, run, call, ...made })).join("\n"));
+    }
+    terminal.progress("Importing", outcome.filesRead, files.length);
+  }
+  terminal.progress("Importing", files.length, files.length);
+  for (const line of tally.summary(system)) terminal[json ? "note" : "print"](line);
+  if (tally.faults > 0) terminal.note(`Not imported: ${tally.faults}, named above.`);
+  return tally.faults > 0 ? EXIT.badInput : EXIT.done;
+});
+
+export function register(program: Command): void {
+  program
+    .command("import <path...>")
+    .description("replay AgentDojo, OpenAI or Anthropic transcripts through the gate, into the ledger")
+    .option("--policy <policy>", "a name from the catalog, or a path; the system is named after it")
+    .option("--system <name>", "another name for the system, or without --policy, one that exists")
+    .option("--json", "print a line for each call")
+    .addOption(dataOption())
+    .action((paths: string[], options: DataOptions & { policy?: string; system?: string; json?: boolean }) => {
+      const { system, json } = options;
+      const policy = options.policy === undefined ? undefined : catalogPolicy(options.policy);
+      if (policy) parsePolicy(policy.text);
+      else if (system === undefined) throw new Refusal("invalid", "Name a --policy, or a --system that exists.");
+      return runImport(options, { files: filesAt(paths, process.cwd()), policy, system, json });
+    });
+}

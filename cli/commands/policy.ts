@@ -1,0 +1,93 @@
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Command } from "commander";
+import { isPolicyError, parsePolicy } from "../../flow/policy/parse.ts";
+import { Refusal } from "../../flow/refusal.ts";
+import { catalogPolicy, type PolicyFile } from "../../gate-worker/catalog/catalog.ts";
+import { type Examples, examplesPathOf, parseExamples } from "../../gate-worker/catalog/examples.ts";
+import { withDatabase, withServices } from "../data-folder.ts";
+import { EXIT } from "../exit.ts";
+import { describeProblems } from "../policy-problems.ts";
+import { processTerminal as terminal } from "../terminal.ts";
+import { counted, printable } from "../wording.ts";
+
+/** Undefined, with its problems printed, if it has any. */
+function checked(file: PolicyFile, json: boolean | undefined) {
+  try {
+    return parsePolicy(file.text);
+  } catch (error) {
+    if (!isPolicyError(error)) throw error;
+    if (json) for (const problem of error.problems) terminal.print(JSON.stringify({ file: file.path, ...problem }));
+    else terminal.note(describeProblems(file, error.problems));
+    process.exitCode = EXIT.badInput;
+    return undefined;
+  }
+}
+
+function check(name: string, { json }: { json?: boolean }): void {
+  const file = catalogPolicy(name);
+  const policy = checked(file, json);
+  if (!policy || json) return;
+  const { sources, tools, rules } = policy;
+  const counts = [
+    counted(sources.size - tools.size, "source"),
+    counted(tools.size, "tool"),
+    counted(rules.size, "rule"),
+  ];
+  terminal.print(`${name} is a valid policy: ${counts.join(", ")}.`);
+  const closed = [...tools.values()].flatMap((tool) =>
+    [...tool.parameters.values()]
+      .filter(({ rules: { allow, endorse, approve } }) => allow.length + endorse.length + approve.length === 0)
+      .map((parameter) => `${tool.name}.${parameter.name}`),
+  );
+  if (closed.length > 0) terminal.note(`No rule lets anything reach ${closed.join(", ")}.`);
+}
+
+/** In a ledger of its own, which is embedded even where DATABASE_URL is set. */
+async function runApart({ text }: PolicyFile, examples: Examples) {
+  const { runExamples } = await import("../../gate-worker/catalog/run-examples.ts");
+  const folder = mkdtempSync(join(tmpdir(), "flowledger-examples-"));
+  try {
+    return await withDatabase(
+      folder,
+      (database) => withServices({ folder, database }, (services) => runExamples(services, text, examples)),
+      "",
+    );
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+async function test(name: string, options: { examples?: string; json?: boolean }): Promise<void> {
+  const file = catalogPolicy(name);
+  if (!checked(file, options.json)) return;
+  const path = options.examples ?? examplesPathOf(file.path);
+  if (!existsSync(path)) throw new Refusal("invalid", `There are no examples to run: ${path} does not exist.`);
+  const results = await runApart(file, parseExamples(readFileSync(path, "utf8")));
+  for (const { name, failures } of results) {
+    const lines = [`${failures.length === 0 ? "pass" : "FAIL"}  ${name}`, ...failures.map((text) => `      ${text}`)];
+    terminal.print(options.json ? JSON.stringify({ name, failures }) : lines.map(printable).join("\n"));
+  }
+  if (results.some(({ failures }) => failures.length > 0)) process.exitCode = EXIT.refused;
+}
+
+export function register(program: Command): void {
+  const policy = program.command("policy").description("check and test a policy");
+  const subcommand = (name: string) =>
+    policy
+      .command(name)
+      .argument("<policy>", "a name from the catalog, or a path")
+      .option("--data <dir>", "taken, as by every command, and not needed");
+
+  subcommand("check")
+    .description("say what is wrong with a policy, by line and column")
+    .option("--json", "print a line for each problem")
+    .action(check);
+
+  subcommand("test")
+    .description("run a policy's examples through the gate")
+    .option("--examples <file>", "instead of NAME.examples.yaml beside the policy")
+    .option("--json", "print a line for each example")
+    .action(test);
+}
