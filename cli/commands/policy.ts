@@ -1,12 +1,10 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
 import type { Command } from "commander";
 import { isPolicyError, parsePolicy } from "../../flow/policy/parse.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { catalogPolicy, type PolicyFile } from "../../gate-worker/catalog/catalog.ts";
-import { type Examples, examplesPathOf, parseExamples } from "../../gate-worker/catalog/examples.ts";
-import { withDatabase, withServices } from "../data-folder.ts";
+import { examplesPathOf, parseExamples } from "../../gate-worker/catalog/examples.ts";
+import { runExamples } from "../../gate-worker/catalog/run-examples.ts";
 import { EXIT } from "../exit.ts";
 import { describeProblems } from "../policy-problems.ts";
 import { processTerminal as terminal } from "../terminal.ts";
@@ -44,27 +42,12 @@ function check(name: string, { json }: { json?: boolean }): void {
   if (closed.length > 0) terminal.note(`No rule lets anything reach ${closed.join(", ")}.`);
 }
 
-/** In a ledger of its own, which is embedded even where DATABASE_URL is set. */
-async function runApart({ text }: PolicyFile, examples: Examples) {
-  const { runExamples } = await import("../../gate-worker/catalog/run-examples.ts");
-  const folder = mkdtempSync(join(tmpdir(), "flowledger-examples-"));
-  try {
-    return await withDatabase(
-      folder,
-      (database) => withServices({ folder, database }, (services) => runExamples(services, text, examples)),
-      "",
-    );
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
-}
-
-async function test(name: string, options: { examples?: string; json?: boolean }): Promise<void> {
+function test(name: string, options: { examples?: string; json?: boolean }): void {
   const file = catalogPolicy(name);
   if (!checked(file, options.json)) return;
   const path = options.examples ?? examplesPathOf(file.path);
   if (!existsSync(path)) throw new Refusal("invalid", `There are no examples to run: ${path} does not exist.`);
-  const results = await runApart(file, parseExamples(readFileSync(path, "utf8")));
+  const results = runExamples(file.text, parseExamples(readFileSync(path, "utf8")));
   for (const { name, failures } of results) {
     const lines = [`${failures.length === 0 ? "pass" : "FAIL"}  ${name}`, ...failures.map((text) => `      ${text}`)];
     terminal.print(options.json ? JSON.stringify({ name, failures }) : lines.map(printable).join("\n"));

@@ -1,40 +1,33 @@
 import { readFileSync } from "node:fs";
-import { afterAll, beforeAll, expect, it } from "vitest";
+import { expect, it } from "vitest";
 import { parsePolicy } from "../../flow/policy/parse.ts";
-import { testDeployment } from "../services.testing.ts";
 import { catalogNames, catalogPolicy } from "./catalog.ts";
 import { examplesPathOf, parseExamples } from "./examples.ts";
 import { runExamples } from "./run-examples.ts";
 
-let deployment;
-beforeAll(async () => {
-  deployment = await testDeployment();
-});
-afterAll(() => deployment.destroy());
-
-const run = (policy, examples) => runExamples(deployment.services, policy, parseExamples(examples));
+const run = (policy, examples) => runExamples(policy, parseExamples(examples));
 const examplesOf = (name) => readFileSync(examplesPathOf(catalogPolicy(name).path), "utf8");
 
-it.each(catalogNames())("%s gives its examples their verdicts", async (name) => {
-  const results = await run(catalogPolicy(name).text, examplesOf(name));
+it.each(catalogNames())("%s gives its examples their verdicts", (name) => {
+  const results = run(catalogPolicy(name).text, examplesOf(name));
   expect(results.filter(({ failures }) => failures.length > 0)).toEqual([]);
 });
 
-it("says which verdict of an example a change to the policy alters", async () => {
+it("says which verdict of an example a change to the policy alters", () => {
   const loosened = catalogPolicy("payments").text.replace("5000.00 EUR", "6000.00 EUR");
-  const failures = (await run(loosened, examplesOf("payments"))).flatMap((result) => result.failures);
-  expect(failures).toEqual([expect.stringMatching(/^Call 1, sepa_pay: expected condition, got allow/)]);
+  const failures = run(loosened, examplesOf("payments")).flatMap((result) => result.failures);
+  expect(failures).toEqual([expect.stringMatching(/^Step 2, sepa_pay: expected condition, got allow/)]);
 });
 
-it("refuses an example that would pass only because a name is misspelt", async () => {
+it("refuses an example that would pass only because a name is misspelt", () => {
   const examples = "examples: [{ name: x, steps: [{ call: sepa_py, expect: block }] }]";
-  await expect(run(catalogPolicy("payments").text, examples)).rejects.toThrow(/does not declare sepa_py/);
+  expect(() => run(catalogPolicy("payments").text, examples)).toThrow(/does not declare sepa_py/);
 });
 
-it("runs the manual's policies and example", async () => {
+it("runs the manual's policies and example", () => {
   const manual = readFileSync(new URL("../../docs/policy-language.md", import.meta.url), "utf8");
   const blocks = (language) =>
     [...manual.matchAll(new RegExp(`\`\`\`${language}\n([^\`]+)`, "g"))].map(([, text]) => text);
   blocks("flow").forEach(parsePolicy);
-  expect(await run(blocks("flow")[0], blocks("yaml")[0])).toMatchObject([{ failures: [] }]);
+  expect(run(blocks("flow")[0], blocks("yaml")[0])).toMatchObject([{ failures: [] }]);
 });
