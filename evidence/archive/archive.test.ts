@@ -10,7 +10,8 @@ import { zipOf } from "./zip.testing.ts";
 
 const TEXT = Array.from({ length: 5000 }, (_, n) => `line ${n} ø\n`).join("");
 const open = (zip: Uint8Array) => readZip(new Blob([zip]));
-const renamed = (zip: Buffer, from: string, to: string) => Buffer.from(zip.toString("latin1").replaceAll(from, to), "latin1");
+const renamed = (zip: Buffer, from: string, to: string) =>
+  Buffer.from(zip.toString("latin1").replaceAll(from, to), "latin1");
 
 describe("a pack's zip", () => {
   it("gives back what went in, also from under one folder", async () => {
@@ -25,7 +26,13 @@ describe("a pack's zip", () => {
 
   it("is refused when it is empty, cut short, followed by other data, or no zip at all", async () => {
     const zip = await zipOf({ a: TEXT });
-    for (const bytes of [Buffer.alloc(0), zip.subarray(0, -30), zip.subarray(50), Buffer.concat([zip, zip]), Buffer.from(TEXT)]) {
+    for (const bytes of [
+      Buffer.alloc(0),
+      zip.subarray(0, -30),
+      zip.subarray(50),
+      Buffer.concat([zip, zip]),
+      Buffer.from(TEXT),
+    ]) {
       await expect(open(bytes)).rejects.toThrow("not a zip, or it is damaged");
     }
   });
@@ -78,7 +85,10 @@ describe("a pack's zip", () => {
       yield { path: "a", chunks: failing() };
     }
     const ended = [];
-    const sink = new WritableStream({ close: () => void ended.push("closed"), abort: () => void ended.push("aborted") });
+    const sink = new WritableStream({
+      close: () => void ended.push("closed"),
+      abort: () => void ended.push("aborted"),
+    });
     await expect(writeZip(files(), sink)).rejects.toThrow("went away");
     expect(ended).toEqual(["aborted"]);
   });

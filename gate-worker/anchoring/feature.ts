@@ -1,3 +1,59 @@
+import { verifierPage } from "../../evidence/browser/verifier-page.ts";
+import { CONSOLE } from "../../flow/events/scalars.ts";
+import { isOn } from "../../flow/governance/settings.ts";
 import type { Feature } from "../feature.ts";
+import { periodically } from "../periodically.ts";
+import type { Services } from "../services.ts";
+import type { Anchorer } from "./anchorer.ts";
+import { anchorerOf } from "./anchorer-of.ts";
+import { findingOf } from "./findings.ts";
+import { handOver, needsHandover } from "./rotate.ts";
+import { Schedule } from "./schedule.ts";
 
-export const anchoring: Feature = {};
+const TICK_MS = 500;
+/** Another instance's new key may take a while to be copied into this one's folder. */
+const KEY_CHECK_MS = 5000;
+
+export const anchoring: Feature = {
+  routes(app) {
+    // It holds nothing of this log, and is sent as a download so that it runs apart from the explorer's origin.
+    app.get("/verifier.html", async (context) =>
+      context.html(await verifierPage(), 200, { "content-disposition": 'attachment; filename="verifier.html"' }),
+    );
+  },
+
+  async start(services) {
+    const { gate, logger } = services;
+    const keepKeyInForce = async () => needsHandover(services) && handOver(services);
+    await keepKeyInForce();
+    const anchorer = await anchorerOf(services);
+    gate.isAnchorOverdue = () => isOn(gate.governance, "blockWhenAnchorOverdue") && anchorer.isOverdue;
+
+    const schedule = new Schedule(services, anchorer);
+    const raised = new Set<string>();
+    const stops = [
+      anchorer.book.follow((error) => logger.error({ err: error }, "Reading the anchors' events failed")),
+      periodically("Following the log's key", KEY_CHECK_MS, logger, keepKeyInForce),
+      periodically("Anchoring", TICK_MS, logger, async () => {
+        // Not awaited, or one slow anchor would hold up the others' turns.
+        void schedule.tick();
+        await raiseFindings(services, anchorer, raised);
+      }),
+    ];
+    return async () => {
+      for (const stop of stops) await stop();
+      await anchorer.stop();
+    };
+  },
+};
+
+async function raiseFindings({ gate, clock }: Services, { book }: Anchorer, raised: Set<string>): Promise<void> {
+  for (const standing of book.standings) {
+    const finding = findingOf(standing, clock());
+    if (!finding || raised.has(finding.id)) continue;
+    // The key keeps a restart, or a second instance, from raising it again.
+    const idempotency = { key: `finding ${finding.id}`, request: finding.id, repeat: () => undefined };
+    await gate.record((recorder) => void recorder.append("finding.raised", CONSOLE, finding), { idempotency });
+    raised.add(finding.id);
+  }
+}

@@ -13,7 +13,10 @@ export const isAnchorEvent = (event: Event): event is AnchorEvent =>
 export async function* anchorEventsBack(log: LogReader, from: number, before: number): AsyncGenerator<AnchorEvent> {
   for (let below = before; below > from; ) {
     const page = (await log.streamTail(OPERATIONS, PAGE, below)).map(eventOf);
-    yield* page.filter(isAnchorEvent).filter(({ index }) => index >= from).reverse();
+    yield* page
+      .filter(isAnchorEvent)
+      .filter(({ index }) => index >= from)
+      .reverse();
     below = page.length < PAGE ? from : (page[0]?.index ?? from);
   }
 }

@@ -1,7 +1,7 @@
 import type { Event } from "../../flow/events/event.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { anchoringOf } from "../../flow/governance/anchoring.ts";
-import { type Anchored, AnchorError } from "../../ledger/anchors/anchor.ts";
+import { AnchorError, type Anchored } from "../../ledger/anchors/anchor.ts";
 import { toBase64 } from "../../ledger/format/base64.ts";
 import { describeDuration } from "../../ledger/format/duration.ts";
 import { checkpointOf, formatReceipt, MAX_RECEIPT_BYTES, MAX_SKEW_MS } from "../../ledger/format/receipt.ts";

@@ -1,7 +1,7 @@
 import type { Services } from "../services.ts";
 import type { Anchorer } from "./anchorer.ts";
-import { isOnline } from "./reach.ts";
 import type { Standing } from "./book.ts";
+import { isOnline } from "./reach.ts";
 
 const FIRST_RETRY_MS = 5000;
 const LONGEST_RETRY_MS = 5 * 60_000;

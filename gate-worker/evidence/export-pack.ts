@@ -4,18 +4,14 @@ import { findPeriod } from "../../evidence/pack/plan.ts";
 import { type PackOrder, writePack } from "../../evidence/pack/write-pack.ts";
 import type { Body } from "../../flow/events/event.ts";
 import { rootOf, runStream } from "../../flow/events/streams.ts";
-import { anchoringOf } from "../../flow/governance/anchoring.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { toBase64 } from "../../ledger/format/base64.ts";
-import { type Checkpoint, parseCheckpoint } from "../../ledger/format/checkpoint.ts";
-import { parseNote } from "../../ledger/format/note.ts";
-import { formatTrust } from "../../ledger/format/trust-file.ts";
+import type { Checkpoint } from "../../ledger/format/checkpoint.ts";
 import type { LogReader } from "../../ledger/log.ts";
 import type { Anchorer } from "../anchoring/anchorer.ts";
 import { isOnline } from "../anchoring/reach.ts";
-import { anchorEventsBack } from "../anchoring/read-back.ts";
-import { statedTrust } from "../anchoring/stated-trust.ts";
 import type { Services } from "../services.ts";
+import { packOrder } from "./pack-order.ts";
 import { permitExport } from "./permit-export.ts";
 
 export interface PackRequest extends Body<"pack.exported"> {
@@ -67,19 +63,7 @@ export async function preparePack(
     warnings.push(`The events from ${reach} on lack an anchor, so a trust file that demands it will fail this pack.`);
   }
 
-  const checkpoint = await log.checkpoint();
-  const order: PackOrder = {
-    scope,
-    checkpoint,
-    content: asked.content,
-    since: since.map((each) => each.size),
-    receipts: (from, to) => receiptsFor(log, from, to, parseCheckpoint(parseNote(checkpoint).text).size),
-    keys: async () => ({
-      trust: formatTrust(await statedTrust(log, gate.governance, "ever")),
-      handovers: anchoringOf(gate.governance).logKeys.flatMap(({ body }) => ("handover" in body ? body.handover : [])),
-    }),
-    sign: (text) => log.signNote(text),
-  };
+  const order = await packOrder(services, { scope, content: asked.content, since: since.map((each) => each.size) });
   return { scope, warnings, write: (sink, hooks) => writePack(log, { ...order, ...hooks }, sink) };
 }
 
@@ -88,15 +72,4 @@ async function requireExtended(log: LogReader, { origin, size, root }: Checkpoin
   if (size > log.head.size || (await log.rootAt(size)) !== toBase64(root)) {
     throw new Refusal("conflict", `This log does not extend the checkpoint of ${size} events.`);
   }
-}
-
-async function receiptsFor(log: LogReader, from: number, size: number, before: number) {
-  const partial: Body<"anchor.recorded">[] = [];
-  const firstWhole = new Map<string, Body<"anchor.recorded">>();
-  for await (const { type, body } of anchorEventsBack(log, from, before)) {
-    if (type !== "anchor.recorded") continue;
-    if (body.size < size) partial.push(body);
-    else firstWhole.set(body.anchor, body);
-  }
-  return [...partial.reverse(), ...firstWhole.values()];
 }

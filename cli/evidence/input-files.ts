@@ -1,0 +1,62 @@
+import { existsSync } from "node:fs";
+import { readFile, stat } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { Refusal } from "../../flow/refusal.ts";
+import { type Checkpoint, parseCheckpoint } from "../../ledger/format/checkpoint.ts";
+import { isLedgerError } from "../../ledger/format/error.ts";
+import { parseNote } from "../../ledger/format/note.ts";
+import type { Trust } from "../../ledger/format/trust.ts";
+import { MAX_TRUST_BYTES, parseTrust } from "../../ledger/format/trust-file.ts";
+import { nodeSha256 } from "../../ledger/node-sha256.ts";
+
+/** A small text that people carry about. Mail and Windows change its line ends, which a signature would not survive. */
+export async function readInput(path: string): Promise<string> {
+  const found = await stat(path);
+  if (found.isDirectory()) throw new Refusal("invalid", `${path} is a folder, and a file is needed.`);
+  if (found.size > MAX_TRUST_BYTES) throw new Refusal("limit", `${path} is over the limit of 1 MiB.`);
+  const text = new TextDecoder().decode(await readFile(path));
+  if (text.includes("\0")) throw new Refusal("invalid", `${path} is not UTF-8 text. Save it as UTF-8.`);
+  return `${text.replaceAll("\r\n", "\n").trim()}\n`;
+}
+
+/** Reports input that is not in its format as the caller's mistake. */
+export async function asInput<Result>(name: string, parse: () => Result | Promise<Result>): Promise<Result> {
+  try {
+    return await parse();
+  } catch (cause) {
+    if (!isLedgerError(cause, "malformed")) throw cause;
+    throw new Refusal("invalid", `${name}: ${cause.message}`, { cause });
+  }
+}
+
+const isKey = (text: string) => /^[^+\s]+\+[0-9a-f]{8}\+\S{44}$/.test(text.trim());
+
+/** A file, or a verifier key given in its place. */
+export async function readKeyText(pathOrKey: string): Promise<string> {
+  return isKey(pathOrKey) ? pathOrKey.trim() : (await readInput(pathOrKey)).trim();
+}
+
+export function readTrust(path: string): Promise<Trust> {
+  return asInput(path, async () => parseTrust(nodeSha256, await readKeyText(path)));
+}
+
+export function readCheckpoint(path: string): Promise<Checkpoint> {
+  return asInput(path, async () => parseCheckpoint(parseNote(await readInput(path)).text));
+}
+
+/** A mistyped folder must not pass for a sound, empty log. */
+export function requireLog(folder: string): void {
+  if (!existsSync(join(folder, "keys"))) throw new Refusal("not-found", `There is no log in ${folder}. Check --data.`);
+}
+
+/** For a task, which may run in a server with another working folder. */
+export function absolute(pathOrKey: string | undefined): string | undefined {
+  return pathOrKey === undefined || isKey(pathOrKey) ? pathOrKey : resolve(pathOrKey);
+}
+
+export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export function wholeNumber(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw new Refusal("invalid", `"${text}" is not a whole number.`);
+  return Number(text);
+}

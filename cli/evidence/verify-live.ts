@@ -1,0 +1,54 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { count } from "../../evidence/pack/describe-scope.ts";
+import { findPeriod } from "../../evidence/pack/plan.ts";
+import { writePack } from "../../evidence/pack/write-pack.ts";
+import { anchorerOf } from "../../gate-worker/anchoring/anchorer-of.ts";
+import { packOrder } from "../../gate-worker/evidence/pack-order.ts";
+import type { Services } from "../../gate-worker/services.ts";
+import { loadKeys } from "../../ledger/keys.ts";
+import { verifyLog } from "../../ledger/verify.ts";
+import type { Holder } from "../console/task.ts";
+import { EXIT, type ExitStatus } from "../exit.ts";
+import type { Terminal } from "../terminal.ts";
+import { readCheckpoint, readTrust } from "./input-files.ts";
+import { type VerifyFlags, verifyEvidence } from "./verify-evidence.ts";
+import { writeWhole } from "./write-whole.ts";
+
+/** Reads the tables without opening the log, so it also names the damage in one that the server refuses. */
+export async function verifyLive(holder: Holder, flags: VerifyFlags, terminal: Terminal): Promise<ExitStatus> {
+  const { folder, database } = holder;
+  const onProgress = (done: number, total: number) => terminal.progress("Checking events", done, total);
+  const found = await verifyLog({ database, keys: await loadKeys(folder), folder, onProgress });
+  if (found.ok && (flags.trust ?? flags.since) !== undefined) {
+    return holder.withServices((services) => verifyAsPack(services, flags, terminal));
+  }
+  if (flags.json) terminal.print(JSON.stringify(found));
+  else if (!found.ok) terminal.print(`Failed: the log is not as it was written. ${found.message}`);
+  else {
+    terminal.print(`Verified: all ${count(found.size, "event")} are as this server wrote them. Root: ${found.root}`);
+    terminal.print("This rests on the keys in the data folder. To check whoever holds those too, give --trust.");
+  }
+  return found.ok ? EXIT.done : EXIT.refused;
+}
+
+/** The checks of a pack, on one that never leaves this host. Where trust demands anchors, it ends at the last. */
+async function verifyAsPack(services: Services, flags: VerifyFlags, terminal: Terminal): Promise<ExitStatus> {
+  const { log } = services;
+  const trust = flags.trust === undefined ? undefined : await readTrust(flags.trust);
+  const since = flags.since === undefined ? [] : [(await readCheckpoint(flags.since)).size];
+  const demandsAnchors = trust && (trust.quorum || trust.authorities.length + trust.sigstoreRoots.length > 0);
+  const size = (demandsAnchors && (await anchorerOf(services)).reach.all) || log.head.size;
+  const scope = await findPeriod(log, size, { from: null, until: null });
+  const order = await packOrder(services, { scope, content: false, since });
+  const progress = (done: number, total: number) => terminal.progress("Reading events", done, total);
+  const scratch = await mkdtemp(join(tmpdir(), "flowledger-verify-"));
+  try {
+    const path = join(scratch, "log.zip");
+    await writeWhole(path, (sink) => writePack(log, { ...order, progress }, sink));
+    return await verifyEvidence(path, flags, terminal);
+  } finally {
+    await rm(scratch, { recursive: true });
+  }
+}
