@@ -1,0 +1,74 @@
+export const VIEWS = ["events", "calls", "runs", "requests", "trust", "findings"] as const;
+export type View = (typeof VIEWS)[number];
+
+/** What a reader asks of a view. Every figure on a page comes from the same question. */
+export interface Question {
+  /** In the query language: `principal:"Ada Roth" -verdict:allow after:2026-10-01`. */
+  readonly query?: string | undefined;
+  /** An IANA name, which rules the query's dates and a timeline's buckets. UTC by default. */
+  readonly timeZone?: string | undefined;
+}
+
+/** Rows come newest first. Without a cursor, the first page. */
+export interface Paging {
+  /** The rows just older than this index: a page's `older`. */
+  readonly before?: number | undefined;
+  /** The rows just newer than this index: a page's `newer`, or the top row's index for a live tail. */
+  readonly after?: number | undefined;
+  /** The page that holds the oldest row. */
+  readonly last?: boolean | undefined;
+  readonly limit?: number | undefined;
+}
+
+/** An answer covers the log's first `size` events. It is behind while that is less than `head`. */
+export interface Coverage {
+  readonly size: number;
+  readonly head: number;
+}
+
+export interface Page<Row> {
+  readonly rows: readonly Row[];
+  /** Exact, however many there are. */
+  readonly total: number;
+  /** How many matching rows are newer than this page's. */
+  readonly offset: number;
+  readonly older: number | null;
+  readonly newer: number | null;
+  readonly coverage: Coverage;
+}
+
+export interface Counted {
+  /** As the query language takes it. */
+  readonly value: string;
+  /** As people read it: a principal's name, or else the value. */
+  readonly label: string;
+  readonly count: number;
+}
+
+/** Counted under the whole query but for this field's own terms, so that further values can be ticked. */
+export interface Facet {
+  readonly field: string;
+  readonly title: string;
+  /** Most frequent first. A value that the query names is always there. */
+  readonly values: readonly (Counted & { readonly state: "included" | "excluded" | null })[];
+  /** How many further values have rows. */
+  readonly more: number;
+}
+
+export interface Bucket {
+  /** Instants in ISO 8601, as `after:` and `before:` take them. `until` is the next bucket's `from`. */
+  readonly from: string;
+  readonly until: string;
+  readonly count: number;
+  /** By each of the timeline's series. Rows of no series are in `count` alone. */
+  readonly counts: Readonly<Record<string, number>>;
+}
+
+export interface Timeline {
+  readonly unit: "second" | "minute" | "hour" | "day" | "month" | "year";
+  readonly step: number;
+  /** The field that splits each bucket, and its values. */
+  readonly field: string;
+  readonly series: readonly string[];
+  readonly buckets: readonly Bucket[];
+}
