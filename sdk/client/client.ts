@@ -1,0 +1,55 @@
+import { z } from "zod";
+import type { Json } from "../../flow/json.ts";
+import { decision, requestReply, runReply } from "../../flow/wire/replies.ts";
+import type { openRequest } from "../../flow/wire/requests.ts";
+import { checkedDecision, type Decision, Run } from "./run.ts";
+import { type ConnectOptions, type Sending, Transport } from "./transport.ts";
+
+export interface ReportedEvent {
+  readonly stream: string;
+  readonly type: string;
+  readonly data: Json;
+}
+
+const reported = z.array(z.object({ index: z.int() }));
+
+/** The gate's `/v1`, with every reply checked against its schema. A failure is a `GateError`. */
+export class Client {
+  readonly #transport: Transport;
+
+  constructor(options: ConnectOptions) {
+    this.#transport = new Transport(options);
+  }
+
+  async open(request: z.input<typeof openRequest> = {}, sending?: Sending): Promise<Run> {
+    return new Run(this.#transport, await this.#transport.post("/runs", request, runReply, sending));
+  }
+
+  /** A run that this key opened earlier. */
+  async run(id: string): Promise<Run> {
+    return new Run(this.#transport, await this.#transport.get(`/runs/${encodeURIComponent(id)}`, runReply));
+  }
+
+  /** A request's status. While it is open, the answer can wait for up to 55 seconds. */
+  request(id: number, { waitSeconds = 0, signal }: { waitSeconds?: number; signal?: AbortSignal | undefined } = {}) {
+    const path = `/requests/${id}?wait=${waitSeconds}`;
+    return this.#transport.get(path, requestReply, { waitMs: waitSeconds * 1000, signal });
+  }
+
+  /** Has a request's stored call decided again. */
+  async resume(id: number, sending?: Sending): Promise<Decision> {
+    const { reply, repeated } = await this.#transport.exchange(`/requests/${id}/resume`, {}, decision, sending);
+    return checkedDecision(reply, repeated);
+  }
+
+  withdraw(id: number, sending?: Sending) {
+    return this.#transport.post(`/requests/${id}/withdraw`, {}, requestReply, sending);
+  }
+
+  /** Keeps what someone else's gate decided. It is shown as reported, not as enforced. */
+  report(events: readonly ReportedEvent[], sending?: Sending) {
+    return this.#transport.post("/events", events, reported, sending);
+  }
+}
+
+export const connect = (options: ConnectOptions = {}): Client => new Client(options);
