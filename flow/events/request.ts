@@ -74,6 +74,8 @@ export const REQUEST_EVENTS = {
 
 export const SIGNATURE_REFUSALS = [
   "not-open",
+  "expired",
+  "superseded",
   "own-request",
   "not-in-group",
   "signed-already",
@@ -81,6 +83,8 @@ export const SIGNATURE_REFUSALS = [
   "revoked-key",
   "browser-key",
   "unconfirmed",
+  "reused",
+  "extra-data",
   "other-statement",
   "other-origin",
   "no-user-verification",

@@ -6,8 +6,12 @@ import type { Governance } from "../governance/state.ts";
 
 type Opened = Body<"request.opened">;
 type Signature = Pick<Event<"request.signed">, "actor"> & {
-  readonly body: Pick<Body<"request.signed">, "decision" | "key" | "browserKey">;
+  readonly body: Pick<Body<"request.signed">, "decision" | "key" | "browserKey" | "confirmed">;
 };
+
+/** Each as its rule and its place there. */
+export const confirmationsOf = ({ rule, confirmations }: Terms): [number, number][] =>
+  Array.from({ length: confirmations }, (_, place) => [rule, place]);
 
 function countsFor(
   governance: Governance,
@@ -18,6 +22,8 @@ function countsFor(
 ): boolean {
   if (body.decision !== "approve" || governance.signingKeys.get(body.key)?.revoked) return false;
   if (body.browserKey && (terms.passkeyOnly || !isOn(governance, "browserKeys"))) return false;
+  // Whoever joins a second group after signing has not ticked what that group's rule asks.
+  if (body.confirmed.filter(([rule]) => rule === terms.rule).length < terms.confirmations) return false;
   return isInGroup(governance, actor, terms.group, time, request.system);
 }
 

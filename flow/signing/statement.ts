@@ -5,16 +5,18 @@ import type { Body, Event } from "../events/event.ts";
 
 const DOMAIN = "flowledger/declassification/v1\n";
 
+type Opened = Pick<Event<"request.opened">, "stream" | "index" | "body">;
 export type Signed = Pick<Body<"request.signed">, "decision" | "reason" | "confirmed">;
 
 /** What a person signs. It is rebuilt from the ledger, and never taken from whoever presents the signature. */
-export function statementOf(log: string, request: Event<"request.opened">, signer: string, signed: Signed) {
-  const { system, tool, tree, policy, expires } = request.body;
+export function statementOf(log: string, request: Opened, signer: string, signed: Signed) {
+  const { system, person, tool, tree, policy, expires } = request.body;
   return {
     log,
     stream: request.stream,
     request: request.index,
     system,
+    person,
     tool,
     arguments: request.body.arguments.map(({ name, content, from, to }) => ({
       name,
