@@ -5,10 +5,14 @@ import { base64url, commitment, confidentiality, digest, index, personId, system
 export const ROLES = ["auditor", "compliance", "operator", "admin"] as const;
 export type Role = (typeof ROLES)[number];
 
+export const groupName = z
+  .string()
+  .regex(/^[A-Za-z_][\w-]{0,63}$/, "A group's name is up to 64 letters, digits, _ and -, and starts with a letter");
+
 export const access = z.strictObject({
   to: z.union([
     z.strictObject({ role: z.enum(ROLES) }),
-    z.strictObject({ group: z.string().regex(/^[A-Za-z_][\w-]{0,63}$/) }),
+    z.strictObject({ group: groupName }),
   ]),
   systems: z.union([z.literal("all"), z.array(systemName).min(1).max(256)]),
   clearance: confidentiality.describe("The most confidential content that it shows unasked"),
@@ -21,14 +25,25 @@ export const PEOPLE_EVENTS = {
     .strictObject({
       secret: digest.describe("The SHA-256 of the link's secret"),
       person: personId.optional().describe("The only person who may accept it"),
+      invitee: commitment.optional().describe("Their email address, and their name if it was given"),
+      purpose: z
+        .enum(["first-admin", "lost-keys"])
+        .optional()
+        .describe("The console's alone: void once there is an admin; or to replace all of a person's signing keys"),
       grants: z.array(access).max(64),
       expires: time,
     })
     .describe("A one-time link was made, by which a person joins with these grants."),
 
+  "invite.revoked": z.strictObject({ invite: index }).describe("A link was withdrawn before anyone used it."),
+
   "person.joined": z
     .strictObject({ invite: index, profile: commitment.describe("Their name and email address") })
     .describe("A person accepted an invite. The actor is that person."),
+
+  "person.signed-out": z
+    .strictObject({ person: personId })
+    .describe("Every login that a person had, on any device, was ended."),
 
   "grant.given": z
     .strictObject({ person: personId, access, invite: index.optional() })

@@ -4,6 +4,7 @@ import type { Access, Role } from "../events/people.ts";
 export interface Invite {
   readonly created: Event<"invite.created">;
   accepted?: Event<"person.joined">;
+  revoked?: Event<"invite.revoked">;
 }
 
 export interface Grant {
@@ -19,6 +20,8 @@ export interface SigningKey {
 export interface Person {
   /** The latest, which holds their current profile. */
   joined: Event<"person.joined">;
+  /** The latest. No login from before it counts. */
+  signedOut?: Event<"person.signed-out">;
   readonly grants: Grant[];
   readonly signingKeys: SigningKey[];
 }
@@ -43,6 +46,16 @@ export function evolvePeople(state: People, event: Event<GovernanceEventType>): 
     case "invite.created":
       state.invites.set(event.index, { created: event });
       break;
+    case "invite.revoked": {
+      const invite = state.invites.get(event.body.invite);
+      if (invite) invite.revoked = event;
+      break;
+    }
+    case "person.signed-out": {
+      const person = state.people.get(event.body.person);
+      if (person) person.signedOut = event;
+      break;
+    }
     case "person.joined": {
       const invite = state.invites.get(event.body.invite);
       if (invite) invite.accepted = event;
@@ -76,12 +89,16 @@ export function evolvePeople(state: People, event: Event<GovernanceEventType>): 
   }
 }
 
+export function isInForce({ given, revoked }: Grant, time: string): boolean {
+  const { expires } = given.body.access;
+  return !revoked && (expires === null || time < expires);
+}
+
 /** What a person holds at a time. With a system, only what reaches that system. */
 export function accessOf(state: People, person: string, time: string, system?: string): Access[] {
   return (state.people.get(person)?.grants ?? [])
-    .filter(({ revoked }) => !revoked)
+    .filter((grant) => isInForce(grant, time))
     .map(({ given }) => given.body.access)
-    .filter(({ expires }) => expires === null || time < expires)
     .filter(({ systems }) => system === undefined || systems === "all" || systems.includes(system));
 }
 
@@ -91,4 +108,11 @@ export function hasRole(state: People, person: string, role: Role, time: string,
 
 export function isInGroup(state: People, person: string, group: string, time: string, system: string): boolean {
   return accessOf(state, person, time, system).some(({ to }) => "group" in to && to.group === group);
+}
+
+/** Whether this lets its holder manage people, keys and settings. An admin of some systems only may not. */
+export const administers = ({ to, systems }: Access): boolean => "role" in to && to.role === "admin" && systems === "all";
+
+export function adminGrantsOf(state: People, time: string): Grant[] {
+  return [...state.grants.values()].filter((grant) => isInForce(grant, time) && administers(grant.given.body.access));
 }

@@ -1,19 +1,11 @@
 import type { PEOPLE_EVENTS } from "../events/people.ts";
-import { Refusal } from "../refusal.ts";
-import { type Permits, requireRole } from "./authority.ts";
+import type { Permits } from "./authority.ts";
+import { GRANT_PERMITS } from "./permit-grants.ts";
+import { INVITE_PERMITS } from "./permit-invites.ts";
+import { SIGNING_KEY_PERMITS } from "./permit-signing-keys.ts";
 
 export const PEOPLE_PERMITS: Permits<keyof typeof PEOPLE_EVENTS> = {
-  "invite.created": (governance, event) => requireRole(governance, event, ["admin"]),
-
-  "person.joined"(governance, { body, time }) {
-    const invite = governance.invites.get(body.invite);
-    if (!invite || invite.accepted || time >= invite.created.body.expires) {
-      throw new Refusal("forbidden", "This link has been used or has expired.");
-    }
-  },
-
-  "grant.given": (governance, event) => requireRole(governance, event, ["admin"]),
-  "grant.revoked": (governance, event) => requireRole(governance, event, ["admin"]),
-  "signing-key.enrolled": (governance, event) => requireRole(governance, event, ["admin"]),
-  "signing-key.revoked": (governance, event) => requireRole(governance, event, ["admin"]),
+  ...INVITE_PERMITS,
+  ...GRANT_PERMITS,
+  ...SIGNING_KEY_PERMITS,
 };

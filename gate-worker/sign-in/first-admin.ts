@@ -1,21 +1,11 @@
-import { hash, randomBytes } from "node:crypto";
 import { CONSOLE } from "../../flow/events/scalars.ts";
-import { hasRole } from "../../flow/governance/people.ts";
+import { adminGrantsOf } from "../../flow/governance/people.ts";
+import { invite } from "../people/invite.ts";
 import type { Services } from "../services.ts";
 
-const DAY_MS = 86_400_000;
-
-/** While nobody is an admin, a one-time link to become one. */
-export function firstAdminLink({ gate, publicUrl }: Services): Promise<string | undefined> {
-  const secret = randomBytes(32).toString("base64url");
-  return gate.record((recorder) => {
-    const { governance, time } = recorder;
-    if ([...governance.people.keys()].some((person) => hasRole(governance, person, "admin", time))) return undefined;
-    recorder.append("invite.created", CONSOLE, {
-      secret: hash("sha256", secret),
-      grants: [{ to: { role: "admin" }, systems: "all", clearance: "internal", expires: null }],
-      expires: new Date(Date.parse(time) + DAY_MS).toISOString(),
-    });
-    return `${publicUrl}/invite/${secret}`;
-  });
+/** While nobody is an admin, a one-time link to become one. All such links are void as soon as somebody is. */
+export async function firstAdminLink(services: Services): Promise<string | undefined> {
+  const now = new Date(services.clock()).toISOString();
+  if (adminGrantsOf(services.gate.governance, now).length > 0) return undefined;
+  return (await invite(services, CONSOLE, { roles: ["admin"], purpose: "first-admin" })).link;
 }

@@ -1,0 +1,61 @@
+import canonicalize from "canonicalize";
+import type { Access } from "../events/people.ts";
+import { CONSOLE } from "../events/scalars.ts";
+import { Refusal } from "../refusal.ts";
+import { type Permits, type Proposed, requireRole } from "./authority.ts";
+import { adminGrantsOf, type Person } from "./people.ts";
+import { isOn } from "./settings.ts";
+import { type Governance, systemOf } from "./state.ts";
+
+export function personOf(governance: Governance, id: string): Person {
+  const person = governance.people.get(id);
+  if (!person) throw new Refusal("not-found", "There is no such person. Invite them first.");
+  return person;
+}
+
+export function requireSomeoneElse(governance: Governance, granter: string, person: string | undefined): void {
+  if (granter !== person || isOn(governance, "singlePerson")) return;
+  throw new Refusal("forbidden", "Nobody grants to themselves. Ask another admin, or turn on single-person mode.");
+}
+
+export function requireGrantable(governance: Governance, { systems, expires }: Access, time: string): void {
+  if (expires !== null && expires <= time) throw new Refusal("invalid", "A grant's expiry must be in the future.");
+  if (systems !== "all") for (const system of systems) systemOf(governance, system);
+}
+
+export const isSameAccess = (one: Access, other: Access): boolean => canonicalize(one) === canonicalize(other);
+
+/** A grant that cites an invite is part of accepting it, and holds only what the inviter offered. */
+function requireOffered(governance: Governance, { actor, body, time }: Proposed<"grant.given">, index: number): void {
+  const { created, accepted } = governance.invites.get(index) ?? {};
+  const isOffered = created?.actor === actor && created.body.grants.some((one) => isSameAccess(one, body.access));
+  if (!isOffered || accepted?.actor !== body.person || accepted.time !== time) {
+    throw new Refusal("forbidden", "The invite did not offer this grant to this person.");
+  }
+}
+
+export const GRANT_PERMITS: Permits<"grant.given" | "grant.revoked" | "person.signed-out"> = {
+  "grant.given"(governance, event) {
+    const { person, access, invite } = event.body;
+    requireRole(governance, event, ["admin"]);
+    personOf(governance, person);
+    requireSomeoneElse(governance, event.actor, person);
+    requireGrantable(governance, access, event.time);
+    if (invite !== undefined) requireOffered(governance, event, invite);
+  },
+
+  "grant.revoked"(governance, event) {
+    requireRole(governance, event, ["admin"]);
+    const grant = governance.grants.get(event.body.grant);
+    if (!grant) throw new Refusal("not-found", "There is no such grant.");
+    if (grant.revoked) throw new Refusal("conflict", "This grant is revoked already.");
+    if (event.actor !== CONSOLE && adminGrantsOf(governance, event.time).every((other) => other === grant)) {
+      throw new Refusal("conflict", "This would leave nobody to manage people. Make someone else an admin first.");
+    }
+  },
+
+  "person.signed-out"(governance, event) {
+    if (event.actor !== event.body.person) requireRole(governance, event, ["admin"]);
+    personOf(governance, event.body.person);
+  },
+};

@@ -1,0 +1,55 @@
+import { CONSOLE, kindOf } from "../events/scalars.ts";
+import { Refusal } from "../refusal.ts";
+import { type Permits, requireRole } from "./authority.ts";
+import { accessOf, adminGrantsOf, administers, type Invite } from "./people.ts";
+import { personOf, requireGrantable, requireSomeoneElse } from "./permit-grants.ts";
+import type { Governance } from "./state.ts";
+
+/** Why nobody can accept an invite any more, if that is so. */
+export function whyVoid(governance: Governance, invite: Invite, time: string): string | undefined {
+  const { actor, body } = invite.created;
+  if (invite.accepted) return "This link has been used.";
+  if (invite.revoked) return "This link has been withdrawn.";
+  if (time >= body.expires) return "This link has expired.";
+  if (body.purpose === "first-admin" && adminGrantsOf(governance, time).length > 0) return "There is an admin already.";
+  if (actor === CONSOLE || accessOf(governance, actor, time).some(administers)) return undefined;
+  return "Whoever made this link is no longer an admin.";
+}
+
+function openInvite(governance: Governance, index: number, time: string): Invite {
+  const invite = governance.invites.get(index);
+  if (!invite) throw new Refusal("not-found", "There is no such invite.");
+  const reason = whyVoid(governance, invite, time);
+  if (reason) throw new Refusal("conflict", reason);
+  return invite;
+}
+
+export const INVITE_PERMITS: Permits<"invite.created" | "invite.revoked" | "person.joined"> = {
+  "invite.created"(governance, event) {
+    const { actor, body, time } = event;
+    requireRole(governance, event, ["admin"]);
+    if (body.purpose && actor !== CONSOLE) throw new Refusal("forbidden", "Only the console makes such a link.");
+    if (body.purpose === "lost-keys") personOf(governance, body.person ?? "");
+    if (body.expires <= time) throw new Refusal("invalid", "A link's expiry must be in the future.");
+    requireSomeoneElse(governance, actor, body.person);
+    for (const access of body.grants) requireGrantable(governance, access, time);
+  },
+
+  "invite.revoked"(governance, event) {
+    requireRole(governance, event, ["admin"]);
+    openInvite(governance, event.body.invite, event.time);
+  },
+
+  "person.joined"(governance, { actor, body, time }) {
+    const { created } = openInvite(governance, body.invite, time);
+    if (kindOf(actor) !== "person") throw new Refusal("forbidden", "Only a person accepts an invite.");
+    requireSomeoneElse(governance, created.actor, actor);
+    if (created.body.person !== undefined && created.body.person !== actor) {
+      throw new Refusal("forbidden", "This link was made for someone else.");
+    }
+    // The address that is typed into an open invite is a claim, and it must not open someone's account.
+    if (created.body.person === undefined && governance.people.has(actor)) {
+      throw new Refusal("conflict", "Someone has joined with this address. If it is you, ask for a link made out to it.");
+    }
+  },
+};

@@ -1,0 +1,50 @@
+import { type Access, ROLES, type Role } from "../../flow/events/people.ts";
+import { accessOf } from "../../flow/governance/people.ts";
+import { CONFIDENTIALITIES, type Confidentiality } from "../../flow/label.ts";
+import { ERASED_NAME, profilesOf } from "../people/profile.ts";
+import type { Services } from "../services.ts";
+
+/** A person who is signed in, with what the ledger grants them at this moment. */
+export interface Viewer {
+  readonly person: string;
+  readonly name: string;
+  readonly access: readonly Access[];
+}
+
+type Holder = Pick<Viewer, "access">;
+
+export async function viewerOf(services: Services, person: string): Promise<Viewer> {
+  const name = (await profilesOf(services, [person])).get(person)?.name ?? ERASED_NAME;
+  return { person, name, access: accessOf(services.gate.governance, person, new Date(services.clock()).toISOString()) };
+}
+
+const asRoles = ({ access }: Holder, roles: readonly Role[]) =>
+  access.filter(({ to }) => "role" in to && roles.includes(to.role));
+
+/** What belongs to no system is reached only by a grant on all of them. */
+const reaches = ({ systems }: Access, system: string | null | undefined) =>
+  systems === "all" || (typeof system === "string" && systems.includes(system));
+
+/** On any system at all. Enough to open a page, which must then keep to `systemsInScope`. */
+export const holdsRole = (viewer: Holder, roles: readonly Role[]): boolean => asRoles(viewer, roles).length > 0;
+
+/** Without a system, it asks about the deployment as a whole. */
+export const maySee = (viewer: Holder, roles: readonly Role[], system?: string | null): boolean =>
+  asRoles(viewer, roles).some((access) => reaches(access, system));
+
+export function systemsInScope(viewer: Holder, roles: readonly Role[] = ROLES): "all" | string[] {
+  const reach = asRoles(viewer, roles).map(({ systems }) => systems);
+  return reach.includes("all") ? "all" : [...new Set(reach.flat())].sort();
+}
+
+/** The approver groups that the viewer is in, for one system or for any. */
+export function groupsOf({ access }: Holder, system?: string): string[] {
+  const held = access.filter((one) => system === undefined || reaches(one, system));
+  return [...new Set(held.flatMap(({ to }) => ("group" in to ? [to.group] : [])))].sort();
+}
+
+/** The highest among the grants that reach the system: those of these roles, or else of any role or group. */
+export function clearanceOf(viewer: Holder, system?: string | null, roles?: readonly Role[]): Confidentiality {
+  const held = (roles ? asRoles(viewer, roles) : viewer.access).filter((access) => reaches(access, system));
+  return CONFIDENTIALITIES.findLast((level) => held.some(({ clearance }) => clearance === level)) ?? "public";
+}
