@@ -50,4 +50,11 @@ CREATE TABLE "vault" (
 	"ciphertext" "bytea" NOT NULL
 );
 --> statement-breakpoint
-CREATE UNIQUE INDEX "events_stream_seq" ON "events" USING btree ("stream","seq");
+CREATE TABLE "logins" (
+	"name" "bytea" PRIMARY KEY NOT NULL,
+	"sealed" "bytea" NOT NULL,
+	"expires" timestamp with time zone NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX "events_stream_seq" ON "events" USING btree ("stream","seq");--> statement-breakpoint
+CREATE INDEX "logins_expires" ON "logins" USING btree ("expires");
