@@ -60,7 +60,8 @@ function sizeLeft(content: Json, budget: number, depth: number): number {
   if (!isList(content) && !isRecord(content)) return budget - 1;
   if (depth === LIMITS.nesting) return -1;
   let left = budget - 1;
-  for (const part of isList(content) ? content : Object.entries(content).flat()) {
+  if (isRecord(content)) for (const name in content) left -= name.length;
+  for (const part of isList(content) ? content : Object.values(content)) {
     left = sizeLeft(part, left, depth + 1);
     if (left < 0) break;
   }

@@ -30,11 +30,11 @@ export function wholesOf(content: Json, wholes: Json[] = []): Json[] {
 export function candidatesIn(type: ValueType, text: string, singleWords: boolean): Iterable<string> {
   switch (type.kind) {
     case "Email":
-      return text.includes("@") ? tokensOf(text).filter((token) => token.includes("@")) : [];
+      return tokensOf(text, /@/);
     case "URL":
-      return tokensOf(text).filter((token) => hasScheme(token) || namesSite(token));
+      return tokensOf(text, /\.\S|:\//).filter((token) => hasScheme(token) || namesSite(token));
     case "IBAN":
-      return ibanCandidates(tokensOf(text.replace(/:/g, " ")));
+      return /[A-Za-z]{2}\d{2}/.test(text) ? ibanCandidates(tokensOf(text.replace(/:/g, " "), /./)) : [];
     case "Amount":
       // In prose only capitals make a currency, or "pay 12.50" would be an amount.
       return wordsOf(text)

@@ -58,13 +58,19 @@ export function bareLink(text: string): string {
 /** Cuts at what no address or link can hold: spaces, and the marks of HTML and Markdown. */
 export const spansOf = (text: string): string[] => text.split(/[\s"<>]+|\]\(/);
 
-/** The places where an address, link or account number can stand. A link is never cut, whatever its path holds. */
-export function tokensOf(text: string): string[] {
-  return spansOf(text).flatMap((span) => {
-    if (span.includes("/")) return bareLink(span);
-    return span
-      .split(/[,;()[\]]|:(?!\d)/)
-      .map(bare)
-      .filter((token) => token !== "");
-  });
+/**
+ * The places where an address, link or account number can stand. A link is never cut, whatever its path holds.
+ * Only spans with a match of `holding` are looked at, which spares most words of a text.
+ */
+export function tokensOf(text: string, holding: RegExp): string[] {
+  if (!holding.test(text)) return [];
+  return spansOf(text)
+    .filter((span) => holding.test(span))
+    .flatMap((span) => {
+      if (span.includes("/")) return bareLink(span);
+      return span
+        .split(/[,;()[\]]|:(?!\d)/)
+        .map(bare)
+        .filter((token) => token !== "");
+    });
 }

@@ -30,19 +30,20 @@ export function readTraces(text: string): Trace[] {
 const isMessage = (value: Json): boolean => fieldOf(value, "role") !== undefined;
 
 function documentsOf(text: string): Document[] {
+  const whole = jsonOf(text);
+  if (whole !== undefined) return [{ place: "", value: whole }];
   if (text.includes("\0")) throw new Refusal("invalid", "The file is not UTF-8 text.");
   const lines = text.split("\n").flatMap((line, at) => (line.trim() === "" ? [] : { place: `Line ${at + 1}: `, line }));
   if (lines[0] === undefined) throw new Refusal("invalid", "The file is empty.");
-  const documents = lines.length > 1 && isJson(lines[0].line) ? lines : [{ place: "", line: text }];
+  const documents = jsonOf(lines[0].line) === undefined ? [{ place: "", line: text }] : lines;
   return documents.map(({ place, line }) => ({ place, value: named(`${place}Not JSON: `, () => JSON.parse(line)) }));
 }
 
-function isJson(text: string): boolean {
+function jsonOf(text: string): Json | undefined {
   try {
-    JSON.parse(text);
-    return true;
+    return JSON.parse(text);
   } catch {
-    return false;
+    return undefined;
   }
 }
 
