@@ -1,0 +1,39 @@
+import type { ReactNode } from "react";
+import { Navigation } from "../../components/shell/navigation.tsx";
+import { ThemePicker, TimeZonePicker } from "../../components/shell/preference-pickers.tsx";
+import { Sidebar } from "../../components/shell/sidebar.tsx";
+import { Untrusted } from "../../components/ui/untrusted.tsx";
+import { liveServices } from "../../gate-worker/services.ts";
+import { viewerTheme } from "../preferences.ts";
+import { requireViewer } from "../viewer.ts";
+
+export default async function ExplorerLayout({ children }: { children: ReactNode }) {
+  const viewer = await requireViewer();
+  const roles = viewer.access.flatMap(({ to }) => ("role" in to ? [to.role] : []));
+
+  return (
+    <div className="flex min-h-dvh flex-col lg:flex-row">
+      <a href="#main" className="fixed top-2 left-2 z-50 not-focus:sr-only rounded-md bg-accent px-3 py-2 text-on-accent">
+        Skip to the page
+      </a>
+      <Sidebar>
+        <Navigation roles={roles} />
+        <div className="flex flex-col gap-0.5 border-t pt-3">
+          <p className="truncate px-2 pb-1 font-medium">
+            <Untrusted>{viewer.name}</Untrusted>
+          </p>
+          <TimeZonePicker />
+          <ThemePicker theme={await viewerTheme()} />
+        </div>
+      </Sidebar>
+      <main id="main" className="min-w-0 grow">
+        {liveServices().isDemo && (
+          <p className="border-b bg-accent-soft px-4 py-1 text-xs lg:px-7">
+            <strong className="font-semibold">Demo.</strong> Every person, company and payment here is fiction.
+          </p>
+        )}
+        <div className="mx-auto flex max-w-[110rem] flex-col gap-5 px-4 py-5 lg:px-7 lg:py-6 print:p-0">{children}</div>
+      </main>
+    </div>
+  );
+}

@@ -1,0 +1,24 @@
+import { KeyRound, SquareTerminal, User } from "lucide-react";
+import { Link } from "./link.tsx";
+import { Untrusted } from "./untrusted.tsx";
+
+/** Where no name is known, or it was erased, the start of the id tells principals apart. */
+export function principalName(id: string, name?: string | null): string {
+  if (id === "console") return "The console";
+  return name ?? `${id.startsWith("p_") ? "Person" : "Key"} ${id.slice(2, 8)}`;
+}
+
+function iconOf(id: string) {
+  if (id === "console") return SquareTerminal;
+  return id.startsWith("p_") ? User : KeyRound;
+}
+
+export function PrincipalLink({ id, name }: { id: string; name?: string | null | undefined }) {
+  const Icon = iconOf(id);
+  return (
+    <Link href={`/principals/${id}`} className="underline decoration-line-strong underline-offset-2 hover:text-accent">
+      <Icon className="mr-1 inline size-[1em] align-[-0.125em] text-muted" />
+      <Untrusted>{principalName(id, name)}</Untrusted>
+    </Link>
+  );
+}
