@@ -13,7 +13,10 @@ export default async function ExplorerLayout({ children }: { children: ReactNode
 
   return (
     <div className="flex min-h-dvh flex-col lg:flex-row">
-      <a href="#main" className="fixed top-2 left-2 z-50 not-focus:sr-only rounded-md bg-accent px-3 py-2 text-on-accent">
+      <a
+        href="#main"
+        className="fixed top-2 left-2 z-50 not-focus:sr-only rounded-md bg-accent px-3 py-2 text-on-accent"
+      >
         Skip to the page
       </a>
       <Sidebar>

@@ -11,7 +11,11 @@ export interface FailureProps {
 
 export function PageFailure({ error, retry }: FailureProps) {
   return (
-    <DeadEnd icon={TriangleAlert} title="This page could not be shown." action={<Button onClick={retry}>Try again</Button>}>
+    <DeadEnd
+      icon={TriangleAlert}
+      title="This page could not be shown."
+      action={<Button onClick={retry}>Try again</Button>}
+    >
       The server may be unreachable, or what it read may have failed a check.
       {error.digest && (
         <>

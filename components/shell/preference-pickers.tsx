@@ -46,7 +46,10 @@ export function TimeZonePicker() {
   const zone = useTimeZone();
   // Only the browser knows its own zone, and its list of zones may differ from the server's.
   const [known, setKnown] = useState<string[]>([]);
-  useEffect(() => setKnown([Intl.DateTimeFormat().resolvedOptions().timeZone, ...Intl.supportedValuesOf("timeZone")]), []);
+  useEffect(
+    () => setKnown([Intl.DateTimeFormat().resolvedOptions().timeZone, ...Intl.supportedValuesOf("timeZone")]),
+    [],
+  );
   const options = [...new Set(["UTC", zone, ...known])].map((name) => [name, name.replaceAll("_", " ")] as const);
   return <Picker name="Time zone" icon={Globe} cookie={TIME_ZONE_COOKIE} value={zone} options={options} />;
 }
@@ -54,5 +57,7 @@ export function TimeZonePicker() {
 const THEME_NAMES = { system: "System theme", light: "Light", dark: "Dark" } satisfies Record<Theme, string>;
 
 export function ThemePicker({ theme }: { theme: Theme }) {
-  return <Picker name="Theme" icon={SunMoon} cookie={THEME_COOKIE} value={theme} options={Object.entries(THEME_NAMES)} />;
+  return (
+    <Picker name="Theme" icon={SunMoon} cookie={THEME_COOKIE} value={theme} options={Object.entries(THEME_NAMES)} />
+  );
 }

@@ -31,7 +31,9 @@ export function Sidebar({ children }: { children: ReactNode }) {
             {isOpen ? <X className="size-5" /> : <Menu className="size-5" />}
           </button>
         </div>
-        <div className={clsx("grow flex-col justify-between gap-6 px-2.5 pt-1 pb-3 lg:flex", isOpen ? "flex" : "hidden")}>
+        <div
+          className={clsx("grow flex-col justify-between gap-6 px-2.5 pt-1 pb-3 lg:flex", isOpen ? "flex" : "hidden")}
+        >
           {children}
         </div>
       </div>

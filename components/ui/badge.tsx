@@ -22,7 +22,10 @@ export function Badge({ tone = "neutral", icon: Icon, title, children }: BadgePr
   return (
     <span
       title={title}
-      className={clsx("inline-flex h-5 items-center gap-1 whitespace-nowrap rounded px-1.5 align-middle font-medium text-xs", TONES[tone])}
+      className={clsx(
+        "inline-flex h-5 items-center gap-1 whitespace-nowrap rounded px-1.5 align-middle font-medium text-xs",
+        TONES[tone],
+      )}
     >
       {Icon && <Icon className="size-3 shrink-0" strokeWidth={2.5} />}
       {children}

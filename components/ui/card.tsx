@@ -17,7 +17,9 @@ export function Card({ title, description, actions, flush, id, className, childr
   return (
     <section id={id} className={clsx("min-w-0 rounded-lg border bg-surface", flush && "overflow-hidden", className)}>
       {title && (
-        <div className={clsx("flex flex-wrap items-start justify-between gap-x-4 gap-y-2 px-4 pt-3.5", flush && "pb-3")}>
+        <div
+          className={clsx("flex flex-wrap items-start justify-between gap-x-4 gap-y-2 px-4 pt-3.5", flush && "pb-3")}
+        >
           <div className="min-w-0 grow basis-40">
             <h2 className="font-semibold">{title}</h2>
             {description && <p className="mt-0.5 text-[13px] text-muted">{description}</p>}

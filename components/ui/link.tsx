@@ -6,7 +6,9 @@ import { createPortal } from "react-dom";
 
 /** The loading state of a page: the old one stays readable under a moving bar. */
 export function ProgressBar() {
-  const bar = <div role="progressbar" aria-label="Loading" className="fixed top-0 left-0 z-50 h-0.5 animate-progress bg-accent" />;
+  const bar = (
+    <div role="progressbar" aria-label="Loading" className="fixed top-0 left-0 z-50 h-0.5 animate-progress bg-accent" />
+  );
   return createPortal(bar, document.body);
 }
 

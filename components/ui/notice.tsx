@@ -18,7 +18,10 @@ interface NoticeProps {
 export function Notice({ tone = "info", title, children }: NoticeProps) {
   const { icon: Icon, frame, ink } = TONES[tone];
   return (
-    <div role={tone === "danger" ? "alert" : "status"} className={clsx("flex w-full gap-2.5 rounded-md border px-3 py-2.5", frame)}>
+    <div
+      role={tone === "danger" ? "alert" : "status"}
+      className={clsx("flex w-full gap-2.5 rounded-md border px-3 py-2.5", frame)}
+    >
       <Icon className={clsx("mt-0.5 size-4 shrink-0", ink)} />
       <div className="wrap-anywhere min-w-0 grow">
         {title && <p className="font-medium">{title}</p>}

@@ -20,9 +20,17 @@ const CELL = "px-3 py-2 first:pl-4 last:pr-4";
 
 export function Th({ numeric, className, ...props }: ComponentProps<"th"> & { numeric?: boolean | undefined }) {
   const align = numeric ? "text-right" : "text-left";
-  return <th scope="col" className={clsx(CELL, align, "whitespace-nowrap font-medium text-muted text-xs", className)} {...props} />;
+  return (
+    <th
+      scope="col"
+      className={clsx(CELL, align, "whitespace-nowrap font-medium text-muted text-xs", className)}
+      {...props}
+    />
+  );
 }
 
 export function Td({ numeric, className, ...props }: ComponentProps<"td"> & { numeric?: boolean | undefined }) {
-  return <td className={clsx(CELL, "align-baseline", numeric && "whitespace-nowrap text-right", className)} {...props} />;
+  return (
+    <td className={clsx(CELL, "align-baseline", numeric && "whitespace-nowrap text-right", className)} {...props} />
+  );
 }

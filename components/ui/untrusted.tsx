@@ -13,7 +13,11 @@ function showUnseen(text: string): ReactNode[] {
     if (place % 2 === 0) return part;
     const characters = [...part];
     return (
-      <span key={offset} title="Hidden characters" className="mx-px rounded-xs bg-danger-soft px-0.5 font-mono text-[0.8em] text-danger">
+      <span
+        key={offset}
+        title="Hidden characters"
+        className="mx-px rounded-xs bg-danger-soft px-0.5 font-mono text-[0.8em] text-danger"
+      >
         {characters.length > 3 ? `${characters.length} hidden characters` : characters.map(codeOf).join(" ")}
       </span>
     );

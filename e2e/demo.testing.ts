@@ -1,0 +1,36 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { startServer } from "./cli.testing.ts";
+
+export const INVITE_LINK = /http:\/\/localhost:\d+\/invite\S+/;
+
+/** Follows an invite link as its reader would, and ends on the first page behind it. */
+export async function signIn(page, link, name = "Test Auditor") {
+  await page.goto(link);
+  if (!page.url().includes("/invite")) return;
+  const nameField = page.getByLabel("Your name");
+  if (await nameField.isVisible()) await nameField.fill(name);
+  await page.locator("button[type=submit]").first().click();
+  await page.waitForURL((url) => !url.pathname.startsWith("/invite"));
+}
+
+/** `flowledger demo` on a folder of its own, with the cookies of a browser that followed its link. */
+export async function startDemo(browser) {
+  const place = { folder: await mkdtemp(join(tmpdir(), "flowledger-demo-")) };
+  const server = await startServer(place, { command: "demo", ready: INVITE_LINK });
+  const stop = async () => {
+    await server.stop();
+    await rm(place.folder, { recursive: true, force: true });
+  };
+  try {
+    const context = await browser.newContext();
+    await signIn(await context.newPage(), INVITE_LINK.exec(server.output.stdout)[0]);
+    const storageState = await context.storageState();
+    await context.close();
+    return { url: server.url, place, storageState, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
