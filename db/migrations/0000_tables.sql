@@ -56,5 +56,22 @@ CREATE TABLE "logins" (
 	"expires" timestamp with time zone NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "webhook_deliveries" (
+	"event" bigint NOT NULL,
+	"type" text NOT NULL,
+	"state" text NOT NULL,
+	"due" bigint NOT NULL,
+	"attempts" integer DEFAULT 0 NOT NULL,
+	"problem" text,
+	CONSTRAINT "webhook_deliveries_event_type_pk" PRIMARY KEY("event","type")
+);
+--> statement-breakpoint
+CREATE TABLE "webhook_position" (
+	"single" boolean PRIMARY KEY DEFAULT true NOT NULL,
+	"position" bigint NOT NULL,
+	CONSTRAINT "webhook_position_is_one_row" CHECK ("webhook_position"."single")
+);
+--> statement-breakpoint
 CREATE UNIQUE INDEX "events_stream_seq" ON "events" USING btree ("stream","seq");--> statement-breakpoint
-CREATE INDEX "logins_expires" ON "logins" USING btree ("expires");
+CREATE INDEX "logins_expires" ON "logins" USING btree ("expires");--> statement-breakpoint
+CREATE INDEX "webhook_deliveries_due" ON "webhook_deliveries" USING btree ("state","due");
