@@ -33,8 +33,12 @@ function readingsOf(type: ValueType, text: string): Json[] {
     case "Bool":
       return [TRUTH.get(text.toLowerCase()) ?? null];
     case "Int":
-    case "Number":
+      // Never with an exponent, which is how a spreadsheet rounds a long id.
       return decimalsOf(text).map(Number);
+    case "Number":
+      return /^-?\d(?:[.,]\d+)?e[+-]?\d+$/i.test(text)
+        ? [Number(text.replace(",", "."))]
+        : decimalsOf(text).map(Number);
     case "Amount": {
       const currency = /^[A-Za-z]{3}|[A-Za-z]{3}$/.exec(text)?.[0] ?? "";
       return decimalsOf(text.replace(currency, "").trim()).map((digits) => `${digits} ${currency}`);

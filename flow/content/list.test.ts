@@ -18,10 +18,11 @@ it.each([
 });
 
 it("reads numbers, amounts and days in any spelling that has one reading", () => {
-  const text = "a;b;c;d\n1.200,50 EUR;31.12.2026;Yes;1,5\nUSD 1,200.50;12/31/2026;0;\n";
+  const text = "a;b;c;d\n1.200,50 EUR;31.12.2026;Yes;1,5\nUSD 1,200.50;12/31/2026;0;\n;;;1.25E+03\n";
   expect(read("a: Amount, b: Date, c: Bool, d: Number", text)).toEqual([
     { a: "1200.50 EUR", b: "2026-12-31", c: true, d: 1.5 },
     { a: "1200.50 USD", b: "2026-12-31", c: false },
+    { d: 1250 },
   ]);
 });
 

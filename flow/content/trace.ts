@@ -28,8 +28,10 @@ export const traceStepSchema = z.discriminatedUnion("kind", [
 export const traceSchema = z.strictObject({
   format: z.enum(["agentdojo", "openai", "anthropic"]),
   model: z.string().max(200).optional(),
-  /** A digest of the whole record, which tells apart two runs that took the same steps. */
-  fingerprint: z.hash("sha256").optional(),
+  fingerprint: z
+    .hash("sha256")
+    .optional()
+    .describe("A digest of the whole record. With it, this and not the steps says whether the run was imported before"),
   steps: z.array(traceStepSchema),
 });
 

@@ -33,7 +33,9 @@ function documentsOf(text: string): Document[] {
   const whole = jsonOf(text);
   if (whole !== undefined) return [{ place: "", value: whole }];
   if (text.includes("\0")) throw new Refusal("invalid", "The file is not UTF-8 text.");
-  const lines = text.split("\n").flatMap((line, at) => (line.trim() === "" ? [] : { place: `Line ${at + 1}: `, line }));
+  const lines = text
+    .split(/\r\n?|\n/)
+    .flatMap((line, at) => (line.trim() === "" ? [] : { place: `Line ${at + 1}: `, line }));
   if (lines[0] === undefined) throw new Refusal("invalid", "The file is empty.");
   const documents = jsonOf(lines[0].line) === undefined ? [{ place: "", line: text }] : lines;
   return documents.map(({ place, line }) => ({ place, value: named(`${place}Not JSON: `, () => JSON.parse(line)) }));
@@ -75,6 +77,7 @@ function named<Result>(place: string, read: () => Result): Result {
   try {
     return read();
   } catch (cause) {
-    throw new Refusal("invalid", place + (cause instanceof Error ? cause.message : String(cause)), { cause });
+    const message = cause instanceof Error ? cause.message : String(cause);
+    throw new Refusal("invalid", place + message.replace(/\s+/g, " "), { cause });
   }
 }

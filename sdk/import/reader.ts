@@ -15,5 +15,8 @@ export function parseWith<Shape>(schema: z.ZodType<Shape>, transcript: Transcrip
   const { data, error } = schema.safeParse(transcript);
   if (!error) return data;
   const [issue] = error.issues;
-  throw new Refusal("invalid", `${issue?.path.join(".")}: ${issue?.message}`);
+  throw new Refusal(
+    "invalid",
+    `${issue?.path.join(".")}: ${issue?.message.replace("Invalid discriminator value. ", "")}`,
+  );
 }
