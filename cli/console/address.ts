@@ -25,12 +25,19 @@ export function publishAddress(folder: string, address: Address): () => void {
   };
 }
 
+export function isAlive(pid: number): boolean {
+  try {
+    return pid > 0 && process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
+}
+
 /** Nothing if there is no file, or if it was left by a server that has died. */
 export function liveAddress(folder: string): Address | undefined {
   try {
     const address = addressSchema.parse(JSON.parse(readFileSync(fileOf(folder), "utf8")));
-    process.kill(address.pid, 0);
-    return address;
+    return isAlive(address.pid) ? address : undefined;
   } catch {
     return undefined;
   }

@@ -6,7 +6,14 @@ import { ensureBrowser } from "./browser.js";
 import { ROOT, run } from "./run.js";
 
 const SOURCES = ["flow", "db", "ledger", "evidence", "gate-worker", "app", "components", "sdk", "cli"];
-const SETTINGS = ["package-lock.json", "next.config.ts", "tsconfig.json", "tsconfig.build.json"];
+const SETTINGS = [
+  "package-lock.json",
+  "next.config.js",
+  "postcss.config.js",
+  "proxy.ts",
+  "tsconfig.json",
+  "tsconfig.build.json",
+];
 
 /** @param {string[]} files */
 function digestOf(files) {

@@ -1,0 +1,38 @@
+import { CONSOLE } from "../../flow/events/scalars.ts";
+import { catalogPolicy } from "../../gate-worker/catalog/catalog.ts";
+import { createSystem } from "../../gate-worker/governance/systems.ts";
+import { listPath, POLICY_PATH } from "../../gate-worker/tree/put-tree.ts";
+import { bringIn, FELIX, JONAS, LENA, MARA, OMAR, PRIYA, TOM, VISITOR } from "./cast.ts";
+import { MINUTE_MS } from "./clock.ts";
+import { SUPPLIERS_CSV } from "./invoices.ts";
+import { PAYABLES } from "./payables-agent.ts";
+import type { Stage } from "./stage.ts";
+
+const TREASURY = { groups: ["treasury"], systems: [PAYABLES] };
+
+/** The first day: the system, in observe mode, and the people. */
+export async function foundCompany({ services, clock }: Stage): Promise<void> {
+  const files = new Map([
+    [POLICY_PATH, catalogPolicy("payments").text],
+    [listPath("suppliers"), SUPPLIERS_CSV],
+  ]);
+  await createSystem(services, CONSOLE, { name: PAYABLES, mode: "observe", files });
+  await services.gate.record((recorder) =>
+    recorder.append("setting.changed", CONSOLE, { name: "browserKeys", value: true }),
+  );
+
+  const arrivals: Parameters<typeof bringIn>[] = [
+    [services, MARA, { roles: ["admin"], groups: ["treasury"] }],
+    [services, VISITOR, { roles: ["auditor", "compliance", "operator", "admin"], groups: ["treasury"] }],
+    [services, JONAS, { roles: ["operator"], ...TREASURY }],
+    [services, PRIYA, { roles: ["operator"], ...TREASURY }],
+    [services, TOM, TREASURY, MARA],
+    [services, FELIX, { roles: ["operator"], clearance: "internal" }, MARA],
+    [services, LENA, { roles: ["operator"], systems: [PAYABLES], clearance: "internal" }, MARA],
+    [services, OMAR, { roles: ["operator"], systems: [PAYABLES], clearance: "internal" }, MARA],
+  ];
+  for (const arrival of arrivals) {
+    clock.pass(6 * MINUTE_MS);
+    await bringIn(...arrival);
+  }
+}

@@ -1,0 +1,57 @@
+import { demoLink } from "../../gate-worker/sign-in/demo-link.ts";
+import type { AddressOptions } from "../server/address.ts";
+import { runServer, untilSignalled } from "../server/run-server.ts";
+import type { Terminal } from "../terminal.ts";
+import { statementPath } from "./bank-statement.ts";
+import { idOf, VISITOR } from "./cast.ts";
+import { DemoClock } from "./clock.ts";
+import { claimDemoFolder, markHistoryWritten } from "./folder.ts";
+import { HISTORY_DAYS, writeHistory } from "./history.ts";
+import { PayablesAgent } from "./payables-agent.ts";
+import type { Stage } from "./stage.ts";
+import { playToday, waitAndConclude } from "./today.ts";
+
+async function present(stage: Stage, agent: PayablesAgent, terminal: Terminal): Promise<void> {
+  const { services, url } = stage;
+  const signalled = untilSignalled();
+  terminal.print("The Flowledger demo. Every person, company and account in it is fiction.\n");
+  const waiting = await playToday(stage, agent, terminal);
+  terminal.print(`\nA bank statement to reconcile: ${statementPath(services.folder)}`);
+  terminal.print(
+    `Flowledger is listening on ${url}\nSign in with every role: ${demoLink(services, idOf(services, VISITOR))}`,
+  );
+
+  const stopping = new AbortController();
+  for (const attempt of waiting) {
+    waitAndConclude(agent, attempt, stopping.signal).then(terminal.print, (error) => {
+      if (!stopping.signal.aborted) services.logger.error({ err: error }, "The demo's agent failed");
+    });
+  }
+  await signalled;
+  stopping.abort();
+}
+
+/** The server on a ledger of its own, always embedded. The history is written once, and today's cases at every start. */
+export async function runDemo(folder: string, address: AddressOptions, terminal: Terminal): Promise<void> {
+  const { hasHistory } = claimDemoFolder(folder);
+  const clock = new DemoClock(hasHistory ? 0 : HISTORY_DAYS);
+  let agent: PayablesAgent | undefined;
+  await runServer({
+    ...address,
+    folder,
+    databaseUrl: undefined,
+    clock: clock.now,
+    isDemo: true,
+    async prepare(services, url) {
+      if (hasHistory) return;
+      agent = await writeHistory({ services, clock, url }, (done, total) =>
+        terminal.progress("Writing the history", done, total),
+      );
+      markHistoryWritten(folder);
+    },
+    async until(services, url) {
+      const stage = { services, clock, url };
+      await present(stage, agent ?? (await PayablesAgent.start(stage, "Payables agent, restarted")), terminal);
+    },
+  });
+}
