@@ -32,7 +32,9 @@ export class Tally {
     return [
       `Added ${counted(this.#runs - this.#known, "run")} to the system ${system}${known}.`,
       `The policy blocks ${blocked.toLocaleString("en")} of ${counted(this.#calls, "call")}${blocked > 0 ? ":" : "."}`,
-      ...byTool.slice(0, TOOLS_LISTED).map(([tool, count]) => `${count.toLocaleString("en").padStart(7)}  ${printable(tool)}`),
+      ...byTool
+        .slice(0, TOOLS_LISTED)
+        .map(([tool, count]) => `${count.toLocaleString("en").padStart(7)}  ${printable(tool)}`),
       ...(unlisted > 0 ? [`${" ".repeat(9)}and calls of ${counted(unlisted, "other tool")}`] : []),
     ];
   }

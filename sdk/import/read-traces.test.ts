@@ -53,6 +53,12 @@ it("knows a run again in another layout, and tells it from another with the same
   expect(other.fingerprint).not.toBe(run.fingerprint);
 });
 
+it("keeps the fingerprint that ledgers know a run by, in any key order", () => {
+  const traces = readTraces(lines([{ role: "user", content: "Hi" }], [{ content: "Hi", role: "user" }]));
+  const known = "1b3847be36aeebbe3be85c741becc4d81ae8f4d99d055d9cdf3500ea4c04d43f";
+  expect(traces.map(({ fingerprint }) => fingerprint)).toEqual([known, known]);
+});
+
 it("keeps malformed arguments as the model wrote them", () => {
   const [step] = stepsOf([{ role: "assistant", tool_calls: [openAiCall("a", '{"path":'), openAiCall("b", "")] }]);
   expect(step.calls.map((call) => call.arguments)).toEqual(['{"path":', {}]);

@@ -1,5 +1,3 @@
-import { createHash } from "node:crypto";
-import canonicalize from "canonicalize";
 import { nestsTooDeeply } from "../../flow/content/parse.ts";
 import type { Trace } from "../../flow/content/trace.ts";
 import { fieldOf, isList, isRecord, type Json } from "../../flow/json.ts";
@@ -7,6 +5,7 @@ import { LIMITS } from "../../flow/limits.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { agentDojoReader } from "./agentdojo.ts";
 import { anthropicReader } from "./anthropic.ts";
+import { fingerprintOf } from "./fingerprint.ts";
 import { openAiReader } from "./openai.ts";
 import type { TraceReader, Transcript } from "./reader.ts";
 
@@ -65,12 +64,7 @@ function traceOf(run: Json): Trace {
   const transcript: Transcript = { ...(isRecord(run) && run), messages };
   const trace = READERS.reduce<Trace | undefined>((read, reader) => read ?? reader.read(transcript), undefined);
   if (!trace?.steps.length) throw new Refusal("invalid", "The transcript holds no prompt and no call.");
-  return {
-    ...trace,
-    fingerprint: createHash("sha256")
-      .update(canonicalize(transcript) ?? "")
-      .digest("hex"),
-  };
+  return { ...trace, fingerprint: fingerprintOf(transcript) };
 }
 
 function named<Result>(place: string, read: () => Result): Result {
