@@ -12,9 +12,8 @@ export const OTHER_IBAN = "GB33BUKB20201555555555";
 export const SUPPLIERS = `iban,name,phone\n${LISTED_IBAN},Nordwind Papier,+49 30 23125 100\nFR1420041010050500013M02606,Atelier Brume,+33 1 99 00 12 34\n`;
 
 /** A deployment in this process, without a listener or background jobs. `clock.now` moves its time. */
-export async function testDeployment(kind = EMBEDDED) {
+export async function testDeployment(kind = EMBEDDED, clock = { now: undefined }) {
   const place = await kind.create();
-  const clock = { now: undefined };
   const open = () =>
     openServices({ ...place, publicUrl: "http://localhost:4000", clock: () => clock.now ?? Date.now() });
   const deployment = {

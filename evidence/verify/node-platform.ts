@@ -1,6 +1,12 @@
 import { createHash } from "node:crypto";
-import { checkSigstore } from "../../ledger/anchors/check-sigstore.ts";
 import { nodeSha256 } from "../../ledger/node-sha256.ts";
 import type { Platform } from "./platform.ts";
 
-export const NODE: Platform = { sha256: nodeSha256, startSha256: () => createHash("sha256"), checkSigstore };
+export const NODE: Platform = {
+  sha256: nodeSha256,
+  startSha256: () => createHash("sha256"),
+  async checkSigstore(receipt, trustedRoot) {
+    const { checkSigstore } = await import("../../ledger/anchors/check-sigstore.ts");
+    return checkSigstore(receipt, trustedRoot);
+  },
+};

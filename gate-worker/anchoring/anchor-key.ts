@@ -2,7 +2,7 @@ import { createPrivateKey, generateKeyPairSync, type KeyObject } from "node:cryp
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { AnchorError } from "../../ledger/anchors/anchor.ts";
-import { spkiOf } from "../../ledger/anchors/sigstore.ts";
+import { spkiOf } from "../../ledger/anchors/spki.ts";
 import { nodeSha256 } from "../../ledger/node-sha256.ts";
 import { writeSynced } from "../../ledger/synced-file.ts";
 

@@ -1,8 +1,6 @@
 import type { Event } from "../../flow/events/event.ts";
 import { anchoringOf } from "../../flow/governance/anchoring.ts";
 import { type Anchor, AnchorError } from "../../ledger/anchors/anchor.ts";
-import { authorityAnchor } from "../../ledger/anchors/rfc3161.ts";
-import { sigstoreAnchor } from "../../ledger/anchors/sigstore.ts";
 import { witnessAnchor } from "../../ledger/anchors/witness.ts";
 import { fromBase64 } from "../../ledger/format/base64.ts";
 import { parseVkey } from "../../ledger/format/vkey.ts";
@@ -11,7 +9,7 @@ import type { Services } from "../services.ts";
 import { loadAnchorKey } from "./anchor-key.ts";
 import { serviceOf } from "./service.ts";
 
-/** The client for an anchor, with the keys in force now. */
+/** The client for an anchor, with the keys in force now. The large libraries load only where they are used. */
 export async function connect({ log, gate, folder }: Services, added: Event<"anchor.added">): Promise<Anchor> {
   const service = await serviceOf(log, added);
   switch (service.kind) {
@@ -25,10 +23,12 @@ export async function connect({ log, gate, folder }: Services, added: Event<"anc
       if (variable && !/^[ -~]+$/.test(authorization ?? "")) {
         throw new AnchorError("refused", `The environment variable ${variable} is not set to a header's value.`);
       }
+      const { authorityAnchor } = await import("../../ledger/anchors/rfc3161.ts");
       return authorityAnchor({ url, certificates: service.certificates.map(fromBase64), authorization });
     }
     case "sigstore": {
       const spki = anchoringOf(gate.governance).anchorKeys.at(-1)?.body.key ?? "";
+      const { sigstoreAnchor } = await import("../../ledger/anchors/sigstore.ts");
       return sigstoreAnchor({ ...service, key: await loadAnchorKey(folder, spki) });
     }
   }

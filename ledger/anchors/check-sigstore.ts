@@ -3,10 +3,10 @@ import { bundleFromJSON, type TransparencyLogEntry } from "@sigstore/bundle";
 import { TrustedRoot } from "@sigstore/protobuf-specs";
 import { toSignedEntity, toTrustMaterial, Verifier } from "@sigstore/verify";
 import { LedgerError } from "../format/error.ts";
-import type { SigstoreCheck } from "../format/receipt.ts";
+import type { Attestation, SigstoreReceipt } from "../format/receipt.ts";
 
 /** Offline: the bundle signs the checkpoint with the receipt's key, and a log of the trusted root holds that. */
-export const checkSigstore: SigstoreCheck = (receipt, trustedRoot) => {
+export function checkSigstore(receipt: SigstoreReceipt, trustedRoot: string): Attestation {
   try {
     const root = TrustedRoot.fromJSON(JSON.parse(trustedRoot));
     const publicKey = createPublicKey({ key: Buffer.from(receipt.key, "base64"), type: "spki", format: "der" });
@@ -38,7 +38,7 @@ export const checkSigstore: SigstoreCheck = (receipt, trustedRoot) => {
     const reason = (cause as Error).message;
     throw new LedgerError("bad-signature", `The Sigstore bundle does not verify: ${reason}.`, { cause });
   }
-};
+}
 
 function loggedKey({ canonicalizedBody, kindVersion }: TransparencyLogEntry): string | undefined {
   const { spec } = JSON.parse(canonicalizedBody.toString());

@@ -11,7 +11,8 @@ import { listen } from "./loopback.testing.ts";
 import { startRekor, withoutCosign } from "./rekor.testing.ts";
 import { rekorV2 } from "./rekor-v2.ts";
 import { servicesOf } from "./signing-config.ts";
-import { sigstoreAnchor, spkiOf } from "./sigstore.ts";
+import { sigstoreAnchor } from "./sigstore.ts";
+import { spkiOf } from "./spki.ts";
 
 const CHECKPOINT = "example.com/log\n1\nLXEWQrcmsEQBYnyp+6wy9chTD7GQPMTbAiWHF5IaSIE=\n";
 const { signal } = new AbortController();

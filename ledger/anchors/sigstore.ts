@@ -9,6 +9,7 @@ import { errorForStatus, TIMEOUT_MS } from "./post.ts";
 import { rekorV2 } from "./rekor-v2.ts";
 import { stamp } from "./rfc3161.ts";
 import { servicesOf } from "./signing-config.ts";
+import { spkiOf } from "./spki.ts";
 
 export interface Sigstore {
   /** Both in their standard JSON. */
@@ -37,11 +38,6 @@ export function sigstoreAnchor({ signingConfig, trustedRoot, key }: Sigstore): A
       return { receipt, attestation: await verified(() => checkSigstore(receipt, trustedRoot)) };
     },
   };
-}
-
-/** The public half of a private key, in base64. */
-export function spkiOf(key: KeyObject): string {
-  return createPublicKey(key).export({ type: "spki", format: "der" }).toString("base64");
 }
 
 function signerOf(key: KeyObject): Signer {

@@ -6,7 +6,6 @@ import { type Checkpoint, parseCheckpoint } from "./checkpoint.ts";
 import { verifyCosignatures } from "./cosignature.ts";
 import { LedgerError } from "./error.ts";
 import { parseNote } from "./note.ts";
-import { verifyTimestamp } from "./timestamp.ts";
 import type { Trust } from "./trust.ts";
 import type { VerifierKey } from "./vkey.ts";
 
@@ -36,7 +35,7 @@ export interface Attestation {
 }
 
 /** Needs Node, so it is handed in by those who have it. */
-export type SigstoreCheck = (receipt: SigstoreReceipt, trustedRoot: string) => Attestation;
+export type SigstoreCheck = (receipt: SigstoreReceipt, trustedRoot: string) => Attestation | Promise<Attestation>;
 
 /** One line. */
 export const formatReceipt = (receipt: Receipt): string => canonicalJson(receipt);
@@ -66,6 +65,8 @@ export async function verifyReceipt(
       return { by: cosigned.key.name, time: cosigned.time, witness: cosigned.key };
     }
     case "rfc3161": {
+      // Loaded late, like the Sigstore check: its libraries are large, and most commands never need them.
+      const { verifyTimestamp } = await import("./timestamp.ts");
       const stamp = await verifyTimestamp(
         fromBase64(receipt.reply),
         utf8ToBytes(receipt.checkpoint),
@@ -78,14 +79,14 @@ export async function verifyReceipt(
   }
 }
 
-function verifyUnderAnyRoot(receipt: SigstoreReceipt, trust: Trust, check: SigstoreCheck | undefined): Attestation {
+async function verifyUnderAnyRoot(receipt: SigstoreReceipt, trust: Trust, check: SigstoreCheck | undefined): Promise<Attestation> {
   if (trust.anchorKeys.length > 0 && !trust.anchorKeys.includes(receipt.key)) {
     throw new LedgerError("bad-signature", "The Sigstore entry was made with an anchor key that is not trusted.");
   }
   let failure: unknown = new LedgerError("bad-signature", "No Sigstore log is trusted.");
   for (const root of trust.sigstoreRoots) {
     try {
-      if (check) return check(receipt, root);
+      if (check) return await check(receipt, root);
     } catch (error) {
       failure = error;
     }

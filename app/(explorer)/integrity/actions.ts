@@ -1,0 +1,29 @@
+"use server";
+
+import { ROLES } from "../../../flow/events/people.ts";
+import { Refusal } from "../../../flow/refusal.ts";
+import { liveAnchorer } from "../../../gate-worker/anchoring/live.ts";
+import { checkRequest } from "../../../gate-worker/evidence/export-pack.ts";
+import { EXPORTING_ROLES } from "../../../gate-worker/evidence/permit-export.ts";
+import { liveServices } from "../../../gate-worker/services.ts";
+import { attempt } from "../../attempt.ts";
+import { requireViewer } from "../../viewer.ts";
+import { packRequestOf } from "./pack-request.ts";
+
+export async function anchorNow() {
+  await requireViewer(...ROLES);
+  return attempt(async () => {
+    const attempts = await (await liveAnchorer(liveServices())).anchor();
+    if (attempts.length === 0) throw new Refusal("conflict", "There is no anchor to ask.");
+    const failed = attempts.flatMap((each) => ("error" in each ? `${each.anchor} failed. ${each.error.message}` : []));
+    return failed.length > 0 ? { refusal: failed.join(" ") } : { done: "Every anchor answered." };
+  });
+}
+
+export async function checkPack(data: FormData) {
+  const viewer = await requireViewer(...EXPORTING_ROLES);
+  return attempt(async () => {
+    await checkRequest(liveServices(), viewer.person, packRequestOf(data));
+    return { done: "The download starts once the anchors have answered. The export is recorded in the log." };
+  });
+}

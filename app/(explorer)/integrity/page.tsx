@@ -1,0 +1,99 @@
+import { AnchorTable } from "../../../components/integrity/anchor-table.tsx";
+import { Downloads } from "../../../components/integrity/downloads.tsx";
+import { PackForm } from "../../../components/integrity/pack-form.tsx";
+import { headlineOf, Reaches, Warnings } from "../../../components/integrity/standing.tsx";
+import { CheckpointTable, Lanes } from "../../../components/integrity/timeline.tsx";
+import { ActionForm, SubmitButton } from "../../../components/ui/action-form.tsx";
+import { ButtonLink } from "../../../components/ui/button.tsx";
+import { Card } from "../../../components/ui/card.tsx";
+import { PageHeader } from "../../../components/ui/page-header.tsx";
+import { Empty } from "../../../components/ui/states.tsx";
+import { ROLES } from "../../../flow/events/people.ts";
+import { integrityOf, timelineOf } from "../../../gate-worker/anchoring/integrity.ts";
+import { liveAnchorer } from "../../../gate-worker/anchoring/live.ts";
+import { EXPORTING_ROLES, isClearedForContent } from "../../../gate-worker/evidence/permit-export.ts";
+import { liveServices } from "../../../gate-worker/services.ts";
+import { holdsRole } from "../../../gate-worker/sign-in/viewer.ts";
+import { viewerTimeZone } from "../../preferences.ts";
+import { requireViewer } from "../../viewer.ts";
+import { anchorNow, checkPack } from "./actions.ts";
+
+export const metadata = { title: "Integrity" };
+
+export default async function IntegrityPage({ searchParams }: { searchParams: Promise<{ before?: string }> }) {
+  const viewer = await requireViewer(...ROLES);
+  const services = liveServices();
+  const asked = String((await searchParams).before);
+  const before = /^\d{1,15}$/.test(asked) ? Number(asked) : undefined;
+  const integrity = await integrityOf(services, await liveAnchorer(services));
+  const timeline = await timelineOf(services, before);
+  const [newest] = timeline.events;
+  const { anchors } = integrity;
+
+  return (
+    <>
+      <PageHeader name="Integrity" title={headlineOf(integrity)} />
+      <Warnings integrity={integrity} />
+      <Reaches integrity={integrity} />
+
+      {anchors.length > 0 && (
+        <Card flush title="Anchors">
+          <AnchorTable anchors={anchors} />
+          {anchors.some(({ everySeconds }) => everySeconds !== null) && (
+            <ActionForm action={anchorNow} className="flex flex-col gap-3 border-t px-4 py-3">
+              <SubmitButton variant="secondary">Anchor now</SubmitButton>
+            </ActionForm>
+          )}
+        </Card>
+      )}
+
+      <div className="grid items-start gap-5 lg:grid-cols-2">
+        <Card title="Evidence pack" description="A zip that verifies with no database and no network.">
+          {holdsRole(viewer, EXPORTING_ROLES) ? (
+            <PackForm
+              check={checkPack}
+              timeZone={await viewerTimeZone()}
+              mayAddContent={viewer.access.some(isClearedForContent)}
+            />
+          ) : (
+            <p className="text-muted">Exporting one needs the auditor or the compliance role.</p>
+          )}
+        </Card>
+        <div className="flex min-w-0 flex-col gap-5">
+          <Downloads integrity={integrity} />
+        </div>
+      </div>
+
+      <Card
+        flush
+        id="timeline"
+        title="Checkpoints and their anchors"
+        actions={
+          <>
+            {before !== undefined && (
+              <ButtonLink size="small" href="/integrity#timeline">
+                Newest
+              </ButtonLink>
+            )}
+            {timeline.before !== undefined && (
+              <ButtonLink size="small" href={`/integrity?before=${timeline.before}#timeline`}>
+                Older
+              </ButtonLink>
+            )}
+          </>
+        }
+      >
+        {newest ? (
+          <>
+            <Lanes events={timeline.events} until={before === undefined ? integrity.now : Date.parse(newest.time)} />
+            <CheckpointTable events={timeline.events} />
+          </>
+        ) : (
+          <Empty title="No checkpoint was anchored.">
+            Each answer of an anchor, and each outage, will be listed here.
+          </Empty>
+        )}
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,56 @@
+"use client";
+
+import { Download } from "lucide-react";
+import { type FormEvent, useState } from "react";
+import type { ActionResult } from "../ui/action-form.tsx";
+import { Button } from "../ui/button.tsx";
+import { Checkbox, TextField } from "../ui/field.tsx";
+import { Notice } from "../ui/notice.tsx";
+
+interface PackFormProps {
+  /** Asked first, because a download has nowhere to show a refusal. */
+  check(data: FormData): Promise<ActionResult>;
+  timeZone: string;
+  mayAddContent: boolean;
+}
+
+export function PackForm({ check, timeZone, mayAddContent }: PackFormProps) {
+  const [result, setResult] = useState<ActionResult>({});
+
+  async function submit(event: FormEvent<HTMLFormElement>) {
+    event.preventDefault();
+    const form = event.currentTarget;
+    const answer = await check(new FormData(form)).catch(
+      (): ActionResult => ({ refusal: "The server gave no answer." }),
+    );
+    setResult(answer);
+    if (answer.refusal === undefined) form.submit();
+  }
+
+  return (
+    <form method="post" action="/integrity/pack" onSubmit={submit} className="flex flex-col gap-3">
+      <input type="hidden" name="timeZone" value={timeZone} />
+      <div className="grid gap-3 sm:grid-cols-2">
+        <TextField type="date" name="from" label="First day" hint="Empty: from the start" />
+        <TextField type="date" name="to" label="Last day" hint={`Empty: until now. Days in ${timeZone}`} />
+      </div>
+      <TextField name="run" label="Or one run alone" placeholder="r_…" hint="It cannot prove what else happened" />
+      <Checkbox
+        name="content"
+        label="Add the content"
+        disabled={!mayAddContent}
+        hint={
+          mayAddContent
+            ? "Prompts, documents and arguments, in the clear"
+            : "This needs the clearance for secret content"
+        }
+      />
+      <Button type="submit" variant="primary" className="self-start">
+        <Download />
+        Download the pack
+      </Button>
+      {result.refusal && <Notice tone="danger">{result.refusal}</Notice>}
+      {result.done && <Notice tone="ok">{result.done}</Notice>}
+    </form>
+  );
+}
