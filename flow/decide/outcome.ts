@@ -7,7 +7,10 @@ import type { Scope } from "../run/scope.ts";
 import { callIn } from "../run/state.ts";
 import { draft, requireRoom } from "./guards.ts";
 
-export type OutcomeCommand = Pick<Body<"call.finished">, "call" | "status" | "reference" | "content" | "stricter">;
+export type OutcomeCommand = Pick<
+  Body<"call.finished">,
+  "call" | "status" | "reference" | "content" | "stricter" | "screening"
+>;
 
 /** The model reads the result of a call that it chose. Under a plan the result stays behind its handle. */
 export function decideOutcome(scope: Scope, command: OutcomeCommand, facts: Body<"call.finished">["facts"]): Draft[] {
@@ -28,6 +31,7 @@ export function decideOutcome(scope: Scope, command: OutcomeCommand, facts: Body
       reference,
       content,
       stricter,
+      screening: command.screening,
       facts,
       label: result.label,
       vouches: hasResult && result.vouches,

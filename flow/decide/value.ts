@@ -10,7 +10,10 @@ import type { Scope } from "../run/scope.ts";
 import { valueIn } from "../run/state.ts";
 import { draft, requirePassedContent, requirePlanRight, requireRoom } from "./guards.ts";
 
-export type AttestCommand = Pick<Body<"value.attested">, "source" | "name" | "content" | "stricter" | "read">;
+export type AttestCommand = Pick<
+  Body<"value.attested">,
+  "source" | "name" | "content" | "stricter" | "screening" | "read"
+>;
 export type ReadCommand = Pick<Body<"value.read">, "value" | "content">;
 export type WriteCommand = Pick<Body<"value.written">, "content" | "choice">;
 export type ComputeCommand = Pick<
@@ -39,6 +42,7 @@ export function decideAttest(scope: Scope, command: AttestCommand, facts: Body<"
       name,
       content,
       stricter,
+      screening: command.screening,
       read,
       facts,
       label,

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { commitment, declaredName, digest, index, label, mode, personId, ruleLine, systemName } from "./scalars.ts";
-import { choice, contentFacts, decider, link, typedFact, vouches } from "./value.ts";
+import { choice, contentFacts, decider, link, screening, typedFact, vouches } from "./value.ts";
 
 /** The version of the rules in `flow/decide`. A decision replays under the version that made it, for good. */
 export const RULES_VERSION = 1;
@@ -115,6 +115,7 @@ export const CALL_EVENTS = {
       reference: commitment.optional().describe("An outside reference, such as the bank's"),
       content: commitment.optional().describe("The result or the error. With it, this event is a value"),
       stricter: label.optional(),
+      screening: screening.optional(),
       facts: contentFacts,
       label,
       vouches,

@@ -28,6 +28,13 @@ export const contentFacts = z.strictObject({
 });
 export type ContentFacts = z.infer<typeof contentFacts>;
 
+export const screening = z
+  .strictObject({
+    score: z.int().min(0).max(1000).nullable().describe("In thousandths. Null if the classifier gave no answer"),
+    dropped: z.boolean().describe("The caller kept the content from its model"),
+  })
+  .describe("What the caller's pre-filter reported. No label or verdict depends on it");
+
 export const vouches = z.boolean().describe("The value, or a field of it, is above untrusted: a trust injection");
 
 export const typedFact = z.strictObject({
@@ -71,6 +78,7 @@ export const VALUE_EVENTS = {
       name: commitment.optional().describe("An undeclared source's name"),
       content: commitment,
       stricter: label.optional(),
+      screening: screening.optional(),
       read: z.boolean(),
       facts: contentFacts,
       label,

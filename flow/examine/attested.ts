@@ -1,21 +1,13 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
-import canonicalize from "canonicalize";
+import { pinOf } from "../content/pin.ts";
 import type { OutcomeCommand } from "../decide/outcome.ts";
 import type { AttestCommand } from "../decide/value.ts";
 import type { ContentFacts } from "../events/value.ts";
-import type { Json } from "../json.ts";
 import { isUntrusted } from "../label.ts";
 import type { Source } from "../policy/policy.ts";
 import { callIn } from "../run/state.ts";
 import type { RunContent } from "./content.ts";
 import { echoes } from "./echo.ts";
 import type { Evidence } from "./trusted-set.ts";
-
-/** The digest by which a policy pins content: of a text's UTF-8, or of anything else's RFC 8785 form. */
-export function pinOf(content: Json): string {
-  return bytesToHex(sha256(utf8ToBytes(typeof content === "string" ? content : (canonicalize(content) ?? ""))));
-}
 
 function examineContent(source: Source | undefined, commitment: string, content: RunContent): ContentFacts {
   if (!source) return { parsed: false };

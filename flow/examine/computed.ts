@@ -9,9 +9,10 @@ import { isSelection } from "../run/computation.ts";
 import { isUnder } from "../run/provenance.ts";
 import { valueIn } from "../run/state.ts";
 import { conform } from "../types/conform.ts";
+import { type Operation, operationSchema } from "../wire/operation.ts";
 import { echoes } from "./echo.ts";
 import { elementTypeOf } from "./offered-keys.ts";
-import { type Operation, operationSchema, runOperation } from "./operation.ts";
+import { runOperation } from "./operation.ts";
 import type { Evidence } from "./trusted-set.ts";
 
 /** Follows a pick along the declared fields. A name with a dot in it is one name, and so is never a declared path. */

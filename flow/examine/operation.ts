@@ -1,32 +1,10 @@
-import { z } from "zod";
 import { parseContent } from "../content/parse.ts";
 import { fieldOf, isList, type Json } from "../json.ts";
-import { LIMITS } from "../limits.ts";
 import { parseType } from "../policy/parse.ts";
 import { Refusal } from "../refusal.ts";
 import { conform, lengthOf } from "../types/conform.ts";
+import type { Operation } from "../wire/operation.ts";
 import { arithmetic, compare, isSame } from "./arithmetic.ts";
-
-const name = z.string().max(256);
-
-/** An operation that the gate itself runs, without its operands. */
-export const operationSchema = z.discriminatedUnion("operation", [
-  z.strictObject({
-    operation: z.literal("pick"),
-    path: z
-      .array(z.union([name, z.int()]))
-      .min(1)
-      .max(LIMITS.nesting),
-  }),
-  z.strictObject({ operation: z.literal("find"), field: name }),
-  z.strictObject({ operation: z.literal("parse"), as: z.string().max(4096).describe("A type, as in a policy") }),
-  z.strictObject({ operation: z.literal("compare"), operator: z.enum(["<", "<=", ">", ">=", "==", "!="]) }),
-  z.strictObject({ operation: z.literal("record"), names: z.array(name).max(LIMITS.parentsPerValue) }),
-  z.strictObject({
-    operation: z.enum(["concat", "add", "subtract", "multiply", "not", "and", "or", "length", "list"]),
-  }),
-]);
-export type Operation = z.infer<typeof operationSchema>;
 
 function pick(content: Json | undefined, step: string | number): Json | undefined {
   if (typeof step === "string") return fieldOf(content, step);

@@ -35,6 +35,7 @@ function open({ family, runId }: Place, opened: Event<"run.opened">): void {
     together: undefined,
     attested: [],
     read: [],
+    said: [],
     closed: false,
   });
 }
@@ -66,7 +67,9 @@ function evolveRun(scope: Scope, event: Exclude<Event<RunEventType>, { type: "ru
     }
     case "value.written": {
       const { label, origins } = deciderOf(scope, event.body.choice);
-      addValue(scope, event.body.content, { label, origins });
+      const value = addValue(scope, event.body.content, { label, origins });
+      const { plan, parents, stricter } = event.body.choice;
+      if (plan === undefined && !parents && !stricter && run.context.link !== null) run.said.push(value);
       return;
     }
     case "value.computed":
@@ -90,7 +93,7 @@ function evolveRun(scope: Scope, event: Exclude<Event<RunEventType>, { type: "ru
     case "call.finished": {
       const { content, facts, stricter, link } = event.body;
       const call = callIn(family, run, event.body.call);
-      call.finished = true;
+      call.finished = { index, status: event.body.status };
       if (content === undefined) return;
       const value = addValue(scope, content, attestedResult(call, { node: index, facts, stricter }));
       run.attested.push(value);
@@ -147,7 +150,7 @@ function addCall(scope: Scope, decided: Event<"call.decided">): void {
     decider,
     inputs,
     declared: tool,
-    finished: false,
+    finished: undefined,
   });
   run.together = { context, count: body.position + 1 };
   if (!goesAhead(body)) return;

@@ -46,7 +46,7 @@ export interface Call extends Node {
   readonly inputs: readonly Input[];
   /** The tool's result and whether it is a lookup, as declared then. Absent for an undeclared tool. */
   readonly declared: { readonly result: Source; readonly lookup: boolean } | undefined;
-  finished: boolean;
+  finished: { readonly index: number; readonly status: "ok" | "error" } | undefined;
 }
 
 export interface Request {
@@ -72,6 +72,8 @@ export interface Run {
   /** Each in the order of its events, for the indexes that grow with the run. */
   readonly attested: Value[];
   readonly read: Value[];
+  /** What its model wrote with the context as the only decider, and so adds nothing to it when read back. */
+  readonly said: Value[];
   closed: boolean;
 }
 

@@ -60,4 +60,13 @@ export type Decision = z.infer<typeof decision>;
 
 export const callsReply = z.object({ decisions: z.array(decision) });
 
+export const callStateReply = z.object({
+  outcome: z
+    .object({ status: z.enum(["ok", "error"]), value: valueHandle.optional() })
+    .nullable()
+    .describe("Null while none has been reported. The tool may have run all the same"),
+});
+
+export const unseenReply = z.object({ unseen: z.array(digest) });
+
 export const outcomeReply = z.object({ value: valueHandle.optional(), label });

@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { label, systemName } from "../events/scalars.ts";
-import { operationSchema } from "../examine/operation.ts";
+import { digest, label, systemName } from "../events/scalars.ts";
+import { screening } from "../events/value.ts";
 import { isRecord, type Json, type JsonObject } from "../json.ts";
 import { LIMITS } from "../limits.ts";
+import { operationSchema } from "./operation.ts";
 
 /** Bodies arrive as parsed JSON, so whatever is present is content. Its size and depth are checked as it is stored. */
 export const content = z.unknown().refine((value) => value !== undefined, "Required") as z.ZodType<Json, Json>;
@@ -36,6 +37,7 @@ const details = { title: name.optional(), model: name.optional() };
 export const openRequest = z.strictObject({
   system: systemName.optional().describe("May be left out if the key has the gate right on only one"),
   person: name.optional().describe("Whom the run acts for, by the email address that they sign in with"),
+  conversation: name.optional().describe("Opening it again, with this key and for this person, gives the same run"),
   agentVersion: name.optional(),
   ...details,
 });
@@ -51,6 +53,7 @@ export const attestRequest = z.strictObject({
   content: content.optional().describe("Left out for a list, which the gate takes from the governed tree"),
   read: z.boolean().default(true).describe("Whether the model reads it now"),
   stricter,
+  screening: screening.optional(),
 });
 
 export const writeRequest = z.strictObject({ content, ...choice });
@@ -62,6 +65,10 @@ export const computeRequest = z.strictObject({
 });
 
 export const readRequest = z.strictObject({ value: valueHandle });
+
+export const unseenRequest = z.strictObject({
+  digests: z.array(digest).describe("SHA-256 of a text's UTF-8, or of anything else's RFC 8785 form"),
+});
 
 export const planRequest = z.strictObject({ content });
 
@@ -89,4 +96,5 @@ export const outcomeRequest = z.strictObject({
   result: content.optional().describe("The result, or the error's text"),
   reference: name.optional().describe("An outside reference, such as the bank's"),
   stricter,
+  screening: screening.optional(),
 });

@@ -74,7 +74,10 @@ function callerOf(context: Context<ApiEnvironment>, text: string): Caller {
   if (key === "" || key.length > IDEMPOTENCY_KEY_LENGTH) {
     throw new Refusal("invalid", `An Idempotency-Key has 1 to ${IDEMPOTENCY_KEY_LENGTH} characters.`);
   }
-  return { actor, repeatable: { key: `${actor} ${key}`, request: `${context.req.path}\n${text}` } };
+  // One sender at most is told "false", so only that one runs the tool.
+  context.header("idempotent-replayed", "false");
+  const onRepeat = () => context.header("idempotent-replayed", "true");
+  return { actor, repeatable: { key: `${actor} ${key}`, request: `${context.req.path}\n${text}`, onRepeat } };
 }
 
 /** A write: JSON in, JSON out, described in the OpenAPI document by the schemas that check it. */

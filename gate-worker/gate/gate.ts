@@ -11,7 +11,7 @@ import { loadLists } from "./load-lists.ts";
 import { type Recorder, recorderOf } from "./recorder.ts";
 import { Session } from "./session.ts";
 
-export type Repeatable = Pick<Idempotency<unknown>, "key" | "request">;
+export type Repeatable = Pick<Idempotency<unknown>, "key" | "request"> & { readonly onRepeat?: () => void };
 
 /** What a write left in the ledger. A reply is made from this alone, so a repeat gets the same one. */
 export interface Written {
@@ -156,6 +156,7 @@ export class Gate {
   }
 
   async #repeat<Reply>(write: RunWrite<Reply>, events: readonly Event[]): Promise<Reply> {
+    write.repeatable?.onRepeat?.();
     const openings = await this.#log.content(contentRefsOf(events));
     const content = (commitment: string) => openings.get(commitment)?.content as Json | undefined;
     return write.reply({ events, governance: this.governance, content });

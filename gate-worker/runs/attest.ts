@@ -23,6 +23,7 @@ export function attest(session: Session, run: string, request: z.infer<typeof at
       name: source ? undefined : session.commit(request.source),
       content: session.commit(content),
       stricter: request.stricter,
+      screening: request.screening,
       read: request.read,
     },
   });

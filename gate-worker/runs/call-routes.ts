@@ -1,6 +1,8 @@
-import { callsReply, outcomeReply } from "../../flow/wire/replies.ts";
+import { requireOwner } from "../../flow/decide/guards.ts";
+import { callIn } from "../../flow/run/state.ts";
+import { callStateReply, callsReply, outcomeReply } from "../../flow/wire/replies.ts";
 import { callsRequest, outcomeRequest } from "../../flow/wire/requests.ts";
-import { type Api, post } from "../api/api.ts";
+import { type Api, get, NO_PARAMS, post } from "../api/api.ts";
 import type { Services } from "../services.ts";
 import { decideCalls, finishCall } from "./calls.ts";
 import { decisionOf } from "./decision.ts";
@@ -23,10 +25,24 @@ export function callRoutes(api: Api, services: Services): void {
     }),
   );
 
+  const params = RUN_PARAMS.extend({ call: indexParam });
+  get(
+    api,
+    { path: "/runs/{run}/calls/{call}", summary: "A call's outcome", params, query: NO_PARAMS, reply: callStateReply },
+    (key, { run, call }) =>
+      services.gate.inspect(run, key, (scope) => {
+        requireOwner(scope);
+        const { finished } = callIn(scope.family, scope.run, call);
+        if (!finished) return { outcome: null };
+        const value = scope.family.values.has(finished.index) ? valueHandleOf(finished.index) : undefined;
+        return { outcome: { status: finished.status, value } };
+      }),
+  );
+
   const outcome = {
     path: "/runs/{run}/calls/{call}/outcome",
     summary: "Report a call's outcome, and attest its result",
-    params: RUN_PARAMS.extend({ call: indexParam }),
+    params,
     body: outcomeRequest,
     reply: outcomeReply,
   };

@@ -70,9 +70,9 @@ export function resumeCall(session: Session, run: string, request: number): void
 }
 
 export function finishCall(session: Session, run: string, call: number, outcome: z.infer<typeof outcomeRequest>): void {
-  const { status, stricter } = outcome;
+  const { status, stricter, screening } = outcome;
   const [reference, content] = [outcome.reference, outcome.result].map((part) =>
     part === undefined ? undefined : session.commit(part),
   );
-  session.execute(run, { type: "call.finished", body: { call, status, reference, content, stricter } });
+  session.execute(run, { type: "call.finished", body: { call, status, reference, content, stricter, screening } });
 }

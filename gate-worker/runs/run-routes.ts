@@ -19,8 +19,14 @@ export function runRoutes(api: Api, services: Services): void {
     (caller, _, body) => {
       const system = systemFor(gate.governance, caller.actor, body.system);
       const run = randomId("r");
+      // The model and the agent's version may change between two turns, so they are no part of the comparison.
+      const resumable = body.conversation !== undefined && {
+        key: `conversation ${caller.actor} ${system} ${body.conversation}`,
+        request: body.person === undefined ? "" : services.pseudonyms.person(body.person),
+      };
       return gate.inRun({
-        ...caller,
+        actor: caller.actor,
+        repeatable: resumable || caller.repeatable,
         run,
         opens: system,
         work: (session) => openRun(services, session, run, { ...body, system, imported: false }),
