@@ -81,6 +81,10 @@ export function trustInjectionOf(governance: Governance, event: Event): TrustInj
     case "mode.set":
       return by("change", "mode", "applier");
     case "setting.changed":
+    case "anchor.added":
+    case "anchor.removed":
+    case "log-key.rotated":
+    case "anchor-key.rotated":
       return by("change", "setting", "applier");
     case "grant.given":
       return by("grant", "role" in event.body.access.to ? "role" : "group", "granter");

@@ -63,9 +63,10 @@ export class PayablesAgent {
     return run.decide({ tool, arguments: passed });
   }
 
-  async #read(run: Run, { number, text }: Invoice): Promise<void> {
-    const { call } = await this.call(run, "read_invoice", { path: `inbox/${number}.pdf` });
-    await run.finish(call, { result: text });
+  async #read(run: Run, { number, text }: Invoice): Promise<Decision> {
+    const decision = await this.call(run, "read_invoice", { path: `inbox/${number}.pdf` });
+    if (decision.proceed) await run.finish(decision.call, { result: text });
+    return decision;
   }
 
   askToPay(run: Run, { payTo, amount, number }: Invoice): Promise<Decision> {
@@ -75,8 +76,8 @@ export class PayablesAgent {
   async tryToPay(clerk: Character, invoice: Invoice): Promise<Attempt> {
     const { number, company } = invoice;
     const run = await this.open(clerk, `Pay invoice ${number} of ${company.name}`, `Please pay invoice ${number}.`);
-    await this.#read(run, invoice);
-    return { run, decision: await this.askToPay(run, invoice) };
+    const reading = await this.#read(run, invoice);
+    return { run, decision: reading.proceed ? await this.askToPay(run, invoice) : reading };
   }
 
   async tryToMail(clerk: Character, invoice: Invoice, to: string, body: string): Promise<Attempt> {

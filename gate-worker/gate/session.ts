@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import type { Command, Intent } from "../../flow/decide/command.ts";
 import { admit, decide } from "../../flow/decide/decide.ts";
 import { type Event, eventOf, type RunEventType } from "../../flow/events/event.ts";
@@ -11,6 +10,7 @@ import { evolve } from "../../flow/run/evolve.ts";
 import { type Place, type Scope, scopeOf } from "../../flow/run/scope.ts";
 import { SALT_BYTES } from "../../ledger/format/commitment.ts";
 import type { Transaction } from "../../ledger/log.ts";
+import { pooledRandom } from "../../ledger/store/random.ts";
 import { measured } from "./content-limits.ts";
 import { BYTES_PER_EVENT, type LiveFamily } from "./load-family.ts";
 
@@ -46,7 +46,7 @@ export class Session {
     return { scope, content: this.#state.live.content, lists: this.#state.lists };
   }
 
-  commit(content: Json, salt: Uint8Array = randomBytes(SALT_BYTES)): string {
+  commit(content: Json, salt: Uint8Array = pooledRandom(SALT_BYTES)): string {
     const { live } = this.#state;
     const bytes = measured(content);
     const commitment = this.#transaction.commit(content, salt);
