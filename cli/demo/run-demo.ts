@@ -1,3 +1,4 @@
+import { DEMO_WITNESS_NOTE, startDemoWitness } from "../../gate-worker/anchoring/demo-witness.ts";
 import { demoLink } from "../../gate-worker/sign-in/demo-link.ts";
 import type { AddressOptions } from "../server/address.ts";
 import { runServer, untilSignalled } from "../server/run-server.ts";
@@ -16,7 +17,8 @@ async function present(stage: Stage, agent: PayablesAgent, terminal: Terminal): 
   const signalled = untilSignalled();
   terminal.print("The Flowledger demo. Every person, company and account in it is fiction.\n");
   const waiting = await playToday(stage, agent, terminal);
-  terminal.print(`\nA bank statement to reconcile: ${statementPath(services.folder)}`);
+  const stopWitness = await startDemoWitness(services);
+  terminal.print(`\n${DEMO_WITNESS_NOTE}\nA bank statement to reconcile: ${statementPath(services.folder)}`);
   terminal.print(
     `Flowledger is listening on ${url}\nSign in with every role: ${demoLink(services, idOf(services, VISITOR))}`,
   );
@@ -29,6 +31,7 @@ async function present(stage: Stage, agent: PayablesAgent, terminal: Terminal): 
   }
   await signalled;
   stopping.abort();
+  await stopWitness();
 }
 
 /** The server on a ledger of its own, always embedded. The history is written once, and today's cases at every start. */
