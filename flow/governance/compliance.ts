@@ -1,0 +1,63 @@
+import type { Event } from "../events/event.ts";
+import type { Governance } from "./state.ts";
+import { governanceView } from "./view.ts";
+
+export interface Hold {
+  readonly placed: Event<"hold.placed">;
+  released?: Event<"hold.released">;
+}
+
+export interface OrderedReport {
+  readonly ordered: Event<"report.ordered">;
+  ended?: Event<"report.made" | "report.failed">;
+}
+
+/** Holds and reports are known by the index of the event that began them. */
+export interface Compliance {
+  /** By system, the one in force. */
+  readonly profiles: Map<string, Event<"profile.set">>;
+  readonly holds: Map<number, Hold>;
+  readonly reports: Map<number, OrderedReport>;
+  readonly erasures: Event<"erasure.ordered">[];
+  /** By system, the latest. */
+  readonly purges: Map<string | null, Event<"retention.applied">>;
+}
+
+export const complianceOf = governanceView<Compliance>(
+  () => ({ profiles: new Map(), holds: new Map(), reports: new Map(), erasures: [], purges: new Map() }),
+  ({ profiles, holds, reports, erasures, purges }, event) => {
+    if (event.type === "profile.set") profiles.set(event.body.system, event);
+    if (event.type === "hold.placed") holds.set(event.index, { placed: event });
+    if (event.type === "hold.released") {
+      const hold = holds.get(event.body.hold);
+      if (hold) hold.released = event;
+    }
+    if (event.type === "report.ordered") reports.set(event.index, { ordered: event });
+    if (event.type === "report.made" || event.type === "report.failed") {
+      const report = reports.get(event.body.report);
+      if (report) report.ended = event;
+    }
+    if (event.type === "erasure.ordered") erasures.push(event);
+    if (event.type === "retention.applied") purges.set(event.body.system, event);
+  },
+);
+
+/** What a piece of content belongs to, as far as a hold asks. */
+export interface Belonging {
+  readonly system: string | null;
+  /** The root of its family. */
+  readonly run?: string | undefined;
+  /** The first and the last instant that it bears on: one and the same, but for a list or a report. */
+  readonly from: string;
+  readonly to: string;
+}
+
+export function holdsInForce(governance: Governance): Event<"hold.placed">[] {
+  return [...complianceOf(governance).holds.values()].flatMap(({ placed, released }) => (released ? [] : placed));
+}
+
+export function covers({ body: hold }: Event<"hold.placed">, content: Belonging): boolean {
+  if (hold.run !== undefined) return hold.run === content.run;
+  const hasBegun = hold.from === null || content.to >= hold.from;
+  return hold.system === content.system && hasBegun && (hold.until === null || content.from < hold.until);
+}
