@@ -17,6 +17,8 @@ const both = new Intl.ListFormat("en", { type: "conjunction" });
 
 export const nameOf = ({ source, field }: OriginName): string => (field ? `${source}.${field}` : source);
 
+const theArgument = (name: string | null | undefined): string => `the "${name}" argument`;
+
 function describeCause(policy: Policy, cause: Failure["cause"]): string {
   if (!cause) return "a label that the caller asked for";
   if (cause.source === null) return cause.node === null ? "a model that has read nothing" : "an undeclared source";
@@ -47,7 +49,7 @@ export function explainFailure(policy: Policy, decided: Decided, failure: Failur
   const parameter = failure.argument === undefined ? undefined : tool?.parameters.get(failure.argument);
   const rules = parameter?.rules ?? tool?.call;
   const isDecider = !parameter && failure.argument === DECIDER_ARGUMENT;
-  const subject = isDecider ? "the choice to call it" : `the ${failure.argument}`;
+  const subject = isDecider ? "the choice to call it" : theArgument(failure.argument);
   const target = `${decided.tool}.${failure.argument}`;
   const cause = describeCause(policy, failure.cause);
   const checked = decided.checked.findIndex(({ name }) => name === failure.argument);
@@ -138,9 +140,9 @@ export function explainVerdict(policy: Policy, decided: Decided): Explanation {
   const reasons = checked.flatMap(({ name, rules }) =>
     rules.flatMap((line) => {
       const rule = policy.rules.get(line);
-      if (rule?.kind === "approve") return [`${rule.group} signed for the ${name}`];
+      if (rule?.kind === "approve") return [`${rule.group} signed for ${theArgument(name)}`];
       if (rule?.kind !== "endorse" && rule?.kind !== "release") return [];
-      return [`the ${name} was ${rule.kind}d as ${typedOffers([rule])[0]}`];
+      return [`${theArgument(name)} was ${rule.kind}d as ${typedOffers([rule])[0]}`];
     }),
   );
   if (reasons.length > 0) return { sentence: `Allowed: ${both.format(reasons)}.` };

@@ -38,7 +38,7 @@ describe.each(DATABASES)("an accounts-payable agent, on $name", (kind) => {
       proceed: true,
       arguments: { iban: LISTED_IBAN, amount: "120.00 EUR" },
       labels: { iban: "untrusted confidential" },
-      reason: "Allowed: the iban was endorsed as a value from suppliers.iban.",
+      reason: 'Allowed: the "iban" argument was endorsed as a value from suppliers.iban.',
     });
     expect((await deployment.events()).at(-1)).toMatchObject({
       type: "declassified",
