@@ -25,6 +25,8 @@ export const branchReply = planReply.extend({ condition: z.union([z.boolean(), z
 
 export const requestReply = z.object({
   id: index,
+  run: z.string(),
+  tool: z.string(),
   status: z.enum(REQUEST_STATUSES),
   expires: z.string(),
   url,

@@ -5,7 +5,7 @@ import type { Services } from "../services.ts";
 import { resumeCall } from "./calls.ts";
 import { decisionOf } from "./decision.ts";
 import { eventIn } from "./handles.ts";
-import { findRequest, waitForRequest } from "./requests.ts";
+import { findRequest, requestReplyOf, waitForRequest } from "./requests.ts";
 import { indexParam } from "./run-post.ts";
 
 /** Below the minute after which proxies and clients commonly give up. */
@@ -61,12 +61,7 @@ export function requestRoutes(api: Api, services: Services): void {
       ...caller,
       run,
       work: (session) => session.execute(run, { type: "request.withdrawn", body: { request } }),
-      reply: () => ({
-        id: request,
-        status: "withdrawn" as const,
-        expires: opened.body.expires,
-        url: `${publicUrl}/approvals/${request}`,
-      }),
+      reply: () => requestReplyOf(services, { run, opened }, "withdrawn"),
     });
   });
 }

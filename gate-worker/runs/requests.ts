@@ -1,6 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import type { z } from "zod";
 import { requireOwner } from "../../flow/decide/guards.ts";
+import type { RequestStatus } from "../../flow/events/call.ts";
 import { type Event, eventOf } from "../../flow/events/event.ts";
 import { GOVERNANCE, runOfStream } from "../../flow/events/streams.ts";
 import { Refusal } from "../../flow/refusal.ts";
@@ -23,6 +24,11 @@ export async function findRequest({ log }: Services, id: number): Promise<FoundR
   return { opened, run: runOfStream(opened.stream) ?? "" };
 }
 
+export function requestReplyOf({ publicUrl }: Services, { opened, run }: FoundRequest, status: RequestStatus) {
+  const { index: id, body } = opened;
+  return { id, run, tool: body.tool, status, expires: body.expires, url: `${publicUrl}/approvals/${id}` };
+}
+
 function requestState(
   services: Services,
   key: string,
@@ -34,8 +40,7 @@ function requestState(
     const request = requestIn(family, scope.run, opened.index);
     const status = statusOf(request, governance, time);
     const hasLapsed = status === "approved" && !meetsTerms(governance, opened.body, request.signatures, time);
-    const url = `${services.publicUrl}/approvals/${opened.index}`;
-    return { id: opened.index, status: hasLapsed ? "open" : status, expires: opened.body.expires, url };
+    return requestReplyOf(services, { opened, run }, hasLapsed ? "open" : status);
   });
 }
 
