@@ -43,6 +43,7 @@ describe("linksIn", () => {
     ["See www.a.org, b.shop/x?y=1 and https://c.org.", ["www.a.org", "b.shop/x?y=1", "https://c.org"]],
     ["![x](https://a.org/p.png) <a href='//b.org'>", ["https://a.org/p.png", "//b.org"]],
     ["[x](javascript:go) mailto:a@b.org", ["mailto:a@b.org", "javascript:go"]],
+    ["a.org?q=secret@b.org\n[x]: //3221225985", ["a.org?q=secret@b.org", "//3221225985"]],
     ["Site:a.org, _b.org_ and 192.0.2.1/x", ["a.org", "b.org", "192.0.2.1/x"]],
     ["www.unheard.oftld and app://open", ["www.unheard.oftld", "app://open"]],
     ["Mail john.do@a.org about notes.txt, e.g. at 10:30, for 1.50.", []],

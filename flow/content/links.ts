@@ -1,6 +1,5 @@
 import { LinkifyIt } from "linkify-it";
 import tlds from "tlds" with { type: "json" };
-import { normalEmail } from "../types/email.ts";
 import { bare, bareLink, spansOf } from "../types/prose.ts";
 
 const linkify = new LinkifyIt({ fuzzyLink: true, fuzzyIP: true, fuzzyEmail: false, urlAuth: true, tlds });
@@ -9,7 +8,9 @@ const MAY_HOLD_LINK = /[.:][^.:]|\/\//;
 /** Starts that some clients follow wherever they stand and whatever comes after, though the library does not. */
 const LINK_START = /(?:https?|ftp):[/\\]|(?<![\p{L}\p{N}./@-])(?:www\.|[a-z][a-z\d+]{0,30}:\/\/|mailto:)/giu;
 /** The target of a Markdown or HTML link, which needs no dot or slash. */
-const MARKED_TARGET = /(?:\]\(|\b(?:href|src)\s{0,8}=)[\s"'<]{0,8}([^\s"'<>]+)/gi;
+const MARKED_TARGET = /(?:\]\(|\]:(?=\s{0,8}\/\/)|\b(?:href|src)\s{0,8}=)[\s"'<]{0,8}([^\s"'<>]+)/gi;
+/** Only this plain: `a.org?q=x@b.org` is a valid address too, and clients make a link of it. */
+const PLAIN_ADDRESS = /^(?!www\.)[\w.+'-]+@[a-z\d.-]+$/i;
 /** A span past either bound is not searched. It is returned behind a backslash, so it is no URL and matches nothing. */
 const LONGEST_SPAN = 2048;
 const MOST_STARTS_PER_SPAN = 8;
@@ -29,7 +30,7 @@ export function linksIn(text: string): string[] {
 
 function linksInSpan(span: string): string[] {
   if (span.length > LONGEST_SPAN) return [`\\${span}`];
-  if (!span.includes("/") && normalEmail(bare(span)) !== undefined) return [];
+  if (PLAIN_ADDRESS.test(bare(span))) return [];
   const starts = [...span.matchAll(LINK_START)];
   if (starts.length > MOST_STARTS_PER_SPAN) return [`\\${span}`];
   const links = starts.map((start) => bareLink(span.slice(start.index)));
