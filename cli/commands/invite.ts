@@ -36,7 +36,15 @@ function addRoles(text: string, roles: Role[] = []): Role[] {
 function run(options: InviteOptions): Promise<void> {
   const { role: roles, group: groups, system: systems, clearance, email, name, lostKeys } = options;
   if (lostKeys && email === undefined) throw new Refusal("invalid", "--lost-keys needs --email.");
-  return create(options, { roles, groups, systems, clearance, email, name, purpose: lostKeys ? "lost-keys" : undefined });
+  return create(options, {
+    roles,
+    groups,
+    systems,
+    clearance,
+    email,
+    name,
+    purpose: lostKeys ? "lost-keys" : undefined,
+  });
 }
 
 export function register(program: Command): void {
@@ -53,7 +61,10 @@ export function register(program: Command): void {
     )
     .option("--email <address>", "for this person alone; if they have joined, the link signs them in")
     .option("--name <name>", "with --email, spares them typing it")
-    .option("--lost-keys", "with --email: the link revokes their signing keys and logins, and lets them enrol a new key")
+    .option(
+      "--lost-keys",
+      "with --email: the link revokes their signing keys and logins, and lets them enrol a new key",
+    )
     .addOption(dataOption())
     .action(run);
 }

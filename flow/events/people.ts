@@ -10,10 +10,7 @@ export const groupName = z
   .regex(/^[A-Za-z_][\w-]{0,63}$/, "A group's name is up to 64 letters, digits, _ and -, and starts with a letter");
 
 export const access = z.strictObject({
-  to: z.union([
-    z.strictObject({ role: z.enum(ROLES) }),
-    z.strictObject({ group: groupName }),
-  ]),
+  to: z.union([z.strictObject({ role: z.enum(ROLES) }), z.strictObject({ group: groupName })]),
   systems: z.union([z.literal("all"), z.array(systemName).min(1).max(256)]),
   clearance: confidentiality.describe("The most confidential content that it shows unasked"),
   expires: time.nullable(),
@@ -38,7 +35,11 @@ export const PEOPLE_EVENTS = {
   "invite.revoked": z.strictObject({ invite: index }).describe("A link was withdrawn before anyone used it."),
 
   "person.joined": z
-    .strictObject({ invite: index, profile: commitment.describe("Their name and email address") })
+    .strictObject({
+      invite: index,
+      profile: commitment.describe("Their name and email address"),
+      signedIn: z.literal(true).optional().describe("They had joined before, and were signed in already"),
+    })
     .describe("A person accepted an invite. The actor is that person."),
 
   "person.signed-out": z

@@ -111,7 +111,8 @@ export function isInGroup(state: People, person: string, group: string, time: st
 }
 
 /** Whether this lets its holder manage people, keys and settings. An admin of some systems only may not. */
-export const administers = ({ to, systems }: Access): boolean => "role" in to && to.role === "admin" && systems === "all";
+export const administers = ({ to, systems }: Access): boolean =>
+  "role" in to && to.role === "admin" && systems === "all";
 
 export function adminGrantsOf(state: People, time: string): Grant[] {
   return [...state.grants.values()].filter((grant) => isInForce(grant, time) && administers(grant.given.body.access));

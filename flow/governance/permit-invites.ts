@@ -48,8 +48,11 @@ export const INVITE_PERMITS: Permits<"invite.created" | "invite.revoked" | "pers
       throw new Refusal("forbidden", "This link was made for someone else.");
     }
     // The address that is typed into an open invite is a claim, and it must not open someone's account.
-    if (created.body.person === undefined && governance.people.has(actor)) {
-      throw new Refusal("conflict", "Someone has joined with this address. If it is you, ask for a link made out to it.");
+    if (created.body.person === undefined && governance.people.has(actor) && !body.signedIn) {
+      throw new Refusal(
+        "conflict",
+        "Someone has joined with this address. If it is you, sign in first, then open this link again.",
+      );
     }
   },
 };

@@ -3,6 +3,7 @@ import { CONSOLE } from "../events/scalars.ts";
 import { Refusal } from "../refusal.ts";
 import { faultOfAssertion } from "../signing/assertion.ts";
 import { FAULT_SENTENCES } from "../signing/fault.ts";
+import { isSoundPublicKey } from "../signing/public-key.ts";
 import { type Permits, type Proposed, requireRole } from "./authority.ts";
 import { type Enrolment, enrolmentChallenge } from "./enrolment.ts";
 import { personOf } from "./permit-grants.ts";
@@ -21,6 +22,7 @@ function requireKindAllowed(governance: Governance, { kind }: Enrolment): void {
 export function requireEnrollable(governance: Governance, enrolment: Enrolment): void {
   personOf(governance, enrolment.person);
   requireKindAllowed(governance, enrolment);
+  if (!isSoundPublicKey(enrolment)) throw new Refusal("invalid", `This is no sound ${enrolment.algorithm} public key.`);
   for (const { enrolled } of governance.signingKeys.values()) {
     if (enrolled.body.credential === enrolment.credential || enrolled.body.publicKey === enrolment.publicKey) {
       throw new Refusal("conflict", "This key has been enrolled before.");

@@ -19,7 +19,10 @@ export interface Offer {
 
 /** One grant for each role and each group, on the same terms. */
 export function grantsOf({ roles, groups, systems, clearance = DEFAULT_CLEARANCE, expires }: Offer): Access[] {
-  const targets = [...[...new Set(roles)].map((role) => ({ role })), ...[...new Set(groups)].map((group) => ({ group }))];
+  const targets = [
+    ...[...new Set(roles)].map((role) => ({ role })),
+    ...[...new Set(groups)].map((group) => ({ group })),
+  ];
   const reach = systems ? [...new Set(systems)].sort() : "all";
   return targets.map((to) => ({ to, systems: reach, clearance, expires: expires ?? null }));
 }

@@ -6,7 +6,7 @@ const proofOf = ({ keys }: Services, person: string) =>
 
 /** Signs in whoever opens it, as often as they like, as a person of the demo. No other deployment answers it. */
 export function demoLink(services: Services, person: string): string {
-  return `${services.publicUrl}/sign-in/demo/${person}/${proofOf(services, person).toString("base64url")}`;
+  return `${services.publicUrl}/invite/demo/${person}/${proofOf(services, person).toString("base64url")}`;
 }
 
 export function isDemoLink(services: Services, person: string, proof: string): boolean {

@@ -1,12 +1,14 @@
-import { betterAuth } from "better-auth";
+import { type AuthContext, betterAuth } from "better-auth";
 import { createAuthEndpoint } from "better-auth/api";
 import { z } from "zod";
+import { Refusal } from "../../flow/refusal.ts";
 import type { Services } from "../services.ts";
+import { authOptions } from "./auth-options.ts";
+import { identityProvider } from "./identity-provider.ts";
 import type { Login, Logins } from "./login.ts";
-import { sealedStore } from "./sealed-store.ts";
+import { oidc } from "./oidc.ts";
+import { passkey } from "./passkey.ts";
 import { startSession } from "./session.ts";
-
-const LOGIN_SECONDS = 7 * 86_400;
 
 const verifiedElsewhere = {
   id: "verified-elsewhere",
@@ -18,38 +20,18 @@ const verifiedElsewhere = {
   },
 } as const;
 
-export function openLogins(services: Services): Logins {
-  const { keys, gate, publicUrl, logger } = services;
-  const store = sealedStore(services);
-  const auth = betterAuth({
-    baseURL: publicUrl,
-    basePath: "/auth",
-    secret: Buffer.from(keys.derive("login cookies")).toString("base64url"),
-    telemetry: { enabled: false },
-    logger: { log: (level, message) => logger[level](`Sign-in: ${message}`) },
-    secondaryStorage: {
-      ...store,
-      set: (key, value, seconds = LOGIN_SECONDS) => store.set(key, value, seconds),
-      increment: () => Promise.reject(new Error("Rate limits are counted in memory.")),
-    },
-    session: {
-      expiresIn: LOGIN_SECONDS,
-      disableSessionRefresh: true,
-      additionalFields: {
-        via: { type: "string", input: false, defaultValue: "oidc" },
-        since: { type: "number", input: false, defaultValue: () => gate.governance.index },
-        key: { type: "number", input: false, required: false },
-      },
-    },
-    rateLimit: { enabled: true, storage: "memory" },
-    advanced: {
-      // Cookies ignore the port, so two deployments on one host need different names.
-      cookiePrefix: `flowledger-${Buffer.from(keys.derive("login cookie name")).toString("hex", 0, 4)}`,
-      disableOriginCheck: false,
-    },
-    plugins: [verifiedElsewhere],
-  });
+/** An instance of its own over the same store, since it waits for the provider before it answers anything. */
+function singleSignOn(services: Services): Logins["answer"] {
+  const provider = identityProvider();
+  if (!provider) throw new Refusal("not-found", "No identity provider is configured.");
+  const context = (): Promise<Pick<AuthContext, "internalAdapter">> => auth.$context;
+  const auth = betterAuth({ ...authOptions(services), plugins: [oidc(services, provider, context)] });
+  return auth.handler;
+}
 
+export function openLogins(services: Services): Logins {
+  const auth = betterAuth({ ...authOptions(services), plugins: [verifiedElsewhere, passkey(services)] });
+  let answerForProvider: Logins["answer"] | undefined;
   return {
     async of(headers) {
       const session = (await auth.api.getSession({ headers }))?.session;
@@ -61,6 +43,10 @@ export function openLogins(services: Services): Logins {
       return (await auth.api.startLogin({ body: { person, via }, returnHeaders: true })).headers.getSetCookie();
     },
     end: async (headers) => (await auth.api.signOut({ headers, returnHeaders: true })).headers.getSetCookie(),
-    answer: auth.handler,
+    answer(request) {
+      if (new URL(request.url).pathname.startsWith("/auth/passkey/")) return auth.handler(request);
+      answerForProvider ??= singleSignOn(services);
+      return answerForProvider(request);
+    },
   };
 }

@@ -1,6 +1,7 @@
 import { type Access, ROLES, type Role } from "../../flow/events/people.ts";
 import { accessOf } from "../../flow/governance/people.ts";
 import { CONFIDENTIALITIES, type Confidentiality } from "../../flow/label.ts";
+import { nowOf } from "../people/now.ts";
 import { ERASED_NAME, profilesOf } from "../people/profile.ts";
 import type { Services } from "../services.ts";
 
@@ -15,7 +16,7 @@ type Holder = Pick<Viewer, "access">;
 
 export async function viewerOf(services: Services, person: string): Promise<Viewer> {
   const name = (await profilesOf(services, [person])).get(person)?.name ?? ERASED_NAME;
-  return { person, name, access: accessOf(services.gate.governance, person, new Date(services.clock()).toISOString()) };
+  return { person, name, access: accessOf(services.gate.governance, person, nowOf(services)) };
 }
 
 const asRoles = ({ access }: Holder, roles: readonly Role[]) =>

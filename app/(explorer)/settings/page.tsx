@@ -1,0 +1,86 @@
+import { Confirm } from "../../../components/settings/confirm.tsx";
+import { GrantList } from "../../../components/settings/grant-list.tsx";
+import { Row, Rows } from "../../../components/settings/rows.tsx";
+import { SigningKeyList } from "../../../components/settings/signing-key-list.tsx";
+import { EnrolKey } from "../../../components/signing/enrol-key.tsx";
+import { Button } from "../../../components/ui/button.tsx";
+import { Card } from "../../../components/ui/card.tsx";
+import { PageHeader } from "../../../components/ui/page-header.tsx";
+import { Untrusted } from "../../../components/ui/untrusted.tsx";
+import { counted } from "../../../components/ui/wording.ts";
+import { personOf } from "../../../flow/governance/permit-grants.ts";
+import { namer } from "../../../gate-worker/people/directory.ts";
+import { keyringOf } from "../../../gate-worker/people/keyring.ts";
+import { nowOf } from "../../../gate-worker/people/now.ts";
+import { liveServices } from "../../../gate-worker/services.ts";
+import { requireViewer } from "../../viewer.ts";
+import { signOutEverywhereAction } from "./signing-key-actions.ts";
+
+export const metadata = { title: "Settings" };
+
+export default async function AccountPage() {
+  const { person } = await requireViewer();
+  const services = liveServices();
+  const { grants, signingKeys } = personOf(services.gate.governance, person);
+  const [keyring, nameOf] = await Promise.all([keyringOf(services, person), namer(services)]);
+  const keys =
+    keyring.keys.length > 0 ? `, with ${counted(keyring.keys.length, "signing key")}` : ", with no signing key";
+
+  return (
+    <>
+      <PageHeader
+        name="Settings"
+        title={
+          <>
+            You are <Untrusted>{keyring.name}</Untrusted>
+            {keys}.
+          </>
+        }
+      >
+        <Untrusted>{keyring.email}</Untrusted>
+      </PageHeader>
+      <Card
+        flush
+        title="Signing keys"
+        description="A passkey signs you in, and signs what you approve. Each key after your first needs the signature of an earlier one, or of an admin."
+      >
+        <SigningKeyList keys={signingKeys} keyring={keyring} nameOf={nameOf} />
+        <div className="p-4 [ul:has(li)+&]:border-t">
+          <EnrolKey keyring={keyring} />
+        </div>
+      </Card>
+      <Card flush title="Your roles and groups">
+        <GrantList grants={grants} now={nowOf(services)} nameOf={nameOf} />
+      </Card>
+      <Card flush title="Logins">
+        <Rows label="Logins">
+          <Row
+            title="This browser"
+            aside={
+              <form method="post" action="/sign-out">
+                <Button type="submit" size="small">
+                  Sign out
+                </Button>
+              </form>
+            }
+          >
+            A login lasts a week.
+          </Row>
+          <Row
+            title="Every device"
+            aside={
+              <Confirm
+                action={signOutEverywhereAction}
+                fields={{ person }}
+                verb="End all logins"
+                warning="This one too."
+              />
+            }
+          >
+            For a device that is lost, or a login that may have been copied.
+          </Row>
+        </Rows>
+      </Card>
+    </>
+  );
+}

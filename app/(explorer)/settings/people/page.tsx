@@ -1,0 +1,78 @@
+import { AccessBadges } from "../../../../components/settings/access.tsx";
+import { InviteList } from "../../../../components/settings/invite-list.tsx";
+import { OfferFields } from "../../../../components/settings/offer-fields.tsx";
+import { Row, Rows } from "../../../../components/settings/rows.tsx";
+import { ActionForm, SubmitButton } from "../../../../components/ui/action-form.tsx";
+import { Badge } from "../../../../components/ui/badge.tsx";
+import { Card } from "../../../../components/ui/card.tsx";
+import { TextField } from "../../../../components/ui/field.tsx";
+import { Link } from "../../../../components/ui/link.tsx";
+import { PageHeader } from "../../../../components/ui/page-header.tsx";
+import { Untrusted } from "../../../../components/ui/untrusted.tsx";
+import { counted } from "../../../../components/ui/wording.ts";
+import { listOpenInvites, listPeople, namer } from "../../../../gate-worker/people/directory.ts";
+import { groupsInPolicies } from "../../../../gate-worker/people/policy-names.ts";
+import { liveServices } from "../../../../gate-worker/services.ts";
+import { requireAdmin } from "../admin.ts";
+import { inviteAction } from "./actions.ts";
+
+export const metadata = { title: "People" };
+
+export default async function PeoplePage() {
+  await requireAdmin();
+  const services = liveServices();
+  const { governance } = services.gate;
+  const [people, invites, nameOf] = await Promise.all([
+    listPeople(services),
+    listOpenInvites(services),
+    namer(services),
+  ]);
+  const holders = people.filter(({ access }) => access.length > 0).length;
+  const open = invites.length > 0 ? `, and ${counted(invites.length, "invite is", "invites are")} open` : "";
+
+  return (
+    <>
+      <PageHeader name="People" title={`${counted(holders, "person has", "people have")} access${open}.`} />
+      <Card flush>
+        <Rows label="People">
+          {people.map(({ person, name, email, access, usableKeys, hasWaitingKey }) => (
+            <Row
+              key={person}
+              title={
+                <>
+                  <Link href={`/settings/people/${person}`}>
+                    <Untrusted>{name}</Untrusted>
+                  </Link>
+                  {hasWaitingKey && <Badge tone="warning">A new key is waiting</Badge>}
+                </>
+              }
+              aside={<AccessBadges access={access} />}
+            >
+              {email && <Untrusted>{`${email} · `}</Untrusted>}
+              {usableKeys > 0 ? counted(usableKeys, "signing key") : "no signing key"}
+            </Row>
+          ))}
+        </Rows>
+      </Card>
+      <Card title="Invite someone" description="You get a link to pass on. It works once, for a week.">
+        <ActionForm action={inviteAction} className="flex flex-col gap-4">
+          <TextField
+            label="Email"
+            name="email"
+            type="email"
+            autoComplete="off"
+            className="max-w-md"
+            hint="Without one, whoever opens the link says who they are, and nothing checks it."
+          />
+          <OfferFields systems={[...governance.systems.keys()]} groups={groupsInPolicies(governance)} />
+          <SubmitButton>Create invite</SubmitButton>
+        </ActionForm>
+      </Card>
+      {invites.length > 0 && (
+        <Card flush title="Open invites">
+          <InviteList invites={invites} nameOf={nameOf} />
+        </Card>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,51 @@
+"use server";
+
+import { signOutEverywhere } from "../../../gate-worker/people/grants.ts";
+import {
+  discardWaitingKey,
+  type NewKey,
+  offerKey,
+  type Vouch,
+  vouchForKey,
+} from "../../../gate-worker/people/offer-key.ts";
+import { revokeSigningKey } from "../../../gate-worker/people/signing-keys.ts";
+import { liveServices } from "../../../gate-worker/services.ts";
+import { attempt, textOf } from "../../attempt.ts";
+import { requireViewer } from "../../viewer.ts";
+import { requireAdmin } from "./admin.ts";
+import { indexOf } from "./form.ts";
+
+async function requireSelfOrAdmin(person: string) {
+  const viewer = await requireViewer();
+  return viewer.person === person ? viewer : requireAdmin();
+}
+
+export async function offerKeyAction(key: NewKey) {
+  const { login } = await requireViewer();
+  return attempt(async () =>
+    (await offerKey(liveServices(), login, key)) === "enrolled" ? { done: "Your key is enrolled." } : {},
+  );
+}
+
+export async function vouchAction(person: string, vouch: Vouch) {
+  const viewer = await requireSelfOrAdmin(person);
+  return attempt(async () => void (await vouchForKey(liveServices(), viewer.person, person, vouch)));
+}
+
+export async function discardKeyAction(person: string) {
+  await requireSelfOrAdmin(person);
+  return attempt(async () => void (await discardWaitingKey(liveServices(), person)));
+}
+
+export async function revokeSigningKeyAction(data: FormData) {
+  const viewer = await requireViewer();
+  return attempt(async () => void (await revokeSigningKey(liveServices(), viewer.person, indexOf(data, "key"))));
+}
+
+export async function signOutEverywhereAction(data: FormData) {
+  const viewer = await requireViewer();
+  return attempt(async () => {
+    await signOutEverywhere(liveServices(), viewer.person, textOf(data, "person"));
+    return { done: "Signed out on every device." };
+  });
+}

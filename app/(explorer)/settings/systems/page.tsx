@@ -1,0 +1,41 @@
+import { ModeControl } from "../../../../components/settings/mode-control.tsx";
+import { Card } from "../../../../components/ui/card.tsx";
+import { PageHeader } from "../../../../components/ui/page-header.tsx";
+import { Empty } from "../../../../components/ui/states.tsx";
+import { listed } from "../../../../components/ui/wording.ts";
+import { namer } from "../../../../gate-worker/people/directory.ts";
+import { systemsOperatedBy } from "../../../../gate-worker/people/system-modes.ts";
+import { liveServices } from "../../../../gate-worker/services.ts";
+import { requireViewer } from "../../../viewer.ts";
+
+export const metadata = { title: "Stop a system" };
+
+function sentenceFor(stopped: readonly string[]): string {
+  if (stopped.length === 0) return "None of your systems is stopped.";
+  return `${listed(stopped)} ${stopped.length === 1 ? "is" : "are"} stopped.`;
+}
+
+export default async function SystemsPage() {
+  const viewer = await requireViewer("operator");
+  const services = liveServices();
+  const [systems, nameOf] = await Promise.all([systemsOperatedBy(services, viewer), namer(services)]);
+  const stopped = systems.filter(({ mode }) => mode === "stopped").map(({ name }) => name);
+
+  return (
+    <>
+      <PageHeader name="Stop a system" title={sentenceFor(stopped)}>
+        A stop blocks the next call, approved ones too. It does not recall one that was allowed before.
+      </PageHeader>
+      {systems.map((system) => (
+        <ModeControl key={system.name} system={system} nameOf={nameOf} />
+      ))}
+      {systems.length === 0 && (
+        <Card>
+          <Empty title="There is no system yet">
+            Register one with <code>flowledger system create</code>.
+          </Empty>
+        </Card>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,41 @@
+import { redirect } from "next/navigation";
+import { SignInButtons } from "../../../components/sign-in/sign-in-buttons.tsx";
+import { Notice } from "../../../components/ui/notice.tsx";
+import { liveServices } from "../../../gate-worker/services.ts";
+import { identityProvider } from "../../../gate-worker/sign-in/identity-provider.ts";
+import { returnPath } from "../../../gate-worker/sign-in/return-path.ts";
+import { currentViewer } from "../../viewer.ts";
+
+export const metadata = { title: "Sign in" };
+
+/** By better-auth's codes. A link can carry any code, so nothing of it is shown. */
+const FAILURES = new Map([
+  ["signup_disabled", "Nobody with your address has been invited. Ask an admin for an invite."],
+  ["email_not_found", "Your identity provider did not vouch for an email address of yours."],
+  ["access_denied", "Your identity provider did not sign you in."],
+]);
+
+export default async function SignInPage({ searchParams }: { searchParams: Promise<Record<string, unknown>> }) {
+  const { next, error } = await searchParams;
+  if (await currentViewer()) redirect(returnPath(next));
+
+  return (
+    <>
+      <h1 className="font-semibold text-lg tracking-tight">Sign in</h1>
+      {error !== undefined && (
+        <Notice tone="danger">{FAILURES.get(String(error)) ?? "Signing in did not finish. Try again."}</Notice>
+      )}
+      <SignInButtons next={returnPath(next)} provider={identityProvider()?.name} />
+      <p className="text-[13px] text-muted">
+        {liveServices().isDemo ? (
+          "This is the demo. Open the link that it printed when it started."
+        ) : (
+          <>
+            New here, or without a passkey? Ask an admin for a link. Whoever holds the host can print one with{" "}
+            <code className="whitespace-nowrap">flowledger invite</code>.
+          </>
+        )}
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,54 @@
+import { revokeGrantAction } from "../../app/(explorer)/settings/people/actions.ts";
+import { type Grant, isInForce } from "../../flow/governance/people.ts";
+import { Badge } from "../ui/badge.tsx";
+import { Empty } from "../ui/states.tsx";
+import { AccessTerms, accessName } from "./access.tsx";
+import { ByWhom, type Namer } from "./by-whom.tsx";
+import { Confirm } from "./confirm.tsx";
+import { Row, Rows } from "./rows.tsx";
+
+interface GrantListProps {
+  grants: readonly Grant[];
+  now: string;
+  nameOf: Namer;
+  revocable?: boolean;
+}
+
+/** Those in force first. Revoked and expired ones stay. */
+export function GrantList({ grants, now, nameOf, revocable }: GrantListProps) {
+  if (grants.length === 0) return <Empty title="No role and no group">An admin can grant one.</Empty>;
+  const sorted = grants.toSorted((one, other) => Number(isInForce(other, now)) - Number(isInForce(one, now)));
+  return (
+    <Rows label="Roles and groups">
+      {sorted.map((grant) => {
+        const { given, revoked } = grant;
+        const stands = isInForce(grant, now);
+        const revoke = (
+          <Confirm
+            action={revokeGrantAction}
+            fields={{ grant: given.index }}
+            verb="Revoke"
+            warning="It ends at once."
+          />
+        );
+        return (
+          <Row
+            key={given.index}
+            past={!stands}
+            title={
+              <>
+                {accessName(given.body.access)}
+                {!stands && <Badge>{revoked ? "Revoked" : "Expired"}</Badge>}
+                {given.actor === given.body.person && <Badge tone="warning">Self-granted</Badge>}
+              </>
+            }
+            aside={revocable && stands && revoke}
+          >
+            <AccessTerms access={given.body.access} />. <ByWhom verb="Granted" event={given} nameOf={nameOf} />
+            {revoked && <ByWhom verb="Revoked" event={revoked} nameOf={nameOf} />}
+          </Row>
+        );
+      })}
+    </Rows>
+  );
+}

@@ -1,0 +1,37 @@
+import { revokeInviteAction } from "../../app/(explorer)/settings/people/actions.ts";
+import type { OpenInvite } from "../../gate-worker/people/directory.ts";
+import { Time } from "../ui/time.tsx";
+import { Untrusted } from "../ui/untrusted.tsx";
+import { AccessBadges } from "./access.tsx";
+import { ByWhom, type Namer } from "./by-whom.tsx";
+import { Confirm } from "./confirm.tsx";
+import { Row, Rows } from "./rows.tsx";
+
+export function InviteList({ invites, nameOf }: { invites: readonly OpenInvite[]; nameOf: Namer }) {
+  return (
+    <Rows label="Open invites">
+      {invites.map(({ created, email }) => (
+        <Row
+          key={created.index}
+          title={
+            <>
+              <Untrusted>{email ?? (created.body.person ? "Address erased" : "Whoever has the link")}</Untrusted>
+              {created.body.grants.length > 0 && <AccessBadges access={created.body.grants} />}
+            </>
+          }
+          aside={
+            <Confirm
+              action={revokeInviteAction}
+              fields={{ invite: created.index }}
+              verb="Withdraw"
+              warning="The link stops working."
+            />
+          }
+        >
+          <ByWhom verb="Made" event={created} nameOf={nameOf} />
+          Open until <Time value={created.body.expires} precision="minute" withZone />.
+        </Row>
+      ))}
+    </Rows>
+  );
+}

@@ -1,0 +1,46 @@
+"use client";
+
+import { Fingerprint } from "lucide-react";
+import { offerKeyAction } from "../../app/(explorer)/settings/signing-key-actions.ts";
+import { Refusal } from "../../flow/refusal.ts";
+import type { Keyring } from "../../gate-worker/people/keyring.ts";
+import { Button } from "../ui/button.tsx";
+import { createBrowserKey } from "./browser-key.ts";
+import { createPasskey } from "./passkey.ts";
+import { useCeremony } from "./use-ceremony.tsx";
+import { WaitingKey } from "./waiting-key.tsx";
+
+/** Makes the viewer a signing key wherever one is needed. The page is drawn again once it is enrolled. */
+export function EnrolKey({ keyring, passkeyOnly }: { keyring: Keyring; passkeyOnly?: boolean }) {
+  const { perform, isPending, outcome } = useCeremony();
+
+  const enrol = (create: typeof createPasskey) =>
+    perform(async () => {
+      if (location.origin !== keyring.origin) {
+        throw new Refusal("invalid", `Keys are bound to ${keyring.origin}. Open this page there.`);
+      }
+      return offerKeyAction(await create(keyring));
+    });
+
+  if (keyring.waiting) return <WaitingKey waiting={keyring.waiting} keyring={keyring} />;
+  return (
+    <div className="flex flex-col gap-3">
+      <div className="flex flex-wrap gap-2">
+        <Button
+          variant={keyring.keys.length > 0 ? "secondary" : "primary"}
+          disabled={isPending}
+          onClick={() => enrol(createPasskey)}
+        >
+          <Fingerprint />
+          Create passkey
+        </Button>
+        {keyring.takesBrowserKeys && !passkeyOnly && (
+          <Button disabled={isPending} onClick={() => enrol(createBrowserKey)}>
+            Keep a key in this browser
+          </Button>
+        )}
+      </div>
+      {outcome}
+    </div>
+  );
+}

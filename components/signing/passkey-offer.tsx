@@ -1,0 +1,17 @@
+import type { Keyring } from "../../gate-worker/people/keyring.ts";
+import { Card } from "../ui/card.tsx";
+import { EnrolKey } from "./enrol-key.tsx";
+
+/** For someone who came in by a link that is now spent. */
+export function PasskeyOffer({ keyring }: { keyring: Keyring }) {
+  if (keyring.keys.some(({ kind }) => kind === "passkey")) return null;
+  return (
+    <Card
+      title="Keep your way in"
+      description="Your link is spent, and this login lasts a week. A passkey signs you in again, and signs what you approve."
+      className="print:hidden"
+    >
+      <EnrolKey keyring={keyring} passkeyOnly />
+    </Card>
+  );
+}

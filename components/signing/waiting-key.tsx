@@ -1,0 +1,52 @@
+"use client";
+
+import { discardKeyAction, vouchAction } from "../../app/(explorer)/settings/signing-key-actions.ts";
+import { type Enrolment, enrolmentChallenge } from "../../flow/governance/enrolment.ts";
+import type { Keyring } from "../../gate-worker/people/keyring.ts";
+import { Button } from "../ui/button.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { keyCode } from "./key-code.ts";
+import { sign } from "./sign.ts";
+import { useCeremony } from "./use-ceremony.tsx";
+
+function advice(isOwn: boolean, canSign: boolean): string {
+  if (!isOwn) {
+    const check = "Call them, and have them read out the code on their own screen. If it differs, discard the key.";
+    return canSign ? check : `${check} To vouch for it, you need a signing key of your own first.`;
+  }
+  return canSign
+    ? "Vouch for it with an earlier key, here or on the device that holds one, or read this code to an admin. If this is not the code that you were shown when you made the key, discard it."
+    : "None of your earlier keys can vouch for it. Read this code to an admin, who finds the key under People.";
+}
+
+/** A new key, before its owner or an admin, whose keyring this is. */
+export function WaitingKey({ waiting, keyring }: { waiting: Enrolment; keyring: Keyring }) {
+  const { perform, isPending, outcome } = useCeremony();
+  const isOwn = waiting.person === keyring.person;
+  const canSign = keyring.keys.length > 0;
+  const vouch = async () =>
+    vouchAction(waiting.person, await sign(enrolmentChallenge(keyring.log, waiting), keyring.keys));
+
+  return (
+    <>
+      <Notice
+        tone="warning"
+        title={`A new ${waiting.kind === "passkey" ? "passkey" : "browser key"} is waiting for a signature`}
+      >
+        <code className="my-1.5 block font-semibold text-base tracking-wider">{keyCode(waiting.publicKey)}</code>
+        <p className="max-w-2xl">{advice(isOwn, canSign)}</p>
+        <div className="mt-3 flex flex-wrap gap-2">
+          {canSign && (
+            <Button variant="primary" disabled={isPending} onClick={() => perform(vouch)}>
+              {isOwn ? "Vouch with an earlier key" : "Vouch with my key"}
+            </Button>
+          )}
+          <Button disabled={isPending} onClick={() => perform(() => discardKeyAction(waiting.person))}>
+            Discard
+          </Button>
+        </div>
+      </Notice>
+      {outcome}
+    </>
+  );
+}
