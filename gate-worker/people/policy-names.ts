@@ -1,5 +1,5 @@
 import { type Governance, policyOf } from "../../flow/governance/state.ts";
-import { integrityOf } from "../../flow/label.ts";
+import { isUntrusted } from "../../flow/label.ts";
 
 const policiesOf = (governance: Governance) => [...governance.systems.keys()].map((name) => policyOf(governance, name));
 
@@ -12,6 +12,9 @@ export function groupsInPolicies(governance: Governance): string[] {
 /** The sources that a key may be given the right to attest. */
 export function sourcesInPolicies(governance: Governance): string[] {
   const sources = policiesOf(governance).flatMap(({ sources }) => [...sources.values()]);
-  const vouched = sources.filter(({ kind, label }) => kind === "source" && integrityOf(label) !== "untrusted");
+  const vouched = sources.filter(
+    (source) =>
+      source.kind === "source" && [source, ...source.fields.values()].some(({ label }) => !isUntrusted(label)),
+  );
   return [...new Set(vouched.map(({ name }) => name))].sort();
 }
