@@ -80,6 +80,16 @@ export class Run {
     return this.#transport.post(`${this.#path}/calls/${call}/outcome`, outcome, replies.outcomeReply, sending);
   }
 
+  /** Null while none has been reported. */
+  async outcome(call: number) {
+    return (await this.#transport.get(`${this.#path}/calls/${call}`, replies.callStateReply)).outcome;
+  }
+
+  /** Those of these digests whose content the run's model has neither read nor written. */
+  async unseen(digests: readonly string[]): Promise<string[]> {
+    return (await this.#transport.post(`${this.#path}/unseen`, { digests }, replies.unseenReply)).unseen;
+  }
+
   async fork(request: In<"forkRequest"> = {}, sending?: Sending): Promise<Run> {
     const transport = this.#transport;
     return new Run(transport, await transport.post(`${this.#path}/children`, request, replies.runReply, sending));

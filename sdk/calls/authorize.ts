@@ -1,0 +1,44 @@
+import { messageOf } from "../client/content.ts";
+import type { Decision, Run } from "../client/run.ts";
+import { Blocked } from "./blocked.ts";
+import type { Settings } from "./options.ts";
+
+const LONGEST_POLL_SECONDS = 50;
+
+export async function settledRequest({ gate, waitForApprovalMs = 0 }: Settings, id: number, signal: AbortSignal | undefined) {
+  const deadline = Date.now() + waitForApprovalMs;
+  for (;;) {
+    const waitSeconds = Math.min(Math.max(deadline - Date.now(), 0) / 1000, LONGEST_POLL_SECONDS);
+    const request = await gate.request(id, { waitSeconds, signal });
+    if (request.status !== "open" || Date.now() >= deadline) return request;
+  }
+}
+
+/** Every process resumes a request under one key, so a second one learns of the first one's allow. */
+export async function resumeRequest({ gate }: Settings, id: number): Promise<Decision> {
+  const decision = await gate.resume(id, { idempotencyKey: `resume ${id}` });
+  return decision.repeated && !decision.proceed ? gate.resume(id) : decision;
+}
+
+/** Goes on from a block that signatures can remedy, if they are there or come in time. */
+export async function afterSignatures(settings: Settings, decision: Decision, signal?: AbortSignal): Promise<Decision> {
+  const { request } = decision;
+  if (decision.proceed || !request) return decision;
+  if (settings.waitForApprovalMs) settings.log(`Request ${request.id} waits for signatures: ${request.url}`);
+  const { status } = await settledRequest(settings, request.id, signal);
+  return status === "open" ? decision : resumeRequest(settings, request.id);
+}
+
+/** A decision that goes ahead, or else a `Blocked`: whatever fails on the way to a decision is a block. */
+export async function authorize(
+  { log }: Settings,
+  decide: () => Promise<{ run: Run; decision: Decision }>,
+): Promise<{ run: Run; decision: Decision }> {
+  const { run, decision } = await decide().catch((cause) => {
+    log(`Blocked, for want of a decision: ${messageOf(cause)}`);
+    throw new Blocked("undecided", { cause });
+  });
+  if (decision.verdict === "block") log(`${decision.reason} ${decision.url}`);
+  if (!decision.proceed) throw new Blocked(decision);
+  return { run, decision };
+}

@@ -1,0 +1,39 @@
+import { type Client, connect } from "../client/client.ts";
+import type { Run } from "../client/run.ts";
+import type { PreFilter } from "./pre-filter.ts";
+
+/** What `govern`, the proxy and the plan runtime have in common. */
+export interface CallOptions {
+  /** By default `connect()`, which reads `FLOWLEDGER_URL` and `FLOWLEDGER_KEY`. */
+  readonly gate?: Client | undefined;
+  /** May be left out if the key has the gate right on only one. */
+  readonly system?: string | undefined;
+  /** Whom the run acts for, by the email address that they sign in with. They cannot sign its requests. */
+  readonly person?: string | undefined;
+  readonly title?: string | undefined;
+  readonly agentVersion?: string | undefined;
+  /** How long a call waits for signatures before it answers "pending". By default not at all. */
+  readonly waitForApprovalMs?: number | undefined;
+  readonly preFilter?: PreFilter | undefined;
+  /** Finds the outside reference, such as the bank's, in a tool's result. */
+  readonly reference?: ((tool: string, result: unknown) => string | undefined) | undefined;
+  /** Gets a line for each block, with its link in the explorer. By default standard error. */
+  readonly log?: ((line: string) => void) | undefined;
+}
+
+export type Settings<Options extends CallOptions = CallOptions> = Options & {
+  readonly gate: Client;
+  readonly log: (line: string) => void;
+};
+
+export function settingsOf<Options extends CallOptions>(options: Options): Settings<Options> {
+  const log = options.log ?? ((line: string) => console.error(`flowledger: ${line}`));
+  return { ...options, gate: options.gate ?? connect(), log };
+}
+
+export function openRun(
+  { gate, system, person, title, agentVersion }: Settings,
+  details: { readonly conversation?: string | undefined; readonly model?: string | undefined },
+): Promise<Run> {
+  return gate.open({ system, person, title, agentVersion, ...details });
+}

@@ -1,0 +1,94 @@
+import { pinOf } from "../../flow/content/pin.ts";
+import type { JsonObject } from "../../flow/json.ts";
+import { afterSignatures, authorize } from "../calls/authorize.ts";
+import { Blocked } from "../calls/blocked.ts";
+import { Context, type Entry } from "../calls/context.ts";
+import { type CallOptions, openRun, type Settings } from "../calls/options.ts";
+import { resumeIn } from "../calls/resume.ts";
+import { contentOf } from "../client/content.ts";
+import type { Decision, Run } from "../client/run.ts";
+import { piecesOf } from "./history.ts";
+import { type CallDetails, type Executor, runTool } from "../calls/tools.ts";
+
+export interface TurnOptions extends CallOptions {
+  /** The same id, with the same key and person, continues the run in any process. */
+  readonly conversation?: string | undefined;
+  /** What the person wrote in this turn, and nothing else. It is attested as `user.prompt`. */
+  readonly prompt?: string | undefined;
+  /** The system prompt, attested as `system.prompt`. */
+  readonly instructions?: string | undefined;
+  /** The earlier messages. The AI SDK's tools find them by themselves. */
+  readonly history?: readonly unknown[] | undefined;
+  /** The model's name, for the record. */
+  readonly model?: string | undefined;
+}
+
+/** One turn of one conversation: what its model has read, and its calls. */
+export class Turn {
+  readonly context: Context;
+  readonly #settings: Settings<TurnOptions>;
+  readonly #executors: ReadonlyMap<string, Executor>;
+  /** The digests of the calls that the model has made in this turn, and of the notices that it got back. */
+  readonly #own = new Set<string>();
+
+  constructor(settings: Settings<TurnOptions>, executors: ReadonlyMap<string, Executor>) {
+    const { conversation, model, instructions, prompt, history = [] } = settings;
+    this.#settings = settings;
+    this.#executors = executors;
+    this.context = new Context(() => openRun(settings, { conversation, model }));
+    if (instructions) this.context.add([{ source: "system.prompt", content: contentOf(instructions), ifUnseen: true }]);
+    if (prompt) this.context.add([{ source: "user.prompt", content: contentOf(prompt) }]);
+    this.hear(history);
+  }
+
+  /** Enters what the run has not seen of these messages: as untrusted, unless this turn's model wrote it. */
+  hear(messages: readonly unknown[], areReplies = false): void {
+    const [foreign, own]: [Entry[], Entry[]] = [[], []];
+    for (const pieces of messages.map(piecesOf)) {
+      const isOwn = pieces.map(({ content }) => this.#own.has(pinOf(content)));
+      const isOwnMessage = areReplies || pieces.some(({ isSpeech }, at) => isSpeech && isOwn[at]);
+      for (const [at, { content, isSpeech }] of pieces.entries()) {
+        if (isOwn[at] || (isSpeech && isOwnMessage)) own.push({ content, ifUnseen: true });
+        else foreign.push({ source: "history", content, stricter: "untrusted public", ifUnseen: true });
+      }
+    }
+    this.context.add(foreign);
+    // Only a run that another process may continue needs to know the model's words again.
+    if (this.#settings.conversation !== undefined) this.context.add(own);
+    else for (const { content } of own) this.context.markSeen(content);
+  }
+
+  call(tool: string, input: unknown, details: CallDetails = {}): Promise<unknown> {
+    const { toolCallId, messages = [], abortSignal } = details;
+    return this.#act(details, async () => {
+      const call = { tool, arguments: contentOf(input ?? {}) as JsonObject };
+      this.hear(messages);
+      this.#own.add(pinOf(call));
+      const { run, decision } = await this.context.level(async (run) => {
+        // Some providers number their calls anew in each step, so the id alone does not tell a retry.
+        const idempotencyKey = toolCallId && `call ${pinOf([run.id, toolCallId, messages.length, call])}`;
+        return { run, decision: await run.decide(call, { idempotencyKey: idempotencyKey || undefined }) };
+      });
+      return { run, decision: await afterSignatures(this.#settings, decision, abortSignal) };
+    });
+  }
+
+  resume(request: number): Promise<unknown> {
+    return this.#act({ toolCallId: `request-${request}`, messages: [] }, async () =>
+      resumeIn(this.#settings, await this.context.level((run) => run), request, this.#executors),
+    );
+  }
+
+  async #act(details: CallDetails, decide: () => Promise<{ run: Run; decision: Decision }>): Promise<unknown> {
+    try {
+      const allowed = await authorize(this.#settings, decide);
+      const { status, result, content } = await runTool(this.#settings, allowed, this.#executors, details);
+      this.context.markSeen(content);
+      if (status === "error") throw result;
+      return result;
+    } catch (error) {
+      if (error instanceof Blocked) this.#own.add(pinOf(error.message));
+      throw error;
+    }
+  }
+}
