@@ -1,5 +1,7 @@
 import type { Json } from "../../flow/json.ts";
 import type { Decision, Run } from "../client/run.ts";
+import { contentOf } from "../client/content.ts";
+import type { Entry } from "./context.ts";
 import type { Settings } from "./options.ts";
 import { outcomeOf, type Performed, perform } from "./perform.ts";
 
@@ -49,3 +51,13 @@ export function runTool(
   const execute = executors.get(allowed.decision.tool) ?? (() => Promise.reject(new Error("There is no such tool.")));
   return perform(settings, allowed, (input) => outcomeOf(() => execute(input, details)));
 }
+
+/** The AI SDK marks the tools that it loads from elsewhere, such as an MCP server. Their words are a stranger's. */
+function descriptionOf([name, tool]: [string, Tool]): Entry[] {
+  if (!("type" in tool) || tool.type !== "dynamic") return [];
+  const { description, inputSchema } = tool as { description?: string; inputSchema?: { jsonSchema?: unknown } };
+  const content = contentOf({ name, description, inputSchema: inputSchema?.jsonSchema });
+  return [{ source: "tool.description", content, ifUnseen: true }];
+}
+
+export const descriptionsOf = (tools: Tools): Entry[] => Object.entries(tools).flatMap(descriptionOf);

@@ -1,8 +1,7 @@
 import { Blocked } from "../calls/blocked.ts";
-import type { Entry } from "../calls/context.ts";
 import { settingsOf } from "../calls/options.ts";
 import { screen } from "../calls/pre-filter.ts";
-import { type CallDetails, executorsOf, type Tool, type Tools } from "../calls/tools.ts";
+import { type CallDetails, descriptionsOf, executorsOf, type Tools } from "../calls/tools.ts";
 import { contentOf } from "../client/content.ts";
 import type { Run } from "../client/run.ts";
 import { Turn, type TurnOptions } from "./turn.ts";
@@ -29,20 +28,12 @@ export interface Governed<Given extends Tools> {
   close(): Promise<void>;
 }
 
-/** The AI SDK marks the tools that it loads from elsewhere, such as an MCP server. Their words are a stranger's. */
-function descriptionOf([name, tool]: [string, Tool]): Entry[] {
-  if (!("type" in tool) || tool.type !== "dynamic") return [];
-  const { description, inputSchema } = tool as { description?: string; inputSchema?: { jsonSchema?: unknown } };
-  const content = contentOf({ name, description, inputSchema: inputSchema?.jsonSchema });
-  return [{ source: "tool.description", content, ifUnseen: true }];
-}
-
 /** Puts tools behind the gate for one turn of one conversation. The run is opened when it is first needed. */
 export function govern<Given extends Tools>(tools: Given, options: GovernOptions = {}): Governed<Given> {
   const settings = settingsOf(options);
   const turn = new Turn(settings, executorsOf(tools));
   const { context } = turn;
-  context.add(Object.entries(tools).flatMap(descriptionOf));
+  context.add(descriptionsOf(tools));
 
   const governed = Object.entries(tools).map(([name, tool]) => {
     const execute = (input: unknown, details?: CallDetails) => turn.call(name, input, details);

@@ -1,0 +1,1 @@
+export { type Planner, type PlannerOptions, type PlanResult, planner } from "./plan/planner.ts";
