@@ -1,0 +1,66 @@
+import { Refusal } from "../../flow/refusal.ts";
+import { describeName, describeType } from "../../flow/types/describe.ts";
+import type { ValueType } from "../../flow/types/value-type.ts";
+import type { ToolShape } from "./tool-shape.ts";
+
+export const APPROVERS = "operators";
+
+export interface Descriptions {
+  readonly digests: readonly string[];
+  readonly areTrusted: boolean;
+}
+
+const OPENING = `# A strict draft. Every tool's result is untrusted, and once the model has read one, each further call waits for a
+# signature. Loosen it one rule at a time, by what "flowledger policy diff" and the explorer show.
+
+source system.prompt: trusted internal
+source user.prompt: trusted internal
+source user.attachment: untrusted internal
+source history: untrusted internal`;
+
+function serverSources({ digests, areTrusted }: Descriptions): string[] {
+  const pins = digests.map((digest, at) => `  "${digest}"${at < digests.length - 1 ? "," : ""}`);
+  const pinned = ["source tool.description: trusted public pinned", ...pins];
+  const unpinned = [
+    "source tool.description: untrusted public",
+    "# Once you have read the server's descriptions, trust them as they are today, and allow them beside the prompts:",
+    ...pinned.map((line) => `# ${line}`),
+  ];
+  return ["source mcp.resource: untrusted internal", "source mcp.prompt: untrusted internal", ...(areTrusted ? pinned : unpinned)];
+}
+
+/** Any word of a prompt would match a text, but an address that is found in it was meant. */
+const isAddress = (type: ValueType): boolean =>
+  type.kind === "List" ? isAddress(type.of) : ["Email", "URL", "IBAN"].includes(type.kind);
+
+/** A word of the language, such as `any`, is a name only in quotes. */
+const KEYWORDS = new Set(["any", "call", "plan", "no", "not"]);
+const nameOf = (name: string): string => (KEYWORDS.has(name) ? JSON.stringify(name) : describeName(name));
+
+function rulesOf({ name, parameters, seemsToRead }: ToolShape, trusted: string): string {
+  const tool = nameOf(name);
+  const declared = parameters.map(
+    (field) => `${nameOf(field.name)}${field.optional ? "?" : ""}: ${describeType(field.type)}${seemsToRead ? "" : " critical"}`,
+  );
+  // A call with no arguments meets no rule on them.
+  const canBeBare = parameters.every(({ optional }) => optional);
+  const targets = [parameters.length > 0 && `${tool}.*`, canBeBare && `${tool}.call`].filter(Boolean).join(", ");
+  const addresses = parameters.filter(({ type }) => isAddress(type)).map((field) => `${tool}.${nameOf(field.name)}`);
+  return [
+    `tool ${tool}(${declared.join(", ")}) up to internal returns untrusted internal`,
+    `allow ${trusted} -> ${targets}`,
+    addresses.length > 0 && `endorse ${addresses.join(", ")} as one of user.prompt`,
+    `approve ${targets} by 1 of ${APPROVERS} within 4h`,
+    seemsToRead && `# If it only reads, and sends its arguments to no stranger:\n# allow any -> ${targets}`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+/** It holds names and types only. Descriptions are a stranger's text, and a policy is kept for good. */
+export function draftPolicy(tools: readonly ToolShape[], descriptions?: Descriptions): string {
+  if (tools.length === 0) throw new Refusal("invalid", "There is no tool to draft a policy for.");
+  const sources = descriptions ? serverSources(descriptions) : ["source tool.description: untrusted public"];
+  const trusted = `system.prompt, user.prompt${descriptions?.areTrusted ? ", tool.description" : ""}`;
+  return `${[[OPENING, ...sources].join("\n"), ...tools.map((tool) => rulesOf(tool, trusted))].join("\n\n")}\n`;
+}

@@ -1,0 +1,45 @@
+import { readFile } from "node:fs/promises";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { FlexibleSchema } from "ai";
+import { pinOf } from "../../flow/content/pin.ts";
+import type { Json } from "../../flow/json.ts";
+import { Refusal } from "../../flow/refusal.ts";
+import { contentOf, messageOf } from "../client/content.ts";
+import { connectUpstream, descriptionsOf, type ServerAddress } from "../mcp/upstream.ts";
+import { shapesOfSchemas, type ToolShape } from "./tool-shape.ts";
+
+async function schemasOfModule(path: string): Promise<Json> {
+  const exported = await import(pathToFileURL(resolve(path)).href);
+  const tools: Record<string, { inputSchema?: FlexibleSchema }> = exported.tools ?? exported.default ?? exported;
+  if (Array.isArray(tools)) return contentOf(tools);
+  const schemas = Object.entries(tools).map(async ([name, tool]) => {
+    if (!tool?.inputSchema) throw new Error(`"${name}" has no inputSchema. Export tools of the AI SDK as "tools".`);
+    const { asSchema } = await import("ai");
+    return { name, inputSchema: await asSchema(tool.inputSchema).jsonSchema };
+  });
+  return contentOf(await Promise.all(schemas));
+}
+
+/** A JSON file of tool schemas, or a module of the AI SDK's tools, which is run to read them. */
+export async function toolsOfFile(path: string): Promise<ToolShape[]> {
+  const text = new TextDecoder().decode(await readFile(path));
+  try {
+    if (text.includes("\0")) throw new Error("It is not UTF-8 text.");
+    return shapesOfSchemas(/\.[cm]?[jt]s$/i.test(path) ? await schemasOfModule(path) : JSON.parse(text));
+  } catch (cause) {
+    const what = cause instanceof SyntaxError ? "It does not parse: " : "";
+    throw new Refusal("invalid", `${path}: ${what}${messageOf(cause)}`, { cause });
+  }
+}
+
+export async function toolsOfServer(address: ServerAddress, version: string) {
+  const upstream = await connectUpstream(address, version);
+  try {
+    const { tools, instructions } = await descriptionsOf(upstream);
+    const digests = [...tools, ...(instructions ? [instructions] : [])].map((said) => pinOf(contentOf(said)));
+    return { tools: shapesOfSchemas(contentOf(tools)), digests };
+  } finally {
+    await upstream.close();
+  }
+}

@@ -1,0 +1,102 @@
+import type { Trace } from "../../flow/content/trace.ts";
+import { fieldOf, isList, isRecord, type Json } from "../../flow/json.ts";
+import { Refusal } from "../../flow/refusal.ts";
+import type { RecordField, ValueType } from "../../flow/types/value-type.ts";
+
+/** What a draft needs to know of a tool. */
+export interface ToolShape {
+  readonly name: string;
+  readonly parameters: readonly RecordField[];
+  /** By its name or its server's word. Neither is proof, so a draft only suggests what would follow from it. */
+  readonly seemsToRead: boolean;
+}
+
+const READING_NAME = /^(?:[Gg]et|[Ll]ist|[Rr]ead|[Ss]earch|[Ff]ind)(?![a-z])/;
+const FORMATS = new Map<Json | undefined, ValueType>([
+  ["email", { kind: "Email" }],
+  ["uri", { kind: "URL" }],
+  ["date", { kind: "Date" }],
+]);
+
+const isNull = (schema: Json) => schema === "null" || fieldOf(schema, "type") === "null";
+const alternativesOf = (schema: Json | undefined) => [fieldOf(schema, "anyOf"), fieldOf(schema, "type")].find(isList);
+
+/** Zod writes the largest safe integers as the bounds of an integer that has none. */
+function boundOf(schema: Json | undefined, name: string): number | undefined {
+  const bound = fieldOf(schema, name);
+  return typeof bound === "number" && Number.isInteger(bound) && Math.abs(bound) < Number.MAX_SAFE_INTEGER ? bound : undefined;
+}
+
+function typeOf(schema: Json | undefined): ValueType {
+  const alternatives = alternativesOf(schema)?.filter((alternative) => !isNull(alternative));
+  if (alternatives) {
+    const [only] = alternatives;
+    if (alternatives.length !== 1) return { kind: "Json" };
+    return typeOf(typeof only === "string" && isRecord(schema) ? { ...schema, type: only } : only);
+  }
+  const values = fieldOf(schema, "enum");
+  if (isList(values) && values.length > 0 && values.every((value) => typeof value === "string")) return { kind: "Enum", values };
+  switch (fieldOf(schema, "type")) {
+    case "string":
+      return FORMATS.get(fieldOf(schema, "format")) ?? { kind: "Text", maxLength: boundOf(schema, "maxLength") };
+    case "integer":
+      return { kind: "Int", min: boundOf(schema, "minimum"), max: boundOf(schema, "maximum") };
+    case "number":
+      return { kind: "Number" };
+    case "boolean":
+      return { kind: "Bool" };
+    case "array":
+      return { kind: "List", of: typeOf(fieldOf(schema, "items")), maxLength: boundOf(schema, "maxItems") };
+    default:
+      return { kind: "Json" };
+  }
+}
+
+function shapeOf(listed: Json, position: number): ToolShape {
+  const tool = fieldOf(listed, "function") ?? listed;
+  const name = fieldOf(tool, "name");
+  if (typeof name !== "string") throw new Refusal("invalid", `Tool ${position + 1} has no name.`);
+  const schema = fieldOf(tool, "inputSchema") ?? fieldOf(tool, "input_schema") ?? fieldOf(tool, "parameters");
+  const [properties, required] = [fieldOf(schema, "properties"), fieldOf(schema, "required")];
+  const parameters = Object.entries(isRecord(properties) ? properties : {}).map(([parameter, of]) => ({
+    name: parameter,
+    type: parameter.toLowerCase() === "iban" && typeOf(of).kind === "Text" ? ({ kind: "IBAN" } as const) : typeOf(of),
+    optional: !(isList(required) && required.includes(parameter)) || alternativesOf(of)?.some(isNull) === true,
+  }));
+  const seemsToRead = READING_NAME.test(name) || fieldOf(fieldOf(tool, "annotations"), "readOnlyHint") === true;
+  return { name, parameters, seemsToRead };
+}
+
+/** From a list of tools as MCP, OpenAI or Anthropic writes one, bare or as the `tools` of an object. */
+export function shapesOfSchemas(document: Json): ToolShape[] {
+  const tools = fieldOf(fieldOf(document, "result") ?? document, "tools") ?? document;
+  if (!isList(tools)) throw new Refusal("invalid", "Expected a list of tools, or an object with one as `tools`.");
+  return tools.map(shapeOf);
+}
+
+const SEEN_AS: Readonly<Record<string, ValueType>> = {
+  string: { kind: "Text" },
+  number: { kind: "Number" },
+  boolean: { kind: "Bool" },
+};
+
+function parameterSeen(name: string, calls: readonly Json[]): RecordField {
+  const values = calls.map((call) => fieldOf(call, name) ?? null).filter((value) => value !== null);
+  const [kind = "", other] = new Set(values.map((value) => typeof value));
+  return { name, type: (!other && SEEN_AS[kind]) || { kind: "Json" }, optional: values.length < calls.length };
+}
+
+/** From the calls that were made. An argument that some call left out is optional. */
+export function shapesOfTraces(traces: readonly Trace[]): ToolShape[] {
+  const seen = new Map<string, Json[]>();
+  for (const step of traces.flatMap(({ steps }) => steps)) {
+    for (const { tool, arguments: given } of step.kind === "calls" ? step.calls : []) {
+      if (isRecord(given)) seen.set(tool, [...(seen.get(tool) ?? []), given]);
+    }
+  }
+  return [...seen].map(([name, calls]) => {
+    const names = new Set(calls.flatMap((call) => Object.keys(call as object)));
+    const parameters = [...names].map((parameter) => parameterSeen(parameter, calls));
+    return { name, parameters, seemsToRead: READING_NAME.test(name) };
+  });
+}
