@@ -5,7 +5,11 @@ import type { Settings } from "./options.ts";
 
 const LONGEST_POLL_SECONDS = 50;
 
-export async function settledRequest({ gate, waitForApprovalMs = 0 }: Settings, id: number, signal: AbortSignal | undefined) {
+export async function settledRequest(
+  { gate, waitForApprovalMs = 0 }: Settings,
+  id: number,
+  signal: AbortSignal | undefined,
+) {
   const deadline = Date.now() + waitForApprovalMs;
   for (;;) {
     const waitSeconds = Math.min(Math.max(deadline - Date.now(), 0) / 1000, LONGEST_POLL_SECONDS);

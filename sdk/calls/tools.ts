@@ -1,6 +1,6 @@
 import type { Json } from "../../flow/json.ts";
-import type { Decision, Run } from "../client/run.ts";
 import { contentOf } from "../client/content.ts";
+import type { Decision, Run } from "../client/run.ts";
 import type { Entry } from "./context.ts";
 import type { Settings } from "./options.ts";
 import { outcomeOf, type Performed, perform } from "./perform.ts";

@@ -5,10 +5,10 @@ import { Blocked } from "../calls/blocked.ts";
 import { Context, type Entry } from "../calls/context.ts";
 import { type CallOptions, openRun, type Settings } from "../calls/options.ts";
 import { resumeIn } from "../calls/resume.ts";
+import { type CallDetails, type Executor, runTool } from "../calls/tools.ts";
 import { contentOf } from "../client/content.ts";
 import type { Decision, Run } from "../client/run.ts";
 import { piecesOf } from "./history.ts";
-import { type CallDetails, type Executor, runTool } from "../calls/tools.ts";
 
 export interface TurnOptions extends CallOptions {
   /** The same id, with the same key and person, continues the run in any process. */

@@ -26,7 +26,11 @@ function serverSources({ digests, areTrusted }: Descriptions): string[] {
     "# Once you have read the server's descriptions, trust them as they are today, and allow them beside the prompts:",
     ...pinned.map((line) => `# ${line}`),
   ];
-  return ["source mcp.resource: untrusted internal", "source mcp.prompt: untrusted internal", ...(areTrusted ? pinned : unpinned)];
+  return [
+    "source mcp.resource: untrusted internal",
+    "source mcp.prompt: untrusted internal",
+    ...(areTrusted ? pinned : unpinned),
+  ];
 }
 
 /** Any word of a prompt would match a text, but an address that is found in it was meant. */
@@ -40,7 +44,8 @@ const nameOf = (name: string): string => (KEYWORDS.has(name) ? JSON.stringify(na
 function rulesOf({ name, parameters, seemsToRead }: ToolShape, trusted: string): string {
   const tool = nameOf(name);
   const declared = parameters.map(
-    (field) => `${nameOf(field.name)}${field.optional ? "?" : ""}: ${describeType(field.type)}${seemsToRead ? "" : " critical"}`,
+    (field) =>
+      `${nameOf(field.name)}${field.optional ? "?" : ""}: ${describeType(field.type)}${seemsToRead ? "" : " critical"}`,
   );
   // A call with no arguments meets no rule on them.
   const canBeBare = parameters.every(({ optional }) => optional);

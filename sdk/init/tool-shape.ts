@@ -24,7 +24,9 @@ const alternativesOf = (schema: Json | undefined) => [fieldOf(schema, "anyOf"), 
 /** Zod writes the largest safe integers as the bounds of an integer that has none. */
 function boundOf(schema: Json | undefined, name: string): number | undefined {
   const bound = fieldOf(schema, name);
-  return typeof bound === "number" && Number.isInteger(bound) && Math.abs(bound) < Number.MAX_SAFE_INTEGER ? bound : undefined;
+  return typeof bound === "number" && Number.isInteger(bound) && Math.abs(bound) < Number.MAX_SAFE_INTEGER
+    ? bound
+    : undefined;
 }
 
 function typeOf(schema: Json | undefined): ValueType {
@@ -35,7 +37,8 @@ function typeOf(schema: Json | undefined): ValueType {
     return typeOf(typeof only === "string" && isRecord(schema) ? { ...schema, type: only } : only);
   }
   const values = fieldOf(schema, "enum");
-  if (isList(values) && values.length > 0 && values.every((value) => typeof value === "string")) return { kind: "Enum", values };
+  if (isList(values) && values.length > 0 && values.every((value) => typeof value === "string"))
+    return { kind: "Enum", values };
   switch (fieldOf(schema, "type")) {
     case "string":
       return FORMATS.get(fieldOf(schema, "format")) ?? { kind: "Text", maxLength: boundOf(schema, "maxLength") };

@@ -30,14 +30,14 @@ const admitted = new Set<Residence<Resident>>();
 export class Residence<Kind extends Resident> implements Meter {
   readonly run: string;
   readonly #limits: Limits;
-  readonly #start: (residence: Residence<Kind>) => Promise<Kind>;
+  readonly #start: () => Promise<Kind>;
   #resident: Promise<Kind> | undefined;
   #ended: Refusal | undefined;
   #idle: NodeJS.Timeout | undefined;
   #users = 0;
   #steps = 0;
 
-  constructor(run: string, limits: Partial<Limits>, start: (residence: Residence<Kind>) => Promise<Kind>) {
+  constructor(run: string, limits: Partial<Limits>, start: () => Promise<Kind>) {
     const given = Object.entries(limits).filter(([, limit]) => limit !== undefined);
     this.run = run;
     this.#limits = { ...DEFAULT_LIMITS, ...Object.fromEntries(given) };
@@ -72,7 +72,7 @@ export class Residence<Kind extends Resident> implements Meter {
     const resident = this.#resident;
     this.#resident = undefined;
     clearTimeout(this.#idle);
-    admitted.delete(this as Residence<Resident>);
+    admitted.delete(this);
     await (await resident?.catch(() => undefined))?.close();
   }
 
@@ -92,10 +92,10 @@ export class Residence<Kind extends Resident> implements Meter {
     if (this.#resident) return this.#resident;
     const { count } = this.#limits;
     if (admitted.size >= count) throw new Refusal("limit", `At most ${count} kernels and servers are open (count).`);
-    admitted.add(this as Residence<Resident>);
-    const starting = this.#start(this);
+    admitted.add(this);
+    const starting = this.#start();
     this.#resident = starting;
-    starting.catch(() => this.#resident === starting && this.vacate());
+    starting.catch(() => (this.#resident === starting ? this.vacate() : undefined));
     return starting;
   }
 }

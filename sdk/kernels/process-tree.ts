@@ -57,7 +57,11 @@ export class ProcessTree {
 
   /** Asks the tree to end, and kills what is left after `graceMs`. */
   async end(graceMs: number): Promise<void> {
-    const isAlive = () => this.survey().then((bytes) => bytes !== undefined, () => true);
+    const isAlive = () =>
+      this.survey().then(
+        (bytes) => bytes !== undefined,
+        () => true,
+      );
     const deadline = Date.now() + graceMs;
     if (!(await isAlive())) return;
     this.signal("SIGTERM");

@@ -22,7 +22,9 @@ const PARTS = ["content", "contents", "messages", "resource"];
 
 function claimsIn(part: Json | undefined): Label[] {
   if (part === undefined) return [];
-  return isList(part) ? part.flatMap(claimsIn) : [claimOf(part), ...PARTS.flatMap((name) => claimsIn(fieldOf(part, name)))];
+  return isList(part)
+    ? part.flatMap(claimsIn)
+    : [claimOf(part), ...PARTS.flatMap((name) => claimsIn(fieldOf(part, name)))];
 }
 
 /** A server's `_meta.ifc`, which the gate only ever joins to the policy's label. An unknown word is the strictest. */

@@ -95,24 +95,33 @@ export class McpProxy {
     for (const { capability, method, member, source } of LISTINGS) {
       if (!offered.has(capability)) continue;
       server.setRequestHandler(method, async ({ params }) => {
-        const page = await this.#ask(source, (client) => client.request({ method, params: { cursor: params?.cursor } }));
-        return { [member]: await this.#admit(source, page[member] as unknown[]), nextCursor: page.nextCursor } as typeof page;
+        const page = await this.#ask(source, (client) =>
+          client.request({ method, params: { cursor: params?.cursor } }),
+        );
+        return {
+          [member]: await this.#admit(source, page[member] as unknown[]),
+          nextCursor: page.nextCursor,
+        } as typeof page;
       });
     }
     if (offered.has("tools")) {
       server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => {
         const parts = { settings: this.#settings, context: this.#context };
-        const result = await this.#step((client) => callTool({ ...parts, client }, params, mcpReq.signal)).catch((error) => {
-          this.#settings.log(messageOf(error));
-          return failure("The server is not available.");
-        });
+        const result = await this.#step((client) => callTool({ ...parts, client }, params, mcpReq.signal)).catch(
+          (error) => {
+            this.#settings.log(messageOf(error));
+            return failure("The server is not available.");
+          },
+        );
         if (result.isError) await endResidentsIfClosed(this.#run);
         return result;
       });
     }
     if (offered.has("resources")) {
       server.setRequestHandler("resources/read", ({ method, params: { uri } }, { mcpReq: { signal } }) =>
-        this.#fetch("mcp.resource", (client) => client.request({ method, params: { uri } }, { signal, timeout: UPSTREAM_TIMEOUT_MS })),
+        this.#fetch("mcp.resource", (client) =>
+          client.request({ method, params: { uri } }, { signal, timeout: UPSTREAM_TIMEOUT_MS }),
+        ),
       );
     }
     if (offered.has("prompts")) {

@@ -48,7 +48,12 @@ export async function connectUpstream(
 }
 
 /** All that a server says of itself and its tools. A policy pins each of these by its digest. */
-export async function descriptionsOf({ client }: Upstream): Promise<{ tools: Tool[]; instructions: string | undefined }> {
+export async function descriptionsOf({
+  client,
+}: Upstream): Promise<{ tools: Tool[]; instructions: string | undefined }> {
   const hasTools = client.getServerCapabilities()?.tools !== undefined;
-  return { tools: hasTools ? (await client.listTools()).tools : [], instructions: client.getInstructions() || undefined };
+  return {
+    tools: hasTools ? (await client.listTools()).tools : [],
+    instructions: client.getInstructions() || undefined,
+  };
 }

@@ -72,12 +72,24 @@ function builtIn(name: string, node: syntax.CallExpression, names: Names): Expre
   switch (name) {
     case "ask": {
       const usage = 'ask(value, "question", "Type")';
-      return { kind: "ask", about: operand(first), question: textAt(second, node, usage), type: typeAt(third, node, usage) };
+      return {
+        kind: "ask",
+        about: operand(first),
+        question: textAt(second, node, usage),
+        type: typeAt(third, node, usage),
+      };
     }
     case "parse":
-      return compute({ operation: "parse", as: describeType(typeAt(second, node, 'parse(value, "Type")')) }, operand(first));
+      return compute(
+        { operation: "parse", as: describeType(typeAt(second, node, 'parse(value, "Type")')) },
+        operand(first),
+      );
     case "find":
-      return compute({ operation: "find", field: textAt(second, node, 'find(list, "field", value)') }, operand(first), operand(third));
+      return compute(
+        { operation: "find", field: textAt(second, node, 'find(list, "field", value)') },
+        operand(first),
+        operand(third),
+      );
     case "concat":
       return compute({ operation: "concat" }, ...node.arguments.map(operand));
     default:
@@ -101,7 +113,8 @@ function call(node: syntax.CallExpression, names: Names): Expression {
     throw new PlanError(node, "Only the listed tools, and ask, parse, find and concat, can be called.");
   }
   const [input, extra] = node.arguments;
-  if (extra || (input && input.type !== "ObjectExpression")) throw new PlanError(node, `Write ${tool}({ name: value }).`);
+  if (extra || (input && input.type !== "ObjectExpression"))
+    throw new PlanError(node, `Write ${tool}({ name: value }).`);
   return { kind: "call", tool, arguments: input ? fieldsOf(input, names) : [] };
 }
 
@@ -113,7 +126,8 @@ function member({ object, property, computed }: syntax.MemberExpression, names: 
   if (typeof step !== "string" && !(typeof step === "number" && Number.isInteger(step))) {
     throw new PlanError(property, "An index is a fixed name or number. Use find() or a loop.");
   }
-  if (whole.kind !== "compute" || whole.operation.operation !== "pick") return compute({ operation: "pick", path: [step] }, whole);
+  if (whole.kind !== "compute" || whole.operation.operation !== "pick")
+    return compute({ operation: "pick", path: [step] }, whole);
   return compute({ operation: "pick", path: [...whole.operation.path, step] }, ...whole.operands);
 }
 

@@ -87,12 +87,18 @@ export class Interpreter {
       }
       case "for": {
         const list = await this.evaluate(statement.list, plan);
-        const branch = await run.branch({ plan, condition: await this.#compute({ operation: "length" }, [list], plan) });
+        const branch = await run.branch({
+          plan,
+          condition: await this.#compute({ operation: "length" }, [list], plan),
+        });
         const rounds = Number(branch.condition);
         if (rounds > LONGEST_LOOP) throw new Refusal("limit", `A loop has at most ${LONGEST_LOOP} rounds.`);
         for (let round = 0; round < rounds; round++) {
           this.#effects.step();
-          this.#handles.set(statement.slot, await this.#compute({ operation: "pick", path: [round] }, [list], branch.plan));
+          this.#handles.set(
+            statement.slot,
+            await this.#compute({ operation: "pick", path: [round] }, [list], branch.plan),
+          );
           await this.execute(statement.body, branch.plan);
         }
         return this.#leave(branch.plan, statement.assigns);
@@ -119,6 +125,11 @@ export class Interpreter {
       if (value.kind === "literal") literals.push([name, value.content]);
       else handles.push([name, await this.evaluate(value, plan)]);
     }
-    return this.#effects.call({ tool, arguments: Object.fromEntries(literals), handles: Object.fromEntries(handles), plan });
+    return this.#effects.call({
+      tool,
+      arguments: Object.fromEntries(literals),
+      handles: Object.fromEntries(handles),
+      plan,
+    });
   }
 }

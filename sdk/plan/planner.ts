@@ -62,7 +62,8 @@ export class Planner {
     this.#parentage = parentage;
     this.#kernel = new Residence(run.id, limits, async () => new Kernel());
     this.#context = new Context(async () => run);
-    if (instructions) this.#context.add([{ source: "system.prompt", content: contentOf(instructions), ifUnseen: true }]);
+    if (instructions)
+      this.#context.add([{ source: "system.prompt", content: contentOf(instructions), ifUnseen: true }]);
     this.#context.add(descriptionsOf(tools));
   }
 
@@ -81,7 +82,10 @@ export class Planner {
   async resume(request: number): Promise<unknown> {
     const [settings, executors] = [this.#settings, this.#executors];
     const allowed = await authorize(settings, () => resumeIn(settings, this.run, request, executors));
-    const { status, result } = await runTool(settings, allowed, executors, { toolCallId: `request-${request}`, messages: [] });
+    const { status, result } = await runTool(settings, allowed, executors, {
+      toolCallId: `request-${request}`,
+      messages: [],
+    });
     if (status === "error") throw result;
     return result;
   }
@@ -94,7 +98,7 @@ export class Planner {
 
   async close(): Promise<void> {
     try {
-      await this.#context.after(() => (this.#parentage ? this.#handBack(this.#parentage) : this.run.close().then()));
+      await this.#context.after<unknown>(() => (this.#parentage ? this.#handBack(this.#parentage) : this.run.close()));
     } finally {
       await Promise.all([this.#kernel.end(), endResidents(this.run.id)]);
     }
@@ -106,7 +110,10 @@ export class Planner {
     const { model, quarantine = model, instructions, errorDelayMs = 2000 } = settings;
     const { context } = await run.state();
     if (context === null || isUntrusted(context)) {
-      throw new Refusal("forbidden", "The policy does not trust the prompt or a tool's description, so no planner may see it.");
+      throw new Refusal(
+        "forbidden",
+        "The policy does not trust the prompt or a tool's description, so no planner may see it.",
+      );
     }
     const given = await this.#given(kernel, inputs);
     const brief = { model, tools: this.#tools, instructions, turns: kernel.turns, variables: [...given.keys()] };
@@ -138,7 +145,9 @@ export class Planner {
     this.#kernel.weigh(kernel.bytes);
     const all = new Map<string, Variable | Input>([...(await this.#visible(kernel)), ...Object.entries(inputs)]);
     const mayAssign = (name: string) => kernel.variables.has(name) || this.#parentage?.writes.includes(name) === true;
-    return new Map([...all].map(([name, held]) => [{ name, type: held.type ?? "Json", isMutable: mayAssign(name) }, held]));
+    return new Map(
+      [...all].map(([name, held]) => [{ name, type: held.type ?? "Json", isMutable: mayAssign(name) }, held]),
+    );
   }
 
   /** A child's handles name nothing in its parent, so its variables go back as the one value that its run returns. */
@@ -150,7 +159,10 @@ export class Planner {
     const { returned } = await this.run.close({ returns: record?.value });
     if (!returned) return;
     for (const [name, { type }] of written) {
-      const picked = await parent.run.compute({ compute: { operation: "pick", path: [name] }, operands: [returned.value] });
+      const picked = await parent.run.compute({
+        compute: { operation: "pick", path: [name] },
+        operands: [returned.value],
+      });
       await parent.#kernel.use(({ variables }) => variables.set(name, { handle: picked.value, type }));
     }
   }

@@ -1,0 +1,35 @@
+import { CONSOLE, type Mode } from "../../flow/events/scalars.ts";
+import { adminGrantsOf } from "../../flow/governance/people.ts";
+import { parsePolicy } from "../../flow/policy/parse.ts";
+import { createKey } from "../../gate-worker/governance/keys.ts";
+import { createSystem } from "../../gate-worker/governance/systems.ts";
+import { invite } from "../../gate-worker/people/invite.ts";
+import type { Services } from "../../gate-worker/services.ts";
+import { POLICY_PATH } from "../../gate-worker/tree/put-tree.ts";
+
+export interface Onboarding {
+  readonly name: string;
+  readonly mode: Mode;
+  readonly policy: string;
+  /** The sources that this kind of agent attests. Its key may vouch for no other. */
+  readonly attests: readonly string[];
+}
+
+/** Creates the system, a key for its agent, and an invite for whoever runs it. */
+export async function onboard(services: Services, { name, mode, policy, attests }: Onboarding) {
+  const { sources, rules } = parsePolicy(policy);
+  await createSystem(services, CONSOLE, { name, mode, files: new Map([[POLICY_PATH, policy]]) });
+
+  const vouched = attests.filter((source) => sources.get(source)?.label.startsWith("trusted"));
+  const rights = [`gate:${name}`, ...vouched.map((source) => `attest:${source}`)];
+  const { secret } = await createKey(services, CONSOLE, { name: `Agent of ${name}`, rights });
+
+  const isFirst = adminGrantsOf(services.gate.governance, new Date(services.clock()).toISOString()).length === 0;
+  const { link } = await invite(services, CONSOLE, {
+    roles: ["auditor", "operator", ...(isFirst ? (["admin"] as const) : [])],
+    groups: [...rules.values()].flatMap((rule) => (rule.kind === "approve" ? rule.group : [])),
+    systems: isFirst ? undefined : [name],
+    clearance: "confidential",
+  });
+  return { key: secret, link };
+}
