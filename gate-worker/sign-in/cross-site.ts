@@ -10,5 +10,7 @@ export function isCrossSite({ method, headers }: Pick<Request, "method" | "heade
   if (site !== null && site !== "same-origin") return true;
   // Under a strict referrer policy our own forms are posted with the origin "null".
   if (origin === null || origin === "null") return origin !== null && site === null;
-  return origin !== publicUrl && URL.parse(origin)?.host !== headers.get("host");
+  // On its own host the server also answers as 127.0.0.1, or on a forwarded port.
+  const isLocal = /^http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/.test(origin);
+  return origin !== publicUrl && !(isLocal && origin === `http://${headers.get("host")}`);
 }

@@ -1,4 +1,5 @@
 import type { AuthContext } from "better-auth";
+import { APIError, createAuthMiddleware } from "better-auth/api";
 import { genericOAuth } from "better-auth/plugins/generic-oauth";
 import { whyVoid } from "../../flow/governance/permit-invites.ts";
 import { join } from "../people/accept.ts";
@@ -60,3 +61,8 @@ export function oidc(
     ],
   });
 }
+
+/** better-auth would also take an ID token from the client, with no nonce of ours: whoever had seen one could use it. */
+export const onlyByRedirect = createAuthMiddleware(async ({ body }) => {
+  if (body?.idToken !== undefined) throw new APIError("BAD_REQUEST", { message: "Sign in through the provider." });
+});

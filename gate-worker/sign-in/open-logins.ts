@@ -6,7 +6,7 @@ import type { Services } from "../services.ts";
 import { authOptions } from "./auth-options.ts";
 import { identityProvider } from "./identity-provider.ts";
 import type { Login, Logins } from "./login.ts";
-import { oidc } from "./oidc.ts";
+import { oidc, onlyByRedirect } from "./oidc.ts";
 import { passkey } from "./passkey.ts";
 import { startSession } from "./session.ts";
 
@@ -25,7 +25,11 @@ function singleSignOn(services: Services): Logins["answer"] {
   const provider = identityProvider();
   if (!provider) throw new Refusal("not-found", "No identity provider is configured.");
   const context = (): Promise<Pick<AuthContext, "internalAdapter">> => auth.$context;
-  const auth = betterAuth({ ...authOptions(services), plugins: [oidc(services, provider, context)] });
+  const auth = betterAuth({
+    ...authOptions(services),
+    hooks: { before: onlyByRedirect },
+    plugins: [oidc(services, provider, context)],
+  });
   return auth.handler;
 }
 

@@ -5,6 +5,7 @@ import { TextField } from "../../../../components/ui/field.tsx";
 import { Notice } from "../../../../components/ui/notice.tsx";
 import { Untrusted } from "../../../../components/ui/untrusted.tsx";
 import { whyVoid } from "../../../../flow/governance/permit-invites.ts";
+import { isOn } from "../../../../flow/governance/settings.ts";
 import { settledBy } from "../../../../gate-worker/people/accept.ts";
 import { inviteBySecret } from "../../../../gate-worker/people/invite.ts";
 import { nowOf } from "../../../../gate-worker/people/now.ts";
@@ -29,6 +30,18 @@ function VoidInvite({ reason }: { reason: string }) {
   );
 }
 
+function OwnInvite() {
+  return (
+    <>
+      <h1 className={HEADING}>You made this link.</h1>
+      <p className="text-muted">It is still open. Pass it on: nobody grants to themselves.</p>
+      <ButtonLink href="/settings/people" size="large">
+        Back to people
+      </ButtonLink>
+    </>
+  );
+}
+
 /** Opening it changes nothing, so a mail scanner does not spend the link. */
 export default async function InvitePage({ params }: { params: Promise<{ secret: string }> }) {
   const { secret } = await params;
@@ -41,9 +54,14 @@ export default async function InvitePage({ params }: { params: Promise<{ secret:
   if (reason) return <VoidInvite reason={reason} />;
 
   const { actor, body } = invite.created;
-  const viewer = body.person === undefined ? await currentViewer() : undefined;
+  const viewer = await currentViewer();
+  if (viewer?.person === actor && !isOn(governance, "singlePerson")) return <OwnInvite />;
+
   const profiles = await profilesOf(services, [actor, viewer?.person ?? actor]);
-  const [inviter, own] = [profiles.get(actor), viewer && profiles.get(viewer.person)];
+  const [inviter, own] = [
+    profiles.get(actor),
+    viewer && body.person === undefined ? profiles.get(viewer.person) : undefined,
+  ];
   const settled = await settledBy(services, invite);
   const hasJoined = body.person !== undefined && governance.people.has(body.person);
 
