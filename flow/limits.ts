@@ -7,6 +7,8 @@ export const LIMITS = {
   nesting: 64,
   eventsPerBatch: 1000,
   valuesPerRun: 100_000,
+  /** The gate holds a run's content in memory while it decides for it. */
+  contentPerRun: 256 * MIB,
   policyBytes: MIB,
   /** With `parentsPerValue`, keeps the largest decision far inside a leaf's 65,535 bytes. */
   argumentsPerCall: 64,

@@ -13,11 +13,10 @@ export interface Holder {
   withServices<Result>(work: (services: Services) => Promise<Result>): Promise<Result>;
 }
 
-export type Work<Start, Input> = (
-  start: Start,
-  input: Input,
-  terminal: Terminal,
-) => Promise<ExitStatus | undefined> | Promise<void>;
+// biome-ignore lint/suspicious/noConfusingVoidType: a task that returns nothing is done
+type Ending = ExitStatus | void;
+
+export type Work<Start, Input> = (start: Start, input: Input, terminal: Terminal) => Promise<Ending>;
 
 /** The tasks of the command files that are loaded. */
 export const TASKS = new Map<string, Work<Holder, never>>();

@@ -11,6 +11,8 @@ tool note(text: Text) up to secret returns trusted internal
 tool send(to: List(Email) critical, body?: Text critical) up to secret returns trusted internal
 tool rate(stars: Int critical) up to secret returns trusted public
 tool publish(ok: Bool critical) returns trusted public
+tool remove(file: Text critical) up to secret
+endorse remove.file as one of prompt
 allow any -> inbox.query, directory.query, note.text
 endorse send.to as one of prompt, inbox.sender, inbox.owner, directory
 endorse rate.stars as Int(1..5)
@@ -64,6 +66,18 @@ describe("one of", () => {
     expect(verdictTo(agent, "ada@example.com", "mallory@example.net")).toBe("block");
     expect(verdictTo(agent, "da@example.com")).toBe("block");
     expect(verdictTo(agent, "ada@example.co")).toBe("block");
+  });
+
+  test("takes a text only as the set spells it", () => {
+    const agent = tainted();
+    agent.attest("prompt", "Remove 'old notes.txt'.");
+    const remove = (file) => agent.together([["remove", { file }]])[0].verdict;
+    expect(["old notes.txt ", "Old notes.txt", "notes", "old notes.txt"].map(remove)).toEqual([
+      "block",
+      "block",
+      "block",
+      "allow",
+    ]);
   });
 
   test("takes a trusted field or a writable one, and nothing else of an untrusted result", () => {

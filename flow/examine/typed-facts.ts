@@ -33,6 +33,8 @@ function typedFact(evidence: Evidence, { line, as }: TypedRule, type: ValueType,
   const set = trustedSet(evidence, as.oneOf, elementType);
   const matches = new Map<string, Match>();
   for (const element of elements) {
+    // A text runs as it was written, so spaces around it would be bits that no capacity counts.
+    if (elementType.kind === "Text" && typeof element === "string" && element !== element.trim()) return undefined;
     const key = matchKey(elementType, element);
     const match = key === undefined ? undefined : set.find(key);
     if (!match) return undefined;

@@ -12,6 +12,8 @@ export type Api = OpenAPIHono<ApiEnvironment>;
 export interface Caller {
   readonly actor: string;
   readonly repeatable?: Repeatable | undefined;
+  /** The size of the request, which counts against the queue while it waits. */
+  readonly bytes: number;
 }
 
 const IDEMPOTENCY_KEY_LENGTH = 255;
@@ -69,15 +71,16 @@ function bodyOf(text: string): unknown {
 
 function callerOf(context: Context<ApiEnvironment>, text: string): Caller {
   const actor = context.get("key");
+  const bytes = text.length;
   const key = context.req.header("idempotency-key");
-  if (key === undefined) return { actor };
+  if (key === undefined) return { actor, bytes };
   if (key === "" || key.length > IDEMPOTENCY_KEY_LENGTH) {
     throw new Refusal("invalid", `An Idempotency-Key has 1 to ${IDEMPOTENCY_KEY_LENGTH} characters.`);
   }
   // One sender at most is told "false", so only that one runs the tool.
   context.header("idempotent-replayed", "false");
   const onRepeat = () => context.header("idempotent-replayed", "true");
-  return { actor, repeatable: { key: `${actor} ${key}`, request: `${context.req.path}\n${text}`, onRepeat } };
+  return { actor, bytes, repeatable: { key: `${actor} ${key}`, request: `${context.req.path}\n${text}`, onRepeat } };
 }
 
 /** A write: JSON in, JSON out, described in the OpenAPI document by the schemas that check it. */

@@ -1,4 +1,4 @@
-import type { LiveFamily } from "./load-family.ts";
+import { type LiveFamily, memoryOf } from "./load-family.ts";
 
 /** Parsed content and match indexes come on top, so the heap holds a small multiple of this. */
 const CACHE_BYTES = 64 * 1024 * 1024;
@@ -19,8 +19,9 @@ export class FamilyCache {
   /** Also for a family that was used, or has grown. */
   set(root: string, live: LiveFamily): void {
     this.drop(root);
-    this.#held.set(root, { live, counted: live.bytes });
-    this.#bytes += live.bytes;
+    const counted = memoryOf(live);
+    this.#held.set(root, { live, counted });
+    this.#bytes += counted;
   }
 
   /** All who ask for one family at once share one load, and so one state. */

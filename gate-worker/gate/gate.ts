@@ -26,6 +26,7 @@ export interface RunWrite<Reply> {
   /** The system, where this write opens the run. */
   readonly opens?: string;
   readonly repeatable?: Repeatable | undefined;
+  readonly bytes?: number;
   /** May run more than once, and must have no effect but through the session. */
   work(session: Session): void;
   reply(written: Written): Reply;
@@ -84,6 +85,7 @@ export class Gate {
         ...write.repeatable,
         repeat: (leaves) => this.#repeat(write, leaves.map(eventOf)),
       },
+      bytes: write.bytes,
       prepare: () => (this.#isReady(root, write.opens) ? undefined : this.#load(root, write.opens)),
       decide: (transaction) => this.#decide(transaction, root, write),
     });

@@ -14,18 +14,21 @@ export interface LiveFamily {
   readonly content: RunContent;
   /** By commitment, in base64url. An event that repeats a commitment stores its content again, under the same salt. */
   readonly salts: Map<string, string>;
-  /** Roughly what it takes in memory. */
-  bytes: number;
+  contentBytes: number;
+  events: number;
 }
 
 /** About what the state of one event takes, apart from its content. */
-export const BYTES_PER_EVENT = 1500;
+const BYTES_PER_EVENT = 1500;
+
+export const memoryOf = ({ contentBytes, events }: LiveFamily): number => contentBytes + events * BYTES_PER_EVENT;
 
 export const emptyFamily = (): LiveFamily => ({
   family: initialFamily(),
   content: new RunContent(),
   salts: new Map(),
-  bytes: 0,
+  contentBytes: 0,
+  events: 0,
 });
 
 /** The events of a run and of all its descendants, in the order of the log. */
@@ -45,11 +48,11 @@ export async function loadFamily(log: LogReader, governance: Governance, root: s
   const live = emptyFamily();
   const events = await familyEvents(log, root);
   for (const event of events) evolve(governance, live.family, event);
-  live.bytes = events.length * BYTES_PER_EVENT;
+  live.events = events.length;
   for (const [commitment, { content, salt }] of await log.content(contentRefsOf(events))) {
     live.content.add(commitment, content as Json);
     live.salts.set(commitment, salt);
-    live.bytes += JSON.stringify(content).length;
+    live.contentBytes += JSON.stringify(content).length;
   }
   return live;
 }

@@ -6,13 +6,15 @@ import { examine } from "../../flow/examine/examine.ts";
 import type { Evidence } from "../../flow/examine/trusted-set.ts";
 import type { Governance } from "../../flow/governance/state.ts";
 import type { Json } from "../../flow/json.ts";
+import { LIMITS } from "../../flow/limits.ts";
+import { Refusal } from "../../flow/refusal.ts";
 import { evolve } from "../../flow/run/evolve.ts";
 import { type Place, type Scope, scopeOf } from "../../flow/run/scope.ts";
 import { SALT_BYTES } from "../../ledger/format/commitment.ts";
 import type { Transaction } from "../../ledger/log.ts";
 import { pooledRandom } from "../../ledger/store/random.ts";
 import { measured } from "./content-limits.ts";
-import { BYTES_PER_EVENT, type LiveFamily } from "./load-family.ts";
+import type { LiveFamily } from "./load-family.ts";
 
 export interface SessionState {
   readonly governance: Governance;
@@ -49,10 +51,13 @@ export class Session {
   commit(content: Json, salt: Uint8Array = pooledRandom(SALT_BYTES)): string {
     const { live } = this.#state;
     const bytes = measured(content);
+    if (live.contentBytes + bytes > LIMITS.contentPerRun) {
+      throw new Refusal("limit", "The run would hold more than 256 MiB of content (contentPerRun). Open another.");
+    }
     const commitment = this.#transaction.commit(content, salt);
     live.content.add(commitment, content);
     live.salts.set(commitment, Buffer.from(salt).toString("base64url"));
-    live.bytes += bytes;
+    live.contentBytes += bytes;
     this.#stored.add(commitment);
     return commitment;
   }
@@ -61,7 +66,8 @@ export class Session {
   restate(commitment: string): string {
     if (this.#stored.has(commitment)) return commitment;
     const { content, salts } = this.#state.live;
-    return this.commit(content.get(commitment), Buffer.from(salts.get(commitment) ?? "", "base64url"));
+    this.#stored.add(commitment);
+    return this.#transaction.commit(content.get(commitment), Buffer.from(salts.get(commitment) ?? "", "base64url"));
   }
 
   /** Examines, decides, appends and folds. Returns the index of the command's first event. */
@@ -73,7 +79,7 @@ export class Session {
       const event = eventOf(this.#transaction.append(draft)) as Event<RunEventType>;
       this.events.push(event);
       evolve(governance, live.family, event);
-      live.bytes += BYTES_PER_EVENT;
+      live.events++;
     }
     return place.index;
   }

@@ -15,7 +15,11 @@ const receipt = z.object({ index: z.int() });
 
 type ReportedEvent = z.infer<typeof reportedEvent>;
 
-function report({ gate, pseudonyms }: Services, { actor, repeatable }: Caller, events: readonly ReportedEvent[]) {
+function report(
+  { gate, pseudonyms }: Services,
+  { actor, repeatable, bytes }: Caller,
+  events: readonly ReportedEvent[],
+) {
   const streams = new Map<string, string>();
   for (const { stream, type, data } of events) {
     measured(data);
@@ -37,6 +41,7 @@ function report({ gate, pseudonyms }: Services, { actor, repeatable }: Caller, e
       });
     },
     {
+      bytes,
       streams: [...streams.values()],
       idempotency: repeatable && {
         ...repeatable,
