@@ -1,0 +1,58 @@
+import { difference } from "../../flow/replay/difference.ts";
+import { blaming, Flaw, type PackFiles } from "../archive/files.ts";
+import { readText } from "../archive/read-text.ts";
+import type { Manifest } from "../pack/manifest.ts";
+import type { AttachmentCheck } from "../verify/attachment-check.ts";
+import { dayOf } from "./figures/calendar.ts";
+import { FiguresFold } from "./figures/fold.ts";
+import type { Subject } from "./figures/section.ts";
+import { REPORT_FORMAT, REPORT_PATHS, reportSchema } from "./report.ts";
+import { csvFilesOf } from "./tables.ts";
+
+const MAX_REPORT_BYTES = 256 * 2 ** 20;
+
+const { json: PATH } = REPORT_PATHS;
+
+async function readReport(files: PackFiles) {
+  const text = await readText(files, PATH, MAX_REPORT_BYTES);
+  const { data } = reportSchema.safeParse(await blaming(PATH, () => JSON.parse(text)));
+  if (!data) throw new Flaw(PATH, `is not of the format ${REPORT_FORMAT}.`);
+  await blaming(PATH, () => dayOf(data.making.time, data.subject.timeZone));
+  return data;
+}
+
+/** A pack has no end in time where its period was not over, though the report may have been asked for one. */
+function isOfPack({ from, until }: Subject, { scope }: Manifest, isOver: boolean): boolean {
+  if (scope.kind !== "period" || scope.from !== from) return false;
+  return scope.until === null ? !isOver : scope.until === until;
+}
+
+/** Makes a report's figures and tables again from the verified events of its pack. */
+export async function checkReport(files: PackFiles, manifest: Manifest): Promise<AttachmentCheck | undefined> {
+  if (!files.has(PATH)) return undefined;
+  const report = await readReport(files);
+  const fold = new FiguresFold(report.subject);
+  const paths: string[] = [PATH];
+  return {
+    paths,
+    fold: (event, governance) => fold.fold(event, governance),
+    async finish() {
+      const [fault] = report.making.faults;
+      if (fault) throw new Flaw(PATH, `says that the log failed its checks when the report was made. ${fault}`);
+      const figures = fold.figures();
+      if (report.log !== manifest.origin || !isOfPack(report.subject, manifest, figures.extent.isOver)) {
+        throw new Flaw(PATH, "is of another log or period than its pack.");
+      }
+      const differs = difference(figures, report.figures);
+      if (differs) throw new Flaw(PATH, `has a figure that the events do not give: ${differs.join(".")}.`);
+      for (const [path, text] of csvFilesOf({ ...report, figures })) {
+        const isSame = (await readText(files, path, MAX_REPORT_BYTES)) === text;
+        if (!isSame) throw new Flaw(path, "is not the table that the events give.");
+        paths.push(path);
+      }
+      return [
+        `Every figure in ${PATH} and in its tables was counted again from the events, and agrees. Its names, reasons and profile texts are the server's word.`,
+      ];
+    },
+  };
+}

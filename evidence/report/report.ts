@@ -1,0 +1,56 @@
+import { z } from "zod";
+import { PROFILE_TEXTS } from "../../flow/events/compliance.ts";
+import { systemName, time } from "../../flow/events/scalars.ts";
+import type { Figures } from "./figures/fold.ts";
+
+/** The figures and the tables of this format are fixed for good: `verify` makes them again and compares. */
+export const REPORT_FORMAT = "flowledger-report/1";
+
+export const REPORT_PATHS = { json: "report.json", pdf: "report.pdf", verifier: "verify.html" } as const;
+
+/** Null where the content was erased or purged. */
+const quoted = z.record(z.string(), z.string().nullable());
+
+/** What the vault held when the report was made. Leaves hold only pseudonyms and commitments, so a pack cannot check it. */
+const words = z.strictObject({
+  /** By principal, and by the pseudonym of a model or an agent version. */
+  names: quoted,
+  /** By event. */
+  reasons: quoted,
+  profile: z.partialRecord(z.enum(PROFILE_TEXTS), z.string()).nullable(),
+});
+export type Words = z.infer<typeof words>;
+
+/** What the server found as it made the report. It is about the log as it then was, and not about the period. */
+const making = z.strictObject({
+  time,
+  by: z.string(),
+  software: z.string(),
+  /** The log is the demo's. */
+  fiction: z.boolean(),
+  /** Why the log failed its checks. Empty if it passed. */
+  faults: z.array(z.string()),
+  /** How far outside parties vouched for the period's events. */
+  anchored: z.enum(["all", "some", "none"]),
+  /** What bears on the period, and happened after it. */
+  since: z.array(z.string()),
+});
+export type Making = z.infer<typeof making>;
+
+export const reportSchema = z.strictObject({
+  format: z.literal(REPORT_FORMAT),
+  log: z.string(),
+  subject: z.strictObject({ system: systemName, from: time.nullable(), until: time.nullable(), timeZone: z.string() }),
+  making,
+  figures: z.unknown(),
+  words,
+});
+
+type Frame = Omit<z.infer<typeof reportSchema>, "figures">;
+
+export type FullReport = Frame & { readonly figures: Figures };
+
+/** It has no figures where the log is too damaged to be read. */
+export type Report = FullReport | (Frame & { readonly figures: null });
+
+export const NO_WORDS: Words = { names: {}, reasons: {}, profile: null };

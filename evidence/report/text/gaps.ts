@@ -1,0 +1,111 @@
+import { localTime } from "../figures/calendar.ts";
+import type { Figures } from "../figures/fold.ts";
+import { millisecondsOf, sumOf } from "../figures/section.ts";
+import type { FullReport } from "../report.ts";
+import { cite, counted, lengthOf, listed, number, PROFILE_FIELD_NAMES, percent } from "./wording.ts";
+
+export interface Gap {
+  readonly name: string;
+  /** Absent where the log shows no such gap. */
+  readonly text?: string | undefined;
+}
+
+const sentences = (...parts: (string | false)[]): string | undefined => parts.filter(Boolean).join(" ") || undefined;
+
+function coverage({ figures: { extent }, subject }: FullReport) {
+  const local = (time: string) => localTime(time, subject.timeZone);
+  const { registered, isOver, covered } = extent;
+  return sentences(
+    registered !== null &&
+      subject.from !== null &&
+      registered.time > subject.from &&
+      `Nothing is known from before ${local(registered.time)}, when the system was registered${cite([registered])}.`,
+    subject.until !== null && !isOver && `The period was not over. This report ends at ${local(covered.until)}.`,
+  );
+}
+
+function observing({ governance, calls }: Figures) {
+  const spans = governance.modes.filter(({ mode }) => mode === "observe");
+  if (spans.length + calls.observed.count === 0) return undefined;
+  const { observed, blockedInVain } = calls;
+  return `For ${lengthOf(spans)} the gate recorded and did not enforce${cite(spans)}. ${counted(observed.count, "call")} went ahead, ${number(blockedInVain.count)} of them against a block.`;
+}
+
+function downtime({ outages, extent }: Figures) {
+  if (outages.length === 0) return undefined;
+  const share = percent(sumOf(outages, millisecondsOf), millisecondsOf(extent.covered));
+  const unexplained = outages.filter(({ cause }) => cause !== "stopped").length;
+  return `No server is shown to have run for ${lengthOf(outages)} (${share} of the time), in ${counted(outages.length, "span")}, ${number(unexplained)} of them with no orderly stop.`;
+}
+
+function unanchored({ figures: { anchoring }, making }: FullReport) {
+  const late = anchoring.unanchored.filter(({ anchoredBy }) => anchoredBy !== null);
+  const tail = anchoring.unanchored.find(({ anchoredBy }) => anchoredBy === null);
+  const since = { all: "They have been anchored since.", some: "Some still have none.", none: "They still have none." };
+  return sentences(
+    late.length > 0 && `Events waited past the deadline for an anchor in ${counted(late.length, "span")}, ${lengthOf(late)} in all.`,
+    tail !== undefined &&
+      `Events ${tail.first} to ${tail.last} had no anchor at the period's end, after up to ${lengthOf([tail])}. ${since[making.anchored]}`,
+  );
+}
+
+function secondHand({ use, calls, keeping }: Figures) {
+  return sentences(
+    use.importedRuns + calls.imported.count > 0 &&
+      `${counted(calls.imported.count, "call")} in ${counted(use.importedRuns, "run")} came from traces after the fact, and the gate stopped none.`,
+    keeping.reported.count > 0 &&
+      `Other gates reported ${counted(keeping.reported.count, "event")}, of no known system, which nothing here enforced or counts.`,
+  );
+}
+
+function erased({ figures: { keeping }, making }: FullReport) {
+  const items = sumOf(keeping.erasures, (erasure) => erasure.items + erasure.otherItems);
+  return sentences(
+    items > 0 && `${counted(items, "item")} of content and their salts were erased${cite(keeping.erasures)}.`,
+    keeping.purgedItems > 0 && `${counted(keeping.purgedItems, "item")} outlived the retention period and were purged.`,
+    ...making.since,
+  );
+}
+
+function profile({ figures: { governance }, words }: FullReport) {
+  const { event, missing } = governance.profile;
+  const names: Record<string, string> = PROFILE_FIELD_NAMES;
+  if (event === null) return "None was in force: provider, deployer, purpose, risk class and retention are not declared.";
+  return sentences(
+    missing.length > 0 && `Not declared: ${listed(missing.map((field) => names[field]?.toLowerCase() ?? field))}.`,
+    words.profile === null && "Its texts were erased.",
+  );
+}
+
+function weakened({ authority, oversight }: Figures) {
+  const alone = authority.weakenings.filter(({ setting }) => setting === "singlePerson");
+  return sentences(
+    alone.length > 0 && `For ${lengthOf(alone)} the single-person setting let people grant to themselves${cite(alone)}.`,
+    oversight.browserKeys.count > 0 &&
+      `${counted(oversight.browserKeys.count, "signature")} used a key kept in a browser, and not a passkey.`,
+  );
+}
+
+function unreported({ calls, governance }: Figures) {
+  const unversioned = sumOf(governance.versions, ({ model, agent, runs }) => (model && agent ? 0 : runs));
+  return sentences(
+    calls.withoutOutcome > 0 && `${counted(calls.withoutOutcome, "call")} went ahead with no outcome reported.`,
+    unversioned > 0 && `${counted(unversioned, "run")} did not state both a model and an agent version.`,
+  );
+}
+
+/** Every kind of gap that is looked for, with what was found. */
+export function gapsOf(report: FullReport): Gap[] {
+  const { figures } = report;
+  return [
+    { name: "Time not covered", text: coverage(report) },
+    { name: "Observe mode", text: observing(figures) },
+    { name: "Downtime", text: downtime(figures) },
+    { name: "Unanchored spans", text: unanchored(report) },
+    { name: "Imported or reported", text: secondHand(figures) },
+    { name: "Erased content", text: erased(report) },
+    { name: "Incomplete profile", text: profile(report) },
+    { name: "Weakened controls", text: weakened(figures) },
+    { name: "Left out by the agent", text: unreported(figures) },
+  ];
+}

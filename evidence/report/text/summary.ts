@@ -1,0 +1,66 @@
+import { describeDuration } from "../../../ledger/format/duration.ts";
+import type { Figures } from "../figures/fold.ts";
+import type { Making, Report } from "../report.ts";
+import { counted, number, percent } from "./wording.ts";
+
+export interface Integrity {
+  readonly tone: "ok" | "warning" | "danger";
+  readonly title: string;
+  readonly text: string;
+}
+
+const CHECKED = "Each stored event matched the signed tree, and each verdict of the period came out the same when decided again.";
+
+const ANCHORED: Record<Making["anchored"], Integrity> = {
+  all: {
+    tone: "ok",
+    title: "The log passed its checks, and the period is anchored",
+    text: `${CHECKED} A service that the operator chose vouches for every event of the period.`,
+  },
+  some: {
+    tone: "warning",
+    title: "The log passed its checks, but the period is only partly anchored",
+    text: `${CHECKED} For the last events, no other party vouches yet.`,
+  },
+  none: {
+    tone: "warning",
+    title: "The log passed its checks, but the period is not anchored",
+    text: `${CHECKED} No other party vouches for it, so whoever holds the database and the keys could have rewritten it.`,
+  },
+};
+
+export function integrityOf({ making: { faults, anchored } }: Report): Integrity {
+  if (faults.length === 0) return ANCHORED[anchored];
+  return { tone: "danger", title: "The log FAILED verification. Do not rely on this report", text: faults.join(" ") };
+}
+
+export const isEmpty = ({ use }: Figures): boolean => use.days.length === 0;
+
+function whyEmpty({ extent, use }: Figures): string {
+  if (extent.registered === null) return "The system was not yet registered.";
+  if (extent.first === null && !extent.isOver) return "The period has not begun.";
+  const others = use.events > 0 ? `The log has ${counted(use.events, "event")} about its set-up. ` : "";
+  return `${others}This does not show that the system was idle: only that nothing went through the gate.`;
+}
+
+/** What happened, for a reader who stops at page one. It names nobody. */
+export function summaryOf({ figures }: Report): string {
+  if (figures === null) return "The log is damaged, so no figure could be counted and no event is enclosed.";
+  if (isEmpty(figures)) return `No use of the system was recorded in this period. ${whyEmpty(figures)}`;
+  const { use, calls, oversight, findings } = figures;
+  const total = calls.allowed + calls.blocked;
+  const wait = oversight.waits ? `, after a median wait of ${describeDuration(oversight.waits.median)}` : "";
+  const critical = findings.filter(({ severity }) => severity === "critical").length;
+  const inVain = calls.blockedInVain.count + calls.importedBlocks.count;
+  return [
+    `The system began ${counted(use.runs, "run")}, was active on ${counted(use.days.length, "day")} and asked to use a tool ${counted(total, "time")}.`,
+    total > 0 && `The verdict was allow for ${number(calls.allowed)} and block for ${number(calls.blocked)} (${percent(calls.blocked, total)}).`,
+    inVain > 0 && `Of the blocks, ${number(inVain)} only went on record, and stopped nothing.`,
+    calls.requests + oversight.signers.length > 0 &&
+      `People were asked to decide ${counted(calls.requests, "time")}; they approved ${counted(oversight.approved.count, "request")} and rejected ${number(oversight.rejected.count)}${wait}.`,
+    oversight.stops.count > 0 && `The system was stopped ${counted(oversight.stops.count, "time")}.`,
+    findings.length > 0 && `Monitoring raised ${counted(findings.length, "finding")}, ${number(critical)} of them critical.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
