@@ -3,7 +3,7 @@ import type { InjectionKind } from "../../flow/trust-injections.ts";
 import type { FindingRow, Named, RequestRow } from "./rows.ts";
 import type { Counted, Coverage, Timeline } from "./view.ts";
 
-/** Over the `Amount` arguments of all the calls of a view. Sums are exact decimals. */
+/** Over the amounts of all the calls of a view. Sums are exact decimals. */
 export interface Totals {
   readonly currencies: readonly {
     readonly currency: string;

@@ -1,10 +1,9 @@
 import { ROLES, type Role } from "../../flow/events/people.ts";
 import { kindOf } from "../../flow/events/scalars.ts";
 import { accessOf } from "../../flow/governance/people.ts";
-import { requireRight } from "../../flow/governance/state.ts";
+import { type Governance, requireRight } from "../../flow/governance/state.ts";
 import { CONFIDENTIALITIES, type Confidentiality } from "../../flow/label.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import type { Services } from "../services.ts";
 
 /** Who asks, and how far they see. It comes from the governance stream, and is made anew for each request. */
 export interface Reader {
@@ -19,7 +18,7 @@ const KEY_CLEARANCE = "internal";
 
 /** A person reads by their grants of these roles, or of an approver group where `group` is among them. */
 export function readerOf(
-  { gate, clock }: Pick<Services, "gate" | "clock">,
+  { gate, clock }: { readonly gate: { readonly governance: Governance }; readonly clock: () => number },
   id: string,
   through: readonly (Role | "group")[] = ROLES,
 ): Reader {

@@ -4,6 +4,7 @@ import type { Mode, PrincipalKind } from "../../flow/events/scalars.ts";
 import type { Json } from "../../flow/json.ts";
 import type { Confidentiality, Label } from "../../flow/label.ts";
 import type { InjectionKind, Part } from "../../flow/trust-injections.ts";
+import type { Amount } from "../../flow/types/amount.ts";
 
 export interface Named {
   readonly id: string;
@@ -63,6 +64,8 @@ export interface CallRow extends Row {
   readonly via: Via;
   readonly person: Named | null;
   readonly arguments: readonly ArgumentRow[];
+  /** Its tool's first `Amount` argument, where the reader may see it. */
+  readonly amount: Amount | null;
   readonly signers: readonly Named[];
   /** The request that it opened or resumed. */
   readonly request: number | null;

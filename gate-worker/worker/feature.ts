@@ -1,3 +1,4 @@
 import type { Feature } from "../feature.ts";
+import { follow } from "./follow.ts";
 
-export const worker: Feature = {};
+export const worker: Feature = { start: follow };

@@ -1,0 +1,43 @@
+import type { Command } from "commander";
+import { task } from "../console/task.ts";
+import { type DataOptions, dataOption } from "../data-folder.ts";
+import { EXIT } from "../exit.ts";
+
+interface Input {
+  readonly json?: boolean | undefined;
+  readonly rebuild?: boolean | undefined;
+}
+
+const replay = task("replay", async (services, { json, rebuild }: Input, terminal) => {
+  const { replayAll } = await import("../../gate-worker/worker/full-replay.ts");
+  const { events, divergences, stateDigest, withoutContent } = await replayAll(services, {
+    onFault: ({ index, detail }) => terminal.note(`Event ${index}: ${detail}`),
+    onProgress: (done, total) => terminal.progress("Replaying", done, total),
+  });
+  if (rebuild) {
+    const { dropProjections } = await import("../../gate-worker/worker/position.ts");
+    const { project } = await import("../../gate-worker/worker/catch-up.ts");
+    await dropProjections(services);
+    await project(services, events, (done) => terminal.progress("Rebuilding projections", done, events));
+    terminal.note("The projections were dropped and rebuilt.");
+  }
+  if (withoutContent > 0)
+    terminal.note(`The facts of ${withoutContent} events were taken as recorded: content is erased.`);
+  const found = divergences === 1 ? "1 divergence" : `${divergences} divergences`;
+  terminal.print(
+    json
+      ? JSON.stringify({ events, divergences, stateDigest })
+      : `Replayed ${events} events: ${found}.\nState digest: ${stateDigest}`,
+  );
+  return divergences > 0 ? EXIT.refused : EXIT.done;
+});
+
+export function register(program: Command): void {
+  program
+    .command("replay")
+    .description("rebuild label state from event 0, and check every decision again")
+    .option("--rebuild", "also drop the projections and write them anew")
+    .option("--json")
+    .addOption(dataOption())
+    .action((options: DataOptions & Input) => replay(options, { json: options.json, rebuild: options.rebuild }));
+}

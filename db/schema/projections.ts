@@ -1,0 +1,43 @@
+import { sql } from "drizzle-orm";
+import { bigint, boolean, check, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import { bytea } from "../bytea.ts";
+
+// The worker writes these from the log, and can empty and rebuild them at any time. See docs/worker.md.
+
+const eventIndex = (name: string) => bigint(name, { mode: "number" });
+
+export const workerPosition = pgTable(
+  "worker_position",
+  {
+    single: boolean("single").primaryKey().default(true),
+    version: text("version").notNull(),
+    size: eventIndex("size").notNull(),
+    state: text("state").notNull(),
+    mac: text("mac").notNull(),
+  },
+  (table) => [check("worker_position_is_one_row", sql`${table.single}`)],
+);
+
+export const termSegments = pgTable("term_segments", {
+  first: eventIndex("first").notNull(),
+  until: eventIndex("until").primaryKey(),
+  data: bytea("data").notNull(),
+  mac: text("mac").notNull(),
+});
+
+export const eventLinks = pgTable(
+  "event_links",
+  { subject: eventIndex("subject").notNull(), type: text("type").notNull(), index: eventIndex("index").notNull() },
+  (table) => [primaryKey({ columns: [table.subject, table.type, table.index] })],
+);
+
+export const runTallies = pgTable("run_tallies", {
+  run: text("run").primaryKey(),
+  opened: eventIndex("opened").notNull(),
+  closed: eventIndex("closed"),
+  events: integer("events").notNull(),
+  calls: integer("calls").notNull(),
+  blocks: integer("blocks").notNull(),
+  injections: integer("injections").notNull(),
+  bits: integer("bits").notNull(),
+});

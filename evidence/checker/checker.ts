@@ -1,0 +1,94 @@
+import { type Claim, claimOfBranch, claimOfCall, isBacked, judge, raise } from "./claims.ts";
+import { propagate } from "./labels.ts";
+import { Broken, type Fields, type Leaf } from "./leaf.ts";
+import { spendBits, spendRequest, spendSignatures, track } from "./spending.ts";
+import { RunTree } from "./tree.ts";
+
+export interface Violation {
+  readonly index: number;
+  readonly detail: string;
+}
+
+const RUN_STREAM = /^run\/(([^.]*).*)$/;
+
+/**
+ * The second checker. From leaves alone, with no policy, it holds that no label rises without a trust injection, that
+ * no allow has untrusted data at a critical argument, that no request or signature serves twice, and that no run passes
+ * the bit budget. Give it leaves in order, and of each run all that came before; any others may be left out.
+ */
+export class Checker {
+  readonly #trees = new Map<string, RunTree>();
+  #claim: Claim | undefined;
+
+  /** No call or branch still waits for its declassifications. */
+  get isSettled(): boolean {
+    return this.#claim === undefined || isBacked(this.#claim);
+  }
+
+  step(entry: Leaf<unknown>): Violation[] {
+    const leaf = entry as Leaf<Fields>;
+    const [, id, root] = RUN_STREAM.exec(leaf.stream) ?? [];
+    const servesClaim =
+      leaf.type === "declassified" &&
+      leaf.body?.serves === this.#claim?.leaf.index &&
+      leaf.stream === this.#claim?.leaf.stream;
+    const earlier = servesClaim ? [] : this.finish();
+    if (id === undefined || root === undefined) return earlier;
+
+    const tree = this.#trees.get(root) ?? new RunTree();
+    this.#trees.set(root, tree);
+    tree.complaints = [];
+    try {
+      this.#apply(tree, id, leaf);
+    } catch (error) {
+      tree.complaints.push(error instanceof Broken ? error.message : "It lacks the fields of its type.");
+    }
+    if (leaf.type === "run.closed" && id === root) this.forget(root);
+    return [...earlier, ...[...new Set(tree.complaints)].map((detail) => ({ index: leaf.index, detail }))];
+  }
+
+  /** Judges the last call or branch. Call it when there are no more leaves. */
+  finish(): Violation[] {
+    const claim = this.#claim;
+    this.#claim = undefined;
+    return claim ? judge(claim).map((detail) => ({ index: claim.leaf.index, detail })) : [];
+  }
+
+  /** Takes in leaves that were checked before, to go on with a run that was forgotten. */
+  restore(entries: readonly Leaf<unknown>[]): void {
+    const waiting = this.#claim;
+    this.#claim = undefined;
+    for (const entry of entries) this.step(entry);
+    this.finish();
+    this.#claim = waiting;
+  }
+
+  forget(root: string): void {
+    this.#trees.delete(root);
+  }
+
+  #apply(tree: RunTree, id: string, leaf: Leaf): void {
+    const { type, body } = leaf;
+    if (type === "run.opened") {
+      if (tree.conversations.has(id)) throw new Broken("It opens a run a second time, which would empty its context.");
+      const context = body.parent === undefined ? undefined : tree.conversation(body.parent).context;
+      tree.conversations.set(id, { opened: leaf, context, shared: undefined });
+      return;
+    }
+    const run = tree.conversation(id);
+    if (type === "plan.branched") {
+      this.#claim = claimOfBranch(tree, leaf);
+    } else if (type === "call.decided") {
+      this.#claim = claimOfCall(tree, run, leaf);
+      if (body.verdict === "allow" && body.resumes !== undefined) spendRequest(tree, leaf);
+    } else if (type === "declassified") {
+      if (!this.#claim) throw new Broken("It does not follow the call or branch that it serves.");
+      raise(this.#claim, leaf);
+      if (body.channel?.name === "typed") spendBits(tree, body.channel.bits ?? 0);
+      else spendSignatures(tree, run, leaf);
+    } else {
+      propagate(tree, run, leaf);
+      track(tree, leaf);
+    }
+  }
+}

@@ -1,0 +1,81 @@
+import { chooserOf, nodeAt, read } from "./labels.ts";
+import { Broken, known, type Leaf } from "./leaf.ts";
+import { BEST, type Level, levelOf, mix, risesAbove, wordsOf } from "./level.ts";
+import type { Conversation, RunTree } from "./tree.ts";
+
+/** A call or a branch. The declassifications that it relies on follow it at once, so it is judged after them. */
+export interface Claim {
+  readonly leaf: Leaf;
+  readonly tree: RunTree;
+  /** By argument's name, or under the empty name for a branch's condition. Declassifications raise these. */
+  readonly levels: Map<string, Level>;
+}
+
+export function claimOfCall(tree: RunTree, run: Conversation, leaf: Leaf): Claim {
+  const { body } = leaf;
+  if (!body.position) run.shared = run.context;
+  const request = body.resumes === undefined ? undefined : known(tree.requests, body.resumes, "a request");
+  const frozen = request && known(tree.decisions, request.opened.body.call, "a call");
+  const chooser = frozen?.chooser ?? chooserOf(tree, run.shared, body);
+  const inputs =
+    frozen?.inputs ??
+    (body.arguments ?? []).map(({ value }) =>
+      value === undefined ? chooser : mix(chooser, nodeAt(tree, value).level),
+    );
+  tree.decisions.set(leaf.index, { leaf, chooser, inputs });
+
+  const levels = new Map<string, Level>();
+  for (const [position, { name, label }] of (body.checked ?? []).entries()) {
+    const level = tree.capped(levelOf(label), inputs[position] ?? chooser, "An argument");
+    if (name !== null) levels.set(name, level);
+  }
+  const goesAhead = body.verdict === "allow" || body.mode === "observe";
+  if (goesAhead && body.choice?.plan === undefined) read(tree, run, mix(chooser, ...inputs), body);
+  return { leaf, tree, levels };
+}
+
+export function claimOfBranch(tree: RunTree, leaf: Leaf): Claim {
+  nodeAt(tree, leaf.body.plan);
+  return { leaf, tree, levels: new Map([["", nodeAt(tree, leaf.body.condition).level]]) };
+}
+
+/** An endorsement reaches `endorsed` and no further, and each kind moves its own half of the label alone. */
+export function raise({ leaf, levels }: Claim, { body }: Leaf): void {
+  if (leaf.type === "call.decided" && leaf.body.verdict !== "allow")
+    throw new Broken("It serves a call that was blocked.");
+  const name = body.argument ?? "";
+  const held = levels.get(name);
+  if (!held) throw new Broken("It serves an argument that its call does not have.");
+  const most = {
+    trust: body.kind === "endorse" ? Math.max(held.trust, 1) : held.trust,
+    secrecy: body.kind === "release" ? BEST.secrecy : held.secrecy,
+  };
+  const to = levelOf(body.to);
+  levels.set(name, mix(to, most));
+  if (risesAbove(to, most))
+    throw new Broken(`This kind of declassification cannot make ${wordsOf(held)} into ${wordsOf(to)}.`);
+}
+
+/** Whether the declassifications so far account for every label that the claim records. */
+export function isBacked({ leaf, tree, levels }: Claim): boolean {
+  if (leaf.type === "plan.branched") return !risesAbove(levelOf(leaf.body.label), insideOf(leaf, tree, levels));
+  return (leaf.body.checked ?? []).every(
+    ({ name, declassified }) =>
+      declassified === undefined || !risesAbove(levelOf(declassified), levels.get(name ?? "") ?? BEST),
+  );
+}
+
+const insideOf = ({ body }: Leaf, tree: RunTree, levels: Claim["levels"]): Level =>
+  mix(nodeAt(tree, body.plan).level, ...levels.values());
+
+export function judge(claim: Claim): string[] {
+  const { leaf, tree, levels } = claim;
+  const complaints = isBacked(claim) ? [] : ["A label rose without the declassification that must follow it."];
+  if (leaf.type === "plan.branched") {
+    tree.nodes.set(leaf.index, { level: mix(levelOf(leaf.body.label), insideOf(leaf, tree, levels)) });
+  }
+  const reachesCritical = leaf.body.checked?.some(({ name, critical }) => critical && !levels.get(name ?? "")?.trust);
+  if (leaf.body.verdict === "allow" && reachesCritical)
+    complaints.push("Untrusted data was allowed into a critical argument.");
+  return complaints;
+}

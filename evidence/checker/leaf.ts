@@ -1,0 +1,77 @@
+// This folder restates the invariants from the ledger's format alone. It must not import or copy from the rules
+// that it checks: a mistake there would then be made here too.
+
+/** The fields of the bodies that the invariants speak of. Which are present depends on the event's type. */
+export interface Fields {
+  readonly label?: string;
+  readonly stricter?: string;
+  readonly vouches?: boolean;
+  readonly link?: { readonly label: string };
+  readonly choice?: { readonly plan?: number; readonly parents?: readonly number[]; readonly stricter?: string };
+  readonly facts?: { readonly field?: string };
+  readonly content?: string;
+  readonly parent?: string;
+  readonly person?: string | null;
+  readonly child?: string;
+  readonly value?: number;
+  readonly operation?: string;
+  readonly operands?: readonly number[];
+  readonly plan?: number;
+  readonly condition?: number;
+  readonly call?: number;
+  readonly position?: number;
+  readonly resumes?: number;
+  readonly verdict?: string;
+  readonly mode?: string;
+  readonly arguments?: readonly Passed[];
+  readonly checked?: readonly Checked[];
+  readonly kind?: string;
+  readonly serves?: number;
+  readonly argument?: string;
+  readonly from?: string;
+  readonly to?: string;
+  readonly channel?: Channel;
+  readonly request?: number;
+  readonly decision?: string;
+  readonly terms?: readonly { readonly quorum: number }[];
+  readonly expires?: string;
+}
+
+export interface Passed {
+  readonly name: string | null;
+  readonly value?: number;
+  readonly content?: string;
+}
+
+export interface Checked {
+  readonly name: string | null;
+  readonly label: string;
+  readonly declassified?: string;
+  readonly critical?: boolean;
+}
+
+export interface Channel {
+  readonly name: string;
+  readonly bits?: number;
+  readonly request?: number;
+  readonly signatures?: readonly { readonly index: number; readonly signer: string }[];
+}
+
+/** A leaf, parsed as JSON. */
+export interface Leaf<Body = Fields> {
+  readonly index: number;
+  readonly time: string;
+  readonly type: string;
+  readonly stream: string;
+  readonly actor: string;
+  readonly body: Body;
+}
+
+/** Throws, so that one leaf reports the first invariant that it breaks. */
+export class Broken extends Error {}
+
+export function known<Item>(items: ReadonlyMap<number, Item>, index: number | undefined, what: string): Item {
+  const item = items.get(index ?? -1);
+  if (item === undefined) throw new Broken(`It names ${what} that its run does not have.`);
+  return item;
+}

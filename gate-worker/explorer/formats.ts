@@ -1,0 +1,61 @@
+import { DateTime } from "luxon";
+import Papa from "papaparse";
+import type { Row, Rows } from "../queries/rows.ts";
+import type { View } from "../queries/view.ts";
+import { type Cell, COLUMNS } from "./columns.ts";
+
+export const EXPORT_FORMATS = ["csv", "jsonl"] as const;
+export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+
+export interface Encoder<Encoded> {
+  readonly contentType: string;
+  readonly heading: string;
+  lines(rows: readonly Encoded[]): string;
+}
+
+/** Without it Excel reads UTF-8 as the local code page. */
+const BYTE_ORDER_MARK = "\uFEFF";
+/** Excel runs a cell that starts so, in the full-width forms too, and rounds a number of more than 15 digits. */
+const NOT_TAKEN_AS_TEXT = /^(?:\s*[=+\-@＝＋－＠]|[\t\r\n]|\d{16,}$|0\d+$)/;
+/** Excel spills a longer cell into the rows below. */
+const LONGEST_CELL = 32_000;
+
+const fitted = (cell: Cell): Cell =>
+  typeof cell === "string" && cell.length > LONGEST_CELL
+    ? `${cell.slice(0, LONGEST_CELL).toWellFormed()} [cut short]`
+    : cell;
+
+// Every text is quoted, so that a semicolon in it starts no cell where that is the separator.
+const csvLines = (rows: readonly (readonly Cell[])[]): string =>
+  rows.length === 0
+    ? ""
+    : `${Papa.unparse(
+        rows.map((cells) => cells.map(fitted)),
+        { escapeFormulae: NOT_TAKEN_AS_TEXT, quotes: (cell) => typeof cell === "string" },
+      )}\r\n`;
+
+function csvEncoder<V extends View>(view: V, zone: string): Encoder<Rows[V]> {
+  const shared: Record<string, (row: Row) => Cell> = {
+    Event: (row) => row.index,
+    [`Time (${zone})`]: (row) => DateTime.fromISO(row.time, { zone }).toFormat("yyyy-MM-dd HH:mm:ss"),
+    Instant: (row) => row.time,
+    System: (row) => row.system,
+    Run: (row) => row.run,
+    Actor: (row) => row.actor.name,
+  };
+  const columns: [string, (row: Rows[V]) => Cell][] = [...Object.entries(shared), ...Object.entries(COLUMNS[view])];
+  return {
+    contentType: "text/csv; charset=utf-8",
+    heading: BYTE_ORDER_MARK + csvLines([columns.map(([title]) => title)]),
+    lines: (rows) => csvLines(rows.map((row) => columns.map(([, cellOf]) => cellOf(row)))),
+  };
+}
+
+export function encoderOf<V extends View>(view: V, format: ExportFormat, zone: string): Encoder<Rows[V]> {
+  if (format === "csv") return csvEncoder(view, zone);
+  return {
+    contentType: "application/jsonl; charset=utf-8",
+    heading: "",
+    lines: (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join(""),
+  };
+}

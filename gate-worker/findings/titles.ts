@@ -1,0 +1,14 @@
+export const FINDING_TITLES: ReadonlyMap<string, string> = new Map([
+  ["replay-divergence", "The rules would not have written this event"],
+  ["broken-invariant", "An invariant is broken"],
+  ["ledger-damaged", "The stored ledger was altered"],
+  ["repeated-blocks", "A run was blocked again and again"],
+  ["bit-budget-spent", "A run spent its bit budget"],
+  ["no-outcome", "An allowed call has no outcome"],
+  ["rubber-stamping", "An approver signs faster than one can read"],
+  ["invited-by-co-signer", "An approver was invited by their co-signer"],
+  ["anchor-overdue", "Anchoring is overdue"],
+  ["witness-refuses", "A witness refuses this log"],
+]);
+
+export const titleOfFinding = (rule: string): string => FINDING_TITLES.get(rule) ?? rule;

@@ -1,0 +1,41 @@
+import { type Event, type EventType, eventOf } from "../../flow/events/event.ts";
+import type { Services } from "../services.ts";
+import type { Projection } from "./projection.ts";
+import { subjectsOf } from "./subjects.ts";
+
+/** From an event to the later ones that are about it. */
+export const links: Projection = {
+  tables: ["event_links"],
+  version: 1,
+  prepare({ seen }) {
+    const rows = seen.flatMap(({ event }) => subjectsOf(event).map((subject) => ({ subject, event })));
+    if (rows.length === 0) return () => undefined;
+    return (sql) => sql`
+      insert into event_links (subject, type, index)
+      select * from unnest(
+        ${rows.map(({ subject }) => subject)}::bigint[],
+        ${rows.map(({ event }) => event.type)}::text[],
+        ${rows.map(({ event }) => event.index)}::bigint[]
+      ) on conflict do nothing`;
+  },
+};
+
+/** For each subject, oldest first. A link counts only if the checked leaf that it leads to names the subject. */
+export async function followersOf<Type extends EventType>(
+  { database, log }: Services,
+  subjects: readonly number[],
+  types: readonly Type[],
+  size: number,
+): Promise<(subject: number) => Event<Type>[]> {
+  if (subjects.length === 0) return () => [];
+  const rows = await database.sql<{ index: string }[]>`
+    select distinct index from event_links
+    where subject = any(${subjects}::bigint[]) and type = any(${types}::text[]) and index >= 0 and index < ${size}
+    order by index`;
+  const bySubject = new Map(subjects.map((subject): [number, Event<Type>[]] => [subject, []]));
+  for (const event of (await log.leaves(rows.map(({ index }) => Number(index)))).map(eventOf)) {
+    if (!types.includes(event.type as Type)) continue;
+    for (const subject of subjectsOf(event)) bySubject.get(subject)?.push(event as Event<Type>);
+  }
+  return (subject) => bySubject.get(subject) ?? [];
+}

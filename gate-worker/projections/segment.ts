@@ -1,0 +1,92 @@
+import { promisify } from "node:util";
+import { deflateRaw, inflateRaw } from "node:zlib";
+
+/** What events can be filtered and counted by. `terms.ts` says which event has which. */
+export type TermField =
+  | "type"
+  | "system"
+  | "via"
+  | "actor"
+  | "person"
+  | "signer"
+  | "answerable"
+  | "principal"
+  | "tool"
+  | "verdict"
+  | "check"
+  | "mode"
+  | "policy"
+  | "rule"
+  | "integrity"
+  | "confidentiality"
+  | "source"
+  | "kind"
+  | "what"
+  | "channel"
+  | "bits"
+  | "outcome"
+  | "ended"
+  | "decision"
+  | "finding"
+  | "severity"
+  | "has"
+  | "needs";
+
+/** A number that belongs to an event. A later one replaces it. */
+export type Measure = "expires" | "approved" | "waited";
+
+/** A term is only ever added to an event, so segments can be merged, and read twice, without harm. */
+export interface Segment {
+  readonly terms: [field: TermField, value: string, indexes: number[]][];
+  readonly measures: [measure: Measure, index: number, value: number][];
+  /** Each instant at which there are events, in milliseconds, and the first of them. */
+  readonly times: number[];
+  readonly firsts: number[];
+}
+
+export class SegmentBuilder {
+  readonly segment: Segment = { terms: [], measures: [], times: [], firsts: [] };
+  readonly #lists = new Map<TermField, Map<string, number[]>>();
+
+  term(field: TermField, value: string, index: number): void {
+    const values = this.#lists.get(field) ?? new Map<string, number[]>();
+    const indexes = values.get(value);
+    if (indexes) return void (indexes.at(-1) === index || indexes.push(index));
+    const started = [index];
+    this.#lists.set(field, values.set(value, started));
+    this.segment.terms.push([field, value, started]);
+  }
+
+  time(time: number, index: number): void {
+    if (time <= (this.segment.times.at(-1) ?? Number.NEGATIVE_INFINITY)) return;
+    this.segment.times.push(time);
+    this.segment.firsts.push(index);
+  }
+
+  append({ terms, measures, times, firsts }: Segment): void {
+    for (const [field, value, indexes] of terms) for (const index of indexes) this.term(field, value, index);
+    for (const measure of measures) this.segment.measures.push(measure);
+    for (const [place, time] of times.entries()) this.time(time, firsts[place] ?? 0);
+  }
+}
+
+const gaps = (numbers: readonly number[]) => numbers.map((number, place) => number - (numbers[place - 1] ?? 0));
+
+function sums(numbers: readonly number[]): number[] {
+  let sum = 0;
+  return numbers.map((number) => (sum += number));
+}
+
+const mapped = (segment: Segment, map: (numbers: readonly number[]) => number[]): Segment => ({
+  terms: segment.terms.map(([field, value, indexes]) => [field, value, map(indexes)]),
+  measures: segment.measures,
+  times: map(segment.times),
+  firsts: map(segment.firsts),
+});
+
+/** Gaps between neighbours are small and repeat, so they compress far better than the numbers. */
+export const encodeSegment = (segment: Segment): Promise<Buffer> =>
+  promisify(deflateRaw)(JSON.stringify(mapped(segment, gaps)));
+
+export const decodeSegment = async (data: Uint8Array): Promise<Segment> =>
+  mapped(JSON.parse(String(await promisify(inflateRaw)(data))), sums);

@@ -1,0 +1,76 @@
+import type { Event } from "../../flow/events/event.ts";
+import type { Json } from "../../flow/json.ts";
+import { type Confidentiality, confidentialityOf, isWithin } from "../../flow/label.ts";
+import { commitmentsOf } from "../../flow/replay/commitments.ts";
+import type { Services } from "../services.ts";
+import type { ContentItem, Shown } from "./rows.ts";
+
+type Slot = Omit<ContentItem, "value">;
+
+/** What people wrote about the ledger itself: names, reasons and notes. Any other content without a label is secret. */
+const INTERNAL_TYPES: ReadonlySet<string> = new Set([
+  "run.opened",
+  "run.forked",
+  "request.signed",
+  "mode.set",
+  "tree.changed",
+  "key.created",
+  "person.joined",
+  "finding.acknowledged",
+  "note.added",
+  "content.revealed",
+]);
+
+function slotsOf(event: Event): Slot[] {
+  const { type, body } = event;
+  // A setting's content can be a credential, which no reader has any use for.
+  if (type === "setting.changed") return [];
+  if (type === "request.opened") {
+    return body.arguments.flatMap(({ name, content, from }) =>
+      content ? { name, commitment: content, level: confidentialityOf(from) } : [],
+    );
+  }
+  if (type === "call.decided") {
+    const passed = body.arguments.map(({ name, content }, position) => ({
+      name: name ?? `argument ${position + 1}`,
+      commitment: content,
+      level: confidentialityOf(body.checked[position]?.label ?? "untrusted secret"),
+    }));
+    return body.names
+      ? [...passed, { name: "names", commitment: body.names, level: confidentialityOf(body.decider.label) }]
+      : passed;
+  }
+  const unlabelled = INTERNAL_TYPES.has(type) ? "internal" : "secret";
+  const level = "label" in body ? confidentialityOf(body.label) : unlabelled;
+  const fields = Object.entries(body);
+  return commitmentsOf(event).map((commitment) => {
+    const name = fields.find(([, value]) => value === commitment)?.[0] ?? "content";
+    return { name, commitment, level: type === "plan.branched" ? "secret" : level };
+  });
+}
+
+/** Reads these events' content as far as a clearance reaches. What lies above it is not taken from the vault at all. */
+export async function contentOf(
+  { log }: Services,
+  events: readonly Event[],
+  clearanceOf: (event: Event) => Confidentiality,
+  isWanted: (name: string) => boolean = () => true,
+): Promise<(event: Event) => ContentItem[]> {
+  const slots = new Map(events.map((event) => [event.index, slotsOf(event).filter(({ name }) => isWanted(name))]));
+  const isCleared = (event: Event, { level }: Slot) => isWithin(level, clearanceOf(event));
+  const cleared = events.flatMap((event) =>
+    (slots.get(event.index) ?? [])
+      .filter((slot) => isCleared(event, slot))
+      .map(({ commitment }) => ({ at: event.index, commitment })),
+  );
+  const openings = await log.content(cleared);
+  const shown = (event: Event, slot: Slot): Shown => {
+    if (!isCleared(event, slot)) return { state: "hidden", level: slot.level };
+    const opening = openings.get(slot.commitment);
+    return opening ? { state: "shown", content: opening.content as Json } : { state: "erased" };
+  };
+  return (event) => (slots.get(event.index) ?? []).map((slot) => ({ ...slot, value: shown(event, slot) }));
+}
+
+export const valueNamed = (items: readonly ContentItem[], name: string): Shown | undefined =>
+  items.find((item) => item.name === name)?.value;

@@ -1,0 +1,62 @@
+import { setTimeout } from "node:timers/promises";
+import Big from "big.js";
+import { isWithin } from "../../flow/label.ts";
+import { Bitmap } from "../projections/bitmap.ts";
+import type { Services } from "../services.ts";
+import { type Amounts, amountsOf, UNITS_PER_WHOLE } from "./amounts.ts";
+import type { Totals } from "./figures.ts";
+import { type Inquiry, inquire } from "./inquiry.ts";
+import type { Reader } from "./reader.ts";
+import { select } from "./selection.ts";
+import type { Question } from "./view.ts";
+
+/** After this the answer says how many calls are pending, and reading goes on in the background. */
+const PATIENCE_MS = 1000;
+
+/** A total of one call would show its amount, so totals stop at the reader's clearance too. */
+function clearedCalls({ index, reader }: Inquiry, { byLevel }: Amounts): Bitmap {
+  const cleared = [...index.values("system")].flatMap(([system, events]) =>
+    [...byLevel].filter(([level]) => isWithin(level, reader.clearance(system))).map(([, calls]) => calls.and(events)),
+  );
+  return Bitmap.union(cleared);
+}
+
+function sumOf({ units }: Amounts, calls: Bitmap): string {
+  let total = 0n;
+  for (const call of calls.ascending()) total += units.get(call) ?? 0n;
+  const sum = Big(total.toString()).div(UNITS_PER_WHOLE);
+  return sum.round(2).eq(sum) ? sum.toFixed(2) : sum.toFixed();
+}
+
+export async function totalsOf(services: Services, reader: Reader, question: Question): Promise<Totals> {
+  const inquiry = await inquire(services, reader);
+  const { index } = inquiry;
+  const calls = (await select(inquiry, "calls", question)).rows.and(index.term("has", "amount"));
+  const amounts = amountsOf(services);
+  await Promise.race([amounts.load(services, calls), setTimeout(PATIENCE_MS, undefined, { ref: false })]);
+
+  const read = calls.and(amounts.read);
+  const shown = read.and(clearedCalls(inquiry, amounts));
+  const currencies = [...amounts.byCurrency]
+    .filter(([, inCurrency]) => inCurrency.meets(shown))
+    .map(([currency, inCurrency]) => {
+      const all = shown.and(inCurrency);
+      const allowed = all.and(index.term("verdict", "allow"));
+      const blocked = all.without(allowed);
+      return {
+        currency,
+        allowed: sumOf(amounts, allowed),
+        allowedCalls: allowed.count(),
+        blocked: sumOf(amounts, blocked),
+        blockedCalls: blocked.count(),
+      };
+    })
+    .sort((a, b) => a.currency.localeCompare(b.currency));
+  const summed = currencies.reduce((count, { allowedCalls, blockedCalls }) => count + allowedCalls + blockedCalls, 0);
+  return {
+    currencies,
+    hidden: read.count() - shown.count(),
+    erased: shown.count() - summed,
+    pending: calls.count() - read.count(),
+  };
+}

@@ -1,0 +1,64 @@
+import { setTimeout } from "node:timers/promises";
+import { isLedgerError } from "../../ledger/format/error.ts";
+import type { Stop } from "../feature.ts";
+import { raiseFinding } from "../findings/raise.ts";
+import type { Services } from "../services.ts";
+import { Lead } from "./lead.ts";
+import { findingOfFault, workerOf } from "./worker.ts";
+
+/** Events gather for this long, so that a busy gate does not cause a commit of projections for each. */
+const GATHER_MS = 40;
+/** How soon it notices other instances' events, a lock that is free, or projections that were dropped. */
+const POLL_MS = 250;
+const RETRY_MS = 2000;
+
+/** Runs the worker in the background. */
+export function follow(services: Services): Stop {
+  const { log, logger, database } = services;
+  const worker = workerOf(services);
+  const lead = new Lead(database);
+  const stopping = new AbortController();
+  const pause = (ms: number) => setTimeout(ms, undefined, { signal: stopping.signal }).catch(() => {});
+  let covered = 0;
+
+  async function round(): Promise<void> {
+    if (!(await lead.take())) {
+      covered = Number.POSITIVE_INFINITY;
+      return worker.rest();
+    }
+    const { size } = database.embedded ? log.head : await log.refresh();
+    do {
+      const [started, head] = [performance.now(), log.head.size];
+      covered = await worker.step();
+      // While this instance's gate is writing, it gets at least half of the thread.
+      if (log.head.size > head && covered < size) await pause(performance.now() - started);
+    } while (covered < size && !stopping.signal.aborted);
+    if (covered >= size) await worker.raiseFindings();
+  }
+
+  /** The worker goes no further than an altered leaf, and says so on the record. */
+  async function report(error: unknown): Promise<void> {
+    logger.error({ err: error }, "The worker failed, and will try again");
+    if (isLedgerError(error, "tampered")) {
+      const fault = { rule: "ledger-damaged", index: error.index ?? covered, detail: error.message } as const;
+      await raiseFinding(services, findingOfFault(fault, log.head.size)).catch(() => {});
+    }
+    await pause(RETRY_MS);
+  }
+
+  async function run(): Promise<void> {
+    while (!stopping.signal.aborted) {
+      await round().catch(report);
+      const due = performance.now() + POLL_MS;
+      do await pause(GATHER_MS);
+      while (log.head.size <= covered && performance.now() < due && !stopping.signal.aborted);
+    }
+    await lead.resign();
+  }
+
+  const running = run();
+  return () => {
+    stopping.abort();
+    return running;
+  };
+}
