@@ -15,8 +15,8 @@ export type Paces = Record<string, { readonly signed: string; readonly hasty: re
 export function rubberStamping({ event, family }: Seen, paces: Paces): Finding[] {
   const opened = event.type === "request.signed" && family?.requests.get(event.body.request)?.opened;
   if (!opened || event.type !== "request.signed") return [];
-  const { signed = "", hasty = [] } = paces[event.actor] ?? {};
-  const reading = Date.parse(event.time) - Date.parse(signed > opened.time ? signed : opened.time);
+  const { signed = opened.time, hasty = [] } = paces[event.actor] ?? {};
+  const reading = Date.parse(event.time) - Math.max(Date.parse(signed), Date.parse(opened.time));
   const isHasty = event.body.decision === "approve" && reading < HASTY_SECONDS * 1000;
   const streak = isHasty ? [...hasty, event.index].slice(0, HASTY_APPROVALS) : [];
   paces[event.actor] = { signed: event.time, hasty: streak };

@@ -14,6 +14,7 @@ const ROLES_BY_AREA: Readonly<Record<string, readonly Role[]>> = {
   report: ["compliance"],
   hold: ["compliance"],
   subject: ["compliance"],
+  erasure: ["compliance"],
   system: ["admin"],
   setting: ["admin"],
   key: ["admin"],

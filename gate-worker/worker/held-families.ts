@@ -3,9 +3,10 @@ import { RunContent } from "../../flow/examine/content.ts";
 import type { Json } from "../../flow/json.ts";
 import { commitmentsOf } from "../../flow/replay/commitments.ts";
 import type { Opening } from "../../ledger/log.ts";
-import { BYTES_PER_EVENT } from "../gate/load-family.ts";
 
 const MOST_BYTES = 64 * 2 ** 20;
+/** About what the replayer and the checker together keep of an event, apart from its content. */
+const BYTES_PER_EVENT = 2000;
 
 interface Held {
   /** Absent once any of it is erased: facts are then taken as recorded. */
