@@ -56,6 +56,40 @@ CREATE TABLE "logins" (
 	"expires" timestamp with time zone NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "event_links" (
+	"subject" bigint NOT NULL,
+	"type" text NOT NULL,
+	"index" bigint NOT NULL,
+	CONSTRAINT "event_links_subject_type_index_pk" PRIMARY KEY("subject","type","index")
+);
+--> statement-breakpoint
+CREATE TABLE "run_tallies" (
+	"run" text PRIMARY KEY NOT NULL,
+	"opened" bigint NOT NULL,
+	"closed" bigint,
+	"events" integer NOT NULL,
+	"calls" integer NOT NULL,
+	"blocks" integer NOT NULL,
+	"injections" integer NOT NULL,
+	"bits" integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "term_segments" (
+	"first" bigint NOT NULL,
+	"until" bigint PRIMARY KEY NOT NULL,
+	"data" "bytea" NOT NULL,
+	"mac" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "worker_position" (
+	"single" boolean PRIMARY KEY DEFAULT true NOT NULL,
+	"version" text NOT NULL,
+	"size" bigint NOT NULL,
+	"state" text NOT NULL,
+	"mac" text NOT NULL,
+	CONSTRAINT "worker_position_is_one_row" CHECK ("worker_position"."single")
+);
+--> statement-breakpoint
 CREATE TABLE "webhook_deliveries" (
 	"event" bigint NOT NULL,
 	"type" text NOT NULL,
