@@ -2,7 +2,7 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 
 /** Characters that draw nothing or reorder their neighbours. Tabs and line breaks are left as they are. */
-const UNSEEN = /((?![\t\n\r\uFE0F])[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]+)/u;
+const UNSEEN = /((?:(?![\t\n\r]|\uFE0F)[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}])+)/u;
 
 const codeOf = (character: string) => `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
 

@@ -1,0 +1,56 @@
+"use client";
+
+import { usePathname, useRouter, useSearchParams } from "next/navigation";
+import { createContext, type ReactNode, use, useTransition } from "react";
+import { ProgressBar } from "../ui/link.tsx";
+
+/** A parameter that is null or empty is removed. */
+export type Changes = Readonly<Record<string, string | number | null>>;
+
+export const FIRST_PAGE: Changes = { before: null, after: null, last: null, row: null };
+
+interface Address {
+  readonly parameters: URLSearchParams;
+  readonly isPending: boolean;
+  hrefWith(changes: Changes): string;
+  /** Asks the server for the changed view. */
+  go(changes: Changes): void;
+  ask(query: string): void;
+  /** For what the browser can draw by itself, such as the chosen row. */
+  note(changes: Changes): void;
+}
+
+const AddressContext = createContext<Address | null>(null);
+
+/** All of a list's state is in the address, so a view can be bookmarked, sent, and gone back to. */
+export function AddressProvider({ children }: { children: ReactNode }) {
+  const router = useRouter();
+  const path = usePathname();
+  const parameters = useSearchParams();
+  const [isPending, startTransition] = useTransition();
+
+  function hrefWith(changes: Changes): string {
+    const changed = new URLSearchParams(parameters);
+    for (const [name, value] of Object.entries(changes)) {
+      if (value === null || value === "") changed.delete(name);
+      else changed.set(name, String(value));
+    }
+    return changed.size > 0 ? `${path}?${changed}` : path;
+  }
+  const go = (changes: Changes) => startTransition(() => router.push(hrefWith(changes), { scroll: false }));
+  const ask = (query: string) => go({ ...FIRST_PAGE, seed: null, size: null, q: query.trim() });
+  const note = (changes: Changes) => window.history.replaceState(null, "", hrefWith(changes));
+
+  return (
+    <AddressContext value={{ parameters, isPending, hrefWith, go, ask, note }}>
+      {isPending && <ProgressBar />}
+      {children}
+    </AddressContext>
+  );
+}
+
+export function useAddress(): Address {
+  const address = use(AddressContext);
+  if (!address) throw new Error("A list's parts need an AddressProvider around them.");
+  return address;
+}

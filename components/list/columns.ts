@@ -1,0 +1,19 @@
+import { type ColumnDef, columnVisibilityFeature, tableFeatures } from "@tanstack/react-table";
+import type { Row } from "../../gate-worker/queries/rows.ts";
+
+interface ColumnLook {
+  /** It takes the spare width, and a line of its own on a phone. */
+  readonly wide?: boolean;
+  readonly numeric?: boolean;
+  /** Hidden until it is chosen under "Columns". */
+  readonly optional?: boolean;
+}
+
+export const FEATURES = tableFeatures({ columnVisibilityFeature, columnMeta: {} as ColumnLook });
+
+export type Column<R extends Row> = ColumnDef<typeof FEATURES, R> & { readonly id: string; readonly header: string };
+
+/** Its id, which stands in the address, is its header in lower case. */
+export function column<R extends Row>(header: string, draw: (row: R) => unknown, meta: ColumnLook = {}): Column<R> {
+  return { id: header.toLowerCase().replaceAll(" ", "-"), header, cell: ({ row }) => draw(row.original), meta };
+}

@@ -1,0 +1,20 @@
+import type { Coverage } from "../../gate-worker/queries/view.ts";
+import { Notice } from "../ui/notice.tsx";
+import { formatCount } from "../ui/wording.ts";
+import { KeepFresh } from "./refresh.tsx";
+
+/** A live ledger is often a few events ahead of the worker, which the footer says. This many deserve a notice. */
+const FAR_BEHIND = 100;
+
+export const completeUpTo = ({ size }: Coverage): string =>
+  size === 0 ? "No event is read yet" : `Complete up to event ${size - 1}`;
+
+export function CatchingUp({ coverage: { size, head } }: { coverage: Coverage }) {
+  if (head - size < FAR_BEHIND) return null;
+  return (
+    <Notice tone="warning" title="This page is not complete yet.">
+      The worker has checked {formatCount(size)} of the ledger's {formatCount(head)} events. The page follows it by itself.
+      <KeepFresh />
+    </Notice>
+  );
+}

@@ -1,0 +1,122 @@
+"use client";
+
+import clsx from "clsx";
+import { SearchX } from "lucide-react";
+import { useRouter } from "next/navigation";
+import type { ReactNode } from "react";
+import { withPeriod } from "../../gate-worker/queries/language/syntax.ts";
+import type { Rows } from "../../gate-worker/queries/rows.ts";
+import type { View } from "../../gate-worker/queries/view.ts";
+import { Button } from "../ui/button.tsx";
+import { Card } from "../ui/card.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { Empty } from "../ui/states.tsx";
+import { AddressProvider, useAddress } from "./address.tsx";
+import { ColumnPicker, useShownColumns } from "./column-picker.tsx";
+import type { Column } from "./columns.ts";
+import { CatchingUp } from "./coverage.tsx";
+import { Facets } from "./facets.tsx";
+import { type Answer, type List, NOUNS } from "./list.ts";
+import { Paging } from "./paging.tsx";
+import { RowTable } from "./row-table.tsx";
+import { SampleNotice } from "./sample.tsx";
+import { useShortcuts } from "./shortcuts.ts";
+import { SidePanel } from "./side-panel.tsx";
+import { useStepping } from "./stepping.ts";
+import { TimelineChart } from "./timeline-chart.tsx";
+import { Toolbar } from "./toolbar.tsx";
+
+export interface ListViewProps<V extends View> {
+  list: List<V>;
+  columns: readonly Column<Rows[V]>[];
+  /** A query that shows the language, for the empty query bar. */
+  example: string;
+  /** What would put the first row here. */
+  whenEmpty: ReactNode;
+  panel(row: Rows[V]): ReactNode;
+  /** A row's own page. By default, its event's. */
+  hrefOf?: (row: Rows[V]) => string;
+  /** Figures of the same query, between the timeline and the table. */
+  children?: ReactNode;
+}
+
+const eventPageOf = ({ index }: { index: number }) => `/events/${index}`;
+
+function Results<V extends View>({ list, answer, columns, panel, hrefOf = eventPageOf, children }: ListViewProps<V> & { answer: Answer<V> }) {
+  const { ask } = useAddress();
+  const router = useRouter();
+  const noun = NOUNS[list.view];
+  const shown = useShownColumns(columns);
+  const stepping = useStepping(answer.page);
+  const { chosen, choose, toNewer, toOlder } = stepping;
+  const whileChosen = chosen && {
+    ArrowDown: toOlder,
+    ArrowUp: toNewer,
+    Escape: () => choose(undefined),
+    Enter: () => router.push(hrefOf(chosen)),
+  };
+  useShortcuts({ j: toOlder, k: toNewer, ...whileChosen });
+
+  return (
+    <>
+      <div className="rounded-lg border bg-surface px-4 pt-3 pb-2">
+        <TimelineChart timeline={answer.timeline} noun={noun} onPeriod={(from, until) => ask(withPeriod(list.query, from, until))} />
+      </div>
+      {children}
+      <SampleNotice list={list} />
+      <Card flush>
+        <RowTable label={`${noun}s`} rows={answer.page.rows} columns={columns} shown={shown} chosen={chosen} onChoose={choose} hrefOf={hrefOf} />
+        <Paging page={answer.page} isSample={answer.sample !== undefined} />
+      </Card>
+      {chosen && (
+        <SidePanel title={`${noun} ${chosen.index}`} href={hrefOf(chosen)} stepping={stepping}>
+          {panel(chosen)}
+        </SidePanel>
+      )}
+    </>
+  );
+}
+
+function NoRows({ list, whenEmpty }: { list: List; whenEmpty: ReactNode }) {
+  const { ask } = useAddress();
+  const noun = NOUNS[list.view];
+  return (
+    <Card>
+      {list.query === "" ? (
+        <Empty title={`No ${noun}s yet.`}>{whenEmpty}</Empty>
+      ) : (
+        <Empty icon={SearchX} title={`No ${noun} matches this query.`} action={<Button onClick={() => ask("")}>Show all</Button>} />
+      )}
+    </Card>
+  );
+}
+
+function Answered<V extends View>(props: ListViewProps<V> & { answer: Answer<V> }) {
+  const { list, answer, whenEmpty } = props;
+  const { isPending } = useAddress();
+  const hasFacets = answer.facets.some(({ values }) => values.length > 0);
+  return (
+    <div aria-busy={isPending} className={clsx("flex gap-x-5 gap-y-2 transition-opacity max-xl:flex-col", isPending && "opacity-60 delay-150")}>
+      {hasFacets && <Facets query={list.query} facets={answer.facets} />}
+      <div className="flex min-w-0 grow flex-col gap-3">
+        <CatchingUp coverage={answer.page.coverage} />
+        {answer.page.total > 0 ? <Results {...props} /> : <NoRows list={list} whenEmpty={whenEmpty} />}
+      </div>
+    </div>
+  );
+}
+
+/** Every list of the explorer: a query bar, facets, a timeline, a table and its side panel, all on one query. */
+export function ListView<V extends View>(props: ListViewProps<V>) {
+  const { list, columns, example } = props;
+  return (
+    <AddressProvider>
+      <div className="flex flex-col gap-4">
+        <Toolbar list={list} example={example}>
+          <ColumnPicker columns={columns} />
+        </Toolbar>
+        {list.answer ? <Answered {...props} answer={list.answer} /> : <Notice tone="danger">{list.refusal}</Notice>}
+      </div>
+    </AddressProvider>
+  );
+}

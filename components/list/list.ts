@@ -1,0 +1,50 @@
+import type { Rows } from "../../gate-worker/queries/rows.ts";
+import type { Facet, Page, Timeline, View } from "../../gate-worker/queries/view.ts";
+
+export interface Completion {
+  readonly field: string;
+  readonly title: string;
+  readonly values: readonly { readonly value: string; readonly label: string }[];
+}
+
+export interface Sample {
+  readonly seed: string;
+  readonly size: number;
+}
+
+export interface Answer<V extends View> {
+  readonly page: Page<Rows[V]>;
+  readonly facets: readonly Facet[];
+  readonly timeline: Timeline;
+  readonly sample: Sample | undefined;
+}
+
+/** One view under one query, as the server hands it to the browser. */
+export interface List<V extends View = View> {
+  readonly view: V;
+  /** What stands in the query bar. */
+  readonly query: string;
+  /** The same, with the terms that the page itself adds. Exports and samples use this one. */
+  readonly wholeQuery: string;
+  readonly completions: readonly Completion[];
+  readonly mayExport: boolean;
+  /** Exactly one of these two is there. */
+  readonly answer?: Answer<V>;
+  readonly refusal?: string;
+}
+
+/** What one row of each view is called. */
+export const NOUNS: Record<View, string> = {
+  events: "event",
+  calls: "call",
+  runs: "run",
+  requests: "request",
+  trust: "trust injection",
+  findings: "finding",
+};
+
+/** The address of a page under a query that is made of these terms. */
+export function hrefOf(path: string, ...terms: readonly string[]): string {
+  const q = terms.filter(Boolean).join(" ");
+  return q ? `${path}?${new URLSearchParams({ q })}` : path;
+}

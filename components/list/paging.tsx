@@ -1,0 +1,44 @@
+"use client";
+
+import type { Row } from "../../gate-worker/queries/rows.ts";
+import type { Page } from "../../gate-worker/queries/view.ts";
+import { Button, ButtonLink } from "../ui/button.tsx";
+import { formatCount } from "../ui/wording.ts";
+import { type Changes, FIRST_PAGE, useAddress } from "./address.tsx";
+import { completeUpTo } from "./coverage.tsx";
+
+function Step({ to, children }: { to: Changes | false; children: string }) {
+  const { hrefWith } = useAddress();
+  return to ? (
+    <ButtonLink size="small" href={hrefWith({ ...FIRST_PAGE, live: null, ...to })}>
+      {children}
+    </ButtonLink>
+  ) : (
+    <Button size="small" disabled>
+      {children}
+    </Button>
+  );
+}
+
+export function Paging({ page: { rows, total, offset, older, newer, coverage }, isSample }: { page: Page<Row>; isSample: boolean }) {
+  const range = isSample || rows.length === 0 ? formatCount(rows.length) : `${formatCount(offset + 1)}–${formatCount(offset + rows.length)}`;
+  const isFirst = newer === null && rows.length > 0;
+  return (
+    <div className="flex flex-wrap items-center justify-between gap-2 border-t px-4 py-2 text-muted text-xs">
+      <p>
+        <span className="font-medium text-ink">
+          {range} of {formatCount(total)}
+        </span>
+        . {completeUpTo(coverage)}.<span className="max-lg:hidden print:hidden"> Keys: j and k step, Enter opens, / filters.</span>
+      </p>
+      {!isSample && rows.length < total && (
+        <nav aria-label="Pages" className="flex gap-1.5 text-ink">
+          <Step to={!isFirst && {}}>Newest</Step>
+          <Step to={newer !== null && { after: newer }}>Newer</Step>
+          <Step to={older !== null && { before: older }}>Older</Step>
+          <Step to={older !== null && { last: 1 }}>Oldest</Step>
+        </nav>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,17 @@
+import { tz } from "@date-fns/tz";
+import { formatISO } from "date-fns";
+import type { Timeline } from "../../gate-worker/queries/view.ts";
+import { formatTime } from "../time/format-time.ts";
+
+type Unit = Timeline["unit"];
+
+const LENGTHS: Record<Unit, number> = { second: 19, minute: 16, hour: 16, day: 10, month: 7, year: 4 };
+
+export const bucketName = (instant: string, unit: Unit, zone: string): string =>
+  formatTime(instant, zone).slice(0, LENGTHS[unit]);
+
+/** A bucket's edge as a query takes it. A time of day keeps its offset, since a wall clock repeats an hour each year. */
+export function edgeOf(instant: string, unit: Unit, zone: string): string {
+  const isWholeDays = LENGTHS[unit] <= LENGTHS.day;
+  return isWholeDays ? formatTime(instant, zone, "day") : formatISO(instant, { in: tz(zone) });
+}

@@ -1,0 +1,75 @@
+"use client";
+
+import clsx from "clsx";
+import { Bookmark, Dices, Download } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "../ui/button.tsx";
+import { Menu } from "../ui/menu.tsx";
+import { counted } from "../ui/wording.ts";
+import { FIRST_PAGE, useAddress } from "./address.tsx";
+import { type Answer, type List, NOUNS } from "./list.ts";
+import { PeriodPicker } from "./period-picker.tsx";
+import { QueryBar } from "./query-bar.tsx";
+import { KeepFresh } from "./refresh.tsx";
+import { SampleForm } from "./sample.tsx";
+import { SavedViews } from "./saved-views.tsx";
+
+function LiveTail() {
+  const { parameters, go } = useAddress();
+  const isLive = parameters.has("live");
+  return (
+    <Button aria-pressed={isLive} onClick={() => go({ ...FIRST_PAGE, live: isLive ? null : 1 })} className="aria-pressed:border-accent aria-pressed:bg-accent-soft">
+      <span className={clsx("size-2 rounded-full", isLive ? "bg-accent motion-safe:animate-pulse" : "border border-muted")} />
+      Live
+      {isLive && <KeepFresh />}
+    </Button>
+  );
+}
+
+function ExportForm({ list, answer: { page, sample } }: { list: List; answer: Answer<List["view"]> }) {
+  const fields = Object.entries({ view: list.view, q: list.wholeQuery, ...sample });
+  return (
+    <form method="post" action="/export" className="flex flex-col gap-3">
+      {fields.map(([name, value]) => (
+        <input key={name} type="hidden" name={name} value={value} />
+      ))}
+      <p className="text-[13px] text-muted">
+        The {counted(sample ? page.rows.length : page.total, NOUNS[list.view])} of this {sample ? "sample" : "view"}. The ledger records who exported what.
+      </p>
+      <div className="flex gap-2">
+        <Button type="submit" name="format" value="csv" variant="primary">
+          CSV
+        </Button>
+        <Button type="submit" name="format" value="jsonl">
+          JSON Lines
+        </Button>
+      </div>
+    </form>
+  );
+}
+
+export function Toolbar({ list, example, children }: { list: List; example: string; children: ReactNode }) {
+  const { answer } = list;
+  const hasRows = answer !== undefined && answer.page.total > 0;
+  return (
+    <div className="flex flex-wrap gap-2 print:hidden">
+      <QueryBar list={list} example={example} />
+      {answer && <PeriodPicker query={list.query} />}
+      {answer && !answer.sample && <LiveTail />}
+      <Menu label={<><Bookmark /> Views</>}>
+        <SavedViews query={list.query} />
+      </Menu>
+      {hasRows && (
+        <Menu label={<><Dices /> Sample</>}>
+          <SampleForm query={list.query} answer={answer} />
+        </Menu>
+      )}
+      {hasRows && list.mayExport && (
+        <Menu label={<><Download /> Export</>}>
+          <ExportForm list={list} answer={answer} />
+        </Menu>
+      )}
+      {hasRows && children}
+    </div>
+  );
+}
