@@ -1,3 +1,4 @@
+import { formatQuery, parseQuery } from "../../gate-worker/queries/language/syntax.ts";
 import type { Rows } from "../../gate-worker/queries/rows.ts";
 import type { Facet, Page, Timeline, View } from "../../gate-worker/queries/view.ts";
 
@@ -48,3 +49,7 @@ export function hrefOf(path: string, ...terms: readonly string[]): string {
   const q = terms.filter(Boolean).join(" ");
   return q ? `${path}?${new URLSearchParams({ q })}` : path;
 }
+
+/** Terms of one field are alternatives, so a link that narrows by a field first drops those that are there. */
+export const withoutField = (query: string, name: string): string =>
+  formatQuery(parseQuery(query).filter(({ field }) => field !== name));

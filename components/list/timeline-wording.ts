@@ -1,5 +1,4 @@
-import { tz } from "@date-fns/tz";
-import { formatISO } from "date-fns";
+import { TZDate } from "@date-fns/tz";
 import type { Timeline } from "../../gate-worker/queries/view.ts";
 import { formatTime } from "../time/format-time.ts";
 
@@ -13,5 +12,6 @@ export const bucketName = (instant: string, unit: Unit, zone: string): string =>
 /** A bucket's edge as a query takes it. A time of day keeps its offset, since a wall clock repeats an hour each year. */
 export function edgeOf(instant: string, unit: Unit, zone: string): string {
   const isWholeDays = LENGTHS[unit] <= LENGTHS.day;
-  return isWholeDays ? formatTime(instant, zone, "day") : formatISO(instant, { in: tz(zone) });
+  if (isWholeDays) return formatTime(instant, zone, "day");
+  return new TZDate(instant, zone).toISOString().replace(".000", "").replace("+00:00", "Z");
 }

@@ -1,0 +1,100 @@
+import clsx from "clsx";
+import type { Event } from "../../flow/events/event.ts";
+import type { ArgumentOrigins, OriginRow } from "../../gate-worker/explorer/origins.ts";
+import type { CallRow } from "../../gate-worker/queries/rows.ts";
+import { RevealableValue } from "../content/reveal.tsx";
+import { RuleText } from "../events/rule-text.tsx";
+import { Card } from "../ui/card.tsx";
+import { Description, DescriptionList } from "../ui/description-list.tsx";
+import { EventLink } from "../ui/event-link.tsx";
+import { LabelBadge } from "../ui/label-badge.tsx";
+import { Empty } from "../ui/states.tsx";
+import { ArgumentBadges, ArgumentName, numbered } from "./arguments.tsx";
+import { Vouchers } from "./vouchers.tsx";
+
+function Origin({ origin: { name, label, entered } }: { origin: OriginRow }) {
+  const text = name ?? (entered ? "an undeclared source" : "an empty context");
+  return (
+    <li className="flex flex-wrap items-center gap-x-1.5">
+      {entered ? <EventLink index={entered.index}>{text}</EventLink> : text} <LabelBadge label={label} />
+    </li>
+  );
+}
+
+function CameFrom({ story: { handle, exact, seenIn }, underPlan }: { story: ArgumentOrigins; underPlan: boolean }) {
+  if (handle !== null && exact) return <>It is <EventLink index={handle}>{exact}</EventLink>, unchanged.</>;
+  if (handle !== null) return <>It is the value of <EventLink index={handle} />.</>;
+  return (
+    <>
+      {underPlan ? "The plan gave it." : "The model wrote it."}
+      {seenIn && <> The same text appears in <EventLink index={seenIn.index}>{seenIn.name ?? "an untrusted input"}</EventLink>.</>}
+    </>
+  );
+}
+
+interface StoriesProps {
+  call: CallRow;
+  decided: Event<"call.decided">;
+  stories: readonly ArgumentOrigins[];
+}
+
+/** For each argument: its value and label, where it came from, who vouched for it, and the rule that decided. */
+export function ArgumentStories({ call, decided: { body }, stories }: StoriesProps) {
+  return (
+    <Card flush title="Where each argument came from, and who vouched for it">
+      {stories.length === 0 && <Empty title="No argument was checked." />}
+      <ul className="divide-y">
+        {numbered(stories).map((story) => {
+          const checked = body.checked[story.place];
+          const commitment = body.arguments[story.place]?.content;
+          const argument = commitment === undefined ? undefined : call.arguments[story.place];
+          if (!checked) return null;
+          return (
+            <li key={story.place} className={clsx("flex break-inside-avoid flex-col gap-2 px-4 py-3.5", story.failure && "shadow-[inset_3px_0_var(--color-danger)]")}>
+              <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1">
+                <h3 className="font-medium font-mono text-[13px]">{argument ? <ArgumentName name={argument.name} /> : "The choice to call it"}</h3>
+                <ArgumentBadges argument={{ label: checked.label, declassified: checked.declassified ?? null, critical: checked.critical ?? false }} />
+              </div>
+              {argument && (
+                <div className="font-medium text-[15px]">
+                  <RevealableValue commitment={commitment} value={argument.value} />
+                </div>
+              )}
+              <div className="text-[13px]">
+                <DescriptionList>
+                  {story.failure && (
+                    <Description term="Failed">
+                      <span className="text-danger">Because {story.failure}.</span>
+                    </Description>
+                  )}
+                  {argument && (
+                    <Description term="Came from">
+                      <CameFrom story={story} underPlan={body.choice.plan !== undefined} />
+                    </Description>
+                  )}
+                  {story.origins.length > 0 && (
+                    <Description term="Depends on">
+                      <ul className="flex flex-wrap gap-x-4 gap-y-1">
+                        {story.origins.map((origin) => (
+                          <Origin key={origin.name} origin={origin} />
+                        ))}
+                      </ul>
+                    </Description>
+                  )}
+                  <Description term="Vouched for by">
+                    <Vouchers story={story} label={checked.label} />
+                  </Description>
+                  {story.rules.length > 0 && (
+                    <Description term="Rule">
+                      <RuleText rules={story.rules} />
+                    </Description>
+                  )}
+                </DescriptionList>
+              </div>
+            </li>
+          );
+        })}
+      </ul>
+    </Card>
+  );
+}

@@ -1,0 +1,60 @@
+"use client";
+
+import type { ReactNode } from "react";
+import type { CallRow } from "../../gate-worker/queries/rows.ts";
+import { ShownBriefly } from "../content/shown-value.tsx";
+import { RowFacts } from "../events/row-facts.tsx";
+import { UnenforcedNotice } from "../events/via.tsx";
+import { column } from "../list/columns.ts";
+import type { List } from "../list/list.ts";
+import { ListView } from "../list/list-view.tsx";
+import { actorColumn, indexColumn, systemColumn, timeColumn } from "../list/shared-columns.tsx";
+import { Name, Names } from "../principals/names.tsx";
+import { DescriptionList } from "../ui/description-list.tsx";
+import { ArgumentsBriefly } from "./arguments.tsx";
+import { CallVerdict, OutcomeBadge, ToolName } from "./call-badges.tsx";
+import { CallDigest } from "./call-digest.tsx";
+
+const COLUMNS = [
+  indexColumn<CallRow>(),
+  timeColumn<CallRow>(),
+  column<CallRow>("Verdict", (call) => <CallVerdict call={call} />),
+  column<CallRow>("Tool", (call) => <ToolName call={call} />),
+  column<CallRow>("Arguments", (call) => <ArgumentsBriefly of={call.arguments} />, { wide: true }),
+  column<CallRow>("Signers", ({ signers }) => signers.length > 0 && <div className="md:max-w-40 md:whitespace-normal"><Names of={signers} /></div>),
+  column<CallRow>("Outcome", ({ outcome }) => <OutcomeBadge outcome={outcome} />),
+  column<CallRow>("Reference", ({ reference }) => reference && <ShownBriefly value={reference} length={30} />, { optional: true }),
+  column<CallRow>("Acting for", ({ person }) => person && <Name of={person} />, { optional: true }),
+  systemColumn<CallRow>(),
+  actorColumn<CallRow>(),
+];
+
+function CallPanel({ call }: { call: CallRow }) {
+  return (
+    <>
+      <div>
+        <p className="font-medium text-[15px]">{call.sentence}</p>
+        {call.remedy && <p className="mt-1 text-muted">{call.remedy}</p>}
+      </div>
+      <UnenforcedNotice via={call.via} mode={call.mode} />
+      <CallDigest call={call} />
+      <DescriptionList>
+        <RowFacts row={call} person={call.person} />
+      </DescriptionList>
+    </>
+  );
+}
+
+export function CallList({ list, children }: { list: List<"calls">; children: ReactNode }) {
+  return (
+    <ListView
+      list={list}
+      columns={COLUMNS}
+      example="verdict:block tool:sepa_pay after:2026-10-01"
+      whenEmpty={<>Send an agent's calls through the gate, or replay its traces with <code>flowledger import</code>.</>}
+      panel={(call) => <CallPanel call={call} />}
+    >
+      {children}
+    </ListView>
+  );
+}

@@ -1,0 +1,28 @@
+import type { CallRow } from "../../gate-worker/queries/rows.ts";
+import { ShownValue } from "../content/shown-value.tsx";
+import { Card } from "../ui/card.tsx";
+import { EventLink } from "../ui/event-link.tsx";
+
+const OUTCOMES: Record<CallRow["outcome"], string> = {
+  ok: "The caller reported that it succeeded.",
+  error: "The caller reported that it failed.",
+  missing: "It went ahead, and the caller has not said how it ended.",
+  none: "It did not go ahead.",
+};
+
+export function Outcome({ call: { outcome, finished, reference } }: { call: CallRow }) {
+  return (
+    <Card title="Outcome">
+      <div className="flex flex-col gap-1">
+        <p>
+          {OUTCOMES[outcome]} {finished !== null && <EventLink index={finished}>See the result</EventLink>}
+        </p>
+        {reference && (
+          <div>
+            <span className="text-muted">Outside reference</span> <ShownValue value={reference} />
+          </div>
+        )}
+      </div>
+    </Card>
+  );
+}

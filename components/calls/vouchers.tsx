@@ -1,0 +1,51 @@
+import { nameOf } from "../../flow/explain/verdict.ts";
+import { isUntrusted, type Label } from "../../flow/label.ts";
+import type { ArgumentOrigins, Vouching } from "../../gate-worker/explorer/origins.ts";
+import { Answerable, Name, Names } from "../principals/names.tsx";
+import { EventLink } from "../ui/event-link.tsx";
+import { BrowserKeyBadge } from "../ui/verdict-badge.tsx";
+import { counted, listed } from "../ui/wording.ts";
+
+const DONE = { endorse: "endorsed it", release: "released it", override: "overrode a rule for it" };
+
+function Declassification({ vouching: { declassified, answerable } }: { vouching: Vouching }) {
+  const { kind, channel } = declassified.body;
+  const done = <EventLink index={declassified.index}>{DONE[kind]}</EventLink>;
+  if (channel.name === "typed") {
+    const matched = new Set(channel.matches?.map(nameOf));
+    return (
+      <div>
+        A typed rule {done}
+        {matched.size > 0 && ` as one of ${listed(matched)}`}, for {counted(channel.bits, "bit")}.
+        <Answerable of={answerable} />
+      </div>
+    );
+  }
+  return channel.signatures.map(({ index, signer, browserKey }) => {
+    const named = answerable.find(({ id }) => id === signer);
+    return (
+      <p key={index}>
+        {named && <Name of={named} />} {done} with a <EventLink index={index}>signature</EventLink>. {browserKey && <BrowserKeyBadge />}
+      </p>
+    );
+  });
+}
+
+export function Vouchers({ story: { vouchings, origins, failure }, label }: { story: ArgumentOrigins; label: Label }) {
+  if (vouchings.length > 0) {
+    return (
+      <div className="flex flex-col gap-1">
+        {vouchings.map((vouching) => (
+          <Declassification key={vouching.declassified.index} vouching={vouching} />
+        ))}
+      </div>
+    );
+  }
+  const attesters = origins.flatMap(({ label, entered }) => (entered && !isUntrusted(label) ? [entered.by] : []));
+  if (isUntrusted(label) || attesters.length === 0) return failure ? "Nobody." : "Nobody. It stayed as it was labelled.";
+  return (
+    <>
+      <Names of={attesters} />, by attesting its trusted sources.
+    </>
+  );
+}

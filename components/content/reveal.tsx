@@ -1,0 +1,51 @@
+"use client";
+
+import { Eye } from "lucide-react";
+import { createContext, type ReactNode, use, useState } from "react";
+import type { ContentItem, Shown } from "../../gate-worker/queries/rows.ts";
+import { ActionForm, type ActionResult, SubmitButton } from "../ui/action-form.tsx";
+import { TextField } from "../ui/field.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { listed } from "../ui/wording.ts";
+import { ShownValue } from "./shown-value.tsx";
+
+export type Reveal = (data: FormData) => Promise<ActionResult & { readonly items?: readonly ContentItem[] }>;
+
+const Revealed = createContext<{ items?: readonly ContentItem[]; show?(items: readonly ContentItem[]): void }>({});
+
+/** Revealed content lives only in this tab's memory: to see it again is to reveal it again, on the record. */
+export function RevealScope({ children }: { children: ReactNode }) {
+  const [items, show] = useState<readonly ContentItem[]>();
+  return <Revealed value={{ items, show }}>{children}</Revealed>;
+}
+
+export function RevealableValue({ commitment, value }: { commitment: string | undefined; value: Shown }) {
+  const revealed = use(Revealed).items?.find((item) => item.commitment === commitment);
+  return <ShownValue value={revealed?.value ?? value} />;
+}
+
+/** Without `reveal`, the viewer may not. */
+export function RevealForm({ content, reveal }: { content: readonly ContentItem[]; reveal: Reveal | undefined }) {
+  const { items, show } = use(Revealed);
+  const levels = new Set(content.flatMap(({ value }) => (value.state === "hidden" ? [value.level] : [])));
+  if (levels.size === 0) return null;
+  if (items) return <Notice tone="ok">The content is revealed until you leave this page. The ledger records that you saw it.</Notice>;
+
+  const title = `Some content is ${listed(levels)}, which is above your clearance.`;
+  if (!reveal) return <Notice title={title}>An auditor or a compliance officer can reveal it.</Notice>;
+  const revealAndShow: Reveal = async (data) => {
+    const result = await reveal(data);
+    if (result.items) show?.(result.items);
+    return result;
+  };
+  return (
+    <Notice title={title}>
+      <ActionForm action={revealAndShow} className="mt-2 flex flex-wrap items-end gap-2 print:hidden">
+        <TextField label="Reason for revealing (optional)" name="reason" className="grow" />
+        <SubmitButton variant="secondary" className="">
+          <Eye /> Reveal, on the record
+        </SubmitButton>
+      </ActionForm>
+    </Notice>
+  );
+}

@@ -1,0 +1,72 @@
+import type { ReactNode } from "react";
+import type { ArgumentOrigins } from "../../gate-worker/explorer/origins.ts";
+import type { EventDetail } from "../../gate-worker/queries/rows.ts";
+import { ArgumentStories } from "../calls/argument-stories.tsx";
+import { CallDigest } from "../calls/call-digest.tsx";
+import { Outcome } from "../calls/outcome.tsx";
+import { InjectionFacts } from "../trust/injection-facts.tsx";
+import { Card } from "../ui/card.tsx";
+import { DescriptionList } from "../ui/description-list.tsx";
+import { EventLink } from "../ui/event-link.tsx";
+import { ContentList } from "./content-list.tsx";
+import { RequestCard } from "./request-card.tsx";
+import { RuleText } from "./rule-text.tsx";
+
+interface EventBodyProps {
+  detail: EventDetail;
+  /** For a decision. */
+  stories: readonly ArgumentOrigins[] | undefined;
+}
+
+function Decision({ detail: { call, event, request }, stories }: EventBodyProps): ReactNode {
+  if (event.type !== "call.decided" || !call || !stories) return null;
+  return (
+    <>
+      <ArgumentStories call={call} decided={event} stories={stories} />
+      {request && <RequestCard request={request} />}
+      <Outcome call={call} />
+    </>
+  );
+}
+
+function OtherEvent({ detail: { call, content, policy, request } }: EventBodyProps) {
+  return (
+    <>
+      {content.length > 0 && (
+        <Card title="Content">
+          <ContentList content={content} />
+        </Card>
+      )}
+      {policy && policy.rules.length > 0 && (
+        <Card title="The rule">
+          <RuleText rules={policy.rules} />
+        </Card>
+      )}
+      {call && (
+        <Card title="The call" description={call.sentence} actions={<EventLink index={call.index}>Open the decision</EventLink>}>
+          <CallDigest call={call} />
+        </Card>
+      )}
+      {request && <RequestCard request={request} />}
+    </>
+  );
+}
+
+/** What an event's page and its printed sheet both say. */
+export function EventBody(props: EventBodyProps) {
+  const { injection, event } = props.detail;
+  const isDecision = event.type === "call.decided";
+  return (
+    <>
+      {isDecision && <Decision {...props} />}
+      {injection && (
+        <Card title="This is a trust injection">
+          <DescriptionList>
+            <InjectionFacts injection={injection} />
+          </DescriptionList>
+        </Card>
+      )}
+      {!isDecision && <OtherEvent {...props} />}
+    </>
+  );
+}

@@ -1,0 +1,56 @@
+import { useEffect, useState } from "react";
+import type { EventDetail, EventRow } from "../../gate-worker/queries/rows.ts";
+import { CallDigest } from "../calls/call-digest.tsx";
+import { Description, DescriptionList } from "../ui/description-list.tsx";
+import { LabelBadge } from "../ui/label-badge.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { Loading } from "../ui/states.tsx";
+import { Untrusted } from "../ui/untrusted.tsx";
+import { ContentList } from "./content-list.tsx";
+import { RowFacts } from "./row-facts.tsx";
+import { UnenforcedNotice } from "./via.tsx";
+
+type Loaded = Pick<EventDetail, "call" | "content"> | "failed" | undefined;
+
+/** Holding a key down steps past rows faster than this, and asks the server for none of them. */
+const SETTLE_MS = 80;
+
+function useDetail(index: number): Loaded {
+  const [loaded, setLoaded] = useState<Loaded>();
+  useEffect(() => {
+    async function load() {
+      const response = await fetch(`/events/${index}/panel`, { redirect: "error" });
+      setLoaded(response.ok ? await response.json() : "failed");
+    }
+    const timer = setTimeout(() => load().catch(() => setLoaded("failed")), SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, [index]);
+  return loaded;
+}
+
+function Detail({ index, loaded }: { index: number; loaded: Loaded }) {
+  if (loaded === undefined) return <Loading />;
+  if (loaded === "failed") return <Notice tone="danger">Its content could not be loaded. Open its page.</Notice>;
+  return loaded.call?.index === index ? <CallDigest call={loaded.call} /> : <ContentList content={loaded.content} />;
+}
+
+export function EventPanel({ row }: { row: EventRow }) {
+  const loaded = useDetail(row.index);
+  return (
+    <>
+      <p className="font-medium text-[15px]">
+        <Untrusted>{row.summary}</Untrusted>
+      </p>
+      <UnenforcedNotice via={row.via} />
+      <DescriptionList>
+        <RowFacts row={row} />
+        {row.label && (
+          <Description term="Label">
+            <LabelBadge label={row.label} />
+          </Description>
+        )}
+      </DescriptionList>
+      <Detail index={row.index} loaded={loaded} />
+    </>
+  );
+}

@@ -1,0 +1,12 @@
+export function RuleText({ rules }: { rules: readonly { readonly line: number; readonly text: string }[] }) {
+  return (
+    <ul className="flex flex-col gap-1">
+      {rules.map(({ line, text }) => (
+        <li key={line} className="flex items-baseline gap-2">
+          <code className="wrap-anywhere rounded bg-sunken px-1.5 py-0.5">{text}</code>
+          <span className="whitespace-nowrap text-muted text-xs">line {line}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}

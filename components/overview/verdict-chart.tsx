@@ -1,0 +1,12 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { withPeriod } from "../../gate-worker/queries/language/syntax.ts";
+import type { Timeline } from "../../gate-worker/queries/view.ts";
+import { hrefOf } from "../list/list.ts";
+import { TimelineChart } from "../list/timeline-chart.tsx";
+
+export function VerdictChart({ timeline }: { timeline: Timeline }) {
+  const router = useRouter();
+  return <TimelineChart tall timeline={timeline} noun="call" onPeriod={(from, until) => router.push(hrefOf("/calls", withPeriod("", from, until)))} />;
+}

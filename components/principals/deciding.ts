@@ -1,0 +1,9 @@
+import type { Deciding } from "../../gate-worker/queries/figures.ts";
+import { formatDuration } from "../ui/wording.ts";
+
+const percent = new Intl.NumberFormat("en", { style: "percent", roundingMode: "floor" });
+
+/** Rounded down, so that 100% means that they never rejected. */
+export const approvalRateOf = ({ approvalRate }: Deciding): string => (approvalRate === null ? "–" : percent.format(approvalRate));
+
+export const medianTimeOf = ({ medianSeconds }: Deciding): string => (medianSeconds === null ? "–" : formatDuration(medianSeconds * 1000));

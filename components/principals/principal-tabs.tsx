@@ -1,0 +1,22 @@
+import { AddressProvider } from "../list/address.tsx";
+import { hrefOf } from "../list/list.ts";
+import { PeriodPicker } from "../list/period-picker.tsx";
+import { Tabs } from "../ui/tabs.tsx";
+
+export function PrincipalTabs({ current, period = "" }: { current: "Trust injected" | "Signers" | "Access"; period?: string }) {
+  const tabs = [
+    { name: "Trust injected", href: hrefOf("/principals", period) },
+    { name: "Signers", href: hrefOf("/principals/signers", period) },
+    { name: "Access", href: "/principals/access" },
+  ];
+  return <Tabs label="Views of the principals" tabs={tabs} current={current} />;
+}
+
+/** For a page that has figures and no list. */
+export function PagePeriod({ query }: { query: string }) {
+  return (
+    <AddressProvider>
+      <PeriodPicker query={query} />
+    </AddressProvider>
+  );
+}

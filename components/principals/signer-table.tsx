@@ -1,0 +1,66 @@
+import { Flag } from "lucide-react";
+import type { PrincipalRow } from "../../gate-worker/queries/figures.ts";
+import type { FindingRow } from "../../gate-worker/queries/rows.ts";
+import { hrefOf } from "../list/list.ts";
+import { Badge } from "../ui/badge.tsx";
+import { Link } from "../ui/link.tsx";
+import { PrincipalLink } from "../ui/principal-link.tsx";
+import { Table, Td, Th } from "../ui/table.tsx";
+import { counted, formatCount } from "../ui/wording.ts";
+import { approvalRateOf, medianTimeOf } from "./deciding.ts";
+
+interface SignerTableProps {
+  rows: readonly PrincipalRow[];
+  /** The newest finding of rubber-stamping, by signer. */
+  findings: ReadonlyMap<string, FindingRow>;
+  period: string;
+}
+
+export function SignerTable({ rows, findings, period }: SignerTableProps) {
+  const head = (
+    <>
+      <Th>Signer</Th>
+      <Th numeric>Median time to decide</Th>
+      <Th numeric>Approval rate</Th>
+      <Th numeric>Approved</Th>
+      <Th numeric>Rejected</Th>
+      <Th>What they signed</Th>
+      <Th>Finding</Th>
+    </>
+  );
+  return (
+    <Table label="Signers" head={head}>
+      {rows.map((row) => {
+        const finding = findings.get(row.id);
+        return (
+          <tr key={row.id}>
+            <Td className="whitespace-nowrap">
+              <PrincipalLink id={row.id} name={row.name} query={period} />
+            </Td>
+            <Td numeric className="font-semibold">{medianTimeOf(row)}</Td>
+            <Td numeric>
+              <span className="mr-2 inline-block h-1.5 w-20 rounded-full bg-sunken align-middle max-md:hidden">
+                <span className="block h-full rounded-full bg-chart" style={{ width: `${100 * (row.approvalRate ?? 0)}%` }} />
+              </span>
+              <span className="inline-block w-9">{approvalRateOf(row)}</span>
+            </Td>
+            <Td numeric>{formatCount(row.approved)}</Td>
+            <Td numeric>{formatCount(row.rejected)}</Td>
+            <Td className="whitespace-nowrap">
+              <Link href={hrefOf(`/principals/${row.id}/signatures`, period)}>{counted(row.approved + row.rejected, "signature")}</Link>
+            </Td>
+            <Td>
+              {finding && (
+                <Link href={`/events/${finding.index}`} className="rounded">
+                  <Badge tone="warning" icon={Flag}>
+                    Rubber-stamping
+                  </Badge>
+                </Link>
+              )}
+            </Td>
+          </tr>
+        );
+      })}
+    </Table>
+  );
+}

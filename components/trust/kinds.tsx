@@ -1,0 +1,20 @@
+import { FileCog, type LucideIcon, PenLine, Shapes, Stamp, UserPlus } from "lucide-react";
+import type { InjectionKind } from "../../flow/trust-injections.ts";
+import { Badge } from "../ui/badge.tsx";
+
+export const KINDS: Record<InjectionKind, { name: string; icon: LucideIcon; meaning: string }> = {
+  signed: { name: "Signed", icon: PenLine, meaning: "A person signed for one argument of one call" },
+  typed: { name: "Typed", icon: Shapes, meaning: "A rule let a few bits through, after the gate checked their type" },
+  attestation: { name: "Attested", icon: Stamp, meaning: "A key vouched for a source, or cited a plan" },
+  change: { name: "Change", icon: FileCog, meaning: "A policy, list, mode or setting changed" },
+  grant: { name: "Grant", icon: UserPlus, meaning: "A role, a right or a signing key was granted" },
+};
+
+export function KindBadge({ kind }: { kind: InjectionKind }) {
+  const { name, icon, meaning } = KINDS[kind];
+  return (
+    <Badge tone={kind === "signed" ? "accent" : "neutral"} icon={icon} title={meaning}>
+      {name}
+    </Badge>
+  );
+}
