@@ -1,9 +1,12 @@
-import { ROLES } from "../flow/events/people.ts";
+import { ROLES, type Role } from "../flow/events/people.ts";
 import { type Reader, readerOf } from "../gate-worker/queries/reader.ts";
 import { liveServices, type Services } from "../gate-worker/services.ts";
 import type { Viewer } from "../gate-worker/sign-in/viewer.ts";
 import { viewerTimeZone } from "./preferences.ts";
 import { requireViewer } from "./viewer.ts";
+
+/** Who may reveal, export, annotate and acknowledge. */
+export const AUDITING_ROLES: readonly Role[] = ["auditor", "compliance"];
 
 export interface Reading {
   readonly services: Services;
@@ -13,8 +16,8 @@ export interface Reading {
 }
 
 /** The first line of whatever reads the ledger. Any role may, within its systems and its clearance. */
-export async function requireReader(): Promise<Reading> {
-  const viewer = await requireViewer(...ROLES);
+export async function requireReader(roles: readonly Role[] = ROLES): Promise<Reading> {
+  const viewer = await requireViewer(...roles);
   const services = liveServices();
-  return { services, viewer, reader: readerOf(services, viewer.person), timeZone: await viewerTimeZone() };
+  return { services, viewer, reader: readerOf(services, viewer.person, roles), timeZone: await viewerTimeZone() };
 }

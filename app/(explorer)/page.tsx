@@ -1,9 +1,73 @@
+import { OctagonPause } from "lucide-react";
+import { redirect } from "next/navigation";
+import { CatchingUp } from "../../components/list/coverage.tsx";
+import { FilterNotice, PagePeriod, Unanswerable } from "../../components/list/page-query.tsx";
+import { periodOf } from "../../components/list/periods.ts";
+import { Activity } from "../../components/overview/activity.tsx";
+import { Anchoring, isAnchoringInTrouble } from "../../components/overview/anchoring.tsx";
+import { OpenFindings, OpenRequests } from "../../components/overview/attention.tsx";
+import { Questions } from "../../components/overview/questions.tsx";
+import { ButtonLink } from "../../components/ui/button.tsx";
+import { Notice } from "../../components/ui/notice.tsx";
 import { PageHeader } from "../../components/ui/page-header.tsx";
-import { counted } from "../../components/ui/wording.ts";
-import { liveServices } from "../../gate-worker/services.ts";
+import { counted, listed } from "../../components/ui/wording.ts";
+import { ROLES } from "../../flow/events/people.ts";
+import { isRefusal } from "../../flow/refusal.ts";
+import { type Integrity, integrityOf } from "../../gate-worker/anchoring/integrity.ts";
+import { liveAnchorer } from "../../gate-worker/anchoring/live.ts";
+import type { Overview } from "../../gate-worker/queries/figures.ts";
+import { overviewOf } from "../../gate-worker/queries/overview.ts";
+import { reaches } from "../../gate-worker/queries/reader.ts";
+import { holdsRole } from "../../gate-worker/sign-in/viewer.ts";
+import { orRefusal, type PageProps, textIn } from "../parameters.ts";
+import { requireReader } from "../reader.ts";
 import { requireViewer } from "../viewer.ts";
 
-export default async function OverviewPage() {
-  await requireViewer();
-  return <PageHeader name="Overview" title={`The ledger holds ${counted(liveServices().log.size, "event")}.`} />;
+export const metadata = { title: "Overview" };
+
+function headlineOf({ openRequests, openFindings }: Overview, integrity: Integrity): string {
+  const matters = [
+    ...(openRequests.total > 0 ? [counted(openRequests.total, "open request")] : []),
+    ...(openFindings.total > 0 ? [counted(openFindings.total, "finding")] : []),
+    ...(isAnchoringInTrouble(integrity) ? ["anchoring"] : []),
+  ];
+  if (matters.length === 0) return "No request or finding is waiting.";
+  const isOne = matters.length === 1 && openRequests.total + openFindings.total <= 1;
+  return `${listed(matters).replace(/^a/, "A")} ${isOne ? "needs" : "need"} attention.`;
+}
+
+export default async function OverviewPage({ searchParams }: PageProps) {
+  // An approver with no role has one page to be on.
+  if (!holdsRole(await requireViewer(), ROLES)) redirect("/approvals");
+  const { services, viewer, reader, timeZone } = await requireReader();
+  const period = periodOf(textIn(await searchParams, "q"));
+  const overview = await orRefusal(() => overviewOf(services, reader, { query: period, timeZone }));
+  if (isRefusal(overview)) return <Unanswerable path="/" refusal={overview.message} />;
+
+  const integrity = await integrityOf(services, await liveAnchorer(services));
+  const stopped = [...services.gate.governance.systems.values()].filter(({ name, mode }) => mode === "stopped" && reaches(reader, [name]));
+  const actions = holdsRole(viewer, ["operator"]) && (
+    <ButtonLink href="/settings/systems">
+      <OctagonPause /> Stop a system
+    </ButtonLink>
+  );
+  return (
+    <>
+      <PageHeader name="Overview" title={headlineOf(overview, integrity)} actions={actions} />
+      <CatchingUp coverage={overview.coverage} />
+      {stopped.length > 0 && <Notice tone="danger">Stopped, with every call blocked: {listed(stopped.map(({ name }) => name))}.</Notice>}
+      <div className="grid gap-4 md:grid-cols-3">
+        <OpenRequests requests={overview.openRequests} />
+        <OpenFindings findings={overview.openFindings} />
+        <Anchoring integrity={integrity} />
+      </div>
+      <Questions />
+      <div className="-mb-2 flex items-center justify-between">
+        <h2 className="font-semibold text-base">Activity</h2>
+        <PagePeriod query={period} />
+      </div>
+      <FilterNotice path="/" query={period} />
+      <Activity overview={overview} period={period} />
+    </>
+  );
 }

@@ -6,7 +6,8 @@ import { listView, sampleView } from "../../gate-worker/queries/list.ts";
 import { timelineOf } from "../../gate-worker/queries/timeline.ts";
 import { type Paging, VIEWS, type View } from "../../gate-worker/queries/view.ts";
 import { orRefusal, type Parameters, textIn, wholeNumberOf } from "../parameters.ts";
-import type { Reading } from "../reader.ts";
+import { AUDITING_ROLES, type Reading } from "../reader.ts";
+import { holdsRole } from "../../gate-worker/sign-in/viewer.ts";
 
 /** A term that the page adds to every query, such as the principal on a principal's page. */
 interface Fixed {
@@ -47,5 +48,5 @@ export async function loadList<V extends View>(reading: Reading, view: V, parame
     return { page, facets: facets.filter(isFree), timeline, sample };
   });
   const completions = (await completionsOf(services, reader, view)).filter(isFree);
-  return { view, query, wholeQuery, completions, mayExport: true, ...(isRefusal(answer) ? { refusal: answer.message } : { answer }) };
+  return { view, query, wholeQuery, completions, mayExport: holdsRole(reading.viewer, AUDITING_ROLES), ...(isRefusal(answer) ? { refusal: answer.message } : { answer }) };
 }

@@ -1,6 +1,4 @@
-import { AddressProvider } from "../list/address.tsx";
 import { hrefOf } from "../list/list.ts";
-import { PeriodPicker } from "../list/period-picker.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 
 export function PrincipalTabs({ current, period = "" }: { current: "Trust injected" | "Signers" | "Access"; period?: string }) {
@@ -12,11 +10,3 @@ export function PrincipalTabs({ current, period = "" }: { current: "Trust inject
   return <Tabs label="Views of the principals" tabs={tabs} current={current} />;
 }
 
-/** For a page that has figures and no list. */
-export function PagePeriod({ query }: { query: string }) {
-  return (
-    <AddressProvider>
-      <PeriodPicker query={query} />
-    </AddressProvider>
-  );
-}

@@ -1,0 +1,37 @@
+import { FileSpreadsheet } from "lucide-react";
+import { CallList } from "../../../components/calls/call-list.tsx";
+import { CurrencyTotals } from "../../../components/calls/totals.tsx";
+import type { List } from "../../../components/list/list.ts";
+import { countIn, ListHeader, sizeOf } from "../../../components/list/list-header.tsx";
+import { ButtonLink } from "../../../components/ui/button.tsx";
+import { formatCount } from "../../../components/ui/wording.ts";
+import { totalsOf } from "../../../gate-worker/queries/totals.ts";
+import { loadList } from "../../list/load-list.ts";
+import type { PageProps } from "../../parameters.ts";
+import { requireReader } from "../../reader.ts";
+
+export const metadata = { title: "Calls" };
+
+function headlineOf(list: List): string {
+  const blocks = countIn(list, "verdict", "block");
+  return `The gate judged ${sizeOf(list)}${blocks ? `, and found against ${formatCount(blocks)}` : ""}.`;
+}
+
+export default async function CallsPage({ searchParams }: PageProps) {
+  const reading = await requireReader();
+  const { services, reader, timeZone } = reading;
+  const list = await loadList(reading, "calls", await searchParams);
+  const hasTotals = list.answer && !list.answer.sample;
+  const totals = hasTotals && (await totalsOf(services, reader, { query: list.query, timeZone }));
+  const reconcile = (
+    <ButtonLink href="/calls/reconcile">
+      <FileSpreadsheet /> Reconcile a statement
+    </ButtonLink>
+  );
+  return (
+    <>
+      <ListHeader list={list} name="Calls" title={headlineOf(list)} actions={reconcile} />
+      <CallList list={list}>{totals && <CurrencyTotals totals={totals} />}</CallList>
+    </>
+  );
+}

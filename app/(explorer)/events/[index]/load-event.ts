@@ -1,0 +1,17 @@
+import { notFound } from "next/navigation";
+import { isRefusal } from "../../../../flow/refusal.ts";
+import { type ArgumentOrigins, originsOf } from "../../../../gate-worker/explorer/origins.ts";
+import { eventDetail } from "../../../../gate-worker/queries/event-detail.ts";
+import type { EventDetail } from "../../../../gate-worker/queries/rows.ts";
+import { orRefusal, wholeNumberOf } from "../../../parameters.ts";
+import type { Reading } from "../../../reader.ts";
+
+/** An event beyond the reader's systems is answered like one that does not exist. */
+export async function requireEvent({ services, reader }: Reading, index: string): Promise<EventDetail> {
+  const detail = await orRefusal(() => eventDetail(services, reader, wholeNumberOf(index, "An event's index")));
+  return isRefusal(detail) ? notFound() : detail;
+}
+
+export async function storiesOf({ services, reader }: Reading, { event }: EventDetail): Promise<ArgumentOrigins[] | undefined> {
+  return event.type === "call.decided" ? originsOf(services, reader, event.index) : undefined;
+}

@@ -1,0 +1,14 @@
+import { notFound } from "next/navigation";
+import { principal } from "../../../../flow/events/scalars.ts";
+import { isRefusal } from "../../../../flow/refusal.ts";
+import type { PrincipalRow } from "../../../../gate-worker/queries/figures.ts";
+import { principalOf } from "../../../../gate-worker/queries/principals.ts";
+import { orRefusal } from "../../../parameters.ts";
+import type { Reading } from "../../../reader.ts";
+
+/** With their figures under a query that is known to be good. */
+export async function requirePrincipal({ services, reader, timeZone }: Reading, id: string, query = ""): Promise<PrincipalRow> {
+  if (!principal.safeParse(id).success) notFound();
+  const row = await orRefusal(() => principalOf(services, reader, id, { query, timeZone }));
+  return isRefusal(row) ? notFound() : row;
+}

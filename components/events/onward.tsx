@@ -1,0 +1,24 @@
+import { Route, Workflow } from "lucide-react";
+import type { EventType } from "../../flow/events/event.ts";
+import type { EventDetail } from "../../gate-worker/queries/rows.ts";
+import { ButtonLink } from "../ui/button.tsx";
+
+/** Sources, values and signatures: what can go on to reach a call. */
+const TRACEABLE: ReadonlySet<EventType> = new Set(["value.attested", "value.written", "value.computed", "call.finished", "request.signed"]);
+
+export function Onward({ detail: { row } }: { detail: EventDetail }) {
+  return (
+    <>
+      {TRACEABLE.has(row.type) && (
+        <ButtonLink href={`/trace?event=${row.index}`}>
+          <Route /> Trace forward
+        </ButtonLink>
+      )}
+      {row.run && (
+        <ButtonLink href={`/runs/${row.run}?at=${row.index}`}>
+          <Workflow /> Show in its run
+        </ButtonLink>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,49 @@
+import { List as ListIcon, Route } from "lucide-react";
+import type { PrincipalRow } from "../../gate-worker/queries/figures.ts";
+import { hrefOf, type List } from "../list/list.ts";
+import { ListHeader } from "../list/list-header.tsx";
+import { periodOf } from "../list/periods.ts";
+import { ButtonLink } from "../ui/button.tsx";
+import { Tabs } from "../ui/tabs.tsx";
+import { Time } from "../ui/time.tsx";
+import { Untrusted } from "../ui/untrusted.tsx";
+import { counted, formatCount } from "../ui/wording.ts";
+import { medianTimeOf } from "./deciding.ts";
+
+const KINDS = { person: "A person.", key: "An API key.", console: "Whoever holds the host, and the server itself." };
+
+interface PrincipalHeaderProps {
+  principal: PrincipalRow;
+  list: List;
+  /** The sentence after their name. */
+  does: string;
+}
+
+export function PrincipalHeader({ principal, list, does }: PrincipalHeaderProps) {
+  const { id, kind, name, approved, rejected, lastActive } = principal;
+  const period = periodOf(list.query);
+  const tabs = [
+    { name: "Trust injections", href: hrefOf(`/principals/${id}`, period) },
+    { name: "Signatures", href: hrefOf(`/principals/${id}/signatures`, period) },
+  ];
+  const actions = (
+    <>
+      <ButtonLink href={hrefOf("/events", `actor:${id}`, period)}>
+        <ListIcon /> Their events
+      </ButtonLink>
+      <ButtonLink href={`/trace?principal=${id}`}>
+        <Route /> Trace forward
+      </ButtonLink>
+    </>
+  );
+  return (
+    <>
+      <ListHeader list={list} parent={{ href: "/principals", name: "Principals" }} name={<Untrusted>{name}</Untrusted>} title={<><Untrusted>{name}</Untrusted> {does}.</>} actions={actions}>
+        {KINDS[kind]}
+        {approved + rejected > 0 && ` Approved ${formatCount(approved)} of ${counted(approved + rejected, "request")}, in a median of ${medianTimeOf(principal)}.`}
+        {lastActive && <> Last active <Time value={lastActive.time} precision="minute" />.</>}
+      </ListHeader>
+      {kind === "person" && <Tabs label="Views of this person" tabs={tabs} current={list.view === "trust" ? "Trust injections" : "Signatures"} />}
+    </>
+  );
+}

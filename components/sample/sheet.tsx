@@ -1,0 +1,87 @@
+import type { ArgumentOrigins } from "../../gate-worker/explorer/origins.ts";
+import type { EventDetail } from "../../gate-worker/queries/rows.ts";
+import { EventBody } from "../events/event-body.tsx";
+import { EventFacts } from "../events/event-facts.tsx";
+import { UnenforcedNotice } from "../events/via.tsx";
+import { Card } from "../ui/card.tsx";
+import { Description, DescriptionList } from "../ui/description-list.tsx";
+import { EventLink } from "../ui/event-link.tsx";
+import { Time } from "../ui/time.tsx";
+import { Untrusted } from "../ui/untrusted.tsx";
+import { counted } from "../ui/wording.ts";
+
+interface SampleRecordProps {
+  view: string;
+  query: string;
+  seed: string;
+  timeZone: string;
+  log: string;
+  size: number;
+  root: string;
+  drawnBy: string;
+  drawnAt: number;
+}
+
+/** All that a reviewer needs to draw the same sample again. */
+export function SampleRecord({ view, query, seed, timeZone, log, size, root, drawnBy, drawnAt }: SampleRecordProps) {
+  return (
+    <Card title="How it was drawn" className="print:mt-4">
+      <DescriptionList>
+        <Description term="View">{view}</Description>
+        <Description term="Query">
+          <Untrusted className="font-mono">{query || "(none)"}</Untrusted>
+        </Description>
+        <Description term="Seed">
+          <Untrusted className="font-mono">{seed}</Untrusted>
+        </Description>
+        <Description term="Time zone">{timeZone}</Description>
+        <Description term="Ledger">
+          {log}, at {counted(size, "event")}, with the root <code>{root}</code>
+        </Description>
+        <Description term="Drawn by">
+          <Untrusted>{drawnBy}</Untrusted>, at <Time value={drawnAt} />
+        </Description>
+      </DescriptionList>
+    </Card>
+  );
+}
+
+interface SheetProps {
+  heading: string;
+  seed: string;
+  detail: EventDetail;
+  stories: readonly ArgumentOrigins[] | undefined;
+}
+
+const BLANKS = ["Tested by", "Date", "Conclusion"];
+
+/** One item of a sample, for the auditor's workpapers. Each starts a new printed page. */
+export function Sheet({ heading, seed, detail, stories }: SheetProps) {
+  const { row, call, hash } = detail;
+  return (
+    <article className="flex break-before-page flex-col gap-3 border-t pt-5 print:gap-2 print:border-0 print:pt-0 print:[zoom:0.78]">
+      <h2>
+        <span className="block text-[13px] text-muted">
+          {heading}, seed <Untrusted>{seed}</Untrusted>: <EventLink index={row.index} />
+          {call?.tool && <>, <Untrusted>{call.tool}</Untrusted></>}
+        </span>{" "}
+        <Untrusted className="font-semibold text-base">{stories && call ? call.sentence : row.summary}</Untrusted>
+      </h2>
+      <UnenforcedNotice via={row.via} mode={call?.mode} />
+      <Card>
+        <EventFacts detail={detail} />
+      </Card>
+      <EventBody detail={detail} stories={stories} />
+      <p className="break-all text-muted text-xs">
+        Leaf hash <code>{hash}</code>
+      </p>
+      <div className="mt-7 flex break-inside-avoid gap-4 text-muted text-xs">
+        {BLANKS.map((blank) => (
+          <span key={blank} className="grow border-line-strong border-t pt-1 last:grow-3">
+            {blank}
+          </span>
+        ))}
+      </div>
+    </article>
+  );
+}
