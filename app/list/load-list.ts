@@ -1,4 +1,5 @@
-import type { Answer, List, Sample } from "../../components/list/list.ts";
+import type { Answer, List } from "../../components/list/list.ts";
+import type { Sampling } from "../../gate-worker/queries/sample.ts";
 import { isRefusal, Refusal } from "../../flow/refusal.ts";
 import { completionsOf, facetsOf } from "../../gate-worker/queries/facets.ts";
 import { parseQuery } from "../../gate-worker/queries/language/syntax.ts";
@@ -21,7 +22,7 @@ export function viewIn(parameters: Parameters): View {
   return view;
 }
 
-export function sampleIn(parameters: Parameters): Sample | undefined {
+export function sampleIn(parameters: Parameters): Sampling | undefined {
   const seed = textIn(parameters, "seed");
   return seed ? { seed, size: wholeNumberOf(textIn(parameters, "size"), "A sample's size") } : undefined;
 }

@@ -1,23 +1,14 @@
+import type { Completion } from "../../gate-worker/queries/facets.ts";
+import type { Sampling } from "../../gate-worker/queries/sample.ts";
 import { formatQuery, parseQuery } from "../../gate-worker/queries/language/syntax.ts";
 import type { Rows } from "../../gate-worker/queries/rows.ts";
 import type { Facet, Page, Timeline, View } from "../../gate-worker/queries/view.ts";
-
-export interface Completion {
-  readonly field: string;
-  readonly title: string;
-  readonly values: readonly { readonly value: string; readonly label: string }[];
-}
-
-export interface Sample {
-  readonly seed: string;
-  readonly size: number;
-}
 
 export interface Answer<V extends View> {
   readonly page: Page<Rows[V]>;
   readonly facets: readonly Facet[];
   readonly timeline: Timeline;
-  readonly sample: Sample | undefined;
+  readonly sample: Sampling | undefined;
 }
 
 /** One view under one query, as the server hands it to the browser. */

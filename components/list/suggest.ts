@@ -1,4 +1,5 @@
-import type { Completion } from "./list.ts";
+import type { Completion } from "../../gate-worker/queries/facets.ts";
+import { quoted } from "../../gate-worker/queries/language/syntax.ts";
 
 export interface Suggestion {
   readonly shown: string;
@@ -16,7 +17,6 @@ const MOST_VALUES = 12;
 const TERM = /(?:[^\s"]|"[^"]*"?)+/g;
 const PARTS = /^(-?)(?:([^:"]+):((?:(?:"[^"]*"|[^",])*,)*))?(.*)$/s;
 
-const quoted = (value: string) => (/[\s,"]/.test(value) ? JSON.stringify(value) : value);
 const holds = (text: string, typed: string) => text.toLowerCase().includes(typed);
 
 /** What could complete the term at the caret: a field's name, or one of a field's values. */

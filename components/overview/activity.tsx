@@ -8,13 +8,11 @@ import { formatCount } from "../ui/wording.ts";
 import { Ranking } from "./ranking.tsx";
 import { VerdictChart } from "./verdict-chart.tsx";
 
-const RANKED = 6;
-
 /** What happened in a period. Every number leads to the list that it counts. */
 export function Activity({ overview, period }: { overview: Overview; period: string }) {
   const { calls, runs, injections, verdicts, mostBlocked, mostTrusting } = overview;
-  const tools = mostBlocked.slice(0, RANKED).map(({ value, label, count }) => ({ name: label, count, href: hrefOf("/calls", "verdict:block", `tool:${value}`, period) }));
-  const principals = mostTrusting.slice(0, RANKED).map(({ id, name, injections }) => ({ name, count: injections, href: hrefOf(`/principals/${id}`, period) }));
+  const tools = mostBlocked.map(({ value, label, count }) => ({ name: label, count, href: hrefOf("/calls", "verdict:block", `tool:${value}`, period) }));
+  const principals = mostTrusting.map(({ id, name, injections }) => ({ name, count: injections, href: hrefOf(`/principals/${id}`, period) }));
 
   return (
     <>

@@ -35,7 +35,7 @@ export default async function PrincipalsPage({ searchParams }: PageProps) {
       <Card flush title="By kind" description={`Several principals can answer for one injection. ${completeUpTo(coverage)}.`}>
         <PrincipalTable rows={rows} query={query} />
       </Card>
-      <Card flush title="By tool" description="Changes and grants concern no tool, and are left out.">
+      <Card flush title="By tool" description="The principals and tools with the most. Changes and grants concern no tool.">
         <TrustHeatMap map={heatMap} query={query} />
       </Card>
     </>

@@ -1,0 +1,159 @@
+import { readFile } from "node:fs/promises";
+import Papa from "papaparse";
+import { expect, expectAccessible, expectFitsPhone, signIn, demoTest as test } from "./browser.testing.ts";
+import { flowledger } from "./cli.testing.ts";
+
+const queryBar = (page) => page.getByRole("combobox", { name: "Query" });
+const panel = (page) => page.getByRole("complementary", { name: "Chosen row" });
+const parameter = (page, name) => new URL(page.url()).searchParams.get(name);
+const indexesOn = (page) => page.locator("tr[id^=row-]").evaluateAll((rows) => rows.map(({ id }) => Number(id.slice(4))));
+const totalOf = async (page) => Number(/of ([\d,]+)/.exec(await page.getByText(/^[\d,–]+ of [\d,]+$/).textContent())[1].replaceAll(",", ""));
+
+/** Keys and drags do nothing until the page's scripts run, which is when the time zones are listed. */
+async function open(page, path) {
+  await page.goto(path);
+  await expect(page.getByRole("option", { name: "Europe/Berlin" })).toBeAttached();
+}
+
+async function changing(page, act) {
+  const from = page.url();
+  await act();
+  await page.waitForURL((url) => url.href !== from);
+}
+
+test("the query bar, the facets and the timeline share one query, which is in the address", async ({ page }) => {
+  await open(page, "/calls");
+  await page.keyboard.press("/");
+  await page.keyboard.type("tool:se");
+  await expect(page.getByRole("option", { name: "tool:sepa_pay" })).toBeVisible();
+  await expectAccessible(page);
+  await changing(page, () => page.getByRole("option", { name: "tool:sepa_pay" }).click());
+  await expect(page.getByRole("button", { name: /^sepa_pay/ })).toHaveAttribute("aria-pressed", "true");
+  await page.keyboard.press("Escape");
+
+  const blocks = page.getByRole("group", { name: "Verdict" }).getByRole("button", { name: /^block/ });
+  const promised = Number(/\d+/.exec(await blocks.textContent())[0]);
+  await changing(page, () => blocks.click());
+  await expect(queryBar(page)).toHaveValue("tool:sepa_pay verdict:block");
+  expect(await totalOf(page)).toBe(promised);
+
+  const timeline = page.getByRole("slider");
+  const { x, y, width } = await timeline.boundingBox();
+  await page.mouse.move(x + width * 0.3, y + 20);
+  await page.mouse.down();
+  await page.mouse.move(x + width * 0.7, y + 20);
+  const dragged = Number(/: (\d+) call/.exec(await timeline.getAttribute("aria-valuetext"))[1]);
+  await changing(page, () => page.mouse.up());
+  expect(parameter(page, "q")).toMatch(/verdict:block after:\S+ before:\S+$/);
+  expect(await totalOf(page)).toBe(dragged);
+  expect(dragged).toBeLessThan(promised);
+
+  await page.goBack();
+  await expect(queryBar(page)).toHaveValue("tool:sepa_pay verdict:block");
+});
+
+test("paging reaches every row once, and the side panel steps across pages by keyboard", async ({ page }) => {
+  await open(page, "/calls?q=tool:sepa_pay");
+  const first = await indexesOn(page);
+  await page.keyboard.press("j");
+  await page.keyboard.press("ArrowDown");
+  await expect(panel(page).getByRole("heading")).toHaveText(`call ${first[1]}`);
+  await expectAccessible(page);
+  await expectFitsPhone(page, "panel");
+
+  await page.locator(`#row-${first.at(-1)} time`).click();
+  await changing(page, () => page.keyboard.press("j"));
+  await expect(page.getByText(/^51–/)).toBeVisible();
+  const seen = [...first, ...(await indexesOn(page))];
+  await expect(panel(page).getByRole("heading")).toHaveText(`call ${seen[50]}`);
+  await page.keyboard.press("Escape");
+  await expect(panel(page)).toBeHidden();
+
+  const older = page.getByRole("link", { name: "Older" });
+  while (await older.isVisible()) {
+    await changing(page, () => older.click());
+    seen.push(...(await indexesOn(page)));
+  }
+  expect(new Set(seen).size).toBe(await totalOf(page));
+  expect(seen).toEqual([...new Set(seen)].sort((a, b) => b - a));
+});
+
+test("one time zone rules the table, the chart, the filter and the export, which is on the record", async ({ page }) => {
+  await open(page, "/calls?q=tool:sepa_pay on:last-quarter");
+  const time = page.locator("tbody time").first();
+  await page.getByLabel("Time zone").selectOption("Asia/Tokyo");
+  await expect(page.getByRole("main").getByText("Asia/Tokyo")).toBeVisible();
+  const inTokyo = new Date(await time.getAttribute("datetime")).toLocaleString("sv", { timeZone: "Asia/Tokyo" });
+  await expect(time).toHaveText(inTokyo);
+  await time.hover();
+  await expect(time).toHaveAttribute("title", /Asia\/Tokyo\n.* UTC/);
+
+  const total = await totalOf(page);
+  await page.getByText("Export", { exact: true }).click();
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: "CSV" }).click()]);
+  const { data } = Papa.parse(await readFile(await download.path(), "utf8"), { header: true, skipEmptyLines: true });
+  expect(data).toHaveLength(total);
+  expect(Object.values(data[0]).join(" ").replace("T", " ")).toContain(inTokyo);
+
+  await open(page, "/events?q=type:view.exported");
+  await page.keyboard.press("j");
+  await expect(panel(page)).toContainText(`exported ${total} rows of calls`);
+  await expect(panel(page)).toContainText("tool:sepa_pay on:last-quarter");
+});
+
+test("a sample's address draws the same rows after the ledger has grown, which the live tail shows", async ({ page, context }) => {
+  await open(page, "/events");
+  await page.getByText("Sample", { exact: true }).click();
+  await page.getByLabel("Rows").fill("4");
+  await changing(page, () => page.getByRole("button", { name: "Draw a sample" }).click());
+  const drawn = await indexesOn(page);
+  expect(drawn).toHaveLength(4);
+
+  const tail = await context.newPage();
+  await open(tail, "/events?q=type:note.added");
+  await tail.getByRole("button", { name: "Live" }).click();
+  const noting = await context.newPage();
+  await open(noting, `/events/${drawn[0]}`);
+  await noting.getByLabel("New note").fill("<img src=x onerror=alert(1)> agreed to the contract");
+  await noting.getByRole("button", { name: "Add note" }).click();
+  await expect(noting.locator("bdi", { hasText: "<img src=x onerror=alert(1)> agreed" })).toBeVisible();
+  await expect(tail.getByText(`attached a note to event ${drawn[0]}.`)).toBeVisible();
+
+  await page.reload();
+  expect(await indexesOn(page)).toEqual(drawn);
+  await page.getByRole("link", { name: "Print a sheet for each" }).click();
+  await expect(page.getByRole("article").getByRole("link", { name: /^event \d+$/ }).first()).toHaveText(`event ${drawn[0]}`);
+  await expect(page.getByRole("article")).toHaveCount(4);
+});
+
+test("content above an auditor's clearance is not sent until they reveal it, on the record", async ({ page, context, demo }) => {
+  await page.goto("/calls?q=check:hard-rule");
+  const [call] = await indexesOn(page);
+  const [iban] = /[A-Z]{2}\d\d[\dA-Z ]{12,}\d/.exec(await page.locator(`#row-${call}`).textContent());
+
+  await context.clearCookies();
+  const { stdout } = await flowledger(demo.place, ["invite", "--role", "auditor", "--clearance", "public", "--name", "Low Clearance", "--email", "low@example.com"]);
+  await signIn(page, stdout.trim());
+  for (const path of ["/calls?q=check:hard-rule", `/events/${call}`, `/events/${call}/panel`]) {
+    expect(await (await page.request.get(path)).text(), path).not.toContain(iban);
+  }
+  await open(page, `/events/${call}`);
+  await expectFitsPhone(page, "hidden");
+  await page.getByRole("button", { name: "Reveal" }).click();
+  await expect(page.getByText(iban)).toBeVisible();
+  await page.goto("/events?q=type:content.revealed");
+  await expect(page.getByText(`Low Clearance was shown the content of event ${call}.`)).toBeVisible();
+});
+
+test("an auditor acknowledges a finding, and checks a principal's list against the ledger", async ({ page }) => {
+  await open(page, "/findings?q=finding:repeated-blocks&row=first");
+  await page.getByLabel("What you found").fill("The agent retried a forged invoice. Nothing was paid.");
+  await page.getByRole("button", { name: "Acknowledge", exact: true }).click();
+  await expect(panel(page)).toContainText("Acknowledged");
+  await expect(panel(page)).toContainText("Nothing was paid.");
+
+  await open(page, "/principals/console");
+  const total = await totalOf(page);
+  await page.getByRole("button", { name: "Check against the ledger" }).click();
+  await expect(page.getByText("The list is complete")).toContainText(`the same ${total} trust injections`);
+});
