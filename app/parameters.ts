@@ -1,4 +1,4 @@
-import { Refusal, isRefusal } from "../flow/refusal.ts";
+import { isRefusal, Refusal } from "../flow/refusal.ts";
 
 export type Parameters = Readonly<Record<string, string | string[] | undefined>>;
 

@@ -9,9 +9,12 @@ export const INVITE_LINK = /http:\/\/localhost:\d+\/invite\S+/;
 export async function signIn(page, link, name = "Test Auditor") {
   await page.goto(link);
   if (!page.url().includes("/invite")) return;
-  const nameField = page.getByLabel("Your name");
-  if (await nameField.isVisible()) await nameField.fill(name);
-  await page.locator("button[type=submit]").first().click();
+  const answers = { Name: name, Email: `${name.toLowerCase().replaceAll(" ", ".")}@example.com` };
+  for (const [label, answer] of Object.entries(answers)) {
+    const field = page.getByLabel(label, { exact: true });
+    if (await field.isVisible()) await field.fill(answer);
+  }
+  await page.getByRole("button", { name: "Accept invite" }).click();
   await page.waitForURL((url) => !url.pathname.startsWith("/invite"));
 }
 

@@ -6,8 +6,10 @@ import { flowledger } from "./cli.testing.ts";
 const queryBar = (page) => page.getByRole("combobox", { name: "Query" });
 const panel = (page) => page.getByRole("complementary", { name: "Chosen row" });
 const parameter = (page, name) => new URL(page.url()).searchParams.get(name);
-const indexesOn = (page) => page.locator("tr[id^=row-]").evaluateAll((rows) => rows.map(({ id }) => Number(id.slice(4))));
-const totalOf = async (page) => Number(/of ([\d,]+)/.exec(await page.getByText(/^[\d,–]+ of [\d,]+$/).textContent())[1].replaceAll(",", ""));
+const indexesOn = (page) =>
+  page.locator("tr[id^=row-]").evaluateAll((rows) => rows.map(({ id }) => Number(id.slice(4))));
+const totalOf = async (page) =>
+  Number(/of ([\d,]+)/.exec(await page.getByText(/^[\d,–]+ of [\d,]+$/).textContent())[1].replaceAll(",", ""));
 
 /** Keys and drags do nothing until the page's scripts run, which is when the time zones are listed. */
 async function open(page, path) {
@@ -78,7 +80,9 @@ test("paging reaches every row once, and the side panel steps across pages by ke
   expect(seen).toEqual([...new Set(seen)].sort((a, b) => b - a));
 });
 
-test("one time zone rules the table, the chart, the filter and the export, which is on the record", async ({ page }) => {
+test("one time zone rules the table, the chart, the filter and the export, which is on the record", async ({
+  page,
+}) => {
   await open(page, "/calls?q=tool:sepa_pay on:last-quarter");
   const time = page.locator("tbody time").first();
   await page.getByLabel("Time zone").selectOption("Asia/Tokyo");
@@ -90,7 +94,10 @@ test("one time zone rules the table, the chart, the filter and the export, which
 
   const total = await totalOf(page);
   await page.getByText("Export", { exact: true }).click();
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: "CSV" }).click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", { name: "CSV" }).click(),
+  ]);
   const { data } = Papa.parse(await readFile(await download.path(), "utf8"), { header: true, skipEmptyLines: true });
   expect(data).toHaveLength(total);
   expect(Object.values(data[0]).join(" ").replace("T", " ")).toContain(inTokyo);
@@ -101,7 +108,10 @@ test("one time zone rules the table, the chart, the filter and the export, which
   await expect(panel(page)).toContainText("tool:sepa_pay on:last-quarter");
 });
 
-test("a sample's address draws the same rows after the ledger has grown, which the live tail shows", async ({ page, context }) => {
+test("a sample's address draws the same rows after the ledger has grown, which the live tail shows", async ({
+  page,
+  context,
+}) => {
   await open(page, "/events");
   await page.getByText("Sample", { exact: true }).click();
   await page.getByLabel("Rows").fill("4");
@@ -122,17 +132,36 @@ test("a sample's address draws the same rows after the ledger has grown, which t
   await page.reload();
   expect(await indexesOn(page)).toEqual(drawn);
   await page.getByRole("link", { name: "Print a sheet for each" }).click();
-  await expect(page.getByRole("article").getByRole("link", { name: /^event \d+$/ }).first()).toHaveText(`event ${drawn[0]}`);
+  await expect(
+    page
+      .getByRole("article")
+      .getByRole("link", { name: /^event \d+$/ })
+      .first(),
+  ).toHaveText(`event ${drawn[0]}`);
   await expect(page.getByRole("article")).toHaveCount(4);
 });
 
-test("content above an auditor's clearance is not sent until they reveal it, on the record", async ({ page, context, demo }) => {
+test("content above an auditor's clearance is not sent until they reveal it, on the record", async ({
+  page,
+  context,
+  demo,
+}) => {
   await page.goto("/calls?q=check:hard-rule");
   const [call] = await indexesOn(page);
   const [iban] = /[A-Z]{2}\d\d[\dA-Z ]{12,}\d/.exec(await page.locator(`#row-${call}`).textContent());
 
   await context.clearCookies();
-  const { stdout } = await flowledger(demo.place, ["invite", "--role", "auditor", "--clearance", "public", "--name", "Low Clearance", "--email", "low@example.com"]);
+  const { stdout } = await flowledger(demo.place, [
+    "invite",
+    "--role",
+    "auditor",
+    "--clearance",
+    "public",
+    "--name",
+    "Low Clearance",
+    "--email",
+    "low@example.com",
+  ]);
   await signIn(page, stdout.trim());
   for (const path of ["/calls?q=check:hard-rule", `/events/${call}`, `/events/${call}/panel`]) {
     expect(await (await page.request.get(path)).text(), path).not.toContain(iban);

@@ -1,6 +1,10 @@
 import { expect, expectAccessible, expectFitsPhone, demoTest as test } from "./browser.testing.ts";
 
-const firstRow = (page) => page.getByRole("link", { name: /^Open \d+/ }).first().click();
+const firstRow = (page) =>
+  page
+    .getByRole("link", { name: /^Open \d+/ })
+    .first()
+    .click();
 const link = (name) => (page) => page.getByRole("link", { name }).first().click();
 
 /** Each page, and for those that have no fixed address, the click that leads there. */

@@ -3,7 +3,8 @@ import { expect, demoTest as test } from "./browser.testing.ts";
 const heading = (page) => page.getByRole("heading", { level: 1 });
 const card = (page, title) => page.locator("section", { has: page.getByRole("heading", { name: title, level: 2 }) });
 const rowsOf = (page, table) => page.getByRole("table", { name: table }).locator("tbody tr");
-const argument = (page, name) => page.getByRole("listitem").filter({ has: page.getByRole("heading", { name, exact: true }) });
+const argument = (page, name) =>
+  page.getByRole("listitem").filter({ has: page.getByRole("heading", { name, exact: true }) });
 
 /** Starts at the overview, and fails on a fourth click. */
 async function threeClicks(page) {

@@ -1,7 +1,9 @@
+import { LogOut } from "lucide-react";
 import type { ReactNode } from "react";
 import { Navigation } from "../../components/shell/navigation.tsx";
 import { ThemePicker, TimeZonePicker } from "../../components/shell/preference-pickers.tsx";
 import { Sidebar } from "../../components/shell/sidebar.tsx";
+import { Button } from "../../components/ui/button.tsx";
 import { Untrusted } from "../../components/ui/untrusted.tsx";
 import { liveServices } from "../../gate-worker/services.ts";
 import { viewerTheme } from "../preferences.ts";
@@ -22,9 +24,12 @@ export default async function ExplorerLayout({ children }: { children: ReactNode
       <Sidebar>
         <Navigation roles={roles} />
         <div className="flex flex-col gap-0.5 border-t pt-3">
-          <p className="truncate px-2 pb-1 font-medium">
-            <Untrusted>{viewer.name}</Untrusted>
-          </p>
+          <form method="post" action="/sign-out" className="flex items-center justify-between gap-1 pl-2">
+            <Untrusted className="truncate font-medium">{viewer.name}</Untrusted>
+            <Button type="submit" variant="quiet" size="small" aria-label="Sign out" title="Sign out">
+              <LogOut />
+            </Button>
+          </form>
           <TimeZonePicker />
           <ThemePicker theme={await viewerTheme()} />
         </div>

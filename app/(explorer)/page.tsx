@@ -45,7 +45,9 @@ export default async function OverviewPage({ searchParams }: PageProps) {
   if (isRefusal(overview)) return <Unanswerable path="/" refusal={overview.message} />;
 
   const integrity = await integrityOf(services, await liveAnchorer(services));
-  const stopped = [...services.gate.governance.systems.values()].filter(({ name, mode }) => mode === "stopped" && reaches(reader, [name]));
+  const stopped = [...services.gate.governance.systems.values()].filter(
+    ({ name, mode }) => mode === "stopped" && reaches(reader, [name]),
+  );
   const actions = holdsRole(viewer, ["operator"]) && (
     <ButtonLink href="/settings/systems">
       <OctagonPause /> Stop a system
@@ -55,7 +57,9 @@ export default async function OverviewPage({ searchParams }: PageProps) {
     <>
       <PageHeader name="Overview" title={headlineOf(overview, integrity)} actions={actions} />
       <CatchingUp coverage={overview.coverage} />
-      {stopped.length > 0 && <Notice tone="danger">Stopped, with every call blocked: {listed(stopped.map(({ name }) => name))}.</Notice>}
+      {stopped.length > 0 && (
+        <Notice tone="danger">Stopped, with every call blocked: {listed(stopped.map(({ name }) => name))}.</Notice>
+      )}
       <div className="grid gap-4 md:grid-cols-3">
         <OpenRequests requests={overview.openRequests} />
         <OpenFindings findings={overview.openFindings} />

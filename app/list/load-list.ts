@@ -1,14 +1,14 @@
 import type { Answer, List } from "../../components/list/list.ts";
-import type { Sampling } from "../../gate-worker/queries/sample.ts";
 import { isRefusal, Refusal } from "../../flow/refusal.ts";
 import { completionsOf, facetsOf } from "../../gate-worker/queries/facets.ts";
 import { parseQuery } from "../../gate-worker/queries/language/syntax.ts";
 import { listView, sampleView } from "../../gate-worker/queries/list.ts";
+import type { Sampling } from "../../gate-worker/queries/sample.ts";
 import { timelineOf } from "../../gate-worker/queries/timeline.ts";
 import { type Paging, VIEWS, type View } from "../../gate-worker/queries/view.ts";
+import { holdsRole } from "../../gate-worker/sign-in/viewer.ts";
 import { orRefusal, type Parameters, textIn, wholeNumberOf } from "../parameters.ts";
 import { AUDITING_ROLES, type Reading } from "../reader.ts";
-import { holdsRole } from "../../gate-worker/sign-in/viewer.ts";
 
 /** A term that the page adds to every query, such as the principal on a principal's page. */
 interface Fixed {
@@ -28,12 +28,18 @@ export function sampleIn(parameters: Parameters): Sampling | undefined {
 }
 
 function pagingIn(parameters: Parameters): Paging {
-  const cursor = (name: string) => (textIn(parameters, name) ? wholeNumberOf(textIn(parameters, name), `"${name}" in the address`) : undefined);
+  const cursor = (name: string) =>
+    textIn(parameters, name) ? wholeNumberOf(textIn(parameters, name), `"${name}" in the address`) : undefined;
   return { before: cursor("before"), after: cursor("after"), last: textIn(parameters, "last") !== "" };
 }
 
 /** All that a `ListView` draws, from the page's address. A bad query comes back as its refusal. */
-export async function loadList<V extends View>(reading: Reading, view: V, parameters: Parameters, fixed?: Fixed): Promise<List<V>> {
+export async function loadList<V extends View>(
+  reading: Reading,
+  view: V,
+  parameters: Parameters,
+  fixed?: Fixed,
+): Promise<List<V>> {
   const { services, reader, timeZone } = reading;
   const query = textIn(parameters, "q");
   const wholeQuery = fixed ? `${fixed.field}:${fixed.value} ${query}`.trim() : query;
@@ -42,12 +48,25 @@ export async function loadList<V extends View>(reading: Reading, view: V, parame
 
   const answer = await orRefusal(async (): Promise<Answer<V>> => {
     // A second term of the same field would widen the list beyond the page's subject.
-    if (!parseQuery(query).every(isFree)) throw new Refusal("invalid", `This page is about one ${fixed?.field} already.`);
+    if (!parseQuery(query).every(isFree))
+      throw new Refusal("invalid", `This page is about one ${fixed?.field} already.`);
     const sample = sampleIn(parameters);
-    const page = await (sample ? sampleView(services, reader, view, question, sample) : listView(services, reader, view, question, pagingIn(parameters)));
-    const [facets, timeline] = await Promise.all([facetsOf(services, reader, view, question), timelineOf(services, reader, view, question)]);
+    const page = await (sample
+      ? sampleView(services, reader, view, question, sample)
+      : listView(services, reader, view, question, pagingIn(parameters)));
+    const [facets, timeline] = await Promise.all([
+      facetsOf(services, reader, view, question),
+      timelineOf(services, reader, view, question),
+    ]);
     return { page, facets: facets.filter(isFree), timeline, sample };
   });
   const completions = (await completionsOf(services, reader, view)).filter(isFree);
-  return { view, query, wholeQuery, completions, mayExport: holdsRole(reading.viewer, AUDITING_ROLES), ...(isRefusal(answer) ? { refusal: answer.message } : { answer }) };
+  return {
+    view,
+    query,
+    wholeQuery,
+    completions,
+    mayExport: holdsRole(reading.viewer, AUDITING_ROLES),
+    ...(isRefusal(answer) ? { refusal: answer.message } : { answer }),
+  };
 }

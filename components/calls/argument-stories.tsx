@@ -22,12 +22,27 @@ function Origin({ origin: { name, label, entered } }: { origin: OriginRow }) {
 }
 
 function CameFrom({ story: { handle, exact, seenIn }, underPlan }: { story: ArgumentOrigins; underPlan: boolean }) {
-  if (handle !== null && exact) return <>It is <EventLink index={handle}>{exact}</EventLink>, unchanged.</>;
-  if (handle !== null) return <>It is the value of <EventLink index={handle} />.</>;
+  if (handle !== null && exact)
+    return (
+      <>
+        It is <EventLink index={handle}>{exact}</EventLink>, unchanged.
+      </>
+    );
+  if (handle !== null)
+    return (
+      <>
+        It is the value of <EventLink index={handle} />.
+      </>
+    );
   return (
     <>
       {underPlan ? "The plan gave it." : "The model wrote it."}
-      {seenIn && <> The same text appears in <EventLink index={seenIn.index}>{seenIn.name ?? "an untrusted input"}</EventLink>.</>}
+      {seenIn && (
+        <>
+          {" "}
+          The same text appears in <EventLink index={seenIn.index}>{seenIn.name ?? "an untrusted input"}</EventLink>.
+        </>
+      )}
     </>
   );
 }
@@ -50,10 +65,24 @@ export function ArgumentStories({ call, decided: { body }, stories }: StoriesPro
           const argument = commitment === undefined ? undefined : call.arguments[story.place];
           if (!checked) return null;
           return (
-            <li key={story.place} className={clsx("flex break-inside-avoid flex-col gap-2 px-4 py-3.5", story.failure && "shadow-[inset_3px_0_var(--color-danger)]")}>
+            <li
+              key={story.place}
+              className={clsx(
+                "flex break-inside-avoid flex-col gap-2 px-4 py-3.5",
+                story.failure && "shadow-[inset_3px_0_var(--color-danger)]",
+              )}
+            >
               <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1">
-                <h3 className="font-medium font-mono text-[13px]">{argument ? <ArgumentName name={argument.name} /> : "The choice to call it"}</h3>
-                <ArgumentBadges argument={{ label: checked.label, declassified: checked.declassified ?? null, critical: checked.critical ?? false }} />
+                <h3 className="font-medium font-mono text-[13px]">
+                  {argument ? <ArgumentName name={argument.name} /> : "The choice to call it"}
+                </h3>
+                <ArgumentBadges
+                  argument={{
+                    label: checked.label,
+                    declassified: checked.declassified ?? null,
+                    critical: checked.critical ?? false,
+                  }}
+                />
               </div>
               {argument && (
                 <div className="font-medium text-[15px]">

@@ -25,7 +25,10 @@ export function ArgumentsBriefly({ of }: { of: readonly ArgumentRow[] }) {
     <span className="line-clamp-2">
       {numbered(of).map(({ place, name, value, failed }) => (
         <span key={place} className="mr-2">
-          <span className={clsx(failed ? "font-medium text-danger underline decoration-dotted" : "text-muted")} title={failed ? `Failed: ${failed}` : undefined}>
+          <span
+            className={clsx(failed ? "font-medium text-danger underline decoration-dotted" : "text-muted")}
+            title={failed ? `Failed: ${failed}` : undefined}
+          >
             <ArgumentName name={name} />
           </span>
           &nbsp;

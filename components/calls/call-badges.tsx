@@ -4,7 +4,9 @@ import { Badge } from "../ui/badge.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
 import { VerdictBadge } from "../ui/verdict-badge.tsx";
 
-export const CallVerdict = ({ call }: { call: CallRow }) => <VerdictBadge verdict={call.verdict} mode={call.mode} imported={call.via === "import"} />;
+export const CallVerdict = ({ call }: { call: CallRow }) => (
+  <VerdictBadge verdict={call.verdict} mode={call.mode} imported={call.via === "import"} />
+);
 
 export function ToolName({ call: { tool, isDeclared } }: { call: CallRow }) {
   if (tool === null) return <span className="text-muted">an undeclared tool</span>;

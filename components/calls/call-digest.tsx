@@ -15,7 +15,10 @@ export function CallDigest({ call }: { call: CallRow }) {
         <ToolName call={call} /> <CallVerdict call={call} /> <OutcomeBadge outcome={call.outcome} />
       </p>
       {numbered(call.arguments).map((argument) => (
-        <div key={argument.place} className={clsx("px-3 py-2", argument.failed && "shadow-[inset_3px_0_var(--color-danger)]")}>
+        <div
+          key={argument.place}
+          className={clsx("px-3 py-2", argument.failed && "shadow-[inset_3px_0_var(--color-danger)]")}
+        >
           <p className="mb-1 flex flex-wrap items-center justify-between gap-x-3 text-[13px] text-muted">
             <span>
               <ArgumentName name={argument.name} />

@@ -21,9 +21,19 @@ const COLUMNS = [
   column<CallRow>("Verdict", (call) => <CallVerdict call={call} />),
   column<CallRow>("Tool", (call) => <ToolName call={call} />),
   column<CallRow>("Arguments", (call) => <ArgumentsBriefly of={call.arguments} />, { wide: true }),
-  column<CallRow>("Signers", ({ signers }) => signers.length > 0 && <div className="md:max-w-40 md:whitespace-normal"><Names of={signers} /></div>),
+  column<CallRow>(
+    "Signers",
+    ({ signers }) =>
+      signers.length > 0 && (
+        <div className="md:max-w-40 md:whitespace-normal">
+          <Names of={signers} />
+        </div>
+      ),
+  ),
   column<CallRow>("Outcome", ({ outcome }) => <OutcomeBadge outcome={outcome} />),
-  column<CallRow>("Reference", ({ reference }) => reference && <ShownBriefly value={reference} length={30} />, { optional: true }),
+  column<CallRow>("Reference", ({ reference }) => reference && <ShownBriefly value={reference} length={30} />, {
+    optional: true,
+  }),
   column<CallRow>("Acting for", ({ person }) => person && <Name of={person} />, { optional: true }),
   systemColumn<CallRow>(),
   actorColumn<CallRow>(),
@@ -51,7 +61,11 @@ export function CallList({ list, children }: { list: List<"calls">; children: Re
       list={list}
       columns={COLUMNS}
       example="verdict:block tool:sepa_pay after:2026-10-01"
-      whenEmpty={<>Send an agent's calls through the gate, or replay its traces with <code>flowledger import</code>.</>}
+      whenEmpty={
+        <>
+          Send an agent's calls through the gate, or replay its traces with <code>flowledger import</code>.
+        </>
+      }
       panel={(call) => <CallPanel call={call} />}
     >
       {children}

@@ -7,15 +7,31 @@ import { counted, listed } from "../ui/wording.ts";
 const grouped = (decimal: string) => decimal.replace(/^\d+/, (whole) => BigInt(whole).toLocaleString("en"));
 
 export function CurrencyTotals({ totals: { currencies, hidden, erased, pending } }: { totals: Totals }) {
-  const reasons = { "above your clearance": hidden, "whose content is erased": erased, "still being added up": pending };
-  const leftOut = Object.entries(reasons).flatMap(([reason, count]) => (count > 0 ? [`${counted(count, "call")} ${reason}`] : []));
+  const reasons = {
+    "above your clearance": hidden,
+    "whose content is erased": erased,
+    "still being added up": pending,
+  };
+  const leftOut = Object.entries(reasons).flatMap(([reason, count]) =>
+    count > 0 ? [`${counted(count, "call")} ${reason}`] : [],
+  );
   return (
     <>
       {currencies.length > 0 && (
         <Figures>
           {currencies.flatMap(({ currency, allowed, allowedCalls, blocked, blockedCalls }) => [
-            <Figure key={`${currency} allowed`} name="Verdict allow" value={`${grouped(allowed)} ${currency}`} note={`in ${counted(allowedCalls, "call")}`} />,
-            <Figure key={`${currency} blocked`} name="Verdict block" value={`${grouped(blocked)} ${currency}`} note={`in ${counted(blockedCalls, "call")}`} />,
+            <Figure
+              key={`${currency} allowed`}
+              name="Verdict allow"
+              value={`${grouped(allowed)} ${currency}`}
+              note={`in ${counted(allowedCalls, "call")}`}
+            />,
+            <Figure
+              key={`${currency} blocked`}
+              name="Verdict block"
+              value={`${grouped(blocked)} ${currency}`}
+              note={`in ${counted(blockedCalls, "call")}`}
+            />,
           ])}
         </Figures>
       )}

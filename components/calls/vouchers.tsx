@@ -25,7 +25,8 @@ function Declassification({ vouching: { declassified, answerable } }: { vouching
     const named = answerable.find(({ id }) => id === signer);
     return (
       <p key={index}>
-        {named && <Name of={named} />} {done} with a <EventLink index={index}>signature</EventLink>. {browserKey && <BrowserKeyBadge />}
+        {named && <Name of={named} />} {done} with a <EventLink index={index}>signature</EventLink>.{" "}
+        {browserKey && <BrowserKeyBadge />}
       </p>
     );
   });
@@ -42,7 +43,8 @@ export function Vouchers({ story: { vouchings, origins, failure }, label }: { st
     );
   }
   const attesters = origins.flatMap(({ label, entered }) => (entered && !isUntrusted(label) ? [entered.by] : []));
-  if (isUntrusted(label) || attesters.length === 0) return failure ? "Nobody." : "Nobody. It stayed as it was labelled.";
+  if (isUntrusted(label) || attesters.length === 0)
+    return failure ? "Nobody." : "Nobody. It stayed as it was labelled.";
   return (
     <>
       <Names of={attesters} />, by attesting its trusted sources.

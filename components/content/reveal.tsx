@@ -29,7 +29,10 @@ export function RevealForm({ content, reveal }: { content: readonly ContentItem[
   const { items, show } = use(Revealed);
   const levels = new Set(content.flatMap(({ value }) => (value.state === "hidden" ? [value.level] : [])));
   if (levels.size === 0) return null;
-  if (items) return <Notice tone="ok">The content is revealed until you leave this page. The ledger records that you saw it.</Notice>;
+  if (items)
+    return (
+      <Notice tone="ok">The content is revealed until you leave this page. The ledger records that you saw it.</Notice>
+    );
 
   const title = `Some content is ${listed(levels)}, which is above your clearance.`;
   if (!reveal) return <Notice title={title}>An auditor or a compliance officer can reveal it.</Notice>;

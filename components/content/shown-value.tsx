@@ -37,6 +37,7 @@ export function ShownValue({ value }: { value: Shown }) {
   if (value.state !== "shown") return <Withheld value={value} />;
   const line = textOfContent(value.content);
   if (line === "") return <span className="text-muted">(empty)</span>;
-  if (line.length <= LINE_LENGTH && !line.includes("\n")) return <Untrusted className="whitespace-pre-wrap">{line}</Untrusted>;
+  if (line.length <= LINE_LENGTH && !line.includes("\n"))
+    return <Untrusted className="whitespace-pre-wrap">{line}</Untrusted>;
   return <UntrustedBlock>{textOfContent(value.content, 2)}</UntrustedBlock>;
 }

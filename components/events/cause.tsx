@@ -7,7 +7,10 @@ import { Untrusted, UntrustedBlock } from "../ui/untrusted.tsx";
 import { excerptAround } from "./excerpt.ts";
 
 function Source({ source, sought }: { source: Shown; sought: Shown | undefined }) {
-  const excerpt = source.state === "shown" && sought?.state === "shown" && excerptAround(textOfContent(source.content, 2), textOfContent(sought.content));
+  const excerpt =
+    source.state === "shown" &&
+    sought?.state === "shown" &&
+    excerptAround(textOfContent(source.content, 2), textOfContent(sought.content));
   if (!excerpt) return <ShownValue value={source} />;
   return (
     <UntrustedBlock>

@@ -5,7 +5,8 @@ import { Untrusted } from "../ui/untrusted.tsx";
 
 export function ContentList({ content }: { content: readonly ContentItem[] }) {
   const [only] = content;
-  if (content.length === 1 && only?.name === "content") return <RevealableValue commitment={only.commitment} value={only.value} />;
+  if (content.length === 1 && only?.name === "content")
+    return <RevealableValue commitment={only.commitment} value={only.value} />;
   return (
     <DescriptionList>
       {content.map(({ name, commitment, value }) => (

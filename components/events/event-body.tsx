@@ -43,7 +43,11 @@ function OtherEvent({ detail: { call, content, policy, request } }: EventBodyPro
         </Card>
       )}
       {call && (
-        <Card title="The call" description={call.sentence} actions={<EventLink index={call.index}>Open the decision</EventLink>}>
+        <Card
+          title="The call"
+          description={call.sentence}
+          actions={<EventLink index={call.index}>Open the decision</EventLink>}
+        >
           <CallDigest call={call} />
         </Card>
       )}

@@ -17,7 +17,8 @@ export function EventFacts({ detail: { row, call, request, policy } }: { detail:
       )}
       {policy && (
         <Description term="Policy">
-          <EventLink index={policy.tree}>Version {policy.tree}</EventLink>, in force since <Time value={policy.since} precision="day" />, applied by <Names of={policy.appliedBy} />
+          <EventLink index={policy.tree}>Version {policy.tree}</EventLink>, in force since{" "}
+          <Time value={policy.since} precision="day" />, applied by <Names of={policy.appliedBy} />
         </Description>
       )}
     </DescriptionList>

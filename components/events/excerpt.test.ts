@@ -2,7 +2,11 @@ import { expect, test } from "vitest";
 import { excerptAround } from "./excerpt.ts";
 
 test("a literal is found whatever its spaces and letter case", () => {
-  expect(excerptAround("Pay to de89 3704 0044, today.", "DE8937040044")).toEqual({ before: "Pay to ", found: "de89 3704 0044", after: ", today." });
+  expect(excerptAround("Pay to de89 3704 0044, today.", "DE8937040044")).toEqual({
+    before: "Pay to ",
+    found: "de89 3704 0044",
+    after: ", today.",
+  });
 });
 
 test("a literal is text, and never a pattern", () => {

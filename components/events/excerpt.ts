@@ -6,7 +6,10 @@ const LONGEST_SOUGHT = 300;
 const escaped = (character: string) => character.replace(/[$()*+./?[\\\]^{|}]/, "\\$&");
 
 /** Where a literal stands in a text, whatever its spaces and letter case. */
-export function excerptAround(text: string, sought: string): { before: string; found: string; after: string } | undefined {
+export function excerptAround(
+  text: string,
+  sought: string,
+): { before: string; found: string; after: string } | undefined {
   const characters = [...sought.replace(/\s/g, "")];
   if (characters.length === 0 || characters.length > LONGEST_SOUGHT) return undefined;
   const match = new RegExp(characters.map(escaped).join("\\s{0,4}"), "iu").exec(text);

@@ -21,7 +21,13 @@ export function Note({ note: { author, time, note } }: { note: NoteRow }) {
 }
 
 /** Without `add`, the viewer may only read them. */
-export function Notes({ notes, add }: { notes: readonly NoteRow[]; add: ((data: FormData) => Promise<ActionResult>) | undefined }) {
+export function Notes({
+  notes,
+  add,
+}: {
+  notes: readonly NoteRow[];
+  add: ((data: FormData) => Promise<ActionResult>) | undefined;
+}) {
   if (notes.length === 0 && !add) return null;
   return (
     <Card title="Notes">

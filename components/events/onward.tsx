@@ -4,7 +4,13 @@ import type { EventDetail } from "../../gate-worker/queries/rows.ts";
 import { ButtonLink } from "../ui/button.tsx";
 
 /** Sources, values and signatures: what can go on to reach a call. */
-const TRACEABLE: ReadonlySet<EventType> = new Set(["value.attested", "value.written", "value.computed", "call.finished", "request.signed"]);
+const TRACEABLE: ReadonlySet<EventType> = new Set([
+  "value.attested",
+  "value.written",
+  "value.computed",
+  "call.finished",
+  "request.signed",
+]);
 
 export function Onward({ detail: { row } }: { detail: EventDetail }) {
   return (

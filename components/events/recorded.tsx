@@ -13,7 +13,9 @@ function inWords(value: unknown): string {
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (Array.isArray(value)) return value.map(inWords).join("; ") || "none";
   if (typeof value !== "object") return String(value);
-  return Object.entries(value).map(([name, part]) => `${name}: ${inWords(part)}`).join(", ");
+  return Object.entries(value)
+    .map(([name, part]) => `${name}: ${inWords(part)}`)
+    .join(", ");
 }
 
 /** The readable fields of a governance or operations event. A run's events have cards of their own. */

@@ -7,7 +7,11 @@ import { Time } from "../ui/time.tsx";
 import { BrowserKeyBadge } from "../ui/verdict-badge.tsx";
 import { formatDuration, listed } from "../ui/wording.ts";
 
-export const DECISIONS: Record<SignatureRow["decision"], string> = { approve: "approved", reject: "rejected", revoke: "revoked" };
+export const DECISIONS: Record<SignatureRow["decision"], string> = {
+  approve: "approved",
+  reject: "rejected",
+  revoke: "revoked",
+};
 
 export const timeToDecide = (request: RequestRow, signature: SignatureRow): string =>
   formatDuration(Date.parse(signature.time) - Date.parse(request.time));
@@ -15,12 +19,19 @@ export const timeToDecide = (request: RequestRow, signature: SignatureRow): stri
 export function RequestCard({ request }: { request: RequestRow }) {
   const quorums = listed(request.terms.map(({ quorum, group }) => `${quorum} of ${group}`));
   return (
-    <Card title="Signatures" description={`The request asks for ${quorums}. Its status is ${request.status}.`} actions={<Link href={`/approvals/${request.index}`}>Open request {request.index}</Link>}>
+    <Card
+      title="Signatures"
+      description={`The request asks for ${quorums}. Its status is ${request.status}.`}
+      actions={<Link href={`/approvals/${request.index}`}>Open request {request.index}</Link>}
+    >
       <ul className="flex flex-col gap-1.5">
         {request.signatures.length === 0 && <li className="text-muted">Nobody has signed it.</li>}
         {request.signatures.map((signature) => (
           <li key={signature.index}>
-            <Name of={signature.signer} /> <EventLink index={signature.index}>{DECISIONS[signature.decision]}</EventLink> it after {timeToDecide(request, signature)}, at <Time value={signature.time} />. {signature.browserKey && <BrowserKeyBadge />}
+            <Name of={signature.signer} />{" "}
+            <EventLink index={signature.index}>{DECISIONS[signature.decision]}</EventLink> it after{" "}
+            {timeToDecide(request, signature)}, at <Time value={signature.time} />.{" "}
+            {signature.browserKey && <BrowserKeyBadge />}
           </li>
         ))}
         {request.usedBy !== null && (

@@ -56,7 +56,12 @@ export function FindingBody({ finding, acknowledge }: { finding: FindingRow; ack
       {!finding.acknowledged && acknowledge && (
         <ActionForm key={finding.index} action={acknowledge}>
           <input type="hidden" name="event" value={finding.index} />
-          <TextArea label="What you found, or did" name="note" required hint="The finding stays in the ledger, with your note beside it." />
+          <TextArea
+            label="What you found, or did"
+            name="note"
+            required
+            hint="The finding stays in the ledger, with your note beside it."
+          />
           <SubmitButton>Acknowledge</SubmitButton>
         </ActionForm>
       )}

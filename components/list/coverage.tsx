@@ -13,7 +13,8 @@ export function CatchingUp({ coverage: { size, head } }: { coverage: Coverage })
   if (head - size < FAR_BEHIND) return null;
   return (
     <Notice tone="warning" title="This page is not complete yet.">
-      The worker has checked {formatCount(size)} of the ledger's {formatCount(head)} events. The page follows it by itself.
+      The worker has checked {formatCount(size)} of the ledger's {formatCount(head)} events. The page follows it by
+      itself.
       <KeepFresh />
     </Notice>
   );

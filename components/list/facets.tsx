@@ -25,7 +25,12 @@ function FacetValue({ query, field, value }: { query: string; field: string; val
         onClick={() => toggle(isExcluded)}
         className="flex h-8 min-w-0 grow items-center gap-2 rounded px-1.5 text-left xl:h-6"
       >
-        <span className={clsx("grid size-3.5 shrink-0 place-items-center rounded-sm text-on-accent", value.state ? "bg-accent" : "border border-line-strong bg-surface")}>
+        <span
+          className={clsx(
+            "grid size-3.5 shrink-0 place-items-center rounded-sm text-on-accent",
+            value.state ? "bg-accent" : "border border-line-strong bg-surface",
+          )}
+        >
           {value.state === "included" && <Check className="size-3" strokeWidth={3} />}
           {isExcluded && <Minus role="img" aria-label="Not" className="size-3" strokeWidth={3} />}
         </span>
@@ -79,11 +84,21 @@ export function Facets({ query, facets }: { query: string; facets: readonly Face
   const [isOpen, setOpen] = useState(false);
   return (
     <aside aria-label="Filters" className="shrink-0 text-[13px] xl:w-48 print:hidden">
-      <button type="button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)} className="flex items-center gap-1 rounded py-1 font-medium text-muted xl:hidden">
+      <button
+        type="button"
+        aria-expanded={isOpen}
+        onClick={() => setOpen(!isOpen)}
+        className="flex items-center gap-1 rounded py-1 font-medium text-muted xl:hidden"
+      >
         <ChevronRight className={clsx("size-4", isOpen && "rotate-90")} />
         Filters
       </button>
-      <div className={clsx("gap-4 max-xl:mt-2 sm:grid-cols-3 xl:-ml-1.5 xl:grid xl:grid-cols-1", isOpen ? "grid" : "hidden")}>
+      <div
+        className={clsx(
+          "gap-4 max-xl:mt-2 sm:grid-cols-3 xl:-ml-1.5 xl:grid xl:grid-cols-1",
+          isOpen ? "grid" : "hidden",
+        )}
+      >
         {facets.map((facet) => facet.values.length > 0 && <FacetGroup key={facet.field} query={query} facet={facet} />)}
       </div>
     </aside>

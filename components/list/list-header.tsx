@@ -12,7 +12,8 @@ export function countIn({ answer }: List, field: string, value: string): number 
 }
 
 /** "412 calls last quarter". */
-export const sizeOf = ({ answer, view, query }: List): string => counted(answer?.page.total ?? 0, NOUNS[view]) + underQuery(query);
+export const sizeOf = ({ answer, view, query }: List): string =>
+  counted(answer?.page.total ?? 0, NOUNS[view]) + underQuery(query);
 
 /** A list page's header, whose sentence gives way when the query was refused. */
 export function ListHeader({ list, title, ...props }: Parameters<typeof PageHeader>[0] & { list: List }): ReactNode {

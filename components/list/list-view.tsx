@@ -42,7 +42,14 @@ export interface ListViewProps<V extends View> {
 
 const eventPageOf = ({ index }: { index: number }) => `/events/${index}`;
 
-function Results<V extends View>({ list, answer, columns, panel, hrefOf = eventPageOf, children }: ListViewProps<V> & { answer: Answer<V> }) {
+function Results<V extends View>({
+  list,
+  answer,
+  columns,
+  panel,
+  hrefOf = eventPageOf,
+  children,
+}: ListViewProps<V> & { answer: Answer<V> }) {
   const { ask } = useAddress();
   const router = useRouter();
   const noun = NOUNS[list.view];
@@ -60,12 +67,24 @@ function Results<V extends View>({ list, answer, columns, panel, hrefOf = eventP
   return (
     <>
       <div className="rounded-lg border bg-surface px-4 pt-3 pb-2">
-        <TimelineChart timeline={answer.timeline} noun={noun} onPeriod={(from, until) => ask(withPeriod(list.query, from, until))} />
+        <TimelineChart
+          timeline={answer.timeline}
+          noun={noun}
+          onPeriod={(from, until) => ask(withPeriod(list.query, from, until))}
+        />
       </div>
       {children}
       <SampleNotice list={list} />
       <Card flush>
-        <RowTable label={`${noun}s`} rows={answer.page.rows} columns={columns} shown={shown} chosen={chosen} onChoose={choose} hrefOf={hrefOf} />
+        <RowTable<Rows[V]>
+          label={`${noun}s`}
+          rows={answer.page.rows}
+          columns={columns}
+          shown={shown}
+          chosen={chosen}
+          onChoose={choose}
+          hrefOf={hrefOf}
+        />
         <Paging page={answer.page} isSample={answer.sample !== undefined} />
       </Card>
       {chosen && (
@@ -85,7 +104,11 @@ function NoRows({ list, whenEmpty }: { list: List; whenEmpty: ReactNode }) {
       {list.query === "" ? (
         <Empty title={`No ${noun}s yet.`}>{whenEmpty}</Empty>
       ) : (
-        <Empty icon={SearchX} title={`No ${noun} matches this query.`} action={<Button onClick={() => ask("")}>Show all</Button>} />
+        <Empty
+          icon={SearchX}
+          title={`No ${noun} matches this query.`}
+          action={<Button onClick={() => ask("")}>Show all</Button>}
+        />
       )}
     </Card>
   );
@@ -96,7 +119,10 @@ function Answered<V extends View>(props: ListViewProps<V> & { answer: Answer<V> 
   const { isPending } = useAddress();
   const hasFacets = answer.facets.some(({ values }) => values.length > 0);
   return (
-    <div aria-busy={isPending} className={clsx("flex gap-x-5 gap-y-2 transition-opacity max-xl:flex-col", isPending && "opacity-60 delay-150")}>
+    <div
+      aria-busy={isPending}
+      className={clsx("flex gap-x-5 gap-y-2 transition-opacity max-xl:flex-col", isPending && "opacity-60 delay-150")}
+    >
       {hasFacets && <Facets query={list.query} facets={answer.facets} />}
       <div className="flex min-w-0 grow flex-col gap-3">
         <CatchingUp coverage={answer.page.coverage} />

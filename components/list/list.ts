@@ -1,7 +1,7 @@
 import type { Completion } from "../../gate-worker/queries/facets.ts";
-import type { Sampling } from "../../gate-worker/queries/sample.ts";
 import { formatQuery, parseQuery } from "../../gate-worker/queries/language/syntax.ts";
 import type { Rows } from "../../gate-worker/queries/rows.ts";
+import type { Sampling } from "../../gate-worker/queries/sample.ts";
 import type { Facet, Page, Timeline, View } from "../../gate-worker/queries/view.ts";
 
 export interface Answer<V extends View> {

@@ -29,7 +29,11 @@ export function FilterNotice({ path, query }: { path: string; query: string }) {
 
 export function Unanswerable({ path, refusal }: { path: string; refusal: string }) {
   return (
-    <DeadEnd icon={SearchX} title="This query cannot be answered." action={<ButtonLink href={path}>Drop the query</ButtonLink>}>
+    <DeadEnd
+      icon={SearchX}
+      title="This query cannot be answered."
+      action={<ButtonLink href={path}>Drop the query</ButtonLink>}
+    >
       <span role="alert">{refusal}</span>
     </DeadEnd>
   );

@@ -20,8 +20,17 @@ function Step({ to, children }: { to: Changes | false; children: string }) {
   );
 }
 
-export function Paging({ page: { rows, total, offset, older, newer, coverage }, isSample }: { page: Page<Row>; isSample: boolean }) {
-  const range = isSample || rows.length === 0 ? formatCount(rows.length) : `${formatCount(offset + 1)}–${formatCount(offset + rows.length)}`;
+export function Paging({
+  page: { rows, total, offset, older, newer, coverage },
+  isSample,
+}: {
+  page: Page<Row>;
+  isSample: boolean;
+}) {
+  const range =
+    isSample || rows.length === 0
+      ? formatCount(rows.length)
+      : `${formatCount(offset + 1)}–${formatCount(offset + rows.length)}`;
   const isFirst = newer === null && rows.length > 0;
   return (
     <div className="flex flex-wrap items-center justify-between gap-2 border-t px-4 py-2 text-muted text-xs">
@@ -29,7 +38,8 @@ export function Paging({ page: { rows, total, offset, older, newer, coverage }, 
         <span className="font-medium text-ink">
           {range} of {formatCount(total)}
         </span>
-        . {completeUpTo(coverage)}.<span className="max-lg:hidden print:hidden"> Keys: j and k step, Enter opens, / filters.</span>
+        . {completeUpTo(coverage)}.
+        <span className="max-lg:hidden print:hidden"> Keys: j and k step, Enter opens, / filters.</span>
       </p>
       {!isSample && rows.length < total && (
         <nav aria-label="Pages" className="flex gap-1.5 text-ink">

@@ -76,11 +76,19 @@ export function QueryBar({ list, example }: { list: List; example: string }) {
         className={clsx(CONTROL, "h-9 w-full px-8 aria-invalid:border-danger lg:h-8")}
       />
       {draft.text && (
-        <button type="button" aria-label="Clear the query" onClick={() => run("")} className="absolute inset-y-0 right-0 rounded-md px-2 text-muted hover:text-ink">
+        <button
+          type="button"
+          aria-label="Clear the query"
+          onClick={() => run("")}
+          className="absolute inset-y-0 right-0 rounded-md px-2 text-muted hover:text-ink"
+        >
           <X className="size-4" />
         </button>
       )}
-      <div hidden={suggestions.length === 0} className="absolute z-30 mt-1 w-full max-w-lg rounded-lg border bg-surface shadow-lg">
+      <div
+        hidden={suggestions.length === 0}
+        className="absolute z-30 mt-1 w-full max-w-lg rounded-lg border bg-surface shadow-lg"
+      >
         <div id={id} role="listbox" aria-label="Completions" className="p-1">
           {suggestions.map((suggestion, place) => (
             <div

@@ -61,13 +61,25 @@ export function RowTable<R extends Row>({ label, rows, columns, shown, chosen, o
               {row.getVisibleCells().map((cell) => {
                 const { wide, numeric } = cell.column.columnDef.meta ?? {};
                 return (
-                  <Td key={cell.id} numeric={numeric} className={clsx("px-2 max-md:p-0! max-md:empty:hidden", wide ? "w-full md:min-w-56" : "md:whitespace-nowrap")}>
+                  <Td
+                    key={cell.id}
+                    numeric={numeric}
+                    className={clsx(
+                      "px-2 max-md:p-0! max-md:empty:hidden",
+                      wide ? "w-full md:min-w-56" : "md:whitespace-nowrap",
+                    )}
+                  >
                     <table.FlexRender cell={cell} />
                   </Td>
                 );
               })}
               <td className="py-1.5 pr-2 align-top max-md:absolute max-md:top-0.5 max-md:right-0">
-                <Link href={hrefOf(row.original)} aria-label={`Open ${row.id}`} title="Open its page" className="grid size-6 place-items-center rounded text-muted hover:bg-accent-soft hover:text-accent">
+                <Link
+                  href={hrefOf(row.original)}
+                  aria-label={`Open ${row.id}`}
+                  title="Open its page"
+                  className="grid size-6 place-items-center rounded text-muted hover:bg-accent-soft hover:text-accent"
+                >
                   <ArrowUpRight className="size-4" />
                 </Link>
               </td>

@@ -17,7 +17,9 @@ const USUAL_SIZE = 25;
 /** Closes the population at the last event, so that the same address draws the same rows after the ledger has grown. */
 function pinned(query: string, size: number): string {
   const terms = parseQuery(query);
-  return terms.some(({ field, negated }) => field === "index" && !negated) ? query : `${formatQuery(terms)} index:..${size - 1}`.trim();
+  return terms.some(({ field, negated }) => field === "index" && !negated)
+    ? query
+    : `${formatQuery(terms)} index:..${size - 1}`.trim();
 }
 
 export function SampleForm({ query, answer: { page, sample } }: { query: string; answer: Answer<View> }) {
@@ -45,12 +47,16 @@ export function SampleNotice({ list: { view, wholeQuery, answer } }: { list: Lis
   const { seed, size } = answer.sample;
   return (
     <Notice>
-      A random sample of {formatCount(answer.page.rows.length)} from {counted(answer.page.total, NOUNS[view])}, with the seed{" "}
+      A random sample of {formatCount(answer.page.rows.length)} from {counted(answer.page.total, NOUNS[view])}, with the
+      seed{" "}
       <code>
         <Untrusted>{seed}</Untrusted>
       </code>
-      . <Link href={`/sample?${new URLSearchParams({ view, q: wholeQuery, seed, size: String(size) })}`}>Print a sheet for each</Link>, or{" "}
-      <Link href={hrefWith({ seed: null, size: null, row: null })}>show all rows</Link>.
+      .{" "}
+      <Link href={`/sample?${new URLSearchParams({ view, q: wholeQuery, seed, size: String(size) })}`}>
+        Print a sheet for each
+      </Link>
+      , or <Link href={hrefWith({ seed: null, size: null, row: null })}>show all rows</Link>.
     </Notice>
   );
 }

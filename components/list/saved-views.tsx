@@ -35,13 +35,20 @@ export function SavedViews({ query }: { query: string }) {
           <button type="button" title={view.query} onClick={() => ask(view.query)} className="link truncate">
             {view.name}
           </button>
-          <Button variant="quiet" size="small" aria-label={`Forget ${view.name}`} onClick={() => keep(without(view.name))}>
+          <Button
+            variant="quiet"
+            size="small"
+            aria-label={`Forget ${view.name}`}
+            onClick={() => keep(without(view.name))}
+          >
             <X />
           </Button>
         </div>
       ))}
       {query === "" ? (
-        <p className="text-[13px] text-muted">Filter this list, then save the view here. To share one, send its address.</p>
+        <p className="text-[13px] text-muted">
+          Filter this list, then save the view here. To share one, send its address.
+        </p>
       ) : (
         <form onSubmit={save} className="flex items-end gap-2">
           <TextField label="Save this view as" name="name" maxLength={60} className="grow" />

@@ -13,6 +13,8 @@ export const timeColumn = <R extends Row>() =>
     </span>
   ));
 
-export const systemColumn = <R extends Row>(optional = true) => column<R>("System", ({ system }) => system, { optional });
+export const systemColumn = <R extends Row>(optional = true) =>
+  column<R>("System", ({ system }) => system, { optional });
 
-export const actorColumn = <R extends Row>(optional = true) => column<R>("Actor", ({ actor }) => <Name of={actor} />, { optional });
+export const actorColumn = <R extends Row>(optional = true) =>
+  column<R>("Actor", ({ actor }) => <Name of={actor} />, { optional });

@@ -16,7 +16,10 @@ interface SidePanelProps<R extends Row> {
 export function SidePanel<R extends Row>({ title, href, stepping, children }: SidePanelProps<R>) {
   const { toNewer, toOlder, choose } = stepping;
   return (
-    <aside aria-label="Chosen row" className="fixed inset-y-0 right-0 z-40 flex w-full flex-col border-l bg-surface shadow-2xl sm:w-[29rem] print:hidden">
+    <aside
+      aria-label="Chosen row"
+      className="fixed inset-y-0 right-0 z-40 flex w-full flex-col border-l bg-surface shadow-2xl sm:w-[29rem] print:hidden"
+    >
       <div className="flex h-13 shrink-0 items-center gap-1 border-b pr-2 pl-4">
         <h2 aria-live="polite" className="grow font-semibold first-letter:uppercase">
           {title}
@@ -24,10 +27,24 @@ export function SidePanel<R extends Row>({ title, href, stepping, children }: Si
         <ButtonLink href={href} size="small" variant="primary" className="mr-1">
           Open its page
         </ButtonLink>
-        <Button variant="quiet" size="small" aria-label="Newer row" title="Newer (k)" disabled={!toNewer} onClick={toNewer}>
+        <Button
+          variant="quiet"
+          size="small"
+          aria-label="Newer row"
+          title="Newer (k)"
+          disabled={!toNewer}
+          onClick={toNewer}
+        >
           <ChevronUp />
         </Button>
-        <Button variant="quiet" size="small" aria-label="Older row" title="Older (j)" disabled={!toOlder} onClick={toOlder}>
+        <Button
+          variant="quiet"
+          size="small"
+          aria-label="Older row"
+          title="Older (j)"
+          disabled={!toOlder}
+          onClick={toOlder}
+        >
           <ChevronDown />
         </Button>
         <Button variant="quiet" size="small" aria-label="Close" title="Close (Esc)" onClick={() => choose(undefined)}>

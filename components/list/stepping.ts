@@ -16,7 +16,8 @@ export function useStepping<R extends Row>({ rows, newer, older }: Page<R>): Ste
   const { parameters, note, go } = useAddress();
   const asked = parameters.get("row");
   const ends: Record<string, R | undefined> = { first: rows[0], last: rows.at(-1) };
-  const chosen = asked === "first" || asked === "last" ? ends[asked] : rows.find(({ index }) => String(index) === asked);
+  const chosen =
+    asked === "first" || asked === "last" ? ends[asked] : rows.find(({ index }) => String(index) === asked);
   const choose = (row: R | undefined) => note({ row: row?.index ?? null });
 
   const index = chosen?.index;
@@ -30,5 +31,10 @@ export function useStepping<R extends Row>({ rows, newer, older }: Page<R>): Ste
     if (cursor === null || !chosen) return undefined;
     return () => go({ ...FIRST_PAGE, live: null, [side]: cursor, row: side === "before" ? "first" : "last" });
   }
-  return { chosen, choose, toNewer: towards(rows[place - 1], "after", newer), toOlder: towards(rows[place + 1], "before", older) };
+  return {
+    chosen,
+    choose,
+    toNewer: towards(rows[place - 1], "after", newer),
+    toOlder: towards(rows[place + 1], "before", older),
+  };
 }

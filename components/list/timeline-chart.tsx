@@ -38,7 +38,13 @@ export function TimelineChart({ timeline: { buckets, series, unit }, noun, tall,
   const sum = (count: (bucket: Bucket) => number) => chosen.reduce((total, bucket) => total + count(bucket), 0);
   const period = [...new Set([nameOf(chosen[0]), nameOf(chosen.at(-1))])].join(" to ");
   const part = look ? `, ${formatCount(sum(notableIn))} ${look.name}` : "";
-  const readout = chosen.length > 0 ? `${period}: ${counted(sum(({ count }) => count), noun)}${part}` : undefined;
+  const readout =
+    chosen.length > 0
+      ? `${period}: ${counted(
+          sum(({ count }) => count),
+          noun,
+        )}${part}`
+      : undefined;
 
   function placeOf({ clientX, currentTarget }: PointerEvent): number {
     const { left, width } = currentTarget.getBoundingClientRect();
@@ -99,10 +105,24 @@ export function TimelineChart({ timeline: { buckets, series, unit }, noun, tall,
         className={clsx("flex cursor-crosshair touch-pan-y border-line-strong border-b", tall ? "h-36" : "h-14")}
       >
         {buckets.map((bucket, place) => (
-          <div key={bucket.from} className={clsx("flex min-w-0 flex-1 items-end justify-center", low <= place && place <= high && "bg-accent-soft")}>
+          <div
+            key={bucket.from}
+            className={clsx(
+              "flex min-w-0 flex-1 items-end justify-center",
+              low <= place && place <= high && "bg-accent-soft",
+            )}
+          >
             {bucket.count > 0 && (
-              <div className="flex min-h-0.5 w-4/5 max-w-10 flex-col justify-end overflow-hidden rounded-t-xs bg-chart" style={{ height: `${(100 * bucket.count) / highest}%` }}>
-                {notableIn(bucket) > 0 && <div className={clsx("min-h-0.5", look?.fill)} style={{ height: `${(100 * notableIn(bucket)) / bucket.count}%` }} />}
+              <div
+                className="flex min-h-0.5 w-4/5 max-w-10 flex-col justify-end overflow-hidden rounded-t-xs bg-chart"
+                style={{ height: `${(100 * bucket.count) / highest}%` }}
+              >
+                {notableIn(bucket) > 0 && (
+                  <div
+                    className={clsx("min-h-0.5", look?.fill)}
+                    style={{ height: `${(100 * notableIn(bucket)) / bucket.count}%` }}
+                  />
+                )}
               </div>
             )}
           </div>

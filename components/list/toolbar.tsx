@@ -18,8 +18,14 @@ function LiveTail() {
   const { parameters, go } = useAddress();
   const isLive = parameters.has("live");
   return (
-    <Button aria-pressed={isLive} onClick={() => go({ ...FIRST_PAGE, live: isLive ? null : 1 })} className="aria-pressed:border-accent aria-pressed:bg-accent-soft">
-      <span className={clsx("size-2 rounded-full", isLive ? "bg-accent motion-safe:animate-pulse" : "border border-muted")} />
+    <Button
+      aria-pressed={isLive}
+      onClick={() => go({ ...FIRST_PAGE, live: isLive ? null : 1 })}
+      className="aria-pressed:border-accent aria-pressed:bg-accent-soft"
+    >
+      <span
+        className={clsx("size-2 rounded-full", isLive ? "bg-accent motion-safe:animate-pulse" : "border border-muted")}
+      />
       Live
       {isLive && <KeepFresh />}
     </Button>
@@ -34,7 +40,8 @@ function ExportForm({ list, answer: { page, sample } }: { list: List; answer: An
         <input key={name} type="hidden" name={name} value={value} />
       ))}
       <p className="text-[13px] text-muted">
-        The {counted(sample ? page.rows.length : page.total, NOUNS[list.view])} of this {sample ? "sample" : "view"}. The ledger records who exported what.
+        The {counted(sample ? page.rows.length : page.total, NOUNS[list.view])} of this {sample ? "sample" : "view"}.
+        The ledger records who exported what.
       </p>
       <div className="flex gap-2">
         <Button type="submit" name="format" value="csv" variant="primary">
@@ -56,16 +63,34 @@ export function Toolbar({ list, example, children }: { list: List; example: stri
       <QueryBar list={list} example={example} />
       {answer && <PeriodPicker query={list.query} />}
       {answer && !answer.sample && <LiveTail />}
-      <Menu label={<><Bookmark /> Views</>}>
+      <Menu
+        label={
+          <>
+            <Bookmark /> Views
+          </>
+        }
+      >
         <SavedViews query={list.query} />
       </Menu>
       {hasRows && (
-        <Menu label={<><Dices /> Sample</>}>
+        <Menu
+          label={
+            <>
+              <Dices /> Sample
+            </>
+          }
+        >
           <SampleForm query={list.query} answer={answer} />
         </Menu>
       )}
       {hasRows && list.mayExport && (
-        <Menu label={<><Download /> Export</>}>
+        <Menu
+          label={
+            <>
+              <Download /> Export
+            </>
+          }
+        >
           <ExportForm list={list} answer={answer} />
         </Menu>
       )}

@@ -11,16 +11,36 @@ import { VerdictChart } from "./verdict-chart.tsx";
 /** What happened in a period. Every number leads to the list that it counts. */
 export function Activity({ overview, period }: { overview: Overview; period: string }) {
   const { calls, runs, injections, verdicts, mostBlocked, mostTrusting } = overview;
-  const tools = mostBlocked.map(({ value, label, count }) => ({ name: label, count, href: hrefOf("/calls", "verdict:block", `tool:${value}`, period) }));
-  const principals = mostTrusting.map(({ id, name, injections }) => ({ name, count: injections, href: hrefOf(`/principals/${id}`, period) }));
+  const tools = mostBlocked.map(({ value, label, count }) => ({
+    name: label,
+    count,
+    href: hrefOf("/calls", "verdict:block", `tool:${value}`, period),
+  }));
+  const principals = mostTrusting.map(({ id, name, injections }) => ({
+    name,
+    count: injections,
+    href: hrefOf(`/principals/${id}`, period),
+  }));
 
   return (
     <>
       <Figures>
         <Figure name="Runs" value={formatCount(runs)} href={hrefOf("/runs", period)} />
-        <Figure name="Allow verdicts" value={formatCount(calls.allowed)} href={hrefOf("/calls", "verdict:allow", period)} />
-        <Figure name="Block verdicts" value={formatCount(calls.blocked)} href={hrefOf("/calls", "verdict:block", period)} />
-        <Figure name="Calls with no outcome" value={formatCount(calls.missingOutcome)} href={hrefOf("/calls", "outcome:missing", period)} />
+        <Figure
+          name="Allow verdicts"
+          value={formatCount(calls.allowed)}
+          href={hrefOf("/calls", "verdict:allow", period)}
+        />
+        <Figure
+          name="Block verdicts"
+          value={formatCount(calls.blocked)}
+          href={hrefOf("/calls", "verdict:block", period)}
+        />
+        <Figure
+          name="Calls with no outcome"
+          value={formatCount(calls.missingOutcome)}
+          href={hrefOf("/calls", "outcome:missing", period)}
+        />
         <Figure name="Trust injections" value={formatCount(injections)} href={hrefOf("/trust", period)} />
       </Figures>
       <div className="grid gap-4 md:grid-cols-2 xl:grid-cols-4">

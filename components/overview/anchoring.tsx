@@ -10,7 +10,8 @@ function standingOf(integrity: Integrity): { title: string; level: "calm" | "war
   const { anchors } = integrity;
   if (anchors.length === 0) return { title: "Not anchored", level: "warning" };
   if (isAnchoringInTrouble(integrity)) return { title: "Anchoring is failing", level: "danger" };
-  if (anchors.some(({ state }) => state === "failing" || state === "overdue")) return { title: "An anchor is failing", level: "warning" };
+  if (anchors.some(({ state }) => state === "failing" || state === "overdue"))
+    return { title: "An anchor is failing", level: "warning" };
   return { title: "Anchoring is on time", level: "calm" };
 }
 

@@ -46,7 +46,11 @@ function Line({ href, name, children }: { href: string; name: string; children: 
 
 export function OpenRequests({ requests: { total, soonest } }: { requests: Overview["openRequests"] }) {
   return (
-    <Attention title={total === 0 ? "No open request" : counted(total, "open request")} level={total === 0 ? "calm" : "warning"} more={<Link href="/approvals">Approvals</Link>}>
+    <Attention
+      title={total === 0 ? "No open request" : counted(total, "open request")}
+      level={total === 0 ? "calm" : "warning"}
+      more={<Link href="/approvals">Approvals</Link>}
+    >
       {total === 0 && <p className="text-muted">No blocked call waits for a signature.</p>}
       {soonest.slice(0, FIRST_FEW).map(({ index, tool, expires }) => (
         <Line key={index} href={`/approvals/${index}`} name={tool}>
@@ -61,7 +65,11 @@ export function OpenFindings({ findings: { total, critical, newest } }: { findin
   const level = critical > 0 ? "danger" : "warning";
   const title = `${counted(total, "open finding")}${critical > 0 ? `, ${critical} critical` : ""}`;
   return (
-    <Attention title={total === 0 ? "No open finding" : title} level={total === 0 ? "calm" : level} more={<Link href={hrefOf("/findings", total > 0 ? "status:open" : "")}>Findings</Link>}>
+    <Attention
+      title={total === 0 ? "No open finding" : title}
+      level={total === 0 ? "calm" : level}
+      more={<Link href={hrefOf("/findings", total > 0 ? "status:open" : "")}>Findings</Link>}
+    >
       {total === 0 && <p className="text-muted">No finding waits to be acknowledged.</p>}
       {newest.slice(0, FIRST_FEW).map(({ index, title, time }) => (
         <Line key={index} href={`/events/${index}`} name={title}>

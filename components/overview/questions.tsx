@@ -21,7 +21,10 @@ export function Questions() {
       <ul className="-mr-px -mb-px grid text-[13px] sm:grid-cols-2 xl:grid-cols-3">
         {Object.entries(QUESTIONS).map(([question, href]) => (
           <li key={href} className="border-r border-b">
-            <Link href={href} className="flex h-full items-center justify-between gap-2 px-4 py-2.5 -outline-offset-2 hover:bg-sunken hover:text-accent">
+            <Link
+              href={href}
+              className="flex h-full items-center justify-between gap-2 px-4 py-2.5 -outline-offset-2 hover:bg-sunken hover:text-accent"
+            >
               {question}
               <ArrowRight className="size-3.5 shrink-0 text-muted" />
             </Link>

@@ -16,8 +16,12 @@ export function Ranking({ rows, whenEmpty }: { rows: readonly Ranked[]; whenEmpt
       {rows.map(({ name, count, href }) => (
         <li key={href}>
           <Link href={href} className="relative flex justify-between gap-3 rounded px-2 py-1 hover:bg-sunken">
-            <span className="absolute inset-y-0 left-0 rounded bg-accent-soft" style={{ width: `${(100 * count) / highest}%` }} />
-            <Untrusted className="relative truncate">{name}</Untrusted> <span className="relative font-medium">{formatCount(count)}</span>
+            <span
+              className="absolute inset-y-0 left-0 rounded bg-accent-soft"
+              style={{ width: `${(100 * count) / highest}%` }}
+            />
+            <Untrusted className="relative truncate">{name}</Untrusted>{" "}
+            <span className="relative font-medium">{formatCount(count)}</span>
           </Link>
         </li>
       ))}

@@ -8,5 +8,12 @@ import { TimelineChart } from "../list/timeline-chart.tsx";
 
 export function VerdictChart({ timeline }: { timeline: Timeline }) {
   const router = useRouter();
-  return <TimelineChart tall timeline={timeline} noun="call" onPeriod={(from, until) => router.push(hrefOf("/calls", withPeriod("", from, until)))} />;
+  return (
+    <TimelineChart
+      tall
+      timeline={timeline}
+      noun="call"
+      onPeriod={(from, until) => router.push(hrefOf("/calls", withPeriod("", from, until)))}
+    />
+  );
 }

@@ -4,7 +4,12 @@ import { Table, Td, Th } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 import { Name } from "./names.tsx";
 
-const KINDS: Record<AccessRow["kind"], string> = { role: "Role", group: "Approver group", key: "API key", "signing-key": "Signing key" };
+const KINDS: Record<AccessRow["kind"], string> = {
+  role: "Role",
+  group: "Approver group",
+  key: "API key",
+  "signing-key": "Signing key",
+};
 
 function Day({ at: { index, time } }: { at: { index: number; time: string } }) {
   return (
@@ -15,8 +20,19 @@ function Day({ at: { index, time } }: { at: { index: number; time: string } }) {
 }
 
 function Ends({ row: { revoked, expires } }: { row: AccessRow }) {
-  if (revoked) return <>Revoked <Day at={revoked} /> by <Name of={revoked.by} /></>;
-  return expires ? <>Expiry <Time value={expires} precision="day" /></> : <span className="text-muted">No end</span>;
+  if (revoked)
+    return (
+      <>
+        Revoked <Day at={revoked} /> by <Name of={revoked.by} />
+      </>
+    );
+  return expires ? (
+    <>
+      Expiry <Time value={expires} precision="day" />
+    </>
+  ) : (
+    <span className="text-muted">No end</span>
+  );
 }
 
 const HEADERS = ["Holder", "Access", "Systems", "Clearance", "Granted by", "Granted", "Last used", "Ends"];

@@ -4,6 +4,8 @@ import { formatDuration } from "../ui/wording.ts";
 const percent = new Intl.NumberFormat("en", { style: "percent", roundingMode: "floor" });
 
 /** Rounded down, so that 100% means that they never rejected. */
-export const approvalRateOf = ({ approvalRate }: Deciding): string => (approvalRate === null ? "–" : percent.format(approvalRate));
+export const approvalRateOf = ({ approvalRate }: Deciding): string =>
+  approvalRate === null ? "–" : percent.format(approvalRate);
 
-export const medianTimeOf = ({ medianSeconds }: Deciding): string => (medianSeconds === null ? "–" : formatDuration(medianSeconds * 1000));
+export const medianTimeOf = ({ medianSeconds }: Deciding): string =>
+  medianSeconds === null ? "–" : formatDuration(medianSeconds * 1000);

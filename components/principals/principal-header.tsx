@@ -38,12 +38,34 @@ export function PrincipalHeader({ principal, list, does }: PrincipalHeaderProps)
   );
   return (
     <>
-      <ListHeader list={list} parent={{ href: "/principals", name: "Principals" }} name={<Untrusted>{name}</Untrusted>} title={<><Untrusted>{name}</Untrusted> {does}.</>} actions={actions}>
+      <ListHeader
+        list={list}
+        parent={{ href: "/principals", name: "Principals" }}
+        name={<Untrusted>{name}</Untrusted>}
+        title={
+          <>
+            <Untrusted>{name}</Untrusted> {does}.
+          </>
+        }
+        actions={actions}
+      >
         {KINDS[kind]}
-        {approved + rejected > 0 && ` Approved ${formatCount(approved)} of ${counted(approved + rejected, "request")}, in a median of ${medianTimeOf(principal)}.`}
-        {lastActive && <> Last active <Time value={lastActive.time} precision="minute" />.</>}
+        {approved + rejected > 0 &&
+          ` Approved ${formatCount(approved)} of ${counted(approved + rejected, "request")}, in a median of ${medianTimeOf(principal)}.`}
+        {lastActive && (
+          <>
+            {" "}
+            Last active <Time value={lastActive.time} precision="minute" />.
+          </>
+        )}
       </ListHeader>
-      {kind === "person" && <Tabs label="Views of this person" tabs={tabs} current={list.view === "trust" ? "Trust injections" : "Signatures"} />}
+      {kind === "person" && (
+        <Tabs
+          label="Views of this person"
+          tabs={tabs}
+          current={list.view === "trust" ? "Trust injections" : "Signatures"}
+        />
+      )}
     </>
   );
 }

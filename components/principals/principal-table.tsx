@@ -37,7 +37,13 @@ export function PrincipalTable({ rows, query }: { rows: readonly PrincipalRow[];
           </Td>
           {INJECTION_KINDS.map((kind) => (
             <Td key={kind} numeric>
-              {byKind[kind] > 0 ? <Link href={hrefOf(`/principals/${id}`, withoutField(query, "kind"), `kind:${kind}`)}>{formatCount(byKind[kind])}</Link> : NONE}
+              {byKind[kind] > 0 ? (
+                <Link href={hrefOf(`/principals/${id}`, withoutField(query, "kind"), `kind:${kind}`)}>
+                  {formatCount(byKind[kind])}
+                </Link>
+              ) : (
+                NONE
+              )}
             </Td>
           ))}
           <Td numeric>{bits > 0 ? formatCount(bits) : NONE}</Td>

@@ -1,7 +1,13 @@
 import { hrefOf } from "../list/list.ts";
 import { Tabs } from "../ui/tabs.tsx";
 
-export function PrincipalTabs({ current, period = "" }: { current: "Trust injected" | "Signers" | "Access"; period?: string }) {
+export function PrincipalTabs({
+  current,
+  period = "",
+}: {
+  current: "Trust injected" | "Signers" | "Access";
+  period?: string;
+}) {
   const tabs = [
     { name: "Trust injected", href: hrefOf("/principals", period) },
     { name: "Signers", href: hrefOf("/principals/signers", period) },
@@ -9,4 +15,3 @@ export function PrincipalTabs({ current, period = "" }: { current: "Trust inject
   ];
   return <Tabs label="Views of the principals" tabs={tabs} current={current} />;
 }
-

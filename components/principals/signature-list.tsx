@@ -15,14 +15,19 @@ import { Name } from "./names.tsx";
 function Signatures({ request }: { request: RequestRow }) {
   return request.signatures.map((signature) => (
     <p key={signature.index}>
-      <Name of={signature.signer} /> <EventLink index={signature.index}>{DECISIONS[signature.decision]}</EventLink> after {timeToDecide(request, signature)} {signature.browserKey && <BrowserKeyBadge />}
+      <Name of={signature.signer} /> <EventLink index={signature.index}>{DECISIONS[signature.decision]}</EventLink>{" "}
+      after {timeToDecide(request, signature)} {signature.browserKey && <BrowserKeyBadge />}
     </p>
   ));
 }
 
 function Use({ request: { usedBy, tool, status } }: { request: RequestRow }) {
   if (usedBy === null) return <span className="text-muted">Not used: {status}</span>;
-  return <EventLink index={usedBy}>Used by {tool}, call {usedBy}</EventLink>;
+  return (
+    <EventLink index={usedBy}>
+      Used by {tool}, call {usedBy}
+    </EventLink>
+  );
 }
 
 const COLUMNS = [

@@ -37,17 +37,24 @@ export function SignerTable({ rows, findings, period }: SignerTableProps) {
             <Td className="whitespace-nowrap">
               <PrincipalLink id={row.id} name={row.name} query={period} />
             </Td>
-            <Td numeric className="font-semibold">{medianTimeOf(row)}</Td>
+            <Td numeric className="font-semibold">
+              {medianTimeOf(row)}
+            </Td>
             <Td numeric>
               <span className="mr-2 inline-block h-1.5 w-20 rounded-full bg-sunken align-middle max-md:hidden">
-                <span className="block h-full rounded-full bg-chart" style={{ width: `${100 * (row.approvalRate ?? 0)}%` }} />
+                <span
+                  className="block h-full rounded-full bg-chart"
+                  style={{ width: `${100 * (row.approvalRate ?? 0)}%` }}
+                />
               </span>
               <span className="inline-block w-9">{approvalRateOf(row)}</span>
             </Td>
             <Td numeric>{formatCount(row.approved)}</Td>
             <Td numeric>{formatCount(row.rejected)}</Td>
             <Td className="whitespace-nowrap">
-              <Link href={hrefOf(`/principals/${row.id}/signatures`, period)}>{counted(row.approved + row.rejected, "signature")}</Link>
+              <Link href={hrefOf(`/principals/${row.id}/signatures`, period)}>
+                {counted(row.approved + row.rejected, "signature")}
+              </Link>
             </Td>
             <Td>
               {finding && (

@@ -63,7 +63,11 @@ export function Sheet({ heading, seed, detail, stories }: SheetProps) {
       <h2>
         <span className="block text-[13px] text-muted">
           {heading}, seed <Untrusted>{seed}</Untrusted>: <EventLink index={row.index} />
-          {call?.tool && <>, <Untrusted>{call.tool}</Untrusted></>}
+          {call?.tool && (
+            <>
+              , <Untrusted>{call.tool}</Untrusted>
+            </>
+          )}
         </span>{" "}
         <Untrusted className="font-semibold text-base">{stories && call ? call.sentence : row.summary}</Untrusted>
       </h2>

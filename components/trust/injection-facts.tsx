@@ -19,7 +19,11 @@ export function WhatFollowed({ injection: { served, followedBy } }: { injection:
       <EventLink index={served.index}>
         <Untrusted>{served.tool ?? "A call"}</Untrusted>
       </EventLink>{" "}
-      {served.verdict === "allow" && served.mode !== "observe" ? <OutcomeBadge outcome={served.outcome} /> : <CallVerdict call={served} />}
+      {served.verdict === "allow" && served.mode !== "observe" ? (
+        <OutcomeBadge outcome={served.outcome} />
+      ) : (
+        <CallVerdict call={served} />
+      )}
     </>
   );
 }

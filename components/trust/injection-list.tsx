@@ -32,8 +32,20 @@ const COLUMNS = [
   timeColumn<InjectionRow>(),
   column<InjectionRow>("Kind", ({ kind }) => <KindBadge kind={kind} />),
   column<InjectionRow>("What and who", (injection) => <WhatAndWho injection={injection} />, { wide: true }),
-  column<InjectionRow>("Label", ({ from, to }) => from && to && <LabelChange from={from} to={to} />, { optional: true }),
-  column<InjectionRow>("Bits", ({ bits }) => bits !== null && <>{bits}<span className="md:hidden"> bits</span></>, { numeric: true }),
+  column<InjectionRow>("Label", ({ from, to }) => from && to && <LabelChange from={from} to={to} />, {
+    optional: true,
+  }),
+  column<InjectionRow>(
+    "Bits",
+    ({ bits }) =>
+      bits !== null && (
+        <>
+          {bits}
+          <span className="md:hidden"> bits</span>
+        </>
+      ),
+    { numeric: true },
+  ),
   column<InjectionRow>("What followed", (injection) => <WhatFollowed injection={injection} />),
   systemColumn<InjectionRow>(),
 ];

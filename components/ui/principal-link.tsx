@@ -24,7 +24,10 @@ export function PrincipalLink({ id, name, query }: PrincipalLinkProps) {
   const search = query ? `?${new URLSearchParams({ q: query })}` : "";
   const Icon = iconOf(id);
   return (
-    <Link href={`/principals/${id}${search}`} className="underline decoration-line-strong underline-offset-2 hover:text-accent">
+    <Link
+      href={`/principals/${id}${search}`}
+      className="underline decoration-line-strong underline-offset-2 hover:text-accent"
+    >
       <Icon className="mr-1 inline size-[1em] align-[-0.125em] text-muted" />
       <Untrusted>{principalName(id, name)}</Untrusted>
     </Link>

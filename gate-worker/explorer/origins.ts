@@ -62,7 +62,10 @@ export async function originsOf(services: Services, reader: Reader, index: numbe
     .filter((event) => event.type === "declassified")
     .filter((event) => event.body.serves === index)
     .map((declassified) => ({ declassified, parts: trustInjectionOf(governance, declassified)?.answerable ?? [] }));
-  const named = await namesOf(services, [...actors.values(), ...served.flatMap(({ parts }) => parts.map(({ principal }) => principal))]);
+  const named = await namesOf(services, [
+    ...actors.values(),
+    ...served.flatMap(({ parts }) => parts.map(({ principal }) => principal)),
+  ]);
 
   function originRow({ source, field, label, node }: Origin): OriginRow {
     const actor = node === null ? undefined : actors.get(node);
@@ -84,7 +87,10 @@ export async function originsOf(services: Services, reader: Reader, index: numbe
       origins: [...(provenance?.origins.values() ?? [])].map(originRow),
       vouchings: served
         .filter(({ declassified }) => declassified.body.argument === name)
-        .map(({ declassified, parts }) => ({ declassified, answerable: parts.map(({ principal, part }) => ({ ...named(principal), part })) })),
+        .map(({ declassified, parts }) => ({
+          declassified,
+          answerable: parts.map(({ principal, part }) => ({ ...named(principal), part })),
+        })),
       rules: [...lines].flatMap((line) => policy.rules.get(line) ?? []).map(({ line, text }) => ({ line, text })),
       failure: failure ? explainFailure(policy, body, failure).reason : null,
     };

@@ -11,9 +11,18 @@ export async function POST(request: Request): Promise<Response> {
   const exported = await orRefusal(() => {
     const format = textIn(asked, "format");
     if (format !== "csv" && format !== "jsonl") throw new Refusal("invalid", "A format is csv or jsonl.");
-    return exportView(services, reader, viewIn(asked), { query: textIn(asked, "q"), timeZone }, { format, sample: sampleIn(asked) });
+    return exportView(
+      services,
+      reader,
+      viewIn(asked),
+      { query: textIn(asked, "q"), timeZone },
+      { format, sample: sampleIn(asked) },
+    );
   });
   if (isRefusal(exported)) return new Response(exported.message, { status: exported.code === "forbidden" ? 403 : 400 });
-  const headers = { "content-type": exported.contentType, "content-disposition": `attachment; filename="${exported.fileName}"` };
+  const headers = {
+    "content-type": exported.contentType,
+    "content-disposition": `attachment; filename="${exported.fileName}"`,
+  };
   return new Response(exported.body, { headers });
 }

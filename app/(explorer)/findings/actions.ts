@@ -9,7 +9,12 @@ import { AUDITING_ROLES, requireReader } from "../../reader.ts";
 export async function acknowledge(data: FormData): Promise<ActionResult> {
   const { services, reader } = await requireReader(AUDITING_ROLES);
   return attempt(async () => {
-    await acknowledgeFinding(services, reader, wholeNumberOf(textOf(data, "event"), "A finding's index"), textOf(data, "note"));
+    await acknowledgeFinding(
+      services,
+      reader,
+      wholeNumberOf(textOf(data, "event"), "A finding's index"),
+      textOf(data, "note"),
+    );
     return {};
   });
 }

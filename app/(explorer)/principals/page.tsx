@@ -1,7 +1,7 @@
 import { CatchingUp, completeUpTo } from "../../../components/list/coverage.tsx";
+import { FilterNotice, PagePeriod, Unanswerable } from "../../../components/list/page-query.tsx";
 import { periodOf, underQuery } from "../../../components/list/periods.ts";
 import { PrincipalTable } from "../../../components/principals/principal-table.tsx";
-import { FilterNotice, PagePeriod, Unanswerable } from "../../../components/list/page-query.tsx";
 import { PrincipalTabs } from "../../../components/principals/principal-tabs.tsx";
 import { TrustHeatMap } from "../../../components/trust/heat-map.tsx";
 import { Card } from "../../../components/ui/card.tsx";
@@ -19,23 +19,37 @@ export default async function PrincipalsPage({ searchParams }: PageProps) {
   const { services, reader, timeZone } = await requireReader();
   const query = textIn(await searchParams, "q");
   const question = { query, timeZone };
-  const answer = await orRefusal(() => Promise.all([listPrincipals(services, reader, question), heatMapOf(services, reader, question)]));
+  const answer = await orRefusal(() =>
+    Promise.all([listPrincipals(services, reader, question), heatMapOf(services, reader, question)]),
+  );
   if (isRefusal(answer)) return <Unanswerable path="/principals" refusal={answer.message} />;
 
   const [{ rows, coverage }, heatMap] = answer;
   const answering = rows.filter(({ injections }) => injections > 0).length;
   return (
     <>
-      <PageHeader name="Principals" title={`${formatCount(answering)} of ${counted(rows.length, "principal")} injected trust${underQuery(query)}.`} actions={<PagePeriod query={query} />}>
+      <PageHeader
+        name="Principals"
+        title={`${formatCount(answering)} of ${counted(rows.length, "principal")} injected trust${underQuery(query)}.`}
+        actions={<PagePeriod query={query} />}
+      >
         A principal is a person, a key, or the console: whoever holds the host.
       </PageHeader>
       <PrincipalTabs current="Trust injected" period={periodOf(query)} />
       <FilterNotice path="/principals" query={query} />
       <CatchingUp coverage={coverage} />
-      <Card flush title="By kind" description={`Several principals can answer for one injection. ${completeUpTo(coverage)}.`}>
+      <Card
+        flush
+        title="By kind"
+        description={`Several principals can answer for one injection. ${completeUpTo(coverage)}.`}
+      >
         <PrincipalTable rows={rows} query={query} />
       </Card>
-      <Card flush title="By tool" description="The principals and tools with the most. Changes and grants concern no tool.">
+      <Card
+        flush
+        title="By tool"
+        description="The principals and tools with the most. Changes and grants concern no tool."
+      >
         <TrustHeatMap map={heatMap} query={query} />
       </Card>
     </>

@@ -1,8 +1,8 @@
 import { NOUNS } from "../../../components/list/list.ts";
 import { PrintButton } from "../../../components/sample/print-button.tsx";
 import { SampleRecord, Sheet } from "../../../components/sample/sheet.tsx";
-import { DeadEnd } from "../../../components/ui/states.tsx";
 import { PageHeader } from "../../../components/ui/page-header.tsx";
+import { DeadEnd } from "../../../components/ui/states.tsx";
 import { counted, formatCount } from "../../../components/ui/wording.ts";
 import { isRefusal, Refusal } from "../../../flow/refusal.ts";
 import { sampleView } from "../../../gate-worker/queries/list.ts";
@@ -20,14 +20,23 @@ async function drawSheets(reading: Reading, parameters: Parameters) {
   const { services, reader, timeZone } = reading;
   const [view, query, sample] = [viewIn(parameters), textIn(parameters, "q"), sampleIn(parameters)];
   if (!sample) throw new Refusal("invalid", "A sample needs a seed. Draw one with the Sample button of any list.");
-  if (sample.size > MOST_SHEETS) throw new Refusal("limit", `Up to ${MOST_SHEETS} sheets are printed at once. Export a larger sample.`);
+  if (sample.size > MOST_SHEETS)
+    throw new Refusal("limit", `Up to ${MOST_SHEETS} sheets are printed at once. Export a larger sample.`);
   const { rows, total, coverage } = await sampleView(services, reader, view, { query, timeZone }, sample);
   const sheets = [];
   for (const { index } of rows) {
     const detail = await requireEvent(reading, String(index));
     sheets.push({ detail, stories: await storiesOf(reading, detail) });
   }
-  return { view, query, seed: sample.seed, total, size: coverage.size, root: await services.log.rootAt(coverage.size), sheets };
+  return {
+    view,
+    query,
+    seed: sample.seed,
+    total,
+    size: coverage.size,
+    root: await services.log.rootAt(coverage.size),
+    sheets,
+  };
 }
 
 export default async function SamplePage({ searchParams }: PageProps) {
@@ -40,10 +49,25 @@ export default async function SamplePage({ searchParams }: PageProps) {
   const { services, viewer, timeZone } = reading;
   return (
     <div className="flex max-w-4xl flex-col gap-5 print:block">
-      <PageHeader name="Sample" title={`${formatCount(sheets.length)} of ${counted(record.total, NOUNS[record.view])}, drawn at random, with a sheet for each.`} actions={<PrintButton />} />
-      <SampleRecord {...record} log={services.gate.governance.origin} timeZone={timeZone} drawnBy={viewer.name} drawnAt={services.clock()} />
+      <PageHeader
+        name="Sample"
+        title={`${formatCount(sheets.length)} of ${counted(record.total, NOUNS[record.view])}, drawn at random, with a sheet for each.`}
+        actions={<PrintButton />}
+      />
+      <SampleRecord
+        {...record}
+        log={services.gate.governance.origin}
+        timeZone={timeZone}
+        drawnBy={viewer.name}
+        drawnAt={services.clock()}
+      />
       {sheets.map((sheet, place) => (
-        <Sheet key={sheet.detail.row.index} {...sheet} heading={`Sheet ${place + 1} of ${sheets.length}`} seed={record.seed} />
+        <Sheet
+          key={sheet.detail.row.index}
+          {...sheet}
+          heading={`Sheet ${place + 1} of ${sheets.length}`}
+          seed={record.seed}
+        />
       ))}
     </div>
   );

@@ -27,7 +27,11 @@ export default async function TrustPage({ searchParams }: PageProps) {
 
   return (
     <>
-      <ListHeader list={list} name="Trust" title={`${principals} ${answering.length === 1 ? "answers" : "answer"} for ${sizeOf(list)}.`}>
+      <ListHeader
+        list={list}
+        name="Trust"
+        title={`${principals} ${answering.length === 1 ? "answers" : "answer"} for ${sizeOf(list)}.`}
+      >
         A trust injection is any event by which something became more trusted or less secret.
       </ListHeader>
       <InjectionList list={list}>

@@ -12,6 +12,9 @@ export async function requireEvent({ services, reader }: Reading, index: string)
   return isRefusal(detail) ? notFound() : detail;
 }
 
-export async function storiesOf({ services, reader }: Reading, { event }: EventDetail): Promise<ArgumentOrigins[] | undefined> {
+export async function storiesOf(
+  { services, reader }: Reading,
+  { event }: EventDetail,
+): Promise<ArgumentOrigins[] | undefined> {
   return event.type === "call.decided" ? originsOf(services, reader, event.index) : undefined;
 }

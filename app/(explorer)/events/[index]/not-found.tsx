@@ -9,8 +9,13 @@ export default function NoSuchEvent() {
   const { index } = useParams<{ index: string }>();
   const isIndex = /^\d+$/.test(index);
   return (
-    <DeadEnd icon={SearchX} title={isIndex ? `There is no event ${index} that you may read.` : "An event's index is a whole number."}>
-      {isIndex ? "The ledger does not reach that far, or the event is outside your systems." : `The address has "${index}" instead.`}{" "}
+    <DeadEnd
+      icon={SearchX}
+      title={isIndex ? `There is no event ${index} that you may read.` : "An event's index is a whole number."}
+    >
+      {isIndex
+        ? "The ledger does not reach that far, or the event is outside your systems."
+        : `The address has "${index}" instead.`}{" "}
       <Link href="/events">See all events</Link>.
     </DeadEnd>
   );

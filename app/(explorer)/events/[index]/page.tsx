@@ -5,7 +5,7 @@ import { EventBody } from "../../../../components/events/event-body.tsx";
 import { EventFacts } from "../../../../components/events/event-facts.tsx";
 import { Notes } from "../../../../components/events/notes.tsx";
 import { Onward } from "../../../../components/events/onward.tsx";
-import { RecordedFields, RawLeaf } from "../../../../components/events/recorded.tsx";
+import { RawLeaf, RecordedFields } from "../../../../components/events/recorded.tsx";
 import { Related } from "../../../../components/events/related.tsx";
 import { UnenforcedNotice } from "../../../../components/events/via.tsx";
 import { FindingBody } from "../../../../components/findings/finding-parts.tsx";
@@ -47,7 +47,16 @@ export default async function EventPage({ params }: PageProps<"index">) {
         title={<Untrusted>{decision?.sentence ?? row.summary}</Untrusted>}
         actions={<Onward detail={detail} />}
       >
-        {decision ? <><CallVerdict call={decision} /> <span className="ml-1 text-ink"><ToolName call={decision} /></span></> : <code>{event.type}</code>}
+        {decision ? (
+          <>
+            <CallVerdict call={decision} />{" "}
+            <span className="ml-1 text-ink">
+              <ToolName call={decision} />
+            </span>
+          </>
+        ) : (
+          <code>{event.type}</code>
+        )}
       </PageHeader>
       <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_22rem]">
         <div className="flex min-w-0 flex-col gap-4">

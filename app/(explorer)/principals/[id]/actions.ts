@@ -18,8 +18,13 @@ export async function checkAgainstLedger(principal: string): Promise<ActionResul
   const { services, reader } = await requireReader();
   return attempt(async () => {
     const { size, root, inLedger, missing, extra } = await checkList(services, reader, principal);
-    const faults = [...differing(missing, "Events missing from the list"), ...differing(extra, "Events that should not be on it")];
+    const faults = [
+      ...differing(missing, "Events missing from the list"),
+      ...differing(extra, "Events that should not be on it"),
+    ];
     if (faults.length > 0) return { refusal: `The list differs from the ledger. ${faults.join(" ")}` };
-    return { done: `The list is complete: reading all ${counted(size, "event")} under the root ${root} gives the same ${counted(inLedger, "trust injection")}.` };
+    return {
+      done: `The list is complete: reading all ${counted(size, "event")} under the root ${root} gives the same ${counted(inLedger, "trust injection")}.`,
+    };
   });
 }

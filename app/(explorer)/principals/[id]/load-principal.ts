@@ -7,7 +7,11 @@ import { orRefusal } from "../../../parameters.ts";
 import type { Reading } from "../../../reader.ts";
 
 /** With their figures under a query that is known to be good. */
-export async function requirePrincipal({ services, reader, timeZone }: Reading, id: string, query = ""): Promise<PrincipalRow> {
+export async function requirePrincipal(
+  { services, reader, timeZone }: Reading,
+  id: string,
+  query = "",
+): Promise<PrincipalRow> {
   if (!principal.safeParse(id).success) notFound();
   const row = await orRefusal(() => principalOf(services, reader, id, { query, timeZone }));
   return isRefusal(row) ? notFound() : row;

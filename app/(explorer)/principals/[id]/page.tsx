@@ -26,7 +26,10 @@ export default async function PrincipalPage({ params, searchParams }: PageProps<
     <>
       <PrincipalHeader principal={principal} list={list} does={`answers for ${sizeOf(list)}`} />
       {list.answer && (
-        <ActionForm action={checkAgainstLedger.bind(null, id)} className="-my-1 flex flex-wrap items-center gap-x-3 gap-y-2">
+        <ActionForm
+          action={checkAgainstLedger.bind(null, id)}
+          className="-my-1 flex flex-wrap items-center gap-x-3 gap-y-2"
+        >
           <p className="text-[13px] text-muted">{completeUpTo(list.answer.page.coverage)}.</p>
           <SubmitButton variant="secondary" size="small" className="">
             Check against the ledger

@@ -40,14 +40,20 @@ export default async function AccessPage({ searchParams }: PageProps) {
 
   return (
     <>
-      <PageHeader name="Principals" title={isRefusal(rows) ? "That is not a day." : headlineOf(rows, day)} actions={picker}>
+      <PageHeader
+        name="Principals"
+        title={isRefusal(rows) ? "That is not a day." : headlineOf(rows, day)}
+        actions={picker}
+      >
         Roles, approver groups, API keys and signing keys. A use is an event that needed the grant; reading leaves none.
       </PageHeader>
       <PrincipalTabs current="Access" />
       {isRefusal(rows) ? (
         <Notice tone="danger">{rows.message}</Notice>
       ) : (
-        <Card flush>{rows.length > 0 ? <AccessTable rows={rows} /> : <Empty title="Nobody held any access on that day." />}</Card>
+        <Card flush>
+          {rows.length > 0 ? <AccessTable rows={rows} /> : <Empty title="Nobody held any access on that day." />}
+        </Card>
       )}
     </>
   );

@@ -33,19 +33,34 @@ export default async function SignersPage({ searchParams }: PageProps) {
   const answer = await orRefusal(() => listPrincipals(services, reader, { query: period, timeZone }));
   if (isRefusal(answer)) return <Unanswerable path={PATH} refusal={answer.message} />;
 
-  const signers = answer.rows.filter(({ medianSeconds }) => medianSeconds !== null).sort((one, other) => (one.medianSeconds ?? 0) - (other.medianSeconds ?? 0));
-  const { rows: found } = await listView(services, reader, "findings", { query: `finding:rubber-stamping ${period}`, timeZone });
-  const findings = new Map(found.toReversed().flatMap((finding) => (finding.principal ? [[finding.principal.id, finding] as const] : [])));
+  const signers = answer.rows
+    .filter(({ medianSeconds }) => medianSeconds !== null)
+    .sort((one, other) => (one.medianSeconds ?? 0) - (other.medianSeconds ?? 0));
+  const { rows: found } = await listView(services, reader, "findings", {
+    query: `finding:rubber-stamping ${period}`,
+    timeZone,
+  });
+  const findings = new Map(
+    found.toReversed().flatMap((finding) => (finding.principal ? [[finding.principal.id, finding] as const] : [])),
+  );
   return (
     <>
-      <PageHeader name="Principals" title={<Untrusted>{headlineOf(signers[0], period)}</Untrusted>} actions={<PagePeriod query={period} />}>
+      <PageHeader
+        name="Principals"
+        title={<Untrusted>{headlineOf(signers[0], period)}</Untrusted>}
+        actions={<PagePeriod query={period} />}
+      >
         The time to decide runs from a request's opening to the signature. The ledger cannot show what anyone read.
       </PageHeader>
       <PrincipalTabs current="Signers" period={period} />
       <FilterNotice path={PATH} query={period} />
       <CatchingUp coverage={answer.coverage} />
       <Card flush>
-        {signers.length > 0 ? <SignerTable rows={signers} findings={findings} period={period} /> : <Empty title="No signatures.">Whoever approves or rejects a request appears here.</Empty>}
+        {signers.length > 0 ? (
+          <SignerTable rows={signers} findings={findings} period={period} />
+        ) : (
+          <Empty title="No signatures.">Whoever approves or rejects a request appears here.</Empty>
+        )}
       </Card>
     </>
   );
