@@ -1,8 +1,7 @@
-import { readFileSync } from "node:fs";
 import { Refusal } from "../../flow/refusal.ts";
 import { catalogPolicy } from "../../gate-worker/catalog/catalog.ts";
 import { VERSION } from "../../gate-worker/version.ts";
-import { readTraces } from "../../sdk/import/read-traces.ts";
+import { readTraceFile } from "../../sdk/import/trace-files.ts";
 import { draftPolicy } from "../../sdk/init/draft-policy.ts";
 import { toolsOfFile, toolsOfServer } from "../../sdk/init/read-tools.ts";
 import { shapesOfTraces } from "../../sdk/init/tool-shape.ts";
@@ -17,11 +16,11 @@ export interface PolicyOptions {
 }
 
 function tracesAt(paths: readonly string[]) {
-  return filesAt(paths, process.cwd()).flatMap(({ path }) => {
+  return filesAt(paths, process.cwd()).flatMap(({ name, path }) => {
     try {
-      return readTraces(readFileSync(path, "utf8"));
+      return readTraceFile(path);
     } catch (cause) {
-      throw new Refusal("invalid", `${path}: ${(cause as Error).message}`, { cause });
+      throw new Refusal("invalid", `${name}: ${(cause as Error).message}`, { cause });
     }
   });
 }

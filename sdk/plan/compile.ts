@@ -114,8 +114,7 @@ function statementsOf(text: string) {
   }
 }
 
-/** Checks a whole plan before any of it runs. `given` are the variables that it starts with. */
-export function compile(text: string, tools: ReadonlySet<string>, given: readonly Slot[]): Program {
+function programOf(text: string, tools: ReadonlySet<string>, given: readonly Slot[]): Program {
   const outside = new Scope(tools);
   for (const slot of given) outside.declared.set(slot.name, slot);
   const top = outside.inner();
@@ -125,4 +124,13 @@ export function compile(text: string, tools: ReadonlySet<string>, given: readonl
   const body = nodes.filter((node) => node !== returned).flatMap((node) => statement(node, top));
   const answer = returned?.argument ? compileExpression(returned.argument, top) : undefined;
   return { body, answer, keeps: [...top.assigned, ...top.declared.values()] };
+}
+
+/** Checks a whole plan before any of it runs. `given` are the variables that it starts with. */
+export function compile(text: string, tools: ReadonlySet<string>, given: readonly Slot[]): Program {
+  try {
+    return programOf(text, tools, given);
+  } catch (error) {
+    throw error instanceof RangeError ? new PlanError(undefined, "The plan nests too deeply.") : error;
+  }
 }
