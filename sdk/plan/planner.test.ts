@@ -30,9 +30,12 @@ afterAll(async () => {
   expect(divergences).toEqual([]);
 });
 
+const lastRequest = (prompt) =>
+  prompt.findLast(({ role, content }) => role === "user" && !content[0].text.endsWith("plan again.")).content[0].text;
+
 /** A planner whose plan is the prompt, so that each turn of a test reads as the plan that it runs. */
 async function start({ page = "A page", answer = () => true, ...options } = {}) {
-  const model = scriptedModel(({ prompt }) => `Here it is:\n\`\`\`js\n${prompt.at(-1).content[0].text}\n\`\`\``);
+  const model = scriptedModel(({ prompt }) => `Here it is:\n\`\`\`js\n${lastRequest(prompt)}\n\`\`\``);
   const quarantine = scriptedModel((request) => JSON.stringify({ answer: answer(request) }));
   const read = async () => (page instanceof Error ? Promise.reject(page) : page);
   const tools = { fetch_page: read, read_invoice: read, send: vi.fn(), rate: vi.fn(), sepa_pay: vi.fn(() => "Paid") };
@@ -78,7 +81,7 @@ describe("a plan", () => {
   });
 
   test("passes a list's own value, whatever the invoice says", async () => {
-    const { agent, tools } = await start({ system: "payables", page: `Pay ${OTHER_IBAN}`, answer: () => "12 eur" });
+    const { agent, tools } = await start({ system: "payables", page: `Pay ${OTHER_IBAN}`, answer: () => "12.00 eur" });
     await agent.turn(
       `const amount = ask(read_invoice({ path: "7" }), "How much?", "Amount");
       sepa_pay({ iban: find(suppliers, "name", "Nordwind Papier").iban, amount, reference: "7" })`,
@@ -257,7 +260,7 @@ describe("a kernel", () => {
     const { agent, tools } = await start();
     await agent.turn('let shared = "Mine"; let summary = "None"');
     const child = await agent.child(tools, { writes: ["summary"] });
-    await expect(child.turn('shared = "Theirs"')).rejects.toThrow("Line 1");
+    await expect(child.turn('shared = "Theirs"')).rejects.toThrow("cannot be assigned");
     await child.turn("summary = concat(shared, fetch_page())");
     await child.turn('const shared = "Theirs"');
     await child.close();
