@@ -12,6 +12,7 @@ import { exportTiles } from "../../ledger/export-tiles.ts";
 import { formatTrust } from "../../ledger/format/trust-file.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
+import { keepHeapFrugal } from "../evidence/frugal-heap.ts";
 import { absolute, readCheckpoint, repeatable, wholeNumber } from "../evidence/input-files.ts";
 import { deliver, writeWhole } from "../evidence/write-whole.ts";
 import { processTerminal } from "../terminal.ts";
@@ -82,6 +83,7 @@ export function register(program: Command): void {
     .option("--since <path>", "an earlier checkpoint that the pack must extend (repeatable)", repeatable)
     .option("--json")
     .addOption(dataOption())
+    .hook("preAction", keepHeapFrugal)
     .action((flags: DataOptions & PackFlags) =>
       pack(flags, { ...flags, out: resolve(flags.out), since: flags.since?.map((path) => resolve(path)) }),
     );

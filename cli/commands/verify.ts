@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { folderTask } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
+import { keepHeapFrugal } from "../evidence/frugal-heap.ts";
 import { absolute, requireLog } from "../evidence/input-files.ts";
 import { type VerifyFlags, verifyEvidence } from "../evidence/verify-evidence.ts";
 import { processTerminal } from "../terminal.ts";
@@ -19,6 +20,7 @@ export function register(program: Command): void {
     .option("--json")
     .addOption(dataOption())
     .action(async (pack: string | undefined, options: DataOptions & VerifyFlags) => {
+      keepHeapFrugal();
       if (pack !== undefined) {
         process.exitCode = await verifyEvidence(pack, options, processTerminal);
         return;

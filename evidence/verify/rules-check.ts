@@ -7,14 +7,19 @@ import { textDigest } from "../../ledger/format/commitment.ts";
 import type { Sha256 } from "../../ledger/format/sha256.ts";
 import { Flaw, type PackFiles } from "../archive/files.ts";
 import { readText } from "../archive/read-text.ts";
+import { Checker, type Violation } from "../checker/checker.ts";
 import { PATHS } from "../pack/manifest.ts";
 
-/** Decides every event again under the pack's policies. That checks each signature against the key enrolled then. */
+/**
+ * Decides every event again under the pack's policies, which checks each signature against the key enrolled then, and
+ * has the second checker restate the invariants.
+ */
 export class RulesCheck {
   readonly #sha256: Sha256;
   readonly #files: PackFiles;
   readonly #policies = new PolicyShelf();
   readonly #replay: Replay;
+  readonly #checker = new Checker();
 
   constructor(sha256: Sha256, files: PackFiles) {
     this.#sha256 = sha256;
@@ -36,10 +41,13 @@ export class RulesCheck {
   }
 
   faultsOf(event: Event): string[] {
-    return this.#replay.step(event).map(({ detail }) => `it does not replay. ${detail.replace(/\.$/, "")}`);
+    const replayed = this.#replay.step(event).map(({ detail }) => `it does not replay. ${detail}`);
+    return [...replayed, ...this.#checker.step(event).map(broken)].map((fault) => fault.replace(/\.$/, ""));
   }
 
   faultAtEnd(): string | undefined {
-    return this.#replay.finish();
+    return this.#replay.finish() ?? this.#checker.finish().map(broken)[0];
   }
 }
+
+const broken = ({ index, detail }: Violation) => `the second checker objects to event ${index}. ${detail}`;

@@ -42,10 +42,11 @@ export class Anchorer {
     return Promise.all(standings.map((standing) => this.submit(standing, checkpoint)));
   }
 
-  submit({ added }: Standing, checkpoint: string): Promise<Attempt> {
+  submit(standing: Standing, checkpoint: string): Promise<Attempt> {
+    const { added } = standing;
     const turn = this.#turns.get(added.index) ?? new Mutex();
     this.#turns.set(added.index, turn);
-    return turn.run(() => this.#attempt(added, checkpoint));
+    return turn.run(() => this.#attempt(standing, checkpoint));
   }
 
   async stop(): Promise<void> {
@@ -53,11 +54,12 @@ export class Anchorer {
     await Promise.all([...this.#turns.values()].map((turn) => turn.run(async () => undefined)));
   }
 
-  async #attempt(added: Event<"anchor.added">, checkpoint: string): Promise<Attempt> {
+  async #attempt(before: Standing, checkpoint: string): Promise<Attempt> {
+    const { added } = before;
     const { anchor } = added.body;
     const { signal } = this.#stopping;
     try {
-      const client = await connect(this.#services, added);
+      const client = await connect(this.#services, before);
       const recorded = await recordReceipt(this.#services, added, await client.submit(checkpoint, signal));
       await this.book.update();
       return { anchor, recorded };

@@ -1,4 +1,3 @@
-import type { Event } from "../../flow/events/event.ts";
 import { anchoringOf } from "../../flow/governance/anchoring.ts";
 import { type Anchor, AnchorError } from "../../ledger/anchors/anchor.ts";
 import { witnessAnchor } from "../../ledger/anchors/witness.ts";
@@ -7,15 +6,16 @@ import { parseVkey } from "../../ledger/format/vkey.ts";
 import { nodeSha256 } from "../../ledger/node-sha256.ts";
 import type { Services } from "../services.ts";
 import { loadAnchorKey } from "./anchor-key.ts";
+import type { Standing } from "./book.ts";
 import { serviceOf } from "./service.ts";
 
 /** The client for an anchor, with the keys in force now. The large libraries load only where they are used. */
-export async function connect({ log, gate, folder }: Services, added: Event<"anchor.added">): Promise<Anchor> {
+export async function connect({ log, gate, folder }: Services, { added, recorded }: Standing): Promise<Anchor> {
   const service = await serviceOf(log, added);
   switch (service.kind) {
     case "witness":
       if (!service.url) throw new AnchorError("refused", "This witness is reached by carrying files.");
-      return witnessAnchor(service.url, parseVkey(nodeSha256, service.vkey), log);
+      return witnessAnchor(service.url, parseVkey(nodeSha256, service.vkey), log, recorded?.body.size);
     case "rfc3161": {
       const { url, authorizationVariable: variable } = service;
       const authorization = variable && process.env[variable];

@@ -1,13 +1,12 @@
 import { verifierPage } from "../../evidence/browser/verifier-page.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
-import { isOn } from "../../flow/governance/settings.ts";
 import type { Feature } from "../feature.ts";
 import { periodically } from "../periodically.ts";
 import type { Services } from "../services.ts";
 import type { Anchorer } from "./anchorer.ts";
-import { anchorerOf } from "./anchorer-of.ts";
+import { anchorerOf, installAnchorer } from "./anchorer-of.ts";
 import { findingOf } from "./findings.ts";
-import { handOver, needsHandover } from "./rotate.ts";
+import { keepKeyInForce } from "./rotate.ts";
 import { Schedule } from "./schedule.ts";
 
 const TICK_MS = 500;
@@ -15,7 +14,9 @@ const TICK_MS = 500;
 const KEY_CHECK_MS = 5000;
 
 export const anchoring: Feature = {
-  routes(app) {
+  routes(app, services) {
+    // Before the first request, which may come before `start`.
+    installAnchorer(services);
     // It holds nothing of this log, and is sent as a download so that it runs apart from the explorer's origin.
     app.get("/verifier.html", async (context) =>
       context.html(await verifierPage(), 200, { "content-disposition": 'attachment; filename="verifier.html"' }),
@@ -23,17 +24,13 @@ export const anchoring: Feature = {
   },
 
   async start(services) {
-    const { gate, logger } = services;
-    const keepKeyInForce = async () => needsHandover(services) && handOver(services);
-    await keepKeyInForce();
+    const { logger } = services;
     const anchorer = await anchorerOf(services);
-    gate.isAnchorOverdue = () => isOn(gate.governance, "blockWhenAnchorOverdue") && anchorer.isOverdue;
-
     const schedule = new Schedule(services, anchorer);
     const raised = new Set<string>();
     const stops = [
       anchorer.book.follow((error) => logger.error({ err: error }, "Reading the anchors' events failed")),
-      periodically("Following the log's key", KEY_CHECK_MS, logger, keepKeyInForce),
+      periodically("Following the log's key", KEY_CHECK_MS, logger, () => keepKeyInForce(services)),
       periodically("Anchoring", TICK_MS, logger, async () => {
         // Not awaited, or one slow anchor would hold up the others' turns.
         void schedule.tick();

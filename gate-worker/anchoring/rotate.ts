@@ -18,11 +18,13 @@ export async function rotateLogKey(services: Services): Promise<string> {
   return services.log.vkey;
 }
 
-/** True after a crash halfway through a rotation, and after another instance's rotation. */
-export const needsHandover = ({ log, gate }: Services): boolean => log.vkey !== keyInForce(gate.governance);
+/** Finishes a rotation that a crash cut short, and follows another instance's. */
+export async function keepKeyInForce(services: Services): Promise<void> {
+  if (services.log.vkey !== keyInForce(services.gate.governance)) await handOver(services);
+}
 
 /** Signs with the folder's newest key from now on, and has the key in force name it, unless that has been done. */
-export async function handOver({ folder, log, gate }: Services): Promise<void> {
+async function handOver({ folder, log, gate }: Services): Promise<void> {
   const { signers } = await loadKeys(folder);
   const newest = signers.at(-1);
   const signerOf = (vkey: string | undefined) => signers.find(({ key }) => formatVkey(key) === vkey);

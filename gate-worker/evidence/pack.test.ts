@@ -230,6 +230,11 @@ describe("a pack that the holder of the log's key has doctored", () => {
       },
       "signature does not verify",
     ],
+    [
+      "a label",
+      (events) => (events.findLast(({ type }) => type === "value.attested").body.label = "trusted public"),
+      "the second checker objects",
+    ],
     ["a date", (events) => (events.at(-1).time = "2026-03-01T12:00:00.000Z"), "back-dated"],
     ["a type", (events) => (events.at(-1).type = "made.up"), "has no event on line"],
   ])("fails on %s that was rewritten into a new tree", async (_, edit, message) => {

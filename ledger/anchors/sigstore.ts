@@ -1,4 +1,5 @@
 import { createHash, createPublicKey, type KeyObject, sign } from "node:crypto";
+import { once } from "node:events";
 import { bundleToJSON } from "@sigstore/bundle";
 import { type Service, TrustedRoot } from "@sigstore/protobuf-specs";
 import { MessageSignatureBundleBuilder, RekorWitness, type Signer, type Witness } from "@sigstore/sign";
@@ -24,7 +25,7 @@ export function sigstoreAnchor({ signingConfig, trustedRoot, key }: Sigstore): A
     async submit(checkpoint, signal) {
       const { logs, authorities } = servicesOf(JSON.parse(signingConfig), new Date());
       const witnesses = [
-        ...logs.map((log) => (log.majorApiVersion === 2 ? rekorV2(log.url, signal) : rekorV1(log.url))),
+        ...logs.map((log) => (log.majorApiVersion === 2 ? rekorV2(log.url, signal) : rekorV1(log.url, signal))),
         ...authorities.map((authority) => timestamper(authority, trustedRoot, signal)),
       ];
       const builder = new MessageSignatureBundleBuilder({ signer: signerOf(key), witnesses });
@@ -49,15 +50,24 @@ function signerOf(key: KeyObject): Signer {
 }
 
 /** Without retries: the schedule signs afresh each time, so it never meets its own entry as a duplicate. */
-function rekorV1(url: string): Witness {
+function rekorV1(url: string, signal: AbortSignal): Witness {
   const rekor = new RekorWitness({ rekorBaseURL: url.replace(/\/+$/, ""), retry: false, timeout: TIMEOUT_MS });
   return {
-    testify: (content, publicKey) =>
-      rekor.testify(content, publicKey).catch((error: Error & { cause?: { statusCode?: number; code?: string } }) => {
-        if (error.cause?.statusCode) throw errorForStatus(url, error.cause.statusCode);
-        const reason = error.cause?.code ?? "no log entry";
+    async testify(content, publicKey) {
+      const settled = new AbortController();
+      // The library takes no signal, and a server that is stopping must not wait for it.
+      const stopped = once(signal, "abort", { signal: settled.signal }).then(() => Promise.reject(signal.reason));
+      try {
+        return await Promise.race([rekor.testify(content, publicKey), stopped]);
+      } catch (error) {
+        const { cause } = error as { cause?: { statusCode?: number; code?: string } };
+        if (cause?.statusCode) throw errorForStatus(url, cause.statusCode);
+        const reason = cause?.code ?? "no log entry";
         throw new AnchorError("unreachable", `${new URL(url).host} did not answer (${reason}).`, { cause: error });
-      }),
+      } finally {
+        settled.abort();
+      }
+    },
   };
 }
 

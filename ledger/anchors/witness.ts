@@ -8,26 +8,27 @@ import type { LogReader } from "../log.ts";
 import { type Anchor, AnchorError, type Anchored, verified } from "./anchor.ts";
 import { errorForStatus, post, under } from "./post.ts";
 
-/** The first learns the witness's size; the third allows for another instance getting in between. */
+/** The first may only learn the witness's size; the third allows for another instance getting in between. */
 const MAX_ATTEMPTS = 3;
 
 type Prover = Pick<LogReader, "consistencyProof">;
 
-/** A C2SP witness, by its submission prefix and its key. */
-export function witnessAnchor(prefix: string, key: VerifierKey, log: Prover & Pick<LogReader, "refresh">): Anchor {
+/** A C2SP witness, by its submission prefix and its key. `lastSize` is a guess at what it cosigned last. */
+export function witnessAnchor(
+  prefix: string,
+  key: VerifierKey,
+  log: Prover & Pick<LogReader, "refresh">,
+  lastSize = 0,
+): Anchor {
   const url = under(prefix, "add-checkpoint");
-  let oldSize = 0;
   return {
     async submit(checkpoint, signal) {
       const { size } = parseCheckpoint(parseNote(checkpoint).text);
+      let oldSize = Math.min(lastSize, size);
       for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt += 1) {
         const body = await witnessRequest(log, oldSize, checkpoint);
         const answer = await post({ url, headers: { "content-type": "text/plain; charset=utf-8" }, body, signal });
-        if (answer.status === 200) {
-          const anchored = await acceptCosignature(checkpoint, answer.body.toString(), key);
-          oldSize = size;
-          return anchored;
-        }
+        if (answer.status === 200) return acceptCosignature(checkpoint, answer.body.toString(), key);
         if (answer.status === 403 || answer.status === 404) {
           throw new AnchorError("refused", `${key.name} does not know this log's key. Give its operator the key.`);
         }

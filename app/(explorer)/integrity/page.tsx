@@ -1,6 +1,7 @@
 import { AnchorTable } from "../../../components/integrity/anchor-table.tsx";
 import { Downloads } from "../../../components/integrity/downloads.tsx";
 import { PackForm } from "../../../components/integrity/pack-form.tsx";
+import { ReplayCard } from "../../../components/integrity/replay-card.tsx";
 import { headlineOf, Reaches, Warnings } from "../../../components/integrity/standing.tsx";
 import { CheckpointTable, Lanes } from "../../../components/integrity/timeline.tsx";
 import { ActionForm, SubmitButton } from "../../../components/ui/action-form.tsx";
@@ -14,6 +15,7 @@ import { liveAnchorer } from "../../../gate-worker/anchoring/live.ts";
 import { EXPORTING_ROLES, isClearedForContent } from "../../../gate-worker/evidence/permit-export.ts";
 import { liveServices } from "../../../gate-worker/services.ts";
 import { holdsRole } from "../../../gate-worker/sign-in/viewer.ts";
+import { replayStatus } from "../../../gate-worker/worker/status.ts";
 import { viewerTimeZone } from "../../preferences.ts";
 import { requireViewer } from "../../viewer.ts";
 import { anchorNow, checkPack } from "./actions.ts";
@@ -60,6 +62,7 @@ export default async function IntegrityPage({ searchParams }: { searchParams: Pr
           )}
         </Card>
         <div className="flex min-w-0 flex-col gap-5">
+          <ReplayCard status={await replayStatus(services)} />
           <Downloads integrity={integrity} />
         </div>
       </div>
