@@ -43,7 +43,6 @@ export const INVITE_PERMITS: Permits<"invite.created" | "invite.revoked" | "pers
   "person.joined"(governance, { actor, body, time }) {
     const { created } = openInvite(governance, body.invite, time);
     if (kindOf(actor) !== "person") throw new Refusal("forbidden", "Only a person accepts an invite.");
-    requireSomeoneElse(governance, created.actor, actor);
     if (created.body.person !== undefined && created.body.person !== actor) {
       throw new Refusal("forbidden", "This link was made for someone else.");
     }
@@ -54,5 +53,6 @@ export const INVITE_PERMITS: Permits<"invite.created" | "invite.revoked" | "pers
         "Someone has joined with this address. If it is you, sign in first, then open this link again.",
       );
     }
+    requireSomeoneElse(governance, created.actor, actor);
   },
 };
