@@ -17,8 +17,10 @@ export interface Signer {
 }
 
 /** The terms whose group the person is in. */
-export const termsFor = ({ governance, actor, time }: Signer, request: Body<"request.opened">): Terms[] =>
-  request.terms.filter(({ group }) => isInGroup(governance, actor, group, time, request.system));
+export const termsFor = (
+  { governance, actor, time }: Signer,
+  request: Pick<Body<"request.opened">, "system" | "terms">,
+): Terms[] => request.terms.filter(({ group }) => isInGroup(governance, actor, group, time, request.system));
 
 export const confirmationsFor = (signer: Signer, request: Body<"request.opened">, decision: Decision) =>
   decision === "approve" ? termsFor(signer, request).flatMap(confirmationsOf) : [];

@@ -1,0 +1,76 @@
+import { notFound } from "next/navigation";
+import { CallCard } from "../../../../components/approvals/call-card.tsx";
+import { Statement } from "../../../../components/approvals/coverage.tsx";
+import { DecisionCard } from "../../../../components/approvals/decision-card.tsx";
+import { Live } from "../../../../components/approvals/live.tsx";
+import { Quorums } from "../../../../components/approvals/quorums.tsx";
+import { Receipt } from "../../../../components/approvals/receipt.tsx";
+import { RequestHeader } from "../../../../components/approvals/request-header.tsx";
+import { RevealForm } from "../../../../components/approvals/reveal-form.tsx";
+import { ShownValues } from "../../../../components/approvals/shown-values.tsx";
+import { SourcesCard } from "../../../../components/approvals/sources-card.tsx";
+import { Story } from "../../../../components/approvals/story.tsx";
+import { Card } from "../../../../components/ui/card.tsx";
+import { Notice } from "../../../../components/ui/notice.tsx";
+import { isLive } from "../../../../flow/run/request-status.ts";
+import { pulseOf } from "../../../../gate-worker/approvals/pulse.ts";
+import { ownSignature } from "../../../../gate-worker/approvals/receipt.ts";
+import { requestView } from "../../../../gate-worker/approvals/view/request-view.ts";
+import { keyringOf } from "../../../../gate-worker/people/keyring.ts";
+import { liveServices } from "../../../../gate-worker/services.ts";
+import { requireViewer } from "../../../viewer.ts";
+import { revealAction, signAction } from "../actions.ts";
+import { indexOf, type SearchParameters } from "../parameters.ts";
+import { refused } from "../refused.ts";
+
+interface Props {
+  params: Promise<{ id: string }>;
+  searchParams: SearchParameters;
+}
+
+export async function generateMetadata({ params }: Props) {
+  return { title: `Request ${indexOf((await params).id) ?? ""}` };
+}
+
+export default async function RequestPage({ params, searchParams }: Props) {
+  const { person } = await requireViewer();
+  const id = indexOf((await params).id) ?? notFound();
+  const { revealed, signed } = await searchParams;
+  const services = liveServices();
+  // Taken first, so that whatever happens while the page is made changes it.
+  const pulse = await pulseOf(services, person, id).catch(refused);
+  const [view, keyring, signature] = await Promise.all([
+    requestView(services, person, id, indexOf(revealed)).catch(refused),
+    keyringOf(services, person),
+    ownSignature(services, person, indexOf(signed)),
+  ]);
+  const openings = Object.fromEntries(view.content?.values.map(({ name, opening }) => [name, opening]) ?? []);
+  const mayChange = isLive(view.status) || view.story.at(-1)?.type === "call.decided";
+
+  return (
+    <ShownValues key={id} openings={openings}>
+      {signature && <Receipt signature={signature} isNextShown={signature.body.request !== id} />}
+      <RequestHeader view={view} />
+      {mayChange && <Live pulse={pulse} request={id} />}
+      {view.isStopped && isLive(view.status) && (
+        <Notice tone="warning">
+          This system is stopped. Signed or not, the call stays blocked until it is resumed.
+        </Notice>
+      )}
+      <div className="grid max-w-7xl items-start gap-4 xl:grid-cols-[minmax(0,1fr)_24rem]">
+        <div className="flex min-w-0 flex-col gap-4">
+          <RevealForm view={view} reveal={revealAction} />
+          <CallCard view={view} />
+          <SourcesCard view={view} />
+        </div>
+        <div className="flex min-w-0 flex-col gap-4">
+          <Card title={isLive(view.status) ? "So far" : "What happened"} actions={<Quorums quorums={view.quorums} />}>
+            <Story view={view} />
+          </Card>
+          <DecisionCard view={view} keyring={keyring} submit={signAction} />
+          <Statement view={view} />
+        </div>
+      </div>
+    </ShownValues>
+  );
+}

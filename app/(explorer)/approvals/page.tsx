@@ -1,0 +1,85 @@
+import { History } from "../../../components/approvals/history.tsx";
+import { Live } from "../../../components/approvals/live.tsx";
+import { Queue } from "../../../components/approvals/queue.tsx";
+import { Receipt } from "../../../components/approvals/receipt.tsx";
+import { EnrolKey } from "../../../components/signing/enrol-key.tsx";
+import { Card } from "../../../components/ui/card.tsx";
+import { Notice } from "../../../components/ui/notice.tsx";
+import { PageHeader } from "../../../components/ui/page-header.tsx";
+import { counted, listed } from "../../../components/ui/wording.ts";
+import { REQUEST_STATUSES } from "../../../flow/events/call.ts";
+import { pulseOf } from "../../../gate-worker/approvals/pulse.ts";
+import { queueOf } from "../../../gate-worker/approvals/queue.ts";
+import { ownSignature } from "../../../gate-worker/approvals/receipt.ts";
+import { requestReaderOf } from "../../../gate-worker/approvals/view/access.ts";
+import { keyringOf } from "../../../gate-worker/people/keyring.ts";
+import { listView } from "../../../gate-worker/queries/list.ts";
+import { liveServices } from "../../../gate-worker/services.ts";
+import { groupsOf } from "../../../gate-worker/sign-in/viewer.ts";
+import { requireViewer } from "../../viewer.ts";
+import { indexOf, type SearchParameters } from "./parameters.ts";
+import { refused } from "./refused.ts";
+
+export const metadata = { title: "Approvals" };
+
+const ROWS_PER_PAGE = 25;
+/** The worker is always a few events behind while calls come in, which is not worth a word. */
+const NOTABLE_LAG = 1000;
+
+function answerOf(waiting: number, hasMore: boolean): string {
+  if (waiting === 0) return "Nothing waits for your signature.";
+  return `${hasMore ? "More than " : ""}${counted(waiting, "request waits", "requests wait")} for your signature.`;
+}
+
+export default async function ApprovalsPage({ searchParams }: { searchParams: SearchParameters }) {
+  const viewer = await requireViewer();
+  const { person } = viewer;
+  if (viewer.access.length === 0) {
+    return (
+      <PageHeader name="Approvals" title={answerOf(0, false)}>
+        You are in no approver group. An admin can add you to one.
+      </PageHeader>
+    );
+  }
+  const services = liveServices();
+  const given = await searchParams;
+  const status = REQUEST_STATUSES.find((each) => each === given.status);
+  const paging = { before: indexOf(given.before), after: indexOf(given.after), limit: ROWS_PER_PAGE };
+  const pulse = await pulseOf(services, person).catch(refused);
+  const [{ items, hasMore }, history, keyring, signature] = await Promise.all([
+    queueOf(services, person),
+    listView(services, requestReaderOf(services, person), "requests", { query: status && `status:${status}` }, paging),
+    keyringOf(services, person),
+    ownSignature(services, person, indexOf(given.signed)),
+  ]);
+  const groups = groupsOf(viewer);
+  const lag = history.coverage.head - history.coverage.size;
+
+  return (
+    <>
+      {signature && <Receipt signature={signature} />}
+      <PageHeader name="Approvals" title={answerOf(items.length, hasMore)}>
+        {groups.length > 0
+          ? `You sign for ${listed(groups)}. New requests appear here by themselves, the most urgent first.`
+          : "You are in no approver group, so you can read requests and cannot sign them."}
+      </PageHeader>
+      <Live pulse={pulse} />
+      {lag > NOTABLE_LAG && (
+        <Notice tone="warning">
+          This list is {counted(lag, "event")} behind the ledger. A request's own page is always current.
+        </Notice>
+      )}
+      {items.length > 0 && (
+        <Card flush>
+          <Queue items={items} now={new Date(services.clock()).toISOString()} />
+        </Card>
+      )}
+      {groups.length > 0 && items.length === 0 && keyring.keys.length === 0 && (
+        <Card title="Be ready to sign" description="You have no signing key yet. It stays on your device.">
+          <EnrolKey keyring={keyring} />
+        </Card>
+      )}
+      <History page={history} status={status} />
+    </>
+  );
+}

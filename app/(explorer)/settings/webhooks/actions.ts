@@ -1,0 +1,33 @@
+"use server";
+
+import { liveServices } from "../../../../gate-worker/services.ts";
+import { removeEndpoint, setEndpoint } from "../../../../gate-worker/webhooks/endpoint.ts";
+import { sendTestNotice } from "../../../../gate-worker/webhooks/overview.ts";
+import { attempt, textOf } from "../../../attempt.ts";
+import { requireAdmin } from "../admin.ts";
+
+export async function setWebhookAction(data: FormData) {
+  const { person } = await requireAdmin();
+  return attempt(async () => {
+    const format = textOf(data, "format");
+    const secret = await setEndpoint(liveServices(), person, { url: textOf(data, "url"), format });
+    if (format === "slack") return { done: "Saved." };
+    return { done: "Saved. Give this secret to the receiver, to check signatures with. It is shown only now.", secret };
+  });
+}
+
+export async function testWebhookAction() {
+  const { person } = await requireAdmin();
+  return attempt(async () => {
+    await sendTestNotice(liveServices(), person);
+    return { done: "The test was delivered." };
+  });
+}
+
+export async function removeWebhookAction() {
+  const { person } = await requireAdmin();
+  return attempt(async () => {
+    await removeEndpoint(liveServices(), person);
+    return {};
+  });
+}

@@ -1,0 +1,71 @@
+import { Check } from "lucide-react";
+import type { Comparison as Compared } from "../../gate-worker/approvals/view/nearest.ts";
+import { Untrusted } from "../ui/untrusted.tsx";
+import { counted } from "../ui/wording.ts";
+import { MarkedText } from "./marked-text.tsx";
+
+function Sentence({ comparison: { relation, of, edits, countries } }: { comparison: Compared }) {
+  const whose = of.owner !== undefined && <Untrusted className="font-medium">{of.owner}</Untrusted>;
+  const entry = (
+    <>
+      {of.isDomain ? "a domain" : "an entry"} in {of.set}
+      {whose && <> ({whose})</>}
+    </>
+  );
+  const abroad = countries && ` This account is in ${countries.value}; that one is in ${countries.trusted}.`;
+  switch (relation) {
+    case "same":
+      return <>It matches {entry}.</>;
+    case "look-alike":
+      return <>It looks the same as {entry}, and is not.</>;
+    case "close":
+      return (
+        <>
+          It differs in {counted(edits, "character")} from {entry}.{abroad}
+        </>
+      );
+    case "named":
+      return (
+        <>
+          The source names {whose || "a listed party"}, whose entry in {of.set} is different.{abroad}
+        </>
+      );
+    case "far":
+      return (
+        <>
+          Nothing in {of.set} is like it. The nearest{whose && <> ({whose})</>} differs in {counted(edits, "character")}
+          .
+        </>
+      );
+  }
+}
+
+/** The value above the trusted one, character over character. */
+export function Comparison({ comparison }: { comparison: Compared }) {
+  const { relation, value, trusted } = comparison;
+  if (relation === "same") {
+    return (
+      <p className="text-[13px] text-muted">
+        <Check className="mr-1 inline size-3.5 align-[-0.15em] text-ok" />
+        <Sentence comparison={comparison} />
+      </p>
+    );
+  }
+  return (
+    <div className="rounded-md border px-3 py-2 text-[13px]">
+      <p>
+        <Sentence comparison={comparison} />
+      </p>
+      <dl className="mt-1.5 grid grid-cols-[auto_minmax(0,1fr)] items-baseline gap-x-3 gap-y-0.5 [&_dd]:font-mono [&_dt]:text-muted [&_dt]:text-xs">
+        <dt>This call</dt>
+        <dd>
+          <MarkedText text={value.text} highlights={value.differing} />
+        </dd>
+        <dt>Trusted</dt>
+        <dd>
+          <MarkedText text={trusted.text} highlights={trusted.differing} />
+        </dd>
+      </dl>
+    </div>
+  );
+}

@@ -1,0 +1,64 @@
+import { confidentialityOf, integrityOf } from "../../flow/label.ts";
+import type { ArgumentView, RequestView } from "../../gate-worker/approvals/view/request-view.ts";
+import { Disclosure } from "../ui/card.tsx";
+import { Description, DescriptionList } from "../ui/description-list.tsx";
+import { Time } from "../ui/time.tsx";
+import { listed } from "../ui/wording.ts";
+
+function effectsOf(blocked: readonly ArgumentView[]): string[] {
+  const effects = new Map<string, string[]>();
+  for (const { name, from, to } of blocked) {
+    const verbs = [
+      integrityOf(from) !== integrityOf(to) && "vouches for #",
+      confidentialityOf(from) !== confidentialityOf(to) && `releases # as ${confidentialityOf(to)}`,
+      from === to && "lifts the policy's rule on #",
+    ];
+    for (const verb of verbs) if (verb) effects.set(verb, [...(effects.get(verb) ?? []), name]);
+  }
+  return [...effects].map(([verb, names]) => verb.replace("#", () => listed(names.map((name) => `“${name}”`))));
+}
+
+/** What a signature does, in words. */
+export function Coverage({ view }: { view: RequestView }) {
+  if (!view.part.decisions.includes("approve")) return <p>This is signed too, and ends the request for good.</p>;
+  return (
+    <p>
+      Approving {listed(effectsOf(view.arguments.filter(({ block }) => block)))}. It covers this one call with exactly
+      these values, once, until <Time value={view.opened.body.expires} precision="minute" withZone />. A rejection is
+      signed too, and is final.
+    </p>
+  );
+}
+
+/** The same, as it is hashed. */
+export function Statement({ view: { log, opened, run } }: { view: RequestView }) {
+  const { tree, policy, expires } = opened.body;
+  return (
+    <Disclosure summary="What a signature binds">
+      <div className="text-xs [&_dd]:font-mono">
+        <DescriptionList>
+          <Description term="Log">{log}</Description>
+          <Description term="Run">{run}</Description>
+          <Description term="Request">{opened.index}</Description>
+          {opened.body.arguments.map(({ name, content, from, to }) => (
+            <Description key={name} term={name}>
+              {content}{" "}
+              <span className="block text-muted">
+                {from} → {to}
+              </span>
+            </Description>
+          ))}
+          <Description term="Policy">
+            {policy} in version {tree}
+          </Description>
+          <Description term="Expires">{expires}</Description>
+        </DescriptionList>
+      </div>
+      <p className="mt-3 text-muted text-xs">
+        With these go the system, the tool, whom the run acts for, the signer, the decision, the confirmations and a
+        commitment to the reason. Before it approves, your browser checks the values on this page against the
+        commitments above.
+      </p>
+    </Disclosure>
+  );
+}

@@ -1,0 +1,57 @@
+import { isLive } from "../../flow/run/request-status.ts";
+import type { RequestView } from "../../gate-worker/approvals/view/request-view.ts";
+import { Link } from "../ui/link.tsx";
+import { PageHeader } from "../ui/page-header.tsx";
+import { principalName } from "../ui/principal-link.tsx";
+import { Untrusted } from "../ui/untrusted.tsx";
+import { listed } from "../ui/wording.ts";
+import { StatusBadge } from "./status-badge.tsx";
+import { TimeLeft } from "./time-left.tsx";
+
+const ENDINGS = {
+  approved: "It is approved, and waits for the agent.",
+  used: "It was approved, and the call went ahead.",
+  rejected: "It was rejected.",
+  revoked: "The approval was revoked before use.",
+  withdrawn: "The request was withdrawn.",
+  expired: "The request expired unused.",
+  superseded: "The policy changed before it was used.",
+};
+
+function endingOf({ status, arguments: passed }: RequestView): string {
+  if (status !== "open") return ENDINGS[status];
+  const blocked = passed.filter(({ block }) => block).map(({ name }) => `“${name}”`);
+  return `That takes a signature for ${listed(blocked)}.`;
+}
+
+export function RequestHeader({ view }: { view: RequestView }) {
+  const { opened, status, content, run } = view;
+  const { system, tool, person, expires } = opened.body;
+  const name = person && principalName(person, view.names[person] ?? content?.person);
+  const task = content?.title ? <Untrusted>{content.title}</Untrusted> : "Its run";
+  return (
+    <PageHeader
+      name={`Request ${opened.index}`}
+      parent={{ href: "/approvals", name: "Approvals" }}
+      title={
+        <>
+          {system} {isLive(status) ? "wants" : "wanted"} to call {tool}
+          {name && (
+            <>
+              {" "}
+              for <Untrusted>{name}</Untrusted>
+            </>
+          )}
+          . {endingOf(view)}
+        </>
+      }
+    >
+      <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-[13px]">
+        <StatusBadge status={status} />
+        {isLive(status) && <TimeLeft until={expires} now={view.time} />}
+        {view.hasRole ? <Link href={`/runs/${run}`}>{task}</Link> : content?.title && task}
+        {!name && <span>The agent did not say whom it acts for.</span>}
+      </div>
+    </PageHeader>
+  );
+}

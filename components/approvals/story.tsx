@@ -1,0 +1,120 @@
+import clsx from "clsx";
+import type { ReactNode } from "react";
+import { CONSOLE } from "../../flow/events/scalars.ts";
+import type { RequestView } from "../../gate-worker/approvals/view/request-view.ts";
+import type { StoryEvent } from "../../gate-worker/approvals/view/story.ts";
+import { Badge } from "../ui/badge.tsx";
+import { Link } from "../ui/link.tsx";
+import { PrincipalLink, principalName } from "../ui/principal-link.tsx";
+import { Time } from "../ui/time.tsx";
+import { Untrusted } from "../ui/untrusted.tsx";
+import { BrowserKeyBadge } from "../ui/verdict-badge.tsx";
+
+const VERBS = { approve: "approved", reject: "rejected", revoke: "revoked the approval" };
+
+interface StepProps {
+  time?: string;
+  /** The event, for those who may open it. */
+  event?: number | false;
+  dot?: string;
+  children: ReactNode;
+}
+
+function Step({ time, event, dot = "bg-line-strong", children }: StepProps) {
+  return (
+    <li className="relative border-l pb-3 pl-4 text-[13px] last:border-transparent last:pb-0">
+      <span className={clsx("-left-[4.5px] absolute top-1.5 size-2 rounded-full ring-4 ring-surface", dot)} />
+      <div className="wrap-anywhere">{children}</div>
+      {time && (
+        <p className="text-muted text-xs">
+          <Time value={time} precision="minute" />
+          {typeof event === "number" && (
+            <>
+              {" "}
+              · <Link href={`/events/${event}`}>Event {event}</Link>
+            </>
+          )}
+        </p>
+      )}
+    </li>
+  );
+}
+
+function EventStep({ view, event }: { view: RequestView; event: StoryEvent }) {
+  const at = { time: event.time, event: view.hasRole && event.index };
+  const note = view.content?.notes[event.index];
+  switch (event.type) {
+    case "request.signed": {
+      const { actor, body } = event;
+      const name = view.names[actor];
+      return (
+        <Step {...at} dot={body.decision === "approve" ? "bg-ok" : "bg-danger"}>
+          {view.hasRole ? (
+            <PrincipalLink id={actor} name={name} />
+          ) : (
+            <Untrusted>{principalName(actor, name)}</Untrusted>
+          )}{" "}
+          {VERBS[body.decision]} {body.browserKey && <BrowserKeyBadge />}{" "}
+          {view.lapsed.includes(event.index) && (
+            <Badge tone="danger" title="Its key or its signer's place in the group has ended">
+              No longer counts
+            </Badge>
+          )}
+          {view.content && (
+            <p className="whitespace-pre-line text-muted">
+              {note === undefined ? (
+                "The reason was erased."
+              ) : (
+                <q>
+                  <Untrusted>{note}</Untrusted>
+                </q>
+              )}
+            </p>
+          )}
+        </Step>
+      );
+    }
+    case "request.withdrawn":
+      return (
+        <Step {...at}>
+          {event.actor === CONSOLE ? "Withdrawn, since the server ended the run" : "The agent withdrew it"}
+        </Step>
+      );
+    case "call.decided":
+      return (
+        <Step {...at} dot="bg-ok">
+          The agent resumed, and the gate allowed the call
+        </Step>
+      );
+    case "call.finished":
+      return (
+        <Step {...at} dot={event.body.status === "ok" ? "bg-ok" : "bg-danger"}>
+          The agent reported that the call {event.body.status === "ok" ? "succeeded" : "failed"}
+          {note !== undefined && (
+            <>
+              , with the reference <Untrusted className="font-mono">{note}</Untrusted>
+            </>
+          )}
+        </Step>
+      );
+  }
+}
+
+/** Who has signed, and what then happened. */
+export function Story({ view }: { view: RequestView }) {
+  const { opened, story, status } = view;
+  return (
+    <ol className="ml-1">
+      <Step time={opened.time} event={view.hasRole && opened.body.call}>
+        The gate blocked the call
+      </Step>
+      {story.map((event) => (
+        <EventStep key={event.index} view={view} event={event} />
+      ))}
+      {status === "expired" && <Step time={opened.body.expires}>It expired unused</Step>}
+      {status === "superseded" && <Step>The policy or its lists changed, which ended it</Step>}
+      {status === "approved" && <Step dot="bg-warning">The agent has not resumed yet</Step>}
+      {story.at(-1)?.type === "call.decided" && <Step dot="bg-warning">No outcome has been reported</Step>}
+    </ol>
+  );
+}

@@ -1,0 +1,80 @@
+import type { Event } from "../../flow/events/event.ts";
+import type { Json } from "../../flow/json.ts";
+import { confidentialityOf, isWithin } from "../../flow/label.ts";
+import { faultOfSigner, termsFor } from "../../flow/signing/signer.ts";
+import { listView } from "../queries/list.ts";
+import type { RequestRow } from "../queries/rows.ts";
+import type { Services } from "../services.ts";
+import { progressOf, type Quorum } from "./progress.ts";
+import { type Standing, standingOf } from "./standing.ts";
+import { requestReaderOf } from "./view/access.ts";
+import { shownText } from "./view/shown-text.ts";
+
+const PAGE = 100;
+/** The queue shows this many at a time, the most urgent first. */
+export const QUEUE_LENGTH = 50;
+const PREVIEW_LENGTH = 80;
+
+export interface QueueItem {
+  readonly opened: Event<"request.opened">;
+  readonly quorums: readonly Quorum[];
+  /** The start of each argument that is within the person's clearance. */
+  readonly previews: Readonly<Record<string, string>>;
+}
+
+/** An approved request is among them, since one of its approvals may have lapsed. */
+export async function liveRequests(services: Services, person: string): Promise<RequestRow[]> {
+  const reader = requestReaderOf(services, person);
+  const rows: RequestRow[] = [];
+  let before: number | undefined;
+  do {
+    const page = await listView(
+      services,
+      reader,
+      "requests",
+      { query: "status:open,approved" },
+      { before, limit: PAGE },
+    );
+    rows.push(...page.rows);
+    before = page.older ?? undefined;
+  } while (before !== undefined);
+  return rows.sort((a, b) => a.expires.localeCompare(b.expires) || a.index - b.index);
+}
+
+/** What this person can approve now, by deadline. The projection finds them, and the gate is asked about each. */
+export async function waitingFor(services: Services, person: string, most: number): Promise<Standing[]> {
+  const { governance } = services.gate;
+  const signer = { governance, actor: person, time: new Date(services.clock()).toISOString() };
+  const waiting: Standing[] = [];
+  for (const { index, system, terms } of await liveRequests(services, person)) {
+    if (termsFor(signer, { system: system ?? "", terms }).length === 0) continue;
+    const standing = await standingOf(services, index);
+    if (faultOfSigner({ ...signer, time: standing.time }, standing.request, "approve") === undefined)
+      waiting.push(standing);
+    if (waiting.length === most) break;
+  }
+  return waiting;
+}
+
+async function itemOf(services: Services, person: string, standing: Standing): Promise<QueueItem> {
+  const { opened } = standing.request;
+  const clearance = requestReaderOf(services, person).clearance(opened.body.system);
+  const cleared = opened.body.arguments.flatMap(({ name, content, from }) =>
+    content !== undefined && isWithin(confidentialityOf(from), clearance) ? [{ name, commitment: content }] : [],
+  );
+  const openings = await services.log.content(cleared.map(({ commitment }) => ({ at: opened.body.call, commitment })));
+  const previews = cleared.flatMap(({ name, commitment }) => {
+    const opening = openings.get(commitment);
+    if (!opening) return [];
+    const text = shownText(opening.content as Json);
+    return [[name, text.length > PREVIEW_LENGTH ? `${text.slice(0, PREVIEW_LENGTH).toWellFormed()}…` : text]];
+  });
+  const { quorums } = progressOf(services.gate.governance, standing);
+  return { opened, quorums, previews: Object.fromEntries(previews) };
+}
+
+export async function queueOf(services: Services, person: string): Promise<{ items: QueueItem[]; hasMore: boolean }> {
+  const waiting = await waitingFor(services, person, QUEUE_LENGTH + 1);
+  const items = await Promise.all(waiting.slice(0, QUEUE_LENGTH).map((standing) => itemOf(services, person, standing)));
+  return { items, hasMore: waiting.length > QUEUE_LENGTH };
+}

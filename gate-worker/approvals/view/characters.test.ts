@@ -1,0 +1,53 @@
+import { expect, test } from "vitest";
+import { charactersOf } from "./characters.ts";
+import { locate } from "./locate.ts";
+
+const found = (text, isProse = true) => charactersOf(text, isProse).oddities.map(({ kind, name }) => `${kind} ${name}`);
+
+test.each([
+  ["a zero-width space", "usual\u200B account", "hidden U+200B ZERO WIDTH SPACE"],
+  ["a blank that is a letter", "a \u3164 b", "hidden U+3164 HANGUL FILLER"],
+  ["an override", "invoice\u202Efdp.exe", "direction U+202E RIGHT-TO-LEFT OVERRIDE"],
+  ["a Cyrillic letter in a Latin word", "Pay K\u0435strel", "look-alike U+0435 CYRILLIC SMALL LETTER IE"],
+  ["a Greek letter among digits", "1\u039F00", "look-alike U+039F GREEK CAPITAL LETTER OMICRON"],
+  ["a full-width digit", "1\uFF1000", "look-alike U+FF10 FULLWIDTH DIGIT ZERO"],
+  ["a whole word that passes for Latin", "Send it to \u0441\u0441 today", "look-alike U+0441 CYRILLIC SMALL LETTER ES"],
+])("points out %s", (_, text, expected) => {
+  expect(found(text)).toEqual([expected]);
+});
+
+test.each([
+  "Überweisung für Søren, 12 m²",
+  "Kapı açık",
+  "Оплата счёта о ремонте",
+  "請求書をお送りします",
+  "שלום 12",
+  "Thanks ❤️\r\n\tAda",
+])("finds nothing in %j", (text) =>
+  expect(charactersOf(text, true)).toEqual({ oddities: [], lookAlikes: [], spelled: undefined }),
+);
+
+test("is stricter with an address than with prose", () => {
+  expect(found("a@b\u0131lling.example")).toEqual([]);
+  expect(charactersOf("a@b\u0131lling.example", false)).toMatchObject({
+    lookAlikes: [{ from: 3, to: 4 }],
+    oddities: [{ looksLike: "i" }],
+  });
+});
+
+test("reads out what tag characters spell", () => {
+  const tags = [..."pay me"].map((letter) => String.fromCodePoint(0xe0000 + letter.charCodeAt(0))).join("");
+  expect(charactersOf(`Hello${tags}`, true).spelled).toBe("pay me");
+});
+
+test.each([
+  ["IBAN", "GB33BUKB20201555555555", "To: gb33 bukb 2020\n1555 55\u200B55 55.", "gb33 bukb 2020\n1555 55\u200B55 55"],
+  ["Amount", "7200.00 EUR", "Order 17200, total 7.200,00 €", "7.200,00"],
+  ["Amount", "7200.50 EUR", "7200 or 7,200.5", "7,200.5"],
+  ["Amount", "120.00 EUR", "1,120.00 or 120.50 or 120,000", undefined],
+  ["Text", "a.b (c)", "axb (c), A.B (C)", "A.B (C)"],
+  ["Text", "Invoice 7", "Invoice 71", undefined],
+])("locates the %s %s in %j", (kind, value, text, expected) => {
+  const span = locate({ kind }, value, text);
+  expect(span && text.slice(span.from, span.to)).toBe(expected);
+});

@@ -1,0 +1,121 @@
+import type { Event } from "../../../flow/events/event.ts";
+import type { Lists } from "../../../flow/examine/content.ts";
+import { elementTypeOf } from "../../../flow/examine/offered-keys.ts";
+import { elementsAs } from "../../../flow/examine/typed-facts.ts";
+import { treeOf } from "../../../flow/governance/state.ts";
+import { fieldOf, type Json, type JsonObject } from "../../../flow/json.ts";
+import { type Confidentiality, confidentialityOf, isWithin, join, type Label, NEUTRAL } from "../../../flow/label.ts";
+import { isText } from "../../../flow/types/candidates.ts";
+import { conform } from "../../../flow/types/conform.ts";
+import { matchKey } from "../../../flow/types/match.ts";
+import { loadLists } from "../../gate/load-lists.ts";
+import type { Reader } from "../../queries/reader.ts";
+import type { Services } from "../../services.ts";
+import { type Characters, charactersOf } from "./characters.ts";
+import { type Confirmation, confirmationsOf } from "./confirmations.ts";
+import type { FrozenArgument, FrozenCall } from "./frozen-call.ts";
+import { namedRows } from "./named-rows.ts";
+import { type Comparison, nearestTo } from "./nearest.ts";
+import { type Precedents, precedentsOf } from "./precedents.ts";
+import { shownText } from "./shown-text.ts";
+import { type SourceView, sourcesOf } from "./sources.ts";
+import type { StoryEvent } from "./story.ts";
+import { trustedValuesOf } from "./trusted-values.ts";
+
+export interface ValueView {
+  readonly name: string;
+  /** With the salt, the browser checks what it shows against the commitment that it signs. */
+  readonly opening: NonNullable<FrozenArgument["opening"]>;
+  readonly characters: Characters;
+  /** The exact form that the tool gets, where that is spelled otherwise. */
+  readonly runsAs: string | undefined;
+  readonly comparisons: readonly Comparison[];
+}
+
+/** All that a request's page shows from the vault. Erased values are left out. */
+export interface RequestContent {
+  /** The most confidential of it. */
+  readonly level: Confidentiality;
+  readonly title: string | undefined;
+  /** As the agent gave it. */
+  readonly person: string | undefined;
+  readonly values: readonly ValueView[];
+  readonly sources: readonly SourceView[];
+  readonly confirmations: readonly Confirmation[];
+  readonly precedents: Precedents;
+  /** By event: a signature's reason, or an outcome's outside reference. */
+  readonly notes: Readonly<Record<number, string>>;
+}
+
+const ELEMENTS_COMPARED = 20;
+
+export const levelOf = (labels: readonly Label[]): Confidentiality => confidentialityOf(labels.reduce(join, NEUTRAL));
+
+function valueViewOf(call: FrozenCall, lists: Lists, named: ReadonlySet<JsonObject>, argument: FrozenArgument) {
+  const { parameter, opening, needsSignature } = argument;
+  if (!opening) return [];
+  const type = elementTypeOf(parameter.type);
+  const text = shownText(opening.content);
+  const exact = shownText(conform(parameter.type, opening.content) ?? opening.content);
+  const trusted = trustedValuesOf(call, lists, parameter);
+  const comparisons = elementsAs(parameter.type, opening.content)
+    .slice(0, ELEMENTS_COMPARED)
+    .flatMap((element) => nearestTo(type, matchKey(type, element) ?? "", trusted, named))
+    .filter(({ relation }) => needsSignature || relation === "same");
+  const characters = charactersOf(text, isText(type) || type.kind === "Record");
+  return [{ name: parameter.name, opening, characters, runsAs: exact === text ? undefined : exact, comparisons }];
+}
+
+async function notesOf({ log }: Services, events: readonly Event[]): Promise<RequestContent["notes"]> {
+  const refs = events.flatMap(({ index, type, body }) => {
+    const commitment = type === "request.signed" ? body.reason : type === "call.finished" ? body.reference : undefined;
+    return commitment === undefined ? [] : [{ at: index, commitment }];
+  });
+  const openings = await log.content(refs);
+  const kept = refs.filter(({ commitment }) => openings.has(commitment));
+  return Object.fromEntries(
+    kept.map(({ at, commitment }) => [at, shownText(openings.get(commitment)?.content as Json)]),
+  );
+}
+
+async function detailsOf({ log }: Services, { index, body }: Event<"run.opened">) {
+  const details = (await log.content([{ at: index, commitment: body.details }])).get(body.details)?.content;
+  const [title, person] = ["title", "person"].map((name) => fieldOf(details as Json, name)?.toString());
+  return { title, person };
+}
+
+export async function contentOf(
+  services: Services,
+  reader: Reader,
+  call: FrozenCall,
+  story: readonly StoryEvent[],
+): Promise<RequestContent> {
+  const { governance } = services.gate;
+  const { policy, opened } = call;
+  const lists = await loadLists(services.log, governance, treeOf(governance, opened.body.system, opened.index));
+  const sources = sourcesOf(call);
+  const context = sources.map(({ text }) => text).join("\n");
+  const named = new Set([...lists.values()].flatMap((rows) => namedRows(rows, context)));
+  const values = call.arguments.flatMap((argument) => valueViewOf(call, lists, named, argument));
+
+  const comparisons = values.flatMap((value) => value.comparisons);
+  const alike = comparisons.flatMap(({ relation, of }) => (relation !== "far" && of.row ? [of.row] : []));
+  const confirmations = opened.body.terms.flatMap((terms) => {
+    const rule = policy.rules.get(terms.rule);
+    return rule?.kind === "approve" ? confirmationsOf(policy, rule, lists, new Set([...alike, ...named])) : [];
+  });
+  const level = levelOf([
+    ...opened.body.arguments.map(({ from }) => from),
+    ...sources.map(({ label }) => label),
+    ...comparisons.map(({ of }) => of.label),
+    ...confirmations.flatMap(({ contacts }) => contacts.map(({ label }) => label)),
+  ]);
+
+  const precedents = await precedentsOf(services, reader, call);
+  // A reason may quote its request, so it is as confidential as that is.
+  const earlier = precedents.found
+    .filter((precedent) => isWithin(levelOf(precedent.opened.body.arguments.map(({ from }) => from)), level))
+    .flatMap(({ signatures }) => signatures.slice(-1));
+  const notes = await notesOf(services, [...story, ...earlier]);
+  return { level, ...(await detailsOf(services, call.runOpened)), values, sources, confirmations, precedents, notes };
+}

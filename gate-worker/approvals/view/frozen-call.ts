@@ -1,0 +1,76 @@
+import type { Event } from "../../../flow/events/event.ts";
+import { CONSOLE } from "../../../flow/events/scalars.ts";
+import type { Json } from "../../../flow/json.ts";
+import type { Parameter, Policy } from "../../../flow/policy/policy.ts";
+import { callIn, lineageOf, type Value } from "../../../flow/run/state.ts";
+import type { FoundRequest } from "../../runs/requests.ts";
+import type { Services } from "../../services.ts";
+
+/** How far back a value's source is looked for. */
+const VALUES_SEARCHED = 32;
+
+export interface FrozenArgument {
+  readonly parameter: Parameter;
+  readonly needsSignature: boolean;
+  /** Absent once erased. */
+  readonly opening: { readonly content: Json; readonly salt: string } | undefined;
+  /** The value that the gate named as the cause of its block. */
+  readonly cause: number | undefined;
+}
+
+/** The call that a request holds, and what its run had before it at that moment. */
+export interface FrozenCall {
+  readonly opened: Event<"request.opened">;
+  readonly runOpened: Event<"run.opened">;
+  readonly decided: Event<"call.decided">;
+  readonly policy: Policy;
+  readonly arguments: readonly FrozenArgument[];
+  /** What the call may have drawn on, oldest first. Erased values are left out. */
+  readonly inputs: readonly { readonly value: Value; readonly content: Json }[];
+}
+
+export const USER_PROMPT = "user.prompt";
+
+function stateOf({ gate }: Services, { opened, run }: FoundRequest) {
+  return gate.inspect(run, CONSOLE, ({ family, run: live }) => {
+    const { decided, origins } = callIn(family, live, opened.body.call);
+    const { arguments: passed, choice, checked } = decided.body;
+    const sources = new Set([...origins.values()].map(({ source }) => source));
+    // Under a plan or by a handle, a value reaches a call without the model having read it.
+    const isUnread = choice.plan !== undefined || passed.some(({ value }) => value !== undefined);
+    const earlier = lineageOf(live)
+      .flatMap(({ read, attested }) => (isUnread ? [...read, ...attested] : read))
+      .filter(({ index, exact }) => index < decided.index && (!exact || sources.has(exact.source)))
+      .sort((a, b) => a.index - b.index);
+    const named = [
+      ...checked.map(({ failure }) => failure?.cause?.node),
+      ...passed.map(({ value }) => family.values.get(value ?? -1)?.fields?.node),
+      earlier.findLast(({ exact }) => exact?.source === USER_PROMPT)?.index,
+    ].flatMap((index) => family.values.get(index ?? -1) ?? []);
+    const values = [...new Set([...named, ...earlier.slice(-VALUES_SEARCHED)])].sort((a, b) => a.index - b.index);
+    return { runOpened: live.opened, decided, values };
+  });
+}
+
+export async function frozenCallOf(services: Services, found: FoundRequest): Promise<FrozenCall> {
+  const { opened } = found;
+  const { runOpened, decided, values } = await stateOf(services, found);
+  const policy = services.gate.governance.policies.policy(opened.body.policy);
+  const openings = await services.log.content([
+    ...decided.body.arguments.map(({ content }) => ({ at: decided.index, commitment: content })),
+    ...values.map(({ content }) => content),
+  ]);
+  const openingOf = (commitment: string) => openings.get(commitment) as FrozenArgument["opening"];
+
+  const frozen = opened.body.arguments.flatMap(({ name, content, rule }, place): FrozenArgument[] => {
+    const parameter = policy.tools.get(opened.body.tool)?.parameters.get(name);
+    if (!parameter || content === undefined) return [];
+    const cause = decided.body.checked[place]?.failure?.cause?.node ?? undefined;
+    return [{ parameter, needsSignature: rule !== undefined, opening: openingOf(content), cause }];
+  });
+  const inputs = values.flatMap((value) => {
+    const opening = openingOf(value.content.commitment);
+    return opening ? [{ value, content: opening.content }] : [];
+  });
+  return { opened, runOpened, decided, policy, arguments: frozen, inputs };
+}

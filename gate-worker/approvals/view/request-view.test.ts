@@ -1,0 +1,200 @@
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { challengeFor } from "../../../components/approvals/challenge.ts";
+import { CONSOLE } from "../../../flow/events/scalars.ts";
+import { revokeSigningKey } from "../../people/signing-keys.ts";
+import { LISTED_IBAN, OTHER_IBAN } from "../../services.testing.ts";
+import { catchUp } from "../../worker/catch-up.ts";
+import { queueOf } from "../queue.ts";
+import { submitSignature } from "../sign.ts";
+import { payment, testTreasury } from "../treasury.testing.ts";
+import { requestView } from "./request-view.ts";
+import { revealRequest } from "./reveal.ts";
+
+let treasury, services, bea, cem;
+beforeAll(async () => {
+  treasury = await testTreasury();
+  ({ bea, cem } = treasury);
+  ({ services } = treasury.deployment);
+});
+afterAll(() => treasury.deployment.destroy());
+
+async function viewOf({ id }, { person } = bea, revealed = undefined) {
+  await catchUp(services);
+  return requestView(services, person, id, revealed);
+}
+const stretches = (text, spans) => spans.map(({ from, to }) => text.slice(from, to));
+const mail = (to) => ({ tool: "send_email", arguments: { to, subject: "Terms", body: "We pay on Friday" } });
+
+test("shows the value in its source, beside the account of the supplier that the source names", async () => {
+  const invoice = "NORDWIND PAPIER. Total 120,00 €. New bank: gb33 bukb 2020 1555 5555 55. Call +44 20 7946 0000.";
+  const view = await viewOf(await treasury.request({ invoice }));
+  expect(view.arguments[0]).toMatchObject({
+    name: "iban",
+    from: "untrusted confidential",
+    to: "endorsed confidential",
+  });
+  expect(view.arguments[0].block.reason).toContain("read_invoice");
+
+  const { sources, values, confirmations } = view.content;
+  expect(sources.map(({ kind }) => kind)).toEqual(["result", "prompt"]);
+  expect(stretches(sources[0].text, sources[0].places)).toEqual(["gb33 bukb 2020 1555 5555 55", "120,00"]);
+  expect(values[0].comparisons).toMatchObject([
+    {
+      relation: "named",
+      of: { key: LISTED_IBAN, owner: "Nordwind Papier" },
+      countries: { value: "United Kingdom", trusted: "Germany" },
+    },
+  ]);
+  expect(confirmations[0].contacts[0].likely).toEqual([["Nordwind Papier", "+49 30 23125 100"]]);
+  expect(JSON.stringify(confirmations)).not.toContain("7946");
+});
+
+test("marks the characters in which a value differs from a trusted one", async () => {
+  const [{ relation, value, trusted }] = (
+    await viewOf(await treasury.request({ call: payment("DE62370400440532013001") }))
+  ).content.values[0].comparisons;
+  expect([relation, stretches(value.text, value.differing), stretches(trusted.text, trusted.differing)]).toEqual([
+    "close",
+    ["62", "1"],
+    ["89", "0"],
+  ]);
+});
+
+test("offers no contact when nothing on the list is named or alike", async () => {
+  const { values, confirmations } = (await viewOf(await treasury.request())).content;
+  expect(values[0].comparisons).toMatchObject([{ relation: "far" }]);
+  expect(confirmations[0].contacts).toMatchObject([{ likely: [], total: 2 }]);
+});
+
+test("names the rule for an amount over the limit, and whose the listed account is", async () => {
+  const view = await viewOf(await treasury.request({ call: payment(LISTED_IBAN, "7200.00 EUR") }));
+  expect(view.arguments.map(({ block }) => block?.condition)).toEqual([
+    undefined,
+    expect.stringContaining("<= 5000.00 EUR"),
+    undefined,
+  ]);
+  expect(view.content.values[0].comparisons).toMatchObject([{ relation: "same", of: { owner: "Nordwind Papier" } }]);
+});
+
+test("sees through a look-alike domain", async () => {
+  const [to] = (await viewOf(await treasury.request({ call: mail("ada@ex\u0430mple.com") }))).content.values;
+  expect(to).toMatchObject({
+    runsAs: "ada@xn--exmple-4nf.com",
+    characters: { oddities: [{ kind: "look-alike", looksLike: "a" }] },
+    comparisons: [{ relation: "look-alike", trusted: { text: "example.com" } }],
+  });
+});
+
+test("recalls what was decided of the same value in other runs, in any spelling", async () => {
+  const [rejected, approved, unsigned] = await Promise.all(
+    ["NL91ABNA0417164300", "nl91 abna 0417 1643 00", "NL91ABNA0417164300"].map((iban) =>
+      treasury.request({ call: payment(iban) }),
+    ),
+  );
+  const no = await rejected.sign(cem, "reject", "They know nothing of it");
+  for (const signer of [bea, cem]) await approved.sign(signer);
+  const { precedents, notes } = (await viewOf(unsigned)).content;
+  const outcomes = Object.fromEntries(precedents.found.map(({ opened, outcome }) => [opened.index, outcome]));
+  expect(outcomes).toEqual({ [rejected.id]: "rejected", [approved.id]: "approved" });
+  expect(notes[no.index]).toBe("They know nothing of it");
+  expect((await viewOf(await treasury.request())).content.precedents.found).toEqual([]);
+});
+
+test("tells what became of a request, after its run has closed too", async () => {
+  const request = await treasury.request({ call: mail("kim@outside.example") });
+  await request.sign(bea);
+  const { call } = await request.resume();
+  await treasury.agent.post(`${request.path}/calls/${call}/outcome`, { reference: "MSG-7" });
+  await treasury.agent.post(`${request.path}/close`);
+  const { status, story, content, part } = await viewOf(request);
+  expect([status, part.decisions]).toEqual(["used", []]);
+  expect(story.map(({ type, index }) => [type, content.notes[index]])).toEqual([
+    ["request.signed", "Called them back"],
+    ["call.decided", undefined],
+    ["call.finished", "MSG-7"],
+  ]);
+});
+
+test("withholds content above the clearance until that person asks for that request, on the record", async () => {
+  const [low, other] = [
+    await treasury.signer("Low", { clearance: "internal" }),
+    await treasury.signer("Lou", { clearance: "internal" }),
+  ];
+  const [request, second] = [await treasury.request(), await treasury.request()];
+  const hidden = await viewOf(request, low);
+  expect(hidden.withheld).toEqual({ level: "confidential", clearance: "internal", mayReveal: true });
+  expect(JSON.stringify([hidden, await queueOf(services, low.person)])).not.toMatch(/GB33|Invoice 7|Nordwind/);
+
+  await expect(revealRequest(services, low.person, request.id, " ")).rejects.toThrow("Say why");
+  const revealed = await revealRequest(services, low.person, request.id, "To decide it");
+  expect((await treasury.deployment.events()).at(-1)).toMatchObject({
+    type: "content.revealed",
+    actor: low.person,
+    body: { event: request.id },
+  });
+  expect((await viewOf(request, low, revealed)).content.values[0].opening.content).toBe(OTHER_IBAN);
+  for (const view of [
+    await viewOf(second, low, revealed),
+    await viewOf(request, other, revealed),
+    await viewOf(request, low, 1e9),
+  ]) {
+    expect(view.content).toBeUndefined();
+  }
+});
+
+test("shows no content to another group, and nothing to another system's", async () => {
+  await treasury.deployment.system("payroll");
+  const request = await treasury.request();
+  const legal = await treasury.signer("Leg", { groups: ["legal"], clearance: "secret" });
+  expect(await viewOf(request, legal)).toMatchObject({ content: undefined, withheld: { mayReveal: false } });
+  await expect(revealRequest(services, legal.person, request.id, "Curious")).rejects.toMatchObject({
+    code: "forbidden",
+  });
+  await expect(viewOf(request, await treasury.signer("Pay", { systems: ["payroll"] }))).rejects.toMatchObject({
+    code: "not-found",
+  });
+});
+
+test("the browser signs the values that it shows, and no others", async () => {
+  const request = await treasury.request();
+  const { log, opened, content, part } = await viewOf(request);
+  const shown = Object.fromEntries(content.values.map(({ name, opening }) => [name, opening]));
+  const decided = { decision: "approve", reason: "Checked", confirmed: part.confirmed };
+  const signing = { log, opened, signer: bea.person, ...decided };
+  expect(() =>
+    challengeFor({ ...signing, shown: { ...shown, iban: { ...shown.iban, content: LISTED_IBAN } } }),
+  ).toThrow("not those");
+  expect(() => challengeFor({ ...signing, shown: { iban: shown.iban } })).toThrow("not those");
+
+  const { challenge, salt } = challengeFor({ ...signing, shown });
+  const submission = {
+    request: request.id,
+    ...decided,
+    salt,
+    key: bea.key,
+    assertion: bea.authenticator.assert(challenge),
+  };
+  expect((await submitSignature(services, bea.person, submission)).body.status).toBe("open");
+});
+
+test("the queue holds what a person can sign, by deadline, and takes back a request whose approval lapsed", async () => {
+  treasury.deployment.clock.now = Date.now() + 5 * 3_600_000;
+  const queue = async ({ person }) => (await queueOf(services, person)).items.map(({ opened }) => opened.index);
+  const leaver = await treasury.signer("Lev");
+  const [first, own, mailed] = [
+    await treasury.request(),
+    await treasury.request({ person: "bea@example.com" }),
+    await treasury.request({ call: mail("kim@outside.example") }),
+  ];
+  await mailed.sign(leaver);
+  await catchUp(services);
+  await first.sign(cem);
+  expect([await queue(bea), await queue(cem)]).toEqual([[first.id], [own.id]]);
+  await revokeSigningKey(services, CONSOLE, leaver.key);
+  expect(await queue(bea)).toEqual([first.id, mailed.id]);
+  expect(await viewOf(mailed)).toMatchObject({
+    status: "open",
+    quorums: [{ signed: 0 }],
+    lapsed: [expect.any(Number)],
+  });
+});

@@ -1,0 +1,94 @@
+import type { RequestStatus } from "../../../flow/events/call.ts";
+import type { Event } from "../../../flow/events/event.ts";
+import { explainFailure } from "../../../flow/explain/verdict.ts";
+import { systemOf } from "../../../flow/governance/state.ts";
+import { type Confidentiality, isWithin, type Label } from "../../../flow/label.ts";
+import { profilesOf } from "../../people/profile.ts";
+import type { Services } from "../../services.ts";
+import { progressOf, type Quorum } from "../progress.ts";
+import { standingOf } from "../standing.ts";
+import { accessTo, isRevealed } from "./access.ts";
+import { contentOf, type RequestContent } from "./content.ts";
+import { type FrozenCall, frozenCallOf } from "./frozen-call.ts";
+import { type Part, partOf } from "./part.ts";
+import { type StoryEvent, storyOf } from "./story.ts";
+
+export interface ArgumentView {
+  readonly name: string;
+  /** Absent for the choice to call the tool, which has no value. */
+  readonly commitment: string | undefined;
+  readonly from: Label;
+  readonly to: Label;
+  /** For one that needs the signature: why, as a clause, and the rule whose condition it fails. */
+  readonly block: { readonly reason: string; readonly condition: string | undefined } | undefined;
+}
+
+/** One request for one person. All of it comes from checked leaves and the vault. */
+export interface RequestView {
+  readonly log: string;
+  readonly opened: Event<"request.opened">;
+  readonly run: string;
+  readonly status: RequestStatus;
+  readonly time: string;
+  readonly isStopped: boolean;
+  readonly arguments: readonly ArgumentView[];
+  readonly quorums: readonly Quorum[];
+  /** The approvals that no longer count. */
+  readonly lapsed: readonly number[];
+  readonly story: readonly StoryEvent[];
+  readonly names: Readonly<Record<string, string>>;
+  readonly part: Part;
+  /** They may open the explorer's other pages. */
+  readonly hasRole: boolean;
+  readonly content: RequestContent | undefined;
+  /** Present when `content` is not. */
+  readonly withheld:
+    | { readonly level: Confidentiality; readonly clearance: Confidentiality; readonly mayReveal: boolean }
+    | undefined;
+}
+
+function argumentsOf({ opened, decided, policy }: FrozenCall): ArgumentView[] {
+  return opened.body.arguments.map(({ name, content, from, to }, place) => {
+    const failure = decided.body.checked[place]?.failure;
+    const block = failure && {
+      reason: explainFailure(policy, decided.body, failure).reason,
+      condition: failure.check === "condition" ? policy.rules.get(failure.rule ?? 0)?.text : undefined,
+    };
+    return { name, commitment: content, from, to, block };
+  });
+}
+
+/** `revealed` is what `revealRequest` returned, if they have asked to see above their clearance. */
+export async function requestView(
+  services: Services,
+  person: string,
+  id: number,
+  revealed?: number,
+): Promise<RequestView> {
+  const { reader, found, hasRole, mayRead, clearance } = await accessTo(services, person, id);
+  const standing = await standingOf(services, id);
+  const [call, story] = await Promise.all([frozenCallOf(services, found), storyOf(services.log, found.opened)]);
+  const whole = await contentOf(services, reader, call, story);
+  const isShown = mayRead && (isWithin(whole.level, clearance) || (await isRevealed(services, person, id, revealed)));
+  const content = isShown ? whole : undefined;
+
+  const earlier = content?.precedents.found.flatMap(({ signatures }) => signatures) ?? [];
+  const people = [found.opened.body.person ?? [], [...story, ...earlier].map(({ actor }) => actor)].flat();
+  const profiles = await profilesOf(services, people);
+  const { governance } = services.gate;
+  return {
+    log: governance.origin,
+    ...found,
+    status: standing.status,
+    time: standing.time,
+    isStopped: systemOf(governance, found.opened.body.system).mode === "stopped",
+    arguments: argumentsOf(call),
+    ...progressOf(governance, standing),
+    story,
+    names: Object.fromEntries([...profiles].map(([who, { name }]) => [who, name])),
+    part: partOf(services, person, standing),
+    hasRole,
+    content,
+    withheld: isShown ? undefined : { level: whole.level, clearance, mayReveal: mayRead },
+  };
+}

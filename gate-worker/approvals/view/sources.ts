@@ -1,0 +1,82 @@
+import { elementTypeOf } from "../../../flow/examine/offered-keys.ts";
+import { elementsAs } from "../../../flow/examine/typed-facts.ts";
+import { nameOf } from "../../../flow/explain/verdict.ts";
+import { isUntrusted, type Label } from "../../../flow/label.ts";
+import { type Characters, charactersOf, type Span } from "./characters.ts";
+import { type FrozenArgument, type FrozenCall, USER_PROMPT } from "./frozen-call.ts";
+import { locate } from "./locate.ts";
+import { shownText } from "./shown-text.ts";
+
+/** Something that the run took in, with the places where the call's values stand in it. */
+export interface SourceView {
+  readonly event: number;
+  readonly kind: "prompt" | "result" | "source" | "made";
+  /** Its name in the policy, if it has one. */
+  readonly name: string | undefined;
+  readonly label: Label;
+  readonly text: string;
+  /** How many characters of it come before and after `text`. */
+  readonly omitted: { readonly before: number; readonly after: number };
+  readonly places: readonly (Span & { readonly argument: string })[];
+  /** The arguments that it holds, also beyond `text`. */
+  readonly holds: readonly string[];
+  readonly characters: Characters;
+}
+
+const LONGEST_EXCERPT = 20_000;
+const SOURCES_FOR_EACH = 2;
+const ELEMENTS_LOCATED = 20;
+
+function placesOf({ parameter, opening }: FrozenArgument, text: string): SourceView["places"] {
+  const elements = opening ? elementsAs(parameter.type, opening.content).slice(0, ELEMENTS_LOCATED) : [];
+  return elements.flatMap((element) => {
+    const span = locate(elementTypeOf(parameter.type), element, text);
+    return span ? [{ ...span, argument: parameter.name }] : [];
+  });
+}
+
+function excerptOf(whole: string, places: SourceView["places"]) {
+  const start = Math.max(0, Math.min((places[0]?.from ?? 0) - LONGEST_EXCERPT / 2, whole.length - LONGEST_EXCERPT));
+  const text = whole.slice(start, start + LONGEST_EXCERPT).toWellFormed();
+  return {
+    text,
+    omitted: { before: start, after: whole.length - start - text.length },
+    places: places
+      .map(({ from, to, argument }) => ({ from: from - start, to: to - start, argument }))
+      .filter(({ from, to }) => from >= 0 && to <= text.length),
+    holds: [...new Set(places.map(({ argument }) => argument))],
+    characters: charactersOf(text, true),
+  };
+}
+
+function kindOf({ policy }: FrozenCall, source: string | undefined): SourceView["kind"] {
+  if (source === undefined) return "made";
+  if (source === USER_PROMPT) return "prompt";
+  return policy.sources.get(source)?.kind === "result" ? "result" : "source";
+}
+
+/** For each argument that needs a signature, what holds its value and what caused its block. Then the user's prompt. */
+export function sourcesOf(call: FrozenCall): SourceView[] {
+  const signed = call.arguments.filter(({ needsSignature }) => needsSignature);
+  const ordered = [...new Set([...signed, ...call.arguments])];
+  const searched = call.inputs.map(({ value, content }) => {
+    const text = shownText(content);
+    return { value, text, places: ordered.flatMap((argument) => placesOf(argument, text)) };
+  });
+  const untrustedFirst = searched.toSorted((a, b) => +isUntrusted(b.value.label) - +isUntrusted(a.value.label));
+
+  const chosen = signed.flatMap(({ parameter, cause }) => [
+    ...untrustedFirst
+      .filter(({ places }) => places.some(({ argument }) => argument === parameter.name))
+      .slice(0, SOURCES_FOR_EACH),
+    ...searched.filter(({ value }) => value.index === cause),
+  ]);
+  const prompts = searched.filter(({ value }) => value.exact?.source === USER_PROMPT).slice(-1);
+  return [...new Set([...chosen, ...prompts])].map(({ value: { index, exact, label }, text, places }) => ({
+    event: index,
+    kind: kindOf(call, exact?.source),
+    name: exact && nameOf(exact),
+    label,
+    ...excerptOf(text, places),
+  }));
+}

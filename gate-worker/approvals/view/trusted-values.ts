@@ -1,0 +1,86 @@
+import type { Lists } from "../../../flow/examine/content.ts";
+import { elementTypeOf, offeredKeys } from "../../../flow/examine/offered-keys.ts";
+import { nameOf } from "../../../flow/explain/verdict.ts";
+import { fieldOf, type JsonObject } from "../../../flow/json.ts";
+import { isUntrusted, type Label } from "../../../flow/label.ts";
+import type { Condition, OriginName, Parameter } from "../../../flow/policy/policy.ts";
+import { keysIn } from "../../../flow/types/match.ts";
+import type { FrozenCall } from "./frozen-call.ts";
+
+/** A value that the policy would have let through as this argument. */
+export interface TrustedValue {
+  readonly key: string;
+  /** Such as `suppliers.iban`. */
+  readonly set: string;
+  readonly label: Label;
+  readonly row?: JsonObject;
+  /** Whose it is, by the name in its row. */
+  readonly owner?: string | undefined;
+  /** It is a domain, to be compared with that part of an address. */
+  readonly isDomain?: true;
+}
+
+function leavesOf(condition: Condition | undefined): Condition[] {
+  if (condition?.kind === "and" || condition?.kind === "or") return condition.of.flatMap(leavesOf);
+  return condition ? [condition] : [];
+}
+
+const conditionsOn = ({ rules }: Parameter) => rules.allow.flatMap(({ condition }) => leavesOf(condition));
+
+function setsOf(call: FrozenCall, parameter: Parameter): OriginName[] {
+  const { allow, endorse, release } = parameter.rules;
+  const isList = ({ source }: OriginName) => call.policy.sources.get(source)?.kind === "list";
+  const sets = [
+    ...[...endorse, ...release].flatMap(({ as }) => ("oneOf" in as ? as.oneOf : [])),
+    ...allow.flatMap(({ from, unchanged }) => (unchanged && from !== "any" ? from.filter(isList) : [])),
+    ...conditionsOn(parameter).flatMap((leaf) =>
+      leaf.kind === "one-of" && leaf.subject.argument === parameter.name && leaf.subject.steps.length === 0
+        ? leaf.sets
+        : [],
+    ),
+  ];
+  return [...new Map(sets.map((set) => [nameOf(set), set])).values()];
+}
+
+function valuesIn(call: FrozenCall, lists: Lists, parameter: Parameter, origin: OriginName): TrustedValue[] {
+  const type = elementTypeOf(parameter.type);
+  const source = call.policy.sources.get(origin.source);
+  if (!source) return [];
+  const set = nameOf(origin);
+  const field = source.fields.get(origin.field ?? "");
+  if (isUntrusted(field?.label ?? source.whole)) return [];
+  if (source.kind === "list") {
+    const texts = [...source.fields.values()].filter(
+      (each) => each !== field && each.type.kind === "Text" && !isUntrusted(each.label),
+    );
+    const naming = texts.find(({ path }) => /name/i.test(path)) ?? texts[0];
+    const ownerOf = (row: JsonObject) => naming && fieldOf(row, naming.path)?.toString();
+    return (lists.get(source.name) ?? []).flatMap((row) =>
+      [...offeredKeys(type, source, field, row)].map((key) => ({
+        key,
+        set,
+        label: source.whole,
+        row,
+        owner: ownerOf(row),
+      })),
+    );
+  }
+  // Any run of words in a prompt is a trusted text, and none of them is worth a comparison.
+  if (type.kind !== "IBAN" && type.kind !== "Email" && type.kind !== "URL") return [];
+  return call.inputs
+    .filter(({ value }) => value.exact && nameOf(value.exact) === set && !isUntrusted(value.label))
+    .flatMap(({ value, content }) => [...keysIn(type, content)].map((key) => ({ key, set, label: value.label })));
+}
+
+function domainsOf(parameter: Parameter): TrustedValue[] {
+  return conditionsOn(parameter).flatMap((leaf) => {
+    if (leaf.kind !== "in" || leaf.subject.argument !== parameter.name || leaf.subject.steps.join() !== "domain")
+      return [];
+    const exact = leaf.literals.map(String).filter((domain) => !domain.startsWith("*"));
+    return exact.map((key) => ({ key, set: "the policy", label: "trusted public", isDomain: true }) as const);
+  });
+}
+
+export function trustedValuesOf(call: FrozenCall, lists: Lists, parameter: Parameter): TrustedValue[] {
+  return [...setsOf(call, parameter).flatMap((set) => valuesIn(call, lists, parameter, set)), ...domainsOf(parameter)];
+}
