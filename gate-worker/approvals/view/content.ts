@@ -48,8 +48,10 @@ export interface RequestContent {
 }
 
 const ELEMENTS_COMPARED = 20;
+/** Titles, names and reasons have no label of their own. */
+const WRITTEN_BY_PEOPLE: Label = "trusted internal";
 
-export const levelOf = (labels: readonly Label[]): Confidentiality => confidentialityOf(labels.reduce(join, NEUTRAL));
+const levelOf = (labels: readonly Label[]): Confidentiality => confidentialityOf(labels.reduce(join, NEUTRAL));
 
 function valueViewOf(call: FrozenCall, lists: Lists, named: ReadonlySet<JsonObject>, argument: FrozenArgument) {
   const { parameter, opening, needsSignature } = argument;
@@ -105,6 +107,8 @@ export async function contentOf(
     return rule?.kind === "approve" ? confirmationsOf(policy, rule, lists, new Set([...alike, ...named])) : [];
   });
   const level = levelOf([
+    WRITTEN_BY_PEOPLE,
+    ...story.flatMap(({ type, body }) => (type === "call.finished" && body.reference ? [body.label] : [])),
     ...opened.body.arguments.map(({ from }) => from),
     ...sources.map(({ label }) => label),
     ...comparisons.map(({ of }) => of.label),
