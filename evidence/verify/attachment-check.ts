@@ -2,6 +2,7 @@ import type { Event } from "../../flow/events/event.ts";
 import type { Governance } from "../../flow/governance/state.ts";
 import type { PackFiles } from "../archive/files.ts";
 import type { Manifest } from "../pack/manifest.ts";
+import { checkReport } from "../report/check-report.ts";
 
 /** Checks the files that an `Attachment` added to a pack, by making them again from the pack's events. */
 export interface AttachmentCheck {
@@ -17,4 +18,4 @@ export interface AttachmentCheck {
 export type StartAttachmentCheck = (files: PackFiles, manifest: Manifest) => Promise<AttachmentCheck | undefined>;
 
 /** Every kind of attachment that `verify` and the verifier page know. */
-export const ATTACHMENT_CHECKS: readonly StartAttachmentCheck[] = [];
+export const ATTACHMENT_CHECKS: readonly StartAttachmentCheck[] = [checkReport];

@@ -69,6 +69,7 @@ export const COMPLIANCE_GOVERNANCE_EVENTS = {
       system: systemName.nullable().describe("Null for content that belongs to no system"),
       months: z.int().min(MIN_RETENTION_MONTHS),
       before: time,
+      since: index.describe("The governance leaf in force when it began"),
       through: index.describe("The events below this index were looked at"),
       items: index,
       held: index.describe("Items that were due, and that a legal hold kept"),

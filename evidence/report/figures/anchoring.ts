@@ -64,7 +64,11 @@ export function anchoringSection(): Section<Anchoring> {
       anchored(event);
     },
     figures({ until }) {
-      const anchors = [...inForce.values()].map(({ index, body: { anchor, kind } }) => ({ anchor, kind, event: index }));
+      const anchors = [...inForce.values()].map(({ index, body: { anchor, kind } }) => ({
+        anchor,
+        kind,
+        event: index,
+      }));
       const tail = waiting.slice(0, 1).map(({ index, time }) => ({ from: time, until, first: index, last }));
       const spans = [...unanchored, ...tail.map((span) => ({ ...span, anchoredBy: null }))];
       return { anchors, recorded, failed, unanchored: spans };

@@ -1,5 +1,5 @@
 import type { Event } from "../../../flow/events/event.ts";
-import { type Section, type Span, within } from "./section.ts";
+import { earlier, type Section, type Span, within } from "./section.ts";
 
 /** The settings that weaken a control while they are on. */
 const WEAKENINGS = ["singlePerson", "browserKeys"] as const;
@@ -26,7 +26,7 @@ export function authoritySection(system: string): Section<Authority> {
 
   function heldOf({ index, time, actor, body: { person, access } }: Event<"grant.given">, end: string): HeldGrant {
     const { to, expires } = access;
-    const [until = end] = [expires ?? end, revoked.get(index) ?? end].sort();
+    const until = earlier(expires ?? end, revoked.get(index) ?? end);
     const what = "role" in to ? { kind: "role" as const, name: to.role } : { kind: "group" as const, name: to.group };
     return { event: index, person, ...what, by: actor, from: time, until };
   }

@@ -9,7 +9,8 @@ export interface Day {
 
 const twoDigits = (number: number) => String(number).padStart(2, "0");
 
-const dateOf = (local: Date) => `${local.getFullYear()}-${twoDigits(local.getMonth() + 1)}-${twoDigits(local.getDate())}`;
+const dateOf = (local: Date) =>
+  `${local.getFullYear()}-${twoDigits(local.getMonth() + 1)}-${twoDigits(local.getDate())}`;
 
 export function dayOf(time: string, timeZone: string): Day {
   const local = new TZDate(Date.parse(time), timeZone);

@@ -23,10 +23,13 @@ const isServerEvent = (event: Event): event is ServerEvent => event.type.startsW
 const showsLife = (event: Event): boolean =>
   isServerEvent(event) || (isRunEvent(event) && event.type === "call.decided" && !event.body.imported);
 
+/** One heartbeat may be late. */
+const patienceOf = (heartbeatSeconds: number): number => 2 * heartbeatSeconds * 1000;
+
 export function downtimeSection({ from }: Subject): Section<readonly Outage[]> {
   let outages: Outage[] = [];
   const startedAt = new Map<string, number>();
-  let patience = 2 * USUAL_HEARTBEAT_SECONDS * 1000;
+  let patience = patienceOf(USUAL_HEARTBEAT_SECONDS);
   let latest: Event | undefined;
 
   function gapUntil(until: string, next: Event | undefined, start: string): Outage[] {
@@ -49,11 +52,13 @@ export function downtimeSection({ from }: Subject): Section<readonly Outage[]> {
     hear({ event, inPeriod }) {
       // Of the events before the period, a pack has only some, so the silence between those says nothing.
       if (!showsLife(event) || (!inPeriod && !isServerEvent(event))) return;
+      if (event.type === "server.heartbeat" && "heartbeatSeconds" in event.body)
+        patience = patienceOf(Number(event.body.heartbeatSeconds));
       if (inPeriod) outages.push(...gapUntil(event.time, event, from ?? new Date(0).toISOString()));
       latest = event;
       if (event.type === "server.started") {
         startedAt.set(event.body.instance, event.index);
-        patience = 2 * event.body.heartbeatSeconds * 1000;
+        patience = patienceOf(event.body.heartbeatSeconds);
       } else if (isServerEvent(event)) ranOn(event);
     },
     figures: (covered) => within(covered, [...outages, ...gapUntil(covered.until, undefined, covered.from)]),

@@ -9,7 +9,7 @@ import { findingsSection } from "./findings.ts";
 import { injectionsSection } from "./injections.ts";
 import { keepingSection } from "./keeping.ts";
 import { oversightSection } from "./oversight.ts";
-import type { Span, Subject } from "./section.ts";
+import { earlier, later, type Span, type Subject } from "./section.ts";
 import { useSection } from "./use.ts";
 
 const sectionsOf = (subject: Subject) => ({
@@ -78,7 +78,13 @@ export class FiguresFold {
 
   figures(): Figures {
     const covered = this.#covered();
-    const extent = { covered, isOver: this.#isOver, registered: this.#registered, first: this.#first, last: this.#last };
+    const extent = {
+      covered,
+      isOver: this.#isOver,
+      registered: this.#registered,
+      first: this.#first,
+      last: this.#last,
+    };
     const parts = Object.entries(this.#sections).map(([name, section]) => [name, section.figures(covered)]);
     return { extent, ...Object.fromEntries(parts) };
   }
@@ -92,7 +98,7 @@ export class FiguresFold {
 
   #covered(): Span {
     const until = (this.#isOver && this.#subject.until) || this.#latestTime;
-    const [, from = until] = [this.#subject.from ?? "", this.#registered?.time ?? until].sort();
-    return { from: from < until ? from : until, until };
+    const from = later(this.#subject.from ?? "", this.#registered?.time ?? until);
+    return { from: earlier(from, until), until };
   }
 }

@@ -35,7 +35,14 @@ export interface Keeping {
 
 export function erasureOf({ index, time, actor, body }: Event<"erasure.ordered">, system: string): Erasure[] {
   const itemsOf = (name: string | null) => sumOf(body.erased, (part) => (part.system === name ? part.items : 0));
-  const erasure = { event: index, time, by: actor, cause: body.cause, items: itemsOf(system), otherItems: itemsOf(null) };
+  const erasure = {
+    event: index,
+    time,
+    by: actor,
+    cause: body.cause,
+    items: itemsOf(system),
+    otherItems: itemsOf(null),
+  };
   return erasure.items + erasure.otherItems > 0 ? [erasure] : [];
 }
 
@@ -48,7 +55,15 @@ export function keepingSection(system: string): Section<Keeping> {
     hear({ event, inPeriod, isOwn }) {
       if (event.type === "hold.placed" && isOwn) {
         const { run = null, from, until } = event.body;
-        holds.set(event.index, { event: event.index, time: event.time, by: event.actor, run, from, until, released: null });
+        holds.set(event.index, {
+          event: event.index,
+          time: event.time,
+          by: event.actor,
+          run,
+          from,
+          until,
+          released: null,
+        });
       }
       if (event.type === "hold.released") {
         const hold = holds.get(event.body.hold);

@@ -58,13 +58,17 @@ export const millisecondsOf = ({ from, until }: Span): number => Date.parse(unti
 export const sumOf = <Row>(rows: readonly Row[], amount: (row: Row) => number): number =>
   rows.reduce((sum, row) => sum + amount(row), 0);
 
+/** Times in UTC with milliseconds sort as text. */
+export const earlier = (...times: [string, ...string[]]): string => times.toSorted()[0] ?? times[0];
+export const later = (...times: [string, ...string[]]): string => times.toSorted().at(-1) ?? times[0];
+
 /** The part of each span that lies inside `covered`. */
 export function within<Row extends Span>(covered: Span, spans: readonly Row[]): Row[] {
   return spans
     .map((span) => ({
       ...span,
-      from: span.from < covered.from ? covered.from : span.from,
-      until: span.until > covered.until ? covered.until : span.until,
+      from: later(span.from, covered.from),
+      until: earlier(span.until, covered.until),
     }))
     .filter(({ from, until }) => from < until);
 }

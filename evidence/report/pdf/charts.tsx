@@ -54,12 +54,21 @@ export function VerdictChart({ report }: { readonly report: FullReport }) {
           {columns.map(({ key, allowed, blocked }) => (
             <View key={key} style={{ flex: 1, justifyContent: "flex-end", alignItems: "center" }}>
               <View style={{ width: "78%", maxWidth: 40, height: heightOf(allowed), backgroundColor: COLOURS.chart }} />
-              <View style={{ width: "78%", maxWidth: 40, height: heightOf(blocked), backgroundColor: COLOURS.danger }} />
+              <View
+                style={{ width: "78%", maxWidth: 40, height: heightOf(blocked), backgroundColor: COLOURS.danger }}
+              />
             </View>
           ))}
         </View>
       </View>
-      <View style={{ flexDirection: "row", justifyContent: first === last ? "center" : "space-between", marginLeft: AXIS, marginTop: 2 }}>
+      <View
+        style={{
+          flexDirection: "row",
+          justifyContent: first === last ? "center" : "space-between",
+          marginLeft: AXIS,
+          marginTop: 2,
+        }}
+      >
         <Text style={SMALL}>{first}</Text>
         {first !== last && <Text style={SMALL}>{last}</Text>}
       </View>

@@ -13,18 +13,19 @@ export function CheckingPage({ report: { log, making } }: { readonly report: Ful
         21(2). The Act does not ask for a log that shows tampering. This one does so that it can be believed.
       </Paragraph>
       <Entry name="In a browser">
-        Open {REPORT_PATHS.verifier} and drop the zip on it. It needs no network. A checker that comes with the evidence is
-        only as honest as its sender, so where it matters, use a copy of your own.
+        Open {REPORT_PATHS.verifier} and drop the zip on it. It needs no network. A checker that comes with the evidence
+        is only as honest as its sender, so where it matters, use a copy of your own.
       </Entry>
       <Entry name="With the command">flowledger verify REPORT.zip --trust YOUR-TRUST-FILE</Entry>
       <Entry name="What that proves">
-        No file was changed, added or removed. The events are the log's, and none of the period is missing. Each signature
-        holds, and each verdict comes out the same. Each figure in {REPORT_PATHS.json} and in the tables is counted again.
+        No file was changed, added or removed. The events are the log's, and none of the period is missing. Each
+        signature holds, and each verdict comes out the same. Each figure in {REPORT_PATHS.json} and in the tables is
+        counted again.
       </Entry>
       <Entry name="What it does not">
         Names, reasons and the profile's texts are not in the events, and are the server's word. This document is signed
-        with the rest, but not compared with the figures: if they differ, {REPORT_PATHS.json} counts. Without a trust file
-        of your own, the check shows only that the zip agrees with itself.
+        with the rest, but not compared with the figures: if they differ, {REPORT_PATHS.json} counts. Without a trust
+        file of your own, the check shows only that the zip agrees with itself.
       </Entry>
       <Entry name="In the ledger">
         The zip's SHA-256 is recorded in a report.made event, which follows the enclosed events.
@@ -35,7 +36,8 @@ export function CheckingPage({ report: { log, making } }: { readonly report: Ful
       <Entry name="Gate">Decides by rule, before each call of a tool, whether this data may reach that tool.</Entry>
       <Entry name="Run">One conversation or task of the system, for one person.</Entry>
       <Entry name="Label">
-        How far data is trusted (untrusted, endorsed, trusted) and how secret it is (public, internal, confidential, secret).
+        How far data is trusted (untrusted, endorsed, trusted) and how secret it is (public, internal, confidential,
+        secret).
       </Entry>
       <Entry name="Declassification">A recorded exception that raises trust or lowers secrecy, for one use.</Entry>
       <Entry name="Principal">A person, an agent's key, or the console: whoever holds the host.</Entry>
@@ -54,16 +56,20 @@ export function Annex() {
       <Title>Annex. The events of the log</Title>
       <Paragraph>
         For Article 13(3)(f), on how a deployer collects, stores and reads the logs. The gate writes each event as it
-        happens, to a log that only grows. In the zip, each line under events/ is one event, as JSON: its number (index),
-        the server's time in UTC, its stream, its place there (seq), the hash of the stream's previous event (prev), who
-        caused it (actor), its type and its body. This list is generated from the schemas that events are checked against.
-        The ledger cannot show that it has reached the instructions for use.
+        happens, to a log that only grows. In the zip, each line under events/ is one event, as JSON: its number
+        (index), the server's time in UTC, its stream, its place there (seq), the hash of the stream's previous event
+        (prev), who caused it (actor), its type and its body. This list is generated from the schemas that events are
+        checked against. The ledger cannot show that it has reached the instructions for use.
       </Paragraph>
       {streams.map((stream) => (
         <Fragment key={stream}>
           <Heading>{STREAM_MEANINGS[stream]}</Heading>
           {eventDictionary(stream).map(({ type, meaning, fields }) => (
-            <View key={type} wrap={false} style={{ flexDirection: "row", paddingVertical: 3, borderTop: `0.5pt solid ${COLOURS.line}` }}>
+            <View
+              key={type}
+              wrap={false}
+              style={{ flexDirection: "row", paddingVertical: 3, borderTop: `0.5pt solid ${COLOURS.line}` }}
+            >
               <Text style={{ width: 108, fontSize: 8 }}>
                 <Bold>{type}</Bold>
               </Text>

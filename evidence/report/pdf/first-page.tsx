@@ -51,8 +51,17 @@ function Gaps({ report }: { readonly report: FullReport }) {
   return (
     <>
       <Heading>Gaps</Heading>
-      {gaps.map(({ name, text }) => text && <Entry key={name} name={name}>{text}</Entry>)}
-      {absent.length > 0 && <Entry name="None found of">{listed(absent).replace(/^./, (first) => first.toUpperCase())}.</Entry>}
+      {gaps.map(
+        ({ name, text }) =>
+          text && (
+            <Entry key={name} name={name}>
+              {text}
+            </Entry>
+          ),
+      )}
+      {absent.length > 0 && (
+        <Entry name="None found of">{listed(absent).replace(/^./, (first) => first.toUpperCase())}.</Entry>
+      )}
     </>
   );
 }
@@ -64,13 +73,21 @@ export function FirstPage({ report }: { readonly report: Report }) {
   const { subject, making, words } = report;
   const full = report.figures === null ? undefined : report;
   const riskClass = report.figures?.governance.profile.riskClass;
-  const hasRoom = full && gapsOf(full).map(({ text }) => text).join("").length < ROOM_FOR_GAPS && making.faults.length === 0;
+  const hasRoom =
+    full &&
+    gapsOf(full)
+      .map(({ text }) => text)
+      .join("").length < ROOM_FOR_GAPS &&
+    making.faults.length === 0;
   return (
     <>
       <Text style={{ fontSize: 9, color: COLOURS.accent, fontWeight: 700 }}>
-        Record-keeping evidence for Article 12 of the EU AI Act{making.fiction && "  ·  DEMO: EVERYTHING HERE IS FICTION"}
+        Record-keeping evidence for Article 12 of the EU AI Act
+        {making.fiction && "  ·  DEMO: EVERYTHING HERE IS FICTION"}
       </Text>
-      <Text style={{ fontSize: subject.system.length > 28 ? 12 : 21, fontWeight: 700, marginTop: 3, marginBottom: 6 }}>{subject.system}</Text>
+      <Text style={{ fontSize: subject.system.length > 28 ? 12 : 21, fontWeight: 700, marginTop: 3, marginBottom: 6 }}>
+        {subject.system}
+      </Text>
       <Entry name="Period">
         <Bold>{describePeriod(subject)}</Bold>. All days and times are in {subject.timeZone}.
       </Entry>
@@ -83,7 +100,8 @@ export function FirstPage({ report }: { readonly report: Report }) {
         </>
       )}
       <Entry name="Made">
-        {localTime(making.time, subject.timeZone)}, at the request of {nameOf(words, making.by).replace(/^The /, "the ")}
+        {localTime(making.time, subject.timeZone)}, at the request of{" "}
+        {nameOf(words, making.by).replace(/^The /, "the ")}
       </Entry>
       <IntegrityBox report={report} />
       <Heading>What happened</Heading>
@@ -93,8 +111,8 @@ export function FirstPage({ report }: { readonly report: Report }) {
       {full && <Gaps report={full} />}
       <View style={{ marginTop: "auto", paddingTop: 8 }}>
         <Paragraph muted>
-          This is evidence from a gate that decides an AI agent's tool calls. It is no official form, no legal advice and
-          no assessment of conformity. It cannot show an action that went around the gate.{" "}
+          This is evidence from a gate that decides an AI agent's tool calls. It is no official form, no legal advice
+          and no assessment of conformity. It cannot show an action that went around the gate.{" "}
           {full
             ? "The integrity status is the server's own word: section 6 says how to check it yourself."
             : "Keep the database and the data folder as they are, and run flowledger verify."}

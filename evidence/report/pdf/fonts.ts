@@ -26,5 +26,9 @@ export async function loadPrintable(): Promise<(text: string) => string> {
     const isVisible = !/\p{C}/u.test(character) && font?.hasGlyphForCodePoint(code);
     return isVisible ? character : `[U+${code.toString(16).toUpperCase().padStart(4, "0")}]`;
   };
-  return (text) => text.normalize("NFC").replace(/[\t-\r \u2028\u2029]+/g, " ").replace(/[^ -~]/gu, shown);
+  return (text) =>
+    text
+      .normalize("NFC")
+      .replace(/[\t-\r \u2028\u2029]+/g, " ")
+      .replace(/[^ -~]/gu, shown);
 }

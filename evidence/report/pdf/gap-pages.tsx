@@ -33,7 +33,8 @@ export function GapPages({ report: { figures, words, subject } }: { readonly rep
         {counted(calls.imported.count, "imported call")}
         {cite(calls.imported)} and {counted(keeping.reported.count, "reported event")}
         {cite(keeping.reported)}.
-        {browserKeys.length > 0 && ` For ${lengthOf(browserKeys)}, people could sign with a key kept in a browser${cite(browserKeys)}.`}
+        {browserKeys.length > 0 &&
+          ` For ${lengthOf(browserKeys)}, people could sign with a key kept in a browser${cite(browserKeys)}.`}
       </Paragraph>
       <Table
         title="Time in each mode"
@@ -89,7 +90,11 @@ export function GapPages({ report: { figures, words, subject } }: { readonly rep
           ["Event", 4, (row) => `${row.event}`],
           ["Placed", 8, (row) => local(row.time)],
           ["By", 9, (row) => nameOf(words, row.by)],
-          ["Covers", 20, (row) => (row.run ? `Run ${row.run}` : describePeriod({ ...row, timeZone: subject.timeZone }))],
+          [
+            "Covers",
+            20,
+            (row) => (row.run ? `Run ${row.run}` : describePeriod({ ...row, timeZone: subject.timeZone })),
+          ],
           ["Released", 11, (row) => (row.released === null ? "Not in the period" : `Event ${row.released}`)],
         ]}
       />

@@ -134,7 +134,11 @@ export function OversightPages({ report }: { readonly report: FullReport }) {
           ["Time", 8, (row) => local(row.time)],
           ["Severity", 5, (row) => (row.severity === "critical" ? "Critical" : "Warning")],
           ["Finding", 25, (row) => `${row.detail}${row.general ? " (Of the whole deployment.)" : ""}`],
-          ["Acknowledged", 10, ({ acknowledged: by }) => (by ? `${nameOf(words, by.by)} (${by.event})` : "Not in the period")],
+          [
+            "Acknowledged",
+            10,
+            ({ acknowledged: by }) => (by ? `${nameOf(words, by.by)} (${by.event})` : "Not in the period"),
+          ],
         ]}
       />
     </>

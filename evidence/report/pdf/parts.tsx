@@ -25,7 +25,10 @@ type Children = { readonly children: ReactNode };
 export function Sheet({ footer, children }: Children & { readonly footer: string }) {
   const foot = { position: "absolute", bottom: 26, fontSize: 7, color: COLOURS.muted } as const;
   return (
-    <Page size="A4" style={{ fontFamily: FONT_FAMILY, fontSize: 9, color: COLOURS.ink, padding: 48, paddingBottom: 54 }}>
+    <Page
+      size="A4"
+      style={{ fontFamily: FONT_FAMILY, fontSize: 9, color: COLOURS.ink, padding: 48, paddingBottom: 54 }}
+    >
       {children}
       <Text fixed style={{ ...foot, left: 48 }}>
         {footer}

@@ -14,7 +14,10 @@ const SECTIONS = [SystemPages, ClausePages, UsePages, OversightPages, GapPages, 
 
 function ReportDocument({ report }: { readonly report: Report }) {
   const title = `${report.subject.system}: ${describePeriod(report.subject)}`;
-  const warnings = [report.making.faults.length > 0 && "The log FAILED verification", report.making.fiction && "Fiction"];
+  const warnings = [
+    report.making.faults.length > 0 && "The log FAILED verification",
+    report.making.fiction && "Fiction",
+  ];
   const footer = [title, ...warnings.filter(Boolean)].join("  ·  ");
   return (
     <Document title={title} creator={report.making.software} language="en" creationDate={new Date(report.making.time)}>

@@ -16,7 +16,8 @@ function describeChange({ what, from, to }: Change): string {
   if (what === "files") return "New lists, prompts or skills";
   if (what === "policy") return `Policy ${shortDigest(to)}${from ? `, in place of ${shortDigest(from)}` : ""}`;
   if (what === "mode") return from ? `Mode from ${from} to ${to}` : `Registered in ${to} mode`;
-  if (what === "retention") return `Retention ${to ? `of ${to} months` : "unset"}${from ? `, in place of ${from}` : ""}`;
+  if (what === "retention")
+    return `Retention ${to ? `of ${to} months` : "unset"}${from ? `, in place of ${from}` : ""}`;
   return from === to ? "Profile saved" : `Profile saved, with the risk class ${to ?? "undeclared"}`;
 }
 
@@ -78,11 +79,17 @@ function ClauseBlock({ clause, title, asks, evidence, cannotShow }: Clause) {
         <Text style={{ color: COLOURS.accent }}>Article {clause}</Text>
         {`   ${title}`}
       </Text>
-      <Entry name="It asks" width={72}>{asks}</Entry>
+      <Entry name="It asks" width={72}>
+        {asks}
+      </Entry>
       {evidence.map((line, at) => (
-        <Entry key={line} name={at === 0 ? "Evidence" : ""} width={72}>{line}</Entry>
+        <Entry key={line} name={at === 0 ? "Evidence" : ""} width={72}>
+          {line}
+        </Entry>
       ))}
-      <Entry name="The ledger cannot show" width={72}>{cannotShow}</Entry>
+      <Entry name="The ledger cannot show" width={72}>
+        {cannotShow}
+      </Entry>
     </View>
   );
 }

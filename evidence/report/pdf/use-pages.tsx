@@ -22,11 +22,16 @@ export function UsePages({ report }: { readonly report: FullReport }) {
   const { use, calls } = report.figures;
   const local = (time: string) => localTime(time, report.subject.timeZone);
   const byCause = new Map<string, number>();
-  for (const { check, count } of calls.blocks) byCause.set(BLOCK_CAUSES[check], (byCause.get(BLOCK_CAUSES[check]) ?? 0) + count);
+  for (const { check, count } of calls.blocks)
+    byCause.set(BLOCK_CAUSES[check], (byCause.get(BLOCK_CAUSES[check]) ?? 0) + count);
   return (
     <>
       <Title>3. Use and verdicts</Title>
-      {isEmpty(report.figures) ? <Paragraph>No use was recorded in this period.</Paragraph> : <VerdictChart report={report} />}
+      {isEmpty(report.figures) ? (
+        <Paragraph>No use was recorded in this period.</Paragraph>
+      ) : (
+        <VerdictChart report={report} />
+      )}
       <Table
         title="By tool"
         note="A call that is blocked, signed for and then resumed counts twice: as a block and as an allow."
@@ -38,7 +43,11 @@ export function UsePages({ report }: { readonly report: FullReport }) {
         title="By policy"
         file="policies"
         rows={calls.byPolicy}
-        columns={[["Policy", 13, (row) => shortDigest(row.policy)], ["First event", 9, (row) => `${row.first}`], ...VERDICT_COLUMNS]}
+        columns={[
+          ["Policy", 13, (row) => shortDigest(row.policy)],
+          ["First event", 9, (row) => `${row.first}`],
+          ...VERDICT_COLUMNS,
+        ]}
       />
       {byCause.size > 0 && (
         <>

@@ -23,13 +23,18 @@ function recording({ extent, use, outages }: Figures): Clause {
     title: "Automatic recording",
     asks: "The provider makes the system able to record events automatically, throughout its life. That is an ability: it sets no retention period, and asks for no hashing or signing.",
     evidence: [
-      registered ? `The system was registered with the gate${cite([registered])}, which writes each decision before it answers.` : "The system was not yet registered.",
+      registered
+        ? `The system was registered with the gate${cite([registered])}, which writes each decision before it answers.`
+        : "The system was not yet registered.",
       first === null
         ? "The log has no event in the period."
         : `The period is events ${first} to ${last} of the log, with none missing between them. Of those, ${number(use.events)} are this system's.`,
-      outages.length > 0 ? `For ${lengthOf(outages)}, no server is shown to have run (section 5).` : "The servers' starts, stops and heartbeats show no downtime.",
+      outages.length > 0
+        ? `For ${lengthOf(outages)}, no server is shown to have run (section 5).`
+        : "The servers' starts, stops and heartbeats show no downtime.",
     ],
-    cannotShow: "That every action went through the gate. An unbroken log says nothing of events that were never sent, and the gate's decisions are only one part of what a system may need to log.",
+    cannotShow:
+      "That every action went through the gate. An unbroken log says nothing of events that were never sent, and the gate's decisions are only one part of what a system may need to log.",
   };
 }
 
@@ -47,7 +52,8 @@ function risks(figures: Figures): Clause {
       `${counted(policies.length, "new version")} of the policy, lists or prompts${cite(policies)}, and ${counted(modes.length, "setting")} of the mode${cite(modes)}.`,
       `${counted(governance.versions.length, "pairing")} of a model and an agent version${cite(governance.versions.map(({ first }) => ({ event: first })))}.`,
     ],
-    cannotShow: "Whether an event is a risk, or a change is substantial, in law. A purely commercial loss is not such a risk, and a blocked call is not in itself a serious incident (Article 3(49)).",
+    cannotShow:
+      "Whether an event is a risk, or a change is substantial, in law. A purely commercial loss is not such a risk, and a blocked call is not in itself a serious incident (Article 3(49)).",
   };
 }
 
@@ -65,7 +71,8 @@ function postMarket({ calls, use }: Figures): Clause {
       `Section 3 has the counts for ${counted(use.days.length, "day")}, ${counted(calls.byTool.length, "tool")} and ${counted(policies.length, "policy", "policies")}${cite(policies)}.`,
       `${counted(calls.failed.count, "call")} ended in an error${cite(calls.failed)}.`,
     ],
-    cannotShow: "Whether the system's outputs were accurate or fair, what they meant for people, or that a monitoring plan exists and is followed.",
+    cannotShow:
+      "Whether the system's outputs were accurate or fair, what they meant for people, or that a monitoring plan exists and is followed.",
   };
 }
 
@@ -99,7 +106,11 @@ function biometrics({ governance, use, oversight }: Figures): Clause {
           "(b), (c) A reference database and a matching input are recorded only if the system sent them as a tool's arguments or results. Their content is not enclosed.",
           `(d) ${counted(oversight.signers.length, "person", "people")} signed decisions${cite(oversight.approved)}. Section 4 names the signers of each.`,
         ]
-      : [riskClass === null ? "No risk class is declared, so nothing says that this is such a system." : "The profile does not declare remote biometric identification. Unlocking a passkey with a fingerprint does not make it so."],
+      : [
+          riskClass === null
+            ? "No risk class is declared, so nothing says that this is such a system."
+            : "The profile does not declare remote biometric identification. Unlocking a passkey with a fingerprint does not make it so.",
+        ],
     cannotShow: applies
       ? "Matches that the system did not send, the competence of those who verified, or that two accounts are two people."
       : "Whether the declaration is right.",
@@ -120,7 +131,8 @@ function humanOversight({ oversight }: Figures): Clause {
       `14(4)(d): ${number(rejected.count)} rejected${cite(rejected)} and ${number(revoked.count)} revoked before use${cite(revoked)}.`,
       `14(4)(e): ${counted(stops.count, "stop")}${cite(stops)}. While stopped, the gate blocks every call.`,
     ],
-    cannotShow: "That oversight was adequate, what a signer saw or understood, that an action was undone, or that a stop halted anything outside the gate.",
+    cannotShow:
+      "That oversight was adequate, what a signer saw or understood, that an action was undone, or that a stop halted anything outside the gate.",
   };
 }
 
@@ -139,7 +151,8 @@ function retention(figures: Figures): Clause {
       `Events are never removed: they reach back to event 0. The period was set or changed ${counted(changes.length, "time")}${cite(changes)}.`,
       `${counted(keeping.purgedItems, "item")} purged${cite(keeping.purges)}, ${counted(keeping.erasures.length, "erasure")}${cite(keeping.erasures)} and ${counted(keeping.holds.length, "legal hold")}${cite(keeping.holds)}.`,
     ],
-    cannotShow: "That the period suits the purpose, which sector's rules govern it, or that the logs will be kept in future.",
+    cannotShow:
+      "That the period suits the purpose, which sector's rules govern it, or that the logs will be kept in future.",
   };
 }
 
@@ -156,7 +169,8 @@ function deployerDuties({ authority, governance, oversight, keeping }: Figures):
       stopped.length > 0 ? `Use was suspended for ${lengthOf(stopped)}${cite(stopped)}.` : "Use was not suspended.",
       `Evidence was exported from the deployment ${counted(keeping.exports.count, "time")}${cite(keeping.exports)}.`,
     ],
-    cannotShow: "Training or competence, when someone became aware of a risk, or that anyone was informed: the ledger has no record of incidents or of notices.",
+    cannotShow:
+      "Training or competence, when someone became aware of a risk, or that anyone was informed: the ledger has no record of incidents or of notices.",
   };
 }
 
@@ -174,7 +188,10 @@ export function applicabilityOf(riskClass: RiskClass | null): string {
     annexIii: "from 2 December 2027 for the systems of Annex III",
     annexI: "from 2 August 2028 for the systems of Annex I",
   };
-  const start = riskClass === null ? `${dates.annexIii}, and ${dates.annexI}` : dates[riskClass === "annex-i" ? "annexI" : "annexIii"];
+  const start =
+    riskClass === null
+      ? `${dates.annexIii}, and ${dates.annexI}`
+      : dates[riskClass === "annex-i" ? "annexI" : "annexIii"];
   const undeclared = riskClass === null ? " No risk class is declared for this one." : "";
   return `These articles concern high-risk systems only. Under Article 113, as amended by Regulation (EU) 2026/1744, they apply ${start}; a system already on the market by then may have longer.${undeclared}`;
 }

@@ -43,7 +43,8 @@ function unanchored({ figures: { anchoring }, making }: FullReport) {
   const tail = anchoring.unanchored.find(({ anchoredBy }) => anchoredBy === null);
   const since = { all: "They have been anchored since.", some: "Some still have none.", none: "They still have none." };
   return sentences(
-    late.length > 0 && `Events waited past the deadline for an anchor in ${counted(late.length, "span")}, ${lengthOf(late)} in all.`,
+    late.length > 0 &&
+      `Events waited past the deadline for an anchor in ${counted(late.length, "span")}, ${lengthOf(late)} in all.`,
     tail !== undefined &&
       `Events ${tail.first} to ${tail.last} had no anchor at the period's end, after up to ${lengthOf([tail])}. ${since[making.anchored]}`,
   );
@@ -70,7 +71,8 @@ function erased({ figures: { keeping }, making }: FullReport) {
 function profile({ figures: { governance }, words }: FullReport) {
   const { event, missing } = governance.profile;
   const names: Record<string, string> = PROFILE_FIELD_NAMES;
-  if (event === null) return "None was in force: provider, deployer, purpose, risk class and retention are not declared.";
+  if (event === null)
+    return "None was in force: provider, deployer, purpose, risk class and retention are not declared.";
   return sentences(
     missing.length > 0 && `Not declared: ${listed(missing.map((field) => names[field]?.toLowerCase() ?? field))}.`,
     words.profile === null && "Its texts were erased.",
@@ -80,7 +82,8 @@ function profile({ figures: { governance }, words }: FullReport) {
 function weakened({ authority, oversight }: Figures) {
   const alone = authority.weakenings.filter(({ setting }) => setting === "singlePerson");
   return sentences(
-    alone.length > 0 && `For ${lengthOf(alone)} the single-person setting let people grant to themselves${cite(alone)}.`,
+    alone.length > 0 &&
+      `For ${lengthOf(alone)} the single-person setting let people grant to themselves${cite(alone)}.`,
     oversight.browserKeys.count > 0 &&
       `${counted(oversight.browserKeys.count, "signature")} used a key kept in a browser, and not a passkey.`,
   );

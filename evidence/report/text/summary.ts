@@ -9,7 +9,8 @@ export interface Integrity {
   readonly text: string;
 }
 
-const CHECKED = "Each stored event matched the signed tree, and each verdict of the period came out the same when decided again.";
+const CHECKED =
+  "Each stored event matched the signed tree, and each verdict of the period came out the same when decided again.";
 
 const ANCHORED: Record<Making["anchored"], Integrity> = {
   all: {
@@ -54,12 +55,14 @@ export function summaryOf({ figures }: Report): string {
   const inVain = calls.blockedInVain.count + calls.importedBlocks.count;
   return [
     `The system began ${counted(use.runs, "run")}, was active on ${counted(use.days.length, "day")} and asked to use a tool ${counted(total, "time")}.`,
-    total > 0 && `The verdict was allow for ${number(calls.allowed)} and block for ${number(calls.blocked)} (${percent(calls.blocked, total)}).`,
+    total > 0 &&
+      `The verdict was allow for ${number(calls.allowed)} and block for ${number(calls.blocked)} (${percent(calls.blocked, total)}).`,
     inVain > 0 && `Of the blocks, ${number(inVain)} only went on record, and stopped nothing.`,
     calls.requests + oversight.signers.length > 0 &&
       `People were asked to decide ${counted(calls.requests, "time")}; they approved ${counted(oversight.approved.count, "request")} and rejected ${number(oversight.rejected.count)}${wait}.`,
     oversight.stops.count > 0 && `The system was stopped ${counted(oversight.stops.count, "time")}.`,
-    findings.length > 0 && `Monitoring raised ${counted(findings.length, "finding")}, ${number(critical)} of them critical.`,
+    findings.length > 0 &&
+      `Monitoring raised ${counted(findings.length, "finding")}, ${number(critical)} of them critical.`,
   ]
     .filter(Boolean)
     .join(" ");

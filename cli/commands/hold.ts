@@ -1,0 +1,62 @@
+import type { Command } from "commander";
+import { describePeriod } from "../../evidence/report/text/wording.ts";
+import type { Event } from "../../flow/events/event.ts";
+import { CONSOLE } from "../../flow/events/scalars.ts";
+import { holdsInForce } from "../../flow/governance/compliance.ts";
+import { type HoldRequest, placeHold, releaseHold } from "../../gate-worker/compliance/holds.ts";
+import { task } from "../console/task.ts";
+import { type DataOptions, dataOption } from "../data-folder.ts";
+import { wholeNumber } from "../evidence/input-files.ts";
+
+type Json = { readonly json?: boolean | undefined };
+
+function describe({ index, body: { system, run, from, until } }: Event<"hold.placed">, { json }: Json): string {
+  if (json) return JSON.stringify({ hold: index, system, run, from, until });
+  return `Hold ${index} on ${system}: ${run ? `run ${run}` : `${describePeriod({ from, until, timeZone: "UTC" })} (UTC)`}`;
+}
+
+const place = task("hold place", async (services, flags: HoldRequest & Json, terminal) => {
+  terminal.print(describe(await placeHold(services, CONSOLE, flags), flags));
+});
+
+const release = task("hold release", async (services, { hold, reason }: { hold: number; reason: string }, terminal) => {
+  await releaseHold(services, CONSOLE, hold, reason);
+  terminal.print(`Released hold ${hold}. What it kept past the retention period will now be purged.`);
+});
+
+const list = task("hold list", async ({ gate }, flags: Json, terminal) => {
+  for (const hold of holdsInForce(gate.governance)) terminal.print(describe(hold, flags));
+});
+
+export function register(program: Command): void {
+  const hold = program.command("hold").description("legal holds, which stop erasure and the purge");
+
+  hold
+    .command("place")
+    .description("hold a system's content from a period, or one run")
+    .requiredOption("--reason <text>")
+    .option("--system <name>")
+    .option("--from <day>", "the first day, as YYYY-MM-DD")
+    .option("--to <day>", "the last day, which is included")
+    .option("--time-zone <name>", "of those days", "UTC")
+    .option("--run <id>", "a run, with its whole family")
+    .option("--json")
+    .addOption(dataOption())
+    .action((flags: DataOptions & HoldRequest & Json) => place(flags, flags));
+
+  hold
+    .command("release <hold>")
+    .description("end a hold")
+    .requiredOption("--reason <text>")
+    .addOption(dataOption())
+    .action((index: string, flags: DataOptions & { reason: string }) =>
+      release(flags, { hold: wholeNumber(index), reason: flags.reason }),
+    );
+
+  hold
+    .command("list")
+    .description("the holds in force")
+    .option("--json")
+    .addOption(dataOption())
+    .action((flags: DataOptions & Json) => list(flags, flags));
+}

@@ -1,0 +1,59 @@
+import { CONSOLE } from "../../../flow/events/scalars.ts";
+import { requireRole } from "../../../flow/governance/authority.ts";
+import { accessOf } from "../../../flow/governance/people.ts";
+import type { Governance } from "../../../flow/governance/state.ts";
+import { Refusal } from "../../../flow/refusal.ts";
+import type { LogReader } from "../../../ledger/log.ts";
+import type { Services } from "../../services.ts";
+import type { Found, Scanned, Target } from "./find.ts";
+import { planErasure } from "./plan.ts";
+
+const ITEMS_AT_ONCE = 16;
+
+/** The vault holds a key for these, and no text about anyone. */
+const SECRET_TYPES = new Set(["report.made", "setting.changed"]);
+
+/** The matches are not sorted by label on their way out, so this needs the highest clearance. */
+function requireCleared(governance: Governance, who: { actor: string; time: string }): void {
+  requireRole(governance, who, ["compliance"]);
+  const isCleared = accessOf(governance, who.actor, who.time).some(
+    ({ to, systems, clearance }) =>
+      "role" in to && to.role === "compliance" && systems === "all" && clearance === "secret",
+  );
+  if (!isCleared && who.actor !== CONSOLE)
+    throw new Refusal("forbidden", "An export of content needs the clearance for secret content.");
+}
+
+/** Of a list or another file, only the lines that match: the rest is about other people. */
+function shown({ type, path, lines = [] }: Found, content: unknown): unknown {
+  if (SECRET_TYPES.has(type)) return null;
+  if (path === undefined || lines.length === 0) return content;
+  return String(content)
+    .split("\n")
+    .filter((_, at) => lines.includes(at + 1));
+}
+
+async function* linesOf(log: LogReader, items: readonly Found[]): AsyncGenerator<string> {
+  for (let from = 0; from < items.length; from += ITEMS_AT_ONCE) {
+    const some = items.slice(from, from + ITEMS_AT_ONCE);
+    const openings = await log.content(some);
+    for (const item of some) {
+      const { at: event, time, type, system, run, path, why } = item;
+      const opening = openings.get(item.commitment);
+      if (opening)
+        yield `${JSON.stringify({ event, time, type, system, run, path, why, content: shown(item, opening.content) })}\n`;
+    }
+  }
+}
+
+/** What a search finds, held or not, as JSON Lines. It is recorded before the first line is read. */
+export async function exportFound(services: Services, actor: string, target: Target, scanned?: Scanned) {
+  const { gate, log, clock } = services;
+  requireCleared(gate.governance, { actor, time: new Date(clock()).toISOString() });
+  const { items } = await planErasure(services, actor, { target }, scanned);
+  await gate.record(({ governance, time, append }) => {
+    requireCleared(governance, { actor, time });
+    return append("subject.searched", actor, { found: items.length, exported: true });
+  });
+  return { found: items.length, lines: linesOf(log, items) };
+}

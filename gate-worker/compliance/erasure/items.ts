@@ -1,0 +1,93 @@
+import { LRUCache } from "lru-cache";
+import { type Event, type EventType, eventOf } from "../../../flow/events/event.ts";
+import type { ContentRef } from "../../../flow/events/scalars.ts";
+import { rootOf, runOfStream } from "../../../flow/events/streams.ts";
+import { type Belonging, complianceOf } from "../../../flow/governance/compliance.ts";
+import { commitmentsOf } from "../../../flow/replay/commitments.ts";
+import type { StoredContent } from "../../../ledger/log.ts";
+import type { Services } from "../../services.ts";
+import { findRoot } from "../runs.ts";
+import { type TreeFile, treeFilesOf } from "./tree-files.ts";
+
+/** One piece of content at one event. A value that was passed on or read is an item at each of those events. */
+export interface Item extends ContentRef, Belonging {
+  readonly type: EventType;
+  readonly time: string;
+  readonly path?: string | undefined;
+  /** The event that keeps it in force, for what the running system depends on. */
+  readonly inForce?: number | undefined;
+}
+
+const RUNS_REMEMBERED = 10_000;
+const END_OF_TIME = "9999";
+
+/** Works out what stored content belongs to, from the leaves. */
+export class Items {
+  readonly #services: Services;
+  readonly #treeFiles: ReadonlyMap<string, TreeFile>;
+  readonly #systems = new LRUCache<string, string>({ max: RUNS_REMEMBERED });
+
+  static async of(services: Services): Promise<Items> {
+    return new Items(services, await treeFilesOf(services));
+  }
+
+  private constructor(services: Services, treeFiles: ReadonlyMap<string, TreeFile>) {
+    this.#services = services;
+    this.#treeFiles = treeFiles;
+  }
+
+  /** All that is left in these rows of the vault. */
+  async inRows(rows: readonly StoredContent[]): Promise<Item[]> {
+    const filled = rows.filter(({ openings }) => openings.size > 0);
+    const indexes = filled.flatMap(({ at, count }) => Array.from({ length: count }, (_, offset) => at + offset));
+    const events = (await this.#services.log.leaves(indexes)).map(eventOf);
+    const items: Item[] = [];
+    for (const { count, openings } of filled) {
+      const written = events.splice(0, count);
+      const unnamed = new Set(openings.keys());
+      for (const event of written) {
+        for (const commitment of commitmentsOf(event).filter((each) => openings.has(each))) {
+          unnamed.delete(commitment);
+          items.push(await this.at(event, commitment));
+        }
+      }
+      // A file is named by a manifest and not by a leaf.
+      const last = written.findLast(({ type }) => type === "tree.changed") ?? written.at(-1);
+      if (last) for (const commitment of unnamed) items.push(await this.at(last, commitment));
+    }
+    return items;
+  }
+
+  async at(event: Event, commitment: string): Promise<Item> {
+    const { index, type, time } = event;
+    return { at: index, commitment, type, time, from: time, to: time, ...(await this.#placeOf(event, commitment)) };
+  }
+
+  async #placeOf(event: Event, commitment: string): Promise<Partial<Item> & Pick<Item, "system">> {
+    const { governance } = this.#services.gate;
+    const run = runOfStream(event.stream);
+    if (run !== undefined) return { run: rootOf(run), system: await this.#systemOf(rootOf(run), event) };
+
+    const file = this.#treeFiles.get(commitment);
+    if (file) {
+      const { system, path, from, to, tree } = file;
+      return { system, path, from, to: to ?? END_OF_TIME, inForce: to === null ? tree : undefined };
+    }
+    const { reports, holds } = complianceOf(governance);
+    const report = event.type === "report.made" && reports.get(event.body.report)?.ordered.body;
+    if (report) return { system: report.system, from: report.from ?? "" };
+
+    const system = "system" in event.body ? (event.body.system ?? null) : null;
+    const isSetting =
+      event.type === "setting.changed" && governance.settings.get(event.body.name)?.index === event.index;
+    const isHold = event.type === "hold.placed" && !holds.get(event.index)?.released;
+    return { system, inForce: isSetting || isHold ? event.index : undefined };
+  }
+
+  async #systemOf(root: string, event: Event): Promise<string> {
+    const known = event.type === "run.opened" ? event.body.system : this.#systems.get(root);
+    const system = known ?? (await findRoot(this.#services.log, root)).opened.body.system;
+    this.#systems.set(root, system);
+    return system;
+  }
+}

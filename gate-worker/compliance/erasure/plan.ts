@@ -1,0 +1,49 @@
+import { hash } from "node:crypto";
+import type { KeepingCause } from "../../../flow/events/compliance.ts";
+import { requireRole } from "../../../flow/governance/authority.ts";
+import { covers, holdsInForce } from "../../../flow/governance/compliance.ts";
+import type { Services } from "../../services.ts";
+import { type Found, find, type Scanned, type Target } from "./find.ts";
+
+export interface ErasureRequest {
+  readonly target: Target;
+  /** Erases files of the governed tree in force too. The gate then refuses whatever needs them. */
+  readonly inForce?: boolean | undefined;
+}
+
+export interface Planned extends Found {
+  /** Why it stays, and the event that says so. Absent for what is to be erased. */
+  readonly kept?: { readonly why: KeepingCause; readonly by: number } | undefined;
+}
+
+export interface Plan {
+  /** The governance leaf in force, and the size of the log, before anything was looked at. */
+  readonly governance: number;
+  readonly size: number;
+  readonly items: readonly Planned[];
+  /** Of what it would erase. An erasure that is given this erases exactly what was previewed, or nothing. */
+  readonly digest: string;
+}
+
+export async function planErasure(
+  services: Services,
+  actor: string,
+  request: ErasureRequest,
+  scanned?: Scanned,
+): Promise<Plan> {
+  const { gate, log, clock } = services;
+  requireRole(gate.governance, { actor, time: new Date(clock()).toISOString() }, ["compliance"]);
+  const start = { governance: gate.governance.index, size: log.head.size };
+  const holds = holdsInForce(gate.governance);
+
+  function keptOf(item: Found): Planned["kept"] {
+    const hold = holds.find((each) => covers(each, item));
+    if (hold) return { why: "hold", by: hold.index };
+    const isWaived = request.inForce && item.path !== undefined;
+    return item.inForce === undefined || isWaived ? undefined : { why: "in-force", by: item.inForce };
+  }
+
+  const items = (await find(services, request.target, scanned)).map((item) => ({ ...item, kept: keptOf(item) }));
+  const refs = items.filter(({ kept }) => !kept).map(({ at, commitment }) => `${at} ${commitment}`);
+  return { ...start, items, digest: hash("sha256", refs.sort().join("\n")).slice(0, 16) };
+}

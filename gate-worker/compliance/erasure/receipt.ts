@@ -1,0 +1,44 @@
+import { sumOf } from "../../../evidence/report/figures/section.ts";
+import { counted, listed } from "../../../evidence/report/text/wording.ts";
+import type { Event } from "../../../flow/events/event.ts";
+
+export interface Receipt {
+  readonly headline: string;
+  readonly erased: readonly string[];
+  readonly kept: readonly string[];
+}
+
+const ALWAYS_KEPT = [
+  "The events themselves: their times, labels, verdicts, signatures and commitments. They cannot be changed, and still verify. With its salt gone, a guess at the content cannot be tested against a commitment.",
+  "The pseudonyms in those events. One stands for each person that a run acted for or that had an account, and whoever holds this deployment's secret key can test a guess at their address against it. They are still personal data.",
+  "Copies beyond this database's reach: backups, earlier exports and downloaded reports, and its own free space and write-ahead log until those are reused.",
+];
+
+/** An erasure's event in words. It is made from the leaf alone, so it names nobody. */
+export function receiptOf({ index, body }: Event<"erasure.ordered">): Receipt {
+  const [erased, kept] = [sumOf(body.erased, ({ items }) => items), sumOf(body.kept, ({ items }) => items)];
+  const reports =
+    body.reports.length === 0
+      ? []
+      : [
+          `Among those, the stored ${body.reports.length === 1 ? "report" : "reports"} ${listed(body.reports.map(String))}.`,
+        ];
+  return {
+    headline: `Erasure ${index} destroyed ${counted(erased, "item")} of content with their salts${kept > 0 ? `, and had to keep ${kept.toLocaleString("en")}` : ""}.`,
+    erased: [
+      ...body.erased.map(
+        ({ system, items, first, last }) =>
+          `${counted(items, "item")} of ${system ?? "no system"}, ${first === last ? `at event ${first}` : `between events ${first} and ${last}`}.`,
+      ),
+      ...reports,
+    ],
+    kept: [
+      ...body.kept.map(({ why, by, items }) =>
+        why === "hold"
+          ? `${counted(items, "item")} under the legal hold of event ${by}. Erase again once it is released.`
+          : `${counted(items, "item")} that event ${by} put in force, and that the deployment still depends on. Erase again once that is replaced.`,
+      ),
+      ...ALWAYS_KEPT,
+    ],
+  };
+}

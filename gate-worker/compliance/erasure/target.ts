@@ -1,0 +1,21 @@
+import { Refusal } from "../../../flow/refusal.ts";
+import type { Target } from "./find.ts";
+
+/** As a person gives it, in the form or to the command. */
+export interface TypedTarget {
+  readonly subject?: readonly string[] | undefined;
+  readonly run?: string | undefined;
+  readonly value?: string | undefined;
+  readonly matchesOnly?: boolean | undefined;
+}
+
+export function parseTarget({ subject, run, value, matchesOnly }: TypedTarget): Target {
+  if ([subject, run, value].filter((given) => given !== undefined).length !== 1) {
+    throw new Refusal("invalid", "Give one of these: a person's identifiers, a run, or a value.");
+  }
+  if (subject !== undefined) return { cause: "subject", identifiers: subject, matchesOnly };
+  if (run !== undefined) return { cause: "run", run };
+  const [, event] = /^[v#]?(\d{1,15})$/i.exec(value?.trim() ?? "") ?? [];
+  if (event === undefined) throw new Refusal("invalid", "Give a value as the number of its event, such as 412.");
+  return { cause: "value", event: Number(event), matchesOnly };
+}

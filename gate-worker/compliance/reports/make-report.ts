@@ -1,0 +1,92 @@
+import { gapsOf } from "../../../evidence/report/text/gaps.ts";
+import { integrityOf, summaryOf } from "../../../evidence/report/text/summary.ts";
+import type { Event } from "../../../flow/events/event.ts";
+import { CONSOLE } from "../../../flow/events/scalars.ts";
+import { complianceOf } from "../../../flow/governance/compliance.ts";
+import type { Json } from "../../../flow/json.ts";
+import { isRefusal } from "../../../flow/refusal.ts";
+import { isLedgerError } from "../../../ledger/format/error.ts";
+import { Mutex } from "../../../ledger/mutex.ts";
+import type { Services } from "../../services.ts";
+import { progressOf } from "./progress.ts";
+import { removeSealed, type StoredReport, writeSealed } from "./stored.ts";
+import { writeDamaged } from "./write-damaged.ts";
+import { damageOf, type Watch, writeReport } from "./write-report.ts";
+
+type Ordered = Event<"report.ordered">;
+type Ended = Event<"report.made" | "report.failed">;
+
+/** One report at a time in a process, which bounds the memory that they take. */
+const ONE_AT_A_TIME = new Mutex();
+
+const PASSING = new Set(["unavailable", "queue-full", "closed"]);
+
+async function seal(services: Services, ordered: Ordered, watch: Watch) {
+  const { folder, log, clock, isDemo } = services;
+  const damage = await damageOf(services, watch);
+  try {
+    return await writeSealed(folder, ordered.index, (sink) =>
+      writeReport(services, ordered, { ...watch, damage }, sink),
+    );
+  } catch (error) {
+    if (!isLedgerError(error) || (damage.length === 0 && error.code !== "tampered")) throw error;
+    const faults = damage.length > 0 ? damage : [error.message];
+    const found = { time: new Date(clock()).toISOString(), by: ordered.actor, fiction: isDemo, faults };
+    return writeSealed(folder, ordered.index, (sink) => writeDamaged(log.origin, ordered.body, found, sink));
+  }
+}
+
+/** Gives nothing if a text that the report quotes was erased while it was being made. */
+async function record({ gate, log }: Services, ordered: Ordered, sealed: Awaited<ReturnType<typeof seal>>) {
+  const { file, key, digest, bytes, result } = sealed;
+  const { report, quotes, versions } = result;
+  const gaps = report.figures === null ? [] : gapsOf(report).filter(({ text }) => text);
+  const firstPage = { summary: summaryOf(report), integrity: integrityOf(report), gaps };
+  const stored: StoredReport = { file, key, quotes: quotes.map(({ commitment }) => commitment), versions, firstPage };
+  for (;;) {
+    const erasures = complianceOf(gate.governance).erasures.length;
+    const left = await log.content(quotes);
+    if (quotes.some(({ commitment }) => !left.has(commitment))) return undefined;
+    const made = await gate.record(({ governance, append, commit }) => {
+      if (complianceOf(governance).erasures.length > erasures) return undefined;
+      const body = { report: ordered.index, digest, bytes, verified: report.making.faults.length === 0 };
+      return append("report.made", CONSOLE, { ...body, stored: commit(stored as unknown as Json) });
+    });
+    if (made) return made;
+  }
+}
+
+async function make(services: Services, ordered: Ordered, watch: Watch): Promise<Ended> {
+  const sealed = await seal(services, ordered, watch);
+  const made = await record(services, ordered, sealed);
+  if (made) return made;
+  await removeSealed(services.folder, sealed);
+  return make(services, ordered, watch);
+}
+
+/** Ends in an event, unless it is aborted or the database is away: the order then waits for the next attempt. */
+export function makeReport(services: Services, ordered: Ordered, watch: Partial<Watch> = {}): Promise<Ended> {
+  const { gate, logger } = services;
+  const endOf = () => complianceOf(gate.governance).reports.get(ordered.index)?.ended;
+  const progress: Watch["progress"] = (step) => {
+    progressOf(services).set(ordered.index, step);
+    watch.progress?.(step);
+  };
+  return ONE_AT_A_TIME.run(async () => {
+    try {
+      return endOf() ?? (await make(services, ordered, { signal: watch.signal, progress }));
+    } catch (error) {
+      if (watch.signal?.aborted || (isLedgerError(error) && PASSING.has(error.code))) throw error;
+      if (!isRefusal(error)) logger.error({ err: error }, "A report could not be made");
+      const detail = isRefusal(error)
+        ? error.message
+        : `It ended in an error${codeOf(error)}. The server's log has more.`;
+      const body = { report: ordered.index, detail };
+      return endOf() ?? (await gate.record(({ append }) => append("report.failed", CONSOLE, body)));
+    } finally {
+      progressOf(services).delete(ordered.index);
+    }
+  });
+}
+
+const codeOf = (error: unknown): string => (error instanceof Error && "code" in error ? ` (${error.code})` : "");

@@ -1,0 +1,95 @@
+import type { Figures } from "../../../evidence/report/figures/fold.ts";
+import type { Words } from "../../../evidence/report/report.ts";
+import { type Event, eventOf } from "../../../flow/events/event.ts";
+import type { ContentRef } from "../../../flow/events/scalars.ts";
+import type { Governance } from "../../../flow/governance/state.ts";
+import type { LogReader } from "../../../ledger/log.ts";
+import type { Profile } from "../../people/profile.ts";
+import type { Services } from "../../services.ts";
+import type { ProfileTexts } from "../profile.ts";
+
+export interface Quotation {
+  readonly words: Words;
+  readonly quotes: readonly ContentRef[];
+  readonly versions: readonly string[];
+}
+
+function principalsOf({ governance, injections, oversight, authority, findings, keeping }: Figures): string[] {
+  return [
+    ...governance.changes.flatMap(({ by }) => by),
+    ...injections.byPrincipal.map(({ principal }) => principal),
+    ...oversight.signers.map(({ person }) => person),
+    ...authority.grants.flatMap(({ person, by }) => [person, by]),
+    ...findings.flatMap(({ acknowledged }) => acknowledged?.by ?? []),
+    ...[...keeping.erasures, ...keeping.holds].map(({ by }) => by),
+  ];
+}
+
+function nameRefOf({ people, keys }: Governance, principal: string): ContentRef | undefined {
+  const [joined, created] = [people.get(principal)?.joined, keys.get(principal)?.created];
+  if (joined) return { at: joined.index, commitment: joined.body.profile };
+  return created && { at: created.index, commitment: created.body.name };
+}
+
+const eventsAt = async (log: LogReader, indexes: readonly number[]): Promise<Event[]> =>
+  (await log.leaves([...new Set(indexes)])).map(eventOf);
+
+/** By pseudonym. The last run of a version is the least likely to have been purged, and the first is a second chance. */
+async function versionNames(log: LogReader, { governance }: Figures): Promise<Words["names"]> {
+  const ends = await eventsAt(
+    log,
+    governance.versions.flatMap(({ first, last }) => [first, last]),
+  );
+  const runs = ends.filter((event) => event.type === "run.opened");
+  const openings = await log.content(runs.map(({ index, body }) => ({ at: index, commitment: body.details })));
+  const names: Words["names"] = {};
+  for (const { body } of runs) {
+    const details = openings.get(body.details)?.content as Record<string, string | null> | undefined;
+    if (body.model) names[body.model] ??= details?.model ?? null;
+    if (body.agent) names[body.agent] ??= details?.agentVersion ?? null;
+  }
+  return names;
+}
+
+/** Fetches the names and reasons that go with a report's figures. A hold's reason is left out: it may be privileged. */
+export async function quote({ log, gate }: Services, figures: Figures, orderer: string): Promise<Quotation> {
+  const { governance, injections, keeping } = figures;
+  const named = [...new Set([orderer, ...principalsOf(figures)])].flatMap((principal) => {
+    const ref = nameRefOf(gate.governance, principal);
+    return ref ? [{ principal, ...ref }] : [];
+  });
+  const cited = [
+    ...governance.changes,
+    ...injections.signed.flatMap(({ signatures }) => signatures),
+    ...keeping.erasures,
+  ];
+  const reasons = (
+    await eventsAt(
+      log,
+      cited.map(({ event }) => event),
+    )
+  ).flatMap(({ index, body }) =>
+    "reason" in body && typeof body.reason === "string" ? [{ at: index, commitment: body.reason }] : [],
+  );
+  const profiles = (await eventsAt(log, governance.profile.event === null ? [] : [governance.profile.event]))
+    .filter((event) => event.type === "profile.set")
+    .map(({ index, body }) => ({ at: index, commitment: body.texts }));
+
+  const refs = [...named, ...reasons, ...profiles];
+  const openings = await log.content(refs);
+  const contentOf = (ref: ContentRef | undefined) => (ref && openings.get(ref.commitment)?.content) ?? null;
+  const nameAt = (ref: ContentRef) => {
+    const content = contentOf(ref) as Profile | string | null;
+    return typeof content === "object" ? (content?.name ?? null) : content;
+  };
+  const versions = await versionNames(log, figures);
+  return {
+    words: {
+      names: { ...versions, ...Object.fromEntries(named.map((ref) => [ref.principal, nameAt(ref)])) },
+      reasons: Object.fromEntries(reasons.map((ref) => [ref.at, contentOf(ref) as string | null])),
+      profile: contentOf(profiles[0]) as ProfileTexts | null,
+    },
+    quotes: refs.filter(({ commitment }) => openings.has(commitment)),
+    versions: Object.values(versions).filter((name) => name !== null),
+  };
+}

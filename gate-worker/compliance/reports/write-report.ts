@@ -1,0 +1,111 @@
+import type { OutgoingFile } from "../../../evidence/archive/write-zip.ts";
+import { verifierPage } from "../../../evidence/browser/verifier-page.ts";
+import { FiguresFold } from "../../../evidence/report/figures/fold.ts";
+import { renderApart } from "../../../evidence/report/pdf/render-apart.ts";
+import {
+  type FullReport,
+  type Making,
+  REPORT_FORMAT,
+  REPORT_PATHS,
+  type Report,
+} from "../../../evidence/report/report.ts";
+import { csvFilesOf } from "../../../evidence/report/tables.ts";
+import type { Event } from "../../../flow/events/event.ts";
+import { Replay } from "../../../flow/replay/replay.ts";
+import { nodeSha256 } from "../../../ledger/node-sha256.ts";
+import { verifyLog } from "../../../ledger/verify.ts";
+import { anchorerOf } from "../../anchoring/anchorer-of.ts";
+import { preparePack } from "../../evidence/export-pack.ts";
+import type { Services } from "../../services.ts";
+import { VERSION } from "../../version.ts";
+import { pacedLog } from "../paced-log.ts";
+import type { Progress } from "./progress.ts";
+import { type Quotation, quote } from "./quote.ts";
+import { erasedSince } from "./since.ts";
+
+/** Page one has room for no more, and one is enough to fail. */
+const MAX_FAULTS = 3;
+
+export const SOFTWARE = `Flowledger ${VERSION}`;
+
+export interface Watch {
+  readonly signal?: AbortSignal | undefined;
+  progress(progress: Progress): void;
+}
+
+export interface Written extends Omit<Quotation, "words"> {
+  readonly report: Report;
+}
+
+/** What is wrong with the stored log as a whole, if anything. */
+export async function damageOf(services: Services, { signal, progress }: Watch): Promise<string[]> {
+  const found = await verifyLog({
+    ...services,
+    onProgress(done, total) {
+      signal?.throwIfAborted();
+      progress({ stage: "Checking the log", done, total });
+    },
+  });
+  return found.ok ? [] : [found.message];
+}
+
+export async function* documentFiles(report: Report, signal?: AbortSignal): AsyncGenerator<OutgoingFile> {
+  yield { path: REPORT_PATHS.pdf, chunks: [await renderApart(report, signal)] };
+  // Stored as it is, since people's reasons could shrink enough to pass for a zip bomb.
+  yield { path: REPORT_PATHS.json, chunks: [`${JSON.stringify(report, null, 1)}\n`], uncompressed: true };
+}
+
+function anchoredOf(reach: number, { extent: { first, last } }: FullReport["figures"]): Making["anchored"] {
+  if (reach <= (first ?? 0)) return "none";
+  return reach > (last ?? 0) ? "all" : "some";
+}
+
+/** Streams the pack of the period, decides its events again as they pass, and adds the report that they give. */
+export async function writeReport(
+  services: Services,
+  { actor, body: subject }: Event<"report.ordered">,
+  { damage, signal, progress }: Watch & { readonly damage: readonly string[] },
+  sink: WritableStream<Uint8Array>,
+): Promise<Written> {
+  const { gate, log, clock, isDemo } = services;
+  const anchorer = await anchorerOf(services);
+  const asked = { system: subject.system, from: subject.from, until: subject.until, content: false };
+  const pack = await preparePack({ ...services, log: pacedLog(log, signal) }, anchorer, actor, asked);
+  const replay = new Replay(gate.governance.policies, nodeSha256);
+  const figuresFold = new FiguresFold(subject);
+  const faults = [...damage];
+  let written: Written | undefined;
+
+  function fold(event: Event): void {
+    const [divergence] = replay.step(event);
+    if (divergence && faults.length < MAX_FAULTS)
+      faults.push(`Event ${event.index} does not replay. ${divergence.detail}`);
+    figuresFold.fold(event, replay.governance);
+  }
+
+  async function* files(): AsyncGenerator<OutgoingFile> {
+    progress({ stage: "Laying out the document", done: 0, total: 1 });
+    const figures = figuresFold.figures();
+    const { words, ...quoted } = await quote(services, figures, actor);
+    const { anchored, witnessed } = anchorer.reach;
+    const making: Making = {
+      time: new Date(clock()).toISOString(),
+      by: actor,
+      software: SOFTWARE,
+      fiction: isDemo,
+      faults,
+      anchored: anchoredOf(Math.max(anchored, witnessed), figures),
+      since: erasedSince(gate.governance, subject.system, figures),
+    };
+    const report: FullReport = { format: REPORT_FORMAT, log: log.origin, subject, making, figures, words };
+    yield* documentFiles(report, signal);
+    for (const [path, text] of csvFilesOf(report)) yield { path, chunks: [text], uncompressed: true };
+    yield { path: REPORT_PATHS.verifier, chunks: [await verifierPage()] };
+    written = { report, ...quoted };
+  }
+
+  const counted = (done: number, total: number) => progress({ stage: "Counting events", done, total });
+  await pack.write(sink, { attachment: { fold, files }, progress: counted });
+  if (!written) throw new Error("The pack was written without its report.");
+  return written;
+}
