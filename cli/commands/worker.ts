@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { Refusal } from "../../flow/refusal.ts";
 import { type DataOptions, dataFolder, dataOption, withDatabase, withServices } from "../data-folder.ts";
+import { processTerminal } from "../terminal.ts";
 
 async function work(options: DataOptions): Promise<void> {
   if (!process.env.DATABASE_URL) {
@@ -17,7 +18,7 @@ async function work(options: DataOptions): Promise<void> {
   await withDatabase(folder, (database) =>
     withServices({ folder, database, logger }, async (services) => {
       const stop = follow(services);
-      logger.info(`Following ${services.log.origin}`);
+      processTerminal.print(`Following ${services.log.origin}`);
       await untilSignalled();
       await stop();
     }),

@@ -33,6 +33,7 @@ export interface Fields {
   readonly channel?: Channel;
   readonly request?: number;
   readonly decision?: string;
+  readonly assertion?: { readonly signature: string };
   readonly terms?: readonly { readonly quorum: number }[];
   readonly expires?: string;
 }

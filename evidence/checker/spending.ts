@@ -17,6 +17,9 @@ export function track(tree: RunTree, leaf: Leaf): void {
     tree.requests.set(index, { opened: leaf, signatures: new Map(), isRefused: false, spentOn: undefined });
   } else if (type === "request.signed" || type === "request.withdrawn") {
     const request = known(tree.requests, body.request, "a request");
+    const signature = body.assertion?.signature;
+    if (signature !== undefined && tree.signatures.has(signature)) throw new Broken("Its signature was used before.");
+    if (signature !== undefined) tree.signatures.add(signature);
     if (body.decision === "approve") request.signatures.set(index, leaf);
     else request.isRefused = true;
   }

@@ -36,6 +36,7 @@ export class RunTree {
   readonly nodes = new Map<number, Node>();
   readonly decisions = new Map<number, Decision>();
   readonly requests = new Map<number, Asked>();
+  readonly signatures = new Set<string>();
   bits = 0;
   /** What the leaf at hand breaks, where checking can go on. */
   complaints: string[] = [];

@@ -28,6 +28,7 @@ export type TermField =
   | "ended"
   | "decision"
   | "finding"
+  | "findingId"
   | "severity"
   | "has"
   | "needs";

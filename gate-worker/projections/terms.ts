@@ -108,6 +108,7 @@ function tagByType(tag: Tag, into: SegmentBuilder, governance: Governance, { eve
       break;
     case "finding.raised":
       tag("finding", event.body.rule);
+      tag("findingId", event.body.id);
       tag("severity", event.body.severity);
       tag("principal", event.body.principal);
       break;

@@ -1,5 +1,6 @@
-import { BODIES, type Event, type EventType } from "../../flow/events/event.ts";
+import { BODIES, type Event, type EventType, faultOf } from "../../flow/events/event.ts";
 import type { Governance } from "../../flow/governance/state.ts";
+import { Refusal } from "../../flow/refusal.ts";
 import { followersOf } from "../projections/links.ts";
 import { subjectsOf } from "../projections/subjects.ts";
 import { rulesOfCall } from "../projections/terms.ts";
@@ -58,6 +59,8 @@ function alsoNamedBy({ type, body }: Event): readonly (number | undefined)[] {
 
 export async function eventDetail(services: Services, reader: Reader, index: number): Promise<EventDetail> {
   const { event, hash, systems } = await readEvent(services, reader, index);
+  const fault = faultOf(event);
+  if (fault) throw new Refusal("conflict", `Leaf ${index} is in the log, but is no event: ${fault}.`);
   const inquiry = await inquire(services, reader);
   const existing = (indexes: readonly (number | null | undefined)[]) =>
     eventsAt(

@@ -3,8 +3,9 @@ import { isLedgerError } from "../../ledger/format/error.ts";
 import type { Stop } from "../feature.ts";
 import { raiseFinding } from "../findings/raise.ts";
 import type { Services } from "../services.ts";
+import { findingOfFault } from "./fault.ts";
 import { Lead } from "./lead.ts";
-import { findingOfFault, workerOf } from "./worker.ts";
+import { workerOf } from "./worker.ts";
 
 /** Events gather for this long, so that a busy gate does not cause a commit of projections for each. */
 const GATHER_MS = 40;

@@ -2,7 +2,8 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { writeSynced } from "../../ledger/synced-file.ts";
 import type { Services } from "../services.ts";
-import { type Fault, Review } from "./review.ts";
+import type { Fault } from "./fault.ts";
+import { Review } from "./review.ts";
 
 const PAGE_EVENTS = 1024;
 

@@ -15,18 +15,12 @@ import { shelvePolicies } from "../gate/head-state.ts";
 import { contentRefsOf, familyEvents } from "../gate/load-family.ts";
 import { loadLists } from "../gate/load-lists.ts";
 import { isErasure } from "../projections/kept.ts";
+import { type Fault, merged } from "./fault.ts";
 import { HeldFamilies } from "./held-families.ts";
 
 /** How long the gate, which may share this thread, has to wait for it at most. */
 const TURN_MS = 4;
 const HELD_TREES = 16;
-
-/** Something wrong with one event, named for the rule of its finding. */
-export interface Fault {
-  readonly rule: "replay-divergence" | "broken-invariant" | "ledger-damaged";
-  readonly index: number;
-  readonly detail: string;
-}
 
 /** Hears of each well-formed event right after it was folded. */
 export type Observer = (event: Event, family: Family | undefined) => void;
@@ -80,7 +74,7 @@ export class Review {
     if (missing) faults.push({ rule: "replay-divergence", index: this.size, detail: missing });
     for (const broken of this.#checker.finish()) faults.push({ rule: "broken-invariant", ...broken });
     this.#forget(this.#held.trim());
-    return faults;
+    return merged(faults);
   }
 
   async #read(until: number, observe: Observer): Promise<Fault[]> {

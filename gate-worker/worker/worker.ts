@@ -3,25 +3,21 @@ import { runOfStream } from "../../flow/events/streams.ts";
 import type { Family } from "../../flow/run/state.ts";
 import { trustInjectionOf } from "../../flow/trust-injections.ts";
 import { Mutex } from "../../ledger/mutex.ts";
-import { type Finding, findingOf } from "../findings/finding.ts";
 import { raiseFinding } from "../findings/raise.ts";
 import { notice, watchEvent } from "../findings/watch.ts";
 import { kept } from "../projections/kept.ts";
+import { liveIndex } from "../projections/live-index.ts";
 import { placesOf } from "../projections/places.ts";
 import type { Batch, Seen } from "../projections/projection.ts";
 import { PROJECTIONS } from "../projections/projections.ts";
 import type { Services } from "../services.ts";
+import { findingOfFault } from "./fault.ts";
 import { dropProjections, isCurrent, movePosition, readPosition, type Stored } from "./position.ts";
-import { type Fault, Review } from "./review.ts";
+import { Review } from "./review.ts";
 
 /** Few enough that one commit holds the embedded database for some milliseconds only. */
 const BATCH_EVENTS = 512;
 const FINDINGS_AT_ONCE = 100;
-
-export function findingOfFault({ rule, index, detail }: Fault, size: number, system?: string): Finding {
-  const events = [Math.min(index, size - 1)];
-  return findingOf(index, { rule, severity: "critical", system, events, detail: `Event ${index}: ${detail}` });
-}
 
 /** Checks the log and writes the projections, one batch at a time. */
 export class Worker {
@@ -48,13 +44,16 @@ export class Worker {
     });
   }
 
-  /** Best called near the head: during a rebuild, most of what is noticed turns up later in the log. */
+  /** Call it near the head: during a rebuild, most of what is noticed turns up later in the log. */
   async raiseFindings(): Promise<void> {
-    const findings = Object.values(this.#state?.stored.position.watch.unraised ?? {});
+    const { unraised = {} } = this.#state?.stored.position.watch ?? {};
+    const findings = Object.values(unraised);
+    if (findings.length === 0) return;
+    const raised = (await liveIndex(this.#services)).index.values("findingId");
     for (let first = 0; first < findings.length; first += FINDINGS_AT_ONCE) {
       const raising = findings.slice(first, first + FINDINGS_AT_ONCE).map(async (finding) => {
-        await raiseFinding(this.#services, finding);
-        delete this.#state?.stored.position.watch.unraised[finding.id];
+        if (!raised.has(finding.id)) await raiseFinding(this.#services, finding);
+        delete unraised[finding.id];
       });
       await Promise.all(raising);
     }
@@ -89,15 +88,11 @@ export class Worker {
     const outsideRuns = folded.filter(({ run }) => !run).map(({ event }) => event);
     const placeOf = await placesOf(services, outsideRuns);
     const seen = folded.map((one) => (one.run ? one : { ...one, systems: placeOf(one.event).systems }));
-    for (const fault of faults) {
-      const finding = findingOfFault(
-        fault,
-        size,
-        seen.find(({ event }) => event.index === fault.index)?.run?.opened.body.system,
-      );
-      const isRaised = seen.some(({ event }) => event.type === "finding.raised" && event.body.id === finding.id);
-      if (!isRaised) notice(watch, [finding]);
-    }
+    const systemAt = new Map(seen.map(({ event, run }) => [event.index, run?.opened.body.system]));
+    notice(
+      watch,
+      faults.map((fault) => findingOfFault(fault, size, systemAt.get(fault.index))),
+    );
 
     const batch: Batch = { first, until: size, seen, governance };
     const writes = await Promise.all(PROJECTIONS.map((projection) => projection.prepare(batch, services)));

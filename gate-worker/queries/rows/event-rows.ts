@@ -1,4 +1,4 @@
-import type { Event } from "../../../flow/events/event.ts";
+import { type Event, faultOf } from "../../../flow/events/event.ts";
 import { trustInjectionOf } from "../../../flow/trust-injections.ts";
 import { labelOfEvent } from "../../projections/terms.ts";
 import type { Inquiry } from "../inquiry.ts";
@@ -16,14 +16,25 @@ export function toolOf({ index }: Inquiry, event: Event): string | null {
 export async function eventRows(inquiry: Inquiry, asked: readonly Event[]): Promise<EventRow[]> {
   const { governance } = inquiry.services.gate;
   const { events, row, via, name } = await frameOf(inquiry, asked);
-  return events.map((event) => ({
-    ...row(event),
-    type: event.type,
-    summary: summaryOf(governance, event, name),
-    via: via(event),
-    tool: toolOf(inquiry, event),
-    verdict: event.type === "call.decided" ? event.body.verdict : null,
-    label: labelOfEvent(event) ?? null,
-    injection: trustInjectionOf(governance, event)?.kind ?? null,
-  }));
+  return events.map((event) => {
+    const plain = {
+      ...row(event),
+      type: event.type,
+      via: via(event),
+      tool: null,
+      verdict: null,
+      label: null,
+      injection: null,
+    };
+    const fault = faultOf(event);
+    if (fault) return { ...plain, summary: `This leaf is no event: ${fault}.` };
+    return {
+      ...plain,
+      summary: summaryOf(governance, event, name),
+      tool: toolOf(inquiry, event),
+      verdict: event.type === "call.decided" ? event.body.verdict : null,
+      label: labelOfEvent(event) ?? null,
+      injection: trustInjectionOf(governance, event)?.kind ?? null,
+    };
+  });
 }

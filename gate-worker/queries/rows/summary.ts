@@ -1,4 +1,4 @@
-import { BODIES, type Event, faultOf } from "../../../flow/events/event.ts";
+import { BODIES, type Event } from "../../../flow/events/event.ts";
 import type { Access } from "../../../flow/events/people.ts";
 import { explainVerdict } from "../../../flow/explain/verdict.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
@@ -103,8 +103,6 @@ function describe(governance: Governance, event: Event, name: Namer): string | u
 
 /** What happened, in a sentence that holds no content but people's names. */
 export function summaryOf(governance: Governance, event: Event, name: Namer): string {
-  const fault = faultOf(event);
-  if (fault) return `This leaf is no event: ${fault}.`;
   if (event.type === "call.decided" && !governance.policies.has(event.body.policy))
     return "It names a policy that was never in force.";
   return describe(governance, event, name) ?? BODIES[event.type].description ?? event.type;

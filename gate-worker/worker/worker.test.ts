@@ -1,0 +1,192 @@
+import { setTimeout } from "node:timers/promises";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { DATABASES, POSTGRES, withoutPostgres, withoutTriggers } from "../../db/database.testing.ts";
+import { payment } from "../approvals/treasury.testing.ts";
+import { openServices } from "../open-services.ts";
+import { listView } from "../queries/list.ts";
+import { testExplorer } from "../queries/story.testing.ts";
+import { VIEWS } from "../queries/view.ts";
+import { LISTED_IBAN, OTHER_IBAN } from "../services.testing.ts";
+import { project } from "./catch-up.ts";
+import { follow } from "./follow.ts";
+import { replayAll } from "./full-replay.ts";
+import { dropProjections } from "./position.ts";
+import { reached } from "./reached.ts";
+import { replayStatus } from "./status.ts";
+import { workerOf } from "./worker.ts";
+
+describe.each(DATABASES)("the worker, on $name", (kind) => {
+  let story;
+  const services = () => story.deployment.services;
+  const everything = () =>
+    Promise.all(VIEWS.map((view) => listView(services(), story.console(), view, {}, { limit: 500 })));
+  beforeAll(async () => {
+    story = await testExplorer(kind);
+  });
+  afterAll(() => story.deployment.destroy());
+
+  /** Appends to a run as a faulty or dishonest gate would: with the log's keys, and past the rules. */
+  async function forge(model, change) {
+    const { stream, actor, type, body } = structuredClone(model);
+    const { entry } = await services().gate.write(
+      (transaction) => transaction.append({ stream, actor, type, body: change(body, transaction) }),
+      {},
+    );
+    await story.catchUp();
+    return (await story.ofType("finding.raised")).filter(({ index }) => index > entry.index).map((event) => event.body);
+  }
+
+  test("goes on after a restart from where it was, in the middle of a run", async () => {
+    const request = await story.request();
+    await request.sign(story.bea);
+    await story.catchUp();
+    const { size } = services().log.head;
+    await story.deployment.restart();
+    await request.sign(story.cem);
+    await request.resume();
+    const read = vi.spyOn(services().log, "read");
+    await story.catchUp();
+    expect(read.mock.calls.map(([from]) => from)).toEqual([size]);
+    const { stateDigest, events } = await replayAll(services());
+    expect(await replayStatus(services())).toMatchObject({
+      events,
+      stateDigest,
+      divergences: 0,
+      lastFull: { divergences: 0, withoutContent: 0 },
+    });
+  });
+
+  test("writes the same whether it takes events one by one or all at once", async () => {
+    for (let count = 0; count < 36; count++) {
+      await story.agent.post("/v1/runs", {});
+      await story.catchUp();
+    }
+    expect((await services().database.sql`select from term_segments`).length).toBeLessThan(32);
+    await story.deployment.restart();
+    const [before, status] = [await everything(), await replayStatus(services())];
+    await dropProjections(services());
+    await story.deployment.restart();
+    await project(services(), services().log.head.size);
+    expect([await everything(), await replayStatus(services())]).toEqual([before, status]);
+  });
+
+  test.each([
+    ["another version's projections", "update worker_position set version = 'older'; delete from run_tallies"],
+    ["an altered segment", "update term_segments set data = data || '\\x00'::bytea"],
+    ["a removed segment", "delete from term_segments"],
+  ])("rebuilds after %s, and until then claims to cover nothing", async (_, statements) => {
+    const before = await everything();
+    await withoutTriggers(services().database, statements);
+    await story.deployment.restart();
+    expect(await reached(services(), 1, 0)).toBe(false);
+    await story.catchUp();
+    expect(await everything()).toEqual(before);
+  });
+
+  test("holds no content in a projection", async () => {
+    await story.pay("123.45 EUR");
+    await story.catchUp();
+    const { inflateRawSync } = await import("node:zlib");
+    const { sql } = services().database;
+    const rows = [await sql`table worker_position`, await sql`table event_links`, await sql`table run_tallies`];
+    const stored = JSON.stringify(rows) + (await sql`table term_segments`).map(({ data }) => inflateRawSync(data));
+    expect(stored).toContain("sepa_pay");
+    expect(stored).not.toMatch(new RegExp(`${LISTED_IBAN}|${OTHER_IBAN}|123\\.45|ada@|Invoice|BANK`));
+  });
+
+  test("takes erased content for no divergence, and forgets the names that it held", async () => {
+    const { run } = await story.pay("5 EUR", { person: "eve@example.com" });
+    await story.catchUp();
+    expect(JSON.stringify(await everything())).toContain("eve@");
+    const { stateDigest } = await replayAll(services());
+    const [opened, prompt] = (await story.deployment.events()).filter(({ stream }) => stream.endsWith(run));
+    await services().gate.record((recorder) => {
+      recorder.erase([
+        { at: opened.index, commitment: opened.body.details },
+        { at: prompt.index, commitment: prompt.body.content },
+      ]);
+      recorder.append("content.erased", "console", { cause: "run", items: 2, events: [[opened.index, prompt.index]] });
+    });
+    await story.catchUp();
+    expect(await replayAll(services())).toMatchObject({ divergences: 0, withoutContent: 5, stateDigest });
+    expect(JSON.stringify(await everything())).not.toContain("eve@");
+  });
+
+  test("finds a block that was recorded as an allow, by both checks", async () => {
+    await story.play([payment()], { close: false });
+    const blocked = (await story.ofType("call.decided")).at(-1);
+    const findings = await forge(blocked, ({ block, request, ...body }) => ({ ...body, verdict: "allow" }));
+    expect(findings).toMatchObject([
+      { rule: "replay-divergence", severity: "critical", system: "payables" },
+      {
+        rule: "broken-invariant",
+        detail: expect.stringContaining("Untrusted data was allowed into a critical argument"),
+      },
+      { rule: "replay-divergence", detail: expect.stringContaining("request.opened event") },
+    ]);
+  });
+
+  test("finds a fact that the content does not bear out", async () => {
+    await story.play([{ tool: "read_invoice", arguments: { path: "8.pdf" } }], { close: false });
+    const [call, finished] = (await story.deployment.events()).slice(-2);
+    const findings = await forge(call, (body, transaction) => ({
+      ...body,
+      arguments: [{ name: "path", content: transaction.commit({ not: "a text" }) }],
+      decider: { ...body.decider, context: finished.index },
+      link: { ...body.link, after: finished.index },
+    }));
+    expect(findings).toMatchObject([
+      { detail: expect.stringContaining("The content gives another facts.arguments.0.conforms") },
+    ]);
+  });
+
+  test("finds a leaf that is no event, and goes on past it", async () => {
+    await story.pay("1 EUR", { close: false });
+    const findings = await forge((await story.ofType("call.decided")).at(-1), () => ({}));
+    expect(findings).toMatchObject([{ detail: expect.stringContaining("It is no event") }]);
+    const [events] = await everything();
+    expect(events.coverage.size).toBe(services().log.head.size);
+    expect(events.rows[1].summary).toMatch(/no event/);
+    const { divergences, stateDigest } = await replayAll(services());
+    expect(await replayStatus(services())).toMatchObject({ divergences, stateDigest });
+  });
+
+  test("in the background, stops at a leaf that was edited and raises a finding", async () => {
+    await story.pay("1 EUR");
+    const edited = services().log.head.size - 2;
+    await withoutTriggers(
+      services().database,
+      `update events set leaf = replace(leaf, '"ok"', '"error"') where index = ${edited}`,
+    );
+    const stop = follow(services());
+    const newest = async () => (await services().log.leaves([services().log.head.size - 1]))[0].entry.body;
+    await expect.poll(newest, { timeout: 20_000 }).toMatchObject({ rule: "ledger-damaged", events: [edited] });
+    await stop();
+    expect((await replayStatus(services())).events).toBeLessThanOrEqual(edited);
+    await expect(replayAll(services())).rejects.toThrow(`Event ${edited} is not the one that was committed`);
+  });
+});
+
+test.skipIf(withoutPostgres)("of two instances one works, and the other takes over when it stops", async () => {
+  const story = await testExplorer(POSTGRES);
+  const first = story.deployment.services;
+  const second = await openServices({ ...story.deployment.place, publicUrl: first.publicUrl });
+  const standby = vi.spyOn(workerOf(second), "step");
+  const stopFirst = follow(first);
+  expect(await reached(first)).toBe(true);
+  const stopSecond = follow(second);
+  try {
+    await story.pay("1 EUR");
+    expect(await reached(second, first.log.head.size)).toBe(true);
+    await setTimeout(300);
+    expect(standby).not.toHaveBeenCalled();
+    await stopFirst();
+    await story.pay("2 EUR");
+    expect(await reached(first)).toBe(true);
+    expect((await replayStatus(first)).stateDigest).toBe((await replayAll(first)).stateDigest);
+  } finally {
+    await Promise.all([stopFirst(), stopSecond()]);
+    await second.log.close();
+    await story.deployment.destroy();
+  }
+});
