@@ -6,7 +6,7 @@ import { type Selection, select } from "./selection.ts";
 import type { Question, Timeline, View } from "./view.ts";
 import { VIEW_DEFINITIONS } from "./view-definitions.ts";
 
-const MOST_BUCKETS = 100;
+const MOST_BUCKETS = 130;
 
 type Scale = Pick<Timeline, "unit" | "step">;
 
