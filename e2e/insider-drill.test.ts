@@ -5,7 +5,7 @@ import { unzip } from "../evidence/archive/zip.testing.ts";
 import { challengeOf, statementOf } from "../flow/signing/statement.ts";
 import { anchorerOf } from "../gate-worker/anchoring/anchorer-of.ts";
 import { addAnchor } from "../gate-worker/anchoring/configure.ts";
-import { findingOf } from "../gate-worker/anchoring/findings.ts";
+import { findingOfAnchor } from "../gate-worker/anchoring/findings.ts";
 import { retold } from "../gate-worker/evidence/forge.testing.ts";
 import { exportFiles, exportZip, flawsOf, payables, verifyFiles } from "../gate-worker/evidence/story.testing.ts";
 import { setMode } from "../gate-worker/governance/systems.ts";
@@ -62,7 +62,7 @@ async function expectCaught(forged) {
   expect(await verifyLog(forged)).toMatchObject({ ok: true });
   expect((await anchor(forged)).error).toMatchObject({ code: "fork" });
   const [standing] = (await anchorerOf(forged)).book.standings;
-  expect(findingOf(standing, Date.now())).toMatchObject({ rule: "witness-refuses", severity: "critical" });
+  expect(findingOfAnchor(standing, Date.now())).toMatchObject({ rule: "witness-refuses", severity: "critical" });
 
   const zip = await exportZip(forged);
   const files = await unzip(zip);

@@ -2,7 +2,7 @@ import { Anchor, Eye, PenLine } from "lucide-react";
 import { Badge } from "../ui/badge.tsx";
 
 export const PROTECTIONS = {
-  signed: { name: "Signed", tone: "neutral", icon: PenLine, meaning: "Editing the database alone shows." },
+  signed: { name: "Signed", tone: "neutral", icon: PenLine, meaning: "An edit to the database alone would show." },
   anchored: {
     name: "Anchored",
     tone: "accent",

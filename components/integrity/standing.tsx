@@ -15,8 +15,8 @@ export function headlineOf({ size, reach, tail, anchors, now }: Integrity): stri
     return `The log's ${counted(size, "event")} are signed, but nobody outside vouches for them.`;
   const word = reach.witnessed >= reach.anchored && reach.witnessed > 0 ? "witnessed" : "anchored";
   if (!tail) return `The log is ${word} up to its newest event, but for the record of that.`;
-  const newest = tail.events === 1 ? "event is" : `${formatCount(tail.events)} events are`;
-  return `The newest ${newest} not ${word} yet, and the longest wait so far is ${ageOf(tail.since, now)}.`;
+  if (tail.events === size) return `No anchor has vouched for the log's ${counted(size, "event")} yet.`;
+  return `The log is ${word} but for ${counted(tail.events, "event")} of the last ${ageOf(tail.since, now)}.`;
 }
 
 export function Warnings({ integrity }: { integrity: Integrity }) {
@@ -45,8 +45,8 @@ export function Warnings({ integrity }: { integrity: Integrity }) {
         </Notice>
       )}
       {local.length > 0 && (
-        <Notice tone="warning" title={`Not independent: ${listed(local)}.`}>
-          An anchor on the same machine falls to whoever holds the machine. Run it on the auditor's side.
+        <Notice tone="warning" title={`On this machine, and so not independent: ${listed(local)}.`}>
+          Whoever holds this server can make it vouch for another history. A real anchor is run by someone else.
         </Notice>
       )}
     </>

@@ -60,7 +60,7 @@ export function CheckpointTable({ events }: { events: readonly AnchorEvent[] }) 
         <>
           <Th>Time</Th>
           <Th numeric>Events</Th>
-          <Th>Root</Th>
+          <Th className="max-sm:hidden">Root</Th>
           <Th className="w-full">Vouched for by</Th>
         </>
       }
@@ -71,10 +71,10 @@ export function CheckpointTable({ events }: { events: readonly AnchorEvent[] }) 
             <Time value={first.time} />
           </Td>
           <Td numeric>{first.type === "anchor.recorded" && formatCount(first.body.size)}</Td>
-          <Td className="whitespace-nowrap text-muted">
+          <Td className="whitespace-nowrap text-muted max-sm:hidden">
             {first.type === "anchor.recorded" && <code title={first.body.root}>{first.body.root.slice(0, 10)}…</code>}
           </Td>
-          <Td className="min-w-56">
+          <Td className="min-w-32">
             {[first, ...others].map((event) => (
               <Answer key={event.index} event={event} />
             ))}

@@ -1,11 +1,11 @@
 import { verifierPage } from "../../evidence/browser/verifier-page.ts";
-import { CONSOLE } from "../../flow/events/scalars.ts";
 import type { Feature } from "../feature.ts";
+import { raiseFinding } from "../findings/raise.ts";
 import { periodically } from "../periodically.ts";
 import type { Services } from "../services.ts";
 import type { Anchorer } from "./anchorer.ts";
 import { anchorerOf, installAnchorer } from "./anchorer-of.ts";
-import { findingOf } from "./findings.ts";
+import { findingOfAnchor } from "./findings.ts";
 import { keepKeyInForce } from "./rotate.ts";
 import { Schedule } from "./schedule.ts";
 
@@ -44,13 +44,11 @@ export const anchoring: Feature = {
   },
 };
 
-async function raiseFindings({ gate, clock }: Services, { book }: Anchorer, raised: Set<string>): Promise<void> {
+async function raiseFindings(services: Services, { book }: Anchorer, raised: Set<string>): Promise<void> {
   for (const standing of book.standings) {
-    const finding = findingOf(standing, clock());
+    const finding = findingOfAnchor(standing, services.clock());
     if (!finding || raised.has(finding.id)) continue;
-    // The key keeps a restart, or a second instance, from raising it again.
-    const idempotency = { key: `finding ${finding.id}`, request: finding.id, repeat: () => undefined };
-    await gate.record((recorder) => void recorder.append("finding.raised", CONSOLE, finding), { idempotency });
+    await raiseFinding(services, finding);
     raised.add(finding.id);
   }
 }
