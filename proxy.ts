@@ -9,6 +9,7 @@ function contentSecurityPolicy(nonce: string): string {
     // Charts and graphs place their marks with style attributes, which can neither run code nor load anything here.
     "style-src-attr 'unsafe-inline'",
     "img-src 'self' data:",
+    "font-src 'self'",
     "connect-src 'self'",
     "form-action 'self'",
     "base-uri 'none'",

@@ -1,7 +1,7 @@
 import { ROLES, type Role } from "../flow/events/people.ts";
 import { type Reader, readerOf } from "../gate-worker/queries/reader.ts";
 import { liveServices, type Services } from "../gate-worker/services.ts";
-import type { Viewer } from "../gate-worker/sign-in/viewer.ts";
+import type { SignedIn } from "../gate-worker/sign-in/signed-in.ts";
 import { viewerTimeZone } from "./preferences.ts";
 import { requireViewer } from "./viewer.ts";
 
@@ -10,7 +10,7 @@ export const AUDITING_ROLES: readonly Role[] = ["auditor", "compliance"];
 
 export interface Reading {
   readonly services: Services;
-  readonly viewer: Viewer;
+  readonly viewer: SignedIn;
   readonly reader: Reader;
   readonly timeZone: string;
 }

@@ -175,11 +175,11 @@ test("content above an auditor's clearance is not sent until they reveal it, on 
 });
 
 test("an auditor acknowledges a finding, and checks a principal's list against the ledger", async ({ page }) => {
-  await open(page, "/findings?q=finding:repeated-blocks&row=first");
-  await page.getByLabel("What you found").fill("The agent retried a forged invoice. Nothing was paid.");
+  await open(page, "/findings?q=finding:no-outcome&row=first");
+  await page.getByLabel("What you found").fill("The bank confirms it. It was paid once.");
   await page.getByRole("button", { name: "Acknowledge", exact: true }).click();
   await expect(panel(page)).toContainText("Acknowledged");
-  await expect(panel(page)).toContainText("Nothing was paid.");
+  await expect(panel(page)).toContainText("It was paid once.");
 
   await open(page, "/principals/console");
   const total = await totalOf(page);

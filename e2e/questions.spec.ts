@@ -48,7 +48,7 @@ test("why was this call blocked, and which input caused it?", async ({ page }) =
   await click(page.getByRole("group", { name: "Blocked by" }).getByRole("button", { name: /^hard-rule/ }));
   await click(rowsOf(page, "calls").first().getByRole("link", { name: /^Open/ }));
 
-  await expect(heading(page)).toContainText("Blocked: the iban came from the result of read_invoice");
+  await expect(heading(page)).toContainText('Blocked: the "iban" argument came from the result of read_invoice');
   const iban = await argument(page, "iban").locator("bdi").nth(1).textContent();
   const marked = await card(page, "The input that caused it").locator("mark").textContent();
   expect(marked.replaceAll(" ", "")).toBe(iban.replaceAll(" ", ""));
@@ -67,7 +67,7 @@ test("this payment went out: where did each argument come from, and who vouched 
   await expect(iban).toContainText("A typed rule endorsed it as one of suppliers.iban");
   await expect(iban).toContainText("put the rule in force");
   await expect(iban).toContainText("endorse sepa_pay.iban as one of suppliers.iban");
-  await expect(argument(page, "amount")).toContainText("read_invoice");
+  await expect(argument(page, "amount")).toContainText("The same value appears in read_invoice");
   await expect(argument(page, "amount")).toContainText("Nobody");
 });
 
@@ -101,5 +101,5 @@ test("who held which access on a given day, granted by whom, last used when?", a
   const operator = heldBy("Felix Aydin").filter({ hasText: "operator" });
   await expect(operator).toContainText("Revoked");
   await click(operator.locator("td").nth(6).getByRole("link"));
-  await expect(heading(page)).toContainText(/set to enforce by Felix Aydin/);
+  await expect(heading(page)).toContainText("Felix Aydin set payables to enforce");
 });

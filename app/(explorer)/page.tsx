@@ -1,4 +1,3 @@
-import { OctagonPause } from "lucide-react";
 import { redirect } from "next/navigation";
 import { CatchingUp } from "../../components/list/coverage.tsx";
 import { FilterNotice, PagePeriod, Unanswerable } from "../../components/list/page-query.tsx";
@@ -7,7 +6,8 @@ import { Activity } from "../../components/overview/activity.tsx";
 import { Anchoring, isAnchoringInTrouble } from "../../components/overview/anchoring.tsx";
 import { OpenFindings, OpenRequests } from "../../components/overview/attention.tsx";
 import { Questions } from "../../components/overview/questions.tsx";
-import { ButtonLink } from "../../components/ui/button.tsx";
+import { PasskeyOffer } from "../../components/signing/passkey-offer.tsx";
+import { keyringOf } from "../../gate-worker/people/keyring.ts";
 import { Notice } from "../../components/ui/notice.tsx";
 import { PageHeader } from "../../components/ui/page-header.tsx";
 import { counted, listed } from "../../components/ui/wording.ts";
@@ -48,14 +48,10 @@ export default async function OverviewPage({ searchParams }: PageProps) {
   const stopped = [...services.gate.governance.systems.values()].filter(
     ({ name, mode }) => mode === "stopped" && reaches(reader, [name]),
   );
-  const actions = holdsRole(viewer, ["operator"]) && (
-    <ButtonLink href="/settings/systems">
-      <OctagonPause /> Stop a system
-    </ButtonLink>
-  );
   return (
     <>
-      <PageHeader name="Overview" title={headlineOf(overview, integrity)} actions={actions} />
+      <PageHeader name="Overview" title={headlineOf(overview, integrity)} />
+      {viewer.login.via === "invite" && <PasskeyOffer keyring={await keyringOf(services, viewer.person)} />}
       <CatchingUp coverage={overview.coverage} />
       {stopped.length > 0 && (
         <Notice tone="danger">Stopped, with every call blocked: {listed(stopped.map(({ name }) => name))}.</Notice>

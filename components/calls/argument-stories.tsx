@@ -1,51 +1,15 @@
 import clsx from "clsx";
 import type { Event } from "../../flow/events/event.ts";
-import type { ArgumentOrigins, OriginRow } from "../../gate-worker/explorer/origins.ts";
+import type { ArgumentOrigins } from "../../gate-worker/explorer/origins.ts";
 import type { CallRow } from "../../gate-worker/queries/rows.ts";
 import { RevealableValue } from "../content/reveal.tsx";
 import { RuleText } from "../events/rule-text.tsx";
 import { Card } from "../ui/card.tsx";
 import { Description, DescriptionList } from "../ui/description-list.tsx";
-import { EventLink } from "../ui/event-link.tsx";
-import { LabelBadge } from "../ui/label-badge.tsx";
 import { Empty } from "../ui/states.tsx";
 import { ArgumentBadges, ArgumentName, numbered } from "./arguments.tsx";
+import { CameFrom, DependsOn } from "./came-from.tsx";
 import { Vouchers } from "./vouchers.tsx";
-
-function Origin({ origin: { name, label, entered } }: { origin: OriginRow }) {
-  const text = name ?? (entered ? "an undeclared source" : "an empty context");
-  return (
-    <li className="flex flex-wrap items-center gap-x-1.5">
-      {entered ? <EventLink index={entered.index}>{text}</EventLink> : text} <LabelBadge label={label} />
-    </li>
-  );
-}
-
-function CameFrom({ story: { handle, exact, seenIn }, underPlan }: { story: ArgumentOrigins; underPlan: boolean }) {
-  if (handle !== null && exact)
-    return (
-      <>
-        It is <EventLink index={handle}>{exact}</EventLink>, unchanged.
-      </>
-    );
-  if (handle !== null)
-    return (
-      <>
-        It is the value of <EventLink index={handle} />.
-      </>
-    );
-  return (
-    <>
-      {underPlan ? "The plan gave it." : "The model wrote it."}
-      {seenIn && (
-        <>
-          {" "}
-          The same text appears in <EventLink index={seenIn.index}>{seenIn.name ?? "an untrusted input"}</EventLink>.
-        </>
-      )}
-    </>
-  );
-}
 
 interface StoriesProps {
   call: CallRow;
@@ -103,11 +67,7 @@ export function ArgumentStories({ call, decided: { body }, stories }: StoriesPro
                   )}
                   {story.origins.length > 0 && (
                     <Description term="Depends on">
-                      <ul className="flex flex-wrap gap-x-4 gap-y-1">
-                        {story.origins.map((origin) => (
-                          <Origin key={origin.name} origin={origin} />
-                        ))}
-                      </ul>
+                      <DependsOn origins={story.origins} before={stories[story.place - 1]?.origins} />
                     </Description>
                   )}
                   <Description term="Vouched for by">

@@ -22,9 +22,9 @@ export function ArgumentBadges({ argument }: { argument: Pick<ArgumentRow, "labe
 /** On one or two lines of a table. The one that failed is marked. */
 export function ArgumentsBriefly({ of }: { of: readonly ArgumentRow[] }) {
   return (
-    <span className="line-clamp-2">
+    <span className="line-clamp-3">
       {numbered(of).map(({ place, name, value, failed }) => (
-        <span key={place} className="mr-2">
+        <span key={place} className="mr-3 inline-block max-w-full">
           <span
             className={clsx(failed ? "font-medium text-danger underline decoration-dotted" : "text-muted")}
             title={failed ? `Failed: ${failed}` : undefined}

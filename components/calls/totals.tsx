@@ -1,42 +1,35 @@
 import type { Totals } from "../../gate-worker/queries/figures.ts";
 import { KeepFresh } from "../list/refresh.tsx";
-import { Figure, Figures } from "../ui/figures.tsx";
 import { counted, listed } from "../ui/wording.ts";
 
 /** Groups the digits as text: a sum never passes through a float. */
 const grouped = (decimal: string) => decimal.replace(/^\d+/, (whole) => BigInt(whole).toLocaleString("en"));
 
-export function CurrencyTotals({ totals: { currencies, hidden, erased, pending } }: { totals: Totals }) {
-  const reasons = {
-    "above your clearance": hidden,
-    "whose content is erased": erased,
-    "still being added up": pending,
-  };
-  const leftOut = Object.entries(reasons).flatMap(([reason, count]) =>
-    count > 0 ? [`${counted(count, "call")} ${reason}`] : [],
-  );
+function Sum({ sum, currency, calls, verdict }: { sum: string; currency: string; calls: number; verdict: string }) {
+  if (calls === 0) return null;
   return (
-    <>
-      {currencies.length > 0 && (
-        <Figures>
-          {currencies.flatMap(({ currency, allowed, allowedCalls, blocked, blockedCalls }) => [
-            <Figure
-              key={`${currency} allowed`}
-              name="Verdict allow"
-              value={`${grouped(allowed)} ${currency}`}
-              note={`in ${counted(allowedCalls, "call")}`}
-            />,
-            <Figure
-              key={`${currency} blocked`}
-              name="Verdict block"
-              value={`${grouped(blocked)} ${currency}`}
-              note={`in ${counted(blockedCalls, "call")}`}
-            />,
-          ])}
-        </Figures>
-      )}
-      {leftOut.length > 0 && <p className="text-muted text-xs">The totals leave out {listed(leftOut)}.</p>}
+    <li>
+      <span className="font-semibold text-base text-ink">
+        {grouped(sum)} {currency}
+      </span>{" "}
+      in {counted(calls, verdict)}
+    </li>
+  );
+}
+
+/** By verdict and not by what was paid: in observe mode a block goes ahead, and an allow can fail. */
+export function CurrencyTotals({ totals: { currencies, hidden, erased, pending } }: { totals: Totals }) {
+  const reasons = { "above your clearance": hidden, "whose content is erased": erased, "still being added up": pending };
+  const leftOut = Object.entries(reasons).flatMap(([reason, count]) => (count > 0 ? [`${counted(count, "call")} ${reason}`] : []));
+  if (currencies.length === 0 && leftOut.length === 0) return null;
+  return (
+    <ul aria-label="Totals" className="flex flex-wrap items-baseline gap-x-8 gap-y-1 rounded-lg border bg-surface px-4 py-2.5 text-[13px] text-muted">
+      {currencies.flatMap(({ currency, allowed, allowedCalls, blocked, blockedCalls }) => [
+        <Sum key={`${currency} allowed`} sum={allowed} currency={currency} calls={allowedCalls} verdict="allow" />,
+        <Sum key={`${currency} blocked`} sum={blocked} currency={currency} calls={blockedCalls} verdict="block" />,
+      ])}
+      {leftOut.length > 0 && <li>The totals leave out {listed(leftOut)}.</li>}
       {pending > 0 && <KeepFresh />}
-    </>
+    </ul>
   );
 }

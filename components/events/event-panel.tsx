@@ -1,6 +1,7 @@
 import { useEffect, useState } from "react";
 import type { EventDetail, EventRow } from "../../gate-worker/queries/rows.ts";
 import { CallDigest } from "../calls/call-digest.tsx";
+import { FindingBody } from "../findings/finding-parts.tsx";
 import { Description, DescriptionList } from "../ui/description-list.tsx";
 import { LabelBadge } from "../ui/label-badge.tsx";
 import { Notice } from "../ui/notice.tsx";
@@ -10,7 +11,7 @@ import { ContentList } from "./content-list.tsx";
 import { RowFacts } from "./row-facts.tsx";
 import { UnenforcedNotice } from "./via.tsx";
 
-type Loaded = Pick<EventDetail, "call" | "content"> | "failed" | undefined;
+type Loaded = Pick<EventDetail, "call" | "content" | "finding"> | "failed" | undefined;
 
 /** Holding a key down steps past rows faster than this, and asks the server for none of them. */
 const SETTLE_MS = 80;
@@ -31,6 +32,7 @@ function useDetail(index: number): Loaded {
 function Detail({ index, loaded }: { index: number; loaded: Loaded }) {
   if (loaded === undefined) return <Loading />;
   if (loaded === "failed") return <Notice tone="danger">Its content could not be loaded. Open its page.</Notice>;
+  if (loaded.finding) return <FindingBody finding={loaded.finding} acknowledge={undefined} />;
   return loaded.call?.index === index ? <CallDigest call={loaded.call} /> : <ContentList content={loaded.content} />;
 }
 

@@ -43,7 +43,7 @@ function FacetValue({ query, field, value }: { query: string; field: string; val
           aria-label={`Exclude ${value.label}`}
           title="Exclude"
           onClick={() => toggle(true)}
-          className="absolute inset-y-0 right-0 grid w-6 place-items-center rounded bg-line opacity-0 focus-visible:opacity-100 group-hover:opacity-100 pointer-coarse:hidden"
+          className="absolute inset-y-0 right-12 grid w-6 place-items-center rounded bg-line opacity-0 focus-visible:opacity-100 group-hover:opacity-100 pointer-coarse:hidden"
         >
           <Minus className="size-3.5" />
         </button>

@@ -5,14 +5,16 @@ import { type KeyboardEvent, type PointerEvent, useState } from "react";
 import type { Bucket, Timeline } from "../../gate-worker/queries/view.ts";
 import { useTimeZone } from "../time/time-zone.tsx";
 import { counted, formatCount } from "../ui/wording.ts";
-import { bucketName, edgeOf } from "./timeline-wording.ts";
+import { edgeOf, endsOf, perBucket } from "./timeline-wording.ts";
 
 /** The series that stand out from the rest of a bar, and how they are named. */
 const NOTABLE: Readonly<Record<string, { name: string; fill: string }>> = {
-  block: { name: "with the verdict block", fill: "bg-chart-danger" },
+  block: { name: "of them blocks", fill: "bg-chart-danger" },
   critical: { name: "critical", fill: "bg-chart-danger" },
   signed: { name: "signed", fill: "bg-accent" },
 };
+
+const countOf = ({ count }: Bucket) => count;
 
 interface TimelineChartProps {
   timeline: Timeline;
@@ -21,30 +23,25 @@ interface TimelineChartProps {
   onPeriod(from: string, until: string): void;
 }
 
-export function TimelineChart({ timeline: { buckets, series, unit }, noun, tall, onPeriod }: TimelineChartProps) {
+export function TimelineChart({ timeline, noun, tall, onPeriod }: TimelineChartProps) {
+  const { buckets, series, unit } = timeline;
   const zone = useTimeZone();
   const [cursor, setCursor] = useState<number>();
   const [anchor, setAnchor] = useState<number>();
   const low = Math.min(cursor ?? 0, anchor ?? cursor ?? 0);
   const high = Math.max(cursor ?? -1, anchor ?? -1);
   const chosen = buckets.slice(low, high + 1);
-  const highest = Math.max(1, ...buckets.map(({ count }) => count));
+  const highest = Math.max(1, ...buckets.map(countOf));
   const notable = series.find((name) => name in NOTABLE);
   const look = notable === undefined ? undefined : NOTABLE[notable];
   const notableIn = (bucket: Bucket) => (notable === undefined ? 0 : (bucket.counts[notable] ?? 0));
-  const nameOf = (bucket: Bucket | undefined) => (bucket ? bucketName(bucket.from, unit, zone) : "");
+  const [start, end] = endsOf(buckets, unit, zone);
   const within = (place: number) => Math.max(0, Math.min(buckets.length - 1, place));
 
-  const sum = (count: (bucket: Bucket) => number) => chosen.reduce((total, bucket) => total + count(bucket), 0);
-  const period = [...new Set([nameOf(chosen[0]), nameOf(chosen.at(-1))])].join(" to ");
+  const sum = (count: (bucket: Bucket) => number) => chosen.reduce((sofar, bucket) => sofar + count(bucket), 0);
+  const total = counted(sum(countOf), noun);
   const part = look ? `, ${formatCount(sum(notableIn))} ${look.name}` : "";
-  const readout =
-    chosen.length > 0
-      ? `${period}: ${counted(
-          sum(({ count }) => count),
-          noun,
-        )}${part}`
-      : undefined;
+  const readout = chosen.length > 0 ? `${endsOf(chosen, unit, zone).join(" to ")}: ${total}${part}` : undefined;
 
   function placeOf({ clientX, currentTarget }: PointerEvent): number {
     const { left, width } = currentTarget.getBoundingClientRect();
@@ -73,7 +70,7 @@ export function TimelineChart({ timeline: { buckets, series, unit }, noun, tall,
   return (
     <div className="select-none text-muted text-xs">
       <div className="mb-1.5 flex justify-between gap-4 whitespace-nowrap">
-        <span className={clsx("truncate", readout && "text-ink")}>{readout ?? "Drag to choose a period"}</span>
+        <span className={clsx("truncate", readout && "text-ink")}>{readout ?? "Drag to filter"}</span>
         <span className={clsx("flex items-center gap-1.5", readout && "max-sm:hidden")}>
           {look && (
             <span className="mr-2 flex items-center gap-1.5">
@@ -81,7 +78,7 @@ export function TimelineChart({ timeline: { buckets, series, unit }, noun, tall,
               {notable}
             </span>
           )}
-          peak {formatCount(highest)}
+          up to {formatCount(highest)} {perBucket(timeline)}
         </span>
       </div>
       <div
@@ -129,9 +126,9 @@ export function TimelineChart({ timeline: { buckets, series, unit }, noun, tall,
         ))}
       </div>
       <div className="mt-1 flex justify-between gap-3">
-        <span>{nameOf(buckets[0])}</span>
+        <span>{start}</span>
         <span className="truncate">{zone}</span>
-        <span>{nameOf(buckets.at(-1))}</span>
+        <span>{end}</span>
       </div>
     </div>
   );

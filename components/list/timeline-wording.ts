@@ -1,13 +1,22 @@
 import { TZDate } from "@date-fns/tz";
-import type { Timeline } from "../../gate-worker/queries/view.ts";
+import type { Bucket, Timeline } from "../../gate-worker/queries/view.ts";
 import { formatTime } from "../time/format-time.ts";
+import { counted } from "../ui/wording.ts";
 
 type Unit = Timeline["unit"];
 
 const LENGTHS: Record<Unit, number> = { second: 19, minute: 16, hour: 16, day: 10, month: 7, year: 4 };
 
-export const bucketName = (instant: string, unit: Unit, zone: string): string =>
-  formatTime(instant, zone).slice(0, LENGTHS[unit]);
+/** The first and the last moment of some buckets, to the timeline's own precision. */
+export function endsOf(buckets: readonly Bucket[], unit: Unit, zone: string): string[] {
+  const [first, last] = [buckets[0], buckets.at(-1)];
+  if (!first || !last) return [];
+  const instants = [first.from, Date.parse(last.until) - 1];
+  return [...new Set(instants.map((instant) => formatTime(instant, zone).slice(0, LENGTHS[unit])))];
+}
+
+/** "per day", "per 7 days". */
+export const perBucket = ({ unit, step }: Timeline): string => `per ${step === 1 ? unit : counted(step, unit)}`;
 
 /** A bucket's edge as a query takes it. A time of day keeps its offset, since a wall clock repeats an hour each year. */
 export function edgeOf(instant: string, unit: Unit, zone: string): string {

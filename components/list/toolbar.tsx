@@ -66,7 +66,7 @@ export function Toolbar({ list, example, children }: { list: List; example: stri
       <Menu
         label={
           <>
-            <Bookmark /> Views
+            <Bookmark /> <span className="max-sm:sr-only">Views</span>
           </>
         }
       >
@@ -76,7 +76,7 @@ export function Toolbar({ list, example, children }: { list: List; example: stri
         <Menu
           label={
             <>
-              <Dices /> Sample
+              <Dices /> <span className="max-sm:sr-only">Sample</span>
             </>
           }
         >
@@ -87,7 +87,7 @@ export function Toolbar({ list, example, children }: { list: List; example: stri
         <Menu
           label={
             <>
-              <Download /> Export
+              <Download /> <span className="max-sm:sr-only">Export</span>
             </>
           }
         >

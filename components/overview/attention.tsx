@@ -6,6 +6,7 @@ import { hrefOf } from "../list/list.ts";
 import { Card } from "../ui/card.tsx";
 import { Link } from "../ui/link.tsx";
 import { Time } from "../ui/time.tsx";
+import { Untrusted } from "../ui/untrusted.tsx";
 import { counted } from "../ui/wording.ts";
 
 const FIRST_FEW = 3;
@@ -33,11 +34,11 @@ export function Attention({ title, level, more, children }: AttentionProps) {
   );
 }
 
-function Line({ href, name, children }: { href: string; name: string; children: ReactNode }) {
+function Line({ href, name, children }: { href: string; name: string; children?: ReactNode }) {
   return (
     <p className="flex justify-between gap-3">
       <Link href={href} className="link truncate">
-        {name}
+        <Untrusted>{name}</Untrusted>
       </Link>
       <span className="shrink-0 text-muted">{children}</span>
     </p>
@@ -52,8 +53,8 @@ export function OpenRequests({ requests: { total, soonest } }: { requests: Overv
       more={<Link href="/approvals">Approvals</Link>}
     >
       {total === 0 && <p className="text-muted">No blocked call waits for a signature.</p>}
-      {soonest.slice(0, FIRST_FEW).map(({ index, tool, expires }) => (
-        <Line key={index} href={`/approvals/${index}`} name={tool}>
+      {soonest.slice(0, FIRST_FEW).map(({ index, tool, person, expires }) => (
+        <Line key={index} href={`/approvals/${index}`} name={person ? `${tool} for ${person.name}` : tool}>
           until <Time value={expires} precision="minute" />
         </Line>
       ))}
@@ -71,11 +72,7 @@ export function OpenFindings({ findings: { total, critical, newest } }: { findin
       more={<Link href={hrefOf("/findings", total > 0 ? "status:open" : "")}>Findings</Link>}
     >
       {total === 0 && <p className="text-muted">No finding waits to be acknowledged.</p>}
-      {newest.slice(0, FIRST_FEW).map(({ index, title, time }) => (
-        <Line key={index} href={`/events/${index}`} name={title}>
-          <Time value={time} precision="day" />
-        </Line>
-      ))}
+      {newest.slice(0, FIRST_FEW).map(({ index, title }) => <Line key={index} href={`/events/${index}`} name={title} />)}
     </Attention>
   );
 }

@@ -35,12 +35,14 @@ function Ends({ row: { revoked, expires } }: { row: AccessRow }) {
   );
 }
 
+const byHolder = (one: AccessRow, other: AccessRow) => one.holder.name.localeCompare(other.holder.name) || one.index - other.index;
+
 const HEADERS = ["Holder", "Access", "Systems", "Clearance", "Granted by", "Granted", "Last used", "Ends"];
 
 export function AccessTable({ rows }: { rows: readonly AccessRow[] }) {
   return (
     <Table label="Access" head={HEADERS.map((header) => <Th key={header}>{header}</Th>)}>
-      {rows.map((row) => (
+      {rows.toSorted(byHolder).map((row) => (
         <tr key={row.index} className="whitespace-nowrap">
           <Td>
             <Name of={row.holder} />
@@ -57,7 +59,7 @@ export function AccessTable({ rows }: { rows: readonly AccessRow[] }) {
             <Day at={{ index: row.index, time: row.granted }} />
           </Td>
           <Td>{row.lastUsed ? <Day at={row.lastUsed} /> : <span className="text-muted">Not on record</span>}</Td>
-          <Td>
+          <Td className="min-w-40 whitespace-normal">
             <Ends row={row} />
           </Td>
         </tr>

@@ -4,9 +4,17 @@ import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { Link } from "../ui/link.tsx";
 
-export function NavigationLink({ href, children }: { href: string; children: ReactNode }) {
+interface NavigationLinkProps {
+  href: string;
+  /** Every link of the navigation. The longest that leads to this page is the current one. */
+  among: readonly string[];
+  children: ReactNode;
+}
+
+export function NavigationLink({ href, among, children }: NavigationLinkProps) {
   const path = usePathname();
-  const isCurrent = path === href || path.startsWith(`${href}/`);
+  const leadsHere = (link: string) => path === link || path.startsWith(`${link}/`);
+  const isCurrent = leadsHere(href) && !among.some((other) => other.length > href.length && leadsHere(other));
   return (
     <Link
       href={href}

@@ -7,6 +7,7 @@ export function Navigation({ roles }: { roles: readonly Role[] }) {
     name,
     pages: pages.filter((page) => page.roles?.some((role) => roles.includes(role)) ?? true),
   })).filter(({ pages }) => pages.length > 0);
+  const links = sections.flatMap(({ pages }) => pages.map(({ href }) => href));
 
   return (
     <nav aria-label="Main" className="flex flex-col gap-4">
@@ -16,7 +17,7 @@ export function Navigation({ roles }: { roles: readonly Role[] }) {
           <ul aria-label={name}>
             {pages.map(({ href, name, icon: Icon }) => (
               <li key={href}>
-                <NavigationLink href={href}>
+                <NavigationLink href={href} among={links}>
                   <Icon className="size-4 opacity-80" />
                   {name}
                 </NavigationLink>

@@ -7,6 +7,7 @@ import {
   LayoutDashboard,
   List,
   type LucideIcon,
+  OctagonPause,
   PenLine,
   Route,
   Scale,
@@ -33,6 +34,7 @@ export const SECTIONS: readonly { readonly name: string; readonly pages: readonl
       { href: "/", name: "Overview", icon: LayoutDashboard, roles: ROLES },
       { href: "/approvals", name: "Approvals", icon: PenLine },
       { href: "/findings", name: "Findings", icon: Flag, roles: ROLES },
+      { href: "/settings/systems", name: "Stop a system", icon: OctagonPause, roles: ["operator"] },
     ],
   },
   {

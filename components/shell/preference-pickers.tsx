@@ -30,7 +30,7 @@ function Picker({ name, icon: Icon, cookie, value, options }: PickerProps) {
         aria-label={name}
         defaultValue={value}
         onChange={({ target }) => choose(target.value)}
-        className="h-7 w-full min-w-0 rounded-md bg-surface text-[13px] hover:text-ink"
+        className="h-7 w-full min-w-0 rounded-md truncate bg-surface pr-6 text-[13px] hover:text-ink"
       >
         {options.map(([option, text]) => (
           <option key={option} value={option}>

@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { type ComponentProps, type ReactNode, useId } from "react";
 
 export const CONTROL =
-  "min-w-0 rounded-md border border-line-strong bg-surface px-2.5 text-base text-ink disabled:opacity-60 lg:text-sm";
+  "min-w-0 rounded-md border border-line-strong bg-surface px-2.5 text-base text-ink disabled:opacity-60 lg:text-sm [&:is(select)]:pr-7";
 
 interface Labelled {
   label: ReactNode;

@@ -4,7 +4,7 @@ import { Untrusted } from "./untrusted.tsx";
 
 /** Where no name is known, or it was erased, the start of the id tells principals apart. */
 export function principalName(id: string, name?: string | null): string {
-  if (id === "console") return "The console";
+  if (id === "console") return "Console";
   return name ?? `${id.startsWith("p_") ? "Person" : "Key"} ${id.slice(2, 8)}`;
 }
 

@@ -12,6 +12,7 @@ import { namesOf } from "../queries/names.ts";
 import { type Reader, reaches } from "../queries/reader.ts";
 import type { Named } from "../queries/rows.ts";
 import type { Services } from "../services.ts";
+import { type Appearance, appearancesOf } from "./appearances.ts";
 
 export interface OriginRow {
   /** Null for an undeclared source, and for a model that had read nothing. */
@@ -32,8 +33,7 @@ export interface ArgumentOrigins {
   readonly handle: number | null;
   /** The source or field that it is, unchanged. */
   readonly exact: string | null;
-  /** An untrusted value, read earlier, in which the same text appears. This is a likeness, and no dependency. */
-  readonly seenIn: { readonly index: number; readonly name: string | null } | null;
+  readonly appearances: readonly Appearance[];
   readonly origins: readonly OriginRow[];
   readonly vouchings: readonly Vouching[];
   readonly rules: readonly { readonly line: number; readonly text: string }[];
@@ -50,13 +50,15 @@ async function decidedAt({ log }: Services, reader: Reader, index: number): Prom
 /** In the order of the call's checks. It comes from the run's own leaves, folded as the gate folded them. */
 export async function originsOf(services: Services, reader: Reader, index: number): Promise<ArgumentOrigins[]> {
   const { governance } = services.gate;
-  const { body, stream } = await decidedAt(services, reader, index);
+  const decided = await decidedAt(services, reader, index);
+  const { body, stream } = decided;
   const events = await familyEvents(services.log, rootOf(runOfStream(stream) ?? ""));
   const family = initialFamily();
   for (const event of events) if (event.index <= index) evolve(governance, family, event);
 
   const call = family.calls.get(index);
   const policy = governance.policies.policy(body.policy);
+  const appearances = await appearancesOf(services, reader, { decided, policy, family, events });
   const actors = new Map(events.map((event) => [event.index, event.actor]));
   const served = events
     .filter((event) => event.type === "declassified")
@@ -77,13 +79,11 @@ export async function originsOf(services: Services, reader: Reader, index: numbe
     const argument = body.arguments[place];
     const input = call?.inputs[place];
     const provenance = argument ? input : call?.decider;
-    const seenIn = body.facts.arguments[place]?.seenIn;
-    const seenSource = seenIn === undefined ? undefined : family.values.get(seenIn)?.exact;
     const lines = new Set([...rules, ...(failure?.rule === undefined ? [] : [failure.rule])]);
     return {
       handle: argument?.value ?? null,
       exact: input?.exact ? nameOf(input.exact) : null,
-      seenIn: seenIn === undefined ? null : { index: seenIn, name: seenSource ? nameOf(seenSource) : null },
+      appearances: appearances[place] ?? [],
       origins: [...(provenance?.origins.values() ?? [])].map(originRow),
       vouchings: served
         .filter(({ declassified }) => declassified.body.argument === name)

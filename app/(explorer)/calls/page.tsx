@@ -4,7 +4,7 @@ import { CurrencyTotals } from "../../../components/calls/totals.tsx";
 import type { List } from "../../../components/list/list.ts";
 import { countIn, ListHeader, sizeOf } from "../../../components/list/list-header.tsx";
 import { ButtonLink } from "../../../components/ui/button.tsx";
-import { formatCount } from "../../../components/ui/wording.ts";
+import { counted } from "../../../components/ui/wording.ts";
 import { totalsOf } from "../../../gate-worker/queries/totals.ts";
 import { loadList } from "../../list/load-list.ts";
 import type { PageProps } from "../../parameters.ts";
@@ -13,8 +13,9 @@ import { requireReader } from "../../reader.ts";
 export const metadata = { title: "Calls" };
 
 function headlineOf(list: List): string {
-  const blocks = countIn(list, "verdict", "block");
-  return `The gate judged ${sizeOf(list)}${blocks ? `, and found against ${formatCount(blocks)}` : ""}.`;
+  const [allows, blocks] = [countIn(list, "verdict", "allow"), countIn(list, "verdict", "block")];
+  const split = allows && blocks ? `: ${counted(allows, "allow")} and ${counted(blocks, "block")}` : "";
+  return `The gate judged ${sizeOf(list)}${split}.`;
 }
 
 export default async function CallsPage({ searchParams }: PageProps) {

@@ -13,7 +13,7 @@ export const metadata = { title: "Findings" };
 function headlineOf(list: List): string {
   const open = countIn(list, "status", "open");
   if (open === undefined || list.answer?.page.total === 0) return `The worker has raised ${sizeOf(list)}.`;
-  return `Of ${sizeOf(list)}, ${open === 0 ? "none" : formatCount(open)} ${open > 1 ? "are" : "is"} still open.`;
+  return `The worker has raised ${sizeOf(list)}, and ${open === 0 ? "none" : formatCount(open)} ${open > 1 ? "are" : "is"} still open.`;
 }
 
 export default async function FindingsPage({ searchParams }: PageProps) {

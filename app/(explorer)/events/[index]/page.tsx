@@ -42,7 +42,7 @@ export default async function EventPage({ params }: PageProps<"index">) {
   return (
     <RevealScope key={row.index}>
       <PageHeader
-        parent={decision ? { href: "/calls", name: "Calls" } : { href: "/events", name: "Events" }}
+        parent={{ href: "/events", name: "Events" }}
         name={`Event ${row.index}`}
         title={<Untrusted>{decision?.sentence ?? row.summary}</Untrusted>}
         actions={<Onward detail={detail} />}

@@ -1,0 +1,40 @@
+import { Fragment } from "react";
+import type { ArgumentOrigins, OriginRow } from "../../gate-worker/explorer/origins.ts";
+import { EventLink } from "../ui/event-link.tsx";
+import { LabelBadge } from "../ui/label-badge.tsx";
+
+export function CameFrom({ story: { handle, exact, appearances }, underPlan }: { story: ArgumentOrigins; underPlan: boolean }) {
+  if (handle !== null) {
+    return (
+      <>
+        It is <EventLink index={handle}>{exact ?? `value ${handle}`}</EventLink>, unchanged.
+      </>
+    );
+  }
+  return (
+    <>
+      {underPlan ? "The plan gave it." : "The model wrote it."}
+      {appearances.map(({ index, name }, place) => (
+        <Fragment key={index}>
+          {place === 0 ? " The same value appears in " : ", "}
+          <EventLink index={index}>{name ?? "an undeclared source"}</EventLink>
+        </Fragment>
+      ))}
+      {appearances.length > 0 && "."}
+    </>
+  );
+}
+
+/** `before` are the origins of the argument above: what a model writes in one go has the same ones throughout. */
+export function DependsOn({ origins, before }: { origins: readonly OriginRow[]; before: readonly OriginRow[] | undefined }) {
+  if (JSON.stringify(origins) === JSON.stringify(before)) return "The same inputs as above.";
+  return (
+    <ul className="flex flex-wrap gap-x-4 gap-y-1">
+      {origins.map(({ name, label, entered }) => (
+        <li key={name} className="flex flex-wrap items-center gap-x-1.5">
+          {entered ? <EventLink index={entered.index}>{name ?? "an undeclared source"}</EventLink> : (name ?? "an empty context")} <LabelBadge label={label} />
+        </li>
+      ))}
+    </ul>
+  );
+}
