@@ -7,7 +7,6 @@ import { Anchoring, isAnchoringInTrouble } from "../../components/overview/ancho
 import { OpenFindings, OpenRequests } from "../../components/overview/attention.tsx";
 import { Questions } from "../../components/overview/questions.tsx";
 import { PasskeyOffer } from "../../components/signing/passkey-offer.tsx";
-import { keyringOf } from "../../gate-worker/people/keyring.ts";
 import { Notice } from "../../components/ui/notice.tsx";
 import { PageHeader } from "../../components/ui/page-header.tsx";
 import { counted, listed } from "../../components/ui/wording.ts";
@@ -15,6 +14,7 @@ import { ROLES } from "../../flow/events/people.ts";
 import { isRefusal } from "../../flow/refusal.ts";
 import { type Integrity, integrityOf } from "../../gate-worker/anchoring/integrity.ts";
 import { liveAnchorer } from "../../gate-worker/anchoring/live.ts";
+import { keyringOf } from "../../gate-worker/people/keyring.ts";
 import type { Overview } from "../../gate-worker/queries/figures.ts";
 import { overviewOf } from "../../gate-worker/queries/overview.ts";
 import { reaches } from "../../gate-worker/queries/reader.ts";

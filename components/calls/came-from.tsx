@@ -3,7 +3,13 @@ import type { ArgumentOrigins, OriginRow } from "../../gate-worker/explorer/orig
 import { EventLink } from "../ui/event-link.tsx";
 import { LabelBadge } from "../ui/label-badge.tsx";
 
-export function CameFrom({ story: { handle, exact, appearances }, underPlan }: { story: ArgumentOrigins; underPlan: boolean }) {
+export function CameFrom({
+  story: { handle, exact, appearances },
+  underPlan,
+}: {
+  story: ArgumentOrigins;
+  underPlan: boolean;
+}) {
   if (handle !== null) {
     return (
       <>
@@ -26,13 +32,24 @@ export function CameFrom({ story: { handle, exact, appearances }, underPlan }: {
 }
 
 /** `before` are the origins of the argument above: what a model writes in one go has the same ones throughout. */
-export function DependsOn({ origins, before }: { origins: readonly OriginRow[]; before: readonly OriginRow[] | undefined }) {
+export function DependsOn({
+  origins,
+  before,
+}: {
+  origins: readonly OriginRow[];
+  before: readonly OriginRow[] | undefined;
+}) {
   if (JSON.stringify(origins) === JSON.stringify(before)) return "The same inputs as above.";
   return (
     <ul className="flex flex-wrap gap-x-4 gap-y-1">
       {origins.map(({ name, label, entered }) => (
         <li key={name} className="flex flex-wrap items-center gap-x-1.5">
-          {entered ? <EventLink index={entered.index}>{name ?? "an undeclared source"}</EventLink> : (name ?? "an empty context")} <LabelBadge label={label} />
+          {entered ? (
+            <EventLink index={entered.index}>{name ?? "an undeclared source"}</EventLink>
+          ) : (
+            (name ?? "an empty context")
+          )}{" "}
+          <LabelBadge label={label} />
         </li>
       ))}
     </ul>

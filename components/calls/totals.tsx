@@ -19,11 +19,20 @@ function Sum({ sum, currency, calls, verdict }: { sum: string; currency: string;
 
 /** By verdict and not by what was paid: in observe mode a block goes ahead, and an allow can fail. */
 export function CurrencyTotals({ totals: { currencies, hidden, erased, pending } }: { totals: Totals }) {
-  const reasons = { "above your clearance": hidden, "whose content is erased": erased, "still being added up": pending };
-  const leftOut = Object.entries(reasons).flatMap(([reason, count]) => (count > 0 ? [`${counted(count, "call")} ${reason}`] : []));
+  const reasons = {
+    "above your clearance": hidden,
+    "whose content is erased": erased,
+    "still being added up": pending,
+  };
+  const leftOut = Object.entries(reasons).flatMap(([reason, count]) =>
+    count > 0 ? [`${counted(count, "call")} ${reason}`] : [],
+  );
   if (currencies.length === 0 && leftOut.length === 0) return null;
   return (
-    <ul aria-label="Totals" className="flex flex-wrap items-baseline gap-x-8 gap-y-1 rounded-lg border bg-surface px-4 py-2.5 text-[13px] text-muted">
+    <ul
+      aria-label="Totals"
+      className="flex flex-wrap items-baseline gap-x-8 gap-y-1 rounded-lg border bg-surface px-4 py-2.5 text-[13px] text-muted"
+    >
       {currencies.flatMap(({ currency, allowed, allowedCalls, blocked, blockedCalls }) => [
         <Sum key={`${currency} allowed`} sum={allowed} currency={currency} calls={allowedCalls} verdict="allow" />,
         <Sum key={`${currency} blocked`} sum={blocked} currency={currency} calls={blockedCalls} verdict="block" />,

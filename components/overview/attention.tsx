@@ -72,7 +72,9 @@ export function OpenFindings({ findings: { total, critical, newest } }: { findin
       more={<Link href={hrefOf("/findings", total > 0 ? "status:open" : "")}>Findings</Link>}
     >
       {total === 0 && <p className="text-muted">No finding waits to be acknowledged.</p>}
-      {newest.slice(0, FIRST_FEW).map(({ index, title }) => <Line key={index} href={`/events/${index}`} name={title} />)}
+      {newest.slice(0, FIRST_FEW).map(({ index, title }) => (
+        <Line key={index} href={`/events/${index}`} name={title} />
+      ))}
     </Attention>
   );
 }

@@ -35,7 +35,8 @@ function Ends({ row: { revoked, expires } }: { row: AccessRow }) {
   );
 }
 
-const byHolder = (one: AccessRow, other: AccessRow) => one.holder.name.localeCompare(other.holder.name) || one.index - other.index;
+const byHolder = (one: AccessRow, other: AccessRow) =>
+  one.holder.name.localeCompare(other.holder.name) || one.index - other.index;
 
 const HEADERS = ["Holder", "Access", "Systems", "Clearance", "Granted by", "Granted", "Last used", "Ends"];
 

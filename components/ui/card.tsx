@@ -24,7 +24,9 @@ export function Card({ title, description, actions, flush, id, className, childr
             <h2 className="font-semibold">{title}</h2>
             {description && <p className="mt-0.5 text-[13px] text-muted">{description}</p>}
           </div>
-          {actions && <div className="flex flex-wrap items-center gap-x-3 gap-y-2 text-[13px] print:hidden">{actions}</div>}
+          {actions && (
+            <div className="flex flex-wrap items-center gap-x-3 gap-y-2 text-[13px] print:hidden">{actions}</div>
+          )}
         </div>
       )}
       <div className={clsx(!flush && "p-4", title && (flush ? "border-t" : "pt-3"))}>{children}</div>

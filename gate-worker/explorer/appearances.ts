@@ -39,12 +39,17 @@ export async function appearancesOf(services: Services, reader: Reader, call: Fo
   const inputs = inputsBefore(call);
   const holders = events.filter(({ index }) => inputs.some(({ content }) => content.at === index));
   const itemsOf = await contentOf(services, [decided, ...holders], () => reader.clearance(system));
-  const shown = new Map([decided, ...holders].flatMap(itemsOf).flatMap(({ commitment, value }) => (value.state === "shown" ? [[commitment, value.content] as const] : [])));
+  const shown = new Map(
+    [decided, ...holders]
+      .flatMap(itemsOf)
+      .flatMap(({ commitment, value }) => (value.state === "shown" ? [[commitment, value.content] as const] : [])),
+  );
 
   return decided.body.arguments.map(({ name, content }, place) => {
     const type = policy.tools.get(tool ?? "")?.parameters.get(name ?? "")?.type;
     const key = type && matchKey(type, shown.get(content) ?? null);
-    const holdsIt = (input: Value) => type && key && key.length >= SHORTEST_VALUE && mentions(type, key, shown.get(input.content.commitment) ?? null);
+    const holdsIt = (input: Value) =>
+      type && key && key.length >= SHORTEST_VALUE && mentions(type, key, shown.get(input.content.commitment) ?? null);
     const recorded = family.values.get(facts.arguments[place]?.seenIn ?? -1);
     const found = new Set([...(recorded ? [recorded] : []), ...inputs.filter(holdsIt)]);
     return [...found].map(({ index, exact }) => ({ index, name: exact ? nameOf(exact) : null }));

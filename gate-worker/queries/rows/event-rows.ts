@@ -30,7 +30,7 @@ export async function eventRows(inquiry: Inquiry, asked: readonly Event[]): Prom
     if (fault) return { ...plain, summary: `This leaf is no event: ${fault}.` };
     return {
       ...plain,
-      summary: summaryOf(governance, event, name),
+      summary: summaryOf(governance, event, name, toolOf(inquiry, event)),
       tool: toolOf(inquiry, event),
       verdict: event.type === "call.decided" ? event.body.verdict : null,
       label: labelOfEvent(event) ?? null,

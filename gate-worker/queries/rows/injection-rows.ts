@@ -49,7 +49,7 @@ export async function injectionRows(inquiry: Inquiry, asked: readonly Event[]): 
     return {
       ...row(event),
       type: event.type,
-      summary: summaryOf(governance, event, name),
+      summary: summaryOf(governance, event, name, toolOf(inquiry, event)),
       kind: injection.kind,
       what: injection.what,
       channel: channel?.name ?? null,

@@ -12,7 +12,8 @@ function accessInWords({ to, systems }: Access): string {
 
 function treeChange({ system, base, restores, signers }: Body<"tree.changed">, { actor, name }: Telling): string {
   const appliers = signers?.length ? allOf(signers.map(name)) : actor;
-  if (restores !== undefined) return `${appliers} rolled the policy and files of ${system} back to version ${restores}.`;
+  if (restores !== undefined)
+    return `${appliers} rolled the policy and files of ${system} back to version ${restores}.`;
   return `${appliers} put ${base === null ? "the first" : "a new"} version of the policy and files of ${system} in force.`;
 }
 
@@ -24,11 +25,13 @@ export const GOVERNANCE_SENTENCES: Sentences = {
     return from === "stopped" ? `${actor} resumed ${system}, in ${mode} mode.` : `${actor} set ${system} to ${mode}.`;
   },
   "tree.changed": treeChange,
-  "setting.changed": ({ name, value }, { actor }) => `${actor} changed the setting ${name}${value === null ? "" : ` to ${value}`}.`,
+  "setting.changed": ({ name, value }, { actor }) =>
+    `${actor} changed the setting ${name}${value === null ? "" : ` to ${value}`}.`,
   "key.created": ({ key, rights }, { actor, name }) => `${actor} created the key ${name(key)}, with ${allOf(rights)}.`,
   "key.revoked": ({ key }, { actor, name }) => `${actor} revoked the key ${name(key)}.`,
 
-  "invite.created": ({ grants }, { actor }) => `${actor} made an invite${grants.length > 0 ? ` for ${allOf(grants.map(accessInWords))}` : ""}.`,
+  "invite.created": ({ grants }, { actor }) =>
+    `${actor} made an invite${grants.length > 0 ? ` for ${allOf(grants.map(accessInWords))}` : ""}.`,
   "invite.revoked": ({ invite }, { actor }) => `${actor} withdrew invite ${invite} before anyone used it.`,
   "person.joined": (_, { actor }) => `${actor} accepted an invite.`,
   "person.signed-out": ({ person }, { actor, name }) => `${actor} ended every login of ${name(person)}.`,
@@ -37,7 +40,8 @@ export const GOVERNANCE_SENTENCES: Sentences = {
     const given = governance.grants.get(grant)?.given.body;
     return given && `${actor} took ${accessInWords(given.access)} from ${name(given.person)}.`;
   },
-  "signing-key.enrolled": ({ kind, person }, { name }) => `${kind === "passkey" ? "A passkey" : "A key kept in a browser"} was enrolled for ${name(person)}.`,
+  "signing-key.enrolled": ({ kind, person }, { name }) =>
+    `${kind === "passkey" ? "A passkey" : "A key kept in a browser"} was enrolled for ${name(person)}.`,
   "signing-key.revoked": ({ key }, { actor, name, governance }) => {
     const holder = governance.signingKeys.get(key)?.enrolled.body.person;
     return holder && `${actor} revoked a signing key of ${name(holder)}.`;
@@ -50,11 +54,14 @@ export const GOVERNANCE_SENTENCES: Sentences = {
 
   "profile.set": ({ system, retentionMonths: months }, { actor }) =>
     `${actor} declared the profile of ${system}, whose content is kept for ${months === null ? "good" : some(months, "month")}.`,
-  "hold.placed": ({ system, run }, { actor }) => `${actor} placed a legal hold on ${run ? "a run" : "a period"} of ${system}.`,
+  "hold.placed": ({ system, run }, { actor }) =>
+    `${actor} placed a legal hold on ${run ? "a run" : "a period"} of ${system}.`,
   "hold.released": ({ hold }, { actor }) => `${actor} released legal hold ${hold}.`,
   "erasure.ordered": ({ cause }, { actor }) => `${actor} ordered the erasure of ${ERASED[cause]}.`,
-  "retention.applied": ({ system, items, months }) => `A purge erased ${some(items, "item")}${system ? ` of ${system}` : ""} older than ${some(months, "month")}.`,
+  "retention.applied": ({ system, items, months }) =>
+    `A purge erased ${some(items, "item")}${system ? ` of ${system}` : ""} older than ${some(months, "month")}.`,
   "report.ordered": ({ system }, { actor }) => `${actor} asked for a report on ${system}.`,
-  "report.made": ({ report, verified }) => `Report ${report} was finished${verified ? "" : ", and says that the log failed its checks"}.`,
+  "report.made": ({ report, verified }) =>
+    `Report ${report} was finished${verified ? "" : ", and says that the log failed its checks"}.`,
   "report.failed": ({ report }) => `Report ${report} could not be made.`,
 };

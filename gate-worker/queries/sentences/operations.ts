@@ -17,14 +17,16 @@ export const OPERATION_SENTENCES: Sentences = {
   "note.added": ({ event }, { actor }) => `${actor} attached a note to event ${event}.`,
   "content.revealed": ({ event }, { actor }) => `${actor} was shown the content of event ${event}.`,
   "view.exported": ({ rows, view }, { actor }) => `${actor} exported ${some(rows, "row")} of ${view}.`,
-  "signature.refused": ({ request, fault }, { actor }) => `${actor} tried to sign request ${request}, and was refused: ${fault.replaceAll("-", " ")}.`,
+  "signature.refused": ({ request, fault }, { actor }) =>
+    `${actor} tried to sign request ${request}, and was refused: ${fault.replaceAll("-", " ")}.`,
   "anchor.recorded": ({ anchor, size }) => `The anchor ${anchor} vouched for the first ${some(size, "event")}.`,
   "anchor.failed": ({ anchor, fault }) => `The anchor ${anchor} ${ANCHOR_FAULTS[fault]}.`,
   "pack.exported": ({ system, run, content }, { actor }) =>
     `${actor} exported a pack of evidence on ${run ? "one run" : (system ?? "all systems")}, ${content ? "with" : "without"} content.`,
   "content.erased": ({ items, order }) =>
     `The content of ${some(items, "item")} was destroyed, ${order === undefined ? "at the end of its retention" : `under erasure ${order}`}.`,
-  "subject.searched": ({ found, exported }, { actor }) => `${actor} searched for a person's data, and ${exported ? "exported" : "found"} ${some(found, "item")}.`,
+  "subject.searched": ({ found, exported }, { actor }) =>
+    `${actor} searched for a person's data, and ${exported ? "exported" : "found"} ${some(found, "item")}.`,
   "report.downloaded": ({ report }, { actor }) => `${actor} downloaded report ${report}.`,
   reported: (_, { actor }) => `${actor} reported an event from another gate.`,
 };

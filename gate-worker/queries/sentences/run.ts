@@ -32,15 +32,19 @@ export const RUN_SENTENCES: Sentences = {
   "run.closed": () => "The run ended.",
   "value.attested": ({ source, label }) => `A value entered from ${source ?? "an undeclared source"} as ${label}.`,
   "value.written": ({ label, choice }) => `The model or the caller wrote a value that is ${label}${underPlan(choice)}.`,
-  "value.computed": ({ operation, label, choice }) => `The gate ran "${operation}", and the result is ${label}${underPlan(choice)}.`,
+  "value.computed": ({ operation, label, choice }) =>
+    `The gate ran "${operation}", and the result is ${label}${underPlan(choice)}.`,
   "value.read": ({ value, link }) => `The model read value ${value}, and its context is now ${link.label}.`,
   "plan.recorded": ({ label }) => `A plan was recorded as ${label}.`,
   "plan.branched": ({ plan, condition }) => `Plan ${plan} branched on value ${condition}.`,
   "call.decided": (body, { governance: { policies } }) =>
-    policies.has(body.policy) ? explainVerdict(policies.policy(body.policy), body).sentence : "It names a policy that was never in force.",
+    policies.has(body.policy)
+      ? explainVerdict(policies.policy(body.policy), body).sentence
+      : "It names a policy that was never in force.",
   "call.finished": outcome,
   declassified: declassification,
-  "request.opened": ({ tool, terms }) => `A call of ${tool} was held for ${allOf(terms.map(({ quorum, group }) => `${quorum} of ${group}`))} to sign.`,
+  "request.opened": ({ tool, terms }) =>
+    `A call of ${tool} was held for ${allOf(terms.map(({ quorum, group }) => `${quorum} of ${group}`))} to sign.`,
   "request.signed": ({ decision, request, browserKey }, { actor, tool }) =>
     `${actor} ${SIGNED[decision]} request ${request}${tool ? ` for ${tool}` : ""}${browserKey ? ", with a key kept in a browser" : ""}.`,
   "request.withdrawn": ({ request }) => `Request ${request} was withdrawn.`,

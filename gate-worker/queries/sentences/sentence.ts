@@ -18,4 +18,5 @@ const both = new Intl.ListFormat("en", { type: "conjunction" });
 
 export const allOf = (items: Iterable<string>): string => both.format(items);
 
-export const some = (count: number, noun: string): string => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const some = (count: number, noun: string): string =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
