@@ -19,27 +19,44 @@ const SYSTEMS = ["payables", "expenses", "refunds"];
 const KEYS_PER_SYSTEM = 2;
 const CLERKS = 59;
 const LOOKUPS = 17;
-const RUNS_AT_ONCE = 50;
+const RUNS_AT_ONCE = 200;
+const SIGNED_EVERY = 100;
 const LISTED = "DE89370400440532013000";
 const UNLISTED = "GB33BUKB20201555555555";
 
-const someone = (name: string): Character => ({ name, email: `${name.toLowerCase().replace(" ", "-")}@example.com`, keyKind: "passkey" });
+const someone = (name: string): Character => ({
+  name,
+  email: `${name.toLowerCase().replace(" ", "-")}@example.com`,
+  keyKind: "passkey",
+});
 export const AUDITOR = someone("Auditor All");
 export const NARROW_AUDITOR = someone("Auditor One");
 export const signer = (number: number): Character => someone(`Signer ${number % 6}`);
 
-const keyOf = ({ pseudonyms }: Services, number: number) => `k_${pseudonyms.of("agent", String(number % (SYSTEMS.length * KEYS_PER_SYSTEM)))}`;
+const keyOf = ({ pseudonyms }: Services, number: number) =>
+  `k_${pseudonyms.of("agent", String(number % (SYSTEMS.length * KEYS_PER_SYSTEM)))}`;
 const systemOf = (number: number) => SYSTEMS[number % SYSTEMS.length] ?? "";
 
 export async function setUp(services: Services): Promise<void> {
-  const lookups = Array.from({ length: LOOKUPS }, (_, n) => `tool look_up_${n}(id: Text) up to confidential returns untrusted confidential\nallow any -> look_up_${n}.id`);
+  const lookups = Array.from(
+    { length: LOOKUPS },
+    (_, n) =>
+      `tool look_up_${n}(id: Text) up to confidential returns untrusted confidential\nallow any -> look_up_${n}.id`,
+  );
   const files = new Map([
     [POLICY_PATH, [catalogPolicy("payments").text, ...lookups].join("\n")],
-    [listPath("suppliers"), `iban,name,phone\n${LISTED},Nordwind Papier,1\nFR1420041010050500013M02606,Atelier Brume,2\n`],
+    [
+      listPath("suppliers"),
+      `iban,name,phone\n${LISTED},Nordwind Papier,1\nFR1420041010050500013M02606,Atelier Brume,2\n`,
+    ],
   ]);
   for (const name of SYSTEMS) await createSystem(services, CONSOLE, { name, mode: "enforce", files });
   for (let n = 0; n < SYSTEMS.length * KEYS_PER_SYSTEM; n++) {
-    await createKey(services, CONSOLE, { id: keyOf(services, n), name: `Agent ${n}`, rights: [`gate:${systemOf(n)}`, "attest:user.prompt"] });
+    await createKey(services, CONSOLE, {
+      id: keyOf(services, n),
+      name: `Agent ${n}`,
+      rights: [`gate:${systemOf(n)}`, "attest:user.prompt"],
+    });
     await bringIn(services, signer(n), { groups: ["treasury"] });
   }
   await bringIn(services, AUDITOR, { roles: ["auditor", "operator"] });
@@ -48,19 +65,27 @@ export async function setUp(services: Services): Promise<void> {
 
 /**
  * A run reads an invoice, looks something up, and pays. One payment in ten is blocked and opens a request. One request
- * in five is signed for and used, one in ten is left to expire, and one run in 200 reports no outcome.
+ * in ten is signed for and used, another is left to expire, and one run in 200 reports no outcome.
  */
 function pay(services: Services, session: Session, run: string, number: number): void {
-  const call = (tool: string, passed: Record<string, string>) => decideCalls(session, run, [{ tool, arguments: passed }], {})[0] ?? 0;
+  const call = (tool: string, passed: Record<string, string>) =>
+    decideCalls(session, run, [{ tool, arguments: passed }], {})[0] ?? 0;
   const person = `clerk-${number % CLERKS}@example.com`;
   openRun(services, session, run, { system: systemOf(number), imported: false, person, title: `Invoice ${number}` });
   attest(session, run, { source: "user.prompt", content: `Pay invoice ${number}.`, read: true });
   const [iban, amount] = [number % 10 === 0 ? UNLISTED : LISTED, `${number % 4000}.50 EUR`];
-  finishCall(session, run, call("read_invoice", { path: `${number}.pdf` }), { status: "ok", result: `${amount} to ${iban}` });
-  finishCall(session, run, call(`look_up_${number % LOOKUPS}`, { id: String(number) }), { status: "ok", result: "Delivered" });
+  finishCall(session, run, call("read_invoice", { path: `${number}.pdf` }), {
+    status: "ok",
+    result: `${amount} to ${iban}`,
+  });
+  finishCall(session, run, call(`look_up_${number % LOOKUPS}`, { id: String(number) }), {
+    status: "ok",
+    result: "Delivered",
+  });
   const paid = call("sepa_pay", { iban, amount, reference: `Invoice ${number}` });
-  if (iban === LISTED && number % 200 !== 1) finishCall(session, run, paid, { status: "ok", reference: `bank-${number}` });
-  if (number % RUNS_AT_ONCE !== 0 && number % 100 !== 10) closeRun(session, run);
+  if (iban === LISTED && number % 200 !== 1)
+    finishCall(session, run, paid, { status: "ok", reference: `bank-${number}` });
+  if (number % SIGNED_EVERY !== 0 && number % 100 !== 10) closeRun(session, run);
 }
 
 async function play(services: Services, number: number): Promise<void> {
@@ -73,8 +98,12 @@ async function play(services: Services, number: number): Promise<void> {
     work: (session) => pay(services, session, run, number),
     reply: ({ events }) => events.find(({ type }) => type === "request.opened")?.index,
   });
-  if (request === undefined || number % RUNS_AT_ONCE !== 0) return;
-  for (const turn of [0, 1]) await signAs(services, signerOf(services, signer(number / RUNS_AT_ONCE + turn)), { request, reason: "Called back" });
+  if (request === undefined || number % SIGNED_EVERY !== 0) return;
+  for (const turn of [0, 1])
+    await signAs(services, signerOf(services, signer(number / SIGNED_EVERY + turn)), {
+      request,
+      reason: "Called back",
+    });
   const work = (session: Session) => {
     resumeCall(session, run, request);
     finishCall(session, run, session.events[0]?.index ?? 0, { status: "ok", reference: `bank-${number}` });

@@ -1,0 +1,73 @@
+import { idOf } from "../cli/demo/cast.ts";
+import { CONSOLE } from "../flow/events/scalars.ts";
+import { listView } from "../gate-worker/queries/list.ts";
+import { readerOf } from "../gate-worker/queries/reader.ts";
+import type { Services } from "../gate-worker/services.ts";
+import { loginsOf } from "../gate-worker/sign-in/login.ts";
+import { AUDITOR, NARROW_AUDITOR, signer } from "./explorer-ledger.ts";
+
+/** A page as a browser asks for it. */
+export interface Visit {
+  readonly path: string;
+  readonly cookie: string;
+}
+
+const filtered = (path: string, q: string, more: Record<string, string> = {}) =>
+  `${path}?${new URLSearchParams({ q, ...more })}`;
+
+/** The pages and filters that are timed, by name, with the ids that they have in this ledger. */
+export async function visitsTo(services: Services): Promise<Map<string, Visit>> {
+  const logins = await loginsOf(services);
+  const cookieOf = async (person: string) =>
+    (await logins.start(person, "invite")).map((header) => header.split(";", 1)[0]).join("; ");
+  const middle = Math.floor(services.log.head.size / 2);
+  const callNear = async (query: string) => {
+    const { rows } = await listView(
+      services,
+      readerOf(services, CONSOLE),
+      "calls",
+      { query },
+      { before: middle, limit: 1 },
+    );
+    if (!rows[0]) throw new Error(`The ledger is too small to have a call with ${query}.`);
+    return rows[0];
+  };
+  const [blocked, signed] = [await callNear("verdict:block"), await callNear(`signer:${signer(0).email}`)];
+  const last = { last: "1" };
+
+  const paths = {
+    overview: "/",
+    events: "/events",
+    "events, middle page": `/events?before=${middle}`,
+    "events, last page": filtered("/events", "", last),
+    "events, five filters": filtered(
+      "/events",
+      'principal:"Agent 0" verdict:block tool:sepa_pay after:90d -via:import',
+    ),
+    "events, negated, last page": filtered("/events", "-type:call.decided,call.finished -system:refunds", last),
+    "events, no match": filtered("/events", "verdict:block tool:read_invoice"),
+    "events of a run": filtered("/events", `run:${blocked.run}`),
+    "a blocked call": `/events/${blocked.index}`,
+    "a signed call": `/events/${signed.index}`,
+    "calls with totals": "/calls",
+    "calls, last page": filtered("/calls", "", last),
+    "calls of a person": filtered("/calls", "person:clerk-7@example.com tool:sepa_pay"),
+    "calls with no outcome": filtered("/calls", "outcome:missing"),
+    "calls, sample": filtered("/calls", "tool:sepa_pay", { seed: "audit", size: "25" }),
+    trust: "/trust",
+    "trust, last page": filtered("/trust", "", last),
+    "trust, typed": filtered("/trust", "kind:typed after:90d"),
+    principals: "/principals",
+    signers: "/principals/signers",
+    access: "/principals/access",
+    "a key": `/principals/${blocked.actor.id}`,
+    "a person": `/principals/${blocked.person?.id}`,
+    findings: "/findings",
+    approvals: "/approvals",
+  };
+  const [cookie, narrow] = [await cookieOf(idOf(services, AUDITOR)), await cookieOf(idOf(services, NARROW_AUDITOR))];
+  return new Map([
+    ...Object.entries(paths).map(([name, path]): [string, Visit] => [name, { path, cookie }]),
+    ["calls, for a reader of one system", { path: "/calls", cookie: narrow }],
+  ]);
+}
