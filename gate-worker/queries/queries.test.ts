@@ -159,7 +159,7 @@ describe.each(DATABASES)("the explorer's queries, on $name", (kind) => {
     const { rows } = await list("trust", 'principal:"Bea" kind:signed');
     expect(rows).toMatchObject([
       {
-        summary: "sepa_pay.iban was endorsed on the signature of Bea and Cem.",
+        summary: "Bea and Cem endorsed sepa_pay.iban.",
         answerable: [{ name: "Bea", part: "signer" }, { name: "Cem" }],
         served: {
           index: signed.call,
