@@ -33,8 +33,9 @@ function show(tone: string, headline: string, lists: Record<string, readonly str
   );
 }
 
-function showVerdict({ ok, trusted, headline, proved, notProved, flaws }: Verdict): void {
-  show(ok ? (trusted ? "good" : "weak") : "bad", headline, {
+function showVerdict({ ok, standing, headline, proved, notProved, flaws }: Verdict): void {
+  const isStrong = standing === "witnessed" || standing === "anchored";
+  show(ok ? (isStrong ? "good" : "weak") : "bad", headline, {
     "What is wrong": flaws.map(({ message }) => message),
     Proved: proved,
     "Not proved": notProved,

@@ -3,7 +3,7 @@ import type { Trust } from "../../ledger/format/trust.ts";
 import { Flaw, messageOf } from "../archive/files.ts";
 import { count, utc } from "../pack/describe-scope.ts";
 import { parseEvent } from "./read-events.ts";
-import { failure, printable, type Verdict } from "./verdict.ts";
+import { failure, printable, STANDINGS, type Verdict } from "./verdict.ts";
 import { verifyProof } from "./verify-proof.ts";
 
 /** A leaf in base64, the longest proof, and a checkpoint. */
@@ -16,11 +16,12 @@ export function proofVerdict(sha256: Sha256, file: string, text: string, trust: 
     const event = parseEvent(leaf);
     if (typeof event === "string" || event.index !== index) throw new Error(`Its leaf is not event ${index}.`);
     if (trust.quorum && !hasQuorum) throw new Error("The witnesses of your trust file did not cosign its checkpoint.");
-    const standing = hasQuorum ? "Verified and witnessed" : "Verified, but only signed";
+    const standing = hasQuorum ? "witnessed" : "signed";
     return {
       ok: true,
       trusted: true,
-      headline: printable(`${standing}: event ${index} of ${origin}.`),
+      standing,
+      headline: printable(`${STANDINGS[standing]}: event ${index} of ${origin}.`),
       through: index,
       proved: [
         `Event ${index} (${event.type}, ${utc(event.time)}) is in the signed tree of ${count(size, "event")}.`,

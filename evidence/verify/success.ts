@@ -6,7 +6,7 @@ import type { Accounted } from "./account.ts";
 import type { Tally } from "./check-events.ts";
 import type { Clocks } from "./clocks.ts";
 import type { Coverage } from "./coverage.ts";
-import { printable, type Verdict } from "./verdict.ts";
+import { printable, STANDINGS, type Standing, type Verdict } from "./verdict.ts";
 
 export interface Findings extends Accounted {
   readonly trusted: boolean;
@@ -17,18 +17,20 @@ export interface Findings extends Accounted {
   readonly attachments: { readonly proved: readonly string[]; readonly unchecked: readonly string[] };
 }
 
-export const SELF_CONSISTENCY =
+const SELF_CONSISTENCY =
   "That this is the real log. The keys came from the evidence itself, so this proves only self-consistency: anyone can make such a log. Give a trust file.";
 
 /** Puts into words what a pack without a flaw proves, and what it does not. */
 export function success(findings: Findings): Verdict {
   const { trusted, manifest, tally } = findings;
+  const standing = standingOf(findings);
   const extent = `${describeScope(manifest.scope)}, of ${manifest.origin}`;
   const sentences = (lines: Sentence[]) => lines.flatMap((line) => (line ? [printable(line)] : []));
   return {
     ok: true,
     trusted,
-    headline: printable(`${standing(findings)}: ${extent}.`),
+    standing,
+    headline: printable(`${STANDINGS[standing]}: ${extent}.`),
     through: tally.last.index,
     proved: sentences(proved(findings)),
     notProved: sentences(notProved(findings)),
@@ -38,11 +40,11 @@ export function success(findings: Findings): Verdict {
 
 type Sentence = string | false | undefined;
 
-function standing({ trusted, coverage, tally }: Findings): string {
-  if (!trusted) return "Self-consistent only";
-  if (coverage.witnessed > tally.last.index) return "Verified and witnessed";
-  if (coverage.stamped > tally.last.index) return "Verified and anchored";
-  return coverage.unchecked > 0 ? "Verified but for its Sigstore anchors" : "Verified, but only signed";
+function standingOf({ trusted, coverage, tally }: Findings): Standing {
+  if (!trusted) return "self-consistent";
+  if (coverage.witnessed > tally.last.index) return "witnessed";
+  if (coverage.stamped > tally.last.index) return "anchored";
+  return coverage.unchecked > 0 ? "partly-checked" : "signed";
 }
 
 function proved({ manifest, signer, tally, coverage, since, attachments }: Findings): Sentence[] {

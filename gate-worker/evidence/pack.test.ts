@@ -67,7 +67,7 @@ describe("a pack", () => {
   });
 
   it("proves only self-consistency without a trust file, and fails under another log's key", async () => {
-    expect(await verifyFiles(whole)).toMatchObject({ ok: true, trusted: false, headline: /^Self-consistent only/ });
+    expect(await verifyFiles(whole)).toMatchObject({ ok: true, trusted: false, standing: "self-consistent" });
     const other = "example.com/ledger+1d00839f+AfWZfp6tRcRYD9F6350CZ+gRbx9yZQEUtt05h3yPbxTF";
     expect(flawsOf(await verifyFiles(whole, other))).toContain("No trusted key signed");
   });

@@ -13,7 +13,7 @@ export const MAX_TRUST_BYTES = 1024 * 1024;
 
 export function parseTrust(sha256: Sha256, text: string): Trust {
   const reader = new TrustReader(sha256);
-  for (const [at, line] of text.split("\n").entries()) {
+  for (const [at, line] of text.split(/\r\n?|\n/).entries()) {
     const [keyword = "", ...fields] = line.trim().split(/[ \t]+/);
     if (keyword === "" || keyword.startsWith("#")) continue;
     try {
