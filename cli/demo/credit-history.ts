@@ -27,7 +27,8 @@ const SURNAMES = ["Halvorsen", "Moreau", "Kovač", "Oliveira", "Brandt"];
 const PROFILE = {
   provider: "Fictional Lending Software GmbH",
   deployer: "Fictional Savings Bank AG",
-  purpose: "Assesses the creditworthiness of people who apply for a consumer loan, and grants loans of up to 10,000 EUR.",
+  purpose:
+    "Assesses the creditworthiness of people who apply for a consumer loan, and grants loans of up to 10,000 EUR.",
   model: "scripted-credit-model-1",
   version: "0.9.2",
   oversight: "The underwriting team, which decides every refusal and every larger loan, and can stop the system.",
@@ -43,8 +44,16 @@ function applicationOf(serial: number): Application {
 
 function underwriting(serial: number, { euros }: Application): Signing {
   const signing = { by: serial % 2 ? ZOFIA : NIKOS, afterMs: (11 + ((serial * 17) % 48)) * MINUTE_MS };
-  if (serial % 5 === 0) return { ...signing, decision: "reject", reason: "The bureau's file is out of date. I will assess this one myself." };
-  const reason = euros > 10_000 ? "Checked against three payslips and the debt ratio." : "Two defaults in the last year. The refusal stands.";
+  if (serial % 5 === 0)
+    return {
+      ...signing,
+      decision: "reject",
+      reason: "The bureau's file is out of date. I will assess this one myself.",
+    };
+  const reason =
+    euros > 10_000
+      ? "Checked against three payslips and the debt ratio."
+      : "Two defaults in the last year. The refusal stands.";
   return { ...signing, reason };
 }
 
@@ -83,7 +92,11 @@ export class CreditHistory {
 
   async #found(): Promise<CreditAgent> {
     const { services } = this.#stage;
-    await createSystem(services, CONSOLE, { name: CREDIT, mode: "observe", files: new Map([[POLICY_PATH, CREDIT_POLICY]]) });
+    await createSystem(services, CONSOLE, {
+      name: CREDIT,
+      mode: "observe",
+      files: new Map([[POLICY_PATH, CREDIT_POLICY]]),
+    });
     await bringIn(services, RADKA, { roles: ["compliance"] });
     await bringIn(services, ZOFIA, { roles: ["operator"], groups: ["underwriting"], systems: [CREDIT] });
     await bringIn(services, NIKOS, { groups: ["underwriting"], systems: [CREDIT] });
@@ -102,7 +115,11 @@ export class CreditHistory {
     const { services } = this.#stage;
     const target = { cause: "subject", identifiers: [applicationOf(0).email] } as const;
     const { digest } = await previewErasure(services, officer, { target });
-    await erase(services, officer, { target, previewed: digest, reason: "Request DSR-0017. The application was withdrawn." });
+    await erase(services, officer, {
+      target,
+      previewed: digest,
+      reason: "Request DSR-0017. The application was withdrawn.",
+    });
   }
 }
 

@@ -4,6 +4,7 @@ import { writeBankStatement } from "./bank-statement.ts";
 import { LENA, OMAR } from "./cast.ts";
 import { DAY_MS } from "./clock.ts";
 import { foundCompany } from "./company.ts";
+import { CreditHistory } from "./credit-history.ts";
 import { honestInvoice, SUPPLIERS } from "./invoices.ts";
 import { PayablesAgent } from "./payables-agent.ts";
 import { SCENES } from "./scenes.ts";
@@ -43,6 +44,7 @@ export async function writeHistory(
   );
   await foundCompany(stage);
   const agent = await PayablesAgent.start(stage, "Payables agent");
+  const credit = new CreditHistory(stage);
 
   for (let daysAgo = HISTORY_DAYS; daysAgo > 0; daysAgo--) {
     clock.goTo(daysAgo, 7);
@@ -53,6 +55,7 @@ export async function writeHistory(
       clock.goTo(daysAgo, 11 + (daysAgo % 5) / 3);
       await scene(stage, agent);
     }
+    await credit.play(daysAgo);
     onProgress(HISTORY_DAYS - daysAgo + 1, HISTORY_DAYS);
   }
   clock.returnToPresent();

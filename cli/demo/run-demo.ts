@@ -6,6 +6,7 @@ import type { Terminal } from "../terminal.ts";
 import { statementPath } from "./bank-statement.ts";
 import { idOf, VISITOR } from "./cast.ts";
 import { DemoClock } from "./clock.ts";
+import { orderCreditReport } from "./credit-history.ts";
 import { claimDemoFolder, markHistoryWritten } from "./folder.ts";
 import { HISTORY_DAYS, writeHistory } from "./history.ts";
 import { PayablesAgent } from "./payables-agent.ts";
@@ -18,6 +19,7 @@ async function present(stage: Stage, agent: PayablesAgent, terminal: Terminal): 
   terminal.print("The Flowledger demo. Every person, company and account in it is fiction.\n");
   const waiting = await playToday(stage, agent, terminal);
   const stopWitness = await startDemoWitness(services);
+  await orderCreditReport(services);
   terminal.print(`\n${DEMO_WITNESS_NOTE}\nA bank statement to reconcile: ${statementPath(services.folder)}`);
   terminal.print(
     `Flowledger is listening on ${url}\nSign in with every role: ${demoLink(services, idOf(services, VISITOR))}`,

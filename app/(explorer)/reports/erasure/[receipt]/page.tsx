@@ -1,0 +1,54 @@
+import { forbidden, notFound } from "next/navigation";
+import { PrintButton } from "../../../../../components/sample/print-button.tsx";
+import { Card } from "../../../../../components/ui/card.tsx";
+import { EventLink } from "../../../../../components/ui/event-link.tsx";
+import { PageHeader } from "../../../../../components/ui/page-header.tsx";
+import { PrincipalLink } from "../../../../../components/ui/principal-link.tsx";
+import { Time } from "../../../../../components/ui/time.tsx";
+import { complianceOf } from "../../../../../flow/governance/compliance.ts";
+import { receiptOf } from "../../../../../gate-worker/compliance/erasure/receipt.ts";
+import { namesOf } from "../../../../../gate-worker/queries/names.ts";
+import { liveServices } from "../../../../../gate-worker/services.ts";
+import { maySee } from "../../../../../gate-worker/sign-in/viewer.ts";
+import type { PageProps } from "../../../../parameters.ts";
+import { requireViewer } from "../../../../viewer.ts";
+
+export const metadata = { title: "Receipt of an erasure" };
+
+function Lines({ title, lines }: { title: string; lines: readonly string[] }) {
+  return (
+    <Card title={title}>
+      <ul className="flex list-disc flex-col gap-1.5 pl-5">
+        {lines.map((line) => (
+          <li key={line}>{line}</li>
+        ))}
+      </ul>
+    </Card>
+  );
+}
+
+export default async function ReceiptPage({ params }: PageProps<"receipt">) {
+  const viewer = await requireViewer("compliance");
+  if (!maySee(viewer, ["compliance"])) forbidden();
+  const services = liveServices();
+  const { receipt } = await params;
+  const erasure = complianceOf(services.gate.governance).erasures.find(({ index }) => String(index) === receipt);
+  if (!erasure) notFound();
+  const { headline, erased, kept } = receiptOf(erasure);
+  const named = await namesOf(services, [erasure.actor]);
+  return (
+    <div className="flex max-w-4xl flex-col gap-5">
+      <PageHeader
+        parent={{ href: "/reports/erasure", name: "Erasure" }}
+        name="Receipt"
+        title={headline}
+        actions={<PrintButton />}
+      >
+        By <PrincipalLink {...named(erasure.actor)} />, <Time value={erasure.time} withZone /> (
+        <EventLink index={erasure.index} />)
+      </PageHeader>
+      {erased.length > 0 && <Lines title="Destroyed" lines={erased} />}
+      <Lines title="Kept, and why" lines={kept} />
+    </div>
+  );
+}

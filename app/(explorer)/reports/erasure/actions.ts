@@ -1,0 +1,28 @@
+"use server";
+
+import { redirect } from "next/navigation";
+import type { PreviewResult } from "../../../../components/reports/erasure-form.tsx";
+import { erase } from "../../../../gate-worker/compliance/erasure/erase.ts";
+import { previewErasure } from "../../../../gate-worker/compliance/erasure/preview.ts";
+import { liveServices } from "../../../../gate-worker/services.ts";
+import { attempt, textOf } from "../../../attempt.ts";
+import { requireViewer } from "../../../viewer.ts";
+import { erasureRequestIn } from "./request.ts";
+
+export async function preview(data: FormData): Promise<PreviewResult> {
+  const viewer = await requireViewer("compliance");
+  return attempt(
+    async (): Promise<PreviewResult> => ({
+      preview: await previewErasure(liveServices(), viewer.person, erasureRequestIn(data)),
+    }),
+  );
+}
+
+export async function confirm(data: FormData) {
+  const viewer = await requireViewer("compliance");
+  return attempt(async () => {
+    const order = { ...erasureRequestIn(data), reason: textOf(data, "reason"), previewed: textOf(data, "previewed") };
+    const receipt = await erase(liveServices(), viewer.person, order);
+    redirect(`/reports/erasure/${receipt.index}`);
+  });
+}

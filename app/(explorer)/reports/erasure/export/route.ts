@@ -1,0 +1,14 @@
+import { exportFound } from "../../../../../gate-worker/compliance/erasure/export-subject.ts";
+import { liveServices } from "../../../../../gate-worker/services.ts";
+import { requireViewer } from "../../../../viewer.ts";
+import { attachment } from "../../attachment.ts";
+import { erasureRequestIn } from "../request.ts";
+
+export async function POST(request: Request): Promise<Response> {
+  const viewer = await requireViewer("compliance");
+  const data = await request.formData().catch(() => new FormData());
+  return attachment(async () => {
+    const { lines } = await exportFound(liveServices(), viewer.person, erasureRequestIn(data).target);
+    return { name: "subject-export.jsonl", type: "application/x-ndjson", chunks: lines };
+  });
+}

@@ -1,0 +1,60 @@
+import { forbidden } from "next/navigation";
+import { ErasureForm } from "../../../../components/reports/erasure-form.tsx";
+import { ReportTabs } from "../../../../components/reports/tabs.tsx";
+import { Card } from "../../../../components/ui/card.tsx";
+import { Link } from "../../../../components/ui/link.tsx";
+import { PageHeader } from "../../../../components/ui/page-header.tsx";
+import { PrincipalLink } from "../../../../components/ui/principal-link.tsx";
+import { Empty } from "../../../../components/ui/states.tsx";
+import { Time } from "../../../../components/ui/time.tsx";
+import { complianceOf } from "../../../../flow/governance/compliance.ts";
+import { receiptOf } from "../../../../gate-worker/compliance/erasure/receipt.ts";
+import { namesOf } from "../../../../gate-worker/queries/names.ts";
+import { liveServices } from "../../../../gate-worker/services.ts";
+import { clearanceOf, maySee } from "../../../../gate-worker/sign-in/viewer.ts";
+import { requireViewer } from "../../../viewer.ts";
+import { confirm, preview } from "./actions.ts";
+
+export const metadata = { title: "Subject search and erasure" };
+
+export default async function ErasurePage() {
+  const viewer = await requireViewer("compliance");
+  if (!maySee(viewer, ["compliance"])) forbidden();
+  const services = liveServices();
+  const erasures = complianceOf(services.gate.governance).erasures.toReversed();
+  const named = await namesOf(
+    services,
+    erasures.map(({ actor }) => actor),
+  );
+  return (
+    <>
+      <PageHeader
+        name="Subject search and erasure"
+        title="Find what is stored about a person, then export it or erase it."
+      >
+        Erasure destroys content and its salts. The events stay, and every proof and signature still verifies.
+      </PageHeader>
+      <ReportTabs viewer={viewer} current="Subject search and erasure" />
+      <div className="flex max-w-4xl flex-col gap-5">
+        <ErasureForm
+          preview={preview}
+          confirm={confirm}
+          mayExport={clearanceOf(viewer, undefined, ["compliance"]) === "secret"}
+        />
+        <Card title="Receipts" flush>
+          {erasures.length === 0 && <Empty title="Nothing has been erased yet" />}
+          <ul className="divide-y">
+            {erasures.map((erasure) => (
+              <li key={erasure.index} className="px-4 py-3">
+                <Link href={`/reports/erasure/${erasure.index}`}>{receiptOf(erasure).headline}</Link>
+                <p className="mt-1 text-[13px] text-muted">
+                  By <PrincipalLink {...named(erasure.actor)} />, <Time value={erasure.time} />
+                </p>
+              </li>
+            ))}
+          </ul>
+        </Card>
+      </div>
+    </>
+  );
+}

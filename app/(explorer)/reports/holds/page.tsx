@@ -1,0 +1,85 @@
+import { HoldItem } from "../../../../components/reports/hold-item.tsx";
+import { PeriodFields } from "../../../../components/reports/period-fields.tsx";
+import { ReportTabs } from "../../../../components/reports/tabs.tsx";
+import { ActionForm, SubmitButton } from "../../../../components/ui/action-form.tsx";
+import { Card } from "../../../../components/ui/card.tsx";
+import { SelectField, TextField } from "../../../../components/ui/field.tsx";
+import { PageHeader } from "../../../../components/ui/page-header.tsx";
+import { Empty } from "../../../../components/ui/states.tsx";
+import { counted } from "../../../../components/ui/wording.ts";
+import { REPORTING_ROLES } from "../../../../flow/governance/permit-compliance.ts";
+import { listHolds } from "../../../../gate-worker/compliance/holds.ts";
+import { namesOf } from "../../../../gate-worker/queries/names.ts";
+import { liveServices } from "../../../../gate-worker/services.ts";
+import { maySee } from "../../../../gate-worker/sign-in/viewer.ts";
+import { viewerTimeZone } from "../../../preferences.ts";
+import { requireViewer } from "../../../viewer.ts";
+import { place, release } from "./actions.ts";
+
+export const metadata = { title: "Legal holds" };
+
+export default async function HoldsPage() {
+  const viewer = await requireViewer(...REPORTING_ROLES);
+  const [services, timeZone] = [liveServices(), await viewerTimeZone()];
+  const holds = (await listHolds(services)).filter(({ placed }) => maySee(viewer, REPORTING_ROLES, placed.body.system));
+  const named = await namesOf(
+    services,
+    holds.flatMap(({ placed, released }) => [placed.actor, released?.actor]),
+  );
+  const systems = [...services.gate.governance.systems.keys()]
+    .filter((system) => maySee(viewer, ["compliance"], system))
+    .sort();
+  const inForce = holds.filter(({ released }) => !released).length;
+  return (
+    <>
+      <PageHeader
+        name="Legal holds"
+        title={
+          inForce === 0
+            ? "No legal hold is in force."
+            : `${counted(inForce, "legal hold is", "legal holds are")} in force.`
+        }
+      >
+        What a hold covers can be neither erased nor purged until it is released.
+      </PageHeader>
+      <ReportTabs viewer={viewer} current="Legal holds" />
+      {systems.length > 0 && (
+        <Card title="Place a hold">
+          <ActionForm action={place}>
+            <div className="grid gap-3 sm:grid-cols-2 xl:grid-cols-4">
+              <SelectField name="system" label="System">
+                {systems.map((system) => (
+                  <option key={system}>{system}</option>
+                ))}
+              </SelectField>
+              <PeriodFields timeZone={timeZone} withoutEnd="the future too" />
+              <TextField name="run" label="Or one run" placeholder="r_…" hint="In place of the system and the days" />
+              <TextField
+                name="reason"
+                label="Reason"
+                className="xl:col-span-3"
+                hint="Such as a case number. Reports leave it out"
+                required
+              />
+            </div>
+            <SubmitButton>Place the hold</SubmitButton>
+          </ActionForm>
+        </Card>
+      )}
+      <Card title="Holds so far" flush>
+        {holds.length === 0 && <Empty title="No hold has been placed" />}
+        <ul className="divide-y">
+          {holds.map((hold) => (
+            <HoldItem
+              key={hold.placed.index}
+              hold={hold}
+              named={named}
+              timeZone={timeZone}
+              release={systems.includes(hold.placed.body.system) ? release : undefined}
+            />
+          ))}
+        </ul>
+      </Card>
+    </>
+  );
+}

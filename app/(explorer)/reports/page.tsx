@@ -1,0 +1,91 @@
+import { FileText } from "lucide-react";
+import { KeepFresh } from "../../../components/list/refresh.tsx";
+import { PeriodFields } from "../../../components/reports/period-fields.tsx";
+import { ReportTable } from "../../../components/reports/report-table.tsx";
+import { ReportTabs } from "../../../components/reports/tabs.tsx";
+import { ActionForm, SubmitButton } from "../../../components/ui/action-form.tsx";
+import { Card } from "../../../components/ui/card.tsx";
+import { SelectField } from "../../../components/ui/field.tsx";
+import { Link } from "../../../components/ui/link.tsx";
+import { Notice } from "../../../components/ui/notice.tsx";
+import { PageHeader } from "../../../components/ui/page-header.tsx";
+import { Empty } from "../../../components/ui/states.tsx";
+import { listed } from "../../../components/ui/wording.ts";
+import { profileOf } from "../../../evidence/report/figures/changes.ts";
+import { complianceOf } from "../../../flow/governance/compliance.ts";
+import { REPORTING_ROLES } from "../../../flow/governance/permit-compliance.ts";
+import { namesOf } from "../../../gate-worker/queries/names.ts";
+import { liveServices } from "../../../gate-worker/services.ts";
+import { maySee } from "../../../gate-worker/sign-in/viewer.ts";
+import { viewerTimeZone } from "../../preferences.ts";
+import { requireViewer } from "../../viewer.ts";
+import { order } from "./actions.ts";
+import { shownReports } from "./shown-reports.ts";
+
+export const metadata = { title: "Reports" };
+
+async function Reports() {
+  const services = liveServices();
+  const { governance } = services.gate;
+  const { profiles, reports: ordered } = complianceOf(governance);
+  const systems = [...governance.systems.keys()].sort();
+  if (systems.length === 0)
+    return <Empty title="There is no system yet">Register one with flowledger system create.</Empty>;
+  const incomplete = systems.filter((system) => profileOf(profiles.get(system)).missing.length > 0);
+  const reports = await shownReports(services, [...ordered.values()].reverse());
+  const named = await namesOf(
+    services,
+    reports.map(({ ordered }) => ordered.actor),
+  );
+  return (
+    <>
+      <Card title="Make a report" description="It is made in the background, and you can leave this page meanwhile.">
+        <ActionForm action={order}>
+          <div className="grid gap-3 sm:grid-cols-2 xl:grid-cols-4">
+            <SelectField name="system" label="System">
+              {systems.map((system) => (
+                <option key={system}>{system}</option>
+              ))}
+            </SelectField>
+            <PeriodFields timeZone={await viewerTimeZone()} withoutEnd="until now" />
+          </div>
+          {incomplete.length > 0 && (
+            <p className="text-[13px] text-muted">
+              The <Link href="/reports/profiles">profile</Link> is incomplete for {listed(incomplete)}. A report uses
+              the profile as it was at the period's end, and lists what is missing as a gap.
+            </p>
+          )}
+          <SubmitButton>Make the report</SubmitButton>
+        </ActionForm>
+      </Card>
+      <Card title="Reports so far" flush>
+        {reports.length > 0 ? (
+          <ReportTable reports={reports} named={named} />
+        ) : (
+          <Empty icon={FileText} title="No report has been made yet" />
+        )}
+      </Card>
+      {reports.some(({ ended }) => !ended) && <KeepFresh />}
+    </>
+  );
+}
+
+export default async function ReportsPage() {
+  const viewer = await requireViewer(...REPORTING_ROLES);
+  return (
+    <>
+      <PageHeader name="Reports" title="Pick a system and a period, and get one file to hand to an authority.">
+        Evidence for Article 12 of the EU AI Act: a PDF, its tables, the events behind them and a verifier that works
+        offline.
+      </PageHeader>
+      <ReportTabs viewer={viewer} current="Reports" />
+      {maySee(viewer, REPORTING_ROLES) ? (
+        <Reports />
+      ) : (
+        <Notice title="Reports need a grant on all systems.">
+          A report encloses every event of its period, whichever system it is of, to prove that none is missing.
+        </Notice>
+      )}
+    </>
+  );
+}

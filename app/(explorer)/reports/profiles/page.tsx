@@ -1,0 +1,76 @@
+import { ProfileForm } from "../../../../components/reports/profile-form.tsx";
+import { ReportTabs } from "../../../../components/reports/tabs.tsx";
+import { Card } from "../../../../components/ui/card.tsx";
+import { EventLink } from "../../../../components/ui/event-link.tsx";
+import { PageHeader } from "../../../../components/ui/page-header.tsx";
+import { Empty } from "../../../../components/ui/states.tsx";
+import { Time } from "../../../../components/ui/time.tsx";
+import { counted } from "../../../../components/ui/wording.ts";
+import { profileOf } from "../../../../evidence/report/figures/changes.ts";
+import { complianceOf } from "../../../../flow/governance/compliance.ts";
+import { REPORTING_ROLES } from "../../../../flow/governance/permit-compliance.ts";
+import { readProfile } from "../../../../gate-worker/compliance/profile.ts";
+import { liveServices } from "../../../../gate-worker/services.ts";
+import { maySee } from "../../../../gate-worker/sign-in/viewer.ts";
+import { requireViewer } from "../../../viewer.ts";
+import { saveProfile } from "./actions.ts";
+
+export const metadata = { title: "System profiles" };
+
+export default async function ProfilesPage() {
+  const viewer = await requireViewer(...REPORTING_ROLES);
+  const services = liveServices();
+  const { governance } = services.gate;
+  const names = [...governance.systems.keys()].filter((system) => maySee(viewer, REPORTING_ROLES, system)).sort();
+  const systems = await Promise.all(
+    names.map(async (system) => ({ system, ...(await readProfile(services, system)) })),
+  );
+  const complete = systems.filter(({ set }) => profileOf(set).missing.length === 0).length;
+  return (
+    <>
+      <PageHeader
+        name="System profiles"
+        title={`${complete} of ${counted(systems.length, "system")} ${complete === 1 ? "has" : "have"} a complete profile.`}
+      >
+        A profile says what a system is, who answers for it and how long its content is kept. Each save is an event.
+      </PageHeader>
+      <ReportTabs viewer={viewer} current="System profiles" />
+      {systems.length === 0 && (
+        <Empty title="There is no system yet">Register one with flowledger system create.</Empty>
+      )}
+      {systems.map(({ system, set, profile }) => {
+        const purge = complianceOf(governance).purges.get(system);
+        const description = (
+          <>
+            {set ? (
+              <>
+                Saved <Time value={set.time} /> (<EventLink index={set.index} />
+                ).
+              </>
+            ) : (
+              "No profile has been saved."
+            )}
+            {purge && (
+              <>
+                {" "}
+                Content from before {purge.body.before.slice(0, 10)} is purged (<EventLink index={purge.index} />
+                ).
+              </>
+            )}
+          </>
+        );
+        return (
+          <Card key={system} id={system} title={system} description={description} className="max-w-4xl">
+            <ProfileForm
+              action={saveProfile}
+              system={system}
+              profile={profile}
+              version={set?.index}
+              mayEdit={maySee(viewer, ["compliance"], system)}
+            />
+          </Card>
+        );
+      })}
+    </>
+  );
+}

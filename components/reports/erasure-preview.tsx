@@ -1,0 +1,77 @@
+import { Download } from "lucide-react";
+import type { Preview } from "../../gate-worker/compliance/erasure/preview.ts";
+import { ActionForm, type ActionResult, SubmitButton } from "../ui/action-form.tsx";
+import { Button } from "../ui/button.tsx";
+import { Card } from "../ui/card.tsx";
+import { Checkbox, TextField } from "../ui/field.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { counted, formatCount } from "../ui/wording.ts";
+import { PlaceTable } from "./place-table.tsx";
+
+/** More would make the page slow. */
+const PLACES_SHOWN = 1000;
+
+export interface Shown {
+  readonly preview: Preview;
+  /** The search as it was sent. Identifiers are posted, and never put in an address. */
+  readonly asked: readonly [string, string][];
+}
+
+interface PreviewProps {
+  shown: Shown;
+  confirm(data: FormData): Promise<ActionResult>;
+  mayExport: boolean;
+}
+
+export function ErasurePreview({ shown: { preview, asked }, confirm, mayExport }: PreviewProps) {
+  const { erases, keeps, places, warnings, digest } = preview;
+  const search = asked.map(([name, value]) => <input key={name} type="hidden" name={name} value={value} />);
+  const exporting = (
+    <form method="post" action="/reports/erasure/export" className="flex flex-wrap items-center gap-2">
+      {search}
+      {!mayExport && <span className="text-muted">An export needs the clearance for secret content</span>}
+      <Button type="submit" disabled={!mayExport}>
+        <Download />
+        Export what was found
+      </Button>
+    </form>
+  );
+  if (places.length === 0)
+    return <Notice title="Nothing was found.">Try other spellings, or the surname alone.</Notice>;
+  return (
+    <Card
+      title={`Preview: ${counted(erases, "item")} would be erased, and ${formatCount(keeps)} kept`}
+      description="An item is one piece of content at one event. Nothing is erased yet."
+      actions={exporting}
+    >
+      <div className="flex flex-col gap-3">
+        <PlaceTable places={places.slice(0, PLACES_SHOWN)} />
+        {places.length > PLACES_SHOWN && (
+          <p className="text-muted">
+            These are the first {formatCount(PLACES_SHOWN)} of {formatCount(places.length)} places. The export has them
+            all.
+          </p>
+        )}
+        {warnings.map((warning) => (
+          <Notice key={warning} tone="warning">
+            {warning}
+          </Notice>
+        ))}
+        <ActionForm action={confirm}>
+          {search}
+          <input type="hidden" name="previewed" value={digest} />
+          <TextField
+            name="reason"
+            label="Reason"
+            hint="It is kept, so cite a case number and not the person"
+            required
+          />
+          <Checkbox name="understood" label="I understand that this cannot be undone" required />
+          <SubmitButton variant="danger">
+            {erases > 0 ? `Erase ${counted(erases, "item")}` : "Record that nothing could be erased"}
+          </SubmitButton>
+        </ActionForm>
+      </div>
+    </Card>
+  );
+}
