@@ -106,6 +106,11 @@ test("a blocked payment and a blocked mail go ahead once they are signed", async
     await cem.setViewportSize({ width: 390, height: 844 });
     await visit(cem, first.url);
     await button(cem, "Create passkey").click();
+    await expect(reasonOf(cem)).toBeVisible();
+    await cem.context().clearCookies();
+    await visit(cem, first.url);
+    await cem.getByRole("button", { name: /passkey/ }).click();
+    await expect(cem, "the link survives sign-in").toHaveURL(first.url);
     await expect(button(cem, "Sign and approve")).toBeDisabled();
     expect(await cem.content()).not.toContain(NEW_IBAN);
     await expectFitsPhone(cem, "request-withheld");
@@ -139,7 +144,7 @@ test("a blocked payment and a blocked mail go ahead once they are signed", async
     const mail = await attempt(INVOICE, { tool: "send_email", arguments: sent });
     expect((await mail.resume()).proceed).toBe(false);
     await visit(bea, mail.url);
-    await expect(bea.getByText(/releases .*“body” as internal/)).toBeVisible();
+    await expect(bea.getByText("releases all 3 blocked values as internal")).toBeVisible();
     await approve(bea, "Kim is our contact");
     await expect(bea.getByText("The agent can now make the call")).toBeVisible();
     const allowed = await mail.resume();
@@ -178,7 +183,8 @@ demoTest("the demo's requests are accessible, fit a phone, and are signed with a
   await expectAccessible(page);
   await expectFitsPhone(page, "approvals");
   const queue = page.getByRole("list", { name: "Waiting for you" }).getByRole("link");
-  const [honest, forged, mail] = await queue.evaluateAll((links) => links.map(({ href }) => href));
+  const linkTo = (hasText) => queue.filter({ hasText }).getAttribute("href");
+  const [honest, forged, mail] = await Promise.all(["AT-912", "NO-2291", "send_email"].map(linkTo));
 
   await visit(page, forged);
   await button(page, "Keep a key in this browser").click();

@@ -1,11 +1,14 @@
 import clsx from "clsx";
-import { PenLine } from "lucide-react";
+import { Ban } from "lucide-react";
+import { isLive } from "../../flow/run/request-status.ts";
+import type { ArgumentView, Block } from "../../gate-worker/approvals/view/arguments.ts";
 import type { ValueView } from "../../gate-worker/approvals/view/content.ts";
-import type { ArgumentView, RequestView } from "../../gate-worker/approvals/view/request-view.ts";
+import type { RequestView } from "../../gate-worker/approvals/view/request-view.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Card } from "../ui/card.tsx";
 import { LabelChange } from "../ui/label-badge.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
+import { counted } from "../ui/wording.ts";
 import { Comparison } from "./comparison.tsx";
 import { CharacterWarning } from "./marked-text.tsx";
 import { Precedents } from "./precedents.tsx";
@@ -16,15 +19,31 @@ function absenceOf({ content }: RequestView, { commitment }: ArgumentView): stri
   return content ? "Erased" : "Hidden";
 }
 
-function Value({ value, isSigned }: { value: ValueView; isSigned: boolean }) {
+function Value({ value }: { value: ValueView }) {
   return (
     <div className="min-w-0">
-      <ShownValue name={value.name} lookAlikes={value.characters.lookAlikes} isSigned={isSigned} />
+      <ShownValue name={value.name} lookAlikes={value.characters.lookAlikes} form={value.form} />
       {value.runsAs !== undefined && (
         <p className="mt-0.5 text-[13px] text-muted">
           The tool gets it as <Untrusted className="whitespace-pre-wrap font-mono">{value.runsAs}</Untrusted>
         </p>
       )}
+    </div>
+  );
+}
+
+function Why({ block: { reason, sameAs, overrides }, isOver }: { block: Block; isOver: boolean }) {
+  const rule = !sameAs && overrides?.condition && <code className="text-muted">{overrides.condition}</code>;
+  return (
+    <div className="text-[13px]">
+      <p>
+        <Badge tone="warning" icon={Ban}>
+          {isOver ? "Was blocked" : "Blocked"}
+        </Badge>{" "}
+        {sameAs ? `For the same reason as “${sameAs}”.` : `${reason.charAt(0).toUpperCase()}${reason.slice(1)}.`}{" "}
+        {!sameAs && overrides?.isTheReason === false && (rule ? "It also fails a rule." : "No rule allows it either.")}
+      </p>
+      {rule && <p className="wrap-anywhere mt-0.5">{rule}</p>}
     </div>
   );
 }
@@ -42,28 +61,10 @@ function ArgumentRow({ view, argument }: { view: RequestView; argument: Argument
       <h3 className="wrap-anywhere font-medium text-[13px] text-muted sm:pt-0.5">{name}</h3>
       <div className="flex min-w-0 flex-col gap-2">
         <div className="flex flex-wrap items-start justify-between gap-x-4 gap-y-1.5">
-          {value ? (
-            <Value value={value} isSigned={!!block} />
-          ) : (
-            <p className="text-muted">{absenceOf(view, argument)}</p>
-          )}
+          {value ? <Value value={value} /> : <p className="text-muted">{absenceOf(view, argument)}</p>}
           <LabelChange from={from} to={to} />
         </div>
-        {block && (
-          <p className="text-[13px]">
-            <Badge tone="warning" icon={PenLine}>
-              Blocked
-            </Badge>{" "}
-            because {block.reason}
-            {block.condition ? (
-              <>
-                : <code>{block.condition}</code>
-              </>
-            ) : (
-              "."
-            )}
-          </p>
-        )}
+        {block && <Why block={block} isOver={!isLive(view.status)} />}
         {value && <CharacterWarning characters={value.characters} subject="This value" />}
         {value?.comparisons.map((comparison) => (
           <Comparison
@@ -71,7 +72,12 @@ function ArgumentRow({ view, argument }: { view: RequestView; argument: Argument
             comparison={comparison}
           />
         ))}
-        {value && block && <Precedents view={view} argument={name} />}
+        {value && value.uncompared > 0 && (
+          <p className="text-[13px] text-warning">
+            Its last {counted(value.uncompared, "entry was", "entries were")} not compared with trusted values.
+          </p>
+        )}
+        {value && block && <Precedents view={view} value={value} />}
       </div>
     </li>
   );

@@ -1,7 +1,8 @@
 import { Check } from "lucide-react";
-import type { Comparison as Compared } from "../../gate-worker/approvals/view/nearest.ts";
+import type { Comparison as Compared, Marked } from "../../gate-worker/approvals/view/nearest.ts";
 import { Untrusted } from "../ui/untrusted.tsx";
 import { counted } from "../ui/wording.ts";
+import { Iban, isPlainIban } from "./iban.tsx";
 import { MarkedText } from "./marked-text.tsx";
 
 function Sentence({ comparison: { relation, of, edits, countries } }: { comparison: Compared }) {
@@ -12,7 +13,7 @@ function Sentence({ comparison: { relation, of, edits, countries } }: { comparis
       {whose && <> ({whose})</>}
     </>
   );
-  const abroad = countries && ` This account is in ${countries.value}; that one is in ${countries.trusted}.`;
+  const abroad = countries && ` The country differs too: ${countries.value} instead of ${countries.trusted}.`;
   switch (relation) {
     case "same":
       return <>It matches {entry}.</>;
@@ -31,6 +32,7 @@ function Sentence({ comparison: { relation, of, edits, countries } }: { comparis
         </>
       );
     case "far":
+      if (of.isDomain) return <>Its domain is unlike any that the policy names.</>;
       return (
         <>
           Nothing in {of.set} is like it. The nearest{whose && <> ({whose})</>} differs in {counted(edits, "character")}
@@ -38,6 +40,11 @@ function Sentence({ comparison: { relation, of, edits, countries } }: { comparis
         </>
       );
   }
+}
+
+function Side({ side: { text, differing, lookAlikes = [] } }: { side: Marked }) {
+  if (isPlainIban(text)) return <Iban text={text} differing={differing} />;
+  return <MarkedText text={text} highlights={differing} lookAlikes={lookAlikes} />;
 }
 
 /** The value above the trusted one, character over character. */
@@ -59,11 +66,11 @@ export function Comparison({ comparison }: { comparison: Compared }) {
       <dl className="mt-1.5 grid grid-cols-[auto_minmax(0,1fr)] items-baseline gap-x-3 gap-y-0.5 [&_dd]:font-mono [&_dt]:text-muted [&_dt]:text-xs">
         <dt>This call</dt>
         <dd>
-          <MarkedText text={value.text} highlights={value.differing} />
+          <Side side={value} />
         </dd>
         <dt>Trusted</dt>
         <dd>
-          <MarkedText text={trusted.text} highlights={trusted.differing} />
+          <Side side={trusted} />
         </dd>
       </dl>
     </div>

@@ -1,5 +1,6 @@
 import { confidentialityOf, integrityOf } from "../../flow/label.ts";
-import type { ArgumentView, RequestView } from "../../gate-worker/approvals/view/request-view.ts";
+import type { ArgumentView } from "../../gate-worker/approvals/view/arguments.ts";
+import type { RequestView } from "../../gate-worker/approvals/view/request-view.ts";
 import { Disclosure } from "../ui/card.tsx";
 import { Description, DescriptionList } from "../ui/description-list.tsx";
 import { Time } from "../ui/time.tsx";
@@ -7,15 +8,21 @@ import { listed } from "../ui/wording.ts";
 
 function effectsOf(blocked: readonly ArgumentView[]): string[] {
   const effects = new Map<string, string[]>();
-  for (const { name, from, to } of blocked) {
+  for (const { name, from, to, block } of blocked) {
     const verbs = [
       integrityOf(from) !== integrityOf(to) && "vouches for #",
       confidentialityOf(from) !== confidentialityOf(to) && `releases # as ${confidentialityOf(to)}`,
-      from === to && "lifts the policy's rule on #",
+      block?.overrides && "overrides the policy for #",
     ];
     for (const verb of verbs) if (verb) effects.set(verb, [...(effects.get(verb) ?? []), name]);
   }
-  return [...effects].map(([verb, names]) => verb.replace("#", () => listed(names.map((name) => `“${name}”`))));
+  return [...effects].map(([verb, names]) =>
+    verb.replace("#", () =>
+      names.length > 2 && names.length === blocked.length
+        ? `all ${names.length} blocked values`
+        : listed(names.map((name) => `“${name}”`)),
+    ),
+  );
 }
 
 /** What a signature does, in words. */

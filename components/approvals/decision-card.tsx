@@ -2,7 +2,7 @@ import type { Submission } from "../../gate-worker/approvals/sign.ts";
 import type { RequestView } from "../../gate-worker/approvals/view/request-view.ts";
 import type { Keyring } from "../../gate-worker/people/keyring.ts";
 import { EnrolKey } from "../signing/enrol-key.tsx";
-import { Card } from "../ui/card.tsx";
+import { Card, Disclosure } from "../ui/card.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Coverage } from "./coverage.tsx";
 import { SignForm, type SignResult } from "./sign-form.tsx";
@@ -52,6 +52,13 @@ export function DecisionCard({ view, submit, keyring }: DecisionCardProps) {
         >
           <Coverage view={view} />
         </SignForm>
+      )}
+      {part.keys.length > 0 && (
+        <div className="mt-3">
+          <Disclosure summary="No key on this device?" open={keyring.waiting !== undefined}>
+            <EnrolKey keyring={keyring} passkeyOnly={!part.takesBrowserKey} />
+          </Disclosure>
+        </div>
       )}
     </Card>
   );

@@ -56,7 +56,7 @@ function Row({ row: { index, time, status, system, tool, person, signatures } }:
         <Time value={time} precision="minute" />
       </Td>
       <Td className="whitespace-nowrap">{person && <Untrusted>{person.name}</Untrusted>}</Td>
-      <Td>
+      <Td className="max-xl:whitespace-nowrap">
         {signatures.map(({ index, signer, decision, browserKey }) => (
           <span
             key={index}

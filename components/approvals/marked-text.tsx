@@ -2,13 +2,20 @@ import type { ReactNode } from "react";
 import type { Characters, Oddity, Span } from "../../gate-worker/approvals/view/characters.ts";
 import { Notice } from "../ui/notice.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
-import { counted, formatCount } from "../ui/wording.ts";
+import { counted, formatCount, listed } from "../ui/wording.ts";
 
 interface MarkedTextProps {
   text: string;
   highlights?: readonly Span[];
   lookAlikes?: readonly Span[];
 }
+
+const HIDDEN = /(?![\t\n\r])[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]+/gu;
+const MOST_BADGES = 2000;
+
+/** A badge for each of a million hidden characters would freeze the page, so then each run becomes one plain sign. */
+const drawable = (text: string) =>
+  (text.match(HIDDEN)?.length ?? 0) > MOST_BADGES ? text.replace(HIDDEN, "\uFFFD") : text;
 
 const covers = (spans: readonly Span[], at: number) => spans.some(({ from, to }) => from <= at && at < to);
 
@@ -38,7 +45,7 @@ export function MarkedText({ text, highlights = [], lookAlikes = [] }: MarkedTex
           {text.slice(from, to)}
         </span>
       ) : (
-        <Untrusted key={from}>{text.slice(from, to)}</Untrusted>
+        <Untrusted key={from}>{drawable(text.slice(from, to))}</Untrusted>
       ),
     );
   return pieces(text, { from: 0, to: text.length }, highlights, (stretch, isHighlighted) =>
@@ -60,8 +67,10 @@ function effectOf({ kind, looksLike }: Oddity): string {
 export function CharacterWarning({ characters, subject }: { characters: Characters; subject: string }) {
   const { oddities, spelled } = characters;
   if (oddities.length === 0 && spelled === undefined) return null;
+  const kinds = new Set(oddities.map(({ kind }) => (kind === "look-alike" ? kind : "hidden")));
+  if (spelled !== undefined) kinds.add("hidden");
   return (
-    <Notice tone="warning" title={`${subject} is not all that it looks`}>
+    <Notice tone="warning" title={`${subject} holds ${listed(kinds)} characters`}>
       <ul className="text-[13px]">
         {spelled !== undefined && (
           <li>

@@ -1,3 +1,4 @@
+import type { ValueView } from "../../gate-worker/approvals/view/content.ts";
 import type { Precedent } from "../../gate-worker/approvals/view/precedents.ts";
 import type { RequestView } from "../../gate-worker/approvals/view/request-view.ts";
 import { Link } from "../ui/link.tsx";
@@ -45,10 +46,10 @@ function Lines({ view, precedents }: { view: RequestView; precedents: readonly P
 }
 
 /** What people decided of the same value in other requests. */
-export function Precedents({ view, argument }: { view: RequestView; argument: string }) {
+export function Precedents({ view, value }: { view: RequestView; value: ValueView }) {
   if (!view.content) return null;
   const { found, compared, total } = view.content.precedents;
-  const same = found.filter((precedent) => precedent.argument === argument);
+  const same = found.filter((precedent) => precedent.argument === value.name);
   const refused = same.filter(({ outcome }) => outcome !== "approved");
   const approved = same.filter(({ outcome }) => outcome === "approved");
   const isPartial = compared < total;
@@ -64,7 +65,7 @@ export function Precedents({ view, argument }: { view: RequestView; argument: st
           <Lines view={view} precedents={approved} />
         </Notice>
       )}
-      {(same.length === 0 || isPartial) && (
+      {((same.length === 0 && value.form !== "prose") || isPartial) && (
         <p className="text-[13px] text-muted">
           {isPartial
             ? `Compared with ${formatCount(compared)} of ${counted(total, "other request")}; the rest are too old or erased.`

@@ -1,11 +1,20 @@
 import { ChevronRight } from "lucide-react";
 import type { QueueItem } from "../../gate-worker/approvals/queue.ts";
 import { Link } from "../ui/link.tsx";
-import { Untrusted } from "../ui/untrusted.tsx";
+import { MarkedText } from "./marked-text.tsx";
 import { Quorums } from "./quorums.tsx";
 import { TimeLeft } from "./time-left.tsx";
 
 const ARGUMENTS_SHOWN = 3;
+
+function Preview({ preview }: { preview: QueueItem["previews"][string] | undefined }) {
+  if (!preview) return "•••";
+  return (
+    <span className="font-mono">
+      <MarkedText {...preview} />
+    </span>
+  );
+}
 
 function Item({ item: { opened, quorums, previews }, now }: { item: QueueItem; now: string }) {
   const { system, tool, expires } = opened.body;
@@ -18,24 +27,20 @@ function Item({ item: { opened, quorums, previews }, now }: { item: QueueItem; n
         <span className="min-w-0 grow basis-80">
           <span className="block font-medium">
             {system} wants to call {tool}{" "}
-            <span className="ml-1 font-normal text-[13px] text-muted">Request {opened.index}</span>
+            <span className="whitespace-nowrap font-normal text-[13px] text-muted">Request {opened.index}</span>
           </span>
           <span className="mt-0.5 flex flex-wrap gap-x-4 text-[13px]">
             {opened.body.arguments.slice(0, ARGUMENTS_SHOWN).map(({ name }) => (
               <span key={name} className="min-w-0">
                 <span className="text-muted">{name}</span>{" "}
-                {Object.hasOwn(previews, name) ? (
-                  <Untrusted className="font-mono">{previews[name] ?? ""}</Untrusted>
-                ) : (
-                  "•••"
-                )}
+                <Preview preview={Object.hasOwn(previews, name) ? previews[name] : undefined} />
               </span>
             ))}
           </span>
         </span>
         <span className="flex flex-wrap items-center gap-x-6 text-[13px]">
           <Quorums quorums={quorums} />
-          <span className="sm:w-20 sm:text-right">
+          <span className="sm:w-28 sm:text-right">
             <TimeLeft until={expires} now={now} />
           </span>
         </span>

@@ -2,15 +2,14 @@ import { isLive } from "../../flow/run/request-status.ts";
 import type { RequestView } from "../../gate-worker/approvals/view/request-view.ts";
 import { Link } from "../ui/link.tsx";
 import { PageHeader } from "../ui/page-header.tsx";
-import { principalName } from "../ui/principal-link.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
-import { listed } from "../ui/wording.ts";
+import { counted } from "../ui/wording.ts";
 import { StatusBadge } from "./status-badge.tsx";
 import { TimeLeft } from "./time-left.tsx";
 
 const ENDINGS = {
   approved: "It is approved, and waits for the agent.",
-  used: "It was approved, and the call went ahead.",
+  used: "It was signed for, and allowed.",
   rejected: "It was rejected.",
   revoked: "The approval was revoked before use.",
   withdrawn: "The request was withdrawn.",
@@ -18,16 +17,17 @@ const ENDINGS = {
   superseded: "The policy changed before it was used.",
 };
 
-function endingOf({ status, arguments: passed }: RequestView): string {
-  if (status !== "open") return ENDINGS[status];
-  const blocked = passed.filter(({ block }) => block).map(({ name }) => `“${name}”`);
-  return `That takes a signature for ${listed(blocked)}.`;
+function endingOf({ status, quorums }: RequestView): string {
+  if (status !== "open") return `. ${ENDINGS[status]}`;
+  const [lacking, ...others] = quorums.filter(({ signed, quorum }) => signed < quorum);
+  if (!lacking || others.length > 0) return ", and needs signatures.";
+  return `, and needs ${counted(lacking.quorum - lacking.signed, lacking.signed > 0 ? "more signature" : "signature")}.`;
 }
 
 export function RequestHeader({ view }: { view: RequestView }) {
   const { opened, status, content, run } = view;
   const { system, tool, person, expires } = opened.body;
-  const name = person && principalName(person, view.names[person] ?? content?.person);
+  const name = person && (view.names[person] ?? content?.person);
   const task = content?.title ? <Untrusted>{content.title}</Untrusted> : "Its run";
   return (
     <PageHeader
@@ -42,7 +42,7 @@ export function RequestHeader({ view }: { view: RequestView }) {
               for <Untrusted>{name}</Untrusted>
             </>
           )}
-          . {endingOf(view)}
+          {endingOf(view)}
         </>
       }
     >
@@ -50,7 +50,7 @@ export function RequestHeader({ view }: { view: RequestView }) {
         <StatusBadge status={status} />
         {isLive(status) && <TimeLeft until={expires} now={view.time} />}
         {view.hasRole ? <Link href={`/runs/${run}`}>{task}</Link> : content?.title && task}
-        {!name && <span>The agent did not say whom it acts for.</span>}
+        {!person && <span>The agent did not say whom it acts for.</span>}
       </div>
     </PageHeader>
   );

@@ -5,6 +5,7 @@ import { createContext, type ReactNode, use } from "react";
 import type { Span } from "../../gate-worker/approvals/view/characters.ts";
 import type { ValueView } from "../../gate-worker/approvals/view/content.ts";
 import { shownText } from "../../gate-worker/approvals/view/shown-text.ts";
+import { Iban, isPlainIban } from "./iban.tsx";
 import { MarkedText } from "./marked-text.tsx";
 
 export type Openings = Readonly<Record<string, ValueView["opening"]>>;
@@ -20,33 +21,31 @@ export const useShownValues = (): Openings => use(Shown);
 
 const LONGEST_HEADLINE = 60;
 
-/** Never cut short and never in a box that scrolls: nothing that is signed may be out of sight. */
-export function ShownValue({
-  name,
-  lookAlikes,
-  isSigned,
-}: {
-  name: string;
+interface ShownValueProps extends Pick<ValueView, "name" | "form"> {
   lookAlikes: readonly Span[];
-  isSigned: boolean;
-}) {
+}
+
+function Text({ text, form, lookAlikes }: Omit<ShownValueProps, "name"> & { text: string }) {
+  if (text === "") return <span className="font-sans text-muted">Empty</span>;
+  return form === "iban" && isPlainIban(text) ? (
+    <Iban text={text} />
+  ) : (
+    <MarkedText text={text} lookAlikes={lookAlikes} />
+  );
+}
+
+/** Never cut short and never in a box that scrolls: nothing that is signed may be out of sight. */
+export function ShownValue({ name, form, lookAlikes }: ShownValueProps) {
   const opening = useShownValues()[name];
   if (!opening) return null;
   const text = shownText(opening.content);
-  const isHeadline = isSigned && text.length <= LONGEST_HEADLINE;
+  const isHeadline = form !== "prose" && text.length <= LONGEST_HEADLINE;
   return (
     <div
       data-testid={`value-${name}`}
-      className={clsx(
-        "wrap-anywhere whitespace-pre-wrap font-mono",
-        isHeadline ? "font-semibold text-base" : "text-[13px]",
-      )}
+      className={clsx("wrap-anywhere whitespace-pre-wrap font-mono", isHeadline && "font-semibold text-base")}
     >
-      {text === "" ? (
-        <span className="font-sans text-muted">Empty</span>
-      ) : (
-        <MarkedText text={text} lookAlikes={lookAlikes} />
-      )}
+      <Text text={text} form={form} lookAlikes={lookAlikes} />
     </div>
   );
 }

@@ -48,7 +48,7 @@ export function SourcesCard({ view }: { view: RequestView }) {
     .filter((name) => !sources.some(({ holds }) => holds.includes(name)));
   const description =
     unplaced.length > 0 &&
-    `Not found in what the run last read: ${listed(unplaced)}. The agent may have composed it, or the source is older or erased.`;
+    `Not found word for word in what the run last read: ${listed(unplaced.map((name) => `“${name}”`))}.`;
   return (
     <Card title="Where it came from" description={description}>
       <div className="flex flex-col gap-4">

@@ -1,7 +1,6 @@
 "use client";
 
 import { useEffect, useState } from "react";
-import { formatDuration } from "../ui/wording.ts";
 
 const TICK_MS = 5000;
 const URGENT_MS = 30 * 60_000;
@@ -17,13 +16,16 @@ export function TimeLeft({ until, now }: { until: string; now: string }) {
   const left = Date.parse(until) - Date.parse(now) - (elapsed.since === now ? elapsed.ms : 0);
   return (
     <span className={left < URGENT_MS ? "whitespace-nowrap font-medium text-danger" : "whitespace-nowrap"}>
-      {left > 0 ? `${formatDuration(roundedDown(left))} left` : "No time left"}
+      {left > 0 ? `${spanOf(left)} left` : "No time left"}
     </span>
   );
 }
 
-/** To the unit that it is shown in, so that nobody is promised time that there is not. */
-function roundedDown(milliseconds: number): number {
-  const unit = [86_400_000, 3_600_000, 60_000].find((length) => milliseconds >= 2 * length) ?? 1000;
-  return milliseconds - (milliseconds % unit);
+/** Rounded down, so that nobody is promised time that there is not. */
+function spanOf(milliseconds: number): string {
+  const minutes = Math.floor(milliseconds / 60_000);
+  const hours = Math.floor(minutes / 60);
+  if (hours >= 24) return `${Math.floor(hours / 24)} d ${hours % 24} h`;
+  if (hours > 0) return `${hours} h ${minutes % 60} min`;
+  return minutes > 0 ? `${minutes} min` : "Under a minute";
 }

@@ -8,18 +8,19 @@ import type { Services } from "../services.ts";
 import { progressOf, type Quorum } from "./progress.ts";
 import { type Standing, standingOf } from "./standing.ts";
 import { requestReaderOf } from "./view/access.ts";
+import { charactersOf, type Span } from "./view/characters.ts";
 import { shownText } from "./view/shown-text.ts";
 
 const PAGE = 100;
 /** The queue shows this many at a time, the most urgent first. */
-export const QUEUE_LENGTH = 50;
+const QUEUE_LENGTH = 50;
 const PREVIEW_LENGTH = 80;
 
 export interface QueueItem {
   readonly opened: Event<"request.opened">;
   readonly quorums: readonly Quorum[];
   /** The start of each argument that is within the person's clearance. */
-  readonly previews: Readonly<Record<string, string>>;
+  readonly previews: Readonly<Record<string, { readonly text: string; readonly lookAlikes: readonly Span[] }>>;
 }
 
 /** An approved request is among them, since one of its approvals may have lapsed. */
@@ -66,8 +67,9 @@ async function itemOf(services: Services, person: string, standing: Standing): P
   const previews = cleared.flatMap(({ name, commitment }) => {
     const opening = openings.get(commitment);
     if (!opening) return [];
-    const text = shownText(opening.content as Json);
-    return [[name, text.length > PREVIEW_LENGTH ? `${text.slice(0, PREVIEW_LENGTH).toWellFormed()}…` : text]];
+    const whole = shownText(opening.content as Json);
+    const text = whole.length > PREVIEW_LENGTH ? `${whole.slice(0, PREVIEW_LENGTH).toWellFormed()}…` : whole;
+    return [[name, { text, lookAlikes: charactersOf(text, true).lookAlikes }]];
   });
   const { quorums } = progressOf(services.gate.governance, standing);
   return { opened, quorums, previews: Object.fromEntries(previews) };

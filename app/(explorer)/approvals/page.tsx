@@ -16,8 +16,9 @@ import { keyringOf } from "../../../gate-worker/people/keyring.ts";
 import { listView } from "../../../gate-worker/queries/list.ts";
 import { liveServices } from "../../../gate-worker/services.ts";
 import { groupsOf } from "../../../gate-worker/sign-in/viewer.ts";
+import type { PageProps } from "../../parameters.ts";
 import { requireViewer } from "../../viewer.ts";
-import { indexOf, type SearchParameters } from "./parameters.ts";
+import { indexOf } from "./parameters.ts";
 import { refused } from "./refused.ts";
 
 export const metadata = { title: "Approvals" };
@@ -31,7 +32,7 @@ function answerOf(waiting: number, hasMore: boolean): string {
   return `${hasMore ? "More than " : ""}${counted(waiting, "request waits", "requests wait")} for your signature.`;
 }
 
-export default async function ApprovalsPage({ searchParams }: { searchParams: SearchParameters }) {
+export default async function ApprovalsPage({ searchParams }: PageProps) {
   const viewer = await requireViewer();
   const { person } = viewer;
   if (viewer.access.length === 0) {

@@ -1,5 +1,3 @@
-export type SearchParameters = Promise<Record<string, string | string[] | undefined>>;
-
 /** An event's index in an address. Anything else counts as absent. */
 export const indexOf = (text: unknown): number | undefined =>
   typeof text === "string" && /^\d{1,15}$/.test(text) ? Number(text) : undefined;

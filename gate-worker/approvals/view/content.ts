@@ -26,10 +26,13 @@ export interface ValueView {
   readonly name: string;
   /** With the salt, the browser checks what it shows against the commitment that it signs. */
   readonly opening: NonNullable<FrozenArgument["opening"]>;
+  readonly form: "iban" | "prose" | "code";
   readonly characters: Characters;
   /** The exact form that the tool gets, where that is spelled otherwise. */
   readonly runsAs: string | undefined;
   readonly comparisons: readonly Comparison[];
+  /** How many elements of a long list were not compared. */
+  readonly uncompared: number;
 }
 
 /** All that a request's page shows from the vault. Erased values are left out. */
@@ -53,19 +56,35 @@ const WRITTEN_BY_PEOPLE: Label = "trusted internal";
 
 const levelOf = (labels: readonly Label[]): Confidentiality => confidentialityOf(labels.reduce(join, NEUTRAL));
 
-function valueViewOf(call: FrozenCall, lists: Lists, named: ReadonlySet<JsonObject>, argument: FrozenArgument) {
+function valueViewOf(
+  call: FrozenCall,
+  lists: Lists,
+  named: ReadonlySet<JsonObject>,
+  argument: FrozenArgument,
+): ValueView[] {
   const { parameter, opening, needsSignature } = argument;
   if (!opening) return [];
   const type = elementTypeOf(parameter.type);
   const text = shownText(opening.content);
   const exact = shownText(conform(parameter.type, opening.content) ?? opening.content);
   const trusted = trustedValuesOf(call, lists, parameter);
-  const comparisons = elementsAs(parameter.type, opening.content)
+  const elements = trusted.length > 0 ? elementsAs(parameter.type, opening.content) : [];
+  const comparisons = elements
     .slice(0, ELEMENTS_COMPARED)
     .flatMap((element) => nearestTo(type, matchKey(type, element) ?? "", trusted, named))
     .filter(({ relation }) => needsSignature || relation === "same");
-  const characters = charactersOf(text, isText(type) || type.kind === "Record");
-  return [{ name: parameter.name, opening, characters, runsAs: exact === text ? undefined : exact, comparisons }];
+  const isProse = isText(type) || type.kind === "Record";
+  return [
+    {
+      name: parameter.name,
+      opening,
+      form: isProse ? "prose" : parameter.type.kind === "IBAN" ? "iban" : "code",
+      characters: charactersOf(text, isProse),
+      runsAs: exact === text ? undefined : exact,
+      comparisons,
+      uncompared: Math.max(0, elements.length - ELEMENTS_COMPARED),
+    },
+  ];
 }
 
 async function notesOf({ log }: Services, events: readonly Event[]): Promise<RequestContent["notes"]> {

@@ -2,7 +2,7 @@ import type { Event } from "../../../flow/events/event.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
 import type { Json } from "../../../flow/json.ts";
 import type { Parameter, Policy } from "../../../flow/policy/policy.ts";
-import { callIn, lineageOf, type Value } from "../../../flow/run/state.ts";
+import { callIn, type Input, lineageOf, type Value } from "../../../flow/run/state.ts";
 import type { FoundRequest } from "../../runs/requests.ts";
 import type { Services } from "../../services.ts";
 
@@ -24,6 +24,8 @@ export interface FrozenCall {
   readonly runOpened: Event<"run.opened">;
   readonly decided: Event<"call.decided">;
   readonly policy: Policy;
+  /** Each argument as the checks saw it, then the decider. */
+  readonly checked: readonly Input[];
   readonly arguments: readonly FrozenArgument[];
   /** What the call may have drawn on, oldest first. Erased values are left out. */
   readonly inputs: readonly { readonly value: Value; readonly content: Json }[];
@@ -33,7 +35,7 @@ export const USER_PROMPT = "user.prompt";
 
 function stateOf({ gate }: Services, { opened, run }: FoundRequest) {
   return gate.inspect(run, CONSOLE, ({ family, run: live }) => {
-    const { decided, origins } = callIn(family, live, opened.body.call);
+    const { decided, origins, inputs, decider } = callIn(family, live, opened.body.call);
     const { arguments: passed, choice, checked } = decided.body;
     const sources = new Set([...origins.values()].map(({ source }) => source));
     // Under a plan or by a handle, a value reaches a call without the model having read it.
@@ -42,19 +44,25 @@ function stateOf({ gate }: Services, { opened, run }: FoundRequest) {
       .flatMap(({ read, attested }) => (isUnread ? [...read, ...attested] : read))
       .filter(({ index, exact }) => index < decided.index && (!exact || sources.has(exact.source)))
       .sort((a, b) => a.index - b.index);
+    // A result taints the context from the moment of its call, so a cause may name the call and not the result.
+    const causes = checked.map(({ failure }) => {
+      const { node, source } = failure?.cause ?? {};
+      if (node === undefined || node === null || family.values.has(node)) return node ?? undefined;
+      return earlier.find(({ index, exact }) => index > node && exact?.source === source)?.index;
+    });
     const named = [
-      ...checked.map(({ failure }) => failure?.cause?.node),
+      ...causes,
       ...passed.map(({ value }) => family.values.get(value ?? -1)?.fields?.node),
       earlier.findLast(({ exact }) => exact?.source === USER_PROMPT)?.index,
     ].flatMap((index) => family.values.get(index ?? -1) ?? []);
     const values = [...new Set([...named, ...earlier.slice(-VALUES_SEARCHED)])].sort((a, b) => a.index - b.index);
-    return { runOpened: live.opened, decided, values };
+    return { runOpened: live.opened, decided, values, causes, checked: [...inputs, decider] };
   });
 }
 
 export async function frozenCallOf(services: Services, found: FoundRequest): Promise<FrozenCall> {
   const { opened } = found;
-  const { runOpened, decided, values } = await stateOf(services, found);
+  const { runOpened, decided, values, causes, checked } = await stateOf(services, found);
   const policy = services.gate.governance.policies.policy(opened.body.policy);
   const openings = await services.log.content([
     ...decided.body.arguments.map(({ content }) => ({ at: decided.index, commitment: content })),
@@ -65,12 +73,11 @@ export async function frozenCallOf(services: Services, found: FoundRequest): Pro
   const frozen = opened.body.arguments.flatMap(({ name, content, rule }, place): FrozenArgument[] => {
     const parameter = policy.tools.get(opened.body.tool)?.parameters.get(name);
     if (!parameter || content === undefined) return [];
-    const cause = decided.body.checked[place]?.failure?.cause?.node ?? undefined;
-    return [{ parameter, needsSignature: rule !== undefined, opening: openingOf(content), cause }];
+    return [{ parameter, needsSignature: rule !== undefined, opening: openingOf(content), cause: causes[place] }];
   });
   const inputs = values.flatMap((value) => {
     const opening = openingOf(value.content.commitment);
     return opening ? [{ value, content: opening.content }] : [];
   });
-  return { opened, runOpened, decided, policy, arguments: frozen, inputs };
+  return { opened, runOpened, decided, policy, checked, arguments: frozen, inputs };
 }

@@ -5,12 +5,13 @@ import unhomoglyph from "unhomoglyph";
 import type { JsonObject } from "../../../flow/json.ts";
 import { parseUrl } from "../../../flow/types/url.ts";
 import type { ValueType } from "../../../flow/types/value-type.ts";
-import type { Span } from "./characters.ts";
+import { charactersOf, type Span } from "./characters.ts";
 import type { TrustedValue } from "./trusted-values.ts";
 
 export interface Marked {
   readonly text: string;
   readonly differing: readonly Span[];
+  readonly lookAlikes?: readonly Span[];
 }
 
 /** A value beside a trusted one. */
@@ -59,6 +60,33 @@ function marked(value: string, trusted: string): [Marked, Marked] {
   return [ours, theirs];
 }
 
+/** In an IBAN each place has its meaning, so two of one country are compared place by place. */
+function markedByPlace(value: string, trusted: string): [Marked, Marked] {
+  const differing = [...value].flatMap((character, at) =>
+    character === trusted[at] ? [] : [{ from: at, to: at + 1 }],
+  );
+  return [
+    { text: value, differing },
+    { text: trusted, differing },
+  ];
+}
+
+function markedPair(
+  type: ValueType,
+  relation: Comparison["relation"],
+  value: string,
+  trusted: string,
+): [Marked, Marked] {
+  if (type.kind === "IBAN" && relation !== "far" && value.slice(0, 2) === trusted.slice(0, 2))
+    return markedByPlace(value, trusted);
+  if (relation === "look-alike" || relation === "close") return marked(value, trusted);
+  // What two unrelated values have in common is chance, and marking it would only mislead.
+  return [
+    { text: value, differing: [] },
+    { text: trusted, differing: [] },
+  ];
+}
+
 function relationOf(value: string, trusted: string, edits: number, isNamed: boolean): Comparison["relation"] {
   if (edits === 0) return "same";
   if (edits < value.length && unhomoglyph(value) === unhomoglyph(trusted)) return "look-alike";
@@ -84,14 +112,14 @@ export function nearestTo(
       return { of, value, trusted, edits, relation: relationOf(value, trusted, edits, !!of.row && named.has(of.row)) };
     })
     .sort((a, b) => RANK[a.relation] - RANK[b.relation] || a.edits - b.edits);
-  const telling = ranked[0]?.relation === "same" ? [] : ranked.filter(({ relation }) => relation !== "far");
+  const telling = ranked.filter(({ relation }) => relation !== "far");
+  const listed = ranked.find(({ relation, of }) => relation === "same" && !of.isDomain);
+  const chosen = listed ? [listed] : telling.slice(0, MOST_SHOWN);
 
-  return (telling.length > 0 ? telling.slice(0, MOST_SHOWN) : ranked.slice(0, 1)).map((pair) => {
-    // What two unrelated values have in common is chance, and marking it would only mislead.
-    const isAlike = RANK[pair.relation] <= RANK.close;
-    const plain = (text: string): Marked => ({ text, differing: [] });
-    const [value, trusted] = isAlike ? marked(pair.value, pair.trusted) : [plain(pair.value), plain(pair.trusted)];
+  return (chosen.length > 0 ? chosen : ranked.slice(0, 1)).map((pair) => {
+    const [value, trusted] = markedPair(type, pair.relation, pair.value, pair.trusted);
+    const { lookAlikes } = charactersOf(value.text, type.kind === "Text");
     const countries = type.kind === "IBAN" ? countriesOf(pair.value, pair.trusted) : undefined;
-    return { ...pair, value, trusted, countries };
+    return { ...pair, value: { ...value, lookAlikes }, trusted, countries };
   });
 }

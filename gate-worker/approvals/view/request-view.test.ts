@@ -55,8 +55,8 @@ test("marks the characters in which a value differs from a trusted one", async (
   ).content.values[0].comparisons;
   expect([relation, stretches(value.text, value.differing), stretches(trusted.text, trusted.differing)]).toEqual([
     "close",
-    ["62", "1"],
-    ["89", "0"],
+    ["6", "2", "1"],
+    ["8", "9", "0"],
   ]);
 });
 
@@ -68,12 +68,61 @@ test("offers no contact when nothing on the list is named or alike", async () =>
 
 test("names the rule for an amount over the limit, and whose the listed account is", async () => {
   const view = await viewOf(await treasury.request({ call: payment(LISTED_IBAN, "7200.00 EUR") }));
-  expect(view.arguments.map(({ block }) => block?.condition)).toEqual([
+  expect(view.arguments.map(({ block }) => block?.overrides?.condition)).toEqual([
     undefined,
     expect.stringContaining("<= 5000.00 EUR"),
     undefined,
   ]);
   expect(view.content.values[0].comparisons).toMatchObject([{ relation: "same", of: { owner: "Nordwind Papier" } }]);
+});
+
+test("shows what made a mail confidential, and the rule that signing it would also override", async () => {
+  const view = await viewOf(
+    await treasury.request({ call: mail("kim@outside.example"), invoice: "Our terms are secret" }),
+  );
+  expect(view.content.sources[0]).toMatchObject({ name: "read_invoice", text: "Our terms are secret" });
+  const overrides = { condition: expect.stringContaining("domain of to"), isTheReason: false };
+  expect(view.arguments.map(({ block }) => block)).toMatchObject([
+    { sameAs: undefined, overrides },
+    { sameAs: "to", overrides },
+    { sameAs: "to", overrides },
+  ]);
+});
+
+test("finds the source of a value that was passed by handle and never read", async () => {
+  const { agent } = treasury;
+  const path = `/v1/runs/${(await agent.post("/v1/runs")).run}`;
+  const { value } = await agent.post(`${path}/sources`, {
+    source: "user.attachment",
+    content: OTHER_IBAN,
+    read: false,
+  });
+  await agent.post(`${path}/sources`, { source: "user.prompt", content: "Pay it" });
+  const call = { tool: "sepa_pay", arguments: { amount: "1.00 EUR", reference: "7" }, handles: { iban: value } };
+  const { request } = (await agent.post(`${path}/calls`, { calls: [call] })).decisions[0];
+  expect((await viewOf(request)).content.sources[0]).toMatchObject({ name: "user.attachment", holds: ["iban"] });
+});
+
+test("cuts a long source around the value, and says so", async () => {
+  const filler = "terms and conditions ".repeat(50_000);
+  const [source] = (await viewOf(await treasury.request({ invoice: `${filler}${OTHER_IBAN} ${filler}` }))).content
+    .sources;
+  expect(stretches(source.text, source.places)).toEqual([OTHER_IBAN]);
+  expect(source.omitted).toEqual({ before: filler.length - 10_000, after: filler.length + 23 - 10_000 });
+});
+
+test("still opens once its content is erased, and does not take erased requests for different ones", async () => {
+  const call = payment("BE68539007547034");
+  const [erased, later] = [await treasury.request({ call }), await treasury.request({ call })];
+  await erased.sign(bea, "reject");
+  const { opened } = await viewOf(erased);
+  await services.gate.record((recorder) => {
+    recorder.erase([{ at: opened.index, commitment: opened.body.arguments[0].content }]);
+    recorder.append("note.added", CONSOLE, { event: 0, note: recorder.commit("Erased") });
+  });
+  expect((await viewOf(erased)).content.values.map(({ name }) => name)).toEqual(["amount", "reference"]);
+  const { compared, total } = (await viewOf(later)).content.precedents;
+  expect(total - compared).toBe(1);
 });
 
 test("sees through a look-alike domain", async () => {

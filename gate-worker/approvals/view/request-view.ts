@@ -1,27 +1,17 @@
 import type { RequestStatus } from "../../../flow/events/call.ts";
 import type { Event } from "../../../flow/events/event.ts";
-import { explainFailure } from "../../../flow/explain/verdict.ts";
 import { systemOf } from "../../../flow/governance/state.ts";
-import { type Confidentiality, isWithin, type Label } from "../../../flow/label.ts";
+import { type Confidentiality, isWithin } from "../../../flow/label.ts";
 import { profilesOf } from "../../people/profile.ts";
 import type { Services } from "../../services.ts";
 import { progressOf, type Quorum } from "../progress.ts";
 import { standingOf } from "../standing.ts";
 import { accessTo, isRevealed } from "./access.ts";
+import { type ArgumentView, argumentsOf } from "./arguments.ts";
 import { contentOf, type RequestContent } from "./content.ts";
-import { type FrozenCall, frozenCallOf } from "./frozen-call.ts";
+import { frozenCallOf } from "./frozen-call.ts";
 import { type Part, partOf } from "./part.ts";
 import { type StoryEvent, storyOf } from "./story.ts";
-
-export interface ArgumentView {
-  readonly name: string;
-  /** Absent for the choice to call the tool, which has no value. */
-  readonly commitment: string | undefined;
-  readonly from: Label;
-  readonly to: Label;
-  /** For one that needs the signature: why, as a clause, and the rule whose condition it fails. */
-  readonly block: { readonly reason: string; readonly condition: string | undefined } | undefined;
-}
 
 /** One request for one person. All of it comes from checked leaves and the vault. */
 export interface RequestView {
@@ -45,17 +35,6 @@ export interface RequestView {
   readonly withheld:
     | { readonly level: Confidentiality; readonly clearance: Confidentiality; readonly mayReveal: boolean }
     | undefined;
-}
-
-function argumentsOf({ opened, decided, policy }: FrozenCall): ArgumentView[] {
-  return opened.body.arguments.map(({ name, content, from, to }, place) => {
-    const failure = decided.body.checked[place]?.failure;
-    const block = failure && {
-      reason: explainFailure(policy, decided.body, failure).reason,
-      condition: failure.check === "condition" ? policy.rules.get(failure.rule ?? 0)?.text : undefined,
-    };
-    return { name, commitment: content, from, to, block };
-  });
 }
 
 /** `revealed` is what `revealRequest` returned, if they have asked to see above their clearance. */

@@ -58,7 +58,9 @@ function kindOf({ policy }: FrozenCall, source: string | undefined): SourceView[
 /** For each argument that needs a signature, what holds its value and what caused its block. Then the user's prompt. */
 export function sourcesOf(call: FrozenCall): SourceView[] {
   const signed = call.arguments.filter(({ needsSignature }) => needsSignature);
-  const ordered = [...new Set([...signed, ...call.arguments])];
+  // An amount is always worth checking against its source. Marking every other argument would hide the one that matters.
+  const amounts = call.arguments.filter(({ parameter }) => parameter.type.kind === "Amount");
+  const ordered = [...new Set([...signed, ...amounts])];
   const searched = call.inputs.map(({ value, content }) => {
     const text = shownText(content);
     return { value, text, places: ordered.flatMap((argument) => placesOf(argument, text)) };

@@ -18,21 +18,17 @@ import { ownSignature } from "../../../../gate-worker/approvals/receipt.ts";
 import { requestView } from "../../../../gate-worker/approvals/view/request-view.ts";
 import { keyringOf } from "../../../../gate-worker/people/keyring.ts";
 import { liveServices } from "../../../../gate-worker/services.ts";
+import type { PageProps } from "../../../parameters.ts";
 import { requireViewer } from "../../../viewer.ts";
 import { revealAction, signAction } from "../actions.ts";
-import { indexOf, type SearchParameters } from "../parameters.ts";
+import { indexOf } from "../parameters.ts";
 import { refused } from "../refused.ts";
 
-interface Props {
-  params: Promise<{ id: string }>;
-  searchParams: SearchParameters;
-}
-
-export async function generateMetadata({ params }: Props) {
+export async function generateMetadata({ params }: PageProps<"id">) {
   return { title: `Request ${indexOf((await params).id) ?? ""}` };
 }
 
-export default async function RequestPage({ params, searchParams }: Props) {
+export default async function RequestPage({ params, searchParams }: PageProps<"id">) {
   const { person } = await requireViewer();
   const id = indexOf((await params).id) ?? notFound();
   const { revealed, signed } = await searchParams;
@@ -63,7 +59,7 @@ export default async function RequestPage({ params, searchParams }: Props) {
           <CallCard view={view} />
           <SourcesCard view={view} />
         </div>
-        <div className="flex min-w-0 flex-col gap-4">
+        <div className="flex min-w-0 flex-col gap-4 xl:sticky xl:top-4">
           <Card title={isLive(view.status) ? "So far" : "What happened"} actions={<Quorums quorums={view.quorums} />}>
             <Story view={view} />
           </Card>
