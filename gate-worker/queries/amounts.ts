@@ -2,7 +2,7 @@ import Big from "big.js";
 import { parseContent } from "../../flow/content/parse.ts";
 import { eventOf } from "../../flow/events/event.ts";
 import type { Json } from "../../flow/json.ts";
-import { type Confidentiality, confidentialityOf } from "../../flow/label.ts";
+import { CONFIDENTIALITIES, confidentialityOf } from "../../flow/label.ts";
 import { type Amount, parseAmount } from "../../flow/types/amount.ts";
 import { Mutex } from "../../ledger/mutex.ts";
 import { amountArgumentOf } from "../projections/amount-argument.ts";
@@ -18,12 +18,16 @@ const PAGE_CALLS = 256;
 export const amountIn = (content: Json): Amount | undefined =>
   parseAmount(content) ?? parseAmount(parseContent("yaml", content) ?? null);
 
+export interface CallAmount {
+  readonly call: number;
+  readonly units: bigint;
+}
+
 /** The amounts of the calls that have been read from the vault. Being content, they are kept in memory alone. */
 export class Amounts {
   readonly read = new Bitmap();
-  readonly byLevel = new Map<Confidentiality, Bitmap>();
-  readonly byCurrency = new Map<string, Bitmap>();
-  readonly units = new Map<number, bigint>();
+  readonly byLevel = new Map(CONFIDENTIALITIES.map((level) => [level, new Bitmap()]));
+  readonly byCurrency = new Map<string, CallAmount[]>();
   readonly #mutex = new Mutex();
 
   /** Reads those of the calls that it lacks, a page at a time so that the gate is not held up. */
@@ -46,14 +50,13 @@ export class Amounts {
       return argument ? { at: event.index, ...argument } : [];
     });
     const openings = await log.content(wanted);
-    const file = <Key>(sets: Map<Key, Bitmap>, key: Key, index: number) =>
-      (sets.get(key) ?? sets.set(key, new Bitmap()).get(key))?.add(index);
-    for (const { at, commitment, label } of wanted) {
+    for (const { at: call, commitment, label } of wanted) {
+      this.byLevel.get(confidentialityOf(label))?.add(call);
       const amount = amountIn((openings.get(commitment)?.content ?? null) as Json);
-      file(this.byLevel, confidentialityOf(label), at);
       if (!amount) continue;
-      file(this.byCurrency, amount.currency, at);
-      this.units.set(at, BigInt(UNITS_PER_WHOLE.times(amount.value).toFixed()));
+      const sums = this.byCurrency.get(amount.currency) ?? [];
+      sums.push({ call, units: BigInt(UNITS_PER_WHOLE.times(amount.value).toFixed()) });
+      this.byCurrency.set(amount.currency, sums);
     }
     for (const index of indexes) this.read.add(index);
   }

@@ -10,6 +10,9 @@ import type { Coverage } from "./view.ts";
 const NEAR_EVENTS = 2048;
 const PATIENCE_MS = 750;
 
+/** A page asks several things with one reader. Under a busy gate, each would wait for the events of the last wait. */
+const waitedAt = new WeakMap<Reader, number>();
+
 /** One reader's look at the ledger, at one moment. */
 export interface Inquiry {
   readonly services: Services;
@@ -25,8 +28,10 @@ export async function inquire(services: Services, reader: Reader): Promise<Inqui
   const { log, database, clock } = services;
   const wanted = (database.embedded ? log.head : await log.refresh()).size;
   let { index, size } = await liveIndex(services);
-  if (size < wanted && wanted - size <= NEAR_EVENTS) {
+  const hasJustWaited = performance.now() < (waitedAt.get(reader) ?? Number.NEGATIVE_INFINITY) + PATIENCE_MS;
+  if (size < wanted && wanted - size <= NEAR_EVENTS && !hasJustWaited) {
     await reached(services, wanted, PATIENCE_MS);
+    waitedAt.set(reader, performance.now());
     ({ index, size } = await liveIndex(services));
   }
   const covered = Bitmap.range(0, size);

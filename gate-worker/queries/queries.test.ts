@@ -350,6 +350,17 @@ describe.each(DATABASES)("the explorer's queries, on $name", (kind) => {
     });
   });
 
+  test("does not let an agent's word for a person take over a signer's name", async () => {
+    await story.pay("1 EUR", { person: "Bea" });
+    await story.catchUp();
+    await expect(list("trust", "principal:Bea")).rejects.toThrow(/fits 2 principals/);
+    expect((await list("trust", "principal:bea@example.com kind:signed")).total).toBe(1);
+    const facets = await facetsOf(services, auditor, "trust", { query: "kind:signed" });
+    expect(facets.find(({ field }) => field === "principal").values).toContainEqual(
+      expect.objectContaining({ label: "Bea", value: story.bea.person }),
+    );
+  });
+
   test("answers in /v1 to a key with the audit right, and to no other", async () => {
     const key = await story.deployment.client("audit");
     await story.catchUp();

@@ -3,7 +3,7 @@ import Big from "big.js";
 import { isWithin } from "../../flow/label.ts";
 import { Bitmap } from "../projections/bitmap.ts";
 import type { Services } from "../services.ts";
-import { type Amounts, amountsOf, UNITS_PER_WHOLE } from "./amounts.ts";
+import { type Amounts, amountsOf, type CallAmount, UNITS_PER_WHOLE } from "./amounts.ts";
 import type { Totals } from "./figures.ts";
 import { type Inquiry, inquire } from "./inquiry.ts";
 import type { Reader } from "./reader.ts";
@@ -15,17 +15,22 @@ const PATIENCE_MS = 1000;
 
 /** A total of one call would show its amount, so totals stop at the reader's clearance too. */
 function clearedCalls({ index, reader }: Inquiry, { byLevel }: Amounts): Bitmap {
-  const cleared = [...index.values("system")].flatMap(([system, events]) =>
-    [...byLevel].filter(([level]) => isWithin(level, reader.clearance(system))).map(([, calls]) => calls.and(events)),
-  );
+  const cleared = [...byLevel].map(([level, calls]) => {
+    const systems = [...index.values("system")].filter(([system]) => isWithin(level, reader.clearance(system)));
+    return calls.and(Bitmap.union(systems.map(([, events]) => events)));
+  });
   return Bitmap.union(cleared);
 }
 
-function sumOf({ units }: Amounts, calls: Bitmap): string {
-  let total = 0n;
-  for (const call of calls.ascending()) total += units.get(call) ?? 0n;
+function sumOf(amounts: readonly CallAmount[], calls: Bitmap): [sum: string, calls: number] {
+  let [total, count] = [0n, 0];
+  for (const { call, units } of amounts) {
+    if (!calls.has(call)) continue;
+    total += units;
+    count++;
+  }
   const sum = Big(total.toString()).div(UNITS_PER_WHOLE);
-  return sum.round(2).eq(sum) ? sum.toFixed(2) : sum.toFixed();
+  return [sum.round(2).eq(sum) ? sum.toFixed(2) : sum.toFixed(), count];
 }
 
 export async function totalsOf(services: Services, reader: Reader, question: Question): Promise<Totals> {
@@ -37,20 +42,13 @@ export async function totalsOf(services: Services, reader: Reader, question: Que
 
   const read = calls.and(amounts.read);
   const shown = read.and(clearedCalls(inquiry, amounts));
+  const [allows, blocks] = [shown.and(index.term("verdict", "allow")), shown.and(index.term("verdict", "block"))];
   const currencies = [...amounts.byCurrency]
-    .filter(([, inCurrency]) => inCurrency.meets(shown))
     .map(([currency, inCurrency]) => {
-      const all = shown.and(inCurrency);
-      const allowed = all.and(index.term("verdict", "allow"));
-      const blocked = all.without(allowed);
-      return {
-        currency,
-        allowed: sumOf(amounts, allowed),
-        allowedCalls: allowed.count(),
-        blocked: sumOf(amounts, blocked),
-        blockedCalls: blocked.count(),
-      };
+      const [[allowed, allowedCalls], [blocked, blockedCalls]] = [sumOf(inCurrency, allows), sumOf(inCurrency, blocks)];
+      return { currency, allowed, allowedCalls, blocked, blockedCalls };
     })
+    .filter(({ allowedCalls, blockedCalls }) => allowedCalls + blockedCalls > 0)
     .sort((a, b) => a.currency.localeCompare(b.currency));
   const summed = currencies.reduce((count, { allowedCalls, blockedCalls }) => count + allowedCalls + blockedCalls, 0);
   return {

@@ -21,13 +21,16 @@ export async function principalsNamed(inquiry: Inquiry, text: string): Promise<s
   const { services } = inquiry;
   const isId = principal.safeParse(text).success;
   const direct = isId ? text : services.pseudonyms.person(text);
-  if (isKnownTo(inquiry, direct)) return [direct];
+  const isDirect = isKnownTo(inquiry, direct);
+  if (isDirect && isId) return [direct];
 
   const wanted = folded(text);
   const registered = [...(await registeredNames(services))];
   const matching = (test: (name: string) => boolean) =>
     registered.filter(([id, name]) => test(folded(name)) && isKnownTo(inquiry, id));
   const whole = matching((name) => name === wanted);
+  // An agent can say that a run is for anyone, which must not take over the name of someone who has joined.
+  if (isDirect && !whole.some(([id]) => id === direct)) whole.push([direct, text]);
   const found = whole.length > 0 || wanted === "" ? whole : matching((name) => ` ${name}`.includes(` ${wanted}`));
   if (found.length === 0)
     throw unknown(
@@ -51,9 +54,10 @@ export async function spellingsOf({ services, index }: Inquiry, ids: readonly st
   for (const text of registered.values()) bearers.set(folded(text), (bearers.get(folded(text)) ?? 0) + 1);
   return (id: string): { value: string; label: string } => {
     const label = name(id).name;
+    const namesakes = (bearers.get(folded(label)) ?? 0) - Number(registered.has(id));
     const asAddress = services.pseudonyms.person(label);
-    const isShadowed = index.values("principal").has(asAddress) || principal.safeParse(label).success;
-    const isUnique = asAddress === id || (registered.has(id) && bearers.get(folded(label)) === 1 && !isShadowed);
+    const findsIt = asAddress === id || (registered.has(id) && !index.values("principal").has(asAddress));
+    const isUnique = findsIt && namesakes === 0 && !principal.safeParse(label).success;
     return { value: isUnique ? label : id, label };
   };
 }
