@@ -20,7 +20,7 @@ export async function onboard(services: Services, { name, mode, policy, attests 
   const { sources, rules } = parsePolicy(policy);
   await createSystem(services, CONSOLE, { name, mode, files: new Map([[POLICY_PATH, policy]]) });
 
-  const vouched = attests.filter((source) => sources.get(source)?.label.startsWith("trusted"));
+  const vouched = attests.filter((source) => sources.has(source));
   const rights = [`gate:${name}`, ...vouched.map((source) => `attest:${source}`)];
   const { secret } = await createKey(services, CONSOLE, { name: `Agent of ${name}`, rights });
 

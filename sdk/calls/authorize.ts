@@ -1,7 +1,8 @@
 import { messageOf } from "../client/content.ts";
-import type { Decision, Run } from "../client/run.ts";
+import type { Decision } from "../client/run.ts";
 import { Blocked } from "./blocked.ts";
 import type { Settings } from "./options.ts";
+import type { Allowed } from "./perform.ts";
 
 const LONGEST_POLL_SECONDS = 50;
 
@@ -34,10 +35,7 @@ export async function afterSignatures(settings: Settings, decision: Decision, si
 }
 
 /** A decision that goes ahead, or else a `Blocked`: whatever fails on the way to a decision is a block. */
-export async function authorize(
-  { log }: Settings,
-  decide: () => Promise<{ run: Run; decision: Decision }>,
-): Promise<{ run: Run; decision: Decision }> {
+export async function authorize({ log }: Settings, decide: () => Promise<Allowed>): Promise<Allowed> {
   const { run, decision } = await decide().catch((cause) => {
     log(`Blocked, for want of a decision: ${messageOf(cause)}`);
     throw new Blocked("undecided", { cause });

@@ -20,6 +20,14 @@ export interface Performed extends Outcome {
   readonly handle: string;
 }
 
+/** A decision that goes ahead. */
+export interface Allowed {
+  readonly run: Run;
+  readonly decision: Decision;
+  /** Gets a recorded result, where that must not join the run's own context. */
+  readonly read?: (value: string) => Promise<{ content: Json }>;
+}
+
 export async function outcomeOf(execute: () => unknown): Promise<Outcome> {
   try {
     return { status: "ok", result: await execute() };
@@ -38,7 +46,7 @@ async function record(settings: Settings, run: Run, { call, tool }: Decision, ou
   return { performed: { ...outcome, content, handle: value }, screening };
 }
 
-async function runOnce(settings: Settings, run: Run, decision: Decision, outcome: Outcome) {
+async function report(settings: Settings, run: Run, decision: Decision, outcome: Outcome) {
   try {
     return await record(settings, run, decision, outcome);
   } catch (cause) {
@@ -49,14 +57,14 @@ async function runOnce(settings: Settings, run: Run, decision: Decision, outcome
   }
 }
 
-async function recall(settings: Settings, run: Run, decision: Decision) {
+async function recall(settings: Settings, { run, decision, read = (value) => run.read(value) }: Allowed) {
   const outcome = await run.outcome(decision.call).catch(() => null);
-  const read = outcome?.value === undefined ? undefined : await run.read(outcome.value).catch(() => undefined);
-  if (!outcome?.value || !read) {
+  const recorded = outcome?.value === undefined ? undefined : await read(outcome.value).catch(() => undefined);
+  if (!outcome?.value || !recorded) {
     settings.log(`This call was allowed before, so it is not run again. ${decision.url}`);
     throw new Blocked(outcome ? "unrecorded" : "repeated", { decision });
   }
-  const { content } = read;
+  const { content } = recorded;
   const result = outcome.status === "ok" ? content : new Error(String(content));
   const performed = { status: outcome.status, result, content, handle: outcome.value };
   return { performed, screening: await screen(settings.preFilter, content) };
@@ -65,12 +73,13 @@ async function recall(settings: Settings, run: Run, decision: Decision) {
 /** Runs an allowed call and reports its outcome. If the allow is a repeat, gives the recorded result instead. */
 export async function perform(
   settings: Settings,
-  { run, decision }: { run: Run; decision: Decision },
+  allowed: Allowed,
   execute: (allowed: Json) => Promise<Outcome>,
 ): Promise<Performed> {
+  const { run, decision } = allowed;
   const { performed, screening } = decision.repeated
-    ? await recall(settings, run, decision)
-    : await runOnce(settings, run, decision, await execute(decision.arguments ?? {}));
+    ? await recall(settings, allowed)
+    : await report(settings, run, decision, await execute(decision.arguments ?? {}));
   if (!screening?.dropped) return performed;
   settings.log(`The pre-filter dropped the result. ${decision.url}`);
   throw new Blocked("dropped", { decision });

@@ -1,7 +1,8 @@
 import { GateError } from "../client/error.ts";
-import type { Decision, Run } from "../client/run.ts";
+import type { Run } from "../client/run.ts";
 import { resumeRequest, settledRequest } from "./authorize.ts";
 import type { Settings } from "./options.ts";
+import type { Allowed } from "./perform.ts";
 
 /** Resumes a request by its id. Signatures are spent once, so it first makes sure that this caller can use them. */
 export async function resumeIn(
@@ -9,7 +10,7 @@ export async function resumeIn(
   run: Run,
   id: number,
   tools: ReadonlyMap<string, unknown>,
-): Promise<{ run: Run; decision: Decision }> {
+): Promise<Allowed> {
   const request = await settledRequest(settings, id, undefined);
   if (request.run !== run.id) throw new GateError("not-found", `Request ${id} belongs to another conversation.`);
   if (!tools.has(request.tool)) throw new GateError("not-found", `Request ${id} is for a tool that was not given.`);

@@ -1,8 +1,8 @@
 import type { Json } from "../../flow/json.ts";
 import { contentOf } from "../client/content.ts";
-import type { Decision, Run } from "../client/run.ts";
 import type { Entry } from "./context.ts";
 import type { Settings } from "./options.ts";
+import type { Allowed } from "./perform.ts";
 import { outcomeOf, type Performed, perform } from "./perform.ts";
 
 /** What the AI SDK passes to a tool. A plain function's caller may pass the same. */
@@ -44,7 +44,7 @@ export const executorsOf = (tools: Tools): ReadonlyMap<string, Executor> =>
 
 export function runTool(
   settings: Settings,
-  allowed: { run: Run; decision: Decision },
+  allowed: Allowed,
   executors: ReadonlyMap<string, Executor>,
   details: CallDetails,
 ): Promise<Performed> {

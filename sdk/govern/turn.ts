@@ -4,10 +4,10 @@ import { afterSignatures, authorize } from "../calls/authorize.ts";
 import { Blocked } from "../calls/blocked.ts";
 import { Context, type Entry } from "../calls/context.ts";
 import { type CallOptions, openRun, type Settings } from "../calls/options.ts";
+import type { Allowed } from "../calls/perform.ts";
 import { resumeIn } from "../calls/resume.ts";
 import { type CallDetails, type Executor, runTool } from "../calls/tools.ts";
 import { contentOf } from "../client/content.ts";
-import type { Decision, Run } from "../client/run.ts";
 import { piecesOf } from "./history.ts";
 
 export interface TurnOptions extends CallOptions {
@@ -79,7 +79,7 @@ export class Turn {
     );
   }
 
-  async #act(details: CallDetails, decide: () => Promise<{ run: Run; decision: Decision }>): Promise<unknown> {
+  async #act(details: CallDetails, decide: () => Promise<Allowed>): Promise<unknown> {
     try {
       const allowed = await authorize(this.#settings, decide);
       const { status, result, content } = await runTool(this.#settings, allowed, this.#executors, details);

@@ -99,6 +99,8 @@ describe("a plan", () => {
     expect(tools.sepa_pay).not.toHaveBeenCalled();
     await place.sign(error.decision.request.id);
     expect(await agent.resume(error.decision.request.id)).toBe("Paid");
+    expect(await agent.resume(error.decision.request.id)).toBe("Paid");
+    expect(tools.sepa_pay).toHaveBeenCalledOnce();
     expect((await agent.run.state()).context).toBe("trusted internal");
   });
 

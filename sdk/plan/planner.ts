@@ -12,7 +12,7 @@ import type { Run } from "../client/run.ts";
 import { endResidents, endResidentsIfClosed, type Limits, Residence } from "../kernels/door.ts";
 import { Kernel, type Variable } from "../kernels/kernel.ts";
 import type { Slot } from "./program.ts";
-import { nameOfModel } from "./quarantine.ts";
+import { nameOfModel, reveal } from "./quarantine.ts";
 import { type Finished, type Input, runPlan } from "./run-plan.ts";
 import { writePlan } from "./write-plan.ts";
 
@@ -82,7 +82,8 @@ export class Planner {
   async resume(request: number): Promise<unknown> {
     const [settings, executors] = [this.#settings, this.#executors];
     const allowed = await authorize(settings, () => resumeIn(settings, this.run, request, executors));
-    const { status, result } = await runTool(settings, allowed, executors, {
+    const read = (value: string) => reveal(this.run, value);
+    const { status, result } = await runTool(settings, { ...allowed, read }, executors, {
       toolCallId: `request-${request}`,
       messages: [],
     });

@@ -17,6 +17,13 @@ export type Expression =
   | { readonly kind: "ask"; readonly about: Expression; readonly question: string; readonly type: ValueType }
   | { readonly kind: "choose"; readonly test: Expression; readonly yes: Expression; readonly no: Expression };
 
+export const literal = (content: Json): Expression => ({ kind: "literal", content });
+export const compute = (operation: Operation, ...operands: Expression[]): Expression => ({
+  kind: "compute",
+  operation,
+  operands,
+});
+
 interface Branching {
   /** The outer variables that it could assign. They depend on its condition whether or not it does. */
   readonly assigns: readonly Slot[];
