@@ -29,6 +29,12 @@ module.exports = {
       to: { pathNot: "^evidence/checker/" },
     },
     {
+      name: "applier-stands-alone",
+      severity: "error",
+      from: { path: "^gate-worker/change/applier\\.ts$" },
+      to: { pathNot: "^node_modules/diff/" },
+    },
+    {
       name: "verifying-half-runs-in-a-browser",
       severity: "error",
       from: { path: "^ledger/format/" },

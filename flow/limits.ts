@@ -10,6 +10,11 @@ export const LIMITS = {
   /** The gate holds a run's content in memory while it decides for it. */
   contentPerRun: 256 * MIB,
   policyBytes: MIB,
+  /** Room to replace a whole policy. A hunk that does not fit is searched for, so their number is bounded too. */
+  diffBytes: 2 * MIB,
+  hunksPerDiff: 200,
+  /** For each proposer. Proposals are governance events, which every server holds in memory. */
+  openProposals: 20,
   /** With `parentsPerValue`, keeps the largest decision far inside a leaf's 65,535 bytes. */
   argumentsPerCall: 64,
   parentsPerValue: 64,

@@ -20,33 +20,27 @@ export function decidePlan(scope: Scope, { content }: Pick<Body<"plan.recorded">
   ];
 }
 
+type BranchFacts = Body<"plan.branched">["facts"];
+
 /** An untrusted condition taints the branch, unless the policy endorses it as a few bits and the budget allows. */
-export function decideBranch(scope: Scope, command: BranchCommand, facts: Body<"plan.branched">["facts"]): Draft[] {
+export function branchEndorsement(scope: Scope, command: BranchCommand, facts: BranchFacts): Body<"declassified"> | undefined {
   const { family, run, policy } = scope;
+  const from = valueIn(family, run, command.condition).label;
+  const helps = isUntrusted(from) && !isUntrusted(planIn(family, run, command.plan).label);
+  const fact = helps ? cheapestTyped(policy.branchEndorsements, facts.typed, budgetOf(scope)) : undefined;
+  if (fact === undefined || fact === "over-budget") return undefined;
+  return typedDeclassification(scope, {}, { kind: "endorse", from, to: withIntegrity(from, "endorsed"), fact });
+}
+
+export function decideBranch(scope: Scope, command: BranchCommand, facts: BranchFacts): Draft[] {
+  const { family, run } = scope;
+  const { plan, condition, content } = command;
   requirePlanRight(scope, command);
   requireRoom(scope);
-  requirePassedContent(scope, [{ value: command.condition, content: command.content }]);
-  const plan = planIn(family, run, command.plan);
-  const condition = valueIn(family, run, command.condition);
+  requirePassedContent(scope, [{ value: condition, content }]);
 
-  const helps = isUntrusted(condition.label) && !isUntrusted(plan.label);
-  const fact = helps ? cheapestTyped(policy.branchEndorsements, facts.typed, budgetOf(scope)) : undefined;
-  const endorsed = fact !== undefined && fact !== "over-budget";
-  const { label } = insideBranch(plan, condition, endorsed);
-  const branched = draft(scope, "plan.branched", {
-    plan: plan.index,
-    condition: condition.index,
-    content: command.content,
-    facts,
-    label,
-  });
-  if (!endorsed) return [branched];
-
-  const step = {
-    kind: "endorse",
-    from: condition.label,
-    to: withIntegrity(condition.label, "endorsed"),
-    fact,
-  } as const;
-  return [branched, draft(scope, "declassified", typedDeclassification(scope, {}, step))];
+  const endorsement = branchEndorsement(scope, command, facts);
+  const { label } = insideBranch(planIn(family, run, plan), valueIn(family, run, condition), endorsement !== undefined);
+  const branched = draft(scope, "plan.branched", { plan, condition, content, facts, label });
+  return endorsement ? [branched, draft(scope, "declassified", endorsement)] : [branched];
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { assertion } from "./request.ts";
 import { commitment, contentRef, declaredName, digest, index, keyId, mode, principal, systemName } from "./scalars.ts";
 
 export const right = z
@@ -29,6 +30,7 @@ export const SYSTEM_EVENTS = {
       proposal: index.optional().describe("The proposal that was applied; absent when the console loaded it"),
       proposer: principal.optional(),
       signers: z.array(principal).optional(),
+      basePromptOnly: z.literal(true).optional().describe("The console changed the base prompt and nothing else"),
       restores: index.optional().describe("The version that a rollback restored"),
     })
     .describe("A new version of a system's policy, lists, prompts, skills and agent definitions came into force."),
@@ -38,6 +40,7 @@ export const SYSTEM_EVENTS = {
       name: z.string().regex(/^[a-z][a-zA-Z]{0,63}$/),
       value: z.union([z.boolean(), z.int(), z.string().max(64), z.null()]),
       content: commitment.optional().describe("The part that must not be in a leaf, such as an address or a secret"),
+      signature: z.strictObject({ key: index, assertion }).optional().describe("For a setting that takes one"),
     })
     .describe("A setting of the deployment changed."),
 

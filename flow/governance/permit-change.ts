@@ -1,15 +1,116 @@
+import { effectOf } from "../change/effect.ts";
+import { isSame } from "../change/meaning.ts";
+import {
+  appliersOf,
+  keyCounts,
+  proposalOf,
+  proposalsOf,
+  requirementsOf,
+  signerFault,
+  statusOfProposal,
+} from "../change/proposals.ts";
+import { changeChallenge, consoleChallenge } from "../change/statement.ts";
 import type { CHANGE_GOVERNANCE_EVENTS } from "../events/change.ts";
-import { CONSOLE } from "../events/scalars.ts";
+import type { Body } from "../events/event.ts";
+import { ROLES } from "../events/people.ts";
+import { CONSOLE, kindOf } from "../events/scalars.ts";
+import { LIMITS } from "../limits.ts";
 import { Refusal } from "../refusal.ts";
-import { type Permits, requireRole } from "./authority.ts";
-import { systemOf } from "./state.ts";
+import { faultOfAssertion } from "../signing/assertion.ts";
+import { SignatureRefusal } from "../signing/fault.ts";
+import { type Permits, type Proposed, requireRole } from "./authority.ts";
+import { isOn } from "./settings.ts";
+import { type Governance, requireRight, systemOf, type Tree } from "./state.ts";
+
+type Signature = Pick<Body<"change.signed">, "key" | "assertion">;
+
+function requireSignature(governance: Governance, signer: string, { key, assertion }: Signature, challenge: Uint8Array, passkeyOnly = false): void {
+  const held = governance.signingKeys.get(key);
+  if (held?.enrolled.body.person !== signer) throw new SignatureRefusal("unknown-key");
+  if (!keyCounts(governance, key, { passkeyOnly })) throw new SignatureRefusal(held.revoked ? "revoked-key" : "browser-key");
+  const fault = faultOfAssertion(held.enrolled.body, challenge, assertion);
+  if (fault) throw new SignatureRefusal(fault);
+}
+
+export function requireBase(governance: Governance, system: string, base: number | null): Tree | undefined {
+  const current = systemOf(governance, system).trees.at(-1);
+  if (base === (current?.index ?? null)) return current;
+  throw new Refusal("conflict", `The base is stale: the governed tree of "${system}" is at version ${current?.index}.`);
+}
+
+/** A key that runs some systems proposes for those alone. */
+export function requireProposer(governance: Governance, event: Pick<Proposed, "actor" | "time">, system: string): void {
+  const { actor } = event;
+  if (kindOf(actor) !== "key") return void requireRole(governance, event, ROLES, system);
+  requireRight(governance, actor, "propose");
+  const runsSome = [...(governance.keys.get(actor)?.rights ?? [])].some((right) => right.startsWith("gate:"));
+  if (runsSome) requireRight(governance, actor, `gate:${system}`);
+}
+
+const listsBut = ({ lists }: Body<"tree.changed">, changed: readonly { name: string }[]) =>
+  lists.filter((list) => !changed.some(({ name }) => name === list.name));
+
+function permitLoad(governance: Governance, { actor, body }: Proposed<"tree.changed">, current: Tree | undefined): void {
+  if (actor !== CONSOLE || body.signers || body.proposer) {
+    throw new Refusal("forbidden", "A governed tree changes by a signed proposal, or by the console.");
+  }
+  const keepsRules = current?.body.policy === body.policy && isSame(current.body.lists, body.lists);
+  if (isOn(governance, "consoleClosed") && !(body.basePromptOnly && keepsRules)) {
+    throw new Refusal("forbidden", "The console's way in is closed for all but the base prompt. Propose the change instead.");
+  }
+}
+
+function permitApply(governance: Governance, { actor, body, time }: Proposed<"tree.changed">, id: number, current: Tree | undefined): void {
+  const proposal = proposalOf(governance, id);
+  const proposed = proposal.proposed.body;
+  const appliers = statusOfProposal(governance, proposal) === "open" ? appliersOf(governance, proposal, time) : undefined;
+  if (!appliers?.includes(actor) || !isSame(appliers, body.signers)) {
+    throw new Refusal("forbidden", "The change lacks the signatures that apply it.");
+  }
+  // The policy's text is kept only now, so only now can a replay check what the proposal said of its own effect.
+  const { direction, quorums } = effectOf(governance, proposed, governance.policies.policy(body.policy));
+  const stated = [proposed.system, proposed.policy, proposal.proposed.actor, proposed.restores, proposed.direction, proposed.quorums];
+  const keepsLists = current && isSame(listsBut(current.body, proposed.lists), listsBut(body, proposed.lists));
+  if (!keepsLists || !isSame(stated, [body.system, body.policy, body.proposer, body.restores, direction, quorums])) {
+    throw new Refusal("conflict", "This is not the change that was signed.");
+  }
+}
 
 export const CHANGE_PERMITS: Permits<keyof typeof CHANGE_GOVERNANCE_EVENTS | "tree.changed" | "setting.changed"> = {
-  "tree.changed"(governance, { actor, body }) {
-    if (actor !== CONSOLE) throw new Refusal("forbidden", "Only the console can load a governed tree.");
-    const current = systemOf(governance, body.system).trees.at(-1)?.index ?? null;
-    if (body.base !== current) throw new Refusal("conflict", `The governed tree has moved on to version ${current}.`);
+  "change.proposed"(governance, event) {
+    const { system, base, restores } = event.body;
+    requireProposer(governance, event, system);
+    requireBase(governance, system, base);
+    if (restores !== undefined && kindOf(event.actor) === "key") throw new Refusal("forbidden", "A key cannot roll back.");
+    const waiting = [...proposalsOf(governance).values()].filter(
+      (proposal) => proposal.proposed.actor === event.actor && statusOfProposal(governance, proposal) === "open",
+    );
+    if (waiting.length >= LIMITS.openProposals) {
+      throw new Refusal("limit", `One proposer can have ${LIMITS.openProposals} open proposals (openProposals).`);
+    }
   },
 
-  "setting.changed": (governance, event) => requireRole(governance, event, ["admin"]),
+  "change.signed"(governance, { actor, body, time }) {
+    const proposal = proposalOf(governance, body.proposal);
+    const fault = kindOf(actor) === "person" ? signerFault(governance, proposal, actor, body.decision, time) : "Only a person can sign.";
+    if (fault || body.system !== proposal.proposed.body.system) throw new Refusal("forbidden", fault ?? "It is another system's.");
+    const passkeyOnly = requirementsOf(governance, proposal.proposed, time).some((one) => one.passkeyOnly && one.admits(actor));
+    requireSignature(governance, actor, body, changeChallenge(governance.origin, proposal.proposed, actor, body), passkeyOnly);
+  },
+
+  "tree.changed"(governance, event) {
+    const { system, base, proposal } = event.body;
+    const current = requireBase(governance, system, base);
+    if (proposal === undefined) permitLoad(governance, event, current);
+    else permitApply(governance, event, proposal, current);
+  },
+
+  "setting.changed"(governance, event) {
+    const { name, value, signature } = event.body;
+    requireRole(governance, event, ["admin"]);
+    if (name !== "consoleClosed") return;
+    if (!signature) throw new Refusal("forbidden", "The console's way in is closed and opened only by an admin's signature.");
+    const after = governance.settings.get(name)?.index ?? null;
+    requireSignature(governance, event.actor, signature, consoleChallenge(governance.origin, event.actor, value === true, after));
+  },
 };

@@ -10,6 +10,9 @@ export type CallCommand = Pick<
   "tool" | "names" | "arguments" | "choice" | "position" | "resumes"
 >;
 
+/** The names of a call in which one is undeclared. Arguments that were not an object are one argument without a name. */
+export type CallNames = { readonly tool: string; readonly arguments: readonly (string | null)[] };
+
 export interface CallInputs {
   /** The context that the call was made in. */
   readonly context: Context;

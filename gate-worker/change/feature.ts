@@ -1,3 +1,30 @@
+import { z } from "zod";
+import { systemName } from "../../flow/events/scalars.ts";
+import { proposalReply, proposalRequest, retrospectiveReply, treeReply } from "../../flow/wire/change.ts";
+import { get, NO_PARAMS, post } from "../api/api.ts";
 import type { Feature } from "../feature.ts";
+import { indexParam } from "../runs/run-post.ts";
+import { treeForKey } from "../tree/tree-for-key.ts";
+import { propose } from "./propose.ts";
+import { retrospective } from "./retrospective.ts";
 
-export const change: Feature = {};
+const params = z.object({ system: systemName });
+
+/** There is no route that applies a change: that takes a person's signature. */
+export const change: Feature = {
+  api(api, services) {
+    const query = z.object({ version: indexParam.optional() });
+    const tree = { path: "/systems/{system}/tree", summary: "A version of the governed tree", params, query, reply: treeReply };
+    get(api, tree, (key, { system }, { version }) => treeForKey(services, key, system, version));
+
+    const proposals = { path: "/systems/{system}/proposals", summary: "Propose a change to the governed tree", params, body: proposalRequest, reply: proposalReply };
+    post(api, proposals, async ({ actor, repeatable }, { system }, request) => {
+      const { index, body } = await propose(services, actor, { ...request, system }, repeatable);
+      return { proposal: index, direction: body.direction, url: `${services.publicUrl}/changes/${index}` };
+    });
+
+    const summary = "Repeated approvals, unused rules and undeclared tools";
+    const past = { path: "/systems/{system}/retrospective", summary, params, query: NO_PARAMS, reply: retrospectiveReply };
+    get(api, past, (key, { system }) => retrospective(services, key, system));
+  },
+};

@@ -5,15 +5,13 @@ import type { Choice } from "../../flow/events/value.ts";
 import { isRecord, type Json } from "../../flow/json.ts";
 import { LIMITS } from "../../flow/limits.ts";
 import { Refusal } from "../../flow/refusal.ts";
+import type { CallNames } from "../../flow/run/call-inputs.ts";
 import { valueIn } from "../../flow/run/state.ts";
 import type { callRequest, outcomeRequest } from "../../flow/wire/requests.ts";
 import type { Session } from "../gate/session.ts";
 import { indexOfHandle } from "./handles.ts";
 
 export type CallRequest = Omit<z.infer<typeof callRequest>, "arguments"> & { readonly arguments: Json };
-
-/** The names of a call in which one is undeclared. Arguments that were not an object are one argument without a name. */
-export type CallNames = { readonly tool: string; readonly arguments: readonly (string | null)[] };
 
 function decideCall(session: Session, run: string, request: CallRequest, choice: Choice, position: number): number {
   const { scope } = session.evidence(run, "call.decided");

@@ -1,47 +1,34 @@
-import { parseList } from "../../flow/content/list.ts";
+import { checkTree } from "../../flow/change/checked-tree.ts";
+import { type Files, listPath, POLICY_PATH } from "../../flow/change/tree.ts";
 import type { Body } from "../../flow/events/event.ts";
+import type { ContentRef } from "../../flow/events/scalars.ts";
 import { systemOf, type Tree } from "../../flow/governance/state.ts";
-import { parsePolicy } from "../../flow/policy/parse.ts";
-import { Refusal } from "../../flow/refusal.ts";
 import type { Recorder } from "../gate/recorder.ts";
 
-export const POLICY_PATH = "policy/policy.flow";
+/** Where each file's text is in the vault, by its path. */
+export type Manifest = ReadonlyMap<string, ContentRef>;
 
-export const listPath = (name: string): string => `lists/${name}.csv`;
+export interface Authority extends Pick<Body<"tree.changed">, "proposal" | "proposer" | "signers" | "restores" | "basePromptOnly"> {
+  /** Files that an earlier version stored. They are not stored again, and one that is erased stays so. */
+  readonly kept?: Manifest;
+}
 
-/** A governed tree: each file's text by its path. */
-export type Files = ReadonlyMap<string, string>;
+/**
+ * Checks a whole tree and puts it in force as a new version. Earlier versions stay as they are, so each is a snapshot.
+ * The policy is kept for good; every other file goes into the vault.
+ */
+export function putTree(recorder: Recorder, actor: string, system: string, files: Files, { kept, ...authority }: Authority = {}): Tree {
+  const checked = checkTree(files);
+  const policy = recorder.keep(checked.policyText);
+  recorder.governance.policies.add(policy, checked.policyText);
 
-type Authority = Pick<Body<"tree.changed">, "proposal" | "proposer" | "signers" | "restores">;
-
-/** Checks a whole tree and puts it in force. The policy is kept for good; every other file goes into the vault. */
-export function putTree(
-  recorder: Recorder,
-  actor: string,
-  system: string,
-  files: Files,
-  authority: Authority = {},
-): Tree {
-  const text = files.get(POLICY_PATH);
-  if (text === undefined) throw new Refusal("invalid", `The tree has no ${POLICY_PATH}.`);
-  const declared = [...parsePolicy(text).sources.values()].filter(({ kind }) => kind === "list");
-  const policy = recorder.keep(text);
-  recorder.governance.policies.add(policy, text);
-
-  const stored = new Map(
-    [...files]
-      .filter(([path]) => path !== POLICY_PATH)
-      .map(([path, file]) => [path, { at: recorder.next, commitment: recorder.commit(file) }]),
-  );
-  const stray = [...stored.keys()].find(
-    (path) => path.startsWith("lists/") && !declared.some(({ name }) => listPath(name) === path),
-  );
-  if (stray) throw new Refusal("invalid", `The policy declares no list for ${stray}.`);
-  const lists = declared.flatMap((source) => {
-    const [file, content] = [files.get(listPath(source.name)), stored.get(listPath(source.name))];
-    if (file === undefined || !content) return [];
-    parseList(source, file);
-    return [{ name: source.name, content }];
+  const stored = new Map(kept);
+  for (const [path, text] of files) {
+    if (path !== POLICY_PATH && !stored.has(path)) stored.set(path, { at: recorder.next, commitment: recorder.commit(text) });
+  }
+  const lists = [...checked.lists.keys()].sort().flatMap((name) => {
+    const content = stored.get(listPath(name));
+    return content ? [{ name, content }] : [];
   });
 
   const base = systemOf(recorder.governance, system).trees.at(-1)?.index ?? null;

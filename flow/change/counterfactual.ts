@@ -1,0 +1,93 @@
+import { assess, shapeFailure } from "../decide/check-call.ts";
+import type { Intent } from "../decide/command.ts";
+import { branchEndorsement } from "../decide/plan.ts";
+import { costOf } from "../decide/typed-channel.ts";
+import type { Check } from "../events/call.ts";
+import type { Event, RunEventType } from "../events/event.ts";
+import type { Lists, RunContent } from "../examine/content.ts";
+import { examine } from "../examine/examine.ts";
+import { PolicyShelf } from "../governance/policy-shelf.ts";
+import { type Governance, initialGovernance, type Tree } from "../governance/state.ts";
+import type { Policy } from "../policy/policy.ts";
+import { isRefusal } from "../refusal.ts";
+import { type CallNames, inputsOf } from "../run/call-inputs.ts";
+import { evolve, placeOf } from "../run/evolve.ts";
+import { type Scope, scopeOf } from "../run/scope.ts";
+import { initialFamily } from "../run/state.ts";
+
+type RunEvent = Event<RunEventType>;
+type Decided = Event<"call.decided">;
+
+/** A policy and lists, as if they had been in force all along. */
+export interface Supposed {
+  readonly governance: Governance;
+  readonly lists: Lists;
+}
+
+export function suppose(like: Tree, policyText: string, lists: Lists): Supposed {
+  const governance = initialGovernance(new PolicyShelf());
+  const { system, policy } = like.body;
+  governance.policies.add(policy, policyText);
+  governance.systems.set(system, { name: system, mode: "enforce", trees: [{ ...like, index: -1 }] });
+  return { governance, lists };
+}
+
+/** Whether a call was decided by the policy at all, and not by a stop, a missing anchor or a request's signatures. */
+export const restsOnPolicy = ({ body }: Decided): boolean =>
+  body.resumes === undefined && body.block?.check !== "stopped" && body.block?.check !== "anchor-overdue";
+
+/** A name that was undeclared then may be declared now, and the other way round. */
+function renamed(event: RunEvent, policy: Policy, content: RunContent): RunEvent {
+  if (event.type === "value.attested") {
+    const { source, name } = event.body;
+    const declared = policy.sources.get(source ?? String(content.get(name ?? "")));
+    return { ...event, body: { ...event.body, source: declared && declared.kind !== "result" ? declared.name : null } };
+  }
+  if (event.type !== "call.decided") return event;
+  const { body } = event;
+  const names = body.names === undefined ? undefined : (content.get(body.names) as CallNames);
+  const tool = policy.tools.get(body.tool ?? names?.tool ?? "");
+  const passed = body.arguments.flatMap((argument, place) => {
+    const parameter = tool?.parameters.get(argument.name ?? names?.arguments[place] ?? "");
+    const isLeftOut = parameter?.optional && argument.value === undefined && content.get(argument.content) === null;
+    return isLeftOut ? [] : [{ ...argument, name: parameter?.name ?? null }];
+  });
+  return { ...event, body: { ...body, tool: tool?.name ?? null, arguments: passed } };
+}
+
+function verdictOf(scope: Scope, { body }: Decided): Check | "allow" {
+  const tool = body.tool === null ? undefined : scope.policy.tools.get(body.tool);
+  const checks = assess(scope, tool, body, inputsOf(scope, body), body.facts).map(({ checked }) => checked);
+  const failure = shapeFailure(tool, body) ?? checks.find((checked) => checked.failure)?.failure;
+  if (failure) return failure.check;
+  for (const { fact } of checks.flatMap((checked) => (checked.failure ? [] : checked.typed))) scope.family.bitsSpent += costOf(fact);
+  return "allow";
+}
+
+/**
+ * Each call's verdict under another policy, by its index. The run goes on as it was recorded, whatever the verdicts.
+ * From the first erased content on there are none.
+ */
+export function verdictsUnder({ governance, lists }: Supposed, events: readonly RunEvent[], content: RunContent): Map<number, Check | "allow"> {
+  const family = initialFamily();
+  const verdicts = new Map<number, Check | "allow">();
+  try {
+    for (const recorded of events) {
+      if (recorded.type === "declassified") continue;
+      if (!("facts" in recorded.body)) {
+        evolve(governance, family, recorded);
+        continue;
+      }
+      const scope = scopeOf(placeOf(governance, family, recorded));
+      const named = renamed(recorded, scope.policy, content);
+      const event = { ...named, body: examine({ scope, content, lists }, named as Intent).body } as RunEvent;
+      if (event.type === "call.decided" && restsOnPolicy(event)) verdicts.set(event.index, verdictOf(scope, event));
+      const endorsement = event.type === "plan.branched" ? branchEndorsement(scope, event.body, event.body.facts) : undefined;
+      evolve(governance, family, event);
+      if (endorsement) evolve(governance, family, { ...event, type: "declassified", body: endorsement });
+    }
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+  }
+  return verdicts;
+}

@@ -1,0 +1,68 @@
+import canonicalize from "canonicalize";
+import type { ListChange, Quorum } from "../events/change.ts";
+import type { Body } from "../events/event.ts";
+import { type Governance, systemOf } from "../governance/state.ts";
+import type { Condition, Policy, Tool } from "../policy/policy.ts";
+import { rulesOf } from "./meaning.ts";
+import { type Widening, wideningsOf } from "./widenings.ts";
+
+export interface Effect extends Pick<Body<"change.proposed">, "direction" | "quorums"> {
+  readonly widenings: readonly Widening[];
+  /** Each is what going back would widen. */
+  readonly narrowings: readonly Widening[];
+}
+
+const names = (part: unknown, list: string) => canonicalize(part)?.includes(`"source":${JSON.stringify(list)}`) === true;
+
+function negates(condition: Condition | undefined, list: string): boolean {
+  if (condition?.kind === "not") return names(condition, list);
+  return (condition?.kind === "and" || condition?.kind === "or") && condition.of.some((part) => negates(part, list));
+}
+
+/** The tools whose rules name a list, or that take any trusted value at a critical argument. */
+export function toolsUsing(policy: Policy, list: string): Tool[] {
+  const takesAny = (tool: Tool) => [...tool.parameters.values()].some(({ critical, rules }) => critical && rules.allow.some(({ from }) => from === "any"));
+  return [...policy.tools.values()].filter((tool) => names(rulesOf(tool), list) || takesAny(tool));
+}
+
+function ofList(policy: Policy, { name, adds, removes }: ListChange): Widening[] {
+  const isBlocklist = [...policy.rules.values()].some((rule) => rule.kind === "allow" && negates(rule.condition, name));
+  const whats = [
+    ...(adds > 0 ? [`adds ${adds === 1 ? "a row" : `${adds} rows`} to the list ${name}`] : []),
+    ...(removes > 0 && isBlocklist ? [`removes from the list ${name}, which a rule keeps out`] : []),
+  ];
+  const tools = toolsUsing(policy, name).map((tool) => tool.name);
+  return whats.flatMap((what) => (tools.length > 0 ? tools.map((tool) => ({ what, tool })) : [{ what }]));
+}
+
+/**
+ * The approvals that could become unnecessary. A tool that is declared anew is judged as it last stood,
+ * or one person could remove it and bring it back without its approve rule.
+ */
+function quorumsFor(history: readonly Policy[], widenings: readonly Widening[]): Quorum[] {
+  const lastDeclared = (name: string) => history.findLast(({ tools }) => tools.has(name))?.tools.get(name) ?? [];
+  const current = [...(history.at(-1)?.tools.values() ?? [])];
+  const tools = widenings.flatMap(({ tool }) => (tool === undefined ? current : lastDeclared(tool)));
+  const byGroup = new Map<string, Quorum>();
+  for (const { group, quorum, passkeyOnly } of [...new Set(tools)].flatMap(rulesOf).flatMap(({ rules }) => rules.approve)) {
+    const held = byGroup.get(group);
+    byGroup.set(group, { group, quorum: Math.max(quorum, held?.quorum ?? 0), passkeyOnly: passkeyOnly || held?.passkeyOnly === true });
+  }
+  return [...byGroup.values()].sort((a, b) => (a.group < b.group ? -1 : 1));
+}
+
+/** What a change to a version would do, and whose signatures it takes. From policy texts and the leaf's facts alone. */
+export function effectOf(
+  governance: Governance,
+  { system, base, lists }: Pick<Body<"change.proposed">, "system" | "base" | "lists">,
+  after: Policy,
+): Effect {
+  const versions = systemOf(governance, system).trees.filter(({ index }) => index <= base);
+  const history = versions.map(({ body }) => governance.policies.policy(body.policy));
+  const before = history.at(-1) ?? after;
+  const widenings = [...wideningsOf(before, after), ...lists.flatMap((list) => ofList(after, list))];
+  const undone = lists.map(({ name, adds, removes }) => ({ name, adds: removes, removes: adds }));
+  const narrowings = [...wideningsOf(after, before), ...undone.flatMap((list) => ofList(before, list))];
+  const direction = widenings.length > 0 ? "widens" : narrowings.length > 0 ? "narrows" : "neutral";
+  return { direction, quorums: quorumsFor(history, widenings), widenings, narrowings };
+}

@@ -1,0 +1,58 @@
+import canonicalize from "canonicalize";
+import type { Json } from "../json.ts";
+import { join } from "../label.ts";
+import type { AllowRule, ApproveRule, Condition, Rule, Source, Tool } from "../policy/policy.ts";
+import { compareAs } from "../types/compare.ts";
+
+export const isSame = (a: unknown, b: unknown): boolean => canonicalize(a) === canonicalize(b);
+
+/** Wherever it stands in the text, and however it is spaced. */
+export const isSameRule = (a: Rule, b: Rule): boolean => isSame({ ...a, line: 0, text: "" }, { ...b, line: 0, text: "" });
+
+const isSubset = (some: readonly unknown[], all: readonly unknown[]) => some.every((one) => all.some((other) => isSame(one, other)));
+
+function order(a: Json, b: Json): number | undefined {
+  return compareAs({ kind: "Number" }, a, b) ?? compareAs({ kind: "Amount" }, a, b) ?? compareAs({ kind: "Date" }, a, b);
+}
+
+/** True only where it is certain: a doubt counts as widening. */
+export function implies(after: Condition | undefined, before: Condition | undefined): boolean {
+  if (!before || isSame(after, before)) return true;
+  if (!after) return false;
+  if (before.kind === "and") return before.of.every((part) => implies(after, part));
+  if (after.kind === "and") return after.of.some((part) => implies(part, before));
+  if (!("subject" in after && "subject" in before && isSame(after.subject, before.subject))) return false;
+  if (after.kind === "in" && before.kind === "in") return isSubset(after.literals, before.literals);
+  if (after.kind === "one-of" && before.kind === "one-of") return isSubset(after.sets, before.sets);
+  if (after.kind !== "compare" || before.kind !== "compare" || after.operator !== before.operator) return false;
+  const moved = order(after.literal, before.literal) ?? Number.NaN;
+  return (after.operator.startsWith("<") && moved <= 0) || (after.operator.startsWith(">") && moved >= 0);
+}
+
+export function allowsNoMore(after: AllowRule, before: AllowRule): boolean {
+  const fewerOrigins = before.from === "any" || (after.from !== "any" && isSubset(after.from, before.from));
+  return fewerOrigins && after.unchanged === before.unchanged && implies(after.condition, before.condition);
+}
+
+export function asksNoLess(after: ApproveRule, before: ApproveRule): boolean {
+  const keepsTerms = after.group === before.group && after.quorum >= before.quorum && after.withinMs <= before.withinMs;
+  return keepsTerms && (after.passkeyOnly || !before.passkeyOnly) && isSubset(before.confirmations, after.confirmations);
+}
+
+export function trustsNoMore(after: Source, before: Source): boolean {
+  if (after.kind !== before.kind || after.format !== before.format) return false;
+  if (before.pinned && !(after.pinned && isSubset(after.pinned, before.pinned))) return false;
+  const paths = new Set(["", ...after.fields.keys(), ...before.fields.keys()]);
+  return [...paths].every((path) => {
+    const [now, was] = [after.fields.get(path), before.fields.get(path)];
+    const label = (now ?? after).label;
+    const keepsField = !now || (was !== undefined && isSame(now.type, was.type) && (was.writable || !now.writable));
+    return keepsField && join(label, (was ?? before).label) === label;
+  });
+}
+
+/** The rules on each argument, and on the decider under the name `call`. */
+export const rulesOf = (tool: Tool) => [
+  ...[...tool.parameters.values()].map(({ name, rules }) => ({ name, rules })),
+  ...(tool.call ? [{ name: "call", rules: tool.call }] : []),
+];

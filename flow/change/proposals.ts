@@ -1,0 +1,104 @@
+import type { Quorum } from "../events/change.ts";
+import type { Event } from "../events/event.ts";
+import { hasRole, isInGroup } from "../governance/people.ts";
+import { isOn } from "../governance/settings.ts";
+import { type Governance, type Tree, treeOf } from "../governance/state.ts";
+import { governanceView } from "../governance/view.ts";
+import { Refusal } from "../refusal.ts";
+
+export interface Proposal {
+  readonly proposed: Event<"change.proposed">;
+  readonly signatures: Event<"change.signed">[];
+  applied?: Tree;
+}
+
+export type ProposalStatus = "open" | "applied" | "rejected" | "stale";
+
+/** By the index of the event that proposed each. */
+export const proposalsOf = governanceView(
+  () => new Map<number, Proposal>(),
+  (proposals, event) => {
+    if (event.type === "change.proposed") proposals.set(event.index, { proposed: event, signatures: [] });
+    if (event.type === "change.signed") proposals.get(event.body.proposal)?.signatures.push(event);
+    if (event.type !== "tree.changed") return;
+    const proposal = proposals.get(event.body.proposal ?? -1);
+    if (proposal) proposal.applied = event;
+  },
+);
+
+export function proposalOf(governance: Governance, id: number): Proposal {
+  const proposal = proposalsOf(governance).get(id);
+  if (!proposal) throw new Refusal("not-found", `Event ${id} is not a proposed change.`);
+  return proposal;
+}
+
+export function statusOfProposal(governance: Governance, { proposed, signatures, applied }: Proposal): ProposalStatus {
+  if (applied) return "applied";
+  if (signatures.some(({ body }) => body.decision === "reject")) return "rejected";
+  return treeOf(governance, proposed.body.system).index === proposed.body.base ? "open" : "stale";
+}
+
+/** One requirement on a change's signers. */
+export interface Requirement extends Omit<Quorum, "group"> {
+  /** In words: `2 of treasury`. */
+  readonly who: string;
+  admits(person: string): boolean;
+}
+
+/**
+ * A widening change takes the quorums that it makes unnecessary, or an admin where there are none, and its proposer
+ * does not count. Any other takes one operator or admin.
+ */
+export function requirementsOf(governance: Governance, { actor, body }: Event<"change.proposed">, time: string): Requirement[] {
+  const { system, direction, quorums } = body;
+  const isAdmin = (person: string) => hasRole(governance, person, "admin", time, system);
+  const one = { quorum: 1, passkeyOnly: false };
+  if (direction !== "widens") {
+    return [{ ...one, who: "an operator or admin", admits: (person) => isAdmin(person) || hasRole(governance, person, "operator", time, system) }];
+  }
+  if (quorums.length === 0) {
+    return [{ ...one, who: "an admin", admits: (person) => isAdmin(person) && (person !== actor || isOn(governance, "singlePerson")) }];
+  }
+  return quorums.map(({ group, quorum, passkeyOnly }) => ({
+    quorum,
+    passkeyOnly,
+    who: `${quorum} of ${group}`,
+    admits: (person) => person !== actor && isInGroup(governance, person, group, time, system),
+  }));
+}
+
+export function keyCounts(governance: Governance, key: number, { passkeyOnly }: Pick<Requirement, "passkeyOnly">): boolean {
+  const held = governance.signingKeys.get(key);
+  if (!held || held.revoked) return false;
+  return held.enrolled.body.kind === "passkey" || (!passkeyOnly && isOn(governance, "browserKeys"));
+}
+
+/** The distinct people whose approval stands towards a requirement. */
+export function signersFor(governance: Governance, { signatures }: Proposal, requirement: Requirement): string[] {
+  const standing = signatures.filter(({ actor, body }) => body.decision === "approve" && requirement.admits(actor) && keyCounts(governance, body.key, requirement));
+  return [...new Set(standing.map(({ actor }) => actor))];
+}
+
+/** All whose signatures apply the change, once every requirement is met. */
+export function appliersOf(governance: Governance, proposal: Proposal, time: string): string[] | undefined {
+  const requirements = requirementsOf(governance, proposal.proposed, time);
+  const signers = requirements.map((requirement) => signersFor(governance, proposal, requirement));
+  const isMet = requirements.every(({ quorum }, place) => (signers[place]?.length ?? 0) >= quorum);
+  return isMet ? [...new Set(signers.flat())].sort() : undefined;
+}
+
+/** Why this person cannot sign this decision, with whatever key. A proposer can always take their own proposal back. */
+export function signerFault(governance: Governance, proposal: Proposal, person: string, decision: "approve" | "reject", time: string): string | undefined {
+  const status = statusOfProposal(governance, proposal);
+  if (status === "stale") return "The tree has changed since this was proposed. It must be proposed again.";
+  if (status !== "open") return `This change has been ${status}.`;
+  const isProposer = person === proposal.proposed.actor;
+  const all = requirementsOf(governance, proposal.proposed, time);
+  const own = all.filter(({ admits }) => admits(person));
+  if (decision === "reject" && isProposer) return undefined;
+  if (own.length === 0) {
+    return isProposer ? "You proposed this, so others must sign it." : `This takes ${all.map(({ who }) => who).join(" and ")}.`;
+  }
+  const hasSigned = own.every((requirement) => signersFor(governance, proposal, requirement).includes(person));
+  return decision === "approve" && hasSigned ? "You have signed this already. A quorum needs different people." : undefined;
+}

@@ -1,0 +1,14 @@
+/** A governed tree: each file's text by its path. */
+export type Files = ReadonlyMap<string, string>;
+
+export const FOLDERS = ["policy", "lists", "prompts", "skills", "agents"] as const;
+
+export const POLICY_PATH = "policy/policy.flow";
+
+/** It is in the tree, and outside what a proposal can touch. */
+export const BASE_PROMPT_PATH = "prompts/base.md";
+
+export const listPath = (name: string): string => `lists/${name}.csv`;
+
+export const changedPaths = (before: Files, after: Files): string[] =>
+  [...new Set([...before.keys(), ...after.keys()])].filter((path) => before.get(path) !== after.get(path)).sort();

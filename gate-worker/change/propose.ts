@@ -1,0 +1,82 @@
+import { hash } from "node:crypto";
+import type { ProposingAgent } from "../../flow/change/capability.ts";
+import { type CheckedTree, checkTree, listChanges } from "../../flow/change/checked-tree.ts";
+import { diffBetween, patched, readDiff } from "../../flow/change/diff.ts";
+import { effectOf } from "../../flow/change/effect.ts";
+import { objectionToMeaning, objectionToPaths } from "../../flow/change/proposal-gate.ts";
+import { changedPaths } from "../../flow/change/tree.ts";
+import type { Event } from "../../flow/events/event.ts";
+import { requireBase, requireProposer } from "../../flow/governance/permit-change.ts";
+import { Refusal } from "../../flow/refusal.ts";
+import type { Proposing } from "../../flow/wire/change.ts";
+import type { Repeatable } from "../gate/gate.ts";
+import { nowOf } from "../people/now.ts";
+import { registeredNames } from "../queries/names.ts";
+import type { Services } from "../services.ts";
+import { readTree, type Snapshot, versionOf } from "../tree/read-tree.ts";
+import { citationsOf } from "./citations.ts";
+import { refuse } from "./refuse.ts";
+import { restoredFiles } from "./restore.ts";
+
+async function agentOf(services: Services, actor: string, system: string): Promise<ProposingAgent | undefined> {
+  const key = services.gate.governance.keys.get(actor);
+  if (!key) return undefined;
+  const name = (await registeredNames(services)).get(actor);
+  // With its name erased, any definition could be its own.
+  return { name: name ?? "", runsSystem: name === undefined || key.rights.has(`gate:${system}`) };
+}
+
+function baseFor(services: Services, actor: string, system: string, base: number): Promise<Snapshot> {
+  const { governance } = services.gate;
+  requireProposer(governance, { actor, time: nowOf(services) }, system);
+  requireBase(governance, system, base);
+  return readTree(services, versionOf(governance, system));
+}
+
+function assess({ gate }: Services, { tree }: Snapshot, before: CheckedTree, after: CheckedTree) {
+  if (changedPaths(before.files, after.files).length === 0) throw new Refusal("invalid", "This changes nothing.");
+  const stated = { system: tree.body.system, base: tree.index, lists: listChanges(before, after) };
+  const effect = effectOf(gate.governance, stated, after.policy);
+  const { direction, quorums } = effect;
+  return { effect, body: { ...stated, policy: hash("sha256", after.policyText), direction, quorums } };
+}
+
+/** Puts a diff before the proposal gate. What passes waits for signatures, and changes nothing by itself. */
+export async function propose(
+  services: Services,
+  actor: string,
+  { system, base, diff: text, summary, evidence: cited }: Proposing & { readonly system: string },
+  repeatable?: Repeatable,
+): Promise<Event<"change.proposed">> {
+  const snapshot = await baseFor(services, actor, system, base);
+  const diff = readDiff(text);
+  const byPath = objectionToPaths(diff, [...snapshot.files.keys(), ...snapshot.manifest.keys()]);
+  if (byPath) return refuse(services, actor, { ...byPath, system, by: "gate", diff: text });
+
+  const [before, after] = [checkTree(snapshot.files), checkTree(patched(snapshot.files, diff))];
+  const { effect, body } = assess(services, snapshot, before, after);
+  const evidence = [...new Set(cited)].sort((a, b) => a - b);
+  const [citations, agent] = await Promise.all([citationsOf(services, evidence), agentOf(services, actor, system)]);
+  const byMeaning = objectionToMeaning({ system, before, after, effect, citations, agent });
+  if (byMeaning) return refuse(services, actor, { ...byMeaning, system, by: "gate", diff: text });
+
+  return services.gate.record(
+    (recorder) => recorder.append("change.proposed", actor, { ...body, evidence, summary: recorder.commit(summary), diff: recorder.commit(text) }),
+    { idempotency: repeatable && { ...repeatable, repeat: ([leaf]) => leaf?.entry as Event<"change.proposed"> } },
+  );
+}
+
+/** A rollback can widen like any change, so it is proposed and signed like any change. */
+export async function proposeRollback(
+  services: Services,
+  actor: string,
+  { system, base, restores, summary }: { system: string; base: number; restores: number; summary: string },
+): Promise<Event<"change.proposed">> {
+  const snapshot = await baseFor(services, actor, system, base);
+  const { files } = restoredFiles(snapshot, await readTree(services, versionOf(services.gate.governance, system, restores)));
+  const { body } = assess(services, snapshot, checkTree(snapshot.files), checkTree(files));
+  const diff = diffBetween(snapshot.files, files);
+  return services.gate.record((recorder) =>
+    recorder.append("change.proposed", actor, { ...body, restores, evidence: [restores], summary: recorder.commit(summary), diff: recorder.commit(diff) }),
+  );
+}

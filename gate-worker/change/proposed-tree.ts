@@ -1,0 +1,29 @@
+import type { Event } from "../../flow/events/event.ts";
+import type { Services } from "../services.ts";
+import { readTree, type Snapshot, versionOf } from "../tree/read-tree.ts";
+import { type Applied, applyDiff, applyRestored } from "./applier.ts";
+import { restoredFiles } from "./restore.ts";
+
+export interface ProposedTree {
+  readonly base: Snapshot;
+  readonly restored: Snapshot | undefined;
+  readonly notRestored: readonly string[];
+  /** Each is undefined once it is erased. */
+  readonly summary: string | undefined;
+  readonly diff: string | undefined;
+  readonly applied: Applied | undefined;
+}
+
+/** What the applier makes of a proposal. The reviewer is shown this very tree. */
+export async function proposedTree(services: Services, { index: at, body }: Event<"change.proposed">): Promise<ProposedTree> {
+  const read = (version: number) => readTree(services, versionOf(services.gate.governance, body.system, version));
+  const openings = await services.log.content([body.summary, body.diff].map((commitment) => ({ at, commitment })));
+  const [summary, diff] = [body.summary, body.diff].map((commitment) => openings.get(commitment)?.content as string | undefined);
+  const base = await read(body.base);
+  if (body.restores === undefined) {
+    return { base, restored: undefined, notRestored: [], summary, diff, applied: diff === undefined ? undefined : applyDiff(base.files, diff) };
+  }
+  const restored = await read(body.restores);
+  const { files, notRestored } = restoredFiles(base, restored);
+  return { base, restored, notRestored, summary, diff, applied: diff === undefined ? undefined : applyRestored(base.files, files) };
+}

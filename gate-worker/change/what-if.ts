@@ -1,0 +1,60 @@
+import { type CheckedTree, checkTree } from "../../flow/change/checked-tree.ts";
+import { restsOnPolicy, suppose, verdictsUnder } from "../../flow/change/counterfactual.ts";
+import { listPath } from "../../flow/change/tree.ts";
+import type { Check } from "../../flow/events/call.ts";
+import type { Services } from "../services.ts";
+import type { Snapshot } from "../tree/read-tree.ts";
+import { pastRuns } from "./past-runs.ts";
+
+export interface Flip {
+  readonly call: number;
+  readonly time: string;
+  /** Null if it was undeclared. */
+  readonly tool: string | null;
+  readonly was: Check | "allow";
+  readonly becomes: Check | "allow";
+}
+
+export interface WhatIf {
+  /** The calls from this event on were looked at. */
+  readonly from: number;
+  readonly calls: number;
+  /** Their content, or a list, has been erased. */
+  readonly unknown: number;
+  readonly flips: readonly Flip[];
+}
+
+/**
+ * The past calls whose verdict a change would flip, by replay. A call counts only where the change itself makes the
+ * difference: one that the base version would already decide the new way does not.
+ */
+export async function whatIf(
+  { log }: Services,
+  base: Snapshot,
+  after: CheckedTree,
+  { lastEvents = Number.POSITIVE_INFINITY, onProgress }: { lastEvents?: number; onProgress?: (done: number, total: number) => void } = {},
+): Promise<WhatIf> {
+  const { tree } = base;
+  const before = checkTree(base.files);
+  const [current, proposed] = [suppose(tree, before.policyText, before.lists), suppose(tree, after.policyText, after.lists)];
+  const lacksList = [...after.lists.keys()].map(listPath).some((path) => base.erased.includes(path) && !after.files.has(path));
+  const { size } = log.head;
+  const result = { from: Math.max(0, size - lastEvents), calls: 0, unknown: 0, flips: [] as Flip[] };
+
+  for await (const { events, content } of pastRuns(log, tree.body.system, result.from, size, onProgress)) {
+    const verdicts = lacksList ? undefined : verdictsUnder(proposed, events, content);
+    let underBase: typeof verdicts;
+    for (const event of events) {
+      if (event.type !== "call.decided" || !restsOnPolicy(event) || event.index < result.from) continue;
+      const [was, becomes] = [event.body.block?.check ?? "allow", verdicts?.get(event.index)] as const;
+      result.calls++;
+      if (becomes === undefined) result.unknown++;
+      if (becomes === undefined || (was === "allow") === (becomes === "allow")) continue;
+      underBase ??= verdictsUnder(current, events, content);
+      if ((underBase.get(event.index) === "allow") === (becomes === "allow")) continue;
+      result.flips.push({ call: event.index, time: event.time, tool: event.body.tool, was, becomes });
+    }
+  }
+  result.flips.sort((a, b) => a.call - b.call);
+  return result;
+}
