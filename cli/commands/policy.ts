@@ -5,6 +5,8 @@ import { Refusal } from "../../flow/refusal.ts";
 import { catalogPolicy, type PolicyFile } from "../../gate-worker/catalog/catalog.ts";
 import { examplesPathOf, parseExamples } from "../../gate-worker/catalog/examples.ts";
 import { runExamples } from "../../gate-worker/catalog/run-examples.ts";
+import { task } from "../console/task.ts";
+import { type DataOptions, dataOption } from "../data-folder.ts";
 import { EXIT } from "../exit.ts";
 import { describeProblems } from "../policy-problems.ts";
 import { processTerminal as terminal } from "../terminal.ts";
@@ -55,8 +57,13 @@ function test(name: string, options: { examples?: string; json?: boolean }): voi
   if (results.some(({ failures }) => failures.length > 0)) process.exitCode = EXIT.refused;
 }
 
+const diff = task("policy diff", async (services, input: { system?: string; json?: boolean; text: string }, out) => {
+  const { printPolicyDiff } = await import("../change/print-what-if.ts");
+  await printPolicyDiff(services, input, out);
+});
+
 export function register(program: Command): void {
-  const policy = program.command("policy").description("check and test a policy");
+  const policy = program.command("policy").description("check and test a policy, and see what it would change");
   const subcommand = (name: string) =>
     policy
       .command(name)
@@ -73,4 +80,17 @@ export function register(program: Command): void {
     .option("--examples <file>", "instead of NAME.examples.yaml beside the policy")
     .option("--json", "print a line for each example")
     .action(test);
+
+  policy
+    .command("diff")
+    .description("show which past verdicts a policy would change")
+    .argument("<policy>", "a name from the catalog, or a path")
+    .option("--system <name>")
+    .option("--json", "print one object: calls, unknown and flips")
+    .addOption(dataOption())
+    .action(async (name: string, options: DataOptions & { system?: string; json?: boolean }) => {
+      const file = catalogPolicy(name);
+      if (checked(file, options.json))
+        await diff(options, { system: options.system, json: options.json, text: file.text });
+    });
 }

@@ -48,7 +48,9 @@ export async function writeHistory(
 
   for (let daysAgo = HISTORY_DAYS; daysAgo > 0; daysAgo--) {
     clock.goTo(daysAgo, 7);
-    await gate.record((recorder) => recorder.append("server.heartbeat", CONSOLE, SERVER));
+    await gate.record((recorder) =>
+      recorder.append("server.heartbeat", CONSOLE, { ...SERVER, heartbeatSeconds: DAY_MS / 1000 }),
+    );
     await payDailyInvoices(stage, agent, daysAgo);
     for (const [day, scene] of SCENES) {
       if (day !== daysAgo) continue;

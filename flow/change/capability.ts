@@ -19,7 +19,9 @@ export interface ProposingAgent {
 function isGeneral(tool: string, policies: readonly Policy[]): boolean {
   const [name = ""] = tool.toLowerCase().split("(");
   const bare = name.split(/__|[./:]/).at(-1) ?? name;
-  const isDeclaredSo = policies.some(({ tools }) => [...tools.values()].some((one) => one.kind && [name, bare].includes(one.name.toLowerCase())));
+  const isDeclaredSo = policies.some(({ tools }) =>
+    [...tools.values()].some((one) => one.kind && [name, bare].includes(one.name.toLowerCase())),
+  );
   // A pattern, or a name outside ASCII, could stand for any of them.
   return GENERAL_TOOLS.includes(bare) || isDeclaredSo || !/^[\w./:-]+$/.test(name);
 }
@@ -48,12 +50,20 @@ function gainInFile(path: string, before: CheckedTree, after: CheckedTree, agent
   if (isRenamed || !isSame(settings, oldSettings)) return `${path} would change front matter that may grant a right`;
 
   const isNamed = [stem, name].some((one) => typeof one === "string" && one.toLowerCase() === agent.name.toLowerCase());
-  const [own] = agent.runsSystem || isNamed || !isDefinition ? [...gained, ...now.rights.filter((right) => !was.rights.includes(right))] : [];
+  const [own] =
+    agent.runsSystem || isNamed || !isDefinition
+      ? [...gained, ...now.rights.filter((right) => !was.rights.includes(right))]
+      : [];
   return own && `${path} would give the proposer ${own}`;
 }
 
 /** How an agent's proposal would widen what it, or any agent, can do. Taking a tool away is no gain. */
-export function capabilityGain(before: CheckedTree, after: CheckedTree, widenings: readonly Widening[], agent: ProposingAgent): string | undefined {
+export function capabilityGain(
+  before: CheckedTree,
+  after: CheckedTree,
+  widenings: readonly Widening[],
+  agent: ProposingAgent,
+): string | undefined {
   const forbidden = widenings.find(({ tool, kind }) => {
     if (kind === "approvers" || (kind === "new-tool" && agent.runsSystem)) return true;
     return tool !== undefined && isGeneral(tool, [before.policy, after.policy]);

@@ -41,7 +41,8 @@ export function checkTree(files: Files): CheckedTree {
 /** For files that come in by the console, which no proposal gate has seen. */
 export function requireTreePaths(files: Files): void {
   for (const path of files.keys()) {
-    if (!isTreePath(path)) throw new Refusal("invalid", `${path} is no path of a governed tree: use ASCII letters, digits, _, - and dots.`);
+    if (!isTreePath(path))
+      throw new Refusal("invalid", `${path} is no path of a governed tree: use ASCII letters, digits, _, - and dots.`);
     const other = collisionOf(path, files.keys());
     if (other) throw new Refusal("invalid", `${path} and ${other} cannot be in one folder.`);
   }

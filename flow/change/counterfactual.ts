@@ -60,7 +60,8 @@ function verdictOf(scope: Scope, { body }: Decided): Check | "allow" {
   const checks = assess(scope, tool, body, inputsOf(scope, body), body.facts).map(({ checked }) => checked);
   const failure = shapeFailure(tool, body) ?? checks.find((checked) => checked.failure)?.failure;
   if (failure) return failure.check;
-  for (const { fact } of checks.flatMap((checked) => (checked.failure ? [] : checked.typed))) scope.family.bitsSpent += costOf(fact);
+  for (const { fact } of checks.flatMap((checked) => (checked.failure ? [] : checked.typed)))
+    scope.family.bitsSpent += costOf(fact);
   return "allow";
 }
 
@@ -68,7 +69,11 @@ function verdictOf(scope: Scope, { body }: Decided): Check | "allow" {
  * Each call's verdict under another policy, by its index. The run goes on as it was recorded, whatever the verdicts.
  * From the first erased content on there are none.
  */
-export function verdictsUnder({ governance, lists }: Supposed, events: readonly RunEvent[], content: RunContent): Map<number, Check | "allow"> {
+export function verdictsUnder(
+  { governance, lists }: Supposed,
+  events: readonly RunEvent[],
+  content: RunContent,
+): Map<number, Check | "allow"> {
   const family = initialFamily();
   const verdicts = new Map<number, Check | "allow">();
   try {
@@ -82,7 +87,8 @@ export function verdictsUnder({ governance, lists }: Supposed, events: readonly 
       const named = renamed(recorded, scope.policy, content);
       const event = { ...named, body: examine({ scope, content, lists }, named as Intent).body } as RunEvent;
       if (event.type === "call.decided" && restsOnPolicy(event)) verdicts.set(event.index, verdictOf(scope, event));
-      const endorsement = event.type === "plan.branched" ? branchEndorsement(scope, event.body, event.body.facts) : undefined;
+      const endorsement =
+        event.type === "plan.branched" ? branchEndorsement(scope, event.body, event.body.facts) : undefined;
       evolve(governance, family, event);
       if (endorsement) evolve(governance, family, { ...event, type: "declassified", body: endorsement });
     }

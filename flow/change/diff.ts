@@ -63,7 +63,8 @@ export function patched(before: Files, { files }: Diff): Files {
     const misfit = (cause: string) => new Refusal("invalid", `The diff does not apply to ${path}: ${cause}.`);
     const old = after.get(path);
     if (from === undefined && old !== undefined) throw misfit("it exists already");
-    if (old === undefined && from !== undefined && patch.hunks.some(({ oldLines }) => oldLines > 0)) throw misfit("there is no such file");
+    if (old === undefined && from !== undefined && patch.hunks.some(({ oldLines }) => oldLines > 0))
+      throw misfit("there is no such file");
     const text = applyPatch(old ?? "", patch);
     if (text === false) throw misfit("the lines that it expects are not there");
     if (to === undefined && text !== "") throw misfit("it deletes only a part of the file");
@@ -77,7 +78,10 @@ function diffOfFile(path: string, before: string | undefined, after: string | un
   const names = [before === undefined ? NO_FILE : `a/${path}`, after === undefined ? NO_FILE : `b/${path}`] as const;
   const options = { headerOptions: FILE_HEADERS_ONLY, context: 3 };
   if (!before || !after) return createTwoFilesPatch(...names, before ?? "", after ?? "", undefined, undefined, options);
-  const shortest = createTwoFilesPatch(...names, before, after, undefined, undefined, { ...options, maxEditLength: MOST_EDITS });
+  const shortest = createTwoFilesPatch(...names, before, after, undefined, undefined, {
+    ...options,
+    maxEditLength: MOST_EDITS,
+  });
   return shortest ?? diffOfFile(path, before, undefined) + diffOfFile(path, undefined, after);
 }
 

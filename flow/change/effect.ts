@@ -12,7 +12,8 @@ export interface Effect extends Pick<Body<"change.proposed">, "direction" | "quo
   readonly narrowings: readonly Widening[];
 }
 
-const names = (part: unknown, list: string) => canonicalize(part)?.includes(`"source":${JSON.stringify(list)}`) === true;
+const names = (part: unknown, list: string) =>
+  canonicalize(part)?.includes(`"source":${JSON.stringify(list)}`) === true;
 
 function negates(condition: Condition | undefined, list: string): boolean {
   if (condition?.kind === "not") return names(condition, list);
@@ -21,7 +22,10 @@ function negates(condition: Condition | undefined, list: string): boolean {
 
 /** The tools whose rules name a list, or that take any trusted value at a critical argument. */
 export function toolsUsing(policy: Policy, list: string): Tool[] {
-  const takesAny = (tool: Tool) => [...tool.parameters.values()].some(({ critical, rules }) => critical && rules.allow.some(({ from }) => from === "any"));
+  const takesAny = (tool: Tool) =>
+    [...tool.parameters.values()].some(
+      ({ critical, rules }) => critical && rules.allow.some(({ from }) => from === "any"),
+    );
   return [...policy.tools.values()].filter((tool) => names(rulesOf(tool), list) || takesAny(tool));
 }
 
@@ -44,9 +48,15 @@ function quorumsFor(history: readonly Policy[], widenings: readonly Widening[]):
   const current = [...(history.at(-1)?.tools.values() ?? [])];
   const tools = widenings.flatMap(({ tool }) => (tool === undefined ? current : lastDeclared(tool)));
   const byGroup = new Map<string, Quorum>();
-  for (const { group, quorum, passkeyOnly } of [...new Set(tools)].flatMap(rulesOf).flatMap(({ rules }) => rules.approve)) {
+  for (const { group, quorum, passkeyOnly } of [...new Set(tools)]
+    .flatMap(rulesOf)
+    .flatMap(({ rules }) => rules.approve)) {
     const held = byGroup.get(group);
-    byGroup.set(group, { group, quorum: Math.max(quorum, held?.quorum ?? 0), passkeyOnly: passkeyOnly || held?.passkeyOnly === true });
+    byGroup.set(group, {
+      group,
+      quorum: Math.max(quorum, held?.quorum ?? 0),
+      passkeyOnly: passkeyOnly || held?.passkeyOnly === true,
+    });
   }
   return [...byGroup.values()].sort((a, b) => (a.group < b.group ? -1 : 1));
 }

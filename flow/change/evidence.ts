@@ -16,7 +16,10 @@ export interface Citation {
 type Concerns = (citation: Citation) => boolean;
 
 function concernsOf(path: string, before: CheckedTree, after: CheckedTree, effect: Effect): Concerns {
-  const naming = (names: readonly string[]): Concerns => (citation) => citation.names.some((name) => names.includes(name));
+  const naming =
+    (names: readonly string[]): Concerns =>
+    (citation) =>
+      citation.names.some((name) => names.includes(name));
   const anyCall: Concerns = ({ names }) => names.length > 0;
   const list = [...before.lists.keys(), ...after.lists.keys()].find((name) => listPath(name) === path);
   if (list !== undefined) {
@@ -30,7 +33,13 @@ function concernsOf(path: string, before: CheckedTree, after: CheckedTree, effec
 }
 
 /** Every cited event must concern a file that the diff touches, and every such file needs one. */
-export function evidenceFault(system: string, citations: readonly Citation[], before: CheckedTree, after: CheckedTree, effect: Effect): string | undefined {
+export function evidenceFault(
+  system: string,
+  citations: readonly Citation[],
+  before: CheckedTree,
+  after: CheckedTree,
+  effect: Effect,
+): string | undefined {
   if (citations.length === 0) return "it cites no event";
   const stray = citations.find((citation) => citation.system !== system);
   if (stray) return `event ${stray.index} does not exist, or is no event of this system`;
@@ -38,7 +47,12 @@ export function evidenceFault(system: string, citations: readonly Citation[], be
   const touched = changedPaths(before.files, after.files).map((path) => {
     const concerns = concernsOf(path, before, after, effect);
     // That a rule was never used leaves no event but the version that brought it.
-    return { path, cited: citations.filter((citation) => concerns(citation) || (citation.isVersion && effect.direction !== "widens")) };
+    return {
+      path,
+      cited: citations.filter(
+        (citation) => concerns(citation) || (citation.isVersion && effect.direction !== "widens"),
+      ),
+    };
   });
   const idle = citations.find((citation) => !touched.some(({ cited }) => cited.includes(citation)));
   if (idle) return `event ${idle.index} does not concern what the diff touches`;

@@ -16,7 +16,11 @@ const FENCED = /^\uFEFF?---[ \t]*\r?\n(?:([\s\S]*?)\r?\n)?---[ \t]*(?:\r?\n|$)/;
 function namesIn(value: Json): string[] | undefined {
   const items = isList(value) ? value : [value];
   if (!items.every((item) => typeof item === "string")) return undefined;
-  const plain = items.join(",").normalize("NFKC").replaceAll(/\p{DI}/gu, "").toLowerCase();
+  const plain = items
+    .join(",")
+    .normalize("NFKC")
+    .replaceAll(/\p{DI}/gu, "")
+    .toLowerCase();
   return plain.match(/[^\s,;(]+(\([^)]*\)?)?/g) ?? [];
 }
 

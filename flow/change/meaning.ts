@@ -7,12 +7,16 @@ import { compareAs } from "../types/compare.ts";
 export const isSame = (a: unknown, b: unknown): boolean => canonicalize(a) === canonicalize(b);
 
 /** Wherever it stands in the text, and however it is spaced. */
-export const isSameRule = (a: Rule, b: Rule): boolean => isSame({ ...a, line: 0, text: "" }, { ...b, line: 0, text: "" });
+export const isSameRule = (a: Rule, b: Rule): boolean =>
+  isSame({ ...a, line: 0, text: "" }, { ...b, line: 0, text: "" });
 
-const isSubset = (some: readonly unknown[], all: readonly unknown[]) => some.every((one) => all.some((other) => isSame(one, other)));
+const isSubset = (some: readonly unknown[], all: readonly unknown[]) =>
+  some.every((one) => all.some((other) => isSame(one, other)));
 
 function order(a: Json, b: Json): number | undefined {
-  return compareAs({ kind: "Number" }, a, b) ?? compareAs({ kind: "Amount" }, a, b) ?? compareAs({ kind: "Date" }, a, b);
+  return (
+    compareAs({ kind: "Number" }, a, b) ?? compareAs({ kind: "Amount" }, a, b) ?? compareAs({ kind: "Date" }, a, b)
+  );
 }
 
 /** True only where it is certain: a doubt counts as widening. */
@@ -36,7 +40,9 @@ export function allowsNoMore(after: AllowRule, before: AllowRule): boolean {
 
 export function asksNoLess(after: ApproveRule, before: ApproveRule): boolean {
   const keepsTerms = after.group === before.group && after.quorum >= before.quorum && after.withinMs <= before.withinMs;
-  return keepsTerms && (after.passkeyOnly || !before.passkeyOnly) && isSubset(before.confirmations, after.confirmations);
+  return (
+    keepsTerms && (after.passkeyOnly || !before.passkeyOnly) && isSubset(before.confirmations, after.confirmations)
+  );
 }
 
 export function trustsNoMore(after: Source, before: Source): boolean {

@@ -15,17 +15,26 @@ export interface Objection {
 const quoted = (path: string) => JSON.stringify(path.slice(0, 200));
 
 /** The first half of the gate: the paths alone, before the diff is tried. The base prompt's rule knows no folders. */
-export function objectionToPaths(diff: Diff, existing: Iterable<string>, folders: readonly string[] = FOLDERS): Objection | undefined {
+export function objectionToPaths(
+  diff: Diff,
+  existing: Iterable<string>,
+  folders: readonly string[] = FOLDERS,
+): Objection | undefined {
   const paths = diff.files.flatMap(({ from, to }) => [from, to]).filter((path) => path !== undefined);
   const base = paths.find(spellsBasePrompt);
-  if (base !== undefined) return { rule: "base-prompt", detail: `${quoted(base)} is the base prompt, which no proposal can touch` };
+  if (base !== undefined)
+    return { rule: "base-prompt", detail: `${quoted(base)} is the base prompt, which no proposal can touch` };
 
   const outside = paths.find((path) => !isTreePath(path, folders));
-  if (outside !== undefined) return { rule: "outside-surface", detail: `${quoted(outside)} is outside the governed tree` };
-  if (diff.special) return { rule: "outside-surface", detail: `it holds ${diff.special}, and only the text of plain files can change` };
+  if (outside !== undefined)
+    return { rule: "outside-surface", detail: `${quoted(outside)} is outside the governed tree` };
+  if (diff.special)
+    return { rule: "outside-surface", detail: `it holds ${diff.special}, and only the text of plain files can change` };
   const all = [...existing, ...paths];
   const colliding = paths.find((path) => collisionOf(path, all));
-  return colliding === undefined ? undefined : { rule: "outside-surface", detail: `${quoted(colliding)} is another spelling of a path in the tree` };
+  return colliding === undefined
+    ? undefined
+    : { rule: "outside-surface", detail: `${quoted(colliding)} is another spelling of a path in the tree` };
 }
 
 export interface Tried {

@@ -49,15 +49,31 @@ export interface Requirement extends Omit<Quorum, "group"> {
  * A widening change takes the quorums that it makes unnecessary, or an admin where there are none, and its proposer
  * does not count. Any other takes one operator or admin.
  */
-export function requirementsOf(governance: Governance, { actor, body }: Event<"change.proposed">, time: string): Requirement[] {
+export function requirementsOf(
+  governance: Governance,
+  { actor, body }: Event<"change.proposed">,
+  time: string,
+): Requirement[] {
   const { system, direction, quorums } = body;
   const isAdmin = (person: string) => hasRole(governance, person, "admin", time, system);
   const one = { quorum: 1, passkeyOnly: false };
   if (direction !== "widens") {
-    return [{ ...one, who: "an operator or admin", admits: (person) => isAdmin(person) || hasRole(governance, person, "operator", time, system) }];
+    return [
+      {
+        ...one,
+        who: "an operator or admin",
+        admits: (person) => isAdmin(person) || hasRole(governance, person, "operator", time, system),
+      },
+    ];
   }
   if (quorums.length === 0) {
-    return [{ ...one, who: "an admin", admits: (person) => isAdmin(person) && (person !== actor || isOn(governance, "singlePerson")) }];
+    return [
+      {
+        ...one,
+        who: "an admin",
+        admits: (person) => isAdmin(person) && (person !== actor || isOn(governance, "singlePerson")),
+      },
+    ];
   }
   return quorums.map(({ group, quorum, passkeyOnly }) => ({
     quorum,
@@ -67,7 +83,11 @@ export function requirementsOf(governance: Governance, { actor, body }: Event<"c
   }));
 }
 
-export function keyCounts(governance: Governance, key: number, { passkeyOnly }: Pick<Requirement, "passkeyOnly">): boolean {
+export function keyCounts(
+  governance: Governance,
+  key: number,
+  { passkeyOnly }: Pick<Requirement, "passkeyOnly">,
+): boolean {
   const held = governance.signingKeys.get(key);
   if (!held || held.revoked) return false;
   return held.enrolled.body.kind === "passkey" || (!passkeyOnly && isOn(governance, "browserKeys"));
@@ -75,7 +95,10 @@ export function keyCounts(governance: Governance, key: number, { passkeyOnly }: 
 
 /** The distinct people whose approval stands towards a requirement. */
 export function signersFor(governance: Governance, { signatures }: Proposal, requirement: Requirement): string[] {
-  const standing = signatures.filter(({ actor, body }) => body.decision === "approve" && requirement.admits(actor) && keyCounts(governance, body.key, requirement));
+  const standing = signatures.filter(
+    ({ actor, body }) =>
+      body.decision === "approve" && requirement.admits(actor) && keyCounts(governance, body.key, requirement),
+  );
   return [...new Set(standing.map(({ actor }) => actor))];
 }
 
@@ -88,7 +111,13 @@ export function appliersOf(governance: Governance, proposal: Proposal, time: str
 }
 
 /** Why this person cannot sign this decision, with whatever key. A proposer can always take their own proposal back. */
-export function signerFault(governance: Governance, proposal: Proposal, person: string, decision: "approve" | "reject", time: string): string | undefined {
+export function signerFault(
+  governance: Governance,
+  proposal: Proposal,
+  person: string,
+  decision: "approve" | "reject",
+  time: string,
+): string | undefined {
   const status = statusOfProposal(governance, proposal);
   if (status === "stale") return "The tree has changed since this was proposed. It must be proposed again.";
   if (status !== "open") return `This change has been ${status}.`;
@@ -97,8 +126,12 @@ export function signerFault(governance: Governance, proposal: Proposal, person: 
   const own = all.filter(({ admits }) => admits(person));
   if (decision === "reject" && isProposer) return undefined;
   if (own.length === 0) {
-    return isProposer ? "You proposed this, so others must sign it." : `This takes ${all.map(({ who }) => who).join(" and ")}.`;
+    return isProposer
+      ? "You proposed this, so others must sign it."
+      : `This takes ${all.map(({ who }) => who).join(" and ")}.`;
   }
   const hasSigned = own.every((requirement) => signersFor(governance, proposal, requirement).includes(person));
-  return decision === "approve" && hasSigned ? "You have signed this already. A quorum needs different people." : undefined;
+  return decision === "approve" && hasSigned
+    ? "You have signed this already. A quorum needs different people."
+    : undefined;
 }

@@ -3,7 +3,8 @@ import { utf8ToBytes } from "@noble/hashes/utils.js";
 import canonicalize from "canonicalize";
 import type { Body, Event } from "../events/event.ts";
 
-const challenge = (domain: string, statement: object): Uint8Array => sha256(utf8ToBytes(`flowledger/${domain}/v1\n${canonicalize(statement)}`));
+const challenge = (domain: string, statement: object): Uint8Array =>
+  sha256(utf8ToBytes(`flowledger/${domain}/v1\n${canonicalize(statement)}`));
 
 /** What a person signs to apply or reject a change: the whole proposal, with the commitment to its diff. */
 export function changeChallenge(

@@ -8,7 +8,12 @@ const SEGMENT = /^(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))[a-z0-9_]([\w.-]*[\w-])
 /** A path inside the tree, in its one spelling. */
 export function isTreePath(path: string, folders: readonly string[] = FOLDERS): boolean {
   const [folder = "", ...below] = path.split("/");
-  return path.length <= LONGEST_PATH && folders.includes(folder) && below.length > 0 && below.every((name) => SEGMENT.test(name));
+  return (
+    path.length <= LONGEST_PATH &&
+    folders.includes(folder) &&
+    below.length > 0 &&
+    below.every((name) => SEGMENT.test(name))
+  );
 }
 
 /** Another path that a checkout could not hold beside this one: it differs only in case, or is a folder of it. */

@@ -26,7 +26,9 @@ function ofRules(target: string, before: Rules, after: Rules, mayBeEndorsed: boo
   ];
   // Taking an approve rule away also counts: it is what sets the quorum for later changes.
   const isLoosened =
-    before.approve.length === 0 ? after.approve.length > 0 : lacking(before.approve, after.approve, (was, now) => asksNoLess(now, was)).length > 0;
+    before.approve.length === 0
+      ? after.approve.length > 0
+      : lacking(before.approve, after.approve, (was, now) => asksNoLess(now, was)).length > 0;
   return [
     ...added.map(({ text }) => ({ what: `adds the rule "${text}"` })),
     ...removed.map(({ text }) => ({ what: `removes the rule "${text}"` })),
@@ -71,7 +73,10 @@ function ofTool(before: Tool | undefined, after: Tool, hasBranchEndorsements: bo
   });
   const trustsMore = !trustsNoMore(after.result, before.result) || (after.lookup && !before.lookup);
   return [
-    ...[...ofDeclaration(before, after).map((what) => ({ what })), ...byRules].map((widening) => ({ ...widening, tool })),
+    ...[...ofDeclaration(before, after).map((what) => ({ what })), ...byRules].map((widening) => ({
+      ...widening,
+      tool,
+    })),
     ...(trustsMore ? [{ what: `trusts the result of ${tool} more, or lowers its secrecy` }] : []),
   ];
 }
@@ -81,14 +86,20 @@ export function wideningsOf(before: Policy, after: Policy): Widening[] {
   const sources = [...after.sources.values()].flatMap((source): Widening[] => {
     const was = before.sources.get(source.name);
     if (source.kind === "result" || (was && trustsNoMore(source, was))) return [];
-    return [{ what: was ? `trusts ${source.name} more, or lowers its secrecy` : `declares the ${source.kind} ${source.name}` }];
+    return [
+      {
+        what: was ? `trusts ${source.name} more, or lowers its secrecy` : `declares the ${source.kind} ${source.name}`,
+      },
+    ];
   });
   const hasBranchEndorsements = after.branchEndorsements.length > 0;
   const hasMoreBits = after.bitsPerElement > before.bitsPerElement || after.bitsPerRun > before.bitsPerRun;
   return [
     ...sources,
     ...[...after.tools.values()].flatMap((tool) => ofTool(before.tools.get(tool.name), tool, hasBranchEndorsements)),
-    ...lacking(after.branchEndorsements, before.branchEndorsements, isSameRule).map(({ text }) => ({ what: `adds the rule "${text}"` })),
+    ...lacking(after.branchEndorsements, before.branchEndorsements, isSameRule).map(({ text }) => ({
+      what: `adds the rule "${text}"`,
+    })),
     ...(hasMoreBits ? [{ what: "raises the bit budget" }] : []),
   ];
 }

@@ -23,7 +23,11 @@ export function decidePlan(scope: Scope, { content }: Pick<Body<"plan.recorded">
 type BranchFacts = Body<"plan.branched">["facts"];
 
 /** An untrusted condition taints the branch, unless the policy endorses it as a few bits and the budget allows. */
-export function branchEndorsement(scope: Scope, command: BranchCommand, facts: BranchFacts): Body<"declassified"> | undefined {
+export function branchEndorsement(
+  scope: Scope,
+  command: BranchCommand,
+  facts: BranchFacts,
+): Body<"declassified"> | undefined {
   const { family, run, policy } = scope;
   const from = valueIn(family, run, command.condition).label;
   const helps = isUntrusted(from) && !isUntrusted(planIn(family, run, command.plan).label);

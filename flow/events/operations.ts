@@ -7,7 +7,9 @@ export const SERVER_EVENTS = {
   "server.started": z
     .strictObject({ instance, version: z.string(), heartbeatSeconds: z.int().positive() })
     .describe("A server began to answer."),
-  "server.heartbeat": z.strictObject({ instance }).describe("A server was still answering."),
+  "server.heartbeat": z
+    .strictObject({ instance, heartbeatSeconds: z.int().positive() })
+    .describe("A server was still answering."),
   "server.stopped": z.strictObject({ instance }).describe("A server stopped in good order."),
 };
 

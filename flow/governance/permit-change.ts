@@ -24,10 +24,17 @@ import { type Governance, requireRight, systemOf, type Tree } from "./state.ts";
 
 type Signature = Pick<Body<"change.signed">, "key" | "assertion">;
 
-function requireSignature(governance: Governance, signer: string, { key, assertion }: Signature, challenge: Uint8Array, passkeyOnly = false): void {
+function requireSignature(
+  governance: Governance,
+  signer: string,
+  { key, assertion }: Signature,
+  challenge: Uint8Array,
+  passkeyOnly = false,
+): void {
   const held = governance.signingKeys.get(key);
   if (held?.enrolled.body.person !== signer) throw new SignatureRefusal("unknown-key");
-  if (!keyCounts(governance, key, { passkeyOnly })) throw new SignatureRefusal(held.revoked ? "revoked-key" : "browser-key");
+  if (!keyCounts(governance, key, { passkeyOnly }))
+    throw new SignatureRefusal(held.revoked ? "revoked-key" : "browser-key");
   const fault = faultOfAssertion(held.enrolled.body, challenge, assertion);
   if (fault) throw new SignatureRefusal(fault);
 }
@@ -50,26 +57,46 @@ export function requireProposer(governance: Governance, event: Pick<Proposed, "a
 const listsBut = ({ lists }: Body<"tree.changed">, changed: readonly { name: string }[]) =>
   lists.filter((list) => !changed.some(({ name }) => name === list.name));
 
-function permitLoad(governance: Governance, { actor, body }: Proposed<"tree.changed">, current: Tree | undefined): void {
+function permitLoad(
+  governance: Governance,
+  { actor, body }: Proposed<"tree.changed">,
+  current: Tree | undefined,
+): void {
   if (actor !== CONSOLE || body.signers || body.proposer) {
     throw new Refusal("forbidden", "A governed tree changes by a signed proposal, or by the console.");
   }
   const keepsRules = current?.body.policy === body.policy && isSame(current.body.lists, body.lists);
   if (isOn(governance, "consoleClosed") && !(body.basePromptOnly && keepsRules)) {
-    throw new Refusal("forbidden", "The console's way in is closed for all but the base prompt. Propose the change instead.");
+    throw new Refusal(
+      "forbidden",
+      "The console's way in is closed for all but the base prompt. Propose the change instead.",
+    );
   }
 }
 
-function permitApply(governance: Governance, { actor, body, time }: Proposed<"tree.changed">, id: number, current: Tree | undefined): void {
+function permitApply(
+  governance: Governance,
+  { actor, body, time }: Proposed<"tree.changed">,
+  id: number,
+  current: Tree | undefined,
+): void {
   const proposal = proposalOf(governance, id);
   const proposed = proposal.proposed.body;
-  const appliers = statusOfProposal(governance, proposal) === "open" ? appliersOf(governance, proposal, time) : undefined;
+  const appliers =
+    statusOfProposal(governance, proposal) === "open" ? appliersOf(governance, proposal, time) : undefined;
   if (!appliers?.includes(actor) || !isSame(appliers, body.signers)) {
     throw new Refusal("forbidden", "The change lacks the signatures that apply it.");
   }
   // The policy's text is kept only now, so only now can a replay check what the proposal said of its own effect.
   const { direction, quorums } = effectOf(governance, proposed, governance.policies.policy(body.policy));
-  const stated = [proposed.system, proposed.policy, proposal.proposed.actor, proposed.restores, proposed.direction, proposed.quorums];
+  const stated = [
+    proposed.system,
+    proposed.policy,
+    proposal.proposed.actor,
+    proposed.restores,
+    proposed.direction,
+    proposed.quorums,
+  ];
   const keepsLists = current && isSame(listsBut(current.body, proposed.lists), listsBut(body, proposed.lists));
   if (!keepsLists || !isSame(stated, [body.system, body.policy, body.proposer, body.restores, direction, quorums])) {
     throw new Refusal("conflict", "This is not the change that was signed.");
@@ -81,7 +108,8 @@ export const CHANGE_PERMITS: Permits<keyof typeof CHANGE_GOVERNANCE_EVENTS | "tr
     const { system, base, restores } = event.body;
     requireProposer(governance, event, system);
     requireBase(governance, system, base);
-    if (restores !== undefined && kindOf(event.actor) === "key") throw new Refusal("forbidden", "A key cannot roll back.");
+    if (restores !== undefined && kindOf(event.actor) === "key")
+      throw new Refusal("forbidden", "A key cannot roll back.");
     const waiting = [...proposalsOf(governance).values()].filter(
       (proposal) => proposal.proposed.actor === event.actor && statusOfProposal(governance, proposal) === "open",
     );
@@ -92,10 +120,22 @@ export const CHANGE_PERMITS: Permits<keyof typeof CHANGE_GOVERNANCE_EVENTS | "tr
 
   "change.signed"(governance, { actor, body, time }) {
     const proposal = proposalOf(governance, body.proposal);
-    const fault = kindOf(actor) === "person" ? signerFault(governance, proposal, actor, body.decision, time) : "Only a person can sign.";
-    if (fault || body.system !== proposal.proposed.body.system) throw new Refusal("forbidden", fault ?? "It is another system's.");
-    const passkeyOnly = requirementsOf(governance, proposal.proposed, time).some((one) => one.passkeyOnly && one.admits(actor));
-    requireSignature(governance, actor, body, changeChallenge(governance.origin, proposal.proposed, actor, body), passkeyOnly);
+    const fault =
+      kindOf(actor) === "person"
+        ? signerFault(governance, proposal, actor, body.decision, time)
+        : "Only a person can sign.";
+    if (fault || body.system !== proposal.proposed.body.system)
+      throw new Refusal("forbidden", fault ?? "It is another system's.");
+    const passkeyOnly = requirementsOf(governance, proposal.proposed, time).some(
+      (one) => one.passkeyOnly && one.admits(actor),
+    );
+    requireSignature(
+      governance,
+      actor,
+      body,
+      changeChallenge(governance.origin, proposal.proposed, actor, body),
+      passkeyOnly,
+    );
   },
 
   "tree.changed"(governance, event) {
@@ -109,8 +149,14 @@ export const CHANGE_PERMITS: Permits<keyof typeof CHANGE_GOVERNANCE_EVENTS | "tr
     const { name, value, signature } = event.body;
     requireRole(governance, event, ["admin"]);
     if (name !== "consoleClosed") return;
-    if (!signature) throw new Refusal("forbidden", "The console's way in is closed and opened only by an admin's signature.");
+    if (!signature)
+      throw new Refusal("forbidden", "The console's way in is closed and opened only by an admin's signature.");
     const after = governance.settings.get(name)?.index ?? null;
-    requireSignature(governance, event.actor, signature, consoleChallenge(governance.origin, event.actor, value === true, after));
+    requireSignature(
+      governance,
+      event.actor,
+      signature,
+      consoleChallenge(governance.origin, event.actor, value === true, after),
+    );
   },
 };

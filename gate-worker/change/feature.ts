@@ -14,17 +14,35 @@ const params = z.object({ system: systemName });
 export const change: Feature = {
   api(api, services) {
     const query = z.object({ version: indexParam.optional() });
-    const tree = { path: "/systems/{system}/tree", summary: "A version of the governed tree", params, query, reply: treeReply };
+    const tree = {
+      path: "/systems/{system}/tree",
+      summary: "A version of the governed tree",
+      params,
+      query,
+      reply: treeReply,
+    };
     get(api, tree, (key, { system }, { version }) => treeForKey(services, key, system, version));
 
-    const proposals = { path: "/systems/{system}/proposals", summary: "Propose a change to the governed tree", params, body: proposalRequest, reply: proposalReply };
+    const proposals = {
+      path: "/systems/{system}/proposals",
+      summary: "Propose a change to the governed tree",
+      params,
+      body: proposalRequest,
+      reply: proposalReply,
+    };
     post(api, proposals, async ({ actor, repeatable }, { system }, request) => {
       const { index, body } = await propose(services, actor, { ...request, system }, repeatable);
       return { proposal: index, direction: body.direction, url: `${services.publicUrl}/changes/${index}` };
     });
 
     const summary = "Repeated approvals, unused rules and undeclared tools";
-    const past = { path: "/systems/{system}/retrospective", summary, params, query: NO_PARAMS, reply: retrospectiveReply };
+    const past = {
+      path: "/systems/{system}/retrospective",
+      summary,
+      params,
+      query: NO_PARAMS,
+      reply: retrospectiveReply,
+    };
     get(api, past, (key, { system }) => retrospective(services, key, system));
   },
 };

@@ -34,7 +34,13 @@ async function* withContent(log: LogReader, families: readonly RunEvents[]): Asy
 }
 
 /** Every run of a system that has a call among the events `from` up to `to`, each whole. Only open runs stay in memory. */
-export async function* pastRuns(log: LogReader, system: string, from: number, to: number, onProgress?: (done: number, total: number) => void): AsyncIterable<PastRun> {
+export async function* pastRuns(
+  log: LogReader,
+  system: string,
+  from: number,
+  to: number,
+  onProgress?: (done: number, total: number) => void,
+): AsyncIterable<PastRun> {
   const open = new Map<string, RunEvents>();
   const take = async (roots: Iterable<string>) => {
     const families: RunEvents[] = [];

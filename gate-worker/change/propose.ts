@@ -4,8 +4,10 @@ import { type CheckedTree, checkTree, listChanges } from "../../flow/change/chec
 import { diffBetween, patched, readDiff } from "../../flow/change/diff.ts";
 import { effectOf } from "../../flow/change/effect.ts";
 import { objectionToMeaning, objectionToPaths } from "../../flow/change/proposal-gate.ts";
+import { proposalsOf, statusOfProposal } from "../../flow/change/proposals.ts";
 import { changedPaths } from "../../flow/change/tree.ts";
 import type { Event } from "../../flow/events/event.ts";
+import { kindOf } from "../../flow/events/scalars.ts";
 import { requireBase, requireProposer } from "../../flow/governance/permit-change.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import type { Proposing } from "../../flow/wire/change.ts";
@@ -41,6 +43,18 @@ function assess({ gate }: Services, { tree }: Snapshot, before: CheckedTree, aft
   return { effect, body: { ...stated, policy: hash("sha256", after.policyText), direction, quorums } };
 }
 
+/** A proposer who asks again gets the proposal that is waiting. After a person's no, it does not get to ask again. */
+async function sameProposal({ gate, log }: Services, actor: string, base: number, diff: string) {
+  const own = [...proposalsOf(gate.governance).values()].filter(
+    ({ proposed }) => proposed.actor === actor && proposed.body.base === base,
+  );
+  const diffs = await log.content(own.map(({ proposed }) => ({ at: proposed.index, commitment: proposed.body.diff })));
+  const same = own.findLast(({ proposed }) => diffs.get(proposed.body.diff)?.content === diff);
+  if (!same || statusOfProposal(gate.governance, same) === "open") return same?.proposed;
+  if (kindOf(actor) !== "key") return undefined;
+  throw new Refusal("conflict", `This was rejected as change ${same.proposed.index}.`);
+}
+
 /** Puts a diff before the proposal gate. What passes waits for signatures, and changes nothing by itself. */
 export async function propose(
   services: Services,
@@ -60,8 +74,16 @@ export async function propose(
   const byMeaning = objectionToMeaning({ system, before, after, effect, citations, agent });
   if (byMeaning) return refuse(services, actor, { ...byMeaning, system, by: "gate", diff: text });
 
+  const earlier = await sameProposal(services, actor, base, text);
+  if (earlier) return earlier;
   return services.gate.record(
-    (recorder) => recorder.append("change.proposed", actor, { ...body, evidence, summary: recorder.commit(summary), diff: recorder.commit(text) }),
+    (recorder) =>
+      recorder.append("change.proposed", actor, {
+        ...body,
+        evidence,
+        summary: recorder.commit(summary),
+        diff: recorder.commit(text),
+      }),
     { idempotency: repeatable && { ...repeatable, repeat: ([leaf]) => leaf?.entry as Event<"change.proposed"> } },
   );
 }
@@ -73,10 +95,19 @@ export async function proposeRollback(
   { system, base, restores, summary }: { system: string; base: number; restores: number; summary: string },
 ): Promise<Event<"change.proposed">> {
   const snapshot = await baseFor(services, actor, system, base);
-  const { files } = restoredFiles(snapshot, await readTree(services, versionOf(services.gate.governance, system, restores)));
+  const { files } = restoredFiles(
+    snapshot,
+    await readTree(services, versionOf(services.gate.governance, system, restores)),
+  );
   const { body } = assess(services, snapshot, checkTree(snapshot.files), checkTree(files));
   const diff = diffBetween(snapshot.files, files);
   return services.gate.record((recorder) =>
-    recorder.append("change.proposed", actor, { ...body, restores, evidence: [restores], summary: recorder.commit(summary), diff: recorder.commit(diff) }),
+    recorder.append("change.proposed", actor, {
+      ...body,
+      restores,
+      evidence: [restores],
+      summary: recorder.commit(summary),
+      diff: recorder.commit(diff),
+    }),
   );
 }

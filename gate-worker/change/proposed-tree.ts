@@ -15,15 +15,34 @@ export interface ProposedTree {
 }
 
 /** What the applier makes of a proposal. The reviewer is shown this very tree. */
-export async function proposedTree(services: Services, { index: at, body }: Event<"change.proposed">): Promise<ProposedTree> {
+export async function proposedTree(
+  services: Services,
+  { index: at, body }: Event<"change.proposed">,
+): Promise<ProposedTree> {
   const read = (version: number) => readTree(services, versionOf(services.gate.governance, body.system, version));
   const openings = await services.log.content([body.summary, body.diff].map((commitment) => ({ at, commitment })));
-  const [summary, diff] = [body.summary, body.diff].map((commitment) => openings.get(commitment)?.content as string | undefined);
+  const [summary, diff] = [body.summary, body.diff].map(
+    (commitment) => openings.get(commitment)?.content as string | undefined,
+  );
   const base = await read(body.base);
   if (body.restores === undefined) {
-    return { base, restored: undefined, notRestored: [], summary, diff, applied: diff === undefined ? undefined : applyDiff(base.files, diff) };
+    return {
+      base,
+      restored: undefined,
+      notRestored: [],
+      summary,
+      diff,
+      applied: diff === undefined ? undefined : applyDiff(base.files, diff),
+    };
   }
   const restored = await read(body.restores);
   const { files, notRestored } = restoredFiles(base, restored);
-  return { base, restored, notRestored, summary, diff, applied: diff === undefined ? undefined : applyRestored(base.files, files) };
+  return {
+    base,
+    restored,
+    notRestored,
+    summary,
+    diff,
+    applied: diff === undefined ? undefined : applyRestored(base.files, files),
+  };
 }

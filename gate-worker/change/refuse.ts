@@ -9,9 +9,19 @@ export interface Refused extends Objection {
 }
 
 /** Records a refusal, and then throws it with the name of its rule first. */
-export async function refuse({ gate }: Services, actor: string, { system, rule, by, detail, diff }: Refused): Promise<never> {
+export async function refuse(
+  { gate }: Services,
+  actor: string,
+  { system, rule, by, detail, diff }: Refused,
+): Promise<never> {
   const { index } = await gate.record((recorder) =>
-    recorder.append("change.refused", actor, { system, rule, by, detail: recorder.commit(detail.toWellFormed()), diff: recorder.commit(diff) }),
+    recorder.append("change.refused", actor, {
+      system,
+      rule,
+      by,
+      detail: recorder.commit(detail.toWellFormed()),
+      diff: recorder.commit(diff),
+    }),
   );
   throw new Refusal("forbidden", `${rule}: ${detail}. The refusal is event ${index}.`);
 }

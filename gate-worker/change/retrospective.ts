@@ -1,6 +1,6 @@
-import { type Event } from "../../flow/events/event.ts";
-import type { Policy } from "../../flow/policy/policy.ts";
+import type { Event } from "../../flow/events/event.ts";
 import { requireRight, treeOf } from "../../flow/governance/state.ts";
+import type { Policy } from "../../flow/policy/policy.ts";
 import type { CallNames } from "../../flow/run/call-inputs.ts";
 import { conform } from "../../flow/types/conform.ts";
 import type { Retrospective } from "../../flow/wire/change.ts";
@@ -71,7 +71,11 @@ function counted<Seen extends { count: number; events: number[] }>(seen: Seen, i
 function unusedRules(policy: Policy, { usedRules, callsByTool }: Tally): Retrospective["unusedRules"] {
   const callsByRule = new Map<number, number[]>();
   for (const { name, parameters } of policy.tools.values()) {
-    for (const { line } of [...parameters.values()].flatMap(({ rules }) => [...rules.allow, ...rules.endorse, ...rules.release])) {
+    for (const { line } of [...parameters.values()].flatMap(({ rules }) => [
+      ...rules.allow,
+      ...rules.endorse,
+      ...rules.release,
+    ])) {
       callsByRule.set(line, [...(callsByRule.get(line) ?? []), callsByTool.get(name) ?? 0]);
     }
   }
@@ -91,11 +95,16 @@ export async function retrospective(services: Services, key: string, system: str
   for await (const run of pastRuns(log, system, 0, log.head.size)) tally.add(run);
 
   const policy = governance.policies.policy(tree.body.policy);
-  const repeatedApprovals = [...tally.approvals.values()].flatMap(({ rejected, ...seen }) => (rejected || seen.count < REPEATS ? [] : [seen]));
-  const undeclaredTools = [...tally.undeclared.values()].filter(({ tool, count }) => count >= REPEATS && !policy.tools.has(tool));
+  const repeatedApprovals = [...tally.approvals.values()].flatMap(({ rejected, ...seen }) =>
+    rejected || seen.count < REPEATS ? [] : [seen],
+  );
+  const undeclaredTools = [...tally.undeclared.values()].filter(
+    ({ tool, count }) => count >= REPEATS && !policy.tools.has(tool),
+  );
   await gate.record((recorder) => {
     requireRight(recorder.governance, key, "audit");
-    for (const { events } of [...repeatedApprovals, ...undeclaredTools]) recorder.append("content.revealed", key, { event: events.at(-1) ?? 0 });
+    for (const { events } of [...repeatedApprovals, ...undeclaredTools])
+      recorder.append("content.revealed", key, { event: events.at(-1) ?? 0 });
   });
   return { version: tree.index, repeatedApprovals, unusedRules: unusedRules(policy, tally), undeclaredTools };
 }

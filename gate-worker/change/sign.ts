@@ -28,7 +28,11 @@ const submission = signature.extend({
 });
 export type ChangeSubmission = z.infer<typeof submission>;
 
-async function treeToApply(services: Services, person: string, proposed: Event<"change.proposed">): Promise<{ files: Files; kept: Manifest }> {
+async function treeToApply(
+  services: Services,
+  person: string,
+  proposed: Event<"change.proposed">,
+): Promise<{ files: Files; kept: Manifest }> {
   const { base, restored, diff = "", applied } = await proposedTree(services, proposed);
   if (!applied) throw new Refusal("conflict", "The diff has been erased, so this can only be rejected.");
   if (applied.rule) return refuse(services, person, { ...applied, system: proposed.body.system, by: "applier", diff });
@@ -51,9 +55,22 @@ export async function signChange(services: Services, person: string, sent: unkno
   return gate.record((recorder) => {
     const { governance, time } = recorder;
     const { system, restores } = body;
-    recorder.append("change.signed", person, { ...signed, system, reason: recorder.commit(reason, Buffer.from(salt, "base64url")) });
+    recorder.append("change.signed", person, {
+      ...signed,
+      system,
+      reason: recorder.commit(reason, Buffer.from(salt, "base64url")),
+    });
     const signers = next && appliersOf(governance, proposalOf(governance, signed.proposal), time);
-    return signers && putTree(recorder, person, system, next.files, { kept: next.kept, proposal: signed.proposal, proposer, signers, restores });
+    return (
+      signers &&
+      putTree(recorder, person, system, next.files, {
+        kept: next.kept,
+        proposal: signed.proposal,
+        proposer,
+        signers,
+        restores,
+      })
+    );
   });
 }
 

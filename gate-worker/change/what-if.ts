@@ -32,12 +32,20 @@ export async function whatIf(
   { log }: Services,
   base: Snapshot,
   after: CheckedTree,
-  { lastEvents = Number.POSITIVE_INFINITY, onProgress }: { lastEvents?: number; onProgress?: (done: number, total: number) => void } = {},
+  {
+    lastEvents = Number.POSITIVE_INFINITY,
+    onProgress,
+  }: { lastEvents?: number; onProgress?: (done: number, total: number) => void } = {},
 ): Promise<WhatIf> {
   const { tree } = base;
   const before = checkTree(base.files);
-  const [current, proposed] = [suppose(tree, before.policyText, before.lists), suppose(tree, after.policyText, after.lists)];
-  const lacksList = [...after.lists.keys()].map(listPath).some((path) => base.erased.includes(path) && !after.files.has(path));
+  const [current, proposed] = [
+    suppose(tree, before.policyText, before.lists),
+    suppose(tree, after.policyText, after.lists),
+  ];
+  const lacksList = [...after.lists.keys()]
+    .map(listPath)
+    .some((path) => base.erased.includes(path) && !after.files.has(path));
   const { size } = log.head;
   const result = { from: Math.max(0, size - lastEvents), calls: 0, unknown: 0, flips: [] as Flip[] };
 

@@ -6,16 +6,19 @@ import type { Services } from "../services.ts";
 
 const NAME_LENGTH = 200;
 
+export const secretOf = (bytes: Uint8Array): string => `flk_${Buffer.from(bytes).toString("base64url")}`;
+
 /** The secret is shown once. The ledger holds only its hash. */
 export async function createKey(
   { gate }: Services,
   actor: string,
-  { name, rights, id = randomId("k") }: { name: string; rights: readonly string[]; id?: string },
+  { name, rights }: { name: string; rights: readonly string[] },
+  { id, bytes }: { id: string; bytes: Uint8Array } = { id: randomId("k"), bytes: randomBytes(32) },
 ): Promise<{ id: string; secret: string }> {
   if (name.trim() === "" || name.length > NAME_LENGTH) {
     throw new Refusal("invalid", `A key needs a name of up to ${NAME_LENGTH} characters.`);
   }
-  const secret = `flk_${randomBytes(32).toString("base64url")}`;
+  const secret = secretOf(bytes);
   await gate.record((recorder) =>
     recorder.append("key.created", actor, {
       key: id,

@@ -8,17 +8,16 @@ import { VERSION } from "../version.ts";
 /** After a crash, downtime is known to within this. */
 export const HEARTBEAT_SECONDS = 300;
 
-/** Lets a report tell a quiet period from an outage. */
+/** Lets a report tell a quiet period from an outage. Each beat states the pace, since a pack may lack the start. */
 export async function startHeartbeat({ gate, logger }: Services): Promise<Stop> {
   const instance = randomBytes(8).toString("hex");
-  const started = { instance, version: VERSION, heartbeatSeconds: HEARTBEAT_SECONDS };
-  const note = (type: "server.heartbeat" | "server.stopped") =>
-    gate.record((recorder) => recorder.append(type, CONSOLE, { instance }));
-
-  await gate.record((recorder) => recorder.append("server.started", CONSOLE, started));
-  const stop = periodically("The heartbeat", HEARTBEAT_SECONDS * 1000, logger, () => note("server.heartbeat"));
+  const beat = { instance, heartbeatSeconds: HEARTBEAT_SECONDS };
+  await gate.record((recorder) => recorder.append("server.started", CONSOLE, { ...beat, version: VERSION }));
+  const stop = periodically("The heartbeat", HEARTBEAT_SECONDS * 1000, logger, () =>
+    gate.record((recorder) => recorder.append("server.heartbeat", CONSOLE, beat)),
+  );
   return async () => {
     await stop();
-    await note("server.stopped");
+    await gate.record((recorder) => recorder.append("server.stopped", CONSOLE, { instance }));
   };
 }

@@ -3,11 +3,11 @@ import { explainVerdict, nameOf } from "../../flow/explain/verdict.ts";
 import type { Json } from "../../flow/json.ts";
 import type { Tool } from "../../flow/policy/policy.ts";
 import { Refusal } from "../../flow/refusal.ts";
+import type { CallNames } from "../../flow/run/call-inputs.ts";
 import { goesAhead } from "../../flow/run/call-inputs.ts";
 import { conform } from "../../flow/types/conform.ts";
 import type { Decision } from "../../flow/wire/replies.ts";
 import type { Written } from "../gate/gate.ts";
-import type { CallNames } from "./calls.ts";
 
 export function contentIn(written: Written, commitment: string): Json {
   const content = written.content(commitment);

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { type Trace, traceSchema } from "../../flow/content/trace.ts";
-import { CONSOLE, systemName } from "../../flow/events/scalars.ts";
+import { systemName } from "../../flow/events/scalars.ts";
 import { policyOf, requireRight } from "../../flow/governance/state.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { type Api, NO_PARAMS, post } from "../api/api.ts";
 import type { Session } from "../gate/session.ts";
-import { createKey } from "../governance/keys.ts";
+import { consoleKey } from "../governance/console-key.ts";
 import { randomId } from "../pseudonyms.ts";
 import type { Services } from "../services.ts";
 import { attest } from "./attest.ts";
@@ -69,17 +69,12 @@ export async function importTrace(
   });
 }
 
-/** The key under which the console imports. Its secret is thrown away, so only the console can act as it. */
+/** The key under which the console imports. */
 export async function importerKey(services: Services, system: string): Promise<string> {
   const { governance } = services.gate;
   const sources = [...policyOf(governance, system).sources.values()].filter(({ kind }) => kind === "source");
   const rights = ["import", `gate:${system}`, ...sources.map(({ name }) => `attest:${name}`)];
-  for (let generation = 0; ; generation++) {
-    const id = `k_${services.pseudonyms.of("importer", `${generation} ${rights.join(" ")}`)}`;
-    const key = governance.keys.get(id);
-    if (!key) await createKey(services, CONSOLE, { id, name: `Importer for ${system}`, rights });
-    if (!key?.revoked) return id;
-  }
+  return (await consoleKey(services, `Importer for ${system}`, rights)).id;
 }
 
 export function importRoute(api: Api, services: Services): void {

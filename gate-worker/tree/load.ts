@@ -8,7 +8,11 @@ import { putTree } from "./put-tree.ts";
 import { keptFrom, readTree, versionOf } from "./read-tree.ts";
 
 /** The console's way in: puts files in force with no signature. Nothing, if they are in force already. */
-export async function loadTree(services: Services, system: string, files: Files): Promise<{ tree: Tree; changed: string[] } | undefined> {
+export async function loadTree(
+  services: Services,
+  system: string,
+  files: Files,
+): Promise<{ tree: Tree; changed: string[] } | undefined> {
   requireTreePaths(files);
   const base = await readTree(services, versionOf(services.gate.governance, system));
   const changed = changedPaths(base.files, files);

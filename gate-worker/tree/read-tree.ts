@@ -15,7 +15,10 @@ export interface Snapshot {
 
 /** By default the one in force. */
 export function versionOf(governance: Governance, system: string, version?: number): Tree {
-  const tree = version === undefined ? treeOf(governance, system) : systemOf(governance, system).trees.find(({ index }) => index === version);
+  const tree =
+    version === undefined
+      ? treeOf(governance, system)
+      : systemOf(governance, system).trees.find(({ index }) => index === version);
   if (!tree) throw new Refusal("not-found", `The governed tree of "${system}" has no version ${version}.`);
   return tree;
 }
@@ -41,7 +44,8 @@ export async function readTree({ log, gate }: Services, tree: Tree): Promise<Sna
 
 /** The stored files of these versions that a new one can point to: those that it leaves as they are, erased or not. */
 export function keptFrom(files: Files, base: Snapshot, restored?: Snapshot): Manifest {
-  const same = ({ manifest, files: texts }: Snapshot) => [...manifest].filter(([path]) => texts.get(path) === files.get(path));
+  const same = ({ manifest, files: texts }: Snapshot) =>
+    [...manifest].filter(([path]) => texts.get(path) === files.get(path));
   const fromRestored = restored ? same(restored).filter(([path]) => files.has(path)) : [];
   return new Map([...fromRestored, ...same(base)]);
 }

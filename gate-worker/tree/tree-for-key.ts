@@ -17,7 +17,13 @@ export async function treeForKey(services: Services, key: string, system: string
   else requireRight(governance, key, `gate:${system}`);
 
   const { tree, files, erased } = await readTree(services, versionOf(governance, system, version));
-  const mayRead = (path: string) => has("audit") || (!path.startsWith("lists/") && (has("propose") || !path.startsWith("policy/")));
-  if (has("audit") && tree.body.lists.length > 0) await gate.record((recorder) => recorder.append("content.revealed", key, { event: tree.index }));
-  return { version: tree.index, files: Object.fromEntries([...files].filter(([path]) => mayRead(path))), erased: erased.filter(mayRead) };
+  const mayRead = (path: string) =>
+    has("audit") || (!path.startsWith("lists/") && (has("propose") || !path.startsWith("policy/")));
+  if (has("audit") && tree.body.lists.length > 0)
+    await gate.record((recorder) => recorder.append("content.revealed", key, { event: tree.index }));
+  return {
+    version: tree.index,
+    files: Object.fromEntries([...files].filter(([path]) => mayRead(path))),
+    erased: erased.filter(mayRead),
+  };
 }

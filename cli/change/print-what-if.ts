@@ -1,0 +1,42 @@
+import { checkTree } from "../../flow/change/checked-tree.ts";
+import { listPath, POLICY_PATH } from "../../flow/change/tree.ts";
+import { parsePolicy } from "../../flow/policy/parse.ts";
+import { type WhatIf, whatIf } from "../../gate-worker/change/what-if.ts";
+import { chooseSystem } from "../../gate-worker/governance/systems.ts";
+import type { Services } from "../../gate-worker/services.ts";
+import { readTree, versionOf } from "../../gate-worker/tree/read-tree.ts";
+import type { Terminal } from "../terminal.ts";
+import { counted } from "../wording.ts";
+
+const verdictOf = (check: string) => (check === "allow" ? check : `block (${check})`);
+
+export function describeWhatIf({ calls, unknown, flips }: WhatIf): string[] {
+  const erased = unknown > 0 ? ` ${counted(unknown, "call")} unknown: content has been erased.` : "";
+  return [
+    `${flips.length} of ${counted(calls, "past call")} would have had another verdict.${erased}`,
+    ...flips.map(
+      ({ call, time, tool, was, becomes }) =>
+        `  ${call}\t${time}\t${tool ?? "(undeclared)"}\t${verdictOf(was)} -> ${verdictOf(becomes)}`,
+    ),
+  ];
+}
+
+/** Under the lists that are in force, as far as the new policy still declares them. */
+export async function printPolicyDiff(
+  services: Services,
+  input: { system?: string; json?: boolean; text: string },
+  terminal: Terminal,
+): Promise<void> {
+  const { governance } = services.gate;
+  const base = await readTree(services, versionOf(governance, chooseSystem(governance, input.system)));
+  const declared = [...parsePolicy(input.text).sources.values()]
+    .filter(({ kind }) => kind === "list")
+    .map(({ name }) => listPath(name));
+  const files = new Map([...base.files].filter(([path]) => declared.includes(path))).set(POLICY_PATH, input.text);
+  const result = await whatIf(services, base, checkTree(files), {
+    onProgress: (done, total) => terminal.progress("Replaying", done, total),
+  });
+  const { calls, unknown, flips } = result;
+  for (const line of input.json ? [JSON.stringify({ calls, unknown, flips })] : describeWhatIf(result))
+    terminal.print(line);
+}

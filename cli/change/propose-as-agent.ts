@@ -1,0 +1,24 @@
+import { treeOf } from "../../flow/governance/state.ts";
+import { proposalRequest } from "../../flow/wire/change.ts";
+import { parsed } from "../../gate-worker/api/api.ts";
+import { propose } from "../../gate-worker/change/propose.ts";
+import { consoleKey } from "../../gate-worker/governance/console-key.ts";
+import { chooseSystem } from "../../gate-worker/governance/systems.ts";
+import type { Services } from "../../gate-worker/services.ts";
+
+/** Under a key that runs the system, so every rule for an agent's proposal holds. */
+export async function proposeAsAgent(
+  services: Services,
+  named: string | undefined,
+  request: { readonly base?: number },
+) {
+  const { governance } = services.gate;
+  const system = chooseSystem(governance, named);
+  const proposing = parsed(
+    proposalRequest,
+    { ...request, base: request.base ?? treeOf(governance, system).index },
+    "The proposal",
+  );
+  const { id } = await consoleKey(services, `Proposer for ${system}`, ["propose", `gate:${system}`]);
+  return propose(services, id, { ...proposing, system });
+}

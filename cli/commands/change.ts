@@ -1,0 +1,70 @@
+import { readFileSync } from "node:fs";
+import type { Command } from "commander";
+import { task } from "../console/task.ts";
+import { type DataOptions, dataOption } from "../data-folder.ts";
+import { parseIndex } from "../parse-index.ts";
+
+interface Options {
+  readonly system?: string;
+  readonly json?: boolean;
+}
+
+interface Proposing extends Options {
+  readonly diff: string;
+  readonly base?: number;
+  readonly evidence?: number[];
+  readonly summary?: string;
+}
+
+const propose = task("change propose", async (services, { system: named, json, ...input }: Proposing, terminal) => {
+  const { proposeAsAgent } = await import("../change/propose-as-agent.ts");
+  const { index, body } = await proposeAsAgent(services, named, input);
+  const url = `${services.publicUrl}/changes/${index}`;
+  const reply = { proposal: index, direction: body.direction, url };
+  terminal.print(
+    json ? JSON.stringify(reply) : `Proposed as change ${index}. It takes effect only when people sign it: ${url}`,
+  );
+});
+
+const list = task("change list", async (services, input: Options, terminal) => {
+  const { printChanges } = await import("../change/print-changes.ts");
+  await printChanges(services, input, terminal);
+});
+
+const show = task("change show", async (services, input: Options & { id: number }, terminal) => {
+  const { printChange } = await import("../change/print-changes.ts");
+  await printChange(services, input, terminal);
+});
+
+export function register(program: Command): void {
+  const change = program.command("change").description("propose and inspect changes to a governed tree");
+  const subcommand = (usage: string, description: string) =>
+    change.command(usage).description(description).option("--system <name>").option("--json").addOption(dataOption());
+
+  subcommand("propose <diff>", "propose a unified diff, as the system's own agent would; - reads standard input")
+    .option("--evidence <index...>", "the ledger events that call for it", (text, all: number[] = []) => [
+      ...all,
+      parseIndex(text),
+    ])
+    .option("--base <version>", "the version that the diff is against; by default the one in force", parseIndex)
+    .option("--summary <text>")
+    .action((file: string, options: DataOptions & Omit<Proposing, "diff">) => {
+      const { system, json, base, evidence, summary } = options;
+      return propose(options, {
+        system,
+        json,
+        base,
+        evidence,
+        summary,
+        diff: readFileSync(file === "-" ? 0 : file, "utf8"),
+      });
+    });
+
+  subcommand("list", "every proposal, with its status").action((options: DataOptions & Options) =>
+    list(options, options),
+  );
+
+  subcommand("show", "a proposal's diff, evidence and effect, and the past verdicts that it would flip")
+    .argument("<id>", "the proposal's number", parseIndex)
+    .action((id: number, options: DataOptions & Options) => show(options, { ...options, id }));
+}

@@ -1,0 +1,79 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { type Command, Option } from "commander";
+import { requireTreePaths } from "../../flow/change/checked-tree.ts";
+import { diffBetween } from "../../flow/change/diff.ts";
+import { CONSOLE, MODES, type Mode } from "../../flow/events/scalars.ts";
+import { chooseSystem, createSystem } from "../../gate-worker/governance/systems.ts";
+import type { Services } from "../../gate-worker/services.ts";
+import { loadTree } from "../../gate-worker/tree/load.ts";
+import { readTree, versionOf } from "../../gate-worker/tree/read-tree.ts";
+import { readFolder, writeFolder } from "../change/tree-folder.ts";
+import { task } from "../console/task.ts";
+import { type DataOptions, dataOption } from "../data-folder.ts";
+import { parseIndex } from "../parse-index.ts";
+import { counted } from "../wording.ts";
+
+interface Input {
+  readonly folder: string;
+  readonly system?: string;
+  readonly at?: number;
+  readonly mode: Mode;
+  readonly force?: boolean;
+}
+
+function snapshotFor(services: Services, { system, at }: Input) {
+  const { governance } = services.gate;
+  return readTree(services, versionOf(governance, chooseSystem(governance, system), at));
+}
+
+const load = task("config load", async (services, { folder, system, mode }: Input, terminal) => {
+  statSync(folder);
+  const files = readFolder(folder);
+  if (system !== undefined && !services.gate.governance.systems.has(system)) {
+    requireTreePaths(files);
+    const { index } = await createSystem(services, CONSOLE, { name: system, mode, files });
+    return terminal.print(`Created system ${system} in ${mode} mode, at version ${index}.`);
+  }
+  const loaded = await loadTree(services, chooseSystem(services.gate.governance, system), files);
+  terminal.print(
+    loaded
+      ? `Version ${loaded.tree.index} is in force, unsigned. It changes ${loaded.changed.join(", ")}.`
+      : "This is in force already.",
+  );
+});
+
+const checkout = task("config checkout", async (services, input: Input, terminal) => {
+  const { tree, files, erased } = await snapshotFor(services, input);
+  writeFolder(input.folder, files, input.force === true);
+  terminal.print(`Wrote version ${tree.index}: ${counted(files.size, "file")}.`);
+  if (erased.length > 0) terminal.note(`Erased, and so not written: ${erased.join(", ")}.`);
+});
+
+const diff = task("config diff", async (services, input: Input, terminal) => {
+  statSync(input.folder);
+  const text = diffBetween((await snapshotFor(services, input)).files, readFolder(input.folder));
+  if (text !== "") terminal.print(text.replace(/\n$/, ""));
+});
+
+export function register(program: Command): void {
+  const config = program.command("config").description("keep a system's governed tree in a folder");
+  const subcommand = (name: string, description: string, run: typeof load) =>
+    config
+      .command(`${name} <dir>`)
+      .description(description)
+      .option("--system <name>")
+      .addOption(dataOption())
+      .action((dir: string, options: DataOptions & Omit<Input, "folder">) =>
+        run(options, { ...options, folder: resolve(dir) }),
+      );
+  const at = () => new Option("--at <version>", "instead of the version in force").argParser(parseIndex);
+
+  subcommand("load", "put a folder in force as the console, with no signature", load).addOption(
+    new Option("--mode <mode>", "for a system that this creates").choices(MODES).default("enforce"),
+  );
+  subcommand("checkout", "write the tree to a folder", checkout)
+    .addOption(at())
+    .option("--force", "overwrite and remove files that differ");
+  subcommand("diff", "print the diff from the tree to a folder, ready to propose", diff).addOption(at());
+}

@@ -1,0 +1,42 @@
+import { type ProposalStatus, proposalsOf, statusOfProposal } from "../../flow/change/proposals.ts";
+import type { Body } from "../../flow/events/event.ts";
+import { namesOf } from "../queries/names.ts";
+import { type Reader, reaches } from "../queries/reader.ts";
+import type { Named } from "../queries/rows.ts";
+import type { Services } from "../services.ts";
+
+export interface ChangeRow extends Pick<Body<"change.proposed">, "system" | "direction" | "restores"> {
+  readonly id: number;
+  readonly time: string;
+  readonly proposer: Named;
+  readonly status: ProposalStatus;
+  /** Empty if none was given, or it has been erased. */
+  readonly summary: string;
+}
+
+/** Every proposal in the reader's systems, newest first. */
+export async function listProposals(services: Services, reader: Reader): Promise<ChangeRow[]> {
+  const { governance } = services.gate;
+  const proposals = [...proposalsOf(governance).values()]
+    .filter(({ proposed }) => reaches(reader, [proposed.body.system]))
+    .reverse();
+  const nameOf = await namesOf(services, []);
+  const summaries = await services.log.content(
+    proposals.map(({ proposed }) => ({ at: proposed.index, commitment: proposed.body.summary })),
+  );
+  return proposals.map((proposal) => {
+    const { index: id, time, actor, body } = proposal.proposed;
+    const { system, direction, restores } = body;
+    const summary = String(summaries.get(body.summary)?.content ?? "");
+    return {
+      id,
+      time,
+      system,
+      direction,
+      restores,
+      summary,
+      proposer: nameOf(actor),
+      status: statusOfProposal(governance, proposal),
+    };
+  });
+}

@@ -1,0 +1,68 @@
+import { type CheckedTree, checkTree } from "../../flow/change/checked-tree.ts";
+import { diffBetween } from "../../flow/change/diff.ts";
+import { effectOf } from "../../flow/change/effect.ts";
+import {
+  type Proposal,
+  type ProposalStatus,
+  proposalOf,
+  requirementsOf,
+  signersFor,
+  statusOfProposal,
+} from "../../flow/change/proposals.ts";
+import { changedPaths } from "../../flow/change/tree.ts";
+import type { Confidentiality } from "../../flow/label.ts";
+import { Refusal } from "../../flow/refusal.ts";
+import { nowOf } from "../people/now.ts";
+import { type Reader, reaches } from "../queries/reader.ts";
+import type { Services } from "../services.ts";
+import { levelOfFiles } from "../tree/level.ts";
+import type { Snapshot } from "../tree/read-tree.ts";
+import { proposedTree } from "./proposed-tree.ts";
+
+/** All that a reviewer weighs, from checked leaves and the vault. */
+export interface Review extends Proposal {
+  readonly status: ProposalStatus;
+  readonly summary: string;
+  readonly requirements: readonly { readonly who: string; readonly quorum: number; readonly signed: number }[];
+  readonly base: Snapshot;
+  /** What a rollback leaves as it is. */
+  readonly notRestored: readonly string[];
+  /** Absent where the diff has been erased, or no longer fits because a file has. */
+  readonly outcome?: {
+    readonly after: CheckedTree;
+    readonly paths: readonly string[];
+    /** Between the two trees, so nothing in the proposer's own text can mislead. */
+    readonly diff: string;
+    readonly level: Confidentiality;
+    readonly widenings: readonly string[];
+  };
+}
+
+export async function reviewOf(services: Services, reader: Reader, id: number): Promise<Review> {
+  const { governance } = services.gate;
+  const proposal = proposalOf(governance, id);
+  const { proposed } = proposal;
+  if (!reaches(reader, [proposed.body.system])) throw new Refusal("not-found", `Event ${id} is not a proposed change.`);
+
+  const { base, notRestored, summary = "", applied } = await proposedTree(services, proposed);
+  const requirements = requirementsOf(governance, proposed, nowOf(services)).map((requirement) => ({
+    who: requirement.who,
+    quorum: requirement.quorum,
+    signed: signersFor(governance, proposal, requirement).length,
+  }));
+  const review = {
+    ...proposal,
+    status: statusOfProposal(governance, proposal),
+    summary,
+    requirements,
+    base,
+    notRestored,
+  };
+  if (!applied || applied.rule) return review;
+
+  const after = checkTree(applied.files);
+  const paths = changedPaths(base.files, after.files);
+  const widenings = [...new Set(effectOf(governance, proposed.body, after.policy).widenings.map(({ what }) => what))];
+  const level = levelOfFiles(paths, [governance.policies.policy(base.tree.body.policy), after.policy]);
+  return { ...review, outcome: { after, paths, diff: diffBetween(base.files, after.files), level, widenings } };
+}
