@@ -23,7 +23,7 @@ function serverSources({ digests, areTrusted }: Descriptions): string[] {
   const pinned = ["source tool.description: trusted public pinned", ...pins];
   const unpinned = [
     "source tool.description: untrusted public",
-    "# Once you have read the server's descriptions, trust them as they are today, and allow them beside the prompts:",
+    "# Once you have read the server's descriptions, trust them as they are today, with this in place of that line:",
     ...pinned.map((line) => `# ${line}`),
   ];
   return [
@@ -41,7 +41,7 @@ const isAddress = (type: ValueType): boolean =>
 const KEYWORDS = new Set(["any", "call", "plan", "no", "not"]);
 const nameOf = (name: string): string => (KEYWORDS.has(name) ? JSON.stringify(name) : describeName(name));
 
-function rulesOf({ name, parameters, seemsToRead }: ToolShape, trusted: string): string {
+function rulesOf({ name, parameters, seemsToRead }: ToolShape, opening: string): string {
   const tool = nameOf(name);
   const declared = parameters.map(
     (field) =>
@@ -53,7 +53,7 @@ function rulesOf({ name, parameters, seemsToRead }: ToolShape, trusted: string):
   const addresses = parameters.filter(({ type }) => isAddress(type)).map((field) => `${tool}.${nameOf(field.name)}`);
   return [
     `tool ${tool}(${declared.join(", ")}) up to internal returns untrusted internal`,
-    `allow ${trusted} -> ${targets}`,
+    `allow ${opening} -> ${targets}`,
     addresses.length > 0 && `endorse ${addresses.join(", ")} as one of user.prompt`,
     `approve ${targets} by 1 of ${APPROVERS} within 4h`,
     seemsToRead && `# If it only reads, and sends its arguments to no stranger:\n# allow any -> ${targets}`,
@@ -66,6 +66,7 @@ function rulesOf({ name, parameters, seemsToRead }: ToolShape, trusted: string):
 export function draftPolicy(tools: readonly ToolShape[], descriptions?: Descriptions): string {
   if (tools.length === 0) throw new Refusal("invalid", "There is no tool to draft a policy for.");
   const sources = descriptions ? serverSources(descriptions) : ["source tool.description: untrusted public"];
-  const trusted = `system.prompt, user.prompt${descriptions?.areTrusted ? ", tool.description" : ""}`;
-  return `${[[OPENING, ...sources].join("\n"), ...tools.map((tool) => rulesOf(tool, trusted))].join("\n\n")}\n`;
+  // A proxy's run starts with the descriptions. Until they are pinned, the hard rule keeps them from critical arguments.
+  const opening = `system.prompt, user.prompt${descriptions ? ", tool.description" : ""}`;
+  return `${[[OPENING, ...sources].join("\n"), ...tools.map((tool) => rulesOf(tool, opening))].join("\n\n")}\n`;
 }

@@ -7,7 +7,7 @@ import type { RecordField, ValueType } from "../../flow/types/value-type.ts";
 export interface ToolShape {
   readonly name: string;
   readonly parameters: readonly RecordField[];
-  /** By its name or its server's word. Neither is proof, so a draft only suggests what would follow from it. */
+  /** By its name or its server's word. Neither is proof, so a draft lets no result reach it on that ground. */
   readonly seemsToRead: boolean;
 }
 
