@@ -10,7 +10,7 @@ const RIGHTS = [`gate:${CREDIT}`, "attest:system.prompt", "attest:case.file"];
 const STEP_MS = 2100;
 
 /** The scripted model declines below this score. */
-const LOWEST_SCORE = 560;
+export const LOWEST_SCORE = 560;
 
 export interface Application {
   readonly case: string;

@@ -10,7 +10,7 @@ import type { Services } from "../../gate-worker/services.ts";
 import { POLICY_PATH } from "../../gate-worker/tree/put-tree.ts";
 import { bringIn, type Character, idOf } from "./cast.ts";
 import { DAY_MS, MINUTE_MS } from "./clock.ts";
-import { type Application, CREDIT, CreditAgent } from "./credit-agent.ts";
+import { type Application, CREDIT, CreditAgent, LOWEST_SCORE } from "./credit-agent.ts";
 import { CREDIT_POLICY } from "./credit-policy.ts";
 import type { Signing, Stage } from "./stage.ts";
 
@@ -42,7 +42,7 @@ function applicationOf(serial: number): Application {
   return { case: `LN-${4100 + serial}`, applicant, email: `applicant${serial}@mail.example`, euros, score };
 }
 
-function underwriting(serial: number, { euros }: Application): Signing {
+function underwriting(serial: number, { score }: Application): Signing {
   const signing = { by: serial % 2 ? ZOFIA : NIKOS, afterMs: (11 + ((serial * 17) % 48)) * MINUTE_MS };
   if (serial % 5 === 0)
     return {
@@ -51,7 +51,7 @@ function underwriting(serial: number, { euros }: Application): Signing {
       reason: "The bureau's file is out of date. I will assess this one myself.",
     };
   const reason =
-    euros > 10_000
+    score >= LOWEST_SCORE
       ? "Checked against three payslips and the debt ratio."
       : "Two defaults in the last year. The refusal stands.";
   return { ...signing, reason };

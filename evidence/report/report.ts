@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { PROFILE_TEXTS } from "../../flow/events/compliance.ts";
-import { systemName, time } from "../../flow/events/scalars.ts";
+import { PROFILE_TEXTS, type ProfileText, RISK_CLASSES } from "../../flow/events/compliance.ts";
+import { index, systemName, time } from "../../flow/events/scalars.ts";
 import type { Figures } from "./figures/fold.ts";
 
 /** The figures and the tables of this format are fixed for good: `verify` makes them again and compares. */
@@ -11,13 +11,19 @@ export const REPORT_PATHS = { json: "report.json", pdf: "report.pdf", verifier: 
 /** Null where the content was erased or purged. */
 const quoted = z.record(z.string(), z.string().nullable());
 
+const texts = z.strictObject(Object.fromEntries(PROFILE_TEXTS.map((name) => [name, z.string().optional()])) as Record<ProfileText, z.ZodOptional<z.ZodString>>);
+
 /** What the vault held when the report was made. Leaves hold only pseudonyms and commitments, so a pack cannot check it. */
 const words = z.strictObject({
   /** By principal, and by the pseudonym of a model or an agent version. */
   names: quoted,
   /** By event. */
   reasons: quoted,
-  profile: z.partialRecord(z.enum(PROFILE_TEXTS), z.string()).nullable(),
+  profile: texts.nullable(),
+  /** The one in force when the report was made, if that is not the one of the period's end. */
+  laterProfile: z
+    .strictObject({ ...texts.shape, event: index, riskClass: z.enum(RISK_CLASSES).nullable(), retentionMonths: index.nullable() })
+    .nullable(),
 });
 export type Words = z.infer<typeof words>;
 
@@ -53,4 +59,4 @@ export type FullReport = Frame & { readonly figures: Figures };
 /** It has no figures where the log is too damaged to be read. */
 export type Report = FullReport | (Frame & { readonly figures: null });
 
-export const NO_WORDS: Words = { names: {}, reasons: {}, profile: null };
+export const NO_WORDS: Words = { names: {}, reasons: {}, profile: null, laterProfile: null };

@@ -3,16 +3,11 @@ import { localTime } from "../figures/calendar.ts";
 import { nameOf } from "../names.ts";
 import type { FullReport, Report } from "../report.ts";
 import { gapsOf } from "../text/gaps.ts";
+import { declared } from "../text/profile.ts";
 import { integrityOf, isEmpty, summaryOf } from "../text/summary.ts";
-import { describePeriod, listed, number, RISK_CLASS_NAMES } from "../text/wording.ts";
+import { describePeriod, listed, number } from "../text/wording.ts";
 import { VerdictChart } from "./charts.tsx";
 import { Bold, COLOURS, Entry, Heading, Paragraph } from "./parts.tsx";
-
-export const NOT_DECLARED = "Not declared";
-
-/** Page one must stay one page. Section 1 has the texts in full. */
-const shortened = (text: string | undefined, length: number): string =>
-  text === undefined ? NOT_DECLARED : text.length > length ? `${text.slice(0, length).trimEnd()}…` : text;
 
 function IntegrityBox({ report }: { readonly report: Report }) {
   const { tone, title, text } = integrityOf(report);
@@ -60,19 +55,18 @@ function Gaps({ report }: { readonly report: FullReport }) {
           ),
       )}
       {absent.length > 0 && (
-        <Entry name="None found of">{listed(absent).replace(/^./, (first) => first.toUpperCase())}.</Entry>
+        <Entry name="Looked for, not found">{listed(absent).replace(/^./, (first) => first.toUpperCase())}.</Entry>
       )}
     </>
   );
 }
 
 /** With more to say about gaps than this, the chart gives way. It is in section 3 as well. */
-const ROOM_FOR_GAPS = 620;
+const ROOM_FOR_GAPS = 800;
 
 export function FirstPage({ report }: { readonly report: Report }) {
   const { subject, making, words } = report;
   const full = report.figures === null ? undefined : report;
-  const riskClass = report.figures?.governance.profile.riskClass;
   const hasRoom =
     full &&
     gapsOf(full)
@@ -93,10 +87,10 @@ export function FirstPage({ report }: { readonly report: Report }) {
       </Entry>
       {full && (
         <>
-          <Entry name="Intended purpose">{shortened(words.profile?.purpose, 170)}</Entry>
-          <Entry name="Provider">{shortened(words.profile?.provider, 80)}</Entry>
-          <Entry name="Deployer">{shortened(words.profile?.deployer, 80)}</Entry>
-          <Entry name="Declared risk class">{riskClass ? RISK_CLASS_NAMES[riskClass] : NOT_DECLARED}</Entry>
+          <Entry name="Intended purpose">{declared(full, "purpose", 170)}</Entry>
+          <Entry name="Provider">{declared(full, "provider", 80)}</Entry>
+          <Entry name="Deployer">{declared(full, "deployer", 80)}</Entry>
+          <Entry name="Declared risk class">{declared(full, "riskClass")}</Entry>
         </>
       )}
       <Entry name="Made">

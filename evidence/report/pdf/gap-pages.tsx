@@ -1,6 +1,6 @@
 import { localTime } from "../figures/calendar.ts";
 import type { Outage } from "../figures/downtime.ts";
-import type { Span } from "../figures/section.ts";
+import { millisecondsOf, type Span } from "../figures/section.ts";
 import { nameOf, reasonOf } from "../names.ts";
 import type { FullReport } from "../report.ts";
 import { cite, counted, describePeriod, lengthOf, listed } from "../text/wording.ts";
@@ -14,6 +14,10 @@ const OUTAGE_CAUSES: Record<Outage["cause"], string> = {
 };
 
 const ERASURE_CAUSES = { subject: "A person's data", run: "A run", value: "A value" } as const;
+
+/** So that a table that is cut short hides no long gap. */
+const longestFirst = <Row extends Span>(spans: readonly Row[]): Row[] =>
+  spans.toSorted((one, other) => millisecondsOf(other) - millisecondsOf(one));
 
 export function GapPages({ report: { figures, words, subject } }: { readonly report: FullReport }) {
   const { governance, anchoring, calls, keeping, authority } = figures;
@@ -44,10 +48,10 @@ export function GapPages({ report: { figures, words, subject } }: { readonly rep
         columns={[...spanColumns, ["Mode", 13, (row) => row.mode], ["Set by event", 12, (row) => `${row.event}`]]}
       />
       <Table
-        title="Downtime"
+        title="Downtime, longest first"
         note="From the servers' start, stop and heartbeat events. A span runs from one sign of life to the next, so a crash looks longer than it was. While the gate is down, it allows nothing."
         file="downtime"
-        rows={figures.outages}
+        rows={longestFirst(figures.outages)}
         most={40}
         empty="None is shown."
         columns={[
@@ -57,10 +61,10 @@ export function GapPages({ report: { figures, words, subject } }: { readonly rep
         ]}
       />
       <Table
-        title="Unanchored spans"
+        title="Unanchored spans, longest first"
         note={`Until another party vouches for an event, whoever holds the database and the keys could rewrite it. Waits within the deadline are not listed, but for the last. Anchors at the period's end: ${anchors || "none"}. Recorded: ${counted(anchoring.recorded.count, "receipt")} and ${counted(anchoring.failed.count, "failure")}${cite(anchoring.failed)}.`}
         file="unanchored"
-        rows={anchoring.unanchored}
+        rows={longestFirst(anchoring.unanchored)}
         most={40}
         columns={[
           ...spanColumns,

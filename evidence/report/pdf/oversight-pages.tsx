@@ -5,7 +5,7 @@ import { localTime } from "../figures/calendar.ts";
 import type { SignedDeclassification } from "../figures/injections.ts";
 import { nameOf, reasonOf } from "../names.ts";
 import type { FullReport, Words } from "../report.ts";
-import { cite, counted, number } from "../text/wording.ts";
+import { cite, counted, number, times } from "../text/wording.ts";
 import { Bars } from "./charts.tsx";
 import { COLOURS, Heading, Paragraph, Title } from "./parts.tsx";
 import { Table } from "./table.tsx";
@@ -46,7 +46,7 @@ function Requests({ report: { figures } }: { readonly report: FullReport }) {
         {waits
           ? `From request to decision took ${describeDuration(waits.median)} at the median, and up to ${describeDuration(waits.p90)} for nine in ten. The quickest took ${describeDuration(waits.fastest)} and the slowest ${describeDuration(waits.slowest)}.`
           : "No request was decided."}{" "}
-        The system was stopped {counted(stops.count, "time")}
+        The system was {times("stopped", stops.count)}
         {cite(stops)}. In the whole deployment, the gate refused {counted(refusedSignatures.count, "signature")}
         {cite(refusedSignatures)}.
       </Paragraph>

@@ -1,12 +1,12 @@
 import { Text, View } from "@react-pdf/renderer";
-import { PROFILE_TEXTS } from "../../../flow/events/compliance.ts";
+import { PROFILE_TEXTS, type RiskClass } from "../../../flow/events/compliance.ts";
 import { localTime } from "../figures/calendar.ts";
 import type { Change } from "../figures/changes.ts";
-import { ERASED, nameOf, reasonOf, versionName } from "../names.ts";
+import { nameOf, reasonOf, versionName } from "../names.ts";
 import type { FullReport } from "../report.ts";
 import { applicabilityOf, type Clause, clausesOf } from "../text/clauses.ts";
 import { PROFILE_FIELD_NAMES, RISK_CLASS_NAMES } from "../text/wording.ts";
-import { NOT_DECLARED } from "./first-page.tsx";
+import { declared, riskClassOf } from "../text/profile.ts";
 import { COLOURS, Entry, Paragraph, Title } from "./parts.tsx";
 import { Table } from "./table.tsx";
 
@@ -18,10 +18,11 @@ function describeChange({ what, from, to }: Change): string {
   if (what === "mode") return from ? `Mode from ${from} to ${to}` : `Registered in ${to} mode`;
   if (what === "retention")
     return `Retention ${to ? `of ${to} months` : "unset"}${from ? `, in place of ${from}` : ""}`;
-  return from === to ? "Profile saved" : `Profile saved, with the risk class ${to ?? "undeclared"}`;
+  return from === to ? "Profile saved" : `Profile saved. ${RISK_CLASS_NAMES[to as RiskClass] ?? "No risk class"}`;
 }
 
-export function SystemPages({ report: { figures, words, subject } }: { readonly report: FullReport }) {
+export function SystemPages({ report }: { readonly report: FullReport }) {
+  const { figures, words, subject } = report;
   const { profile, changes, versions } = figures.governance;
   const local = (time: string) => localTime(time, subject.timeZone);
   return (
@@ -31,18 +32,13 @@ export function SystemPages({ report: { figures, words, subject } }: { readonly 
         {profile.event === null
           ? "No profile was in force at the period's end."
           : `As declared in event ${profile.event}, the profile in force at the period's end. Nobody has checked it.`}
+        {words.laterProfile && ` A later one was saved in event ${words.laterProfile.event}.`}
       </Paragraph>
-      {PROFILE_TEXTS.map((name) => (
+      {([...PROFILE_TEXTS, "riskClass", "retentionMonths"] as const).map((name) => (
         <Entry key={name} name={PROFILE_FIELD_NAMES[name]}>
-          {profile.missing.includes(name) ? NOT_DECLARED : (words.profile?.[name] ?? ERASED)}
+          {declared(report, name)}
         </Entry>
       ))}
-      <Entry name={PROFILE_FIELD_NAMES.riskClass}>
-        {profile.riskClass ? RISK_CLASS_NAMES[profile.riskClass] : NOT_DECLARED}
-      </Entry>
-      <Entry name={PROFILE_FIELD_NAMES.retentionMonths}>
-        {profile.retentionMonths ? `${profile.retentionMonths} calendar months` : NOT_DECLARED}
-      </Entry>
       <Table
         title="Changes of policy, mode and profile"
         file="changes"
@@ -76,7 +72,7 @@ function ClauseBlock({ clause, title, asks, evidence, cannotShow }: Clause) {
   return (
     <View wrap={false} style={{ marginTop: 9, paddingTop: 6, borderTop: `0.5pt solid ${COLOURS.line}` }}>
       <Text style={{ fontSize: 10.5, fontWeight: 700, marginBottom: 3 }}>
-        <Text style={{ color: COLOURS.accent }}>Article {clause}</Text>
+        <Text style={{ color: COLOURS.accent }}>{clause.includes(",") ? "Articles" : "Article"} {clause}</Text>
         {`   ${title}`}
       </Text>
       <Entry name="It asks" width={72}>
@@ -94,15 +90,15 @@ function ClauseBlock({ clause, title, asks, evidence, cannotShow }: Clause) {
   );
 }
 
-export function ClausePages({ report: { figures } }: { readonly report: FullReport }) {
+export function ClausePages({ report }: { readonly report: FullReport }) {
   return (
     <>
       <Title>2. Clause by clause</Title>
       <Paragraph>
         The articles are those of Regulation (EU) 2024/1689, in our own words.{" "}
-        {applicabilityOf(figures.governance.profile.riskClass)} No harmonised standard is claimed.
+        {applicabilityOf(riskClassOf(report))} No harmonised standard is claimed.
       </Paragraph>
-      {clausesOf(figures).map((clause) => (
+      {clausesOf(report.figures, riskClassOf(report)).map((clause) => (
         <ClauseBlock key={clause.clause} {...clause} />
       ))}
     </>

@@ -7,7 +7,7 @@ import { COLOURS, Paragraph } from "./parts.tsx";
 const USUAL_ROWS = 60;
 
 /** A number is an amount, and is set to the right. An event's number is given as text. */
-export type Column<Row> = readonly [heading: string, share: number, cell: (row: Row) => string | number];
+export type Column<Row> = readonly [heading: string, share: number, cell: (row: Row) => string | number, align?: "right"];
 
 interface TableProps<Row> {
   readonly title: string;
@@ -26,11 +26,11 @@ const FIRST_GROUP = 3;
 
 export function Table<Row>({ title, note, file, rows, columns, empty = "None.", most = USUAL_ROWS }: TableProps<Row>) {
   const shown = rows.slice(0, most).map((row, key) => ({ key, cells: columns.map(([, , cell]) => cell(row)) }));
-  const styles = columns.map(([, share], at) => ({
+  const styles = columns.map(([, share, , align], at) => ({
     flex: share,
     paddingHorizontal: 3,
     fontSize: 7.5,
-    textAlign: typeof shown[0]?.cells[at] === "number" ? ("right" as const) : ("left" as const),
+    textAlign: align || typeof shown[0]?.cells[at] === "number" ? ("right" as const) : ("left" as const),
   }));
   const lines = shown.map(({ key, cells }) => (
     <View key={key} wrap={false} style={LINE}>

@@ -15,7 +15,7 @@ const VERDICT_COLUMNS: Column<Verdicts>[] = [
   ["Allowed", 6, (row) => row.allowed],
   ["Blocked", 6, (row) => row.blocked],
   ["Put to a person", 8, (row) => row.requests],
-  ["   Share blocked", 8, (row) => `   ${percent(row.blocked, row.allowed + row.blocked)}`],
+  ["Share blocked", 8, (row) => percent(row.blocked, row.allowed + row.blocked), "right"],
 ];
 
 export function UsePages({ report }: { readonly report: FullReport }) {

@@ -2,7 +2,7 @@ import type { RiskClass } from "../../../flow/events/compliance.ts";
 import { describeDuration } from "../../../ledger/format/duration.ts";
 import type { Figures } from "../figures/fold.ts";
 import { sumOf } from "../figures/section.ts";
-import { cite, counted, lengthOf, number, percent } from "./wording.ts";
+import { cite, counted, lengthOf, number, percent, times } from "./wording.ts";
 
 /** One provision of Regulation (EU) 2024/1689, in our own words. */
 export interface Clause {
@@ -86,14 +86,13 @@ function operation({ use, calls, findings }: Figures): Clause {
     evidence: [
       `${counted(use.runs, "run")}, each recorded step by step, in ${counted(periods.length, "period")} of use${cite(periods)}.`,
       `${counted(calls.requests, "request")} entered the queue for signatures.`,
-      `${number(acknowledged.length)} of ${counted(findings.length, "finding")} had been acknowledged by the period's end${cite(acknowledged)}.`,
+      findings.length === 0 ? "No finding was raised." : `${number(acknowledged.length)} of ${counted(findings.length, "finding")} had been acknowledged by the period's end${cite(acknowledged)}.`,
     ],
     cannotShow: "That anyone looked, or looked with care.",
   };
 }
 
-function biometrics({ governance, use, oversight }: Figures): Clause {
-  const { riskClass } = governance.profile;
+function biometrics({ governance, use, oversight }: Figures, riskClass: RiskClass | null): Clause {
   const everDeclared = governance.changes.some(({ from, to }) => [from, to].includes("annex-iii-1a"));
   const applies = riskClass === "annex-iii-1a" || everDeclared;
   return {
@@ -146,9 +145,9 @@ function retention(figures: Figures): Clause {
     asks: "Provider and deployer each keep the logs under their control for a period that suits the purpose, and for six months at least, unless other law, above all on data protection, says otherwise. Financial institutions keep them with their other regulated records.",
     evidence: [
       retentionMonths === null || event === null
-        ? "No retention period is set, so content is never purged."
+        ? "No retention period was set, so no content was purged."
         : `Content is kept for ${retentionMonths} calendar months${cite([{ event }])}. The gate refuses less than six.`,
-      `Events are never removed: they reach back to event 0. The period was set or changed ${counted(changes.length, "time")}${cite(changes)}.`,
+      `Events are never removed: they reach back to event 0. The retention period was ${times("set or changed", changes.length)}${cite(changes)}.`,
       `${counted(keeping.purgedItems, "item")} purged${cite(keeping.purges)}, ${counted(keeping.erasures.length, "erasure")}${cite(keeping.erasures)} and ${counted(keeping.holds.length, "legal hold")}${cite(keeping.holds)}.`,
     ],
     cannotShow:
@@ -167,16 +166,16 @@ function deployerDuties({ authority, governance, oversight, keeping }: Figures):
     evidence: [
       `${counted(people.size, "person", "people")} held a role or a place in an approver group${cite(authority.grants)}, and made ${counted(signatures, "signature")}.`,
       stopped.length > 0 ? `Use was suspended for ${lengthOf(stopped)}${cite(stopped)}.` : "Use was not suspended.",
-      `Evidence was exported from the deployment ${counted(keeping.exports.count, "time")}${cite(keeping.exports)}.`,
+      `Evidence was ${times("exported from the deployment", keeping.exports.count)}${cite(keeping.exports)}.`,
     ],
     cannotShow:
       "Training or competence, when someone became aware of a risk, or that anyone was informed: the ledger has no record of incidents or of notices.",
   };
 }
 
-export const clausesOf = (figures: Figures): Clause[] =>
+export const clausesOf = (figures: Figures, riskClass: RiskClass | null): Clause[] =>
   [recording, risks, postMarket, operation, biometrics, humanOversight, retention, deployerDuties].map((clause) =>
-    clause(figures),
+    clause(figures, riskClass),
   );
 
 /** The dates are those of Article 113, as amended by Regulation (EU) 2026/1744. */

@@ -35,7 +35,7 @@ function downtime({ outages, extent }: Figures) {
   if (outages.length === 0) return undefined;
   const share = percent(sumOf(outages, millisecondsOf), millisecondsOf(extent.covered));
   const unexplained = outages.filter(({ cause }) => cause !== "stopped").length;
-  return `No server is shown to have run for ${lengthOf(outages)} (${share} of the time), in ${counted(outages.length, "span")}, ${number(unexplained)} of them with no orderly stop.`;
+  return `No server is shown to have run for ${lengthOf(outages)} (${share} of the time), in ${counted(outages.length, "span")}, ${unexplained === 0 ? "none" : number(unexplained)} of them unexplained by an orderly stop.`;
 }
 
 function unanchored({ figures: { anchoring }, making }: FullReport) {
@@ -72,9 +72,9 @@ function profile({ figures: { governance }, words }: FullReport) {
   const { event, missing } = governance.profile;
   const names: Record<string, string> = PROFILE_FIELD_NAMES;
   if (event === null)
-    return "None was in force: provider, deployer, purpose, risk class and retention are not declared.";
+    return "No profile was in force in the period.";
   return sentences(
-    missing.length > 0 && `Not declared: ${listed(missing.map((field) => names[field]?.toLowerCase() ?? field))}.`,
+    missing.length > 0 && `Not declared in the period:  ${listed(missing.map((field) => names[field]?.toLowerCase() ?? field))}.`,
     words.profile === null && "Its texts were erased.",
   );
 }
@@ -109,6 +109,6 @@ export function gapsOf(report: FullReport): Gap[] {
     { name: "Erased content", text: erased(report) },
     { name: "Incomplete profile", text: profile(report) },
     { name: "Weakened controls", text: weakened(figures) },
-    { name: "Left out by the agent", text: unreported(figures) },
+    { name: "The agent's omissions", text: unreported(figures) },
   ];
 }

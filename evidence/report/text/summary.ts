@@ -1,7 +1,8 @@
 import { describeDuration } from "../../../ledger/format/duration.ts";
 import type { Figures } from "../figures/fold.ts";
 import type { Making, Report } from "../report.ts";
-import { counted, number, percent } from "./wording.ts";
+import { millisecondsOf } from "../figures/section.ts";
+import { counted, number, percent, times } from "./wording.ts";
 
 export interface Integrity {
   readonly tone: "ok" | "warning" | "danger";
@@ -30,8 +31,20 @@ const ANCHORED: Record<Making["anchored"], Integrity> = {
   },
 };
 
-export function integrityOf({ making: { faults, anchored } }: Report): Integrity {
-  if (faults.length === 0) return ANCHORED[anchored];
+const ANCHORED_LATE: Integrity = {
+  tone: "warning",
+  title: "The log passed its checks, but the period was anchored late",
+  text: `${CHECKED} A service that the operator chose now vouches for the period, but not for what happened to its events while they waited.`,
+};
+
+/** The period's last events always wait past its end. Up to this, that is no delay. */
+const USUAL_TAIL_MS = 3_600_000;
+
+const wasLate = ({ anchoring: { unanchored, anchors } }: Figures): boolean =>
+  unanchored.some((span) => span.anchoredBy !== null || anchors.length === 0 || millisecondsOf(span) > USUAL_TAIL_MS);
+
+export function integrityOf({ making: { faults, anchored }, figures }: Report): Integrity {
+  if (faults.length === 0) return anchored === "all" && figures && wasLate(figures) ? ANCHORED_LATE : ANCHORED[anchored];
   return { tone: "danger", title: "The log FAILED verification. Do not rely on this report", text: faults.join(" ") };
 }
 
@@ -60,9 +73,9 @@ export function summaryOf({ figures }: Report): string {
     inVain > 0 && `Of the blocks, ${number(inVain)} only went on record, and stopped nothing.`,
     calls.requests + oversight.signers.length > 0 &&
       `People were asked to decide ${counted(calls.requests, "time")}; they approved ${counted(oversight.approved.count, "request")} and rejected ${number(oversight.rejected.count)}${wait}.`,
-    oversight.stops.count > 0 && `The system was stopped ${counted(oversight.stops.count, "time")}.`,
+    oversight.stops.count > 0 && `The system was ${times("stopped", oversight.stops.count)}.`,
     findings.length > 0 &&
-      `Monitoring raised ${counted(findings.length, "finding")}, ${number(critical)} of them critical.`,
+      `Monitoring raised ${counted(findings.length, "finding")}, ${critical === 0 ? "none" : number(critical)} of them critical.`,
   ]
     .filter(Boolean)
     .join(" ");

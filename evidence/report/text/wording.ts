@@ -9,6 +9,10 @@ export const number = (amount: number): string => amount.toLocaleString("en");
 export const counted = (amount: number, one: string, many = `${one}s`): string =>
   `${number(amount)} ${amount === 1 ? one : many}`;
 
+/** "not stopped", "stopped once", "stopped 3 times". */
+export const times = (done: string, count: number): string =>
+  count === 0 ? `not ${done}` : `${done} ${count === 1 ? "once" : counted(count, "time")}`;
+
 export const listed = (items: readonly string[]): string => new Intl.ListFormat("en-GB").format(items);
 
 /** Never rounded to none or to all, where it is neither. */
@@ -19,7 +23,10 @@ export function percent(part: number, whole: number): string {
   return tenths === 1000 && part < whole ? "over 99.9%" : `${tenths / 10}%`;
 }
 
-export const lengthOf = (spans: readonly Span[]): string => describeDuration(sumOf(spans, millisecondsOf) / 1000);
+export function lengthOf(spans: readonly Span[]): string {
+  const seconds = sumOf(spans, millisecondsOf) / 1000;
+  return seconds < 1 ? "under a second" : describeDuration(seconds);
+}
 
 const CITED = 5;
 

@@ -2,6 +2,7 @@ import type { Figures } from "../../../evidence/report/figures/fold.ts";
 import type { Words } from "../../../evidence/report/report.ts";
 import { type Event, eventOf } from "../../../flow/events/event.ts";
 import type { ContentRef } from "../../../flow/events/scalars.ts";
+import { complianceOf } from "../../../flow/governance/compliance.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
 import type { LogReader } from "../../../ledger/log.ts";
 import type { Profile } from "../../people/profile.ts";
@@ -52,9 +53,9 @@ async function versionNames(log: LogReader, { governance }: Figures): Promise<Wo
 }
 
 /** Fetches the names and reasons that go with a report's figures. A hold's reason is left out: it may be privileged. */
-export async function quote({ log, gate }: Services, figures: Figures, orderer: string): Promise<Quotation> {
+export async function quote({ log, gate }: Services, figures: Figures, ordered: Event<"report.ordered">): Promise<Quotation> {
   const { governance, injections, keeping } = figures;
-  const named = [...new Set([orderer, ...principalsOf(figures)])].flatMap((principal) => {
+  const named = [...new Set([ordered.actor, ...principalsOf(figures)])].flatMap((principal) => {
     const ref = nameRefOf(gate.governance, principal);
     return ref ? [{ principal, ...ref }] : [];
   });
@@ -75,7 +76,11 @@ export async function quote({ log, gate }: Services, figures: Figures, orderer: 
     .filter((event) => event.type === "profile.set")
     .map(({ index, body }) => ({ at: index, commitment: body.texts }));
 
-  const refs = [...named, ...reasons, ...profiles];
+  const current = complianceOf(gate.governance).profiles.get(ordered.body.system);
+  const later = current?.index === governance.profile.event ? undefined : current;
+  const laterRefs = later ? [{ at: later.index, commitment: later.body.texts }] : [];
+
+  const refs = [...named, ...reasons, ...profiles, ...laterRefs];
   const openings = await log.content(refs);
   const contentOf = (ref: ContentRef | undefined) => (ref && openings.get(ref.commitment)?.content) ?? null;
   const nameAt = (ref: ContentRef) => {
@@ -88,6 +93,9 @@ export async function quote({ log, gate }: Services, figures: Figures, orderer: 
       names: { ...versions, ...Object.fromEntries(named.map((ref) => [ref.principal, nameAt(ref)])) },
       reasons: Object.fromEntries(reasons.map((ref) => [ref.at, contentOf(ref) as string | null])),
       profile: contentOf(profiles[0]) as ProfileTexts | null,
+      laterProfile: later
+        ? { ...(contentOf(laterRefs[0]) as ProfileTexts | null), event: later.index, riskClass: later.body.riskClass, retentionMonths: later.body.retentionMonths }
+        : null,
     },
     quotes: refs.filter(({ commitment }) => openings.has(commitment)),
     versions: Object.values(versions).filter((name) => name !== null),

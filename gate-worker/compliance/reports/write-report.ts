@@ -63,11 +63,12 @@ function anchoredOf(reach: number, { extent: { first, last } }: FullReport["figu
 /** Streams the pack of the period, decides its events again as they pass, and adds the report that they give. */
 export async function writeReport(
   services: Services,
-  { actor, body: subject }: Event<"report.ordered">,
+  ordered: Event<"report.ordered">,
   { damage, signal, progress }: Watch & { readonly damage: readonly string[] },
   sink: WritableStream<Uint8Array>,
 ): Promise<Written> {
   const { gate, log, clock, isDemo } = services;
+  const { actor, body: subject } = ordered;
   const anchorer = await anchorerOf(services);
   const asked = { system: subject.system, from: subject.from, until: subject.until, content: false };
   const pack = await preparePack({ ...services, log: pacedLog(log, signal) }, anchorer, actor, asked);
@@ -86,7 +87,7 @@ export async function writeReport(
   async function* files(): AsyncGenerator<OutgoingFile> {
     progress({ stage: "Laying out the document", done: 0, total: 1 });
     const figures = figuresFold.figures();
-    const { words, ...quoted } = await quote(services, figures, actor);
+    const { words, ...quoted } = await quote(services, figures, ordered);
     const { anchored, witnessed } = anchorer.reach;
     const making: Making = {
       time: new Date(clock()).toISOString(),

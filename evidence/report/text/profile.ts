@@ -1,0 +1,26 @@
+import type { ProfileText, RiskClass } from "../../../flow/events/compliance.ts";
+import { ERASED } from "../names.ts";
+import type { FullReport } from "../report.ts";
+import { RISK_CLASS_NAMES } from "./wording.ts";
+
+export type ProfileField = ProfileText | "riskClass" | "retentionMonths";
+
+type Declared = Partial<Record<ProfileText, string>> & { riskClass: RiskClass | null; retentionMonths: number | null };
+
+function textOf(profile: Declared, field: ProfileField): string | undefined {
+  if (field === "riskClass") return profile.riskClass ? RISK_CLASS_NAMES[profile.riskClass] : undefined;
+  if (field === "retentionMonths") return profile.retentionMonths ? `${profile.retentionMonths} calendar months` : undefined;
+  return profile[field];
+}
+
+/** As it stood at the period's end. A profile is often first filled in for a report, and what it adds is marked. */
+export function declared({ figures, words }: FullReport, field: ProfileField, longest = Number.POSITIVE_INFINITY): string {
+  const { profile } = figures.governance;
+  const cut = (text: string) => (text.length > longest ? `${text.slice(0, longest).toWellFormed().trimEnd()}…` : text);
+  if (!profile.missing.includes(field)) return cut(textOf({ ...words.profile, ...profile }, field) ?? ERASED);
+  const later = words.laterProfile && textOf(words.laterProfile, field);
+  return later ? `${cut(later)} (declared after the period)` : "Not declared";
+}
+
+export const riskClassOf = ({ figures, words }: FullReport): RiskClass | null =>
+  figures.governance.profile.riskClass ?? words.laterProfile?.riskClass ?? null;
