@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { withDatabase, withServices } from "../cli/data-folder.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
@@ -60,7 +61,7 @@ export async function serve({ folder, url }: Ledger) {
     const start = performance.now();
     const totals = async () =>
       (await fetch(`${origin}/v1/audit/totals`, { headers: { authorization: `Bearer ${key}` } })).json();
-    while ((await totals()).pending > 0);
+    while ((await totals()).pending > 0) await setTimeout(100);
     return performance.now() - start;
   }
 

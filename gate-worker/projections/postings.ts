@@ -39,7 +39,10 @@ export class Postings implements IndexSet {
   /** The newest member below `until` that is also in the selection. */
   lastIn(selection: Bitmap, until = Number.POSITIVE_INFINITY): number | undefined {
     const held = this.#held;
-    if (!Array.isArray(held)) return held.and(selection).descending(until, 1)[0];
+    if (!Array.isArray(held)) {
+      const [newest] = held.descending(until, 1);
+      return newest === undefined || selection.has(newest) ? newest : held.and(selection).descending(until, 1)[0];
+    }
     return held.findLast((index) => index < until && selection.has(index));
   }
 

@@ -13,6 +13,7 @@ import type { Services } from "../services.ts";
 /** An amount has at most eight decimal places. */
 export const UNITS_PER_WHOLE = Big(10).pow(8);
 const PAGE_CALLS = 256;
+const MOST_AWAITED = 2048;
 
 /** A value passed by handle is stored as it entered, which may be the text of a record. */
 export const amountIn = (content: Json): Amount | undefined =>
@@ -29,10 +30,21 @@ export class Amounts {
   readonly byLevel = new Map(CONFIDENTIALITIES.map((level) => [level, new Bitmap()]));
   readonly byCurrency = new Map<string, CallAmount[]>();
   readonly #mutex = new Mutex();
+  #isFilling = false;
 
-  /** Reads those of the calls that it lacks, a page at a time so that the gate is not held up. */
+  /** Reads those of the calls that it lacks. Very many, as after a start, are read in the background. */
   async load(services: Services, calls: Bitmap): Promise<void> {
-    const unread = calls.without(this.read).descending();
+    const unread = calls.without(this.read);
+    if (unread.count() <= MOST_AWAITED) return this.#readAll(services, unread.descending());
+    if (this.#isFilling) return;
+    this.#isFilling = true;
+    this.#readAll(services, unread.descending())
+      .catch((error) => services.logger.warn({ err: error }, "Reading amounts for totals was cut short"))
+      .finally(() => (this.#isFilling = false));
+  }
+
+  /** A page at a time, so that the gate is not held up. */
+  async #readAll(services: Services, unread: readonly number[]): Promise<void> {
     for (let first = 0; first < unread.length; first += PAGE_CALLS) {
       const page = unread.slice(first, first + PAGE_CALLS);
       await this.#mutex.run(() =>

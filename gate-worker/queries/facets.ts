@@ -1,24 +1,17 @@
 import { titleOfFinding } from "../findings/titles.ts";
-import type { Bitmap, IndexSet } from "../projections/bitmap.ts";
+import type { Bitmap } from "../projections/bitmap.ts";
 import type { Services } from "../services.ts";
 import { type Inquiry, inquire } from "./inquiry.ts";
 import { FIELDS, type Field } from "./language/fields.ts";
 import { spellingsOf } from "./language/principals.ts";
 import type { Reader } from "./reader.ts";
 import { type Selection, select } from "./selection.ts";
+import { tally } from "./tally.ts";
 import type { Facet, Question, View } from "./view.ts";
 import { VIEW_DEFINITIONS } from "./view-definitions.ts";
 
 const FACET_VALUES = 12;
 const COMPLETION_VALUES = 200;
-
-/** The values that have rows, most frequent first. */
-export function tally(sets: ReadonlyMap<string, IndexSet>, rows: Bitmap): [value: string, count: number][] {
-  return [...sets]
-    .map(([value, set]): [string, number] => [value, set.countIn(rows)])
-    .filter(([, count]) => count > 0)
-    .sort(([a, countA], [b, countB]) => countB - countA || a.localeCompare(b));
-}
 
 /** A grant can reach several systems, of which the reader may know only some. */
 function countsOf(inquiry: Inquiry, field: Field, rows: Bitmap) {

@@ -1,11 +1,11 @@
 import { Bitmap } from "../projections/bitmap.ts";
 import type { Services } from "../services.ts";
-import { tally } from "./facets.ts";
 import type { HeatMap } from "./figures.ts";
 import { inquire } from "./inquiry.ts";
 import { namesOf } from "./names.ts";
 import type { Reader } from "./reader.ts";
 import { select } from "./selection.ts";
+import { tally } from "./tally.ts";
 import type { Question } from "./view.ts";
 
 const MOST_PRINCIPALS = 12;

@@ -1,5 +1,4 @@
 import type { Services } from "../services.ts";
-import { tally } from "./facets.ts";
 import type { Overview } from "./figures.ts";
 import { inquire } from "./inquiry.ts";
 import { FIELDS } from "./language/fields.ts";
@@ -9,6 +8,7 @@ import { principalRows } from "./principals.ts";
 import type { Reader } from "./reader.ts";
 import { rowsAt } from "./rows/rows-at.ts";
 import { select } from "./selection.ts";
+import { tally } from "./tally.ts";
 import { timelineOfSelection } from "./timeline.ts";
 import type { Question } from "./view.ts";
 

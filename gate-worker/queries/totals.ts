@@ -1,4 +1,3 @@
-import { setTimeout } from "node:timers/promises";
 import Big from "big.js";
 import { isWithin } from "../../flow/label.ts";
 import { Bitmap } from "../projections/bitmap.ts";
@@ -9,9 +8,6 @@ import { type Inquiry, inquire } from "./inquiry.ts";
 import type { Reader } from "./reader.ts";
 import { select } from "./selection.ts";
 import type { Question } from "./view.ts";
-
-/** After this the answer says how many calls are pending, and reading goes on in the background. */
-const PATIENCE_MS = 1000;
 
 /** A total of one call would show its amount, so totals stop at the reader's clearance too. */
 function clearedCalls({ index, reader }: Inquiry, { byLevel }: Amounts): Bitmap {
@@ -38,7 +34,7 @@ export async function totalsOf(services: Services, reader: Reader, question: Que
   const { index } = inquiry;
   const calls = (await select(inquiry, "calls", question)).rows.and(index.term("has", "amount"));
   const amounts = amountsOf(services);
-  await Promise.race([amounts.load(services, calls), setTimeout(PATIENCE_MS, undefined, { ref: false })]);
+  await amounts.load(services, calls);
 
   const read = calls.and(amounts.read);
   const shown = read.and(clearedCalls(inquiry, amounts));
