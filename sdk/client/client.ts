@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Json } from "../../flow/json.ts";
+import { proposalReply, type proposalRequest } from "../../flow/wire/change.ts";
 import { decision, requestReply, runReply } from "../../flow/wire/replies.ts";
 import type { openRequest } from "../../flow/wire/requests.ts";
 import { checkedDecision, type Decision, Run } from "./run.ts";
@@ -44,6 +45,11 @@ export class Client {
 
   withdraw(id: number, sending?: Sending) {
     return this.#transport.post(`/requests/${id}/withdraw`, {}, requestReply, sending);
+  }
+
+  /** Proposes a change to a system's governed tree. Only people can apply it. */
+  propose(system: string, request: z.input<typeof proposalRequest>, sending?: Sending) {
+    return this.#transport.post(`/systems/${encodeURIComponent(system)}/proposals`, request, proposalReply, sending);
   }
 
   /** Keeps what someone else's gate decided. It is shown as reported, not as enforced. */

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { treeReply } from "../../flow/wire/change.ts";
 import * as replies from "../../flow/wire/replies.ts";
 import type * as requests from "../../flow/wire/requests.ts";
 import { GateError } from "./error.ts";
@@ -19,17 +20,24 @@ export class Run {
   readonly url: string;
   readonly #transport: Transport;
   readonly #path: string;
+  readonly #version: number;
 
-  constructor(transport: Transport, { run, system, url }: z.infer<typeof replies.runReply>) {
+  constructor(transport: Transport, { run, system, tree, url }: z.infer<typeof replies.runReply>) {
     this.id = run;
     this.system = system;
     this.url = url;
     this.#transport = transport;
+    this.#version = tree;
     this.#path = `/runs/${encodeURIComponent(run)}`;
   }
 
   state() {
     return this.#transport.get(this.#path, replies.runStateReply);
+  }
+
+  /** The agent's prompts, skills and definitions, in the version of the governed tree that the run was opened under. */
+  tree() {
+    return this.#transport.get(`/systems/${encodeURIComponent(this.system)}/tree?version=${this.#version}`, treeReply);
   }
 
   /** Enters a value from a source, or a list. */

@@ -24,14 +24,13 @@ function end(): void {
 
 async function watch(started: number): Promise<void> {
   try {
-    await tree?.survey();
     await tell({ started });
     while (!ending) {
+      await tell({ bytes: (await tree?.survey()) ?? 0 });
       await new Promise((resolve) => setTimeout(resolve, SURVEY_MS));
-      if (!ending) await tell({ bytes: (await tree?.survey()) ?? 0 });
     }
   } catch (error) {
-    await tell({ failed: `"ps" is needed to watch it: ${(error as Error).message}` });
+    console.error(`flowledger: the server is stopped, since "ps" cannot watch it: ${(error as Error).message}`);
     end();
   }
 }
