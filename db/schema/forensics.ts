@@ -1,0 +1,27 @@
+import { bigint, index, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import { bytea } from "../bytea.ts";
+
+// Projections, which the worker can empty and rebuild at any time. See docs/forensics.md.
+
+const eventIndex = (name: string) => bigint(name, { mode: "number" });
+
+export const dependencySegments = pgTable("dependency_segments", {
+  first: eventIndex("first").notNull(),
+  until: eventIndex("until").primaryKey(),
+  data: bytea("data").notNull(),
+  mac: text("mac").notNull(),
+});
+
+export const valueTokens = pgTable(
+  "value_tokens",
+  {
+    index: eventIndex("index").notNull(),
+    level: text("level").notNull(),
+    tokens: bigint("tokens", { mode: "bigint" }).array().notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.index, table.level] }),
+    // In kB. A short pending list keeps both a search and the commit that merges the list brief.
+    index("value_tokens_by_token").using("gin", table.tokens).with({ gin_pending_list_limit: 256 }),
+  ],
+);
