@@ -70,7 +70,10 @@ function tagByType(tag: Tag, into: SegmentBuilder, governance: Governance, { eve
       tag("tool", tool);
       tag("rule", rule);
       tag("channel", channel.name);
-      if (channel.name === "typed") break;
+      if (channel.name === "typed") {
+        for (const source of new Set(channel.matches?.map((match) => match.source))) tag("source", source);
+        break;
+      }
       for (const { signer } of channel.signatures) {
         tagPrincipal(tag, "signer", signer);
         tagPrincipal(tag, "signer", signer, serves);

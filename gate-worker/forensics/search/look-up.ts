@@ -1,0 +1,56 @@
+import { LRUCache } from "lru-cache";
+import { CONFIDENTIALITIES, type Confidentiality, isWithin } from "../../../flow/label.ts";
+import { Bitmap } from "../../projections/bitmap.ts";
+import { keptUntilErasure } from "../../projections/kept.ts";
+import type { Inquiry } from "../../queries/inquiry.ts";
+import { tokeniserOf } from "./tokens.ts";
+
+/** The events within the reader's systems that hold a value, by whether the reader is cleared for it there. */
+export interface Holders {
+  readonly cleared: Bitmap;
+  readonly hidden: Bitmap;
+}
+
+interface Postings {
+  readonly size: number;
+  readonly byLevel: ReadonlyMap<Confidentiality, Bitmap>;
+}
+
+/** A common value is in very many rows, and the next look at it reads only the newer ones. */
+const rememberedOf = keptUntilErasure("value postings", () => new LRUCache<string, Postings>({ max: 32 }));
+
+async function postingsOf({ services, index, coverage }: Inquiry, keys: readonly string[]): Promise<Postings> {
+  const tokens = keys.map(tokeniserOf(services.keys)).join();
+  const erasures = index.term("type", "content.erased").countIn(Bitmap.range(0, coverage.size));
+  const [remembered, name] = [rememberedOf(services), `${erasures} ${tokens}`];
+  const known = remembered.get(name) ?? { size: 0, byLevel: new Map<Confidentiality, Bitmap>() };
+  if (known.size >= coverage.size) return known;
+
+  const rows = await services.database.sql<{ level: string; indexes: string }[]>`
+    select level, string_agg(index::text, ',') as indexes from value_tokens
+    where tokens && string_to_array(${tokens}, ',')::bigint[] and index >= ${known.size} and index < ${coverage.size}
+    group by level`;
+  const withNewer = (level: Confidentiality) => {
+    const newer = rows.find((row) => row.level === level)?.indexes.split(",") ?? [];
+    return Bitmap.of(newer.map(Number)).or(known.byLevel.get(level) ?? new Bitmap());
+  };
+  const postings = {
+    size: coverage.size,
+    byLevel: new Map(CONFIDENTIALITIES.map((level) => [level, withNewer(level)])),
+  };
+  remembered.set(name, postings);
+  return postings;
+}
+
+function clearedFor({ index, reader, visible }: Inquiry, level: Confidentiality): Bitmap {
+  if (isWithin(level, reader.clearance(null)) && reader.systems === "all") return visible;
+  const systems = [...index.values("system")].filter(([system]) => isWithin(level, reader.clearance(system)));
+  return visible.and(Bitmap.union(systems.map(([, events]) => events)));
+}
+
+export async function holdersOf(inquiry: Inquiry, keys: readonly string[]): Promise<Holders> {
+  const levels = [...(await postingsOf(inquiry, keys)).byLevel];
+  const cleared = Bitmap.union(levels.map(([level, events]) => events.and(clearedFor(inquiry, level))));
+  const all = inquiry.visible.and(Bitmap.union(levels.map(([, events]) => events)));
+  return { cleared, hidden: all.without(cleared) };
+}
