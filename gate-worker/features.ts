@@ -4,6 +4,7 @@ import { change } from "./change/feature.ts";
 import { compliance } from "./compliance/feature.ts";
 import { explorer } from "./explorer/feature.ts";
 import type { Feature } from "./feature.ts";
+import { forensics } from "./forensics/feature.ts";
 import { operations } from "./operations/feature.ts";
 import { runs } from "./runs/feature.ts";
 import { signIn } from "./sign-in/feature.ts";
@@ -18,6 +19,7 @@ export const FEATURES: readonly Feature[] = [
   approvals,
   anchoring,
   explorer,
+  forensics,
   compliance,
   change,
 ];

@@ -24,6 +24,10 @@ export const AUDIT_EVENTS = {
     .strictObject({ event: index, reason: commitment.optional() })
     .describe("Someone was shown an event's content."),
 
+  "value.searched": z
+    .strictObject({ found: index.describe("How many events hold it") })
+    .describe("Someone searched for an exact value in content above their clearance. The value is not kept."),
+
   "view.exported": z
     .strictObject({
       view: z.string().max(32),

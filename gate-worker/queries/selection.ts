@@ -1,5 +1,6 @@
 import { runId } from "../../flow/events/scalars.ts";
 import { Refusal } from "../../flow/refusal.ts";
+import { callsReachedBy } from "../forensics/trace/reach.ts";
 import { familyEvents } from "../gate/load-family.ts";
 import { Bitmap, type IndexSet } from "../projections/bitmap.ts";
 import type { Inquiry } from "./inquiry.ts";
@@ -73,8 +74,9 @@ function eventsAt({ coverage }: Inquiry, text: string): IndexSet {
 async function conditionOf(inquiry: Inquiry, view: View, name: string, terms: readonly Term[]): Promise<Condition> {
   const { fields } = VIEW_DEFINITIONS[view];
   const field = fields.get(name);
-  if (!field && name !== "run" && name !== "index") {
-    throw unknown(`filter on ${view} named`, name, [...fields.keys(), ...PERIOD_FIELDS, "run", "index"]);
+  const computed = view === "calls" ? ["run", "index", "reached"] : ["run", "index"];
+  if (!field && !computed.includes(name)) {
+    throw unknown(`filter on ${view} named`, name, [...fields.keys(), ...PERIOD_FIELDS, ...computed]);
   }
   const sets = field?.sets(inquiry);
   const choices = field?.takes === "principal" ? [] : (field?.choices?.(inquiry) ?? [...(sets?.keys() ?? [])]);
@@ -87,6 +89,7 @@ async function conditionOf(inquiry: Inquiry, view: View, name: string, terms: re
   }
   const setOf = async (value: string) => {
     if (sets) return sets.get(value) ?? new Bitmap();
+    if (name === "reached") return callsReachedBy(inquiry, value);
     return name === "run" ? eventsOfRun(inquiry, value) : eventsAt(inquiry, value);
   };
   const anyOf = async (values: Map<string, string>) => Bitmap.union(await Promise.all([...values.keys()].map(setOf)));

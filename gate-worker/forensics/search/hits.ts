@@ -60,7 +60,8 @@ export async function readThrough(inquiry: Inquiry, events: Bitmap, sought: Soug
   let unread = events.count();
   for (const index of events.ascending()) {
     if (performance.now() > due) break;
-    if ((await matchesIn(inquiry, await eventsAt(inquiry, [index]), sought, aboveClearance)).length > 0) found.add(index);
+    if ((await matchesIn(inquiry, await eventsAt(inquiry, [index]), sought, aboveClearance)).length > 0)
+      found.add(index);
     unread -= 1;
     await setImmediate();
   }

@@ -15,6 +15,7 @@ export const OPERATION_SENTENCES: Sentences = {
   "finding.raised": ({ rule }) => `Finding: ${titleOfFinding(rule)}.`,
   "finding.acknowledged": ({ finding }, { actor }) => `${actor} acknowledged finding ${finding}.`,
   "note.added": ({ event }, { actor }) => `${actor} attached a note to event ${event}.`,
+  "value.searched": (_, { actor }) => `${actor} searched for a value in content above their clearance.`,
   "content.revealed": ({ event }, { actor }) => `${actor} was shown the content of event ${event}.`,
   "view.exported": ({ rows, view }, { actor }) => `${actor} exported ${some(rows, "row")} of ${view}.`,
   "signature.refused": ({ request, fault }, { actor }) =>

@@ -1,0 +1,38 @@
+import { expect, test } from "vitest";
+import { keysOf, soughtOf } from "./keys.ts";
+import { indexedKeysOf, MOST_CANDIDATES, PARTLY_INDEXED } from "./tokens.ts";
+
+const finds = (value, content) => [...keysOf(content)].some((key) => soughtOf(value).keys.includes(key));
+
+test.each([
+  ["DE89370400440532013000", "Pay to DE89 3704 0044 0532 0130 00 by Friday."],
+  ["de89 3704 0044 0532 0130 00", { rows: [{ iban: "DE89370400440532013000" }] }],
+  ["IBAN: DE89-3704-0044-0532-0130-00", "IBAN:de89\u00a03704\n0044 0532 0130 00."],
+  ["DE89370400440532013000", "to DE89\u200b370400440532013000"],
+  ["Mark@Example.org", "Write to <mark@example.org>, please."],
+  ["mark@example.org", '{"to":"Hello\\nmark@example.org"}'],
+  ["example.org", "Write to mark@example.org."],
+  ["https://example.org/pay?id=7", "See [this](http://EXAMPLE.org/pay?id=7)."],
+  ["www.example.org", "See https://example.org/pay."],
+  ["120 EUR", "Total due: 120.00 EUR."],
+  ["120.00 EUR", { amount: { value: "120", currency: "EUR" } }],
+  ["no-2291", "inbox/NO-2291.pdf"],
+  ["  please PAY\nthe invoice", "Please pay the invoice"],
+  ["Lunch at noon", "- subject: 'Lunch at noon'\n  read: true"],
+])("%j is found in %j", (value, content) => expect(finds(value, content)).toBe(true));
+
+test.each([
+  ["mark@example.org", "denmark@example.org"],
+  ["mark@example.org", "mark@example.org.evil.com"],
+  ["example.org", "https://example.org.evil.com/"],
+  ["120.00 EUR", "1120.00 EUR"],
+  ["120.00 EUR", "1,120.00 EUR"],
+  ["NO-229", "NO-2291"],
+  ["pay the", "Please pay the invoice"],
+])("%j is not found in %j", (value, content) => expect(finds(value, content)).toBe(false));
+
+test.each(["ab12 ", "a.b ", "x@y.org ", "word: text\n"])("4 MiB of %j is indexed in part, and says so", (piece) => {
+  const keys = indexedKeysOf({ content: piece.repeat(2 ** 22 / piece.length), isDocument: true });
+  expect(keys).toContain(PARTLY_INDEXED);
+  expect(keys.size).toBeLessThan(MOST_CANDIDATES);
+});
