@@ -29,7 +29,9 @@ const SEARCHED: ReadonlySet<EventType> = new Set([
 ]);
 
 async function listsOf({ log }: Services, governance: Governance, event: Event<"tree.changed">): Promise<Holding[]> {
-  const { lists, policy } = event.body;
+  const { policy } = event.body;
+  // A list that a version merely keeps belongs to the version that stored it.
+  const lists = event.body.lists.filter(({ content }) => content.at === event.index);
   const openings = await log.content(lists.map(({ content }) => content));
   return lists.flatMap(({ name, content: { commitment } }) => {
     const source = governance.policies.has(policy) ? governance.policies.policy(policy).sources.get(name) : undefined;

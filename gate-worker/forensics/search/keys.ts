@@ -27,7 +27,11 @@ const DRAWS_NOTHING = /\p{Default_Ignorable_Code_Point}/gu;
 /** Look-alike forms and characters that draw nothing must not hide a value. */
 const plain = (text: string) => normalised(text, "NFKC").replace(DRAWS_NOTHING, "");
 
-const folded = (text: string) => text.trim().replace(/\s+/g, " ").toLowerCase();
+/** A longer text is found only as it is written, since folding it would hold up the worker. */
+const LONGEST_FOLDED = 65_536;
+
+const folded = (text: string) =>
+  text.length > LONGEST_FOLDED ? text.trim() : text.trim().replace(/\s+/g, " ").toLowerCase();
 
 export const documentKey = (content: Json): string => `document ${canonicalJson(content)}`;
 
