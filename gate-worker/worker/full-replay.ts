@@ -5,7 +5,7 @@ import type { Services } from "../services.ts";
 import type { Fault } from "./fault.ts";
 import { Review } from "./review.ts";
 
-const PAGE_EVENTS = 1024;
+const PAGE_EVENTS = 512;
 
 export interface FullReplay {
   readonly time: string;

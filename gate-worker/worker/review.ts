@@ -8,15 +8,15 @@ import { PolicyShelf } from "../../flow/governance/policy-shelf.ts";
 import type { Governance } from "../../flow/governance/state.ts";
 import { Replay } from "../../flow/replay/replay.ts";
 import type { Family } from "../../flow/run/state.ts";
-import { isLedgerError } from "../../ledger/format/error.ts";
-import type { LogReader, Opening } from "../../ledger/log.ts";
+import type { LogReader } from "../../ledger/log.ts";
 import { nodeSha256 } from "../../ledger/node-sha256.ts";
 import { shelvePolicies } from "../gate/head-state.ts";
-import { contentRefsOf, familyEvents } from "../gate/load-family.ts";
+import { familyEvents } from "../gate/load-family.ts";
 import { loadLists } from "../gate/load-lists.ts";
 import { isErasure } from "../projections/kept.ts";
 import { type Fault, merged } from "./fault.ts";
 import { HeldFamilies } from "./held-families.ts";
+import { contentOfBatch, type Openings, readAhead, readContent } from "./read-content.ts";
 
 /** How long the gate, which may share this thread, has to wait for it at most. */
 const TURN_MS = 4;
@@ -63,7 +63,10 @@ export class Review {
     return this.#replay.governance;
   }
 
-  /** Goes on to `until`, or a little further so as not to stop inside a command. After an error, start a new review. */
+  /**
+   * Goes on to `until`: less far where content is large, or a little further so as not to stop inside a command.
+   * After an error, start a new review.
+   */
   async advance(until: number, observe: Observer = () => {}): Promise<Fault[]> {
     const faults = await this.#read(until, observe);
     const isSettled = () => this.#replay.isSettled && this.#checker.isSettled;
@@ -79,7 +82,8 @@ export class Review {
 
   async #read(until: number, observe: Observer): Promise<Fault[]> {
     const faults: Fault[] = [];
-    for await (const leaves of this.#log.read(this.size, until)) {
+    const ahead = await readAhead(this.#log, this.size, until);
+    for await (const leaves of this.#log.read(this.size, ahead.until)) {
       const events = leaves.map(eventOf).filter(({ index }, place) => {
         const fault = faultOf(leaves[place]?.entry);
         if (fault) faults.push({ rule: "replay-divergence", index, detail: `It is no event: ${fault}.` });
@@ -87,7 +91,7 @@ export class Review {
       });
       await shelvePolicies(this.#log, this.governance.policies, events);
       await this.#restoreFamilies(events);
-      const openings = await this.#content(events.filter(rootOfEvent), faults);
+      const openings = await contentOfBatch(this.#log, ahead.writes, events.filter(rootOfEvent), faults);
       let turnEnds = performance.now() + TURN_MS;
       for (const event of events) {
         faults.push(...(await this.#step(event, openings, observe)));
@@ -102,7 +106,7 @@ export class Review {
     return faults;
   }
 
-  async #step(event: Event, openings: ReadonlyMap<string, Opening>, observe: Observer): Promise<Fault[]> {
+  async #step(event: Event, openings: Openings, observe: Observer): Promise<Fault[]> {
     const { families } = this.#replay;
     const root = rootOfEvent(event) ?? "";
     const before = families.get(root);
@@ -127,32 +131,11 @@ export class Review {
     let lists = this.#lists.get(tree.index);
     if (lists === undefined) {
       const loaded = await loadLists(this.#log, this.governance, tree);
-      lists =
-        tree.body.lists.every(({ name }) => loaded.has(name) || !this.#declaresList(tree.body.policy, name)) && loaded;
+      const sources = [...this.governance.policies.policy(tree.body.policy).sources.values()];
+      lists = sources.every(({ kind, name }) => kind !== "list" || loaded.has(name)) && loaded;
       this.#lists.set(tree.index, lists);
     }
     return lists;
-  }
-
-  #declaresList(policy: string, name: string): boolean {
-    return this.governance.policies.policy(policy).sources.get(name)?.kind === "list";
-  }
-
-  /** Altered content is a fault, but must not keep the events behind it from being checked. */
-  async #content(events: readonly Event[], faults: Fault[] = []): Promise<ReadonlyMap<string, Opening>> {
-    try {
-      return await this.#log.content(contentRefsOf(events));
-    } catch (error) {
-      if (!isLedgerError(error, "tampered")) throw error;
-      const [first] = events;
-      if (events.length > 1) {
-        const half = events.length >>> 1;
-        const earlier = await this.#content(events.slice(0, half), faults);
-        return new Map([...earlier, ...(await this.#content(events.slice(half), faults))]);
-      }
-      faults.push({ rule: "ledger-damaged", index: error.index ?? first?.index ?? this.size, detail: error.message });
-      return new Map();
-    }
   }
 
   /** Brings back the families that these events go on with, where they are not in memory. */
@@ -164,7 +147,7 @@ export class Review {
       known.add(root);
       if (event.seq === 0 && runOfStream(event.stream) === root) continue;
       const earlier = (await familyEvents(this.#log, root)).filter((one) => one.index < this.size && !faultOf(one));
-      const openings = await this.#content(earlier);
+      const openings = await readContent(this.#log, earlier);
       for (const one of earlier) this.#held.take(root, one, openings);
       await this.#restore(earlier);
     }

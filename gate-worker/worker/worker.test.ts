@@ -5,6 +5,7 @@ import { payment } from "../approvals/treasury.testing.ts";
 import { openServices } from "../open-services.ts";
 import { listView } from "../queries/list.ts";
 import { testExplorer } from "../queries/story.testing.ts";
+import { totalsOf } from "../queries/totals.ts";
 import { VIEWS } from "../queries/view.ts";
 import { LISTED_IBAN, OTHER_IBAN } from "../services.testing.ts";
 import { project } from "./catch-up.ts";
@@ -94,22 +95,42 @@ describe.each(DATABASES)("the worker, on $name", (kind) => {
     expect(stored).not.toMatch(new RegExp(`${LISTED_IBAN}|${OTHER_IBAN}|123\\.45|ada@|Invoice|BANK`));
   });
 
-  test("takes erased content for no divergence, and forgets the names that it held", async () => {
+  test("takes fewer events at a time where their content is large", async () => {
+    const { path } = await story.play([], { close: false });
+    await story.catchUp();
+    const { size } = services().log.head;
+    for (const letter of "abc")
+      await story.agent.post(`${path}/sources`, {
+        source: "history",
+        content: letter.repeat(2.5 * 2 ** 20),
+        read: false,
+      });
+    await story.agent.post(`${path}/close`);
+    expect(await workerOf(services()).step()).toBe(size + 2);
+    await story.catchUp();
+  });
+
+  test("takes erased content for no divergence, and forgets the names and amounts that it held", async () => {
     const { run } = await story.pay("5 EUR", { person: "eve@example.com" });
     await story.catchUp();
+    const totals = () => totalsOf(services(), story.console(), { query: `run:${run}` });
+    expect(await totals()).toMatchObject({ currencies: [{ allowed: "5.00" }] });
     expect(JSON.stringify(await everything())).toContain("eve@");
     const { stateDigest } = await replayAll(services());
     const [opened, prompt] = (await story.deployment.events()).filter(({ stream }) => stream.endsWith(run));
+    const paid = (await story.ofType("call.decided")).at(-1);
     await services().gate.record((recorder) => {
       recorder.erase([
+        { at: paid.index, commitment: paid.body.arguments[1].content },
         { at: opened.index, commitment: opened.body.details },
         { at: prompt.index, commitment: prompt.body.content },
       ]);
-      recorder.append("content.erased", "console", { cause: "run", items: 2, events: [[opened.index, prompt.index]] });
+      recorder.append("content.erased", "console", { cause: "run", items: 3, events: [[opened.index, paid.index]] });
     });
     await story.catchUp();
     expect(await replayAll(services())).toMatchObject({ divergences: 0, withoutContent: 5, stateDigest });
     expect(JSON.stringify(await everything())).not.toContain("eve@");
+    expect(await totals()).toMatchObject({ currencies: [], erased: 1 });
   });
 
   test("finds a block that was recorded as an allow, by both checks", async () => {
@@ -149,6 +170,18 @@ describe.each(DATABASES)("the worker, on $name", (kind) => {
     expect(events.rows[1].summary).toMatch(/no event/);
     const { divergences, stateDigest } = await replayAll(services());
     expect(await replayStatus(services())).toMatchObject({ divergences, stateDigest });
+  });
+
+  test("reports altered content, and goes on past it", async () => {
+    await story.pay("1 EUR");
+    const altered = (await story.ofType("value.attested")).at(-1).index;
+    await withoutTriggers(
+      services().database,
+      `update vault set ciphertext = ciphertext || '\\x00'::bytea where first = ${altered}`,
+    );
+    await story.catchUp();
+    expect((await story.deployment.events()).at(-1).body).toMatchObject({ rule: "ledger-damaged", events: [altered] });
+    expect(await reached(services(), services().log.head.size, 0)).toBe(true);
   });
 
   test("in the background, stops at a leaf that was edited and raises a finding", async () => {

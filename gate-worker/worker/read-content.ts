@@ -1,0 +1,60 @@
+import type { Event } from "../../flow/events/event.ts";
+import { isLedgerError } from "../../ledger/format/error.ts";
+import type { LogReader, Opening, StoredContent } from "../../ledger/log.ts";
+import { contentRefsOf } from "../gate/load-family.ts";
+import type { Fault } from "./fault.ts";
+
+export type Openings = ReadonlyMap<string, Opening>;
+
+/** Altered content is a fault, but must not keep the events behind it from being checked. */
+export async function readContent(log: LogReader, events: readonly Event[], faults: Fault[] = []): Promise<Openings> {
+  const [first] = events;
+  if (!first) return new Map();
+  try {
+    return await log.content(contentRefsOf(events));
+  } catch (error) {
+    if (!isLedgerError(error, "tampered")) throw error;
+    if (events.length === 1) {
+      faults.push({ rule: "ledger-damaged", index: error.index ?? first.index, detail: error.message });
+      return new Map();
+    }
+    const half = events.length >>> 1;
+    const earlier = await readContent(log, events.slice(0, half), faults);
+    return new Map([...earlier, ...(await readContent(log, events.slice(half), faults))]);
+  }
+}
+
+/**
+ * One page of the vault, and the event at which the next begins. Leaves do not say how large their content is, so this
+ * is what keeps a batch of very large values from filling the memory.
+ */
+export async function readAhead(
+  log: LogReader,
+  first: number,
+  until: number,
+): Promise<{ writes: readonly StoredContent[]; until: number }> {
+  let writes: readonly StoredContent[] = [];
+  try {
+    for await (const page of log.scanContent(first, until)) {
+      if (writes.length > 0) return { writes, until: page[0]?.at ?? until };
+      writes = page;
+    }
+  } catch (error) {
+    // Reading it event by event names the one that is altered.
+    if (!isLedgerError(error, "tampered")) throw error;
+  }
+  return { writes, until };
+}
+
+/** What was read ahead, and the content of the events outside it, such as those of a write that began earlier. */
+export async function contentOfBatch(
+  log: LogReader,
+  writes: readonly StoredContent[],
+  events: readonly Event[],
+  faults: Fault[],
+): Promise<Openings> {
+  const openings = new Map(writes.flatMap((write) => [...write.openings]));
+  const lacking = events.filter((event) => contentRefsOf([event]).some(({ commitment }) => !openings.has(commitment)));
+  for (const [commitment, opening] of await readContent(log, lacking, faults)) openings.set(commitment, opening);
+  return openings;
+}
