@@ -33,8 +33,8 @@ export const AUDITOR = someone("Auditor All");
 export const NARROW_AUDITOR = someone("Auditor One");
 export const signer = (number: number): Character => someone(`Signer ${number % 6}`);
 
-const keyOf = ({ pseudonyms }: Services, number: number) =>
-  `k_${pseudonyms.of("agent", String(number % (SYSTEMS.length * KEYS_PER_SYSTEM)))}`;
+const keyOf = ({ gate }: Services, number: number) =>
+  [...gate.governance.keys.keys()][number % (SYSTEMS.length * KEYS_PER_SYSTEM)] ?? "";
 const systemOf = (number: number) => SYSTEMS[number % SYSTEMS.length] ?? "";
 
 export async function setUp(services: Services): Promise<void> {
@@ -53,7 +53,6 @@ export async function setUp(services: Services): Promise<void> {
   for (const name of SYSTEMS) await createSystem(services, CONSOLE, { name, mode: "enforce", files });
   for (let n = 0; n < SYSTEMS.length * KEYS_PER_SYSTEM; n++) {
     await createKey(services, CONSOLE, {
-      id: keyOf(services, n),
       name: `Agent ${n}`,
       rights: [`gate:${systemOf(n)}`, "attest:user.prompt"],
     });
