@@ -1,3 +1,4 @@
+import { POLICY_PATH } from "../../flow/change/tree.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { complianceOf } from "../../flow/governance/compliance.ts";
 import { erase } from "../../gate-worker/compliance/erasure/erase.ts";
@@ -7,7 +8,6 @@ import { setProfile } from "../../gate-worker/compliance/profile.ts";
 import { orderReport } from "../../gate-worker/compliance/reports/orders.ts";
 import { createSystem, setMode } from "../../gate-worker/governance/systems.ts";
 import type { Services } from "../../gate-worker/services.ts";
-import { POLICY_PATH } from "../../gate-worker/tree/put-tree.ts";
 import { bringIn, type Character, idOf } from "./cast.ts";
 import { DAY_MS, MINUTE_MS } from "./clock.ts";
 import { type Application, CREDIT, CreditAgent, LOWEST_SCORE } from "./credit-agent.ts";

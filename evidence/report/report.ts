@@ -11,7 +11,12 @@ export const REPORT_PATHS = { json: "report.json", pdf: "report.pdf", verifier: 
 /** Null where the content was erased or purged. */
 const quoted = z.record(z.string(), z.string().nullable());
 
-const texts = z.strictObject(Object.fromEntries(PROFILE_TEXTS.map((name) => [name, z.string().optional()])) as Record<ProfileText, z.ZodOptional<z.ZodString>>);
+const texts = z.strictObject(
+  Object.fromEntries(PROFILE_TEXTS.map((name) => [name, z.string().optional()])) as Record<
+    ProfileText,
+    z.ZodOptional<z.ZodString>
+  >,
+);
 
 /** What the vault held when the report was made. Leaves hold only pseudonyms and commitments, so a pack cannot check it. */
 const words = z.strictObject({
@@ -22,7 +27,12 @@ const words = z.strictObject({
   profile: texts.nullable(),
   /** The one in force when the report was made, if that is not the one of the period's end. */
   laterProfile: z
-    .strictObject({ ...texts.shape, event: index, riskClass: z.enum(RISK_CLASSES).nullable(), retentionMonths: index.nullable() })
+    .strictObject({
+      ...texts.shape,
+      event: index,
+      riskClass: z.enum(RISK_CLASSES).nullable(),
+      retentionMonths: index.nullable(),
+    })
     .nullable(),
 });
 export type Words = z.infer<typeof words>;

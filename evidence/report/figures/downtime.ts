@@ -1,7 +1,7 @@
 import { type Event, isRunEvent } from "../../../flow/events/event.ts";
 import { type Section, type Span, type Subject, within } from "./section.ts";
 
-/** For a server that started before the period, and so never said. */
+/** Until a start or a heartbeat says otherwise. */
 const USUAL_HEARTBEAT_SECONDS = 300;
 
 export interface Outage extends Span {
@@ -52,8 +52,7 @@ export function downtimeSection({ from }: Subject): Section<readonly Outage[]> {
     hear({ event, inPeriod }) {
       // Of the events before the period, a pack has only some, so the silence between those says nothing.
       if (!showsLife(event) || (!inPeriod && !isServerEvent(event))) return;
-      if (event.type === "server.heartbeat" && "heartbeatSeconds" in event.body)
-        patience = patienceOf(Number(event.body.heartbeatSeconds));
+      if (event.type === "server.heartbeat") patience = patienceOf(event.body.heartbeatSeconds);
       if (inPeriod) outages.push(...gapUntil(event.time, event, from ?? new Date(0).toISOString()));
       latest = event;
       if (event.type === "server.started") {

@@ -10,7 +10,8 @@ export function CheckingPage({ report: { log, making } }: { readonly report: Ful
       <Title>6. How to check this report</Title>
       <Paragraph>
         This document came in a zip with the events themselves, which are what an authority may ask for under Article
-        21(2). The Act does not ask that tampering with a log can be detected. That is our own addition, so that the records can be believed.
+        21(2). The Act does not ask that tampering with a log can be detected. That is our own addition, so that the
+        records can be believed.
       </Paragraph>
       <Entry name="In a browser">
         Open {REPORT_PATHS.verifier} and drop the zip on it. It needs no network. A checker that comes with the evidence

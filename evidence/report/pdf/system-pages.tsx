@@ -5,8 +5,8 @@ import type { Change } from "../figures/changes.ts";
 import { nameOf, reasonOf, versionName } from "../names.ts";
 import type { FullReport } from "../report.ts";
 import { applicabilityOf, type Clause, clausesOf } from "../text/clauses.ts";
-import { PROFILE_FIELD_NAMES, RISK_CLASS_NAMES } from "../text/wording.ts";
 import { declared, riskClassOf } from "../text/profile.ts";
+import { PROFILE_FIELD_NAMES, RISK_CLASS_NAMES } from "../text/wording.ts";
 import { COLOURS, Entry, Paragraph, Title } from "./parts.tsx";
 import { Table } from "./table.tsx";
 
@@ -72,7 +72,9 @@ function ClauseBlock({ clause, title, asks, evidence, cannotShow }: Clause) {
   return (
     <View wrap={false} style={{ marginTop: 9, paddingTop: 6, borderTop: `0.5pt solid ${COLOURS.line}` }}>
       <Text style={{ fontSize: 10.5, fontWeight: 700, marginBottom: 3 }}>
-        <Text style={{ color: COLOURS.accent }}>{clause.includes(",") ? "Articles" : "Article"} {clause}</Text>
+        <Text style={{ color: COLOURS.accent }}>
+          {clause.includes(",") ? "Articles" : "Article"} {clause}
+        </Text>
         {`   ${title}`}
       </Text>
       <Entry name="It asks" width={72}>
@@ -95,8 +97,8 @@ export function ClausePages({ report }: { readonly report: FullReport }) {
     <>
       <Title>2. Clause by clause</Title>
       <Paragraph>
-        The articles are those of Regulation (EU) 2024/1689, in our own words.{" "}
-        {applicabilityOf(riskClassOf(report))} No harmonised standard is claimed.
+        The articles are those of Regulation (EU) 2024/1689, in our own words. {applicabilityOf(riskClassOf(report))} No
+        harmonised standard is claimed.
       </Paragraph>
       {clausesOf(report.figures, riskClassOf(report)).map((clause) => (
         <ClauseBlock key={clause.clause} {...clause} />

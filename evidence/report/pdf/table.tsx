@@ -7,7 +7,12 @@ import { COLOURS, Paragraph } from "./parts.tsx";
 const USUAL_ROWS = 60;
 
 /** A number is an amount, and is set to the right. An event's number is given as text. */
-export type Column<Row> = readonly [heading: string, share: number, cell: (row: Row) => string | number, align?: "right"];
+export type Column<Row> = readonly [
+  heading: string,
+  share: number,
+  cell: (row: Row) => string | number,
+  align?: "right",
+];
 
 interface TableProps<Row> {
   readonly title: string;

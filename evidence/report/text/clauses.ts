@@ -86,7 +86,9 @@ function operation({ use, calls, findings }: Figures): Clause {
     evidence: [
       `${counted(use.runs, "run")}, each recorded step by step, in ${counted(periods.length, "period")} of use${cite(periods)}.`,
       `${counted(calls.requests, "request")} entered the queue for signatures.`,
-      findings.length === 0 ? "No finding was raised." : `${number(acknowledged.length)} of ${counted(findings.length, "finding")} had been acknowledged by the period's end${cite(acknowledged)}.`,
+      findings.length === 0
+        ? "No finding was raised."
+        : `${number(acknowledged.length)} of ${counted(findings.length, "finding")} had been acknowledged by the period's end${cite(acknowledged)}.`,
     ],
     cannotShow: "That anyone looked, or looked with care.",
   };

@@ -71,10 +71,10 @@ function erased({ figures: { keeping }, making }: FullReport) {
 function profile({ figures: { governance }, words }: FullReport) {
   const { event, missing } = governance.profile;
   const names: Record<string, string> = PROFILE_FIELD_NAMES;
-  if (event === null)
-    return "No profile was in force in the period.";
+  if (event === null) return "No profile was in force in the period.";
   return sentences(
-    missing.length > 0 && `Not declared in the period:  ${listed(missing.map((field) => names[field]?.toLowerCase() ?? field))}.`,
+    missing.length > 0 &&
+      `Not declared in the period:  ${listed(missing.map((field) => names[field]?.toLowerCase() ?? field))}.`,
     words.profile === null && "Its texts were erased.",
   );
 }

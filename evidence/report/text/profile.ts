@@ -9,12 +9,17 @@ type Declared = Partial<Record<ProfileText, string>> & { riskClass: RiskClass | 
 
 function textOf(profile: Declared, field: ProfileField): string | undefined {
   if (field === "riskClass") return profile.riskClass ? RISK_CLASS_NAMES[profile.riskClass] : undefined;
-  if (field === "retentionMonths") return profile.retentionMonths ? `${profile.retentionMonths} calendar months` : undefined;
+  if (field === "retentionMonths")
+    return profile.retentionMonths ? `${profile.retentionMonths} calendar months` : undefined;
   return profile[field];
 }
 
 /** As it stood at the period's end. A profile is often first filled in for a report, and what it adds is marked. */
-export function declared({ figures, words }: FullReport, field: ProfileField, longest = Number.POSITIVE_INFINITY): string {
+export function declared(
+  { figures, words }: FullReport,
+  field: ProfileField,
+  longest = Number.POSITIVE_INFINITY,
+): string {
   const { profile } = figures.governance;
   const cut = (text: string) => (text.length > longest ? `${text.slice(0, longest).toWellFormed().trimEnd()}…` : text);
   if (!profile.missing.includes(field)) return cut(textOf({ ...words.profile, ...profile }, field) ?? ERASED);

@@ -1,7 +1,7 @@
 import { describeDuration } from "../../../ledger/format/duration.ts";
 import type { Figures } from "../figures/fold.ts";
-import type { Making, Report } from "../report.ts";
 import { millisecondsOf } from "../figures/section.ts";
+import type { Making, Report } from "../report.ts";
 import { counted, number, percent, times } from "./wording.ts";
 
 export interface Integrity {
@@ -44,7 +44,8 @@ const wasLate = ({ anchoring: { unanchored, anchors } }: Figures): boolean =>
   unanchored.some((span) => span.anchoredBy !== null || anchors.length === 0 || millisecondsOf(span) > USUAL_TAIL_MS);
 
 export function integrityOf({ making: { faults, anchored }, figures }: Report): Integrity {
-  if (faults.length === 0) return anchored === "all" && figures && wasLate(figures) ? ANCHORED_LATE : ANCHORED[anchored];
+  if (faults.length === 0)
+    return anchored === "all" && figures && wasLate(figures) ? ANCHORED_LATE : ANCHORED[anchored];
   return { tone: "danger", title: "The log FAILED verification. Do not rely on this report", text: faults.join(" ") };
 }
 

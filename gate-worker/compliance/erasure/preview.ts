@@ -34,6 +34,8 @@ const NAMES: Partial<Record<Planned["type"], string>> = {
   "key.created": "A key's name",
   "profile.set": "A system's profile",
   "report.made": "A stored report",
+  "tree.changed": "The names of a governed tree's files",
+  "change.proposed": "A proposed change",
   "note.added": "An auditor's note",
   "view.exported": "An exported view's query",
   reported: "An event that another gate reported",
@@ -70,7 +72,7 @@ function placesOf(items: readonly Planned[]): Place[] {
 function fileWarning(file: Planned): string {
   const where = `${describe(file)} is in the governed tree that is in force for ${file.system}`;
   return file.kept
-    ? `${where}, and is kept. Put a version without those lines in force, by a governed change, and erase again: the old version then goes.`
+    ? `${where}, and is kept. Put a version without those lines in force (propose it under Policies), and erase again: the old version and the proposal's text then go.`
     : `${where}, and will be erased whole. Until a new version is in force, the gate refuses whatever needs it.`;
 }
 

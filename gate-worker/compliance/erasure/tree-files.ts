@@ -1,12 +1,13 @@
 import { z } from "zod";
+import { listPath } from "../../../flow/change/tree.ts";
 import { contentRef } from "../../../flow/events/scalars.ts";
 import type { Services } from "../../services.ts";
-import { listPath } from "../../tree/put-tree.ts";
 
 /** A file of a governed tree, or its manifest. Several versions of the tree can share one. */
 export interface TreeFile {
   readonly system: string;
-  readonly path: string;
+  /** Absent for the manifest, without which nobody could tell which files are in force. */
+  readonly path: string | undefined;
   /** The newest version that has it. */
   readonly tree: number;
   readonly from: string;
@@ -26,9 +27,11 @@ export async function treeFilesOf({ gate, log }: Services): Promise<Map<string, 
       const refs = {
         ...Object.fromEntries(body.lists.map(({ name, content }) => [listPath(name), content])),
         ...manifestSchema.parse(manifests.get(body.manifest)?.content ?? {}),
-        "the list of files": { commitment: body.manifest },
       };
-      for (const [path, { commitment }] of Object.entries(refs)) {
+      for (const [path, { commitment }] of [
+        ...Object.entries(refs),
+        [undefined, { commitment: body.manifest }] as const,
+      ]) {
         const from = files.get(commitment)?.from ?? time;
         files.set(commitment, { system, path, tree: index, from, to: versions[at + 1]?.time ?? null });
       }

@@ -53,7 +53,11 @@ async function versionNames(log: LogReader, { governance }: Figures): Promise<Wo
 }
 
 /** Fetches the names and reasons that go with a report's figures. A hold's reason is left out: it may be privileged. */
-export async function quote({ log, gate }: Services, figures: Figures, ordered: Event<"report.ordered">): Promise<Quotation> {
+export async function quote(
+  { log, gate }: Services,
+  figures: Figures,
+  ordered: Event<"report.ordered">,
+): Promise<Quotation> {
   const { governance, injections, keeping } = figures;
   const named = [...new Set([ordered.actor, ...principalsOf(figures)])].flatMap((principal) => {
     const ref = nameRefOf(gate.governance, principal);
@@ -94,7 +98,12 @@ export async function quote({ log, gate }: Services, figures: Figures, ordered: 
       reasons: Object.fromEntries(reasons.map((ref) => [ref.at, contentOf(ref) as string | null])),
       profile: contentOf(profiles[0]) as ProfileTexts | null,
       laterProfile: later
-        ? { ...(contentOf(laterRefs[0]) as ProfileTexts | null), event: later.index, riskClass: later.body.riskClass, retentionMonths: later.body.retentionMonths }
+        ? {
+            ...(contentOf(laterRefs[0]) as ProfileTexts | null),
+            event: later.index,
+            riskClass: later.body.riskClass,
+            retentionMonths: later.body.retentionMonths,
+          }
         : null,
     },
     quotes: refs.filter(({ commitment }) => openings.has(commitment)),

@@ -20,7 +20,7 @@ export function erasedSince(governance: Governance, system: string, { extent: { 
   }
   if (purge && purge.index > last && purge.body.through > first) {
     notes.push(
-      `After the period, content from before ${purge.body.before.slice(0, 10)} was purged (event ${purge.index}).`,
+      `After the period, the purge reached the content from before ${purge.body.before.slice(0, 10)} (event ${purge.index}).`,
     );
   }
   return notes;

@@ -1,0 +1,90 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { expect, expectAccessible, expectFitsPhone, demoTest as test } from "./browser.testing.ts";
+import { flowledger } from "./cli.testing.ts";
+
+async function look(page, name) {
+  await expectAccessible(page);
+  await expectFitsPhone(page, name);
+}
+
+test("the demo has a finished report, and an officer makes and downloads another that verifies", async ({ page }) => {
+  test.slow();
+  await page.goto("/reports");
+  await expect(page.getByRole("row", { name: /consumer-credit.*Ready/ })).toBeVisible({ timeout: 90_000 });
+  await look(page, "reports");
+
+  await page.getByLabel("First day").fill("2026-03-02");
+  await page.getByLabel("Last day").fill("2026-03-01");
+  await page.getByRole("button", { name: "Make the report" }).click();
+  await expect(page.getByText("The period is reversed")).toBeVisible();
+
+  await page.getByLabel("System").selectOption("payables");
+  await page.getByLabel("First day").clear();
+  await page.getByLabel("Last day").clear();
+  await page.getByRole("button", { name: "Make the report" }).click();
+  await expect(page.getByRole("progressbar")).toBeVisible();
+  await expect(page.getByText("The log passed its checks")).toBeVisible({ timeout: 90_000 });
+  await expect(page.getByText("No profile was in force")).toBeVisible();
+  await look(page, "report");
+
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", { name: "Download" }).click(),
+  ]);
+  const zip = await download.path();
+  await expect(page.getByText(createHash("sha256").update(readFileSync(zip)).digest("hex"))).toBeVisible();
+  expect((await flowledger(undefined, ["verify", zip])).stdout).toContain("Every figure in report.json");
+});
+
+test("a profile is saved, but not with less than six months of retention", async ({ page }) => {
+  await page.goto("/reports/profiles");
+  const form = page.locator("#consumer-credit");
+  await expect(form.getByLabel("Declared risk class")).toHaveValue("annex-iii-5b");
+  await form.getByLabel("Retention period").fill("5");
+  await form.getByRole("button", { name: "Save the profile" }).click();
+  await expect(form.getByText("Retention cannot be set below six calendar months")).toBeVisible();
+  await look(page, "profiles");
+
+  await form.getByLabel("Retention period").fill("72");
+  await form.getByLabel("Deployer").fill("<b>Bank</b>");
+  await form.getByRole("button", { name: "Save the profile" }).click();
+  await expect(form.getByText(/Saved as event \d+/)).toBeVisible();
+  await expect(form.getByLabel("Deployer")).toHaveValue("<b>Bank</b>");
+  await expect(form.getByLabel("Retention period")).toHaveValue("72");
+});
+
+test("an applicant is found, kept by a hold, and erased once it is released", async ({ page }) => {
+  async function search() {
+    await page.goto("/reports/erasure");
+    await page.getByLabel("Identifiers").fill("carmen kovac\napplicant2@mail.example");
+    await page.getByRole("button", { name: "Search and preview" }).click();
+  }
+
+  await page.goto("/reports/holds");
+  await page.getByLabel("System").selectOption("consumer-credit");
+  await page.getByLabel("Reason", { exact: true }).fill("Case 12/26");
+  await page.getByRole("button", { name: "Place the hold" }).click();
+  await expect(page.getByText(/Hold \d+ is in force/)).toBeVisible();
+  await look(page, "holds");
+  await search();
+  await expect(page.getByText(/0 items would be erased, and \d+ kept/)).toBeVisible();
+
+  await page.goto("/reports/holds");
+  const hold = page.getByRole("listitem").filter({ hasText: "Case 12/26" });
+  await hold.getByText("Release", { exact: true }).click();
+  await hold.getByLabel("Reason for releasing").fill("Settled");
+  await hold.getByRole("button", { name: "Release the hold" }).click();
+  await expect(hold.getByText("Released", { exact: true })).toBeVisible();
+
+  await search();
+  await expect(page.getByText(/[1-9]\d* items would be erased, and 0 kept/)).toBeVisible();
+  await look(page, "erasure");
+  await page.getByLabel("Reason").fill("Request DSR-0018");
+  await page.getByLabel("I understand").check();
+  await page.getByRole("button", { name: /^Erase \d+ items/ }).click();
+  await expect(page.getByRole("heading", { name: /Erasure \d+ destroyed [1-9]/ })).toBeVisible();
+  await look(page, "receipt");
+  await search();
+  await expect(page.getByText("Nothing was found.")).toBeVisible();
+});

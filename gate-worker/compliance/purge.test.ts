@@ -1,0 +1,105 @@
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { POLICY_PATH } from "../../flow/change/tree.ts";
+import { CONSOLE } from "../../flow/events/scalars.ts";
+import { purgeBefore } from "../../flow/governance/retention.ts";
+import { verifyLog } from "../../ledger/verify.ts";
+import { testDeployment } from "../services.testing.ts";
+import { putTree } from "../tree/put-tree.ts";
+import { replayAll } from "../worker/full-replay.ts";
+import { placeHold, releaseHold } from "./holds.ts";
+import { join, LENDING, lender, vaultText } from "./lending.testing.ts";
+import { parseMonths, setProfile } from "./profile.ts";
+import { purge } from "./purge.ts";
+
+test.each([
+  ["2026-09-15T23:59:59.999Z", 6, "2026-03-14"],
+  ["2026-08-31T00:00:00.000Z", 6, "2026-02-27"],
+  ["2028-08-31T00:00:00.000Z", 6, "2028-02-28"],
+  ["2027-01-01T00:00:00.000Z", 60, "2021-12-31"],
+])("on %s, %i calendar months are over for what is from before %s", (now, months, day) => {
+  expect(purgeBefore(now, months)).toBe(`${day}T00:00:00.000Z`);
+});
+
+test("a retention period is typed in whole months", () => {
+  expect([" 6 ", "24 Months", ""].map(parseMonths)).toEqual([6, 24, null]);
+  for (const typed of ["180 days", "6.5", "-6"]) expect(() => parseMonths(typed)).toThrow("calendar months");
+});
+
+describe("the purge", () => {
+  let deployment;
+  let services;
+  let hold;
+  const retain = (system, retentionMonths, actor = CONSOLE) =>
+    setProfile(services, actor, system, { purpose: "A purpose", riskClass: null, retentionMonths });
+
+  async function purgeOn(day) {
+    deployment.clock.now = Date.parse(day);
+    return { applied: (await purge(services)).map(({ body }) => body), vault: await vaultText(deployment) };
+  }
+
+  beforeAll(async () => {
+    deployment = await testDeployment(undefined, { now: Date.parse("2026-03-01T12:00:00Z") });
+    ({ services } = deployment);
+    const [loans, other] = [await lender(deployment, "loans"), await lender(deployment, "other")];
+    await loans.lend({ document: "From March" });
+    await other.lend({ document: "Of the other system" });
+    await loans.agent.post("/v1/events", { stream: "s", type: "t", data: "Of no system" });
+    hold = await placeHold(services, CONSOLE, {
+      run: await loans.lend({ document: "Under a hold" }),
+      reason: "A lawsuit",
+    });
+    deployment.clock.now = Date.parse("2026-05-01T12:00:00Z");
+    await loans.lend({ document: "From May" });
+    for (const [system, name] of [
+      ["loans", "Nina New"],
+      ["other", "Otis Other"],
+    ]) {
+      const files = new Map([
+        [POLICY_PATH, LENDING],
+        ["lists/customers.csv", `name,email\n${name},n@mail.example\n`],
+      ]);
+      await services.gate.record((recorder) => putTree(recorder, CONSOLE, system, files));
+    }
+    await retain("loans", 6);
+  });
+  afterAll(() => deployment.destroy());
+
+  test("cannot be set below six months, or by anyone but a compliance officer of the system", async () => {
+    await expect(retain("loans", 5)).rejects.toThrow("below six calendar months");
+    const officer = await join(deployment, "An Officer", { roles: ["compliance"], systems: ["other"] });
+    await expect(retain("loans", 12, officer)).rejects.toThrow("compliance role");
+    await expect(placeHold(services, officer, { system: "loans", reason: "Why not" })).rejects.toThrow(
+      "compliance role",
+    );
+  });
+
+  test("takes nothing after 184 days", async () => {
+    const { applied, vault } = await purgeOn("2026-09-01T12:00:00Z");
+    expect(applied).toEqual([]);
+    expect(vault).toContain("From March");
+  });
+
+  test("then takes that system's old content, and not what is held, newer or another's", async () => {
+    const { applied, vault } = await purgeOn("2026-09-03T00:00:00Z");
+    expect(applied).toMatchObject([{ system: "loans", months: 6, items: 7, held: 7 }]);
+    expect(vault).not.toContain("From March");
+    for (const kept of ["Under a hold", "From May", "Of the other system", "Of no system", "Ida Listed"])
+      expect(vault).toContain(kept);
+    expect((await purgeOn("2026-09-04T00:00:00Z")).applied).toEqual([]);
+  });
+
+  test("takes what was held once the hold is released", async () => {
+    await releaseHold(services, CONSOLE, hold.index, "Settled");
+    expect((await purgeOn("2026-09-05T00:00:00Z")).vault).not.toContain("Under a hold");
+  });
+
+  test("takes replaced lists, and content of no system once every system has a period; leaves and verdicts stay", async () => {
+    await retain("other", 7);
+    const { vault } = await purgeOn("2028-01-01T00:00:00Z");
+    expect(vault).not.toMatch(/From May|Of the other system|Of no system|Ida Listed/);
+    for (const kept of ["Nina New", "Otis Other", "An Officer", "A purpose", "Test agent"])
+      expect(vault).toContain(kept);
+    expect(await verifyLog(services)).toMatchObject({ ok: true });
+    expect((await replayAll(services)).divergences).toBe(0);
+  });
+});
