@@ -4,19 +4,24 @@ import { listView } from "../gate-worker/queries/list.ts";
 import { readerOf } from "../gate-worker/queries/reader.ts";
 import type { Services } from "../gate-worker/services.ts";
 import { loginsOf } from "../gate-worker/sign-in/login.ts";
-import { AUDITOR, NARROW_AUDITOR, signer } from "./explorer-ledger.ts";
+import { AUDITOR, NARROW_AUDITOR, signer, UNLISTED } from "./explorer-ledger.ts";
 
-/** A page as a browser asks for it. */
+/** A page as a browser asks for it, or where the value must stay out of the address, its query in `/v1`. */
 export interface Visit {
   readonly path: string;
-  readonly cookie: string;
+  readonly request: RequestInit;
 }
 
 const filtered = (path: string, q: string, more: Record<string, string> = {}) =>
   `${path}?${new URLSearchParams({ q, ...more })}`;
 
+function searchFor(key: string, value: string): Visit {
+  const body = JSON.stringify({ value, aboveClearance: true });
+  return { path: "/v1/audit/search", request: { method: "POST", headers: { authorization: `Bearer ${key}` }, body } };
+}
+
 /** The pages and filters that are timed, by name, with the ids that they have in this ledger. */
-export async function visitsTo(services: Services): Promise<Map<string, Visit>> {
+export async function visitsTo(services: Services, key: string): Promise<Map<string, Visit>> {
   const logins = await loginsOf(services);
   const cookieOf = async (person: string) =>
     (await logins.start(person, "invite")).map((header) => header.split(";", 1)[0]).join("; ");
@@ -67,7 +72,9 @@ export async function visitsTo(services: Services): Promise<Map<string, Visit>> 
   };
   const [cookie, narrow] = [await cookieOf(idOf(services, AUDITOR)), await cookieOf(idOf(services, NARROW_AUDITOR))];
   return new Map([
-    ...Object.entries(paths).map(([name, path]): [string, Visit] => [name, { path, cookie }]),
-    ["calls, for a reader of one system", { path: "/calls", cookie: narrow }],
+    ...Object.entries(paths).map(([name, path]): [string, Visit] => [name, { path, request: { headers: { cookie } } }]),
+    ["calls, for a reader of one system", { path: "/calls", request: { headers: { cookie: narrow } } }],
+    ["search, an IBAN in one run of ten", searchFor(key, UNLISTED)],
+    ["search, an IBAN never seen", searchFor(key, "NL91ABNA0417164300")],
   ]);
 }

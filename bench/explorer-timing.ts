@@ -25,10 +25,10 @@ export async function serve({ folder, url }: Ledger) {
   const { visits, key } = await withDatabase(
     folder,
     (database) =>
-      withServices({ folder, database }, async (services) => ({
-        visits: await visitsTo(services),
-        key: (await createKey(services, CONSOLE, { name: "Benchmark", rights: ["audit"] })).secret,
-      })),
+      withServices({ folder, database }, async (services) => {
+        const { secret: key } = await createKey(services, CONSOLE, { name: "Benchmark", rights: ["audit"] });
+        return { key, visits: await visitsTo(services, key) };
+      }),
     url,
   );
   const env = { ...process.env, DATABASE_URL: url, FLOWLEDGER_LOG: "error" };
@@ -45,9 +45,9 @@ export async function serve({ folder, url }: Ledger) {
 
   /** Milliseconds until the last byte of the page. */
   async function time(name: string): Promise<number> {
-    const { path, cookie } = visits.get(name) as Visit;
+    const { path, request } = visits.get(name) as Visit;
     const start = performance.now();
-    const response = await fetch(origin + path, { headers: { cookie }, redirect: "error" });
+    const response = await fetch(origin + path, { ...request, redirect: "error" });
     const html = await response.text();
     const elapsed = performance.now() - start;
     // A refusal is a page too, and a quick one.

@@ -19,6 +19,7 @@ const INTERNAL_TYPES: ReadonlySet<string> = new Set([
   "finding.acknowledged",
   "note.added",
   "content.revealed",
+  "view.exported",
 ]);
 
 function slotsOf(event: Event): Slot[] {
