@@ -34,8 +34,7 @@ async function verdictOn(path: string, flags: VerifyFlags, terminal: Terminal): 
     platform: NODE,
     trust,
     since,
-    progress: (stage, done, total) =>
-      terminal.progress(`Checking the ${stage} (%)`, Math.floor((100 * done) / total), 100),
+    progress: (stage, done, total) => terminal.progress(`Checking the ${stage}`, Math.floor((100 * done) / total), 100),
   });
 }
 
