@@ -1,0 +1,118 @@
+import { notFound } from "next/navigation";
+import { Suspense } from "react";
+import { DirectionBadge, StatusBadge } from "../../../../components/change/badges.tsx";
+import { DiffView } from "../../../../components/change/diff-view.tsx";
+import { EventLines } from "../../../../components/change/event-lines.tsx";
+import { Flips } from "../../../../components/change/flips.tsx";
+import { ActionForm, SubmitButton } from "../../../../components/ui/action-form.tsx";
+import { Card } from "../../../../components/ui/card.tsx";
+import { Link } from "../../../../components/ui/link.tsx";
+import { Notice } from "../../../../components/ui/notice.tsx";
+import { PageHeader } from "../../../../components/ui/page-header.tsx";
+import { PrincipalLink } from "../../../../components/ui/principal-link.tsx";
+import { Empty, Loading } from "../../../../components/ui/states.tsx";
+import { Time } from "../../../../components/ui/time.tsx";
+import { Untrusted } from "../../../../components/ui/untrusted.tsx";
+import { listed } from "../../../../components/ui/wording.ts";
+import { isRefusal } from "../../../../flow/refusal.ts";
+import { isRevealed } from "../../../../gate-worker/approvals/view/access.ts";
+import { recentWhatIf } from "../../../../gate-worker/change/recent-what-if.ts";
+import { type Review, reviewOf } from "../../../../gate-worker/change/review.ts";
+import { inquire } from "../../../../gate-worker/queries/inquiry.ts";
+import { namesOf } from "../../../../gate-worker/queries/names.ts";
+import { rowsAt } from "../../../../gate-worker/queries/rows/rows-at.ts";
+import type { Services } from "../../../../gate-worker/services.ts";
+import { isShownTo } from "../../../../gate-worker/tree/level.ts";
+import { orRefusal, type PageProps, textIn, wholeNumberOf } from "../../../parameters.ts";
+import { revealChangeAction } from "../actions.ts";
+import { requireReviewer } from "../reviewer.ts";
+import { Signatures } from "./signatures.tsx";
+
+export async function generateMetadata({ params }: PageProps<"id">) {
+  return { title: `Change ${(await params).id}` };
+}
+
+const WIDENINGS_NAMED = 3;
+
+function sentenceOf({ proposed: { body }, outcome }: Review): string {
+  const subject = body.restores === undefined ? "This change" : `This rollback to version ${body.restores}`;
+  if (body.direction === "narrows") return `${subject} narrows what ${body.system} may do.`;
+  if (body.direction === "neutral") return `${subject} alters no rule of ${body.system}.`;
+  const widenings = outcome?.widenings ?? [];
+  const how = widenings.length > 0 && widenings.length <= WIDENINGS_NAMED ? `: it ${listed(widenings)}` : "";
+  return `${subject} widens what ${body.system} may do${how}.`;
+}
+
+async function WouldHaveHappened({ services, review: { proposed, base, outcome } }: { services: Services; review: Review }) {
+  return outcome && <Flips id={proposed.index} result={await recentWhatIf(services, proposed.index, base, outcome.after)} />;
+}
+
+export default async function ChangePage({ params, searchParams }: PageProps<"id">) {
+  const { services, viewer, reader } = await requireReviewer();
+  const review = await orRefusal(async () => reviewOf(services, reader, wholeNumberOf((await params).id, "A change")));
+  if (isRefusal(review)) notFound();
+  const { proposed, status, summary, outcome, notRestored } = review;
+  const { system, base, direction, evidence } = proposed.body;
+  const revealed = Number(/^\d{1,15}$/.exec(textIn(await searchParams, "revealed"))?.[0] ?? 0);
+  const isShown = outcome !== undefined && (isShownTo(reader, system, outcome.level) || (await isRevealed(services, viewer.person, proposed.index, revealed)));
+  const [nameOf, cited] = await Promise.all([namesOf(services, []), rowsAt(await inquire(services, reader), "events", evidence)]);
+
+  return (
+    <>
+      <PageHeader parent={{ href: "/changes", name: "Changes" }} name={`Change ${proposed.index}`} title={sentenceOf(review)}>
+        <span className="flex flex-wrap items-center gap-x-2 gap-y-1">
+          <StatusBadge status={status} />
+          <DirectionBadge direction={direction} />
+          <span>
+            Proposed by <PrincipalLink {...nameOf(proposed.actor)} /> at <Time value={proposed.time} />, against{" "}
+            <Link href={`/policies/${system}?version=${base}`} className="link">
+              version {base}
+            </Link>
+          </span>
+        </span>
+      </PageHeader>
+      {notRestored.length > 0 && (
+        <Notice tone="warning" title="Not everything is restored">
+          Erased since, or the base prompt, and so left as it is: {listed(notRestored)}.
+        </Notice>
+      )}
+      {outcome && outcome.widenings.length > WIDENINGS_NAMED && (
+        <Card title="How it widens">
+          <ul className="list-disc pl-5">
+            {outcome.widenings.map((what) => (
+              <li key={what}>
+                It <Untrusted>{what}</Untrusted>.
+              </li>
+            ))}
+          </ul>
+        </Card>
+      )}
+      <div className="grid items-start gap-5 lg:grid-cols-[minmax(0,1fr)_22rem]">
+        <div className="flex min-w-0 flex-col gap-5">
+          <Card title="The diff" description={summary && <>In the proposer's words: <Untrusted>{summary}</Untrusted></>} flush>
+            {outcome && isShown && <DiffView diff={outcome.diff} />}
+            {!outcome && <Empty title="The diff cannot be shown">It has been erased, or a file that it changes has.</Empty>}
+            {outcome && !isShown && (
+              <ActionForm action={revealChangeAction} className="flex flex-col gap-3 p-4">
+                <p>It changes {listed(outcome.paths)}, which is {outcome.level} and above your clearance. Showing it is recorded.</p>
+                <input type="hidden" name="id" value={proposed.index} />
+                <SubmitButton>Show the diff</SubmitButton>
+              </ActionForm>
+            )}
+          </Card>
+          {outcome && (
+            <Card title="What would have happened" description="Past calls, decided again as if this had been in force." flush>
+              <Suspense fallback={<div className="px-4"><Loading what="Replaying past calls" /></div>}>
+                <WouldHaveHappened services={services} review={review} />
+              </Suspense>
+            </Card>
+          )}
+          <Card title="The evidence" description="The events that the proposer cites." flush>
+            <EventLines rows={cited} />
+          </Card>
+        </div>
+        <Signatures services={services} person={viewer.person} review={review} nameOf={nameOf} hasSeenDiff={isShown} />
+      </div>
+    </>
+  );
+}

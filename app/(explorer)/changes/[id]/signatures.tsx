@@ -1,0 +1,68 @@
+import { SignChange } from "../../../../components/change/sign-change.tsx";
+import { Card } from "../../../../components/ui/card.tsx";
+import { Link } from "../../../../components/ui/link.tsx";
+import { Notice } from "../../../../components/ui/notice.tsx";
+import { PrincipalLink } from "../../../../components/ui/principal-link.tsx";
+import { Time } from "../../../../components/ui/time.tsx";
+import { Untrusted } from "../../../../components/ui/untrusted.tsx";
+import { BrowserKeyBadge } from "../../../../components/ui/verdict-badge.tsx";
+import { listed } from "../../../../components/ui/wording.ts";
+import { signerFault } from "../../../../flow/change/proposals.ts";
+import type { Review } from "../../../../gate-worker/change/review.ts";
+import { keyringOf } from "../../../../gate-worker/people/keyring.ts";
+import { nowOf } from "../../../../gate-worker/people/now.ts";
+import type { Namer } from "../../../../gate-worker/queries/names.ts";
+import type { Services } from "../../../../gate-worker/services.ts";
+
+interface SignaturesProps {
+  services: Services;
+  person: string;
+  review: Review;
+  nameOf: Namer;
+  hasSeenDiff: boolean;
+}
+
+export async function Signatures({ services, person, review, nameOf, hasSeenDiff }: SignaturesProps) {
+  const { proposed, signatures, requirements, applied, status } = review;
+  const { governance } = services.gate;
+  const [toApprove, toReject] = (["approve", "reject"] as const).map((decision) => signerFault(governance, review, person, decision, nowOf(services)));
+  const reasons = await services.log.content(signatures.map(({ index, body }) => ({ at: index, commitment: body.reason })));
+  const needed = listed(requirements.map(({ who, signed }) => (status === "open" ? `${who} (${signed} so far)` : who)));
+  const exclusion = proposed.body.direction === "widens" ? " Its proposer does not count." : "";
+
+  return (
+    <Card title="Signatures" description={`It takes ${needed}.${exclusion}`} className="lg:sticky lg:top-5">
+      <div className="flex flex-col gap-4">
+        {signatures.map(({ index, actor, time, body }) => (
+          <div key={index} className="text-[13px]">
+            <p>
+              <PrincipalLink {...nameOf(actor)} />{" "}
+              <Link href={`/events/${index}`} className="link">
+                {body.decision === "approve" ? "signed" : "rejected it"}
+              </Link>{" "}
+              at <Time value={time} /> {governance.signingKeys.get(body.key)?.enrolled.body.kind === "browser" && <BrowserKeyBadge />}
+            </p>
+            <Untrusted className="text-muted">{String(reasons.get(body.reason)?.content ?? "The reason has been erased.")}</Untrusted>
+          </div>
+        ))}
+        {applied && (
+          <Notice tone="ok">
+            Applied as{" "}
+            <Link href={`/policies/${proposed.body.system}?version=${applied.index}`} className="link">
+              version {applied.index}
+            </Link>
+            .
+          </Notice>
+        )}
+        {!applied && toReject && <p className="text-muted">{toReject}</p>}
+        {!toReject && (
+          <SignChange
+            proposed={{ index: proposed.index, body: proposed.body }}
+            keyring={await keyringOf(services, person)}
+            obstacle={toApprove ?? (hasSeenDiff ? undefined : "You can sign once you have seen the diff.")}
+          />
+        )}
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,57 @@
+import { forbidden, notFound } from "next/navigation";
+import { FileEditor } from "../../../../../components/change/file-editor.tsx";
+import { ActionForm, SubmitButton } from "../../../../../components/ui/action-form.tsx";
+import { Card } from "../../../../../components/ui/card.tsx";
+import { Checkbox, FieldGroup, TextField } from "../../../../../components/ui/field.tsx";
+import { PageHeader } from "../../../../../components/ui/page-header.tsx";
+import { Time } from "../../../../../components/ui/time.tsx";
+import { Untrusted } from "../../../../../components/ui/untrusted.tsx";
+import { POLICY_PATH } from "../../../../../flow/change/tree.ts";
+import { isRefusal } from "../../../../../flow/refusal.ts";
+import { listView } from "../../../../../gate-worker/queries/list.ts";
+import { treeForReader } from "../../../../../gate-worker/tree/versions.ts";
+import { orRefusal, type PageProps, textIn } from "../../../../parameters.ts";
+import { requireReader } from "../../../../reader.ts";
+import { proposeEditAction } from "../../actions.ts";
+
+export const metadata = { title: "Propose a change" };
+
+export default async function EditPage({ params, searchParams }: PageProps<"system">) {
+  const { services, reader } = await requireReader();
+  const [{ system }, path] = [await params, textIn(await searchParams, "path") || POLICY_PATH];
+  const snapshot = await orRefusal(() => treeForReader(services, reader, system));
+  if (isRefusal(snapshot)) notFound();
+  const { tree, files, hidden } = snapshot;
+  if (hidden.includes(path)) forbidden();
+  const blocks = await listView(services, reader, "calls", { query: `system:${system} verdict:block` }, { limit: 5 });
+
+  return (
+    <>
+      <PageHeader parent={{ href: `/policies/${system}`, name: system }} name="Propose a change" title={<>Edit <Untrusted>{path}</Untrusted>. Nothing changes until people sign it.</>}>
+        Against version {tree.index}. An empty text deletes the file.
+      </PageHeader>
+      <Card>
+        <ActionForm action={proposeEditAction} className="flex flex-col gap-4">
+          <input type="hidden" name="system" value={system} />
+          <input type="hidden" name="base" value={tree.index} />
+          <input type="hidden" name="path" value={path} />
+          <FileEditor path={path} initial={files.get(path) ?? ""} policy={files.get(POLICY_PATH) ?? ""} />
+          <TextField label="What it is for" name="summary" required maxLength={500} />
+          <TextField
+            label="Evidence"
+            name="evidence"
+            hint={`The numbers of the events that call for it. A change that does not widen can cite the version, ${tree.index}.`}
+          />
+          {blocks.rows.length > 0 && (
+            <FieldGroup legend="Or cite recent blocks">
+              {blocks.rows.map(({ index, tool, time, sentence }) => (
+                <Checkbox key={index} name="evidence" value={index} className="basis-full" hint={sentence} label={<>Event {index}, <Untrusted>{tool ?? "an undeclared tool"}</Untrusted>, <Time value={time} /></>} />
+              ))}
+            </FieldGroup>
+          )}
+          <SubmitButton variant="primary">Propose</SubmitButton>
+        </ActionForm>
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,27 @@
+import { Check, ChevronsLeftRight, ChevronsRightLeft, Clock, Equal, History, X } from "lucide-react";
+import type { ProposalStatus } from "../../flow/change/proposals.ts";
+import type { Body } from "../../flow/events/event.ts";
+import { Badge } from "../ui/badge.tsx";
+
+const STATUSES = {
+  open: { tone: "accent", icon: Clock, name: "Open" },
+  applied: { tone: "ok", icon: Check, name: "Applied" },
+  rejected: { tone: "danger", icon: X, name: "Rejected" },
+  stale: { tone: "neutral", icon: History, name: "Stale" },
+} as const;
+
+const DIRECTIONS = {
+  widens: { tone: "warning", icon: ChevronsLeftRight, name: "Widens" },
+  narrows: { tone: "ok", icon: ChevronsRightLeft, name: "Narrows" },
+  neutral: { tone: "neutral", icon: Equal, name: "No rule changes" },
+} as const;
+
+export function StatusBadge({ status }: { status: ProposalStatus }) {
+  const { name, ...look } = STATUSES[status];
+  return <Badge {...look}>{name}</Badge>;
+}
+
+export function DirectionBadge({ direction }: { direction: Body<"change.proposed">["direction"] }) {
+  const { name, ...look } = DIRECTIONS[direction];
+  return <Badge {...look}>{name}</Badge>;
+}

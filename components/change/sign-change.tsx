@@ -1,0 +1,65 @@
+"use client";
+
+import { base64urlnopad } from "@scure/base";
+import { useState } from "react";
+import { signChangeAction } from "../../app/(explorer)/changes/actions.ts";
+import { changeChallenge } from "../../flow/change/statement.ts";
+import type { Event } from "../../flow/events/event.ts";
+import { Refusal } from "../../flow/refusal.ts";
+import { isReason, LONGEST_REASON } from "../../flow/signing/reason.ts";
+import type { Keyring } from "../../gate-worker/people/keyring.ts";
+import { commitmentOf, SALT_BYTES } from "../../ledger/format/commitment.ts";
+import { portableSha256 } from "../../ledger/format/sha256.ts";
+import { EnrolKey } from "../signing/enrol-key.tsx";
+import { sign } from "../signing/sign.ts";
+import { useCeremony } from "../signing/use-ceremony.tsx";
+import { Button } from "../ui/button.tsx";
+import { TextArea } from "../ui/field.tsx";
+
+interface SignChangeProps {
+  proposed: Pick<Event<"change.proposed">, "index" | "body">;
+  keyring: Keyring;
+  /** Why the viewer cannot approve, if they cannot. They may still reject. */
+  obstacle: string | undefined;
+}
+
+/** No form, so that Enter signs nothing. */
+export function SignChange({ proposed, keyring, obstacle }: SignChangeProps) {
+  const [reason, setReason] = useState("");
+  const { perform, isPending, outcome } = useCeremony();
+
+  const submit = (decision: "approve" | "reject") =>
+    perform(async () => {
+      if (!isReason(reason)) throw new Refusal("invalid", "Give a reason. It is signed, and kept in the ledger.");
+      const salt = crypto.getRandomValues(new Uint8Array(SALT_BYTES));
+      const signed = { decision, reason: commitmentOf(portableSha256, salt, reason) };
+      const signature = await sign(changeChallenge(keyring.log, proposed, keyring.person, signed), keyring.keys);
+      return signChangeAction({ proposal: proposed.index, decision, reason, salt: base64urlnopad.encode(salt), ...signature });
+    });
+
+  if (keyring.keys.length === 0) {
+    return (
+      <div className="flex flex-col gap-3">
+        <p>You have no signing key yet.</p>
+        <EnrolKey keyring={keyring} />
+      </div>
+    );
+  }
+  return (
+    <div className="flex flex-col gap-3">
+      {obstacle && <p className="text-muted">{obstacle}</p>}
+      <TextArea label="Reason" value={reason} maxLength={LONGEST_REASON} onChange={(event) => setReason(event.target.value)} />
+      <div className="flex flex-wrap gap-2">
+        {!obstacle && (
+          <Button variant="primary" disabled={isPending} onClick={() => submit("approve")}>
+            Sign and apply
+          </Button>
+        )}
+        <Button variant="danger" disabled={isPending} onClick={() => submit("reject")}>
+          Reject
+        </Button>
+      </div>
+      {outcome}
+    </div>
+  );
+}

@@ -1,0 +1,35 @@
+import { diffBetween } from "../../flow/change/diff.ts";
+import { Refusal } from "../../flow/refusal.ts";
+import { proposalRequest } from "../../flow/wire/change.ts";
+import { parsed } from "../api/api.ts";
+import { readerOf } from "../queries/reader.ts";
+import type { Services } from "../services.ts";
+import { treeForReader } from "../tree/versions.ts";
+import { propose } from "./propose.ts";
+
+export interface Edit {
+  readonly system: string;
+  readonly base: number;
+  readonly path: string;
+  /** Empty to delete the file. */
+  readonly text: string;
+  readonly summary: string;
+  /** Event numbers, as people type them. */
+  readonly evidence: string;
+}
+
+/** A person's edit of one file. It becomes a diff, and meets the proposal gate like any other. */
+export async function proposeEdit(services: Services, person: string, { system, base, path, text, summary, evidence }: Edit) {
+  const { files, hidden } = await treeForReader(services, readerOf(services, person), system, base);
+  if (hidden.includes(path)) throw new Refusal("forbidden", `${path} is above your clearance.`);
+  const cited = evidence.split(/[\s,;#]+/).filter((word) => word !== "");
+  const stray = cited.find((word) => !/^\d{1,15}$/.test(word));
+  if (stray !== undefined) throw new Refusal("invalid", `"${stray.slice(0, 40)}" is not the number of an event.`);
+
+  const after = new Map(files);
+  if (text === "") after.delete(path);
+  else after.set(path, text);
+  const diff = diffBetween(files, after);
+  if (diff === "") throw new Refusal("invalid", "You have changed nothing.");
+  return propose(services, person, { ...parsed(proposalRequest, { base, diff, summary, evidence: cited.map(Number) }, "The proposal"), system });
+}
