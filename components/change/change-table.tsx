@@ -6,7 +6,9 @@ import { Time } from "../ui/time.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
 import { DirectionBadge, StatusBadge } from "./badges.tsx";
 
-const HEAD = ["Change", "Status", "Effect", "System", "Proposed by", "When"].map((title) => <Th key={title}>{title}</Th>);
+const HEAD = ["Change", "Status", "Effect", "System", "Proposed by", "When"].map((title) => (
+  <Th key={title}>{title}</Th>
+));
 
 export function ChangeTable({ label, rows }: { label: string; rows: readonly ChangeRow[] }) {
   return (

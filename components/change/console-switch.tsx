@@ -12,7 +12,8 @@ import { Button } from "../ui/button.tsx";
 export function ConsoleSwitch({ closed, after, keyring }: { closed: boolean; after: number | null; keyring: Keyring }) {
   const { perform, isPending, outcome } = useCeremony();
   if (keyring.keys.length === 0) return <EnrolKey keyring={keyring} />;
-  const toggle = async () => setConsoleAction(!closed, await sign(consoleChallenge(keyring.log, keyring.person, !closed, after), keyring.keys));
+  const toggle = async () =>
+    setConsoleAction(!closed, await sign(consoleChallenge(keyring.log, keyring.person, !closed, after), keyring.keys));
   return (
     <div className="flex flex-col items-start gap-3">
       <Button disabled={isPending} onClick={() => perform(toggle)}>

@@ -18,7 +18,6 @@ export function DiffView({ diff }: { diff: string }) {
           <div key={oldStart} className="border-t pb-1 font-mono text-xs leading-relaxed">
             <p className="px-4 py-1 font-sans text-muted">From line {newStart}</p>
             {lines.map((line, place) => (
-              // biome-ignore lint/suspicious/noArrayIndexKey: a line is known by its place, and lines never move.
               <p key={place} className={clsx("flex gap-2 px-4", LOOKS[line.charAt(0)])}>
                 <span className="w-2 shrink-0">{line.charAt(0)}</span>
                 <Untrusted className="min-w-0 whitespace-pre-wrap">{line.slice(1).replace(/\r$/, "")}</Untrusted>

@@ -3,7 +3,16 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { linter } from "@codemirror/lint";
 import { EditorState } from "@codemirror/state";
-import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers, MatchDecorator, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import {
+  Decoration,
+  EditorView,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+  MatchDecorator,
+  ViewPlugin,
+  type ViewUpdate,
+} from "@codemirror/view";
 import { useEffect, useRef, useState } from "react";
 import { checkTree } from "../../flow/change/checked-tree.ts";
 import { POLICY_PATH } from "../../flow/change/tree.ts";
@@ -26,13 +35,17 @@ function faultsIn(path: string, text: string, policy: string): Fault[] {
     checkTree(new Map([[POLICY_PATH, policy]]).set(path, text));
     return [];
   } catch (error) {
-    if (isPolicyError(error)) return error.problems.map(({ line, column, message, hint }) => ({ line, column, message: `${message} ${hint}` }));
+    if (isPolicyError(error))
+      return error.problems.map(({ line, column, message, hint }) => ({ line, column, message: `${message} ${hint}` }));
     if (isRefusal(error)) return [{ message: error.message }];
     throw error;
   }
 }
 
-const decorator = new MatchDecorator({ regexp: POLICY_TOKEN, decoration: (match) => Decoration.mark({ class: lookOf(match) }) });
+const decorator = new MatchDecorator({
+  regexp: POLICY_TOKEN,
+  decoration: (match) => Decoration.mark({ class: lookOf(match) }),
+});
 
 const highlighting = ViewPlugin.define(
   (view) => ({
@@ -64,7 +77,9 @@ export function FileEditor({ path, initial, policy }: { path: string; initial: s
       setFaults(found);
       return found.flatMap(({ line, column = 1, message }) => {
         const { from, to } = state.doc.line(Math.min(line ?? 1, state.doc.lines));
-        return line === undefined ? [] : [{ from: Math.min(from + column - 1, to), to, message, severity: "error" as const }];
+        return line === undefined
+          ? []
+          : [{ from: Math.min(from + column - 1, to), to, message, severity: "error" as const }];
       });
     };
     const view = new EditorView({

@@ -16,7 +16,9 @@ function sentenceOf({ calls, flips }: WhatIf): string {
   return `Of ${counted(calls, "past call")}, ${parts.length > 0 ? listed(parts) : "none would have had another verdict"}.`;
 }
 
-const Verdict = ({ check }: { check: string }) => <VerdictBadge verdict={check === "allow" ? "allow" : "block"} mode="enforce" />;
+const Verdict = ({ check }: { check: string }) => (
+  <VerdictBadge verdict={check === "allow" ? "allow" : "block"} mode="enforce" />
+);
 
 export function Flips({ id, result }: { id: number; result: WhatIf }) {
   const { from, unknown, flips } = result;
@@ -25,10 +27,13 @@ export function Flips({ id, result }: { id: number; result: WhatIf }) {
     <>
       <div className="flex flex-col gap-1 px-4 py-3">
         <p className="font-medium">{sentenceOf(result)}</p>
-        {unknown > 0 && <p className="text-muted">For {counted(unknown, "call")} it is unknown, because content has been erased.</p>}
+        {unknown > 0 && (
+          <p className="text-muted">For {counted(unknown, "call")} it is unknown, because content has been erased.</p>
+        )}
         {isPartial && (
           <p className="text-muted">
-            This covers the events from {formatCount(from)} on, and lists the latest {ROWS_SHOWN} at most. <code>flowledger change show {id}</code> covers and lists all.
+            This covers the events from {formatCount(from)} on, and lists the latest {ROWS_SHOWN} at most.{" "}
+            <code>flowledger change show {id}</code> covers and lists all.
           </p>
         )}
       </div>
@@ -44,24 +49,27 @@ export function Flips({ id, result }: { id: number; result: WhatIf }) {
             </>
           }
         >
-          {flips.slice(-ROWS_SHOWN).reverse().map(({ call, time, tool, was, becomes }) => (
-            <tr key={call}>
-              <Td>
-                <Link href={`/events/${call}`} className="link">
-                  {tool ?? "An undeclared tool"}, event {call}
-                </Link>
-              </Td>
-              <Td>
-                <Time value={time} />
-              </Td>
-              <Td>
-                <Verdict check={was} />
-              </Td>
-              <Td>
-                <Verdict check={becomes} />
-              </Td>
-            </tr>
-          ))}
+          {flips
+            .slice(-ROWS_SHOWN)
+            .reverse()
+            .map(({ call, time, tool, was, becomes }) => (
+              <tr key={call}>
+                <Td>
+                  <Link href={`/events/${call}`} className="link">
+                    {tool ?? "An undeclared tool"}, event {call}
+                  </Link>
+                </Td>
+                <Td>
+                  <Time value={time} />
+                </Td>
+                <Td>
+                  <Verdict check={was} />
+                </Td>
+                <Td>
+                  <Verdict check={becomes} />
+                </Td>
+              </tr>
+            ))}
         </Table>
       )}
     </>

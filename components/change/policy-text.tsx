@@ -17,11 +17,18 @@ function Decisions({ use: { allowed, blocked, query } }: { use: RuleUse }) {
 /** A policy, with the calls that each rule had a part in beside its line. */
 export function PolicyText({ text, uses }: { text: string; uses: readonly RuleUse[] }) {
   const byLine = new Map(uses.map((use) => [use.line, use]));
-  const lines = text.trimEnd().split(/\r\n?|\n/).map((line, place) => ({ line, number: place + 1, use: byLine.get(place + 1) }));
+  const lines = text
+    .trimEnd()
+    .split(/\r\n?|\n/)
+    .map((line, place) => ({ line, number: place + 1, use: byLine.get(place + 1) }));
   return (
     <div className="py-2 text-xs leading-relaxed">
       {lines.map(({ line, number, use }) => (
-        <div key={number} id={`line-${number}`} className="grid grid-cols-[2.5rem_minmax(0,1fr)] gap-x-3 pr-4 target:bg-accent-soft hover:bg-sunken sm:grid-cols-[2.5rem_minmax(0,1fr)_auto]">
+        <div
+          key={number}
+          id={`line-${number}`}
+          className="grid grid-cols-[2.5rem_minmax(0,1fr)] gap-x-3 pr-4 target:bg-accent-soft hover:bg-sunken sm:grid-cols-[2.5rem_minmax(0,1fr)_auto]"
+        >
           <span className="select-none text-right text-muted">{number}</span>
           <code className="whitespace-pre-wrap">
             {piecesOf(line).map(({ start, text, look }) => (

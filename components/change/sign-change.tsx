@@ -34,7 +34,13 @@ export function SignChange({ proposed, keyring, obstacle }: SignChangeProps) {
       const salt = crypto.getRandomValues(new Uint8Array(SALT_BYTES));
       const signed = { decision, reason: commitmentOf(portableSha256, salt, reason) };
       const signature = await sign(changeChallenge(keyring.log, proposed, keyring.person, signed), keyring.keys);
-      return signChangeAction({ proposal: proposed.index, decision, reason, salt: base64urlnopad.encode(salt), ...signature });
+      return signChangeAction({
+        proposal: proposed.index,
+        decision,
+        reason,
+        salt: base64urlnopad.encode(salt),
+        ...signature,
+      });
     });
 
   if (keyring.keys.length === 0) {
@@ -48,7 +54,12 @@ export function SignChange({ proposed, keyring, obstacle }: SignChangeProps) {
   return (
     <div className="flex flex-col gap-3">
       {obstacle && <p className="text-muted">{obstacle}</p>}
-      <TextArea label="Reason" value={reason} maxLength={LONGEST_REASON} onChange={(event) => setReason(event.target.value)} />
+      <TextArea
+        label="Reason"
+        value={reason}
+        maxLength={LONGEST_REASON}
+        onChange={(event) => setReason(event.target.value)}
+      />
       <div className="flex flex-wrap gap-2">
         {!obstacle && (
           <Button variant="primary" disabled={isPending} onClick={() => submit("approve")}>

@@ -8,7 +8,15 @@ import { Time } from "../ui/time.tsx";
 const HEAD = ["Version", "Since", "Put in force by", "How", "Policy"].map((title) => <Th key={title}>{title}</Th>);
 
 /** Versions of one system's tree, or the one in force of each system. */
-export function VersionTable({ label, rows, bySystem }: { label: string; rows: readonly VersionRow[]; bySystem?: boolean }) {
+export function VersionTable({
+  label,
+  rows,
+  bySystem,
+}: {
+  label: string;
+  rows: readonly VersionRow[];
+  bySystem?: boolean;
+}) {
   return (
     <Table label={label} head={HEAD}>
       {rows.map(({ system, version, time, isInForce, appliers, proposal, restores, policy }) => (

@@ -1,6 +1,7 @@
 import type { CheckedTree } from "./checked-tree.ts";
 import { type Effect, toolsUsing } from "./effect.ts";
 import { changedPaths, listPath, POLICY_PATH } from "./tree.ts";
+import { wideningsOf } from "./widenings.ts";
 
 /** What a cited event is about, as the ledger has it. */
 export interface Citation {
@@ -13,49 +14,47 @@ export interface Citation {
   readonly isVersion: boolean;
 }
 
-type Concerns = (citation: Citation) => boolean;
+/** One thing that a diff touches, and the names that an event must be about to concern it. Without names, any call does. */
+interface Touched {
+  readonly what: string;
+  readonly names: readonly string[];
+}
 
-function concernsOf(path: string, before: CheckedTree, after: CheckedTree, effect: Effect): Concerns {
-  const naming =
-    (names: readonly string[]): Concerns =>
-    (citation) =>
-      citation.names.some((name) => names.includes(name));
-  const anyCall: Concerns = ({ names }) => names.length > 0;
+function touchedIn(path: string, before: CheckedTree, after: CheckedTree): Touched[] {
   const list = [...before.lists.keys(), ...after.lists.keys()].find((name) => listPath(name) === path);
   if (list !== undefined) {
     const tools = [before, after].flatMap(({ policy }) => toolsUsing(policy, list)).map(({ name }) => name);
-    return tools.length > 0 ? naming([list, ...tools]) : anyCall;
+    return [{ what: path, names: tools.length > 0 ? [list, ...tools] : [] }];
   }
-  if (path !== POLICY_PATH) return anyCall;
-  const changes = [...effect.widenings, ...effect.narrowings];
-  const tools = changes.flatMap(({ tool }) => tool ?? []);
-  return changes.length > 0 && tools.length === changes.length ? naming(tools) : anyCall;
+  if (path !== POLICY_PATH) return [{ what: path, names: [] }];
+
+  // Each tool that is widened needs evidence of its own. What only narrows can share it.
+  const widenings = wideningsOf(before.policy, after.policy);
+  if (widenings.length > 0)
+    return widenings.map(({ tool }) => ({ what: tool ?? path, names: tool === undefined ? [] : [tool] }));
+  const narrowed = wideningsOf(after.policy, before.policy).map(({ tool }) => tool);
+  return [{ what: path, names: narrowed.every((tool) => tool !== undefined) ? narrowed : [] }];
 }
 
-/** Every cited event must concern a file that the diff touches, and every such file needs one. */
+/** Every cited event must concern something that the diff touches, and every such thing needs one. */
 export function evidenceFault(
   system: string,
   citations: readonly Citation[],
   before: CheckedTree,
   after: CheckedTree,
-  effect: Effect,
+  { direction }: Effect,
 ): string | undefined {
   if (citations.length === 0) return "it cites no event";
   const stray = citations.find((citation) => citation.system !== system);
   if (stray) return `event ${stray.index} does not exist, or is no event of this system`;
 
-  const touched = changedPaths(before.files, after.files).map((path) => {
-    const concerns = concernsOf(path, before, after, effect);
+  const concerns = (citation: Citation, { names }: Touched) =>
     // That a rule was never used leaves no event but the version that brought it.
-    return {
-      path,
-      cited: citations.filter(
-        (citation) => concerns(citation) || (citation.isVersion && effect.direction !== "widens"),
-      ),
-    };
-  });
-  const idle = citations.find((citation) => !touched.some(({ cited }) => cited.includes(citation)));
+    (citation.isVersion && direction !== "widens") ||
+    citation.names.some((name) => names.length === 0 || names.includes(name));
+  const touched = changedPaths(before.files, after.files).flatMap((path) => touchedIn(path, before, after));
+  const idle = citations.find((citation) => !touched.some((thing) => concerns(citation, thing)));
   if (idle) return `event ${idle.index} does not concern what the diff touches`;
-  const bare = touched.find(({ cited }) => cited.length === 0);
-  return bare && `no cited event concerns ${bare.path}`;
+  const bare = touched.find((thing) => !citations.some((citation) => concerns(citation, thing)));
+  return bare && `no cited event concerns ${bare.what}`;
 }

@@ -19,7 +19,11 @@ export interface Edit {
 }
 
 /** A person's edit of one file. It becomes a diff, and meets the proposal gate like any other. */
-export async function proposeEdit(services: Services, person: string, { system, base, path, text, summary, evidence }: Edit) {
+export async function proposeEdit(
+  services: Services,
+  person: string,
+  { system, base, path, text, summary, evidence }: Edit,
+) {
   const { files, hidden } = await treeForReader(services, readerOf(services, person), system, base);
   if (hidden.includes(path)) throw new Refusal("forbidden", `${path} is above your clearance.`);
   const cited = evidence.split(/[\s,;#]+/).filter((word) => word !== "");
@@ -31,5 +35,8 @@ export async function proposeEdit(services: Services, person: string, { system, 
   else after.set(path, text);
   const diff = diffBetween(files, after);
   if (diff === "") throw new Refusal("invalid", "You have changed nothing.");
-  return propose(services, person, { ...parsed(proposalRequest, { base, diff, summary, evidence: cited.map(Number) }, "The proposal"), system });
+  return propose(services, person, {
+    ...parsed(proposalRequest, { base, diff, summary, evidence: cited.map(Number) }, "The proposal"),
+    system,
+  });
 }

@@ -106,5 +106,11 @@ export async function retrospective(services: Services, key: string, system: str
     for (const { events } of [...repeatedApprovals, ...undeclaredTools])
       recorder.append("content.revealed", key, { event: events.at(-1) ?? 0 });
   });
-  return { version: tree.index, repeatedApprovals, unusedRules: unusedRules(policy, tally), undeclaredTools };
+  // A rule that people keep signing past is waiting for a list entry, not for removal.
+  const awaited = repeatedApprovals.flatMap(({ tool, argument }) => {
+    const rules = policy.tools.get(tool)?.parameters.get(argument)?.rules;
+    return [...(rules?.allow ?? []), ...(rules?.endorse ?? [])].map(({ line }) => line);
+  });
+  const unused = unusedRules(policy, tally).filter(({ line }) => !awaited.includes(line));
+  return { version: tree.index, repeatedApprovals, unusedRules: unused, undeclaredTools };
 }

@@ -7,7 +7,8 @@ export function revealChange({ gate }: Services, person: string, id: number): Pr
   return gate.record((recorder) => {
     const { governance, time } = recorder;
     const proposal = proposalOf(governance, id);
-    if (signerFault(governance, proposal, person, "approve", time)) requireAuditor(recorder, person, [proposal.proposed.body.system]);
+    if (signerFault(governance, proposal, person, "approve", time))
+      requireAuditor(recorder, person, [proposal.proposed.body.system]);
     return recorder.append("content.revealed", person, { event: id }).index;
   });
 }

@@ -11,4 +11,5 @@ export function levelOfFiles(paths: readonly string[], policies: readonly Policy
   return confidentialityOf(lists.reduce<Label>((label, { whole }) => join(label, whole), "trusted internal"));
 }
 
-export const isShownTo = (reader: Reader, system: string, level: Confidentiality): boolean => isWithin(level, reader.clearance(system));
+export const isShownTo = (reader: Reader, system: string, level: Confidentiality): boolean =>
+  isWithin(level, reader.clearance(system));

@@ -24,17 +24,33 @@ export async function listVersions(services: Services, reader: Reader): Promise<
   return systems.flatMap(({ trees }) =>
     trees.toReversed().map(({ index: version, time, actor, body }, place) => {
       const { system, policy, proposal, restores, signers = [actor] } = body;
-      return { system, version, time, policy, proposal, restores, isInForce: place === 0, appliers: signers.map(nameOf) };
+      return {
+        system,
+        version,
+        time,
+        policy,
+        proposal,
+        restores,
+        isInForce: place === 0,
+        appliers: signers.map(nameOf),
+      };
     }),
   );
 }
 
 /** A version, without the files above the reader's clearance. Those are named in `hidden`. */
-export async function treeForReader(services: Services, reader: Reader, system: string, version?: number): Promise<Snapshot & { hidden: string[] }> {
+export async function treeForReader(
+  services: Services,
+  reader: Reader,
+  system: string,
+  version?: number,
+): Promise<Snapshot & { hidden: string[] }> {
   const { governance } = services.gate;
   if (!reaches(reader, [system])) throw new Refusal("not-found", `There is no system named "${system}".`);
   const snapshot = await readTree(services, versionOf(governance, system, version));
   const policy = governance.policies.policy(snapshot.tree.body.policy);
-  const hidden = [...snapshot.manifest.keys()].filter((path) => snapshot.files.has(path) && !isShownTo(reader, system, levelOfFiles([path], [policy])));
+  const hidden = [...snapshot.manifest.keys()].filter(
+    (path) => snapshot.files.has(path) && !isShownTo(reader, system, levelOfFiles([path], [policy])),
+  );
   return { ...snapshot, files: new Map([...snapshot.files].filter(([path]) => !hidden.includes(path))), hidden };
 }

@@ -19,12 +19,24 @@ const REFUSALS = "type:change.refused";
 export default async function ChangesPage() {
   const { services, viewer, reader } = await requireReviewer();
   const rows = await listProposals(services, reader);
-  const [open, ended] = [rows.filter(({ status }) => status === "open"), rows.filter(({ status }) => status !== "open")];
-  const refused = holdsRole(viewer, ROLES) && (await listView(services, readerOf(services, viewer.person), "events", { query: REFUSALS }, { limit: 5 }));
+  const [open, ended] = [
+    rows.filter(({ status }) => status === "open"),
+    rows.filter(({ status }) => status !== "open"),
+  ];
+  const refused =
+    holdsRole(viewer, ROLES) &&
+    (await listView(services, readerOf(services, viewer.person), "events", { query: REFUSALS }, { limit: 5 }));
 
   return (
     <>
-      <PageHeader name="Changes" title={open.length === 0 ? "No change waits for a signature." : `${counted(open.length, "change waits", "changes wait")} for signatures.`}>
+      <PageHeader
+        name="Changes"
+        title={
+          open.length === 0
+            ? "No change waits for a signature."
+            : `${counted(open.length, "change waits", "changes wait")} for signatures.`
+        }
+      >
         Agents and people propose changes to a policy, a list, a prompt or a skill. Only signatures apply one.
       </PageHeader>
       <Card title="Open" flush>

@@ -17,7 +17,10 @@ export default async function PoliciesPage() {
   const { governance } = services.gate;
   const inForce = (await listVersions(services, reader)).filter(({ isInForce }) => isInForce);
   const closed = isOn(governance, "consoleClosed");
-  const title = inForce.length === 0 ? "No system is governed yet." : `${counted(inForce.length, "system runs", "systems run")} under a policy.`;
+  const title =
+    inForce.length === 0
+      ? "No system is governed yet."
+      : `${counted(inForce.length, "system runs", "systems run")} under a policy.`;
 
   return (
     <>
@@ -42,7 +45,11 @@ export default async function PoliciesPage() {
         }
       >
         {maySee(viewer, ["admin"]) ? (
-          <ConsoleSwitch closed={closed} after={governance.settings.get("consoleClosed")?.index ?? null} keyring={await keyringOf(services, viewer.person)} />
+          <ConsoleSwitch
+            closed={closed}
+            after={governance.settings.get("consoleClosed")?.index ?? null}
+            keyring={await keyringOf(services, viewer.person)}
+          />
         ) : (
           <p className="text-muted">An admin of all systems can change this, with a signature.</p>
         )}

@@ -43,8 +43,16 @@ function sentenceOf({ proposed: { body }, outcome }: Review): string {
   return `${subject} widens what ${body.system} may do${how}.`;
 }
 
-async function WouldHaveHappened({ services, review: { proposed, base, outcome } }: { services: Services; review: Review }) {
-  return outcome && <Flips id={proposed.index} result={await recentWhatIf(services, proposed.index, base, outcome.after)} />;
+async function WouldHaveHappened({
+  services,
+  review: { proposed, base, outcome },
+}: {
+  services: Services;
+  review: Review;
+}) {
+  return (
+    outcome && <Flips id={proposed.index} result={await recentWhatIf(services, proposed.index, base, outcome.after)} />
+  );
 }
 
 export default async function ChangePage({ params, searchParams }: PageProps<"id">) {
@@ -54,12 +62,21 @@ export default async function ChangePage({ params, searchParams }: PageProps<"id
   const { proposed, status, summary, outcome, notRestored } = review;
   const { system, base, direction, evidence } = proposed.body;
   const revealed = Number(/^\d{1,15}$/.exec(textIn(await searchParams, "revealed"))?.[0] ?? 0);
-  const isShown = outcome !== undefined && (isShownTo(reader, system, outcome.level) || (await isRevealed(services, viewer.person, proposed.index, revealed)));
-  const [nameOf, cited] = await Promise.all([namesOf(services, []), rowsAt(await inquire(services, reader), "events", evidence)]);
+  const isShown =
+    outcome !== undefined &&
+    (isShownTo(reader, system, outcome.level) || (await isRevealed(services, viewer.person, proposed.index, revealed)));
+  const [nameOf, cited] = await Promise.all([
+    namesOf(services, []),
+    rowsAt(await inquire(services, reader), "events", evidence),
+  ]);
 
   return (
     <>
-      <PageHeader parent={{ href: "/changes", name: "Changes" }} name={`Change ${proposed.index}`} title={sentenceOf(review)}>
+      <PageHeader
+        parent={{ href: "/changes", name: "Changes" }}
+        name={`Change ${proposed.index}`}
+        title={sentenceOf(review)}
+      >
         <span className="flex flex-wrap items-center gap-x-2 gap-y-1">
           <StatusBadge status={status} />
           <DirectionBadge direction={direction} />
@@ -89,20 +106,45 @@ export default async function ChangePage({ params, searchParams }: PageProps<"id
       )}
       <div className="grid items-start gap-5 lg:grid-cols-[minmax(0,1fr)_22rem]">
         <div className="flex min-w-0 flex-col gap-5">
-          <Card title="The diff" description={summary && <>In the proposer's words: <Untrusted>{summary}</Untrusted></>} flush>
+          <Card
+            title="The diff"
+            description={
+              summary && (
+                <>
+                  In the proposer's words: <Untrusted>{summary}</Untrusted>
+                </>
+              )
+            }
+            flush
+          >
             {outcome && isShown && <DiffView diff={outcome.diff} />}
-            {!outcome && <Empty title="The diff cannot be shown">It has been erased, or a file that it changes has.</Empty>}
+            {!outcome && (
+              <Empty title="The diff cannot be shown">It has been erased, or a file that it changes has.</Empty>
+            )}
             {outcome && !isShown && (
               <ActionForm action={revealChangeAction} className="flex flex-col gap-3 p-4">
-                <p>It changes {listed(outcome.paths)}, which is {outcome.level} and above your clearance. Showing it is recorded.</p>
+                <p>
+                  It changes {listed(outcome.paths)}, which is {outcome.level} and above your clearance. Showing it is
+                  recorded.
+                </p>
                 <input type="hidden" name="id" value={proposed.index} />
                 <SubmitButton>Show the diff</SubmitButton>
               </ActionForm>
             )}
           </Card>
           {outcome && (
-            <Card title="What would have happened" description="Past calls, decided again as if this had been in force." flush>
-              <Suspense fallback={<div className="px-4"><Loading what="Replaying past calls" /></div>}>
+            <Card
+              title="What would have happened"
+              description="Past calls, decided again as if this had been in force."
+              flush
+            >
+              <Suspense
+                fallback={
+                  <div className="px-4">
+                    <Loading what="Replaying past calls" />
+                  </div>
+                }
+              >
                 <WouldHaveHappened services={services} review={review} />
               </Suspense>
             </Card>

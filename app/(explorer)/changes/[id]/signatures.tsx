@@ -25,8 +25,12 @@ interface SignaturesProps {
 export async function Signatures({ services, person, review, nameOf, hasSeenDiff }: SignaturesProps) {
   const { proposed, signatures, requirements, applied, status } = review;
   const { governance } = services.gate;
-  const [toApprove, toReject] = (["approve", "reject"] as const).map((decision) => signerFault(governance, review, person, decision, nowOf(services)));
-  const reasons = await services.log.content(signatures.map(({ index, body }) => ({ at: index, commitment: body.reason })));
+  const [toApprove, toReject] = (["approve", "reject"] as const).map((decision) =>
+    signerFault(governance, review, person, decision, nowOf(services)),
+  );
+  const reasons = await services.log.content(
+    signatures.map(({ index, body }) => ({ at: index, commitment: body.reason })),
+  );
   const needed = listed(requirements.map(({ who, signed }) => (status === "open" ? `${who} (${signed} so far)` : who)));
   const exclusion = proposed.body.direction === "widens" ? " Its proposer does not count." : "";
 
@@ -40,9 +44,12 @@ export async function Signatures({ services, person, review, nameOf, hasSeenDiff
               <Link href={`/events/${index}`} className="link">
                 {body.decision === "approve" ? "signed" : "rejected it"}
               </Link>{" "}
-              at <Time value={time} /> {governance.signingKeys.get(body.key)?.enrolled.body.kind === "browser" && <BrowserKeyBadge />}
+              at <Time value={time} />{" "}
+              {governance.signingKeys.get(body.key)?.enrolled.body.kind === "browser" && <BrowserKeyBadge />}
             </p>
-            <Untrusted className="text-muted">{String(reasons.get(body.reason)?.content ?? "The reason has been erased.")}</Untrusted>
+            <Untrusted className="text-muted">
+              {String(reasons.get(body.reason)?.content ?? "The reason has been erased.")}
+            </Untrusted>
           </div>
         ))}
         {applied && (

@@ -24,15 +24,20 @@ export async function generateMetadata({ params }: PageProps<"system">) {
 export default async function SystemPolicyPage({ params, searchParams }: PageProps<"system">) {
   const { services, reader } = await requireReader();
   const [{ system }, asked] = [await params, textIn(await searchParams, "version")];
-  const snapshot = await orRefusal(async () => treeForReader(services, reader, system, asked === "" ? undefined : wholeNumberOf(asked, "A version")));
+  const snapshot = await orRefusal(async () =>
+    treeForReader(services, reader, system, asked === "" ? undefined : wholeNumberOf(asked, "A version")),
+  );
   if (isRefusal(snapshot)) notFound();
   const { tree, files, hidden, erased } = snapshot;
   const versions = (await listVersions(services, reader)).filter((row) => row.system === system);
   const place = versions.findIndex(({ version }) => version === tree.index);
   const [isInForce, successor] = [place === 0, versions[place - 1]];
-  const appliers = listed(versions[place]?.appliers.map(({ kind, name }) => (kind === "console" ? "the console, unsigned" : name)) ?? []);
+  const appliers = listed(
+    versions[place]?.appliers.map(({ kind, name }) => (kind === "console" ? "the console, unsigned" : name)) ?? [],
+  );
   const edit = (path: string) =>
-    isInForce && path !== BASE_PROMPT_PATH && (
+    isInForce &&
+    path !== BASE_PROMPT_PATH && (
       <ButtonLink size="small" href={`/policies/${system}/edit?${new URLSearchParams({ path })}`}>
         Edit <span className="sr-only">{path}</span>
       </ButtonLink>
@@ -40,9 +45,19 @@ export default async function SystemPolicyPage({ params, searchParams }: PagePro
 
   return (
     <>
-      <PageHeader parent={{ href: "/policies", name: "Policies" }} name={system} title={`Version ${tree.index} ${isInForce ? "is" : "was"} in force, put there by ${appliers}.`}>
+      <PageHeader
+        parent={{ href: "/policies", name: "Policies" }}
+        name={system}
+        title={`Version ${tree.index} ${isInForce ? "is" : "was"} in force, put there by ${appliers}.`}
+      >
         From <Time value={tree.time} />
-        {successor && <> until <Time value={successor.time} /></>}.
+        {successor && (
+          <>
+            {" "}
+            until <Time value={successor.time} />
+          </>
+        )}
+        .
       </PageHeader>
       {!isInForce && (
         <Card title="Roll back to this version" description="It is proposed, and then signed like any other change.">
@@ -55,19 +70,29 @@ export default async function SystemPolicyPage({ params, searchParams }: PagePro
           </ActionForm>
         </Card>
       )}
-      <Card title={POLICY_PATH} description="Beside each rule, the calls that it had a part in under this text." actions={edit(POLICY_PATH)} flush>
-        <PolicyText text={files.get(POLICY_PATH) ?? ""} uses={await ruleUses(services, reader, system, tree.body.policy)} />
+      <Card
+        title={POLICY_PATH}
+        description="Beside each rule, the calls that it had a part in under this text."
+        actions={edit(POLICY_PATH)}
+        flush
+      >
+        <PolicyText
+          text={files.get(POLICY_PATH) ?? ""}
+          uses={await ruleUses(services, reader, system, tree.body.policy)}
+        />
       </Card>
       <Card title="Lists, prompts, skills and agents" flush>
         <ul className="divide-y text-[13px]">
-          {[...files].filter(([path]) => path !== POLICY_PATH).map(([path, text]) => (
-            <li key={path} className="grid grid-cols-[minmax(0,1fr)_auto] items-baseline gap-3 px-4 py-2">
-              <Disclosure summary={path}>
-                <UntrustedBlock>{text}</UntrustedBlock>
-              </Disclosure>
-              {edit(path)}
-            </li>
-          ))}
+          {[...files]
+            .filter(([path]) => path !== POLICY_PATH)
+            .map(([path, text]) => (
+              <li key={path} className="grid grid-cols-[minmax(0,1fr)_auto] items-baseline gap-3 px-4 py-2">
+                <Disclosure summary={path}>
+                  <UntrustedBlock>{text}</UntrustedBlock>
+                </Disclosure>
+                {edit(path)}
+              </li>
+            ))}
           {[...hidden, ...erased].map((path) => (
             <li key={path} className="px-4 py-2 text-muted">
               {path}: {hidden.includes(path) ? "above your clearance" : "erased"}
@@ -76,7 +101,13 @@ export default async function SystemPolicyPage({ params, searchParams }: PagePro
           {isInForce && (
             <li className="px-4 py-3">
               <form action={`/policies/${system}/edit`} className="flex flex-wrap items-end gap-2">
-                <TextField label="A new file" name="path" placeholder="skills/triage.md" required className="grow basis-48" />
+                <TextField
+                  label="A new file"
+                  name="path"
+                  placeholder="skills/triage.md"
+                  required
+                  className="grow basis-48"
+                />
                 <Button type="submit">Write it</Button>
               </form>
             </li>

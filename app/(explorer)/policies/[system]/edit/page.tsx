@@ -27,7 +27,15 @@ export default async function EditPage({ params, searchParams }: PageProps<"syst
 
   return (
     <>
-      <PageHeader parent={{ href: `/policies/${system}`, name: system }} name="Propose a change" title={<>Edit <Untrusted>{path}</Untrusted>. Nothing changes until people sign it.</>}>
+      <PageHeader
+        parent={{ href: `/policies/${system}`, name: system }}
+        name="Propose a change"
+        title={
+          <>
+            Edit <Untrusted>{path}</Untrusted>. Nothing changes until people sign it.
+          </>
+        }
+      >
         Against version {tree.index}. An empty text deletes the file.
       </PageHeader>
       <Card>
@@ -45,7 +53,18 @@ export default async function EditPage({ params, searchParams }: PageProps<"syst
           {blocks.rows.length > 0 && (
             <FieldGroup legend="Or cite recent blocks">
               {blocks.rows.map(({ index, tool, time, sentence }) => (
-                <Checkbox key={index} name="evidence" value={index} className="basis-full" hint={sentence} label={<>Event {index}, <Untrusted>{tool ?? "an undeclared tool"}</Untrusted>, <Time value={time} /></>} />
+                <Checkbox
+                  key={index}
+                  name="evidence"
+                  value={index}
+                  className="basis-full"
+                  hint={sentence}
+                  label={
+                    <>
+                      Event {index}, <Untrusted>{tool ?? "an undeclared tool"}</Untrusted>, <Time value={time} />
+                    </>
+                  }
+                />
               ))}
             </FieldGroup>
           )}

@@ -1,0 +1,65 @@
+import { expect, test } from "vitest";
+import { DryGate } from "../../gate-worker/catalog/dry-gate.ts";
+import { parsePolicy } from "../policy/parse.ts";
+import { effectOf } from "./effect.ts";
+
+const POLICY = `
+source prompt: trusted internal
+source web: untrusted confidential
+list payees: trusted internal { iban: IBAN }
+list banned: trusted internal { to: Email }
+tool pay(iban: IBAN critical, amount: Amount) up to internal
+tool mail(to: Email, body?: Text) up to internal
+tool note(text: Text)
+allow payees.iban ~> pay.iban when amount <= 100.00 EUR
+endorse pay.iban as one of payees.iban
+allow any -> pay.amount
+deny web -> pay.amount
+approve pay.* by 2 of treasury within 4h
+allow any -> mail.to when not to one of banned.to
+approve mail.* by 1 of legal within 4h
+limit 64 bits per run
+`;
+
+function effect(from, to, lists = []) {
+  expect(POLICY).toContain(from);
+  const { governance } = new DryGate(POLICY);
+  const { direction, quorums } = effectOf(
+    governance,
+    { system: "dry", base: governance.index, lists },
+    parsePolicy(POLICY.replace(from, to)),
+  );
+  return [direction, ...quorums.map(({ quorum, group }) => `${quorum} of ${group}`)].join(", ");
+}
+
+const [TREASURY, LEGAL, ALL] = ["widens, 2 of treasury", "widens, 1 of legal", "widens, 1 of legal, 2 of treasury"];
+
+test.each([
+  ["allow any -> pay.amount", "# Moved.\n\nallow   any  ->  pay.amount", "neutral"],
+  ["100.00 EUR", "50.00 EUR", "narrows"],
+  ["100.00 EUR", "100.01 EUR", TREASURY],
+  ["100.00 EUR", "50.00 USD", TREASURY],
+  [" when amount <= 100.00 EUR", "", TREASURY],
+  ["allow payees.iban ~> pay.iban when amount <= 100.00 EUR", "", TREASURY],
+  ["allow any -> pay.amount", "", "narrows"],
+  ["allow any -> pay.amount", "allow prompt -> pay.amount", "narrows"],
+  ["deny web -> pay.amount", "", TREASURY],
+  ["IBAN critical", "IBAN", TREASURY],
+  ["body?: Text)", "body?: Text critical)", "narrows"],
+  ["body?: Text) up to internal", "body?: Text) up to secret", LEGAL],
+  ["mail(to: Email,", "mail(to?: Email,", LEGAL],
+  ["by 2 of treasury", "by 1 of treasury", TREASURY],
+  ["tool note(text: Text)", "tool note(text: Text)\nallow any -> note.text", "widens"],
+  ["tool note(text: Text)", "", "narrows"],
+  ["tool note(text: Text)", "tool note(text: Text) lookup returns trusted public", ALL],
+  ["web: untrusted confidential", "web: trusted confidential", ALL],
+  ["web: untrusted confidential", "web: untrusted public", ALL],
+  ["web: untrusted confidential", "web: untrusted secret", "narrows"],
+  ["64 bits", "65 bits", ALL],
+])("%j to %j %s", (from, to, expected) => expect(effect(from, to)).toBe(expected));
+
+test("a row widens the tools that use its list, and so does taking one from a list that keeps values out", () => {
+  expect(effect("", "", [{ name: "payees", adds: 1, removes: 0 }])).toBe(TREASURY);
+  expect(effect("", "", [{ name: "payees", adds: 0, removes: 1 }])).toBe("narrows");
+  expect(effect("", "", [{ name: "banned", adds: 0, removes: 1 }])).toBe(LEGAL);
+});
