@@ -1,7 +1,7 @@
 "use client";
 
 import { usePathname, useRouter, useSearchParams } from "next/navigation";
-import { createContext, type ReactNode, use, useTransition } from "react";
+import { createContext, type ReactNode, startTransition, use, useOptimistic, useTransition } from "react";
 import { ProgressBar } from "../ui/link.tsx";
 
 /** A parameter that is null or empty is removed. */
@@ -26,20 +26,27 @@ const AddressContext = createContext<Address | null>(null);
 export function AddressProvider({ children }: { children: ReactNode }) {
   const router = useRouter();
   const path = usePathname();
-  const parameters = useSearchParams();
-  const [isPending, startTransition] = useTransition();
+  // The router takes a moment to follow the address, and the next key may come sooner than that.
+  const [search, expectSearch] = useOptimistic(useSearchParams().toString());
+  const parameters = new URLSearchParams(search);
+  const [isPending, startNavigation] = useTransition();
 
-  function hrefWith(changes: Changes): string {
-    const changed = new URLSearchParams(parameters);
+  function searchWith(changes: Changes): string {
+    const changed = new URLSearchParams(search);
     for (const [name, value] of Object.entries(changes)) {
       if (value === null || value === "") changed.delete(name);
       else changed.set(name, String(value));
     }
-    return changed.size > 0 ? `${path}?${changed}` : path;
+    return changed.toString();
   }
-  const go = (changes: Changes) => startTransition(() => router.push(hrefWith(changes), { scroll: false }));
+  const hrefWith = (changes: Changes) => [path, searchWith(changes)].filter(Boolean).join("?");
+  const go = (changes: Changes) => startNavigation(() => router.push(hrefWith(changes), { scroll: false }));
   const ask = (query: string) => go({ ...FIRST_PAGE, seed: null, size: null, q: query.trim() });
-  const note = (changes: Changes) => window.history.replaceState(null, "", hrefWith(changes));
+  const note = (changes: Changes) =>
+    startTransition(() => {
+      expectSearch(searchWith(changes));
+      window.history.replaceState(null, "", hrefWith(changes));
+    });
 
   return (
     <AddressContext value={{ parameters, isPending, hrefWith, go, ask, note }}>

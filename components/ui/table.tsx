@@ -6,7 +6,7 @@ export function Table({ label, head, children }: { label: string; head: ReactNod
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard.
     <section aria-label={label} tabIndex={0} className="-outline-offset-2 relative overflow-x-auto">
-      <table className="w-full text-[13px]">
+      <table aria-label={label} className="w-full text-[13px]">
         <thead>
           <tr>{head}</tr>
         </thead>
