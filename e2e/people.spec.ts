@@ -42,6 +42,7 @@ test("from an empty folder to a stopped system, by the pages alone", async ({
     await page.getByLabel("Last day").fill("2999-12-31");
     await press(page, "Create invite");
     const link = await page.getByTestId("secret").innerText();
+    await expect(row("Whoever has the link").filter({ hasText: "Operator" })).toBeVisible();
     await looksRight(page, "settings-people");
     await page.goto(link);
     await expect(page.getByRole("heading")).toHaveText("You made this link.");
@@ -60,6 +61,7 @@ test("from an empty folder to a stopped system, by the pages alone", async ({
     await page.getByLabel("gate:payables").check();
     await press(page, "Create key");
     key = await page.getByTestId("secret").innerText();
+    await expect(row("Payables agent")).toContainText("gate:payables");
     await looksRight(page, "settings-keys");
   });
 

@@ -51,10 +51,11 @@ test("passkeys sign in, vouch for each other, and can be lost", async ({
   await test.step("a second one waits until the device with the first has signed", async () => {
     await signInByLink(phone);
     await createPasskey(phone);
-    await waitingCode(phone);
+    await expect(phone.getByText("You made it in this browser")).toBeVisible();
     await expect(headline(phone)).toContainText("with 1 signing key");
     await visit(laptop, settings);
     expect(await waitingCode(laptop)).toBe(await waitingCode(phone));
+    await expect(laptop.getByText("It was not made in this browser")).toBeVisible();
     await expectFitsPhone(laptop, "settings-waiting-key");
     await expectAccessible(laptop);
     await press(laptop, "Vouch with an earlier key");

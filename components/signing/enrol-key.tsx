@@ -6,6 +6,7 @@ import { Refusal } from "../../flow/refusal.ts";
 import type { Keyring } from "../../gate-worker/people/keyring.ts";
 import { Button } from "../ui/button.tsx";
 import { createBrowserKey } from "./browser-key.ts";
+import { rememberMadeHere } from "./made-here.ts";
 import { createPasskey } from "./passkey.ts";
 import { useCeremony } from "./use-ceremony.tsx";
 import { WaitingKey } from "./waiting-key.tsx";
@@ -19,7 +20,9 @@ export function EnrolKey({ keyring, passkeyOnly }: { keyring: Keyring; passkeyOn
       if (location.origin !== keyring.origin) {
         throw new Refusal("invalid", `Keys are bound to ${keyring.origin}. Open this page there.`);
       }
-      return offerKeyAction(await create(keyring));
+      const key = await create(keyring);
+      rememberMadeHere(key.publicKey);
+      return offerKeyAction(key);
     });
 
   if (keyring.waiting) return <WaitingKey waiting={keyring.waiting} keyring={keyring} />;

@@ -6,24 +6,26 @@ import type { Keyring } from "../../gate-worker/people/keyring.ts";
 import { Button } from "../ui/button.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { keyCode } from "./key-code.ts";
+import { useMadeHere } from "./made-here.ts";
 import { sign } from "./sign.ts";
 import { useCeremony } from "./use-ceremony.tsx";
 
-function advice(isOwn: boolean, canSign: boolean): string {
-  if (!isOwn) {
-    const check = "Call them, and have them read out the code on their own screen. If it differs, discard the key.";
-    return canSign ? check : `${check} To vouch for it, you need a signing key of your own first.`;
-  }
-  return canSign
-    ? "Vouch for it with an earlier key, here or on the device that holds one, or read this code to an admin. If this is not the code that you were shown when you made the key, discard it."
-    : "None of your earlier keys can vouch for it. Read this code to an admin, who finds the key under People.";
-}
+const ADVICE = {
+  admin: "Call them, and have them read out the code on their own screen. If it differs, discard the key.",
+  keylessAdmin: "To vouch for it, you need a signing key of your own first.",
+  madeHere:
+    "You made it in this browser. Vouch for it with an earlier key, here or on the device that holds one. If you have none, read this code to an admin.",
+  madeElsewhere:
+    "It was not made in this browser. Vouch for it only if your other device shows the same code. If you made no key, discard it and end all logins.",
+};
 
 /** A new key, before its owner or an admin, whose keyring this is. */
 export function WaitingKey({ waiting, keyring }: { waiting: Enrolment; keyring: Keyring }) {
   const { perform, isPending, outcome } = useCeremony();
   const isOwn = waiting.person === keyring.person;
   const canSign = keyring.keys.length > 0;
+  const ownAdvice = useMadeHere(waiting.publicKey) ? ADVICE.madeHere : ADVICE.madeElsewhere;
+  const adminAdvice = canSign ? ADVICE.admin : ADVICE.keylessAdmin;
   const vouch = async () =>
     vouchAction(waiting.person, await sign(enrolmentChallenge(keyring.log, waiting), keyring.keys));
 
@@ -34,7 +36,7 @@ export function WaitingKey({ waiting, keyring }: { waiting: Enrolment; keyring: 
         title={`A new ${waiting.kind === "passkey" ? "passkey" : "browser key"} is waiting for a signature`}
       >
         <code className="my-1.5 block font-semibold text-base tracking-wider">{keyCode(waiting.publicKey)}</code>
-        <p className="max-w-2xl">{advice(isOwn, canSign)}</p>
+        <p className="max-w-2xl">{isOwn ? ownAdvice : adminAdvice}</p>
         <div className="mt-3 flex flex-wrap gap-2">
           {canSign && (
             <Button variant="primary" disabled={isPending} onClick={() => perform(vouch)}>

@@ -7,7 +7,7 @@ import { requireEnrollable } from "../../flow/governance/permit-signing-keys.ts"
 import { Refusal } from "../../flow/refusal.ts";
 import type { Recorder } from "../gate/recorder.ts";
 import type { Services } from "../services.ts";
-import type { Login } from "../sign-in/login.ts";
+import { type Login, stands } from "../sign-in/login.ts";
 import { sealedStore } from "../sign-in/sealed-store.ts";
 import { enrolSigningKey } from "./signing-keys.ts";
 
@@ -47,13 +47,16 @@ export async function offerKey(services: Services, login: Login, offered: NewKey
     return actor && recorder.append("signing-key.enrolled", actor, enrolment);
   });
   if (enrolled) return "enrolled";
-  await sealedStore(services).set(waitingName(login.person), JSON.stringify(enrolment), WAITING_SECONDS);
+  await sealedStore(services).set(waitingName(login.person), JSON.stringify({ login, enrolment }), WAITING_SECONDS);
   return "waiting";
 }
 
+/** It goes with the login that offered it, so ending a stolen login takes its key away too. */
 export async function waitingKeyOf(services: Services, person: string): Promise<Enrolment | undefined> {
   const stored = await sealedStore(services).get(waitingName(person));
-  return stored === null ? undefined : JSON.parse(stored);
+  if (stored === null) return undefined;
+  const { login, enrolment }: { login: Login; enrolment: Enrolment } = JSON.parse(stored);
+  return stands(services.gate.governance, login) ? enrolment : undefined;
 }
 
 export const discardWaitingKey = (services: Services, person: string) =>

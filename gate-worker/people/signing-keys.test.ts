@@ -5,6 +5,7 @@ import { USER_PRESENT } from "../../flow/signing/assertion.ts";
 import { testDeployment } from "../services.testing.ts";
 import { stands } from "../sign-in/login.ts";
 import { acceptInvite } from "./accept.ts";
+import { signOutEverywhere } from "./grants.ts";
 import { invite } from "./invite.ts";
 import { offerKey, vouchForKey, waitingKeyOf } from "./offer-key.ts";
 import { firstKey, newKey, newPerson, vouch } from "./people.testing.ts";
@@ -74,6 +75,13 @@ describe("a second key", () => {
     for (const wrong of [otherLog, otherKey, otherPerson])
       await expect(enrol(person, wrong)).rejects.toThrow("something else");
     await expect(enrol(person, vouch(services, first, second, USER_PRESENT))).rejects.toThrow("did not verify you");
+  });
+
+  test("stops waiting when the login that offered it is ended", async () => {
+    await offer(login(), second);
+    expect(await waitingKeyOf(services, person)).toEqual(second);
+    await signOutEverywhere(services, person, person);
+    expect(await waitingKeyOf(services, person)).toBeUndefined();
   });
 
   test("waits for its vouch, which fails if another key has taken its place", async () => {
