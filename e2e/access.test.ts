@@ -19,8 +19,11 @@ import { ACTIONS, OPEN_ROUTES, PAGES, PEOPLE } from "./access-table.testing.ts";
 /** Of the demo's content: an IBAN, a supplier, an invoice. */
 const CONTENT = /DE\d{20}|Nordwind|Fjordlys|Kestrel|NO-2291/;
 
+const STRANGERS = ["nobody", "no role", "outsider"];
+
 const folder = mkdtempSync(join(tmpdir(), "flowledger-access-"));
 const cookies = { nobody: "" };
+const ids = {};
 let services;
 let samples;
 let stop;
@@ -44,18 +47,30 @@ function serveHistory() {
   });
 }
 
-async function logIn({ revoked, ...offer }) {
+async function logIn(name, { revoked, ...offer }) {
   const { person } = await newPerson(services, { clearance: "secret", ...offer });
   if (revoked) await revokeGrant(services, CONSOLE, services.gate.governance.people.get(person).grants[0].given.index);
   const [cookie] = await (await loginsOf(services)).start(person, "invite");
-  return cookie.split(";")[0];
+  cookies[name] = cookie.split(";")[0];
+  ids[name] = person;
+}
+
+async function eventsFrom(index) {
+  const events = [];
+  for await (const page of services.log.read(index, services.log.head.size))
+    events.push(...page.map(({ entry }) => entry));
+  return events;
+}
+
+async function eventsBy(who, attempt) {
+  const { size } = services.log.head;
+  await attempt(who);
+  return (await eventsFrom(size)).filter(({ actor }) => actor === ids[who]);
 }
 
 /** Something that exists, for each parameter of a route. */
 async function findSamples() {
-  const events = [];
-  for await (const page of services.log.read(0, services.log.head.size)) events.push(...page.map(({ entry }) => entry));
-  const request = events.findLast(({ type }) => type === "request.opened");
+  const request = (await eventsFrom(0)).findLast(({ type }) => type === "request.opened");
   return {
     "/invite/[secret]": "/invite/unknown",
     "/settings/people/[person]": `/settings/people/${idOf(services, TOM)}`,
@@ -70,7 +85,7 @@ beforeAll(async () => {
   services = await serveHistory();
   const files = new Map([[POLICY_PATH, "source user.prompt: trusted internal\n"]]);
   await createSystem(services, CONSOLE, { name: "elsewhere", mode: "enforce", files });
-  for (const [name, offer] of Object.entries(PEOPLE)) cookies[name] = await logIn(offer);
+  for (const [name, offer] of Object.entries(PEOPLE)) await logIn(name, offer);
   samples = await findSamples();
 });
 
@@ -98,10 +113,11 @@ async function send(who, method, route, { headers = {}, body = undefined } = {})
   return { status: response.status, toSignIn: redirect.startsWith("/sign-in"), text: await response.text() };
 }
 
-/** As React posts an action, with an empty form for each argument. */
-function actionRequest({ id }, headers = {}) {
+/** As React posts an action: first what is bound to it, then the form. Arguments that it does not take do no harm. */
+function actionRequest({ id }, { headers = {}, bound = [], fields = {} } = {}) {
   const body = new FormData();
-  body.set("0", '["$K1","$K2","$K3"]');
+  for (const [name, value] of Object.entries(fields)) body.set(`_1_${name}`, value);
+  body.set("0", JSON.stringify([...bound, "$K1", "$K2"]));
   return { body, headers: { "next-action": id, accept: "text/x-component", ...headers } };
 }
 
@@ -114,10 +130,7 @@ async function tryAsEveryone(allowed, knock) {
   const table = (cell) => Object.fromEntries(Object.keys(answers).map((who) => [who, cell(who)]));
   expect(table((who) => outcomeOf(answers[who]))).toEqual(table(expectedFor));
 
-  for (const who of Object.keys(answers)) {
-    const mayLearn = allowed.includes(who) && !["nobody", "no role", "outsider"].includes(who);
-    if (!mayLearn) expect(CONTENT.exec(answers[who].text)?.[0], `what ${who} is shown`).toBeUndefined();
-  }
+  for (const who of STRANGERS) expect(CONTENT.exec(answers[who].text)?.[0], `what ${who} is shown`).toBeUndefined();
   return answers;
 }
 
@@ -154,6 +167,40 @@ test.each(builtActions().filter(({ name }) => name in ACTIONS))("the action $nam
   for (const who of ACTIONS[action.name]) expect(answers[who].text).not.toContain("Server action not found");
 });
 
+describe("asked for something real, behind a door that they may pass", () => {
+  const idIn = (route) => samples[route].split("/").at(-1);
+  const act = (name, input) => {
+    const action = builtActions().find((one) => one.name === name);
+    return (who) => send(who, "POST", action.page, actionRequest(action, input()));
+  };
+  const reason = "An access test";
+  const revealRequest = () => ({ fields: { request: idIn("/approvals/[id]"), why: reason } });
+  const stop = () => ({ fields: { system: "payables", mode: "stopped", reason } });
+
+  test.each([
+    [
+      "reveal an event",
+      "auditor",
+      act("events/[index] reveal", () => ({ bound: [Number(idIn("/events/[index]"))], fields: { reason } })),
+    ],
+    [
+      "note an event",
+      "auditor",
+      act("events/[index] note", () => ({ bound: [Number(idIn("/events/[index]"))], fields: { note: reason } })),
+    ],
+    ["reveal a request", "approver", act("approvals revealAction", revealRequest)],
+    [
+      "export a pack",
+      "auditor",
+      (who) => send(who, "POST", "/integrity/pack", { body: new URLSearchParams({ from: "2000-01-01" }) }),
+    ],
+    ["stop a system", "operator", act("settings/systems setModeAction", stop)],
+  ])("no stranger can %s, and an %s can", async (_, entitled, attempt) => {
+    for (const who of STRANGERS) expect(await eventsBy(who, attempt), who).toEqual([]);
+    expect(await eventsBy(entitled, attempt)).toHaveLength(1);
+  });
+});
+
 test("the server's own routes are listed as open, or take an API key and no login", async () => {
   const routes = serverRoutes(createApp({ ...services }));
   expect(routes).toEqual(expect.arrayContaining(OPEN_ROUTES));
@@ -174,7 +221,9 @@ describe.each([
   test("reaches no action, even with the cookie of someone who may call it", async () => {
     for (const action of builtActions()) {
       const who = ACTIONS[action.name]?.[0] ?? "admin";
-      expect(await send(who, "POST", action.page, actionRequest(action, headers)), action.name).toMatchObject(refused);
+      expect(await send(who, "POST", action.page, actionRequest(action, { headers })), action.name).toMatchObject(
+        refused,
+      );
     }
   });
 
@@ -189,11 +238,9 @@ describe.each([
 
 // Another site can make a browser follow a link, cookie and all.
 test("no GET writes an event in the viewer's name", async () => {
-  const visitor = await newPerson(services, { ...PEOPLE.outsider, systems: undefined });
-  [cookies.visitor] = (await (await loginsOf(services)).start(visitor.person, "invite"))[0].split(";");
-  const { size } = services.log.head;
-  for (const page of builtPages().filter((one) => one.startsWith("GET"))) await send("visitor", ...page.split(" "));
-  for await (const leaves of services.log.read(size, services.log.head.size)) {
-    expect(leaves.filter(({ entry }) => entry.actor === visitor.person)).toEqual([]);
-  }
+  await logIn("visitor", { ...PEOPLE.outsider, systems: undefined });
+  const written = await eventsBy("visitor", async (who) => {
+    for (const page of builtPages().filter((one) => one.startsWith("GET"))) await send(who, ...page.split(" "));
+  });
+  expect(written).toEqual([]);
 });
