@@ -66,10 +66,10 @@ describe("an RFC 3161 anchor", () => {
   });
 
   it("refuses a certificate under the trusted root that is not for time-stamping", async () => {
+    authority.openssl("x509 -req -in tsa.csr -CA root.pem -CAkey root.key -out plain.pem");
     const response = pki.TimeStampResp.fromBER(await authority.reply(formatTimestampRequest(nodeSha256, DATA, 1n)));
     const info = new pki.SignedData({ schema: response.timeStampToken.content }).encapContentInfo.eContent.getValue();
     writeFileSync(join(authority.folder, "info.der"), Buffer.from(info));
-    authority.openssl("x509 -req -in tsa.csr -CA root.pem -CAkey root.key -out plain.pem");
     const signed = authority.openssl(
       `cms -sign -binary -nodetach -in info.der -econtent_type ${pki.id_eContentType_TSTInfo} -signer plain.pem -inkey tsa.key -outform DER`,
     );
