@@ -79,7 +79,11 @@ export async function verifyReceipt(
   }
 }
 
-async function verifyUnderAnyRoot(receipt: SigstoreReceipt, trust: Trust, check: SigstoreCheck | undefined): Promise<Attestation> {
+async function verifyUnderAnyRoot(
+  receipt: SigstoreReceipt,
+  trust: Trust,
+  check: SigstoreCheck | undefined,
+): Promise<Attestation> {
   if (trust.anchorKeys.length > 0 && !trust.anchorKeys.includes(receipt.key)) {
     throw new LedgerError("bad-signature", "The Sigstore entry was made with an anchor key that is not trusted.");
   }
