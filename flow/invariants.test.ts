@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { Checker } from "../evidence/checker/checker.ts";
 import { agentUnder, replayOf } from "./agent.testing.ts";
 import { faultOf } from "./events/event.ts";
 import { join, LABELS, NEUTRAL } from "./label.ts";
@@ -184,12 +185,14 @@ test("a -> b is false for a value that was in the run but never read, and true o
   fc.assert(property, SEEDED);
 });
 
-test("whatever the gate writes is well formed, and replays without a divergence", () => {
+test("whatever the gate writes is well formed, satisfies the second checker, and replays without a divergence", () => {
   const property = fc.property(steps, fc.constantFrom("enforce", "observe"), (script, mode) => {
     const agent = agentUnder(POLICY, { mode });
     const gate = play(agent, script);
     const vault = agent.session.evidence(agent.run, "run.closed");
+    const checker = new Checker();
     expect(gate.events.flatMap((event) => faultOf(event) ?? [])).toEqual([]);
+    expect([...gate.events.flatMap((event) => checker.step(event)), ...checker.finish()]).toEqual([]);
     expect(replayOf(gate, gate.events, { content: vault.content, lists: vault.lists })).toMatchObject({
       divergences: [],
       missing: undefined,
