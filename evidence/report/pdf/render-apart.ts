@@ -7,7 +7,7 @@ import type { Report } from "../report.ts";
 const MAX_PDF_BYTES = 64 * 2 ** 20;
 
 /** Left alone, the heap grows to several times what the layout needs. */
-const HEAP_MEGABYTES = 160;
+const SMALL_HEAP = "--optimize-for-size";
 
 const isSource = import.meta.url.endsWith(".ts");
 
@@ -15,7 +15,7 @@ const isSource = import.meta.url.endsWith(".ts");
 export async function renderApart(report: Report, signal?: AbortSignal): Promise<Uint8Array> {
   const script = fileURLToPath(new URL(`render-process.${isSource ? "ts" : "js"}`, import.meta.url));
   const loader = isSource ? ["--import", pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href] : [];
-  const flags = [`--max-old-space-size=${HEAP_MEGABYTES}`, ...loader];
+  const flags = [SMALL_HEAP, ...loader];
   const options = { encoding: "buffer", maxBuffer: MAX_PDF_BYTES, signal } as const;
   const rendering = promisify(execFile)(process.execPath, [...flags, script], options);
   // If the process ends early, its exit status says why.

@@ -1,6 +1,6 @@
 import { Document, renderToBuffer } from "@react-pdf/renderer";
 import type { Report } from "../report.ts";
-import { describePeriod } from "../text/wording.ts";
+import { describePeriod, shortened } from "../text/wording.ts";
 import { Annex, CheckingPage } from "./closing-pages.tsx";
 import { FirstPage } from "./first-page.tsx";
 import { loadPrintable } from "./fonts.ts";
@@ -11,6 +11,9 @@ import { ClausePages, SystemPages } from "./system-pages.tsx";
 import { UsePages } from "./use-pages.tsx";
 
 const SECTIONS = [SystemPages, ClausePages, UsePages, OversightPages, GapPages, CheckingPage, Annex];
+
+/** A row cannot be split across pages, and may hold a reason for each of several signers. */
+const LONGEST_REASON = 400;
 
 function ReportDocument({ report }: { readonly report: Report }) {
   const title = `${report.subject.system}: ${describePeriod(report.subject)}`;
@@ -40,5 +43,9 @@ export async function renderPdf(report: Report): Promise<Uint8Array> {
   const safe: Report = JSON.parse(JSON.stringify(report), (_, value) =>
     typeof value === "string" ? printable(value) : value,
   );
+  for (const [event, reason] of Object.entries(safe.words.reasons)) {
+    if (reason && reason.length > LONGEST_REASON)
+      safe.words.reasons[event] = `${shortened(reason, LONGEST_REASON)} (in full in the tables)`;
+  }
   return renderToBuffer(<ReportDocument report={safe} />);
 }

@@ -1,7 +1,7 @@
 import type { ProfileText, RiskClass } from "../../../flow/events/compliance.ts";
 import { ERASED } from "../names.ts";
 import type { FullReport } from "../report.ts";
-import { RISK_CLASS_NAMES } from "./wording.ts";
+import { RISK_CLASS_NAMES, shortened } from "./wording.ts";
 
 export type ProfileField = ProfileText | "riskClass" | "retentionMonths";
 
@@ -15,16 +15,12 @@ function textOf(profile: Declared, field: ProfileField): string | undefined {
 }
 
 /** As it stood at the period's end. A profile is often first filled in for a report, and what it adds is marked. */
-export function declared(
-  { figures, words }: FullReport,
-  field: ProfileField,
-  longest = Number.POSITIVE_INFINITY,
-): string {
+export function declared({ figures, words }: FullReport, field: ProfileField, longest = 2000): string {
   const { profile } = figures.governance;
-  const cut = (text: string) => (text.length > longest ? `${text.slice(0, longest).toWellFormed().trimEnd()}…` : text);
-  if (!profile.missing.includes(field)) return cut(textOf({ ...words.profile, ...profile }, field) ?? ERASED);
+  if (!profile.missing.includes(field))
+    return shortened(textOf({ ...words.profile, ...profile }, field) ?? ERASED, longest);
   const later = words.laterProfile && textOf(words.laterProfile, field);
-  return later ? `${cut(later)} (declared after the period)` : "Not declared";
+  return later ? `${shortened(later, longest)} (declared after the period)` : "Not declared";
 }
 
 export const riskClassOf = ({ figures, words }: FullReport): RiskClass | null =>

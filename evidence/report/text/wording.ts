@@ -13,6 +13,9 @@ export const counted = (amount: number, one: string, many = `${one}s`): string =
 export const times = (done: string, count: number): string =>
   count === 0 ? `not ${done}` : `${done} ${count === 1 ? "once" : counted(count, "time")}`;
 
+export const shortened = (text: string, longest: number): string =>
+  text.length > longest ? `${text.slice(0, longest).toWellFormed().trimEnd()}…` : text;
+
 export const listed = (items: readonly string[]): string => new Intl.ListFormat("en-GB").format(items);
 
 /** Never rounded to none or to all, where it is neither. */

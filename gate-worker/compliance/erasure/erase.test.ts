@@ -3,6 +3,7 @@ import { DATABASES } from "../../../db/database.testing.ts";
 import { POLICY_PATH } from "../../../flow/change/tree.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
 import { verifyLog } from "../../../ledger/verify.ts";
+import { indexedKeysOf, tokeniserOf } from "../../forensics/search/tokens.ts";
 import { testDeployment } from "../../services.testing.ts";
 import { putTree } from "../../tree/put-tree.ts";
 import { catchUp } from "../../worker/catch-up.ts";
@@ -67,8 +68,12 @@ describe.each(DATABASES)("erasure, on $name", (kind) => {
       { stream: "s", type: "t", data: "Its neighbour" },
     ]);
     await catchUp(services);
+    const keysOf = (content) => [...indexedKeysOf({ content, isDocument: false })].map(tokeniserOf(services.keys));
+    const [address, neighbour] = [keysOf("greta.nunez@mail.example")[0], keysOf("Its neighbour")[0]];
+    expect(await everyTable()).toContain(address);
 
     const { preview, body, vault } = await previewAndErase(subject("Greta Núñez"));
+    expect(await everyTable()).not.toContain(address);
     expect(body.erased.reduce((sum, { items }) => sum + items, 0)).toBe(preview.erases);
     expect(preview.warnings.join()).toMatch(/retention period has not run out.*Still open: 1 run/);
     expect(vault).not.toMatch(/greta|n[uú][nñ]ez|is poor|2345|1234 a month/i);
@@ -84,8 +89,8 @@ describe.each(DATABASES)("erasure, on $name", (kind) => {
 
     await catchUp(services);
     const tables = (await everyTable()).toLowerCase();
-    expect(tables).toContain("content.erased");
-    for (const form of ["greta", Buffer.from("Greta").toString("hex")]) expect(tables).not.toContain(form);
+    expect(tables).toContain(neighbour);
+    for (const form of [address, "greta", Buffer.from("Greta").toString("hex")]) expect(tables).not.toContain(form);
     expect((await previewErasure(services, CONSOLE, { target: subject("Greta Núñez") })).places).toEqual([]);
     await expect(post("reads", { value })).rejects.toThrow("erased");
     expect(await verifyLog(services)).toMatchObject({ ok: true });

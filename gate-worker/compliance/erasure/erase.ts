@@ -64,6 +64,12 @@ async function eraseLateCopies(services: Services, ordered: Event<"erasure.order
   });
 }
 
+/** The worker indexes these events again from what is left. It may be behind or stopped, and the receipt must hold now. */
+async function clearIndex({ database }: Services, { items }: Plan): Promise<void> {
+  const events = [...new Set(items.filter(({ kept }) => !kept).map(({ at }) => at))];
+  await database.sql`update value_tokens set tokens = '{}' where index = any(${events}::bigint[])`;
+}
+
 /** Carries out a plan in one commit, unless the head has moved in a way that bears on it. */
 export async function carryOut(
   services: Services,
@@ -85,6 +91,7 @@ export async function carryOut(
     return event;
   });
   await eraseLateCopies(services, ordered, plan);
+  await clearIndex(services, plan);
   await removeUnusedFiles(services);
   return ordered;
 }

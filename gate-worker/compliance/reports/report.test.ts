@@ -260,7 +260,9 @@ describe("the document", () => {
     expect(text).toContain("Remote biometric identification: not applicable");
     expect(text).toContain("2 December 2027");
     for (const [type, schema] of Object.entries(BODIES)) expect(schema.description && text).toContain(type);
-    expect(text).not.toMatch(/complian(t|ce with)|tamper-?proof|court-admissible|anonym|2 August 2026|undefined|NaN/i);
+    expect(text).not.toMatch(
+      /complian(t|ce with)|tamper-?proof|court-admissible|anonym|2 August 2026|undefined|\bNaN\b/i,
+    );
   });
 });
 
