@@ -4,7 +4,8 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { EMBEDDED, withoutTriggers } from "../db/database.testing.ts";
 import { openDatabase } from "../db/open.ts";
 import { lender } from "../gate-worker/compliance/lending.testing.ts";
-import { filesOf, pagesOf } from "../gate-worker/compliance/reports/report.testing.ts";
+import { pagesOf } from "../gate-worker/compliance/reports/report.testing.ts";
+import { filesOf } from "../gate-worker/compliance/reports/zip.testing.ts";
 import { testDeployment } from "../gate-worker/services.testing.ts";
 import { flowledger, startServer } from "./cli.testing.ts";
 

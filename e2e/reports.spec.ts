@@ -1,7 +1,10 @@
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
-import { expect, expectAccessible, expectFitsPhone, demoTest as test } from "./browser.testing.ts";
+import { readFileSync, writeFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { filesOf } from "../gate-worker/compliance/reports/zip.testing.ts";
+import { expect, expectAccessible, expectFitsPhone, signIn, demoTest as test } from "./browser.testing.ts";
 import { flowledger } from "./cli.testing.ts";
+import { INVITE_LINK } from "./demo.testing.ts";
 
 async function look(page, name) {
   await expectAccessible(page);
@@ -35,6 +38,26 @@ test("the demo has a finished report, and an officer makes and downloads another
   const zip = await download.path();
   await expect(page.getByText(createHash("sha256").update(readFileSync(zip)).digest("hex"))).toBeVisible();
   expect((await flowledger(undefined, ["verify", zip])).stdout).toContain("Every figure in report.json");
+
+  const verifier = `${zip}.html`;
+  writeFileSync(verifier, (await filesOf(readFileSync(zip))).get("verify.html"));
+  await page.goto(pathToFileURL(verifier).href);
+  await page.locator("#evidence").setInputFiles(zip);
+  await expect(page.getByText("Every figure in report.json")).toBeVisible({ timeout: 60_000 });
+});
+
+test("an officer with the clearance exports what is stored about an applicant", async ({ page, demo }) => {
+  const { stdout } = await flowledger(demo.place, ["invite", "--role", "compliance", "--clearance", "secret"]);
+  await page.context().clearCookies();
+  await signIn(page, INVITE_LINK.exec(stdout)[0], "Cleared Officer");
+  await page.goto("/reports/erasure");
+  await page.getByLabel("Identifiers").fill("applicant3@mail.example");
+  await page.getByRole("button", { name: "Search and preview" }).click();
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", { name: "Export" }).click(),
+  ]);
+  expect(readFileSync(await download.path(), "utf8")).toContain("I, Dario Oliveira, apply");
 });
 
 test("a profile is saved, but not with less than six months of retention", async ({ page }) => {

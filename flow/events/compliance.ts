@@ -111,7 +111,7 @@ export const COMPLIANCE_OPERATION_EVENTS = {
 
   "subject.searched": z
     .strictObject({ found: index, exported: z.boolean().describe("Whether the content was handed out") })
-    .describe("Someone searched all content for a person's identifiers, which are not kept."),
+    .describe("Someone searched all content for a person, or exported what a search found. No identifier is kept."),
 
   "report.downloaded": z.strictObject({ report: index }).describe("Someone fetched a stored report."),
 };

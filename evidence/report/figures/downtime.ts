@@ -37,7 +37,9 @@ export function downtimeSection({ from }: Subject): Section<readonly Outage[]> {
     const isStart = next?.type === "server.started";
     if (latest?.type === "server.stopped" && (isStart || !next)) return [{ ...gap, cause: "stopped" }];
     if (isStart && latest) return [{ ...gap, cause: "restarted" }];
-    return isStart || Date.parse(until) - Date.parse(gap.from) > patience ? [{ ...gap, cause: "silent" }] : [];
+    return (!latest && !next) || isStart || Date.parse(until) - Date.parse(gap.from) > patience
+      ? [{ ...gap, cause: "silent" }]
+      : [];
   }
 
   /** One instance's stop or start is no outage if another ran on through it, heartbeats and all. */

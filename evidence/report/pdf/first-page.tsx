@@ -1,5 +1,6 @@
 import { Text, View } from "@react-pdf/renderer";
 import { localTime } from "../figures/calendar.ts";
+import { millisecondsOf } from "../figures/section.ts";
 import { nameOf } from "../names.ts";
 import type { FullReport, Report } from "../report.ts";
 import { gapsOf } from "../text/gaps.ts";
@@ -54,7 +55,7 @@ function Gaps({ report }: { readonly report: FullReport }) {
             </Entry>
           ),
       )}
-      {absent.length > 0 && (
+      {absent.length > 0 && millisecondsOf(report.figures.extent.covered) > 0 && (
         <Entry name="Looked for, not found">{listed(absent).replace(/^./, (first) => first.toUpperCase())}.</Entry>
       )}
     </>

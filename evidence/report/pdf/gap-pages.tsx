@@ -33,7 +33,7 @@ export function GapPages({ report: { figures, words, subject } }: { readonly rep
     <>
       <Title>5. Gaps in detail</Title>
       <Paragraph>
-        The gate did not enforce {counted(calls.observed.count, "call")} in observe mode{cite(calls.observed)},{" "}
+        Recorded, but not enforced: {counted(calls.observed.count, "call")} in observe mode{cite(calls.observed)},{" "}
         {counted(calls.imported.count, "imported call")}
         {cite(calls.imported)} and {counted(keeping.reported.count, "reported event")}
         {cite(keeping.reported)}.

@@ -1,7 +1,7 @@
 import type { RiskClass } from "../../../flow/events/compliance.ts";
 import { describeDuration } from "../../../ledger/format/duration.ts";
 import type { Figures } from "../figures/fold.ts";
-import { sumOf } from "../figures/section.ts";
+import { millisecondsOf, sumOf } from "../figures/section.ts";
 import { cite, counted, lengthOf, number, percent, times } from "./wording.ts";
 
 /** One provision of Regulation (EU) 2024/1689, in our own words. */
@@ -31,7 +31,9 @@ function recording({ extent, use, outages }: Figures): Clause {
         : `The period is events ${first} to ${last} of the log, with none missing between them. Of those, ${number(use.events)} are this system's.`,
       outages.length > 0
         ? `For ${lengthOf(outages)}, no server is shown to have run (section 5).`
-        : "The servers' starts, stops and heartbeats show no downtime.",
+        : millisecondsOf(extent.covered) > 0
+          ? "The servers' starts, stops and heartbeats show no downtime."
+          : "The log covers no part of the period.",
     ],
     cannotShow:
       "That every action went through the gate. An unbroken log says nothing of events that were never sent, and the gate's decisions are only one part of what a system may need to log.",

@@ -2,7 +2,7 @@ import { localTime } from "../figures/calendar.ts";
 import type { Figures } from "../figures/fold.ts";
 import { millisecondsOf, sumOf } from "../figures/section.ts";
 import type { FullReport } from "../report.ts";
-import { cite, counted, lengthOf, listed, number, PROFILE_FIELD_NAMES, percent } from "./wording.ts";
+import { cite, counted, lengthOf, listed, ofThem, PROFILE_FIELD_NAMES, percent } from "./wording.ts";
 
 export interface Gap {
   readonly name: string;
@@ -14,10 +14,11 @@ const sentences = (...parts: (string | false)[]): string | undefined => parts.fi
 
 function coverage({ figures: { extent }, subject }: FullReport) {
   const local = (time: string) => localTime(time, subject.timeZone);
-  const { registered, isOver, covered } = extent;
+  const { registered, isOver, covered, first } = extent;
+  if (registered === null) return "All of it: the system was registered only afterwards.";
+  if (first === null && !isOver) return "All of it: the period had not begun.";
   return sentences(
-    registered !== null &&
-      subject.from !== null &&
+    subject.from !== null &&
       registered.time > subject.from &&
       `Nothing is known from before ${local(registered.time)}, when the system was registered${cite([registered])}.`,
     subject.until !== null && !isOver && `The period was not over. This report ends at ${local(covered.until)}.`,
@@ -28,14 +29,18 @@ function observing({ governance, calls }: Figures) {
   const spans = governance.modes.filter(({ mode }) => mode === "observe");
   if (spans.length + calls.observed.count === 0) return undefined;
   const { observed, blockedInVain } = calls;
-  return `For ${lengthOf(spans)} the gate recorded and did not enforce${cite(spans)}. ${counted(observed.count, "call")} went ahead, ${number(blockedInVain.count)} of them against a block.`;
+  return sentences(
+    `For ${lengthOf(spans)} the gate recorded and did not enforce${cite(spans)}.`,
+    observed.count > 0 &&
+      `${counted(observed.count, "call")} went ahead, ${ofThem(blockedInVain.count)} against a block.`,
+  );
 }
 
 function downtime({ outages, extent }: Figures) {
   if (outages.length === 0) return undefined;
   const share = percent(sumOf(outages, millisecondsOf), millisecondsOf(extent.covered));
   const unexplained = outages.filter(({ cause }) => cause !== "stopped").length;
-  return `No server is shown to have run for ${lengthOf(outages)} (${share} of the time), in ${counted(outages.length, "span")}, ${unexplained === 0 ? "none" : number(unexplained)} of them unexplained by an orderly stop.`;
+  return `No server is shown to have run for ${lengthOf(outages)} (${share} of the time), in ${counted(outages.length, "span")}, ${ofThem(unexplained)} unexplained by an orderly stop.`;
 }
 
 function unanchored({ figures: { anchoring }, making }: FullReport) {

@@ -2,7 +2,7 @@ import { describeDuration } from "../../../ledger/format/duration.ts";
 import type { Figures } from "../figures/fold.ts";
 import { millisecondsOf } from "../figures/section.ts";
 import type { Making, Report } from "../report.ts";
-import { counted, number, percent, times } from "./wording.ts";
+import { counted, number, ofThem, percent, times } from "./wording.ts";
 
 export interface Integrity {
   readonly tone: "ok" | "warning" | "danger";
@@ -71,12 +71,11 @@ export function summaryOf({ figures }: Report): string {
     `The system began ${counted(use.runs, "run")}, was active on ${counted(use.days.length, "day")} and asked to use a tool ${counted(total, "time")}.`,
     total > 0 &&
       `The verdict was allow for ${number(calls.allowed)} and block for ${number(calls.blocked)} (${percent(calls.blocked, total)}).`,
-    inVain > 0 && `Of the blocks, ${number(inVain)} only went on record, and stopped nothing.`,
+    inVain > 0 && `${counted(inVain, "block was", "blocks were")} only recorded, and stopped nothing.`,
     calls.requests + oversight.signers.length > 0 &&
       `People were asked to decide ${counted(calls.requests, "time")}; they approved ${counted(oversight.approved.count, "request")} and rejected ${number(oversight.rejected.count)}${wait}.`,
     oversight.stops.count > 0 && `The system was ${times("stopped", oversight.stops.count)}.`,
-    findings.length > 0 &&
-      `Monitoring raised ${counted(findings.length, "finding")}, ${critical === 0 ? "none" : number(critical)} of them critical.`,
+    findings.length > 0 && `Monitoring raised ${counted(findings.length, "finding")}, ${ofThem(critical)} critical.`,
   ]
     .filter(Boolean)
     .join(" ");

@@ -16,6 +16,8 @@ export const times = (done: string, count: number): string =>
 export const shortened = (text: string, longest: number): string =>
   text.length > longest ? `${text.slice(0, longest).toWellFormed().trimEnd()}…` : text;
 
+export const ofThem = (count: number): string => `${count === 0 ? "none" : number(count)} of them`;
+
 export const listed = (items: readonly string[]): string => new Intl.ListFormat("en-GB").format(items);
 
 /** Never rounded to none or to all, where it is neither. */

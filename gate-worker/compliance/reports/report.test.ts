@@ -6,6 +6,7 @@ import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { withoutTriggers } from "../../../db/database.testing.ts";
 import { renderPdf } from "../../../evidence/report/pdf/render.tsx";
 import { renderApart } from "../../../evidence/report/pdf/render-apart.ts";
+import { gapsOf } from "../../../evidence/report/text/gaps.ts";
 import { BODIES } from "../../../flow/events/event.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
 import { complianceOf } from "../../../flow/governance/compliance.ts";
@@ -289,6 +290,7 @@ describe("other periods", () => {
   ])("%j verifies", async (period, extent) => {
     const { json, files } = await reportOn(deployment, { system: "loans", ...period });
     expect(json.figures.extent).toMatchObject(extent);
+    expect(gapsOf(json)[0].text?.startsWith("All of it") ?? false).toBe(extent.first === null);
     expect((await verifyFiles(files)).flaws).toEqual([]);
   });
 

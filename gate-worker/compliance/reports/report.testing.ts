@@ -1,17 +1,11 @@
 import { buffer } from "node:stream/consumers";
 import { extractText } from "unpdf";
-import { readZip } from "../../../evidence/archive/read-zip.ts";
 import { NODE } from "../../../evidence/verify/node-platform.ts";
 import { verifyPack } from "../../../evidence/verify/verify-pack.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
 import { makeReport } from "./make-report.ts";
 import { downloadReport, orderReport } from "./orders.ts";
-
-export async function filesOf(zip) {
-  const files = new Map();
-  for (const [path, file] of await readZip(new Blob([zip]))) files.set(path, await buffer(file.chunks()));
-  return files;
-}
+import { filesOf } from "./zip.testing.ts";
 
 export async function fetchReport({ services }, report) {
   const { made, chunks } = await downloadReport(services, CONSOLE, report);
