@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { charactersOf } from "./characters.ts";
-import { locate } from "./locate.ts";
+import { locatorIn } from "./locate.ts";
 
 const found = (text, isProse = true) => charactersOf(text, isProse).oddities.map(({ kind, name }) => `${kind} ${name}`);
 
@@ -46,8 +46,9 @@ test.each([
   ["Amount", "7200.50 EUR", "7200 or 7,200.5", "7,200.5"],
   ["Amount", "120.00 EUR", "1,120.00 or 120.50 or 120,000", undefined],
   ["Text", "a.b (c)", "axb (c), A.B (C)", "A.B (C)"],
+  ["Text", "Kim", "İzmir, Kimberley, KIM", "KIM"],
   ["Text", "Invoice 7", "Invoice 71", undefined],
 ])("locates the %s %s in %j", (kind, value, text, expected) => {
-  const span = locate({ kind }, value, text);
+  const span = locatorIn(text)({ kind }, value);
   expect(span && text.slice(span.from, span.to)).toBe(expected);
 });

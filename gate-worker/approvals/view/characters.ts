@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import unhomoglyph from "unhomoglyph";
 import { unicodeName } from "unicode-name";
 
@@ -37,10 +38,14 @@ const codeOf = (character: string) => character.codePointAt(0) ?? 0;
 const nameOf = (character: string) =>
   `U+${codeOf(character).toString(16).toUpperCase().padStart(4, "0")} ${unicodeName(character) ?? ""}`.trim();
 
+const likenesses = new LRUCache<string, string>({
+  max: 10_000,
+  memoMethod: (character) =>
+    [character.normalize("NFKC"), unhomoglyph(character)].find((each) => /^[!-~]+$/.test(each)) ?? "",
+});
+
 /** The ASCII that a character can pass for, by the confusables of Unicode Technical Standard 39. */
-function asciiLike(character: string): string | undefined {
-  return [character.normalize("NFKC"), unhomoglyph(character)].find((likeness) => /^[!-~]+$/.test(likeness));
-}
+const asciiLike = (character: string): string | undefined => likenesses.memo(character) || undefined;
 
 /** Turkish and Danish letters are at home among ASCII ones, and so is a superscript. */
 const isAtHome = (character: string) =>

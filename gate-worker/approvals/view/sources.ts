@@ -4,7 +4,7 @@ import { nameOf } from "../../../flow/explain/verdict.ts";
 import { isUntrusted, type Label } from "../../../flow/label.ts";
 import { type Characters, charactersOf, type Span } from "./characters.ts";
 import { type FrozenArgument, type FrozenCall, USER_PROMPT } from "./frozen-call.ts";
-import { locate } from "./locate.ts";
+import { locatorIn } from "./locate.ts";
 import { shownText } from "./shown-text.ts";
 
 /** Something that the run took in, with the places where the call's values stand in it. */
@@ -27,10 +27,10 @@ const LONGEST_EXCERPT = 20_000;
 const SOURCES_FOR_EACH = 2;
 const ELEMENTS_LOCATED = 20;
 
-function placesOf({ parameter, opening }: FrozenArgument, text: string): SourceView["places"] {
+function placesOf({ parameter, opening }: FrozenArgument, locate: ReturnType<typeof locatorIn>): SourceView["places"] {
   const elements = opening ? elementsAs(parameter.type, opening.content).slice(0, ELEMENTS_LOCATED) : [];
   return elements.flatMap((element) => {
-    const span = locate(elementTypeOf(parameter.type), element, text);
+    const span = locate(elementTypeOf(parameter.type), element);
     return span ? [{ ...span, argument: parameter.name }] : [];
   });
 }
@@ -63,7 +63,8 @@ export function sourcesOf(call: FrozenCall): SourceView[] {
   const ordered = [...new Set([...signed, ...amounts])];
   const searched = call.inputs.map(({ value, content }) => {
     const text = shownText(content);
-    return { value, text, places: ordered.flatMap((argument) => placesOf(argument, text)) };
+    const locate = locatorIn(text);
+    return { value, text, places: ordered.flatMap((argument) => placesOf(argument, locate)) };
   });
   const untrustedFirst = searched.toSorted((a, b) => +isUntrusted(b.value.label) - +isUntrusted(a.value.label));
 
