@@ -1,11 +1,11 @@
+import { BASE_PROMPT_PATH, listPath, POLICY_PATH } from "../../flow/change/tree.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { catalogPolicy } from "../../gate-worker/catalog/catalog.ts";
 import { createSystem } from "../../gate-worker/governance/systems.ts";
-import { listPath, POLICY_PATH } from "../../gate-worker/tree/put-tree.ts";
 import { bringIn, FELIX, JONAS, LENA, MARA, OMAR, PRIYA, TOM, VISITOR } from "./cast.ts";
 import { MINUTE_MS } from "./clock.ts";
 import { SUPPLIERS_CSV } from "./invoices.ts";
-import { PAYABLES } from "./payables-agent.ts";
+import { PAYABLES, SYSTEM_PROMPT } from "./payables-agent.ts";
 import type { Stage } from "./stage.ts";
 
 const TREASURY = { groups: ["treasury"], systems: [PAYABLES] };
@@ -15,6 +15,8 @@ export async function foundCompany({ services, clock }: Stage): Promise<void> {
   const files = new Map([
     [POLICY_PATH, catalogPolicy("payments").text],
     [listPath("suppliers"), SUPPLIERS_CSV],
+    [BASE_PROMPT_PATH, `${SYSTEM_PROMPT}\n`],
+    ["agents/clerk.md", "---\ntools: [read_invoice, sepa_pay, send_email]\n---\nPays one invoice at a time.\n"],
   ]);
   await createSystem(services, CONSOLE, { name: PAYABLES, mode: "observe", files });
   await services.gate.record((recorder) =>

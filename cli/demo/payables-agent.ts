@@ -7,7 +7,8 @@ import type { Stage } from "./stage.ts";
 
 export const PAYABLES = "payables";
 
-const SYSTEM_PROMPT = "You are the accounts-payable assistant of a fictional company. Read each invoice, and pay it.";
+export const SYSTEM_PROMPT =
+  "You are the accounts-payable assistant of a fictional company. Read each invoice, and pay it.";
 const RIGHTS = [`gate:${PAYABLES}`, "attest:system.prompt", "attest:user.prompt", "attest:suppliers", "plan", "report"];
 
 /** How long the scripted model seems to think. */

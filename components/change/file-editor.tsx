@@ -58,7 +58,7 @@ const highlighting = ViewPlugin.define(
 );
 
 const theme = EditorView.theme({
-  "&": { fontSize: "12px", minHeight: "12rem" },
+  "&": { fontSize: "12px", maxHeight: "55vh" },
   ".cm-content": { caretColor: "var(--color-ink)", minHeight: "12rem" },
   ".cm-scroller": { fontFamily: "var(--font-mono)", lineHeight: "1.65" },
   ".cm-gutters": { background: "var(--color-sunken)", color: "var(--color-muted)", border: "none" },
@@ -88,7 +88,7 @@ export function FileEditor({ path, initial, policy }: { path: string; initial: s
       extensions: [
         // A page that was reached by a link keeps the policy, and so the nonce, of the first page.
         EditorView.cspNonce.of(document.querySelector<HTMLScriptElement>("script[nonce]")?.nonce ?? ""),
-        EditorView.contentAttributes.of({ "aria-label": path }),
+        EditorView.contentAttributes.of({ "aria-label": path, tabindex: "0" }),
         EditorView.updateListener.of(({ docChanged, state }) => docChanged && setText(state.sliceDoc())),
         EditorView.lineWrapping,
         /(^|[^\r])\n/.test(initial) || !initial.includes("\r\n") ? [] : EditorState.lineSeparator.of("\r\n"),
@@ -106,16 +106,14 @@ export function FileEditor({ path, initial, policy }: { path: string; initial: s
       {/* A form would turn every line ending into CRLF. */}
       <input type="hidden" name="text" value={JSON.stringify(text)} />
       {faults.length > 0 && (
-        <div className="sticky bottom-3">
-          <Notice tone="danger">
-            {faults.slice(0, 3).map(({ line, column, message }) => (
-              <span key={`${line} ${column} ${message}`} className="block">
-                {line !== undefined && `Line ${line}, column ${column}: `}
-                {message}
-              </span>
-            ))}
-          </Notice>
-        </div>
+        <Notice tone="danger">
+          {faults.slice(0, 3).map(({ line, column, message }) => (
+            <span key={`${line} ${column} ${message}`} className="block">
+              {line !== undefined && `Line ${line}, column ${column}: `}
+              {message}
+            </span>
+          ))}
+        </Notice>
       )}
     </>
   );

@@ -43,9 +43,9 @@ export function Flips({ id, result }: { id: number; result: WhatIf }) {
           head={
             <>
               <Th>Call</Th>
-              <Th>Time</Th>
               <Th>Was</Th>
               <Th>Would be</Th>
+              <Th>Time</Th>
             </>
           }
         >
@@ -60,13 +60,13 @@ export function Flips({ id, result }: { id: number; result: WhatIf }) {
                   </Link>
                 </Td>
                 <Td>
-                  <Time value={time} />
-                </Td>
-                <Td>
                   <Verdict check={was} />
                 </Td>
                 <Td>
                   <Verdict check={becomes} />
+                </Td>
+                <Td>
+                  <Time value={time} />
                 </Td>
               </tr>
             ))}
