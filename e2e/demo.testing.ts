@@ -1,6 +1,7 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { expect } from "@playwright/test";
 import { startServer } from "./cli.testing.ts";
 
 export const INVITE_LINK = /http:\/\/localhost:\d+\/invite\S+/;
@@ -28,7 +29,11 @@ export async function startDemo(browser) {
   };
   try {
     const context = await browser.newContext();
-    await signIn(await context.newPage(), INVITE_LINK.exec(server.output.stdout)[0]);
+    const page = await context.newPage();
+    await signIn(page, INVITE_LINK.exec(server.output.stdout)[0]);
+    // The worker reads the history after the link is printed, and raises its findings last.
+    const findings = async () => (await page.request.get(`${server.url}/findings?q=finding:no-outcome`)).text();
+    await expect.poll(findings, { timeout: 120_000 }).toContain('id="row-');
     const storageState = await context.storageState();
     await context.close();
     return { url: server.url, place, storageState, stop };

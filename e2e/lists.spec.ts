@@ -168,8 +168,12 @@ test("content above an auditor's clearance is not sent until they reveal it, on 
   }
   await open(page, `/events/${call}`);
   await expectFitsPhone(page, "hidden");
-  await page.getByRole("button", { name: "Reveal" }).click();
+  const reveal = page.getByRole("button", { name: "Reveal" });
+  await reveal.last().click();
   await expect(page.getByText(iban)).toBeVisible();
+  await expect(page.locator("mark")).toHaveCount(0);
+  await reveal.first().click();
+  await expect(page.locator("mark")).toBeVisible();
   await page.goto("/events?q=type:content.revealed");
   await expect(page.getByText(`Low Clearance was shown the content of event ${call}.`)).toBeVisible();
 });

@@ -74,7 +74,7 @@ test("this payment went out: where did each argument come from, and who vouched 
 test("who approves without looking?", async ({ page }) => {
   const click = await threeClicks(page);
   await click(page.getByRole("link", { name: "Who approves without looking?" }));
-  await expect(heading(page)).toContainText(/Tom Becker decides fastest, in a median of \d s/);
+  await expect(heading(page)).toContainText(/Tom Becker decides fastest, in a median of \d\ss/);
   const signers = rowsOf(page, "Signers");
   await expect(signers.filter({ hasText: "Rubber-stamping" })).toHaveText([/Tom Becker.*100%/]);
 

@@ -43,7 +43,7 @@ export function CallDigest({ call }: { call: CallRow }) {
               </Description>
             )}
             {call.reference && (
-              <Description term="Reference">
+              <Description term="Outside reference">
                 <ShownValue value={call.reference} />
               </Description>
             )}

@@ -11,30 +11,41 @@ import { ShownValue } from "./shown-value.tsx";
 
 export type Reveal = (data: FormData) => Promise<ActionResult & { readonly items?: readonly ContentItem[] }>;
 
-const Revealed = createContext<{ items?: readonly ContentItem[]; show?(items: readonly ContentItem[]): void }>({});
+const Revealed = createContext<{ items: readonly ContentItem[]; show?(more: readonly ContentItem[]): void }>({
+  items: [],
+});
 
 /** Revealed content lives only in this tab's memory: to see it again is to reveal it again, on the record. */
 export function RevealScope({ children }: { children: ReactNode }) {
-  const [items, show] = useState<readonly ContentItem[]>();
+  const [items, setItems] = useState<readonly ContentItem[]>([]);
+  const show = (more: readonly ContentItem[]) => setItems((held) => [...held, ...more]);
   return <Revealed value={{ items, show }}>{children}</Revealed>;
 }
 
-export function RevealableValue({ commitment, value }: { commitment: string | undefined; value: Shown }) {
-  const revealed = use(Revealed).items?.find((item) => item.commitment === commitment);
-  return <ShownValue value={revealed?.value ?? value} />;
+type Revealable = { commitment: string | undefined; value: Shown };
+
+/** Gives the revealed value in place of a hidden one, once there is one. */
+export function useRevealed(): (item: Revealable) => Shown {
+  const { items } = use(Revealed);
+  return ({ commitment, value }) => items.find((item) => item.commitment === commitment)?.value ?? value;
+}
+
+export function RevealableValue(item: Revealable) {
+  return <ShownValue value={useRevealed()(item)} />;
 }
 
 /** Without `reveal`, the viewer may not. */
 export function RevealForm({ content, reveal }: { content: readonly ContentItem[]; reveal: Reveal | undefined }) {
-  const { items, show } = use(Revealed);
+  const { show } = use(Revealed);
+  const revealed = useRevealed();
   const levels = new Set(content.flatMap(({ value }) => (value.state === "hidden" ? [value.level] : [])));
   if (levels.size === 0) return null;
-  if (items)
+  if (content.every((item) => revealed(item).state !== "hidden"))
     return (
       <Notice tone="ok">The content is revealed until you leave this page. The ledger records that you saw it.</Notice>
     );
 
-  const title = `Some content is ${listed(levels)}, which is above your clearance.`;
+  const title = `Content that is ${listed(levels)} is hidden here: it is above your clearance.`;
   if (!reveal) return <Notice title={title}>An auditor or a compliance officer can reveal it.</Notice>;
   const revealAndShow: Reveal = async (data) => {
     const result = await reveal(data);

@@ -1,34 +1,23 @@
-import type { EventDetail, Shown } from "../../gate-worker/queries/rows.ts";
+import type { ContentItem, EventDetail } from "../../gate-worker/queries/rows.ts";
 import { ArgumentsBriefly } from "../calls/arguments.tsx";
 import { ToolName } from "../calls/call-badges.tsx";
-import { ShownValue, textOfContent } from "../content/shown-value.tsx";
+import { type Reveal, RevealForm } from "../content/reveal.tsx";
 import { Card } from "../ui/card.tsx";
 import { EventLink } from "../ui/event-link.tsx";
 import { LabelBadge } from "../ui/label-badge.tsx";
 import { Link } from "../ui/link.tsx";
-import { Untrusted, UntrustedBlock } from "../ui/untrusted.tsx";
-import { excerptAround } from "./excerpt.ts";
+import { Untrusted } from "../ui/untrusted.tsx";
+import { MarkedSource } from "./marked-source.tsx";
 
-function Source({ source, sought }: { source: Shown; sought: Shown | undefined }) {
-  const excerpt =
-    source.state === "shown" &&
-    sought?.state === "shown" &&
-    excerptAround(textOfContent(source.content, 2), textOfContent(sought.content));
-  if (!excerpt) return <ShownValue value={source} />;
-  return (
-    <UntrustedBlock>
-      <Untrusted>{excerpt.before}</Untrusted>
-      <mark>
-        <Untrusted>{excerpt.found}</Untrusted>
-      </mark>
-      <Untrusted>{excerpt.after}</Untrusted>
-    </UntrustedBlock>
-  );
+interface CauseProps {
+  cause: EventDetail;
+  /** The argument that failed, which is marked where it appears. */
+  blocked: ContentItem | undefined;
+  reveal: Reveal | undefined;
 }
 
-/** `blocked` is the value of the argument that failed, which is marked where it appears. */
-export function Cause({ cause: { row, content, call }, blocked }: { cause: EventDetail; blocked: Shown | undefined }) {
-  const source = content.find(({ name }) => name === "content")?.value;
+export function Cause({ cause: { row, content, call }, blocked, reveal }: CauseProps) {
+  const source = content.find(({ name }) => name === "content");
   return (
     <Card
       title="The input that caused it"
@@ -53,7 +42,8 @@ export function Cause({ cause: { row, content, call }, blocked }: { cause: Event
           )}
           {row.label && <LabelBadge label={row.label} />}
         </p>
-        {source && <Source source={source} sought={blocked} />}
+        {source && <RevealForm content={[source]} reveal={reveal} />}
+        {source && <MarkedSource source={source} sought={blocked} />}
       </div>
     </Card>
   );

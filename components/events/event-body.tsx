@@ -8,6 +8,7 @@ import { InjectionFacts } from "../trust/injection-facts.tsx";
 import { Card } from "../ui/card.tsx";
 import { DescriptionList } from "../ui/description-list.tsx";
 import { EventLink } from "../ui/event-link.tsx";
+import { Notice } from "../ui/notice.tsx";
 import { ContentList } from "./content-list.tsx";
 import { RequestCard } from "./request-card.tsx";
 import { RuleText } from "./rule-text.tsx";
@@ -59,9 +60,12 @@ function OtherEvent({ detail: { call, content, policy, request } }: EventBodyPro
 /** What an event's page and its printed sheet both say. */
 export function EventBody(props: EventBodyProps) {
   const { injection, event } = props.detail;
-  const isDecision = event.type === "call.decided";
+  const isDecision = props.stories !== undefined;
   return (
     <>
+      {event.type === "call.decided" && !isDecision && (
+        <Notice tone="danger">The rules cannot replay this run, so its origins are not shown. See the findings.</Notice>
+      )}
       {isDecision && <Decision {...props} />}
       {injection && (
         <Card title="This is a trust injection">

@@ -10,12 +10,12 @@ export function EventFacts({ detail: { row, call, request, policy } }: { detail:
   return (
     <DescriptionList>
       <RowFacts row={row} person={call?.person ?? request?.person} />
-      {row.label && (
+      {row.label && row.type !== "call.decided" && (
         <Description term="Label">
           <LabelBadge label={row.label} />
         </Description>
       )}
-      {policy && (
+      {policy && row.run && (
         <Description term="Policy">
           <EventLink index={policy.tree}>Version {policy.tree}</EventLink>, in force since{" "}
           <Time value={policy.since} precision="day" />, applied by <Names of={policy.appliedBy} />

@@ -1,38 +1,47 @@
 import { type Event, isRunEvent } from "../../flow/events/event.ts";
-import { commitmentsOf } from "../../flow/replay/commitments.ts";
+import { time } from "../../flow/events/scalars.ts";
 import type { EventDetail } from "../../gate-worker/queries/rows.ts";
 import { Card, Disclosure } from "../ui/card.tsx";
 import { Description, DescriptionList } from "../ui/description-list.tsx";
+import { Time } from "../ui/time.tsx";
 import { Untrusted, UntrustedBlock } from "../ui/untrusted.tsx";
 
-/** Digests, keys and ids: they are in the leaf, one click deeper. */
-const OPAQUE = /[\w+/-]{24}/;
+/** Commitments, digests, keys and ids: they are in the leaf, one click deeper. */
+const OPAQUE = /^[\w+/=-]{22,}$/;
 
-function inWords(value: unknown): string {
-  if (value === null) return "none";
-  if (typeof value === "boolean") return value ? "yes" : "no";
-  if (Array.isArray(value)) return value.map(inWords).join("; ") || "none";
-  if (typeof value !== "object") return String(value);
-  return Object.entries(value)
-    .map(([name, part]) => `${name}: ${inWords(part)}`)
-    .join(", ");
+interface Field {
+  readonly path: readonly string[];
+  readonly text: string;
 }
 
-/** The readable fields of a governance or operations event. A run's events have cards of their own. */
+function fieldsOf(value: unknown, path: readonly string[]): Field[] {
+  if (value === null) return [{ path, text: "none" }];
+  if (typeof value === "boolean") return [{ path, text: value ? "yes" : "no" }];
+  if (typeof value !== "object") return OPAQUE.test(String(value)) ? [] : [{ path, text: String(value) }];
+  if (!Array.isArray(value)) return Object.entries(value).flatMap(([name, part]) => fieldsOf(part, [...path, name]));
+  const parts = value.flatMap((part, place) => fieldsOf(part, [...path, String(place + 1)]));
+  const isFlat = parts.length > 0 && value.every((part) => typeof part !== "object" || Array.isArray(part));
+  return isFlat
+    ? [{ path, text: JSON.stringify(value).slice(1, -1).replaceAll('"', "").replaceAll(",", ", ") }]
+    : parts;
+}
+
+const termOf = ({ path }: Field) => path.join(" ").replace(/(?<=[a-z])[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+
+/** The readable fields of a governance or operations event. A run's events and findings have cards of their own. */
 export function RecordedFields({ event }: { event: Event }) {
-  if (isRunEvent(event) || event.type === "finding.raised") return null;
-  const committed = new Set<unknown>(commitmentsOf(event));
-  const fields = Object.entries(event.body)
-    .filter(([, value]) => !committed.has(value))
-    .map(([name, value]) => [name, inWords(value)] as const)
-    .filter(([, text]) => !OPAQUE.test(text));
+  const fields = isRunEvent(event) || event.type === "finding.raised" ? [] : fieldsOf(event.body, []);
   if (fields.length === 0) return null;
   return (
     <Card title="What is recorded">
       <DescriptionList>
-        {fields.map(([name, text]) => (
-          <Description key={name} term={name}>
-            <Untrusted>{text}</Untrusted>
+        {fields.map((field) => (
+          <Description key={termOf(field)} term={termOf(field)}>
+            {time.safeParse(field.text).success ? (
+              <Time value={field.text} withZone />
+            ) : (
+              <Untrusted>{field.text}</Untrusted>
+            )}
           </Description>
         ))}
       </DescriptionList>

@@ -22,7 +22,10 @@ export function RowFacts({ row, person }: { row: Row; person?: Named | null | un
       )}
       {row.run && (
         <Description term="Run">
-          <Link href={`/runs/${row.run}?at=${row.index}`}>See it in its run</Link>
+          <Link href={`/runs/${row.run}?at=${row.index}`} className="link print:hidden">
+            See it in its run
+          </Link>
+          <code className="not-print:hidden">{row.run}</code>
         </Description>
       )}
     </>

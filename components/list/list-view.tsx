@@ -66,13 +66,15 @@ function Results<V extends View>({
 
   return (
     <>
-      <div className="rounded-lg border bg-surface px-4 pt-3 pb-2">
-        <TimelineChart
-          timeline={answer.timeline}
-          noun={noun}
-          onPeriod={(from, until) => ask(withPeriod(list.query, from, until))}
-        />
-      </div>
+      {answer.timeline.buckets.length > 1 && (
+        <div className="rounded-lg border bg-surface px-4 pt-3 pb-2">
+          <TimelineChart
+            timeline={answer.timeline}
+            noun={noun}
+            onPeriod={(from, until) => ask(withPeriod(list.query, from, until))}
+          />
+        </div>
+      )}
       {children}
       <SampleNotice list={list} />
       <Card flush>

@@ -40,7 +40,7 @@ export function RowTable<R extends Row>({ label, rows, columns, shown, chosen, o
         <thead className="max-md:hidden">
           <tr>
             {table.getFlatHeaders().map((header) => (
-              <Th key={header.id} numeric={header.column.columnDef.meta?.numeric} className="px-2">
+              <Th key={header.id} numeric={header.column.columnDef.meta?.numeric}>
                 <table.FlexRender header={header} />
               </Th>
             ))}
@@ -65,7 +65,7 @@ export function RowTable<R extends Row>({ label, rows, columns, shown, chosen, o
                     key={cell.id}
                     numeric={numeric}
                     className={clsx(
-                      "px-2 max-md:p-0! max-md:empty:hidden",
+                      "max-md:p-0! max-md:empty:hidden",
                       wide ? "w-full md:min-w-56" : "md:whitespace-nowrap",
                     )}
                   >

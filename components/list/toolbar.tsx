@@ -94,7 +94,7 @@ export function Toolbar({ list, example, children }: { list: List; example: stri
           <ExportForm list={list} answer={answer} />
         </Menu>
       )}
-      {hasRows && children}
+      {hasRows && <div className="max-md:hidden">{children}</div>}
     </div>
   );
 }

@@ -8,4 +8,4 @@ export const approvalRateOf = ({ approvalRate }: Deciding): string =>
   approvalRate === null ? "–" : percent.format(approvalRate);
 
 export const medianTimeOf = ({ medianSeconds }: Deciding): string =>
-  medianSeconds === null ? "–" : formatDuration(medianSeconds * 1000);
+  medianSeconds === null ? "–" : formatDuration(medianSeconds * 1000).replace(" ", "\u00A0");

@@ -10,9 +10,7 @@ export function Names({ of }: { of: readonly Named[] }) {
   return distinct.map((named, place) => (
     <Fragment key={named.id}>
       {place > 0 && ", "}
-      <span className="inline-block">
-        <Name of={named} />
-      </span>
+      <Name of={named} />
     </Fragment>
   ));
 }

@@ -26,7 +26,7 @@ export function PrincipalLink({ id, name, query }: PrincipalLinkProps) {
   return (
     <Link
       href={`/principals/${id}${search}`}
-      className="underline decoration-line-strong underline-offset-2 hover:text-accent"
+      className="inline-block underline decoration-line-strong underline-offset-2 hover:text-accent"
     >
       <Icon className="mr-1 inline size-[1em] align-[-0.125em] text-muted" />
       <Untrusted>{principalName(id, name)}</Untrusted>

@@ -16,5 +16,8 @@ export async function storiesOf(
   { services, reader }: Reading,
   { event }: EventDetail,
 ): Promise<ArgumentOrigins[] | undefined> {
-  return event.type === "call.decided" ? originsOf(services, reader, event.index) : undefined;
+  if (event.type !== "call.decided") return undefined;
+  // A run that the rules refuse to fold is what a finding points at, and its events must still open.
+  const stories = await orRefusal(() => originsOf(services, reader, event.index));
+  return isRefusal(stories) ? undefined : stories;
 }

@@ -38,6 +38,8 @@ export default async function EventPage({ params }: PageProps<"index">) {
     eventProof(reading.services, row.index),
   ]);
   const mayAudit = maySee(reading.viewer, AUDITING_ROLES, row.system);
+  const revealOf = (index: number) => (mayAudit ? reveal.bind(null, index) : undefined);
+  const blocked = detail.content[decision?.arguments.findIndex(({ failed }) => failed) ?? -1];
 
   return (
     <RevealScope key={row.index}>
@@ -62,10 +64,10 @@ export default async function EventPage({ params }: PageProps<"index">) {
         <div className="flex min-w-0 flex-col gap-4">
           <UnenforcedNotice via={row.via} mode={detail.call?.mode} />
           {decision?.remedy && <Notice title="Remedy">{decision.remedy}</Notice>}
-          <RevealForm content={detail.content} reveal={mayAudit ? reveal.bind(null, row.index) : undefined} />
-          {cause && <Cause cause={cause} blocked={decision?.arguments.find(({ failed }) => failed)?.value} />}
+          {cause && <Cause cause={cause} blocked={blocked} reveal={revealOf(cause.row.index)} />}
+          <RevealForm content={detail.content} reveal={revealOf(row.index)} />
           {finding && (
-            <Card title={finding.title}>
+            <Card title="What was found">
               <FindingBody finding={finding} acknowledge={mayAudit ? acknowledge : undefined} />
             </Card>
           )}
