@@ -40,7 +40,10 @@ function downtime({ outages, extent }: Figures) {
   if (outages.length === 0) return undefined;
   const share = percent(sumOf(outages, millisecondsOf), millisecondsOf(extent.covered));
   const unexplained = outages.filter(({ cause }) => cause !== "stopped").length;
-  return `No server is shown to have run for ${lengthOf(outages)} (${share} of the time), in ${counted(outages.length, "span")}, ${ofThem(unexplained)} unexplained by an orderly stop.`;
+  return sentences(
+    `For ${lengthOf(outages)} (${share} of the time, in ${counted(outages.length, "span")}), no server is shown to have run.`,
+    unexplained > 0 && `No orderly stop came before ${counted(unexplained, "span")}.`,
+  );
 }
 
 function unanchored({ figures: { anchoring }, making }: FullReport) {

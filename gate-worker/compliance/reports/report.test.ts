@@ -229,7 +229,7 @@ describe("the document", () => {
     }
     for (const gap of [
       "For 1 hour the gate recorded",
-      "No server is shown",
+      "no server is shown",
       "reported 1 event",
       "Not declared in the period: deployer",
     ]) {
