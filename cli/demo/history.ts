@@ -1,5 +1,6 @@
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { VERSION } from "../../gate-worker/version.ts";
+import { catchUp } from "../../gate-worker/worker/catch-up.ts";
 import { writeBankStatement } from "./bank-statement.ts";
 import { LENA, OMAR } from "./cast.ts";
 import { DAY_MS } from "./clock.ts";
@@ -7,6 +8,7 @@ import { foundCompany } from "./company.ts";
 import { CreditHistory } from "./credit-history.ts";
 import { honestInvoice, SUPPLIERS } from "./invoices.ts";
 import { PayablesAgent } from "./payables-agent.ts";
+import { proposeListEntry } from "./proposal.ts";
 import { SCENES } from "./scenes.ts";
 import type { Stage } from "./stage.ts";
 
@@ -56,10 +58,13 @@ export async function writeHistory(
       if (day !== daysAgo) continue;
       clock.goTo(daysAgo, 11 + (daysAgo % 5) / 3);
       await scene(stage, agent);
+      // So that a finding is dated on the day of its cause.
+      await catchUp(services);
     }
     await credit.play(daysAgo);
     onProgress(HISTORY_DAYS - daysAgo + 1, HISTORY_DAYS);
   }
+  await proposeListEntry(stage);
   clock.returnToPresent();
   await gate.record((recorder) => recorder.append("server.stopped", CONSOLE, SERVER));
   writeBankStatement(services.folder, agent.bookings);

@@ -1,11 +1,6 @@
-import { randomBytes } from "node:crypto";
 import { diffBetween } from "../../flow/change/diff.ts";
-import { proposalOf } from "../../flow/change/proposals.ts";
-import { changeChallenge } from "../../flow/change/statement.ts";
 import { POLICY_PATH } from "../../flow/change/tree.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
-import { commitmentOf } from "../../ledger/format/commitment.ts";
-import { portableSha256 } from "../../ledger/format/sha256.ts";
 import { softwareAuthenticator } from "../approvals/software-authenticator.ts";
 import { catalogPolicy } from "../catalog/catalog.ts";
 import { createKey } from "../governance/keys.ts";
@@ -16,6 +11,7 @@ import { OTHER_IBAN, SUPPLIERS, testDeployment } from "../services.testing.ts";
 import { readTree, versionOf } from "../tree/read-tree.ts";
 import { propose } from "./propose.ts";
 import { signChange } from "./sign.ts";
+import { changeSubmission } from "./software-signer.ts";
 
 export const POLICY = `${catalogPolicy("payments").text}tool run_script(code: Text) is bash\nallow hr.records -> read_invoice.path\n`;
 export const LIST = "lists/suppliers.csv";
@@ -83,21 +79,13 @@ export async function governedDeployment() {
       const authenticator = softwareAuthenticator(services.publicUrl);
       const { index: key } = await enrolSigningKey(services, person, { person, ...authenticator.enrolment });
       /** `as` is the proposal that the signature is handed in for. */
-      const sign = ({ index }, decision = "approve", as = index) => {
-        const { governance } = services.gate;
-        const salt = randomBytes(32);
-        const signed = { decision, reason: commitmentOf(portableSha256, salt, "Checked") };
-        const assertion = authenticator.assert(
-          changeChallenge(governance.origin, proposalOf(governance, index).proposed, person, signed),
+      const sign = ({ index: proposal }, decision = "approve", as = proposal) => {
+        const submission = changeSubmission(
+          services,
+          { person, authenticator },
+          { proposal, decision, reason: "Checked" },
         );
-        return signChange(services, person, {
-          proposal: as,
-          decision,
-          reason: "Checked",
-          salt: salt.toString("base64url"),
-          key,
-          assertion,
-        });
+        return signChange(services, person, { ...submission, proposal: as });
       };
       return { person, key, authenticator, sign };
     },
