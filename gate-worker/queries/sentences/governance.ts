@@ -3,6 +3,7 @@ import type { Access } from "../../../flow/events/people.ts";
 import { allOf, type Sentences, some, type Telling } from "./sentence.ts";
 
 const ANCHORS = { sigstore: "Sigstore log", rfc3161: "timestamp authority", witness: "witness" };
+const DIRECTIONS = { widens: "widens", narrows: "narrows", neutral: "neither widens nor narrows" };
 const ERASED = { subject: "a person's data", run: "a run's content", value: "a value" };
 
 function accessInWords({ to, systems }: Access): string {
@@ -25,6 +26,12 @@ export const GOVERNANCE_SENTENCES: Sentences = {
     return from === "stopped" ? `${actor} resumed ${system}, in ${mode} mode.` : `${actor} set ${system} to ${mode}.`;
   },
   "tree.changed": treeChange,
+  "change.proposed": ({ system, direction, restores }, { actor }) => {
+    const what = restores === undefined ? `a change to ${system}` : `to roll ${system} back to version ${restores}`;
+    return `${actor} proposed ${what}, which ${DIRECTIONS[direction]} what it may do.`;
+  },
+  "change.signed": ({ system, proposal, decision }, { actor }) =>
+    `${actor} signed to ${decision === "approve" ? "apply" : "reject"} change ${proposal} to ${system}.`,
   "setting.changed": ({ name, value }, { actor }) =>
     `${actor} changed the setting ${name}${value === null ? "" : ` to ${value}`}.`,
   "key.created": ({ key, rights }, { actor, name }) => `${actor} created the key ${name(key)}, with ${allOf(rights)}.`,
