@@ -67,6 +67,12 @@ export async function visitsTo(services: Services, key: string): Promise<Map<str
     access: "/principals/access",
     "a key": `/principals/${blocked.actor.id}`,
     "a person": `/principals/${blocked.person?.id}`,
+    runs: "/runs",
+    "a run": `/runs/${blocked.run}`,
+    "trace, starting points": "/trace",
+    "trace of a document": `/trace?event=${signed.finished ?? signed.index}`,
+    "trace of a source": "/trace?source=read_invoice",
+    "trace of a signer": `/trace?principal=${signed.signers[0]?.id}`,
     findings: "/findings",
     approvals: "/approvals",
   };

@@ -14,7 +14,7 @@ export interface Encoder<Encoded> {
 }
 
 /** Without it Excel reads UTF-8 as the local code page. */
-const BYTE_ORDER_MARK = "\uFEFF";
+export const BYTE_ORDER_MARK = "\uFEFF";
 /** Excel runs a cell that starts so, in the full-width forms too, and rounds a number of more than 15 digits. */
 const NOT_TAKEN_AS_TEXT = /^(?:\s*[=+\-@＝＋－＠]|[\t\r\n]|\d{16,}$|0\d+$)/;
 /** Excel spills a longer cell into the rows below. */
@@ -26,7 +26,7 @@ const fitted = (cell: Cell): Cell =>
     : cell;
 
 // Every text is quoted, so that a semicolon in it starts no cell where that is the separator.
-const csvLines = (rows: readonly (readonly Cell[])[]): string =>
+export const csvLines = (rows: readonly (readonly Cell[])[]): string =>
   rows.length === 0
     ? ""
     : `${Papa.unparse(

@@ -3,6 +3,7 @@ import { get, NO_PARAMS, post } from "../api/api.ts";
 import { coverage, reply, row } from "../explorer/wire.ts";
 import type { Feature } from "../feature.ts";
 import { readerOf } from "../queries/reader.ts";
+import { searchRequest } from "./search/request.ts";
 import { searchValue } from "./search/search.ts";
 import { traceFrom } from "./trace/trace.ts";
 
@@ -24,11 +25,7 @@ const SEARCH = {
   path: "/audit/search",
   summary: "Where an exact value was seen, oldest first. A POST, so that the value is in no address",
   params: NO_PARAMS,
-  body: z.strictObject({
-    value: z.string(),
-    aboveClearance: z.boolean().optional().describe("Also in content above the key's clearance, which is an event"),
-    after: z.int().nonnegative().optional().describe("An earlier answer's `next`"),
-  }),
+  body: searchRequest,
   reply: reply({ total: z.int(), hits: z.array(row), next: z.int().nullable(), partlySearched: z.int(), coverage }),
 };
 

@@ -8,17 +8,10 @@ import type { Services } from "../../services.ts";
 import { type Hit, hitsAt, readThrough } from "./hits.ts";
 import { type Kind, SHORTEST_TEXT, type Sought, soughtOf } from "./keys.ts";
 import { holdersOf } from "./look-up.ts";
+import type { Search } from "./request.ts";
 import { PARTLY_INDEXED } from "./tokens.ts";
 
 const PAGE_HITS = 25;
-
-export interface Search {
-  readonly value: string;
-  /** Also in content that the reader is not cleared for. That is on the record, and shows no content. */
-  readonly aboveClearance?: boolean | undefined;
-  /** An earlier answer's `next`. */
-  readonly after?: number | undefined;
-}
 
 export interface Found {
   readonly kind: Kind;

@@ -1,0 +1,71 @@
+import { List } from "lucide-react";
+import { notFound } from "next/navigation";
+import { hrefOf } from "../../../../components/list/list.ts";
+import { Name } from "../../../../components/principals/names.tsx";
+import { RunExplorer } from "../../../../components/run/run-explorer.tsx";
+import { RunStatus, RunTitle } from "../../../../components/run/run-title.tsx";
+import { ButtonLink } from "../../../../components/ui/button.tsx";
+import { PageHeader } from "../../../../components/ui/page-header.tsx";
+import { DeadEnd } from "../../../../components/ui/states.tsx";
+import { counted } from "../../../../components/ui/wording.ts";
+import { isRefusal } from "../../../../flow/refusal.ts";
+import type { RunView } from "../../../../gate-worker/forensics/run/run-view.ts";
+import { type Standpoint, viewRun } from "../../../../gate-worker/forensics/run/view-run.ts";
+import { orRefusal, type PageProps, type Parameters, textIn, wholeNumberOf } from "../../../parameters.ts";
+import { requireReader } from "../../../reader.ts";
+
+export const metadata = { title: "Run" };
+
+function standpointIn(parameters: Parameters): Standpoint {
+  const number = (name: string) =>
+    textIn(parameters, name) ? wholeNumberOf(textIn(parameters, name), `"${name}" in the address`) : undefined;
+  return {
+    at: number("at"),
+    step: number("step"),
+    pick: "pick" in parameters ? textIn(parameters, "pick") : undefined,
+  };
+}
+
+function outcomeOf({ calls, blocks }: RunView["totals"]): string {
+  if (calls === 0) return "no call was made.";
+  return `${counted(calls, "call")}, with ${blocks === 0 ? "no block" : counted(blocks, "block")}.`;
+}
+
+export default async function RunPage({ params, searchParams }: PageProps<"id">) {
+  const { services, reader } = await requireReader();
+  const [{ id }, parameters] = [await params, await searchParams];
+  const view = await orRefusal(async () => viewRun(services, reader, id, standpointIn(parameters)));
+  if (isRefusal(view)) {
+    if (view.code === "not-found") notFound();
+    return <DeadEnd title={view.message} action={<ButtonLink href={`/runs/${id}`}>Show the run</ButtonLink>} />;
+  }
+  const { run, totals } = view;
+  return (
+    <>
+      <PageHeader
+        parent={{ href: "/runs", name: "Runs" }}
+        name={`Run ${run.run.slice(2, 8)}`}
+        title={
+          <>
+            <RunTitle run={run} />: {outcomeOf(totals)}
+          </>
+        }
+        actions={
+          <ButtonLink href={hrefOf("/events", `run:${run.run}`)}>
+            <List /> {counted(totals.events, "event")}
+          </ButtonLink>
+        }
+      >
+        <RunStatus run={run} /> In {run.system}, by <Name of={run.actor} />
+        {run.person && (
+          <>
+            {" "}
+            for <Name of={run.person} />
+          </>
+        )}
+        {totals.children > 0 && `, with ${counted(totals.children, "child run")}`}.
+      </PageHeader>
+      <RunExplorer view={view} />
+    </>
+  );
+}

@@ -1,0 +1,18 @@
+import { ValueSearch } from "../../../components/search/value-search.tsx";
+import { maySee } from "../../../gate-worker/sign-in/viewer.ts";
+import { AUDITING_ROLES, requireReader } from "../../reader.ts";
+import { search } from "./actions.ts";
+
+export const metadata = { title: "Search" };
+
+export default async function SearchPage() {
+  const { services, viewer, reader } = await requireReader();
+  const systems = reader.systems === "all" ? [null, ...services.gate.governance.systems.keys()] : reader.systems;
+  return (
+    <ValueSearch
+      search={search}
+      seesAll={systems.every((system) => reader.clearance(system) === "secret")}
+      mayGoAbove={systems.every((system) => maySee(viewer, AUDITING_ROLES, system))}
+    />
+  );
+}

@@ -1,0 +1,14 @@
+import type { Excerpt } from "../../gate-worker/forensics/excerpt.ts";
+import { Untrusted } from "../ui/untrusted.tsx";
+
+export function Marked({ excerpt: { before, found, after } }: { excerpt: Excerpt }) {
+  return (
+    <>
+      <Untrusted>{before}</Untrusted>
+      <mark>
+        <Untrusted>{found}</Untrusted>
+      </mark>
+      <Untrusted>{after}</Untrusted>
+    </>
+  );
+}

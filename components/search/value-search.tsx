@@ -1,0 +1,160 @@
+"use client";
+
+import { Search as SearchIcon } from "lucide-react";
+import { type FormEvent, type KeyboardEvent, useState, useTransition } from "react";
+import { LIMITS } from "../../flow/limits.ts";
+import type { Kind } from "../../gate-worker/forensics/search/keys.ts";
+import type { Search } from "../../gate-worker/forensics/search/request.ts";
+import type { Found } from "../../gate-worker/forensics/search/search.ts";
+import { completeUpTo } from "../list/coverage.tsx";
+import { Button } from "../ui/button.tsx";
+import { Card } from "../ui/card.tsx";
+import { Checkbox, TextArea } from "../ui/field.tsx";
+import { ProgressBar } from "../ui/link.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { PageHeader } from "../ui/page-header.tsx";
+import { Time } from "../ui/time.tsx";
+import { counted, formatCount } from "../ui/wording.ts";
+import { HitList, placeOf } from "./hit-list.tsx";
+
+export interface SearchAnswer {
+  readonly found?: Found;
+  readonly refusal?: string;
+}
+
+interface ValueSearchProps {
+  search(asked: Search): Promise<SearchAnswer>;
+  /** Nothing is above the viewer's clearance. */
+  seesAll: boolean;
+  mayGoAbove: boolean;
+}
+
+const NOUNS: Record<Kind, string> = {
+  iban: "IBAN",
+  email: "address",
+  link: "link",
+  site: "domain",
+  amount: "amount",
+  code: "number",
+  text: "text",
+};
+
+function Headline({ found, isComplete }: { found: Found; isComplete: boolean }) {
+  const [first] = found.hits;
+  const noun = NOUNS[found.kind];
+  if (!first) return `This ${noun} was not found${isComplete ? "" : " in what you are cleared for"}.`;
+  return (
+    <>
+      This {noun} was seen {found.total === 1 ? "once," : `${formatCount(found.total)} times, first`} on{" "}
+      <Time value={first.time} precision="day" />, in {placeOf(first)}.
+    </>
+  );
+}
+
+function Scope({ found, isComplete }: { found: Found; isComplete: boolean }) {
+  const { calls, wentAhead, kind, coverage } = found;
+  return (
+    <>
+      {calls > 0 && `It was passed to ${counted(calls, "call")}, of which ${wentAhead || "none"} went ahead. `}
+      {kind === "text" && "A text is found as a whole value or field, and not as a part of one. "}
+      {completeUpTo(coverage)}, but for erased content{isComplete ? "" : " and content above your clearance"}.
+    </>
+  );
+}
+
+function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>) {
+  if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
+  event.preventDefault();
+  event.currentTarget.form?.requestSubmit();
+}
+
+export function ValueSearch({ search, seesAll, mayGoAbove }: ValueSearchProps) {
+  const [{ asked, found, refusal }, setState] = useState<SearchAnswer & { asked?: Search }>({});
+  const [isPending, startTransition] = useTransition();
+  const isComplete = seesAll || found?.aboveClearance === true;
+
+  function ask(next: Search) {
+    if (next.value.length > LIMITS.valueBytes) return setState({ refusal: "A value has at most 4 MiB." });
+    startTransition(async () => {
+      const answer = await search(next);
+      const earlier = next.after === undefined ? [] : (found?.hits ?? []);
+      const joined = answer.found && { ...answer.found, hits: [...earlier, ...answer.found.hits] };
+      setState({ asked: next, found: joined, refusal: answer.refusal });
+    });
+  }
+
+  function submit(event: FormEvent<HTMLFormElement>) {
+    event.preventDefault();
+    const data = new FormData(event.currentTarget);
+    ask({ value: String(data.get("value")), aboveClearance: data.has("above") });
+  }
+
+  return (
+    <>
+      <div aria-live="polite">
+        <PageHeader
+          name="Search"
+          title={
+            found ? (
+              <Headline found={found} isComplete={isComplete} />
+            ) : (
+              "Has this value ever been seen, and where first?"
+            )
+          }
+        >
+          {found ? (
+            <Scope found={found} isComplete={isComplete} />
+          ) : (
+            "The value that you search for is kept nowhere: not in the address, and not in the ledger."
+          )}
+        </PageHeader>
+      </div>
+      {/* A POST, so that even a submit before the page's script has loaded puts nothing in the address. */}
+      <form method="post" onSubmit={submit} className="flex max-w-3xl flex-col gap-2">
+        <div className="flex items-start gap-2">
+          <TextArea
+            label="Value"
+            hint="An IBAN, email address, link, domain, amount or reference number, also inside a document; or a whole text."
+            name="value"
+            rows={1}
+            required
+            autoComplete="off"
+            spellCheck={false}
+            onKeyDown={submitOnEnter}
+            className="grow [&_textarea]:field-sizing-content [&_textarea]:max-h-48"
+          />
+          <Button type="submit" variant="primary" disabled={isPending} className="mt-6">
+            <SearchIcon /> Search
+          </Button>
+        </div>
+        {mayGoAbove && !seesAll && (
+          <Checkbox
+            name="above"
+            label="Also search above my clearance"
+            hint="It shows where, and no content. The ledger records that you searched."
+          />
+        )}
+      </form>
+      {isPending && <ProgressBar />}
+      {refusal && <Notice tone="danger">{refusal}</Notice>}
+      {found && found.partlySearched > 0 && (
+        <Notice
+          tone="warning"
+          title={`${counted(found.partlySearched, "very large value")} could be searched only in part.`}
+        />
+      )}
+      {found && found.hits.length > 0 && (
+        <Card flush title="Oldest first">
+          <HitList hits={found.hits} />
+          {asked && found.next !== null && (
+            <div className="border-t px-4 py-2">
+              <Button size="small" disabled={isPending} onClick={() => ask({ ...asked, after: found.next ?? 0 })}>
+                Show more of {formatCount(found.total)}
+              </Button>
+            </div>
+          )}
+        </Card>
+      )}
+    </>
+  );
+}
