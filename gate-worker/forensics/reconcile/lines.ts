@@ -45,7 +45,8 @@ function paymentsAmong(sums: readonly { isNegative: boolean }[], hasDirection: b
 
 export function statementOf({ header, rows }: Sheet, columns: Columns, chosen: Choices): Statement | Doubt {
   if (columns.amount === undefined) throw new Refusal("invalid", "Choose the column that holds the amount.");
-  const textOf = ({ cells }: SheetRow, column: Column) => (cells[columns[column] ?? -1] ?? "").slice(0, LONGEST_CELL);
+  const textOf = ({ cells }: SheetRow, column: Column) =>
+    (cells[columns[column] ?? -1] ?? "").slice(0, LONGEST_CELL).normalize("NFKC");
   const cellOf = (row: SheetRow, column: Column): Cell => ({ row: row.row, text: textOf(row, column) });
   const fault = (row: SheetRow, column: Column, cause: string) =>
     new Refusal("invalid", `In the column "${header[columns[column] ?? 0]}", ${quoted(cellOf(row, column))} ${cause}.`);
@@ -83,14 +84,19 @@ export function statementOf({ header, rows }: Sheet, columns: Columns, chosen: C
     const written = textOf(row, "date");
     const day = written === "" ? null : dayOf(written, dateOrder);
     if (day === undefined)
-      throw fault(row, "date", `is not a date${isDay(written) ? ` in the order ${dateOrder}` : ""}`);
-    const named = textOf(row, "currency").toUpperCase().replace("€", "EUR").replace("£", "GBP");
+      throw fault(
+        row,
+        "date",
+        `is not a date${isDay(written) ? ` in the order ${dateOrder}` : ", such as 2026-12-31"}`,
+      );
+    const named = textOf(row, "currency").toUpperCase().replace("€", "EUR").replace("£", "GBP").replace(/[.$]$/, "");
+    if (!/^(?:[A-Z]{3})?$/.test(named)) throw fault(row, "currency", "is not a currency's code, such as EUR");
     return [
       {
         row: row.row,
         day,
         amount: value,
-        currency: /^[A-Z]{3}$/.test(named) ? named : (currency ?? null),
+        currency: named || (currency ?? null),
         account: textOf(row, "account"),
         reference: textOf(row, "reference"),
         purpose: textOf(row, "purpose"),
