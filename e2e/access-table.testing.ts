@@ -19,6 +19,9 @@ const ANYONE = [...LOGIN, "nobody"];
 const ROLE = ["auditor", "compliance", "operator", "admin", "outsider"];
 const ROLE_OR_GROUP = [...ROLE, "approver"];
 const AUDITING = ["auditor", "compliance", "outsider"];
+const AUDITING_ALL_SYSTEMS = ["auditor", "compliance"];
+const COMPLIANCE = ["compliance", "outsider"];
+const COMPLIANCE_ALL_SYSTEMS = ["compliance"];
 const OPERATOR = ["operator", "outsider"];
 const ADMIN = ["admin"];
 
@@ -54,6 +57,19 @@ export const PAGES = {
   "GET /integrity": ROLE,
   "GET /integrity/trust": ROLE,
   "POST /integrity/pack": AUDITING,
+  "GET /policies": ROLE,
+  "GET /policies/[system]": ROLE,
+  "GET /policies/[system]/edit": ROLE,
+  "GET /changes": ROLE_OR_GROUP,
+  "GET /changes/[id]": ROLE_OR_GROUP,
+  "GET /reports": AUDITING,
+  "GET /reports/[report]": AUDITING_ALL_SYSTEMS,
+  "POST /reports/[report]/download": AUDITING_ALL_SYSTEMS,
+  "GET /reports/profiles": AUDITING,
+  "GET /reports/holds": AUDITING,
+  "GET /reports/erasure": COMPLIANCE_ALL_SYSTEMS,
+  "GET /reports/erasure/[receipt]": COMPLIANCE_ALL_SYSTEMS,
+  "POST /reports/erasure/export": COMPLIANCE,
 };
 
 /** The same for each server action, by its folder and name. The ledger's rules are asked again behind these doors. */
@@ -85,6 +101,17 @@ export const ACTIONS = {
   "principals/[id] checkAgainstLedger": ROLE,
   "integrity anchorNow": ROLE,
   "integrity checkPack": AUDITING,
+  "policies proposeEditAction": ROLE,
+  "policies proposeRollbackAction": ROLE,
+  "policies setConsoleAction": [...ADMIN, "outsider"],
+  "changes signChangeAction": LOGIN,
+  "changes revealChangeAction": LOGIN,
+  "reports order": AUDITING,
+  "reports/profiles saveProfile": COMPLIANCE,
+  "reports/holds place": COMPLIANCE,
+  "reports/holds release": COMPLIANCE,
+  "reports/erasure preview": COMPLIANCE,
+  "reports/erasure confirm": COMPLIANCE,
 };
 
 /** The server's own routes that ask for no API key. Every other one refuses a login of any role with 401. */

@@ -2,9 +2,9 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { idOf, TOM } from "../cli/demo/cast.ts";
 import { DemoClock } from "../cli/demo/clock.ts";
 import { HISTORY_DAYS, writeHistory } from "../cli/demo/history.ts";
+import { PAYABLES } from "../cli/demo/payables-agent.ts";
 import { runServer } from "../cli/server/run-server.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
 import { createApp } from "../gate-worker/api/app.ts";
@@ -14,6 +14,7 @@ import { newPerson } from "../gate-worker/people/people.testing.ts";
 import { loginsOf } from "../gate-worker/sign-in/login.ts";
 import { POLICY_PATH } from "../gate-worker/tree/put-tree.ts";
 import { builtActions, builtPages, routesInTree, serverRoutes } from "./access-doors.testing.ts";
+import { eventsFrom, findSamples } from "./access-samples.testing.ts";
 import { ACTIONS, OPEN_ROUTES, PAGES, PEOPLE } from "./access-table.testing.ts";
 
 /** Of the demo's content: an IBAN, a supplier, an invoice. */
@@ -55,29 +56,10 @@ async function logIn(name, { revoked, ...offer }) {
   ids[name] = person;
 }
 
-async function eventsFrom(index) {
-  const events = [];
-  for await (const page of services.log.read(index, services.log.head.size))
-    events.push(...page.map(({ entry }) => entry));
-  return events;
-}
-
 async function eventsBy(who, attempt) {
   const { size } = services.log.head;
   await attempt(who);
-  return (await eventsFrom(size)).filter(({ actor }) => actor === ids[who]);
-}
-
-/** Something that exists, for each parameter of a route. */
-async function findSamples() {
-  const request = (await eventsFrom(0)).findLast(({ type }) => type === "request.opened");
-  return {
-    "/invite/[secret]": "/invite/unknown",
-    "/settings/people/[person]": `/settings/people/${idOf(services, TOM)}`,
-    "/principals/[id]": `/principals/${idOf(services, TOM)}`,
-    "/events/[index]": `/events/${request.body.call}`,
-    "/approvals/[id]": `/approvals/${request.index}`,
-  };
+  return (await eventsFrom(services, size)).filter(({ actor }) => actor === ids[who]);
 }
 
 beforeAll(async () => {
@@ -86,7 +68,7 @@ beforeAll(async () => {
   const files = new Map([[POLICY_PATH, "source user.prompt: trusted internal\n"]]);
   await createSystem(services, CONSOLE, { name: "elsewhere", mode: "enforce", files });
   for (const [name, offer] of Object.entries(PEOPLE)) await logIn(name, offer);
-  samples = await findSamples();
+  samples = await findSamples(services, ids.admin);
 });
 
 afterAll(async () => {
@@ -97,7 +79,7 @@ afterAll(async () => {
 
 function pathOf(route) {
   const path = route.replace(/^.*\]/, (dynamic) => samples[dynamic] ?? dynamic).replace(/:\w+(\{.*?\})?|\*/g, "0");
-  if (path.includes("[")) throw new Error(`${route} needs a sample in findSamples.`);
+  if (path.includes("[")) throw new Error(`${route} needs a sample in access-samples.testing.ts.`);
   return path;
 }
 
@@ -175,7 +157,7 @@ describe("asked for something real, behind a door that they may pass", () => {
   };
   const reason = "An access test";
   const revealRequest = () => ({ fields: { request: idIn("/approvals/[id]"), why: reason } });
-  const stop = () => ({ fields: { system: "payables", mode: "stopped", reason } });
+  const stop = () => ({ fields: { system: PAYABLES, mode: "stopped", reason } });
 
   test.each([
     [

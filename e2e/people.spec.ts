@@ -77,10 +77,16 @@ test("from an empty folder to a stopped system, by the pages alone", async ({
     const call = { calls: [{ tool: "read_invoice", arguments: { path: "7.pdf" } }] };
     const reason = async () => (await (await post(`/runs/${run}/calls`, call)).json()).decisions[0].reason;
     await visit(colleague, `${server.url}/settings/systems`);
+    const staleTab = await colleague.context().newPage();
+    await visit(staleTab, colleague.url());
     await colleague.getByLabel("Reason").fill("<b>Fraud</b> suspected");
     await press(colleague, "Stop");
     await expect(colleague.getByRole("heading", { level: 1 })).toContainText("payables is stopped");
     await expect(colleague.getByText(`Set by ${HTML_NAME}`)).toContainText("<b>Fraud</b> suspected");
+    await staleTab.getByLabel("Reason").fill("Unaware of the stop");
+    await press(staleTab, "Observe only");
+    await expect(staleTab.getByText("Its mode has changed")).toBeVisible();
+    await staleTab.close();
     expect(await reason()).toMatch(/^Blocked.*stopped/);
     await looksRight(colleague, "settings-systems");
 

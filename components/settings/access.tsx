@@ -4,8 +4,8 @@ import { Time } from "../ui/time.tsx";
 import { listed } from "../ui/wording.ts";
 
 export const ROLE_WORDS: Record<Role, { name: string; does: string }> = {
-  auditor: { name: "Auditor", does: "Reads the ledger and exports evidence" },
-  compliance: { name: "Compliance", does: "Makes reports, sets retention and erases" },
+  auditor: { name: "Auditor", does: "Reveals content, exports evidence, makes reports" },
+  compliance: { name: "Compliance", does: "As an auditor, and sets retention and erases" },
   operator: { name: "Operator", does: "Stops and resumes systems" },
   admin: { name: "Admin", does: "Manages people, keys and settings" },
 };

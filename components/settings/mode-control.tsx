@@ -54,6 +54,7 @@ export function ModeControl({ system, nameOf }: { system: SystemMode; nameOf: Na
     >
       <ActionForm action={setModeAction} className="flex flex-wrap items-end gap-2">
         <input type="hidden" name="system" value={name} />
+        <input type="hidden" name="from" value={mode} />
         <TextField
           label="Reason"
           name="reason"

@@ -12,7 +12,7 @@ interface OfferFieldsProps {
 export function OfferFields({ systems, groups }: OfferFieldsProps) {
   return (
     <>
-      <FieldGroup legend="Roles">
+      <FieldGroup legend="Roles (each may read the ledger)">
         <div className="grid grow gap-x-5 gap-y-1 sm:grid-cols-2">
           {ROLES.map((role) => (
             <Checkbox key={role} name="role" value={role} label={ROLE_WORDS[role].name} hint={ROLE_WORDS[role].does} />

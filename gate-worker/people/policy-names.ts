@@ -9,12 +9,12 @@ export function groupsInPolicies(governance: Governance): string[] {
   return [...new Set(rules.flatMap((rule) => (rule.kind === "approve" ? [rule.group] : [])))].sort();
 }
 
-/** The sources that a key may be given the right to attest. */
+/** The sources and lists that a key may be given the right to attest. */
 export function sourcesInPolicies(governance: Governance): string[] {
   const sources = policiesOf(governance).flatMap(({ sources }) => [...sources.values()]);
   const vouched = sources.filter(
     (source) =>
-      source.kind === "source" && [source, ...source.fields.values()].some(({ label }) => !isUntrusted(label)),
+      source.kind !== "result" && [source, ...source.fields.values()].some(({ label }) => !isUntrusted(label)),
   );
   return [...new Set(vouched.map(({ name }) => name))].sort();
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Tabs } from "../../../components/settings/tabs.tsx";
+import { SettingsTabs } from "../../../components/settings/tabs.tsx";
 import { administers } from "../../../flow/governance/people.ts";
 import { holdsRole } from "../../../gate-worker/sign-in/viewer.ts";
 import { requireViewer } from "../../viewer.ts";
@@ -22,7 +22,7 @@ export default async function SettingsLayout({ children }: { children: ReactNode
   ];
   return (
     <div className="flex max-w-4xl flex-col gap-5">
-      {tabs.length > 1 && <Tabs tabs={tabs} />}
+      {tabs.length > 1 && <SettingsTabs tabs={tabs} />}
       {children}
     </div>
   );

@@ -3,6 +3,7 @@
 import { MODES, type Mode } from "../../../../flow/events/scalars.ts";
 import { setMode } from "../../../../gate-worker/governance/systems.ts";
 import { liveServices } from "../../../../gate-worker/services.ts";
+import { maySee } from "../../../../gate-worker/sign-in/viewer.ts";
 import { attempt, textOf } from "../../../attempt.ts";
 import { requireViewer } from "../../../viewer.ts";
 import { choiceOf } from "../form.ts";
@@ -18,6 +19,11 @@ export async function setModeAction(data: FormData) {
   return attempt(async () => {
     const mode = choiceOf(data, "mode", MODES);
     const change = { system: textOf(data, "system"), mode, reason: textOf(data, "reason") };
+    // "Observe only" on a page that was opened before a colleague's stop must not resume the system.
+    const current = liveServices().gate.governance.systems.get(change.system)?.mode;
+    if (mode !== "stopped" && current !== textOf(data, "from") && maySee(operator, ["operator"], change.system)) {
+      return { refusal: "Its mode has changed since you opened this page. Check it, and choose again." };
+    }
     const { index } = await setMode(liveServices(), operator.person, change);
     return { done: `Recorded as event ${index}. ${FROM_NOW[mode]}` };
   });

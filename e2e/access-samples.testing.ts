@@ -1,0 +1,41 @@
+import { idOf, TOM } from "../cli/demo/cast.ts";
+import { orderCreditReport } from "../cli/demo/credit-history.ts";
+import { PAYABLES } from "../cli/demo/payables-agent.ts";
+import { treeOf } from "../flow/governance/state.ts";
+import { proposeEdit } from "../gate-worker/change/edit.ts";
+import { POLICY_PATH } from "../gate-worker/tree/put-tree.ts";
+
+export async function eventsFrom({ log }, index) {
+  const events = [];
+  for await (const page of log.read(index, log.head.size)) events.push(...page.map(({ entry }) => entry));
+  return events;
+}
+
+async function proposeSomething(services, person, evidence) {
+  const tree = treeOf(services.gate.governance, PAYABLES);
+  const text = `${await services.log.text(tree.body.policy)}# Reviewed.\n`;
+  const edit = { system: PAYABLES, base: tree.index, path: POLICY_PATH, text, summary: "After NO-2291" };
+  return proposeEdit(services, person, { ...edit, evidence: String(evidence) });
+}
+
+/** For each route with a parameter, something that exists in the demo's history, or that `person` adds to it. */
+export async function findSamples(services, person) {
+  await orderCreditReport(services);
+  const events = await eventsFrom(services, 0);
+  const last = (type, system = undefined) =>
+    events.findLast((event) => event.type === type && (!system || event.body.system === system));
+  const request = last("request.opened", PAYABLES);
+  const proposal = await proposeSomething(services, person, request.body.call);
+  return {
+    "/invite/[secret]": "/invite/unknown",
+    "/settings/people/[person]": `/settings/people/${idOf(services, TOM)}`,
+    "/principals/[id]": `/principals/${idOf(services, TOM)}`,
+    "/events/[index]": `/events/${request.body.call}`,
+    "/approvals/[id]": `/approvals/${request.index}`,
+    "/runs/[id]": `/runs/${request.stream.split("/")[1]}`,
+    "/policies/[system]": `/policies/${PAYABLES}`,
+    "/changes/[id]": `/changes/${proposal.index}`,
+    "/reports/[report]": `/reports/${last("report.ordered").index}`,
+    "/reports/erasure/[receipt]": `/reports/erasure/${last("erasure.ordered").index}`,
+  };
+}
