@@ -1,6 +1,6 @@
 import { CONSOLE, kindOf } from "../events/scalars.ts";
 import { Refusal } from "../refusal.ts";
-import { type Permits, requireRole } from "./authority.ts";
+import { type Permits, type Proposed, requireRole } from "./authority.ts";
 import { accessOf, adminGrantsOf, administers, type Invite } from "./people.ts";
 import { personOf, requireGrantable, requireSomeoneElse } from "./permit-grants.ts";
 import type { Governance } from "./state.ts";
@@ -24,6 +24,27 @@ function openInvite(governance: Governance, index: number, time: string): Invite
   return invite;
 }
 
+/** The newest invite that is made out to a person and can still be accepted. */
+export function openInviteFor(governance: Governance, person: string, time: string): Invite | undefined {
+  return [...governance.invites.values()].findLast(
+    (invite) => invite.created.body.person === person && !whyVoid(governance, invite, time),
+  );
+}
+
+/** An address that is typed into an open invite is a mere claim. It opens nobody's account, present or promised. */
+function requireUnclaimed(governance: Governance, { actor, body, time }: Proposed<"person.joined">): void {
+  if (governance.people.has(actor)) {
+    if (body.signedIn) return;
+    throw new Refusal(
+      "conflict",
+      "Someone has joined with this address. If it is you, sign in, then open this link again.",
+    );
+  }
+  if (openInviteFor(governance, actor, time)) {
+    throw new Refusal("conflict", "Another invite is made out to this address. If it is yours, accept that one first.");
+  }
+}
+
 export const INVITE_PERMITS: Permits<"invite.created" | "invite.revoked" | "person.joined"> = {
   "invite.created"(governance, event) {
     const { actor, body, time } = event;
@@ -40,19 +61,14 @@ export const INVITE_PERMITS: Permits<"invite.created" | "invite.revoked" | "pers
     openInvite(governance, event.body.invite, event.time);
   },
 
-  "person.joined"(governance, { actor, body, time }) {
+  "person.joined"(governance, event) {
+    const { actor, body, time } = event;
     const { created } = openInvite(governance, body.invite, time);
     if (kindOf(actor) !== "person") throw new Refusal("forbidden", "Only a person accepts an invite.");
     if (created.body.person !== undefined && created.body.person !== actor) {
       throw new Refusal("forbidden", "This link was made for someone else.");
     }
-    // The address that is typed into an open invite is a claim, and it must not open someone's account.
-    if (created.body.person === undefined && governance.people.has(actor) && !body.signedIn) {
-      throw new Refusal(
-        "conflict",
-        "Someone has joined with this address. If it is you, sign in first, then open this link again.",
-      );
-    }
+    if (created.body.person === undefined) requireUnclaimed(governance, event);
     requireSomeoneElse(governance, created.actor, actor);
   },
 };

@@ -73,6 +73,14 @@ describe("an invite", () => {
     expect(held(person)).toEqual(["auditor", "operator"]);
   });
 
+  test("that is open does not claim an address to which more has been promised", async () => {
+    await invite(services, CONSOLE, { roles: ["admin"], email: "chief@example.com" });
+    const { secret } = await invite(services, admin, { roles: ["auditor"] });
+    await expect(acceptInvite(services, secret, { name: "Eve", email: "chief@example.com" })).rejects.toThrow(
+      "Another invite",
+    );
+  });
+
   test("that is made out to an address ignores another", async () => {
     const { secret } = await invite(services, admin, { roles: ["auditor"], email: "Bo@Example.com" });
     const { index } = inviteBySecret(services.gate.governance, secret).created;

@@ -1,7 +1,7 @@
 import type { AuthContext } from "better-auth";
 import { APIError, createAuthMiddleware } from "better-auth/api";
 import { genericOAuth } from "better-auth/plugins/generic-oauth";
-import { whyVoid } from "../../flow/governance/permit-invites.ts";
+import { openInviteFor } from "../../flow/governance/permit-invites.ts";
 import { join } from "../people/accept.ts";
 import { nowOf } from "../people/now.ts";
 import type { Services } from "../services.ts";
@@ -21,10 +21,7 @@ async function admit(services: Services, email: string, { name }: Claims): Promi
   const { governance } = services.gate;
   const person = services.pseudonyms.person(email);
   if (governance.people.has(person)) return true;
-  const now = nowOf(services);
-  const invite = [...governance.invites.values()].findLast(
-    (invite) => invite.created.body.person === person && !whyVoid(governance, invite, now),
-  );
+  const invite = openInviteFor(governance, person, nowOf(services));
   if (invite) await join(services, invite, { email, name: typeof name === "string" && name ? name : email });
   return invite !== undefined;
 }

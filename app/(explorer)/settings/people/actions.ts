@@ -15,7 +15,12 @@ export async function inviteAction(data: FormData) {
   const admin = await requireAdmin();
   return attempt(async () => {
     const email = textOf(data, "email") || undefined;
-    const { link } = await invite(liveServices(), admin.person, { ...offerOf(data), email });
+    const services = liveServices();
+    // The link would add to an account that whoever typed this address first may hold.
+    if (email && services.gate.governance.people.has(services.pseudonyms.person(email))) {
+      throw new Refusal("conflict", "Someone has joined with this address. Open them in the list above to grant more.");
+    }
+    const { link } = await invite(services, admin.person, { ...offerOf(data), email });
     return { done: SEND_IT, secret: link };
   });
 }
