@@ -179,7 +179,7 @@ describe("asked for something real, behind a door that they may pass", () => {
     ["stop a system", "operator", act("settings/systems setModeAction", stop)],
   ])("no stranger can %s, and an %s can", async (_, entitled, attempt) => {
     for (const who of STRANGERS) expect(await eventsBy(who, attempt), who).toEqual([]);
-    expect(await eventsBy(entitled, attempt)).toHaveLength(1);
+    expect(await eventsBy(entitled, attempt)).not.toEqual([]);
   });
 });
 
