@@ -1,7 +1,7 @@
 import type { Json } from "../../flow/json.ts";
 import { formatAmount, parseAmount } from "../../flow/types/amount.ts";
 import type { ValueType } from "../../flow/types/value-type.ts";
-import { locate } from "../approvals/view/locate.ts";
+import { locatorIn } from "../approvals/view/locate.ts";
 
 /** A part of a text, with the place where a value stands in it. */
 export interface Excerpt {
@@ -19,15 +19,17 @@ export function textOf(content: Json): string {
   return amount ? formatAmount(amount) : JSON.stringify(content, null, 1);
 }
 
-/** Where a value first stands in a text, in any spacing and letter case, with `around` characters on each side. */
-export function excerptOf(text: string, value: Json, around: number): Excerpt | undefined {
-  const isSum = parseAmount(value) !== undefined;
-  const span = (isSum ? locate(TEXT, textOf(value), text) : undefined) ?? locate(isSum ? AMOUNT : TEXT, value, text);
-  if (!span) return undefined;
-  const [start, end] = [Math.max(0, span.from - around), span.to + around];
-  return {
-    before: (start > 0 ? "…" : "") + text.slice(start, span.from).toWellFormed(),
-    found: text.slice(span.from, span.to),
-    after: text.slice(span.to, end).toWellFormed() + (end < text.length ? "…" : ""),
+/** Finds where a value first stands in a text, in any spacing and letter case, with `around` characters on each side. */
+export function excerptsIn(text: string, around: number): (value: Json) => Excerpt | undefined {
+  const locate = locatorIn(text);
+  return (value) => {
+    const span = parseAmount(value) ? (locate(TEXT, textOf(value)) ?? locate(AMOUNT, value)) : locate(TEXT, value);
+    if (!span) return undefined;
+    const [start, end] = [Math.max(0, span.from - around), span.to + around];
+    return {
+      before: (start > 0 ? "…" : "") + text.slice(start, span.from).toWellFormed(),
+      found: text.slice(span.from, span.to),
+      after: text.slice(span.to, end).toWellFormed() + (end < text.length ? "…" : ""),
+    };
   };
 }

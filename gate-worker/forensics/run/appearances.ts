@@ -3,7 +3,7 @@ import { isList, type Json } from "../../../flow/json.ts";
 import { isUntrusted } from "../../../flow/label.ts";
 import { contentOf, valueNamed } from "../../queries/content.ts";
 import type { Inquiry } from "../../queries/inquiry.ts";
-import { excerptOf, textOf } from "../excerpt.ts";
+import { excerptsIn, textOf } from "../excerpt.ts";
 import type { History } from "./history.ts";
 import { argumentId, type GraphNode } from "./node.ts";
 import type { Appearance } from "./run-view.ts";
@@ -14,7 +14,7 @@ const ELEMENTS_SOUGHT = 8;
 const AROUND = 300;
 /** For the picked argument: the newest untrusted sources of the whole run, each to its end. */
 const SOURCES_FOR_PICKED = 256;
-/** For the others: the start of each source that is drawn. */
+/** While no argument is picked: the start of each source that is drawn. */
 const GLANCE = 16_384;
 const PAGE_SOURCES = 32;
 
@@ -76,11 +76,11 @@ export async function appearancesIn(
       const content = valueNamed(itemsOf(source), "content");
       if (content?.state !== "shown") continue;
       const text = textOf(content.content);
+      const excerptOf = excerptsIn(picked?.kind === "argument" ? text : text.slice(0, GLANCE), AROUND);
       for (const { id, index, values } of literals) {
         const isPicked = id === picked?.id;
         if (index < source.index || !(isPicked || drawn.has(source))) continue;
-        const searched = isPicked ? text : text.slice(0, GLANCE);
-        const excerpt = values.map((value) => excerptOf(searched, value, AROUND)).find(Boolean);
+        const excerpt = values.map(excerptOf).find(Boolean);
         const appearance = { argument: id, source: String(source.index), excerpt: (isPicked && excerpt) || null };
         if (excerpt) found.set(`${id} ${source.index}`, appearance);
       }

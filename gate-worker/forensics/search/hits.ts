@@ -6,7 +6,7 @@ import type { Inquiry } from "../../queries/inquiry.ts";
 import { eventRows } from "../../queries/rows/event-rows.ts";
 import { eventsAt, frameOf } from "../../queries/rows/frame.ts";
 import type { EventRow } from "../../queries/rows.ts";
-import { type Excerpt, excerptOf, textOf } from "../excerpt.ts";
+import { type Excerpt, excerptsIn, textOf } from "../excerpt.ts";
 import { type Holding, holdingsOf } from "./holdings.ts";
 import { keysOf, type Sought } from "./keys.ts";
 
@@ -47,7 +47,7 @@ export async function hitsAt(
   return (await eventRows(inquiry, events)).flatMap((row) => {
     const here = matches.filter(({ event }) => event.index === row.index);
     const shown = here.find(({ isHidden }) => !isHidden);
-    const excerpt = shown && excerptOf(textOf(shown.content), sought.spelling, AROUND);
+    const excerpt = shown && excerptsIn(textOf(shown.content), AROUND)(sought.spelling);
     if (here.length === 0) return [];
     return { ...row, within: here.map(({ name }) => name), isHidden: !shown, excerpt: excerpt ?? null };
   });
