@@ -43,3 +43,11 @@ export function builtActions() {
 export const serverRoutes = (app) => [
   ...new Set(app.routes.filter(({ method }) => method !== "ALL").map(({ method, path }) => `${method} ${path}`)),
 ];
+
+/** As React posts an action: first what is bound to it, then the form. Arguments that it does not take do no harm. */
+export function actionRequest({ id }, { headers = {}, bound = [], fields = {} } = {}) {
+  const body = new FormData();
+  for (const [name, value] of Object.entries(fields)) body.set(`_1_${name}`, value);
+  body.set("0", JSON.stringify([...bound, "$K1", "$K2"]));
+  return { body, headers: { "next-action": id, accept: "text/x-component", ...headers } };
+}

@@ -13,7 +13,7 @@ import { revokeGrant } from "../gate-worker/people/grants.ts";
 import { newPerson } from "../gate-worker/people/people.testing.ts";
 import { loginsOf } from "../gate-worker/sign-in/login.ts";
 import { POLICY_PATH } from "../gate-worker/tree/put-tree.ts";
-import { builtActions, builtPages, routesInTree, serverRoutes } from "./access-doors.testing.ts";
+import { actionRequest, builtActions, builtPages, routesInTree, serverRoutes } from "./access-doors.testing.ts";
 import { eventsFrom, findSamples } from "./access-samples.testing.ts";
 import { ACTIONS, OPEN_ROUTES, PAGES, PEOPLE } from "./access-table.testing.ts";
 
@@ -93,14 +93,6 @@ async function send(who, method, route, { headers = {}, body = undefined } = {})
   const response = await fetch(services.publicUrl + pathOf(route), request);
   const redirect = response.headers.get("location") ?? response.headers.get("x-action-redirect") ?? "";
   return { status: response.status, toSignIn: redirect.startsWith("/sign-in"), text: await response.text() };
-}
-
-/** As React posts an action: first what is bound to it, then the form. Arguments that it does not take do no harm. */
-function actionRequest({ id }, { headers = {}, bound = [], fields = {} } = {}) {
-  const body = new FormData();
-  for (const [name, value] of Object.entries(fields)) body.set(`_1_${name}`, value);
-  body.set("0", JSON.stringify([...bound, "$K1", "$K2"]));
-  return { body, headers: { "next-action": id, accept: "text/x-component", ...headers } };
 }
 
 /** Tries a door as everyone, and checks who got in, and that nobody learnt what is not theirs. */

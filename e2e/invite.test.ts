@@ -1,8 +1,11 @@
+import { once } from "node:events";
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { flowledger } from "./cli.testing.ts";
+import { actionRequest, builtActions } from "./access-doors.testing.ts";
+import { flowledger, startServer } from "./cli.testing.ts";
 
 const place = { folder: mkdtempSync(join(tmpdir(), "flowledger-")) };
 afterAll(() => rmSync(place.folder, { recursive: true, force: true }));
@@ -29,4 +32,34 @@ test("invite prints the link alone, at the public URL", async () => {
   });
   expect(status).toBe(0);
   expect(stdout).toMatch(/^https:\/\/ledger\.example\.com\/invite\/[\w-]{43}\n$/);
-}, 120_000);
+});
+
+test("behind an https proxy, an invite gives a secure cookie, and the server does not call the proxy", async () => {
+  let calls = 0;
+  const proxy = createServer((socket) => {
+    calls += 1;
+    socket.destroy();
+  });
+  await once(proxy.listen(0, "localhost"), "listening");
+  const host = `localhost:${proxy.address().port}`;
+  const server = await startServer(place, { args: ["--port", "0", "--public-url", `https://${host}`] });
+  try {
+    const { stdout } = await flowledger(place, ["invite", "--role", "auditor"]);
+    const { pathname } = new URL(stdout);
+    const headers = { origin: `https://${host}`, "x-forwarded-host": host, "x-forwarded-proto": "https" };
+    const fields = { secret: pathname.split("/").at(-1), name: "Ada Okafor", email: "ada@example.com" };
+    const action = builtActions().find(({ name }) => name.endsWith("acceptInviteAction"));
+    const accepted = await fetch(server.url + pathname, {
+      method: "POST",
+      ...actionRequest(action, { headers, fields }),
+    });
+    const [cookie] = accepted.headers.getSetCookie();
+    expect(cookie).toMatch(/^__Secure-.*; Secure; HttpOnly/);
+    const page = await fetch(`${server.url}/settings`, { headers: { ...headers, cookie: cookie.split(";")[0] } });
+    expect(await page.text()).toContain("Ada Okafor");
+    expect(calls).toBe(0);
+  } finally {
+    await server.stop();
+    proxy.close();
+  }
+});
