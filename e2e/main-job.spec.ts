@@ -53,7 +53,7 @@ test("an auditor lists every trust injection in recorded runs by principal, and 
     .click();
   await page.waitForURL(/kind/);
   await page.locator("tbody tr").first().locator("a[href^='/events/']").first().click();
-  await expect(heading(page)).toContainText(/Allowed: the .* was (endorsed|released) as/);
+  await expect(heading(page)).toContainText(/allowed: the .* was (endorsed|released) as/i);
   await expect(page.getByText("Imported, not enforced.")).toBeVisible();
   await expect(page.getByText("Proof verified in your browser")).toBeVisible();
   await expectFitsPhone(page, "imported-decision");

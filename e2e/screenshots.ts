@@ -1,6 +1,7 @@
 // Makes docs/images/ from the demo: `npm run screenshots`.
 import { fileURLToPath } from "node:url";
 import { chromium, type Page } from "@playwright/test";
+import sharp from "sharp";
 import { LAUNCH_OPTIONS } from "../playwright.config.ts";
 import { startDemo } from "./demo.testing.ts";
 
@@ -34,7 +35,10 @@ try {
   for (const [name, reach] of Object.entries(PICTURES)) {
     await reach(page);
     await page.evaluate("document.fonts.ready");
-    await page.screenshot({ path: fileURLToPath(new URL(`${name}.png`, IMAGES)) });
+    const file = fileURLToPath(new URL(`${name}.png`, IMAGES));
+    await sharp(await page.screenshot())
+      .png({ palette: true, dither: 0 })
+      .toFile(file);
   }
 } finally {
   await browser.close();

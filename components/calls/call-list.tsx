@@ -19,7 +19,11 @@ const COLUMNS = [
   indexColumn<CallRow>(),
   timeColumn<CallRow>(),
   column<CallRow>("Verdict", (call) => <CallVerdict call={call} />),
-  column<CallRow>("Tool", (call) => <ToolName call={call} />),
+  column<CallRow>("Tool", (call) => (
+    <div title={call.tool ?? undefined} className="truncate md:max-w-48">
+      <ToolName call={call} />
+    </div>
+  )),
   column<CallRow>("Arguments", (call) => <ArgumentsBriefly of={call.arguments} />, { wide: true }),
   column<CallRow>(
     "Signers",

@@ -46,7 +46,7 @@ export function PrincipalTable({ rows, query }: { rows: readonly PrincipalRow[];
               )}
             </Td>
           ))}
-          <Td numeric>{bits > 0 ? formatCount(bits) : NONE}</Td>
+          <Td numeric>{byKind.typed > 0 ? formatCount(bits) : NONE}</Td>
         </tr>
       ))}
     </Table>

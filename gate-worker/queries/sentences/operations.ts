@@ -20,8 +20,8 @@ export const OPERATION_SENTENCES: Sentences = {
   "view.exported": ({ rows, view }, { actor }) => `${actor} exported ${some(rows, "row")} of ${view}.`,
   "signature.refused": ({ request, fault }, { actor }) =>
     `${actor} tried to sign request ${request}, and was refused: ${fault.replaceAll("-", " ")}.`,
-  "change.refused": ({ system, rule }, { actor }) =>
-    `${actor} proposed a change to ${system}, which the rule ${rule} refused.`,
+  "change.refused": ({ system, rule, by }, { actor }) =>
+    `${actor} tried to ${by === "gate" ? "propose" : "put through"} a change to ${system}, which the rule ${rule} refused.`,
   "anchor.recorded": ({ anchor, size }) => `The anchor ${anchor} vouched for the first ${some(size, "event")}.`,
   "anchor.failed": ({ anchor, fault }) => `The anchor ${anchor} ${ANCHOR_FAULTS[fault]}.`,
   "pack.exported": ({ system, run, content }, { actor }) =>
