@@ -1,7 +1,8 @@
 import { DECIDER_ARGUMENT, type Failure, type RequestStatus } from "../events/call.ts";
 import type { Body } from "../events/event.ts";
+import type { TypedFact } from "../events/value.ts";
 import { confidentialityOf } from "../label.ts";
-import type { OriginName, Policy, Rules } from "../policy/policy.ts";
+import type { OriginName, Policy, Rules, TypedRule } from "../policy/policy.ts";
 import { describeType } from "../types/describe.ts";
 
 type Decided = Body<"call.decided">;
@@ -37,10 +38,23 @@ const UNUSABLE: Record<RequestStatus, string> = {
   used: "has been used",
 };
 
-function typedOffers(rules: Rules["endorse"]): string[] {
-  return rules.map(({ as }) =>
-    "type" in as ? `a ${describeType(as.type)}` : `a value from ${either.format(as.oneOf.map(nameOf))}`,
+/** A rule can name dozens of fields, and a sentence cannot. */
+const SETS_NAMED = 3;
+
+function describeSets(sets: readonly OriginName[]): string {
+  const names = [...new Set(sets.map(nameOf))];
+  const others = names.length - SETS_NAMED;
+  return either.format(
+    others > 1 ? [...names.slice(0, SETS_NAMED), `${others} other places that the policy names`] : names,
   );
+}
+
+const describeOffer = ({ as }: TypedRule): string =>
+  "type" in as ? `a ${describeType(as.type)}` : `a value from ${describeSets(as.oneOf)}`;
+
+function describeUse(rule: TypedRule, fact: TypedFact | undefined): string {
+  if (fact?.elements === 0) return "an empty list";
+  return fact?.matches ? `a value from ${both.format(new Set(fact.matches.map(nameOf)))}` : describeOffer(rule);
 }
 
 /** Why one check failed, as a clause, and what the caller could change. */
@@ -59,7 +73,7 @@ export function explainFailure(policy: Policy, decided: Decided, failure: Failur
   const rule = failure.rule === undefined ? undefined : policy.rules.get(failure.rule);
   const instead = (offers: Rules["endorse"] | undefined, otherwise: string) => {
     if (failure.overBudget) return "The run has spent its bits for typed declassification: start a new run";
-    return offers?.length ? `Use ${either.format(typedOffers(offers))}` : otherwise;
+    return offers?.length ? `Use ${either.format(offers.map(describeOffer))}` : otherwise;
   };
 
   switch (failure.check) {
@@ -137,15 +151,17 @@ export function explainVerdict(policy: Policy, decided: Decided): Explanation {
     const signing = decided.request === undefined ? "" : `, or ${signatureRemedy(policy, decided)}`;
     return { sentence: `${opening}: ${reason}.`, remedy: `${remedy}${signing}.` };
   }
-  const reasons = checked.flatMap(({ name, rules }) =>
+  const reasons = checked.flatMap(({ name, rules }, position) =>
     rules.flatMap((line) => {
       const rule = policy.rules.get(line);
       if (rule?.kind === "approve") return [`${rule.group} signed for ${theArgument(name)}`];
       if (rule?.kind !== "endorse" && rule?.kind !== "release") return [];
-      return [`${theArgument(name)} was ${rule.kind}d as ${typedOffers([rule])[0]}`];
+      const fact = decided.facts.arguments[position]?.typed?.find((typed) => typed.rule === line);
+      return [`${theArgument(name)} was ${rule.kind}d as ${describeUse(rule, fact)}`];
     }),
   );
-  if (reasons.length > 0) return { sentence: `Allowed: ${both.format(reasons)}.` };
-  if (checked.length === 0) return { sentence: `Allowed: ${tool} is declared, and was given no arguments.` };
-  return { sentence: `Allowed: the policy lets all that the arguments depend on reach ${tool}.` };
+  const opening = mode === "observe" ? "Would have been allowed" : "Allowed";
+  if (reasons.length > 0) return { sentence: `${opening}: ${both.format(reasons)}.` };
+  if (checked.length === 0) return { sentence: `${opening}: ${tool} is declared, and was given no arguments.` };
+  return { sentence: `${opening}: the policy lets all that the arguments depend on reach ${tool}.` };
 }
