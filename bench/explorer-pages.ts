@@ -3,7 +3,7 @@ import { CONSOLE } from "../flow/events/scalars.ts";
 import { listView } from "../gate-worker/queries/list.ts";
 import { readerOf } from "../gate-worker/queries/reader.ts";
 import type { Services } from "../gate-worker/services.ts";
-import { loginsOf } from "../gate-worker/sign-in/login.ts";
+import { openLogins } from "../gate-worker/sign-in/open-logins.ts";
 import { AUDITOR, NARROW_AUDITOR, signer, UNLISTED } from "./explorer-ledger.ts";
 
 /** A page as a browser asks for it, or where the value must stay out of the address, its query in `/v1`. */
@@ -22,7 +22,7 @@ function searchFor(key: string, value: string): Visit {
 
 /** The pages and filters that are timed, by name, with the ids that they have in this ledger. */
 export async function visitsTo(services: Services, key: string): Promise<Map<string, Visit>> {
-  const logins = await loginsOf(services);
+  const logins = openLogins(services);
   const cookieOf = async (person: string) =>
     (await logins.start(person, "invite")).map((header) => header.split(";", 1)[0]).join("; ");
   const middle = Math.floor(services.log.head.size / 2);
