@@ -11,6 +11,8 @@ list banned: trusted internal { to: Email }
 tool pay(iban: IBAN critical, amount: Amount) up to internal
 tool mail(to: Email, body?: Text) up to internal
 tool note(text: Text)
+tool directory(name: Text) lookup returns json trusted internal { iban: IBAN }
+endorse pay.iban as one of directory.iban
 allow payees.iban ~> pay.iban when amount <= 100.00 EUR
 endorse pay.iban as one of payees.iban
 allow any -> pay.amount
@@ -55,6 +57,8 @@ test.each([
   ["web: untrusted confidential", "web: trusted confidential", ALL],
   ["web: untrusted confidential", "web: untrusted public", ALL],
   ["web: untrusted confidential", "web: untrusted secret", "narrows"],
+  ["limit 64", "allow any -> directory.name\nlimit 64", TREASURY],
+  [", body?: Text)", ")", LEGAL],
   ["64 bits", "65 bits", ALL],
 ])("%j to %j %s", (from, to, expected) => expect(effect(from, to)).toBe(expected));
 

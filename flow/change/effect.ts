@@ -4,7 +4,7 @@ import type { Body } from "../events/event.ts";
 import { type Governance, systemOf } from "../governance/state.ts";
 import type { Condition, Policy, Tool } from "../policy/policy.ts";
 import { rulesOf } from "./meaning.ts";
-import { type Widening, wideningsOf } from "./widenings.ts";
+import { vouches, type Widening, wideningsOf } from "./widenings.ts";
 
 export interface Effect extends Pick<Body<"change.proposed">, "direction" | "quorums"> {
   readonly widenings: readonly Widening[];
@@ -20,7 +20,7 @@ function negates(condition: Condition | undefined, list: string): boolean {
   return (condition?.kind === "and" || condition?.kind === "or") && condition.of.some((part) => negates(part, list));
 }
 
-/** The tools whose rules name a list, or that take any trusted value at a critical argument. */
+/** The tools whose rules name a list or another source, or that take any trusted value at a critical argument. */
 export function toolsUsing(policy: Policy, list: string): Tool[] {
   const takesAny = (tool: Tool) =>
     [...tool.parameters.values()].some(
@@ -45,12 +45,15 @@ function ofList(policy: Policy, { name, adds, removes }: ListChange): Widening[]
  */
 function quorumsFor(history: readonly Policy[], widenings: readonly Widening[]): Quorum[] {
   const lastDeclared = (name: string) => history.findLast(({ tools }) => tools.has(name))?.tools.get(name) ?? [];
-  const current = [...(history.at(-1)?.tools.values() ?? [])];
-  const tools = widenings.flatMap(({ tool }) => (tool === undefined ? current : lastDeclared(tool)));
+  const policy = history.at(-1);
+  const current = [...(policy?.tools.values() ?? [])];
+  const tools = new Set(widenings.flatMap(({ tool }) => (tool === undefined ? current : lastDeclared(tool))));
+  // A set's iterator also visits what is added on the way.
+  for (const tool of tools) {
+    for (const user of policy && vouches(tool) ? toolsUsing(policy, tool.name) : []) tools.add(user);
+  }
   const byGroup = new Map<string, Quorum>();
-  for (const { group, quorum, passkeyOnly } of [...new Set(tools)]
-    .flatMap(rulesOf)
-    .flatMap(({ rules }) => rules.approve)) {
+  for (const { group, quorum, passkeyOnly } of [...tools].flatMap(rulesOf).flatMap(({ rules }) => rules.approve)) {
     const held = byGroup.get(group);
     byGroup.set(group, {
       group,

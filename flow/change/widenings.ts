@@ -56,14 +56,17 @@ function ofDeclaration(before: Tool, after: Tool): string[] {
   return changes.flatMap(([holds, what]) => (holds ? [what] : []));
 }
 
+/** Some of its result is trusted, or can be matched, so what reaches this tool can decide what passes at another. */
+export const vouches = ({ result }: Tool): boolean =>
+  !isUntrusted(result.label) ||
+  [...result.fields.values()].some(({ label, writable }) => writable || !isUntrusted(label));
+
 function ofTool(before: Tool | undefined, after: Tool, hasBranchEndorsements: boolean): Widening[] {
   const tool = after.name;
   if (!before) {
-    const { label, fields } = after.result;
-    const vouches = [{ label }, ...fields.values()].some((part) => !isUntrusted(part.label));
     return [
       { what: `declares the tool ${tool}`, tool, kind: "new-tool" },
-      ...(vouches ? [{ what: `trusts the result of ${tool}` }] : []),
+      ...(vouches(after) ? [{ what: `trusts the result of ${tool}` }] : []),
     ];
   }
   const earlier = new Map(rulesOf(before).map(({ name, rules }) => [name, rules]));
@@ -71,6 +74,11 @@ function ofTool(before: Tool | undefined, after: Tool, hasBranchEndorsements: bo
     const was = earlier.get(name);
     return was ? ofRules(`${tool}.${name}`, was, rules, hasBranchEndorsements || rules.endorse.length > 0) : [];
   });
+  const kept = new Set(rulesOf(after).map(({ name }) => name));
+  const dropped = [...earlier].filter(([name, { approve }]) => approve.length > 0 && !kept.has(name));
+  byRules.push(
+    ...dropped.map(([name]) => ({ what: `drops the approvers of ${tool}.${name}`, kind: "approvers" as const })),
+  );
   const trustsMore = !trustsNoMore(after.result, before.result) || (after.lookup && !before.lookup);
   return [
     ...[...ofDeclaration(before, after).map((what) => ({ what })), ...byRules].map((widening) => ({

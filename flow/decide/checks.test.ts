@@ -116,6 +116,17 @@ describe("check 5: allow rules", () => {
     expect(post(agent.pick(found, ["name"], { plan }))).toBe("no-allow");
   });
 
+  test("keep out what is on a list, and everything once that list is erased", () => {
+    const agent = under("allow any -> pay.iban when not iban one of suppliers.iban");
+    expect([LISTED, OTHER].map((iban) => outcome(agent.call("pay", { iban })))).toEqual(["condition", "allow"]);
+    agent.session.evidence(agent.run, "call.decided").lists.delete("suppliers");
+    expect(outcome(agent.call("pay", { iban: OTHER }))).toBe("condition");
+  });
+
+  test("cannot keep out what a source holds, since a run could hide it there", () => {
+    expect(() => under("allow any -> pay.iban when not iban one of hr")).toThrow(/only lists/);
+  });
+
   test("guard the decider only where the policy names TOOL.call", () => {
     expect(outcome(under("", "web").call("wipe"))).toBe("allow");
     expect(outcome(under("allow prompt -> wipe.call").call("wipe"))).toBe("allow");

@@ -62,7 +62,11 @@ export function examineCall(evidence: Evidence, command: CallCommand): CallFacts
       const [parameter, value] = [tool.parameters.get(name), values.get(name)];
       return parameter && value !== undefined ? { type: parameter.type, content: value } : undefined;
     },
-    isOneOf: (sets, type, key) => trustedSet(evidence, sets, type).find(key) !== undefined,
+    isOneOf(sets, type, key) {
+      if (trustedSet(evidence, sets, type).find(key)) return true;
+      // A run's own values withhold a match on any doubt, so only lists that are all there can show that there is none.
+      return sets.every(({ source }) => evidence.lists.has(source)) ? false : undefined;
+    },
   };
   const holding = ({ allow }: Rules) =>
     unlessEmpty(allow.filter(({ condition }) => condition && holds(condition, conditionScope)).map(({ line }) => line));

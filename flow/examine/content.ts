@@ -18,6 +18,11 @@ export class RunContent {
     this.#held.set(commitment, content);
   }
 
+  remove(commitment: string): void {
+    this.#held.delete(commitment);
+    for (const format of ["text", "json", "yaml"] satisfies Format[]) this.#parsed.delete(format + commitment);
+  }
+
   find(commitment: string): Json | undefined {
     return this.#held.get(commitment);
   }

@@ -1,25 +1,26 @@
-import { isList, isRecord, type Json } from "../json.ts";
+import type { Json } from "../json.ts";
 import { isUntrusted } from "../label.ts";
 import type { Call } from "../run/state.ts";
 import { mentions } from "../types/match.ts";
 import type { RunContent } from "./content.ts";
+import { type Needle, needlesIn, spellingsOf, typeOfArgument } from "./sent.ts";
 
-/** Past this many, the search would be slow, and the result is taken to echo. */
-const SCALARS_SEARCHED = 256;
-
-function scalarsOf(content: Json): string[] {
-  if (isList(content)) return content.flatMap(scalarsOf);
-  if (isRecord(content)) return Object.entries(content).flatMap(([key, value]) => [key, ...scalarsOf(value)]);
-  return typeof content === "string" || typeof content === "number" ? [String(content).trim()] : [];
-}
+/** Each needle takes a pass over the result. Past either bound the search would stall the gate, so it counts as an echo. */
+const MOST_NEEDLES = 256;
+const MOST_CHARACTERS = 2 ** 22;
 
 /** Whether a lookup's result, or a part of it, repeats one of the call's untrusted arguments. */
 export function echoes(call: Call, result: Json, content: RunContent): boolean {
-  return call.decided.body.arguments.some((argument, position) => {
-    if (!isUntrusted(call.inputs[position]?.label ?? call.label)) return false;
-    const sent = content.find(argument.content);
+  const needles = new Map<string, Needle>();
+  for (const [position, { name, content: commitment }] of call.decided.body.arguments.entries()) {
+    if (!isUntrusted(call.inputs[position]?.label ?? call.label)) continue;
+    const [sent, type] = [content.find(commitment), typeOfArgument(call, name)];
     if (sent === undefined) return true;
-    const scalars = scalarsOf(sent).filter((scalar) => scalar !== "");
-    return scalars.length > SCALARS_SEARCHED || scalars.some((scalar) => mentions({ kind: "Text" }, scalar, result));
-  });
+    for (const needle of spellingsOf(sent, type).flatMap((spelling) => needlesIn(spelling, type))) {
+      if (needles.set(`${needle.type.kind} ${needle.key}`, needle).size > MOST_NEEDLES) return true;
+    }
+  }
+  if (needles.size === 0) return false;
+  if (needles.size * JSON.stringify(result).length > MOST_CHARACTERS) return true;
+  return [...needles.values()].some(({ type, key }) => mentions(type, key, result));
 }

@@ -6,6 +6,7 @@ import { mentions } from "../types/match.ts";
 import type { ValueType } from "../types/value-type.ts";
 import type { RunContent } from "./content.ts";
 import { offeredKeys } from "./offered-keys.ts";
+import { spellingsOf } from "./sent.ts";
 
 export type Match = NonNullable<TypedFact["matches"]>[number];
 
@@ -44,10 +45,10 @@ export class MatchIndex {
   find(key: string, family: Family, content: RunContent): Match | undefined {
     const candidate = this.#candidates.get(key);
     if (!candidate) return undefined;
-    candidate.readBack ??= family.sent.some(({ at, commitment }) => {
+    candidate.readBack ??= family.sent.some(({ at, commitment, type }) => {
       if (at > candidate.match.value) return false;
       const sent = content.find(commitment);
-      return sent === undefined || mentions(this.#type, key, sent);
+      return sent === undefined || spellingsOf(sent, type).some((spelling) => mentions(this.#type, key, spelling));
     });
     return candidate.readBack ? undefined : candidate.match;
   }

@@ -3,6 +3,7 @@ import { holds } from "./condition.ts";
 import { parsePolicy } from "./parse.ts";
 
 const DECLARED = `source known: trusted public
+list banned: trusted public { url: URL }
 tool t(to?: List(Email), body?: Text, sum?: Amount, n?: Int, day?: Date, url?: URL, domain?: Text, any?: Json)`;
 
 it.each([
@@ -31,7 +32,7 @@ it.each([
   ["no links in any", { any: { nested: ["see a.org"] } }, false],
   ["links in body one of known", { body: "See https://a.org." }, true],
   ["links in body one of known", { body: "See a.org/?secret" }, false],
-  ["links in body not one of known", { body: "ftp://b.org" }, false],
+  ["links in body not one of banned", { body: "ftp://b.org" }, false],
   ['domain of links in body in ["a.org"]', { body: "https://a.org@b.org" }, false],
   ["any != 1", { any: { a: 1 } }, false],
 ])("%s, given %j, is %s", (written, given, expected) => {

@@ -10,7 +10,8 @@ import { applyStep, elementType, type Typed } from "./subject.ts";
 export interface ConditionScope {
   /** Undefined for an optional argument that was left out. */
   argument(name: string): Typed | undefined;
-  isOneOf(sets: readonly OriginName[], type: ValueType, key: string): boolean;
+  /** Undefined where it cannot be told that the value is not among them. */
+  isOneOf(sets: readonly OriginName[], type: ValueType, key: string): boolean | undefined;
 }
 
 type Test = Extract<Condition, { kind: "compare" | "in" | "one-of" }>;

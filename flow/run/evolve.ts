@@ -157,8 +157,9 @@ function addCall(scope: Scope, decided: Event<"call.decided">): void {
 
   if (body.resumes !== undefined && body.verdict === "allow") requestIn(family, run, body.resumes).recorded = "used";
   if (body.link) run.context = afterReading(run.context, expectedResult(joined, tool?.result, index), index);
-  body.arguments.forEach(({ content }, position) => {
-    if (isUntrusted(inputs[position]?.label ?? label)) family.sent.push({ at: index, commitment: content });
+  body.arguments.forEach(({ name, content }, position) => {
+    const type = name === null ? undefined : tool?.parameters.get(name)?.type;
+    if (isUntrusted(inputs[position]?.label ?? label)) family.sent.push({ at: index, commitment: content, type });
   });
 }
 

@@ -9,6 +9,8 @@ source mail: json untrusted confidential { id: trusted internal Int, from.host: 
 tool fetch(url?: Text) up to secret returns untrusted public
 tool salary(name?: Text) up to secret returns trusted confidential
 tool contact(name: Text) lookup up to secret returns json trusted internal { email: Email, asked: Text }
+tool bank(iban: IBAN) lookup up to secret returns json trusted internal { iban: IBAN }
+allow any -> bank.iban
 tool silent() up to secret
 allow any -> fetch.url, salary.name, contact.name
 endorse plan.branch as Bool
@@ -124,6 +126,17 @@ describe("an attested value", () => {
     expect(agent.pick(echoing, ["asked"], { plan }).label).toBe("untrusted internal");
     expect(agent.pick(echoing, ["email"], { plan }).label).toBe("trusted internal");
   });
+});
+
+test.each([
+  ["GB82 WEST 1234 5698 7654 32", "GB82WEST12345698765432", "untrusted internal"],
+  ["GB82WEST12345698765432", "gb82 west 1234 5698 7654 32", "untrusted internal"],
+  ["GB82WEST12345698765432", "DE89370400440532013000", "trusted internal"],
+])("a lookup of an untrusted %s that answers %s is %s", (sent, returned, label) => {
+  const agent = prompted();
+  const plan = agent.plan();
+  const result = agent.use("bank", { iban: agent.attest("web", sent, { read: false }) }, { iban: returned }, { plan });
+  expect([result.label, agent.pick(result, ["iban"], { plan }).label]).toEqual([label, label]);
 });
 
 describe("a decider", () => {

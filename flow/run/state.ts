@@ -1,7 +1,8 @@
 import type { Event } from "../events/event.ts";
 import type { ContentRef } from "../events/scalars.ts";
-import type { OriginName, Source } from "../policy/policy.ts";
+import type { OriginName, Source, Tool } from "../policy/policy.ts";
 import { Refusal } from "../refusal.ts";
+import type { ValueType } from "../types/value-type.ts";
 import type { Provenance } from "./provenance.ts";
 
 /** Nodes are known by the index of the event that made them, so a handle from another run names nothing here. */
@@ -44,8 +45,8 @@ export interface Call extends Node {
   readonly decided: Event<"call.decided">;
   readonly decider: Provenance;
   readonly inputs: readonly Input[];
-  /** The tool's result and whether it is a lookup, as declared then. Absent for an undeclared tool. */
-  readonly declared: { readonly result: Source; readonly lookup: boolean } | undefined;
+  /** As declared then. Absent for an undeclared tool. */
+  readonly declared: Tool | undefined;
   finished: { readonly index: number; readonly status: "ok" | "error" } | undefined;
 }
 
@@ -85,7 +86,7 @@ export interface Family {
   readonly calls: Map<number, Call>;
   readonly requests: Map<number, Request>;
   /** The arguments that went out untrusted, oldest first. */
-  readonly sent: ContentRef[];
+  readonly sent: (ContentRef & { readonly type: ValueType | undefined })[];
   bitsSpent: number;
 }
 

@@ -91,6 +91,30 @@ test("a run is used only by the key that opened it, and a revoked key by nobody"
   await expectRefusal(agent, "/v1/runs", {}, 401, /Bearer/, { authorization: "" });
 });
 
+test("a large value cannot be multiplied through its handle, and refused writes take none of a run's room", async () => {
+  const path = `/v1/runs/${(await agent.post("/v1/runs")).run}`;
+  const content = "x".repeat(LIMITS.valueBytes);
+  const stranger = await deployment.client("gate:payables");
+  for (let bytes = 0; bytes < LIMITS.contentPerRun; bytes += content.length)
+    await stranger.send("POST", `${path}/values`, { content });
+
+  const { value } = await agent.post(`${path}/values`, { content });
+  await expectRefusal(
+    agent,
+    `${path}/operations`,
+    { compute: { operation: "concat" }, operands: Array(64).fill(value) },
+    413,
+    /valueBytes/,
+  );
+  await expectRefusal(
+    agent,
+    `${path}/calls`,
+    { calls: Array(1000).fill({ tool: "read_invoice", handles: { path: value } }) },
+    413,
+    /requestBytes/,
+  );
+});
+
 test("an argument named __proto__ is an undeclared argument", async () => {
   const body = '{"calls":[{"tool":"read_invoice","arguments":{"path":"7.pdf","__proto__":{"x":1}}}]}';
   expect((await agent.post(`${run}/calls`, body)).decisions[0].block.check).toBe("undeclared-argument");

@@ -30,8 +30,8 @@ export const change: Feature = {
       body: proposalRequest,
       reply: proposalReply,
     };
-    post(api, proposals, async ({ actor, repeatable }, { system }, request) => {
-      const { index, body } = await propose(services, actor, { ...request, system }, repeatable);
+    post(api, proposals, async ({ actor }, { system }, request) => {
+      const { index, body } = await propose(services, actor, { ...request, system });
       return { proposal: index, direction: body.direction, url: `${services.publicUrl}/changes/${index}` };
     });
 

@@ -91,6 +91,11 @@ test.each([
   ],
   ["a policy that does not parse", addToPolicy("allow any ->"), /line \d+/i],
   ["a bad row", { [LIST]: (text) => `${text}DE00,Bad,1\n` }, /row 4/i],
+  [
+    "a type that a list does not fit, without its cell",
+    inPolicy("name: Text", "name: Int"),
+    /^The list suppliers would not fit the policy in row 2\.$/,
+  ],
   ["no policy at all", { [POLICY_PATH]: null }, /has no policy/],
   ["too many hunks", "--- a/skills/x\n+++ b/skills/x\n@@ -0,0 +1 @@\n+x\n".repeat(201), /hunksPerDiff/],
 ])("gives a clear error for %s, and writes nothing", async (_, change, message) => {

@@ -5,13 +5,13 @@ import { diffBetween, patched, readDiff } from "../../flow/change/diff.ts";
 import { effectOf } from "../../flow/change/effect.ts";
 import { objectionToMeaning, objectionToPaths } from "../../flow/change/proposal-gate.ts";
 import { proposalsOf, statusOfProposal } from "../../flow/change/proposals.ts";
-import { changedPaths } from "../../flow/change/tree.ts";
+import { changedPaths, type Files } from "../../flow/change/tree.ts";
 import type { Event } from "../../flow/events/event.ts";
 import { kindOf } from "../../flow/events/scalars.ts";
 import { requireBase, requireProposer } from "../../flow/governance/permit-change.ts";
-import { Refusal } from "../../flow/refusal.ts";
+import { isPolicyError } from "../../flow/policy/parse.ts";
+import { isRefusal, Refusal } from "../../flow/refusal.ts";
 import type { Proposing } from "../../flow/wire/change.ts";
-import type { Repeatable } from "../gate/gate.ts";
 import { nowOf } from "../people/now.ts";
 import { registeredNames } from "../queries/names.ts";
 import type { Services } from "../services.ts";
@@ -43,14 +43,27 @@ function assess({ gate }: Services, { tree }: Snapshot, before: CheckedTree, aft
   return { effect, body: { ...stated, policy: hash("sha256", after.policyText), direction, quorums } };
 }
 
-/** A proposer who asks again gets the proposal that is waiting. After a person's no, it does not get to ask again. */
+/** A list's fault quotes the cell. Only a person who edited the list, and so was shown it, is told more than where. */
+function checkProposed(actor: string, base: Snapshot, files: Files): CheckedTree {
+  try {
+    return checkTree(files);
+  } catch (error) {
+    const hasSeenList =
+      kindOf(actor) !== "key" && changedPaths(base.files, files).every((path) => path.startsWith("lists/"));
+    if (hasSeenList || !isRefusal(error) || isPolicyError(error) || !error.message.startsWith("The list ")) throw error;
+    const [list, row = ""] = [error.message.split(" ")[2], / in row \d+/.exec(error.message)?.[0]];
+    throw new Refusal("invalid", `The list ${list} would not fit the policy${row}.`);
+  }
+}
+
+/** A proposer who asks again gets the same proposal. After a person's no, it does not get to ask again. */
 async function sameProposal({ gate, log }: Services, actor: string, base: number, diff: string) {
   const own = [...proposalsOf(gate.governance).values()].filter(
     ({ proposed }) => proposed.actor === actor && proposed.body.base === base,
   );
   const diffs = await log.content(own.map(({ proposed }) => ({ at: proposed.index, commitment: proposed.body.diff })));
   const same = own.findLast(({ proposed }) => diffs.get(proposed.body.diff)?.content === diff);
-  if (!same || statusOfProposal(gate.governance, same) === "open") return same?.proposed;
+  if (!same || statusOfProposal(gate.governance, same) !== "rejected") return same?.proposed;
   if (kindOf(actor) !== "key") return undefined;
   throw new Refusal("conflict", `This was rejected as change ${same.proposed.index}.`);
 }
@@ -60,31 +73,28 @@ export async function propose(
   services: Services,
   actor: string,
   { system, base, diff: text, summary, evidence: cited }: Proposing & { readonly system: string },
-  repeatable?: Repeatable,
 ): Promise<Event<"change.proposed">> {
+  const earlier = await sameProposal(services, actor, base, text);
+  if (earlier) return earlier;
   const snapshot = await baseFor(services, actor, system, base);
   const diff = readDiff(text);
   const byPath = objectionToPaths(diff, [...snapshot.files.keys(), ...snapshot.manifest.keys()]);
   if (byPath) return refuse(services, actor, { ...byPath, system, by: "gate", diff: text });
 
-  const [before, after] = [checkTree(snapshot.files), checkTree(patched(snapshot.files, diff))];
+  const [before, after] = [checkTree(snapshot.files), checkProposed(actor, snapshot, patched(snapshot.files, diff))];
   const { effect, body } = assess(services, snapshot, before, after);
   const evidence = [...new Set(cited)].sort((a, b) => a - b);
   const [citations, agent] = await Promise.all([citationsOf(services, evidence), agentOf(services, actor, system)]);
   const byMeaning = objectionToMeaning({ system, before, after, effect, citations, agent });
   if (byMeaning) return refuse(services, actor, { ...byMeaning, system, by: "gate", diff: text });
 
-  const earlier = await sameProposal(services, actor, base, text);
-  if (earlier) return earlier;
-  return services.gate.record(
-    (recorder) =>
-      recorder.append("change.proposed", actor, {
-        ...body,
-        evidence,
-        summary: recorder.commit(summary),
-        diff: recorder.commit(text),
-      }),
-    { idempotency: repeatable && { ...repeatable, repeat: ([leaf]) => leaf?.entry as Event<"change.proposed"> } },
+  return services.gate.record((recorder) =>
+    recorder.append("change.proposed", actor, {
+      ...body,
+      evidence,
+      summary: recorder.commit(summary),
+      diff: recorder.commit(text),
+    }),
   );
 }
 

@@ -1,4 +1,4 @@
-import type { Json } from "../../flow/json.ts";
+import { isList, type Json } from "../../flow/json.ts";
 import { LIMITS } from "../../flow/limits.ts";
 import { Refusal } from "../../flow/refusal.ts";
 
@@ -8,24 +8,27 @@ function textBytes(text: string): number {
   return Buffer.byteLength(text);
 }
 
-function bytesOf(content: Json, depth: number): number {
+function scalarBytes(content: string | number | boolean | null): number {
   if (typeof content === "string") return textBytes(content);
   if (typeof content === "number" && Math.abs(content) > Number.MAX_SAFE_INTEGER) {
     throw new Refusal("invalid", "A number is beyond 2^53 and would be rounded. Send it as a string.");
   }
-  if (typeof content !== "object" || content === null) return String(content).length;
-  if (depth >= LIMITS.nesting) throw new Refusal("limit", `A value nests deeper than ${LIMITS.nesting} (nesting).`);
-  const isList = Array.isArray(content);
-  let bytes = 2;
-  for (const [name, member] of Object.entries(content)) {
-    bytes += (isList ? 1 : textBytes(name) + 4) + bytesOf(member, depth + 1);
-  }
+  return String(content).length;
+}
+
+/** Adds to the bytes counted so far, and stops at the limit: a value can hold one large part many times over. */
+function count(content: Json, depth: number, counted: number): number {
+  let bytes = counted;
+  if (typeof content !== "object" || content === null) bytes += scalarBytes(content);
+  else if (depth >= LIMITS.nesting)
+    throw new Refusal("limit", `A value nests deeper than ${LIMITS.nesting} (nesting).`);
+  else if (isList(content)) for (const element of content) bytes = count(element, depth + 1, bytes + 1);
+  else
+    for (const name of Object.keys(content))
+      bytes = count(content[name] ?? null, depth + 1, bytes + textBytes(name) + 4);
+  if (bytes > LIMITS.valueBytes) throw new Refusal("limit", "A value is larger than 4 MiB (valueBytes).");
   return bytes;
 }
 
 /** The size of content that may be stored. Refuses what is too large or too deep, or would not be stored as it was sent. */
-export function measured(content: Json): number {
-  const bytes = bytesOf(content, 0);
-  if (bytes > LIMITS.valueBytes) throw new Refusal("limit", "A value is larger than 4 MiB (valueBytes).");
-  return bytes;
-}
+export const measured = (content: Json): number => count(content, 0, 0);

@@ -152,7 +152,7 @@ export class Gate {
     } catch (error) {
       // The family may hold events that are now undone. The writes after this one wait for it to be loaded again.
       if (session.events.length > 0) families.drop(root);
-      else if (!write.opens) families.set(root, live);
+      else session.discard();
       throw error;
     }
   }

@@ -30,6 +30,9 @@ export class Session {
   readonly #transaction: Transaction;
   readonly #state: SessionState;
   readonly #stored = new Set<string>();
+  /** The size of each piece of content that this write has added to the family. */
+  readonly #added = new Map<string, number>();
+  #restatedBytes = 0;
 
   constructor(transaction: Transaction, state: SessionState, actor: string) {
     this.#transaction = transaction;
@@ -55,6 +58,8 @@ export class Session {
       throw new Refusal("limit", "The run would hold more than 256 MiB of content (contentPerRun). Open another.");
     }
     const commitment = this.#transaction.commit(content, salt);
+    if (live.salts.has(commitment)) return commitment;
+    this.#added.set(commitment, bytes);
     live.content.add(commitment, content);
     live.salts.set(commitment, Buffer.from(salt).toString("base64url"));
     live.contentBytes += bytes;
@@ -64,10 +69,24 @@ export class Session {
 
   /** Stores earlier content with this write too, so that all that an event names is found at that event. */
   restate(commitment: string): string {
-    if (this.#stored.has(commitment)) return commitment;
     const { content, salts } = this.#state.live;
+    this.#restatedBytes += measured(content.get(commitment));
+    if (this.#restatedBytes > LIMITS.requestBytes) {
+      throw new Refusal("limit", "The values that are passed by handle add up to more than 8 MiB (requestBytes).");
+    }
+    if (this.#stored.has(commitment)) return commitment;
     this.#stored.add(commitment);
     return this.#transaction.commit(content.get(commitment), Buffer.from(salts.get(commitment) ?? "", "base64url"));
+  }
+
+  /** Takes back the content of a write that was refused before its first event. */
+  discard(): void {
+    const { live } = this.#state;
+    for (const [commitment, bytes] of this.#added) {
+      live.content.remove(commitment);
+      live.salts.delete(commitment);
+      live.contentBytes -= bytes;
+    }
   }
 
   /** Examines, decides, appends and folds. Returns the index of the command's first event. */

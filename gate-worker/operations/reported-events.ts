@@ -45,7 +45,10 @@ function report(
       streams: [...streams.values()],
       idempotency: repeatable && {
         ...repeatable,
-        repeat: (leaves) => leaves.map(({ entry }) => ({ index: entry.index })),
+        repeat(leaves) {
+          repeatable.onRepeat?.();
+          return leaves.map(({ entry }) => ({ index: entry.index }));
+        },
       },
     },
   );

@@ -45,6 +45,7 @@ export async function importTrace(
   services: Services,
   actor: string,
   request: z.infer<typeof importRequest>,
+  bytes = 0,
 ): Promise<z.infer<typeof importReply>> {
   const { gate } = services;
   const { trace, title } = request;
@@ -54,6 +55,7 @@ export async function importTrace(
   return gate.inRun({
     run,
     actor,
+    bytes,
     opens: system,
     repeatable: { key: `import ${system} ${trace.fingerprint ?? JSON.stringify(trace)}`, request: "" },
     work(session) {
@@ -82,6 +84,6 @@ export function importRoute(api: Api, services: Services): void {
   post(
     api,
     { path: "/imports", summary, params: NO_PARAMS, body: importRequest, reply: importReply },
-    ({ actor }, _, body) => importTrace(services, actor, body),
+    ({ actor, bytes }, _, body) => importTrace(services, actor, body, bytes),
   );
 }

@@ -25,7 +25,7 @@ export function runRoutes(api: Api, services: Services): void {
         request: body.person === undefined ? "" : services.pseudonyms.person(body.person),
       };
       return gate.inRun({
-        actor: caller.actor,
+        ...caller,
         repeatable: resumable || caller.repeatable,
         run,
         opens: system,

@@ -9,6 +9,7 @@ import type {
   readRequest,
   writeRequest,
 } from "../../flow/wire/requests.ts";
+import { measured } from "../gate/content-limits.ts";
 import type { Session } from "../gate/session.ts";
 import { choiceOf, indexOfHandle } from "./handles.ts";
 
@@ -20,7 +21,13 @@ export function writeValue(session: Session, run: string, request: z.infer<typeo
 export function computeValue(session: Session, run: string, request: z.infer<typeof computeRequest>): number {
   const { compute } = request;
   const operands = request.operands.map(indexOfHandle);
-  const result = computeResult(session.evidence(run, "value.computed"), compute, operands);
+  const evidence = session.evidence(run, "value.computed");
+  // These hold all their operands, so one that would be too large is refused before it is built.
+  if (compute.operation === "concat" || compute.operation === "list" || compute.operation === "record") {
+    const { scope, content } = evidence;
+    measured(operands.map((index) => content.structured(valueIn(scope.family, scope.run, index))));
+  }
+  const result = computeResult(evidence, compute, operands);
   const [parameters, content] = [session.commit(compute), session.commit(result)];
   const body = { operation: compute.operation, parameters, operands, content, choice: choiceOf(request) };
   return session.execute(run, { type: "value.computed", body });

@@ -26,9 +26,15 @@ const LITERAL_HINTS: Partial<Record<ValueType["kind"], string>> = {
 };
 
 /** A rule may end at several tools, and its condition must make sense for each. */
-export function checkCondition(syntax: ConditionSyntax, tools: readonly OpenTool[], scope: Scope): Condition {
-  if (syntax.kind === "not") return { kind: "not", of: checkCondition(syntax.of, tools, scope) };
-  if ("of" in syntax) return { kind: syntax.kind, of: syntax.of.map((part) => checkCondition(part, tools, scope)) };
+export function checkCondition(
+  syntax: ConditionSyntax,
+  tools: readonly OpenTool[],
+  scope: Scope,
+  negated = false,
+): Condition {
+  if (syntax.kind === "not") return { kind: "not", of: checkCondition(syntax.of, tools, scope, !negated) };
+  if ("of" in syntax)
+    return { kind: syntax.kind, of: syntax.of.map((part) => checkCondition(part, tools, scope, negated)) };
 
   const { problems } = scope;
   const { argument, steps } = syntax.subject;
@@ -44,8 +50,17 @@ export function checkCondition(syntax: ConditionSyntax, tools: readonly OpenTool
   switch (syntax.kind) {
     case "none":
       return { kind: "none", subject };
-    case "one-of":
-      return { kind: "one-of", subject, sets: resolveSets(syntax.sets, types, scope) };
+    case "one-of": {
+      const sets = resolveSets(syntax.sets, types, scope);
+      if (negated && sets.some(({ source }) => scope.sources.get(source)?.kind !== "list")) {
+        problems.add(
+          argument,
+          "A negated `one of` takes only lists.",
+          "A run can go without a source, and would then pass.",
+        );
+      }
+      return { kind: "one-of", subject, sets };
+    }
     case "in":
       return { kind: "in", subject, literals: syntax.literals.map(literalOf) };
     case "compare": {
