@@ -19,6 +19,7 @@ import { loadKeys } from "../../ledger/keys.ts";
 import { verifyLog } from "../../ledger/verify.ts";
 import { folderTask, type Holder } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
+import { keepHeapFrugal } from "../evidence/frugal-heap.ts";
 import { writeWhole } from "../evidence/write-whole.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
 import type { Terminal } from "../terminal.ts";
@@ -91,6 +92,7 @@ export function register(program: Command): void {
     .addOption(dataOption())
     .action((flags: DataOptions & ReportFlags) => {
       periodOf(flags);
+      keepHeapFrugal();
       return report(flags, { ...flags, out: resolve(flags.out) });
     });
 }

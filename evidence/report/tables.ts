@@ -71,7 +71,7 @@ function tablesOf({ figures, words }: FullReport) {
     "trust-injections": pick(principals, "principal", "name", "signed", "typed", "attestation", "change", "grant"),
     signers: pick(signers, "person", "name", "approve", "reject", "revoke", "medianSeconds"),
     grants: pick(grants, "event", "person", "holder", "kind", "name", "from", "until", "by", "grantedBy"),
-    findings: pick(findings, "event", "time", "rule", "severity", "general", "acknowledged", "detail"),
+    findings: pick(findings, "event", "time", "rule", "severity", "general", "principal", "acknowledged", "detail"),
     downtime: pick(figures.outages, "from", "until", "cause", "after", "before"),
     unanchored: pick(anchoring.unanchored, "from", "until", "first", "last", "anchoredBy"),
     erasures: pick(keeping.erasures, "event", "time", "cause", "by", "items", "otherItems"),

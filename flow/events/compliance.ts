@@ -86,7 +86,7 @@ export const COMPLIANCE_GOVERNANCE_EVENTS = {
       digest: digest.describe("The SHA-256 of the zip"),
       bytes: index,
       verified: z.boolean().describe("False if the report says that the log failed its checks"),
-      stored: commitment.describe("The key of the stored copy, and the events whose content it quotes"),
+      stored: commitment.describe("The key of the stored copy, and the commitments of what it quotes"),
     })
     .describe("A report was finished."),
 

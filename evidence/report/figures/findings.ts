@@ -6,6 +6,8 @@ export interface Finding {
   readonly rule: string;
   readonly severity: "critical" | "warning";
   readonly detail: string;
+  /** Whom it is about. */
+  readonly principal: string | null;
   /** It is about the deployment as a whole, and not this system alone. */
   readonly general: boolean;
   /** Within the period. */
@@ -18,8 +20,8 @@ export function findingsSection(): Section<readonly Finding[]> {
     hear({ event, inPeriod, isOwn }) {
       if (!inPeriod) return;
       if (event.type === "finding.raised" && (isOwn || event.body.system === undefined)) {
-        const { rule, severity, detail } = event.body;
-        const raised = { event: event.index, time: event.time, rule, severity, detail };
+        const { rule, severity, detail, principal = null } = event.body;
+        const raised = { event: event.index, time: event.time, rule, severity, detail, principal };
         findings.set(event.index, { ...raised, general: !isOwn, acknowledged: null });
       }
       const finding = event.type === "finding.acknowledged" && findings.get(event.body.finding);

@@ -2,6 +2,7 @@ import type { RequestStatus } from "../../../flow/events/call.ts";
 import { REQUEST_STATUSES } from "../../../flow/events/call.ts";
 import { describeDuration } from "../../../ledger/format/duration.ts";
 import { localTime } from "../figures/calendar.ts";
+import type { Finding } from "../figures/findings.ts";
 import type { SignedDeclassification } from "../figures/injections.ts";
 import { nameOf, reasonOf } from "../names.ts";
 import type { FullReport, Words } from "../report.ts";
@@ -35,6 +36,11 @@ function describeSignatures(words: Words, { signatures }: SignedDeclassification
       `${nameOf(words, signer)} (event ${event}${browserKey ? ", browser key" : ""}): ${reasonOf(words, event)}`,
   );
   return lines.join("\n");
+}
+
+function describeFinding(words: Words, { principal, detail, general }: Finding): string {
+  const about = principal === null ? "" : `${nameOf(words, principal)}: `;
+  return `${about}${detail}${general ? " (Of the whole deployment.)" : ""}`;
 }
 
 function Requests({ report: { figures } }: { readonly report: FullReport }) {
@@ -133,7 +139,7 @@ export function OversightPages({ report }: { readonly report: FullReport }) {
           ["Event", 4, (row) => `${row.event}`],
           ["Time", 8, (row) => local(row.time)],
           ["Severity", 5, (row) => (row.severity === "critical" ? "Critical" : "Warning")],
-          ["Finding", 25, (row) => `${row.detail}${row.general ? " (Of the whole deployment.)" : ""}`],
+          ["Finding", 25, (row) => describeFinding(words, row)],
           [
             "Acknowledged",
             10,

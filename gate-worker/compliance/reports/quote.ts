@@ -21,7 +21,7 @@ function principalsOf({ governance, injections, oversight, authority, findings, 
     ...injections.byPrincipal.map(({ principal }) => principal),
     ...oversight.signers.map(({ person }) => person),
     ...authority.grants.flatMap(({ person, by }) => [person, by]),
-    ...findings.flatMap(({ acknowledged }) => acknowledged?.by ?? []),
+    ...findings.flatMap(({ principal, acknowledged }) => [principal ?? [], acknowledged?.by ?? []].flat()),
     ...[...keeping.erasures, ...keeping.holds].map(({ by }) => by),
   ];
 }

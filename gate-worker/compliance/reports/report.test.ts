@@ -66,6 +66,18 @@ beforeAll(async () => {
       loans.lend({ euros: 9000, signing: { signer, afterMs: 9 * MINUTE, reason: "No", decision: "reject" } }),
     "2026-03-30T08:00:00Z": () => mode("stopped"),
     "2026-03-30T08:10:00Z": () => mode("enforce"),
+    "2026-03-30T08:30:00Z": () =>
+      services.gate.record(({ append }) => {
+        const finding = {
+          id: "0".repeat(64),
+          rule: "rubber-stamping",
+          severity: "warning",
+          events: [],
+          detail: "Too quick.",
+        };
+        append("finding.raised", CONSOLE, { ...finding, system: "other" });
+        append("finding.raised", CONSOLE, { ...finding, system: "loans", principal: signer.person });
+      }),
     "2026-03-30T09:00:00Z": () => loans.agent.post("/v1/events", { stream: "s", type: "t", data: {} }),
     [new Date(LAST_MS).toISOString()]: () => loans.lend({ euros: 5000 }),
     [new Date(LAST_MS + 1).toISOString()]: () => loans.lend(),
@@ -260,6 +272,7 @@ describe("the document", () => {
     }
     expect(text).toContain("Remote biometric identification: not applicable");
     expect(text).toContain("2 December 2027");
+    expect(text.match(/\S+ Too quick/g)).toEqual(["Wiśniewska: Too quick"]);
     for (const [type, schema] of Object.entries(BODIES)) expect(schema.description && text).toContain(type);
     expect(text).not.toMatch(
       /complian(t|ce with)|tamper-?proof|court-admissible|anonym|2 August 2026|undefined|\bNaN\b/i,
