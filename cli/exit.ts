@@ -1,5 +1,6 @@
 import { isRefusal } from "../flow/refusal.ts";
 import type { Terminal } from "./terminal.ts";
+import { printable } from "./wording.ts";
 
 export const EXIT = { done: 0, refused: 1, badInput: 2 } as const;
 export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];
@@ -11,6 +12,7 @@ export function reportFailure(terminal: Terminal, error: unknown): ExitStatus {
   const code = error instanceof Error && "code" in error ? String(error.code) : undefined;
   const isExpected = isRefusal(error) || code !== undefined;
   const text = error instanceof Error ? (isExpected ? error.message : error.stack) : String(error);
-  terminal.note(`flowledger: ${text}`);
+  // A message can quote a line of the user's file.
+  terminal.note(`flowledger: ${text}`.split("\n").map(printable).join("\n"));
   return code !== undefined && BAD_INPUT_CODES.has(code) ? EXIT.badInput : EXIT.refused;
 }
