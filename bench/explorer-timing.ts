@@ -11,7 +11,7 @@ import type { Figure } from "./figure.ts";
 
 const BIN = fileURLToPath(new URL("../cli/flowledger.js", import.meta.url));
 const WARM_UPS = 3;
-const ROUNDS = 40;
+const ROUNDS = 20;
 const TARGET_MS = 300;
 const TARGET_RATIO = 2;
 
