@@ -12,9 +12,9 @@ import { exportTiles } from "../../ledger/export-tiles.ts";
 import { formatTrust } from "../../ledger/format/trust-file.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
-import { keepHeapFrugal } from "../evidence/frugal-heap.ts";
 import { absolute, readCheckpoint, repeatable, wholeNumber } from "../evidence/input-files.ts";
 import { deliver, writeWhole } from "../evidence/write-whole.ts";
+import { keepHeapFrugal } from "../frugal-heap.ts";
 import { processTerminal } from "../terminal.ts";
 
 interface PackFlags extends PeriodInput {

@@ -19,9 +19,9 @@ import { loadKeys } from "../../ledger/keys.ts";
 import { verifyLog } from "../../ledger/verify.ts";
 import { folderTask, type Holder } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
-import { keepHeapFrugal } from "../evidence/frugal-heap.ts";
 import { writeWhole } from "../evidence/write-whole.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
+import { keepHeapFrugal } from "../frugal-heap.ts";
 import type { Terminal } from "../terminal.ts";
 
 interface ReportFlags extends ReportRequest {

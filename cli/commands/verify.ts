@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { folderTask } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
-import { keepHeapFrugal } from "../evidence/frugal-heap.ts";
 import { absolute, requireLog } from "../evidence/input-files.ts";
 import { type VerifyFlags, verifyEvidence } from "../evidence/verify-evidence.ts";
+import { keepHeapFrugal } from "../frugal-heap.ts";
 import { processTerminal } from "../terminal.ts";
 
 const live = folderTask("verify", async (holder, flags: VerifyFlags, terminal) => {

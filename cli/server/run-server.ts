@@ -12,6 +12,7 @@ import type { ServiceOptions } from "../../gate-worker/open-services.ts";
 import type { Services } from "../../gate-worker/services.ts";
 import { listenForConsole } from "../console/listener.ts";
 import { rememberPublicUrl, withDatabase, withServices } from "../data-folder.ts";
+import { keepHeapFrugal } from "../frugal-heap.ts";
 import { type AddressOptions, requirePublicUrlOffLoopback } from "./address.ts";
 import { explorerOf } from "./explorer.ts";
 
@@ -70,6 +71,7 @@ async function serve(server: Server, url: string, services: Services, options: S
 export async function runServer(options: ServerOptions): Promise<void> {
   const { folder, clock, isDemo, host, port, databaseUrl } = options;
   requirePublicUrlOffLoopback(options);
+  keepHeapFrugal();
   // Listening comes first: the links need the port, and a port that is taken should fail before anything is written.
   const server = createServer({ keepAliveTimeout: 65_000 }, starting);
   await once(server.listen(port, host), "listening");
