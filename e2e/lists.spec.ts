@@ -14,7 +14,7 @@ const totalOf = async (page) =>
 /** Keys and drags do nothing until the page's scripts run, which is when the time zones are listed. */
 async function open(page, path) {
   await page.goto(path);
-  await expect(page.getByRole("option", { name: "Europe/Berlin" })).toBeAttached();
+  await expect(page.locator("option[value='Europe/Berlin']")).toBeAttached();
 }
 
 async function changing(page, act) {
@@ -189,4 +189,26 @@ test("an auditor acknowledges a finding, and checks a principal's list against t
   const total = await totalOf(page);
   await page.getByRole("button", { name: "Check against the ledger" }).click();
   await expect(page.getByText("The list is complete")).toContainText(`the same ${total} trust injections`);
+});
+
+test("columns, saved views and the theme outlast a reload, and a phone has the whole menu", async ({ page }) => {
+  await open(page, "/findings?q=severity:warning");
+  await page.locator("summary", { hasText: "Columns" }).click();
+  await changing(page, () => page.getByRole("checkbox", { name: "System" }).check());
+  await page.locator("summary", { hasText: "Views" }).click();
+  await page.getByLabel("Save this view as").fill("Warnings");
+  await page.keyboard.press("Enter");
+  await page.getByLabel("Theme").selectOption("dark");
+  await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
+  await page.reload();
+  await expect(page.getByRole("columnheader", { name: "System" })).toBeVisible();
+
+  await page.setViewportSize({ width: 390, height: 844 });
+  await open(page, "/principals/signers");
+  await page.getByRole("button", { name: "Menu" }).click();
+  await changing(page, () => page.getByRole("link", { name: "Findings" }).click());
+  await expect(page.getByRole("navigation", { name: "Main" })).toBeHidden();
+  await page.locator("summary", { hasText: "Views" }).click();
+  await changing(page, () => page.getByRole("button", { name: "Warnings", exact: true }).click());
+  await expect(queryBar(page)).toHaveValue("severity:warning");
 });
