@@ -1,6 +1,6 @@
 import type { Event } from "../../flow/events/event.ts";
 import { isLedgerError } from "../../ledger/format/error.ts";
-import type { LogReader, Opening, StoredContent } from "../../ledger/log.ts";
+import type { ContentRef, Log, LogReader, Opening, StoredContent } from "../../ledger/log.ts";
 import { contentRefsOf } from "../gate/load-family.ts";
 import type { Fault } from "./fault.ts";
 
@@ -22,6 +22,21 @@ export async function readContent(log: LogReader, events: readonly Event[], faul
     const earlier = await readContent(log, events.slice(0, half), faults);
     return new Map([...earlier, ...(await readContent(log, events.slice(half), faults))]);
   }
+}
+
+/** The log as projections read it. Altered content is absent there: the review has reported it, and must get past it. */
+export function sparingAltered(log: Log): Log {
+  async function content(refs: readonly ContentRef[]): Promise<Openings> {
+    try {
+      return await log.content(refs);
+    } catch (error) {
+      if (!isLedgerError(error, "tampered")) throw error;
+      if (refs.length <= 1) return new Map();
+      const half = refs.length >>> 1;
+      return new Map([...(await content(refs.slice(0, half))), ...(await content(refs.slice(half)))]);
+    }
+  }
+  return Object.assign(Object.create(log), { content });
 }
 
 /**

@@ -13,6 +13,7 @@ import { PROJECTIONS } from "../projections/projections.ts";
 import type { Services } from "../services.ts";
 import { findingOfFault } from "./fault.ts";
 import { dropProjections, isCurrent, movePosition, readPosition, type Stored } from "./position.ts";
+import { sparingAltered } from "./read-content.ts";
 import { Review } from "./review.ts";
 
 /** Few enough that one commit holds the embedded database for some milliseconds only. */
@@ -22,12 +23,14 @@ const FINDINGS_AT_ONCE = 100;
 /** Checks the log and writes the projections, one batch at a time. */
 export class Worker {
   readonly #services: Services;
+  readonly #projecting: Services;
   readonly #mutex = new Mutex();
   /** Dropped on any failure, since it has then run ahead of what is stored. */
   #state: { stored: Stored; readonly review: Review } | undefined;
 
   constructor(services: Services) {
     this.#services = services;
+    this.#projecting = { ...services, log: sparingAltered(services.log) };
   }
 
   /** Takes the next batch, if the log has one, and returns how many events the projections now cover. */
@@ -95,7 +98,7 @@ export class Worker {
     );
 
     const batch: Batch = { first, until: size, seen, governance };
-    const writes = await Promise.all(PROJECTIONS.map((projection) => projection.prepare(batch, services)));
+    const writes = await Promise.all(PROJECTIONS.map((projection) => projection.prepare(batch, this.#projecting)));
     const root = await services.log.rootAt(size);
     const position = { ...from.position, size, root, stateDigest, faults: from.position.faults + faults.length };
     return services.database.sql.begin(async (sql) => {
