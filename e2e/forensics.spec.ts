@@ -123,9 +123,10 @@ test("does every line of this bank statement have an allowed call behind it?", a
   await click(page.getByLabel("Statement, as a CSV file"));
   await (await choosing).setFiles(statementPath(demo.place.folder));
 
-  await expect(heading(page)).toContainText(/Of \d+ lines, 1 has no allowed call, and 1 differs from its call/);
+  await expect(heading(page)).toContainText(/Of \d+ lines, 1 has no allowed call, and 2 differ from their calls/);
   await expect(card(page, "Statement only")).toContainText(new RegExp(`${FRAUD_IBAN}.*MANUAL-000417`));
   await expect(card(page, "Differing")).toContainText("The amount differs");
+  await expect(card(page, "Differing")).toContainText("would have blocked it");
   await expect(link(card(page, "Ledger only"), /^Call/)).toBeVisible();
   await expectSound(page, "reconcile");
 

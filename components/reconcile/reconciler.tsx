@@ -13,7 +13,7 @@ import { ProgressBar } from "../ui/link.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { PageHeader } from "../ui/page-header.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
-import { counted, formatCount } from "../ui/wording.ts";
+import { counted, formatCount, listed } from "../ui/wording.ts";
 import { Entries, SetAsideRows, STATUS_NAMES } from "./entries.tsx";
 import { DoubtNotice, Reading } from "./reading.tsx";
 
@@ -135,6 +135,12 @@ export function Reconciler({ compare, download }: ReconcilerProps) {
         </Figures>
       )}
       {read && upload && <Reading key={upload.file.name} file={read} chosen={upload.chosen} choose={choose} />}
+      {comparison && comparison.toolsLeftOut.length > 0 && (
+        <Notice>
+          Calls of {listed(comparison.toolsLeftOut)} are left out, since none is behind any line. To compare them too,
+          name them under "Only these calls".
+        </Notice>
+      )}
       {comparison && comparison.setAside.length > 0 && <SetAsideRows rows={comparison.setAside} />}
       {statuses.map(
         ({ status, entries }) => entries.length > 0 && <Entries key={status} status={status} entries={entries} />,

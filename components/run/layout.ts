@@ -59,7 +59,7 @@ export function curveBetween(from: Placed, to: Placed): string {
     return `M${x1},${y1} Q${gap},${y1} ${gap},${y1 + bend} V${y2 - bend} Q${gap},${y2} ${gap + 6},${y2} H${to.x}`;
   }
   if (from.x === to.x) {
-    const side = from.x - 12;
+    const side = from.x - 7;
     const isNext = to.y - from.y <= ROW_HEIGHT && to.y > from.y;
     if (isNext) return `M${from.x + width / 2},${from.y + height} V${to.y}`;
     return `M${from.x},${y1 + 8} Q${side},${y1 + 8} ${side},${y1 + 18} V${y2 - 18} Q${side},${y2 - 8} ${to.x},${y2 - 8}`;

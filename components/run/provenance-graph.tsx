@@ -98,7 +98,7 @@ export function ProvenanceGraph({ view, at }: { view: RunView; at: number }) {
               placed={one}
               isPicked={id === view.picked?.node.id}
               isOnPath={path.has(id)}
-              isLater={one.node.index > at}
+              isLater={(one.node.serves ?? one.node.index) > at}
             />
           ))}
         </ol>

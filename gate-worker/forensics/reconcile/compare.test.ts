@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { compare } from "./compare.ts";
+import { compare, unrelatedTools } from "./compare.ts";
 
 const common = { day: "2026-03-04", amount: "120.00", currency: "EUR", account: "DE89 3704", reference: "" };
 const line = (changes = {}) => ({ row: 2, ...common, purpose: "Invoice 7", ...changes });
@@ -52,4 +52,10 @@ test("the same sum to someone else for something else, or long before the call, 
 
 test("only calls of the period that did not fail are missed on the statement", () => {
   expect(statuses([], [call({ day: "2026-02-27" }), call({ outcome: "error" }), call()])).toEqual(["ledger-only"]);
+});
+
+test("a tool is unrelated only if it is behind no line while another is", () => {
+  const calls = [call({ tool: "sepa_pay" }), call({ tool: "grant_credit", amount: "9000.00", account: "" })];
+  expect(unrelatedTools(compare([line()], calls, MARCH))).toEqual(["grant_credit"]);
+  expect(unrelatedTools(compare([], calls, MARCH))).toEqual([]);
 });

@@ -71,3 +71,10 @@ export function compare(lines: readonly Line[], payments: readonly Payment[], pe
     (a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) || placeOf(a) - placeOf(b),
   );
 }
+
+/** Tools that take an amount and are behind no line, while another tool is: a credit decision, or another account's payments. */
+export function unrelatedTools(entries: readonly Entry[]): string[] {
+  const toolsOf = (some: readonly Entry[]) => new Set(some.flatMap(({ payment }) => payment?.tool ?? []));
+  const paying = toolsOf(entries.filter(({ line }) => line));
+  return paying.size === 0 ? [] : [...toolsOf(entries)].filter((tool) => !paying.has(tool));
+}

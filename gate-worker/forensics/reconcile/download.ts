@@ -34,7 +34,7 @@ const COLUMNS: Record<string, (entry: Entry) => Cell> = {
 export async function downloadReconciliation(services: Services, reader: Reader, upload: Upload) {
   const { comparison, doubt, refusal } = await reconcile(services, reader, upload);
   if (!comparison) throw new Refusal("invalid", doubt?.message ?? refusal ?? "There is nothing to download.");
-  const { entries, setAside, unreadable, coverage } = comparison;
+  const { entries, setAside, toolsLeftOut, unreadable, coverage } = comparison;
   const { size } = coverage;
   const root = await services.log.rootAt(size);
   const statement = createHash("sha256").update(upload.text).digest("hex");
@@ -51,6 +51,7 @@ export async function downloadReconciliation(services: Services, reader: Reader,
       ? [["incomplete", `Calls that are hidden or erased, and were not compared: ${unreadable}.`]]
       : []),
     ...entries.map((entry) => Object.values(COLUMNS).map((cellOf) => cellOf(entry) ?? null)),
+    ...toolsLeftOut.map((tool) => ["set aside", `The calls of ${tool}, which is behind no line.`]),
     ...setAside.map(({ row, why, text }) => ["set aside", `${why}: ${text}`, row]),
   ];
   return { fileName: `flowledger-reconciliation-${index}.csv`, text: BYTE_ORDER_MARK + csvLines(rows) };

@@ -57,7 +57,7 @@ function paymentOf(call: CallRow, day: string): Payment | undefined {
   };
 }
 
-/** The calls with an amount on these days. Those that the reader cannot read are only counted. */
+/** The calls with an amount on these days. Of one that the reader cannot read, only its tool. */
 export async function paymentsIn(inquiry: Inquiry, { from, to }: Days, query: string | undefined, timeZone: string) {
   const { index, coverage } = inquiry;
   const { rows, zone } = await select(inquiry, "calls", { query, timeZone });
@@ -72,13 +72,13 @@ export async function paymentsIn(inquiry: Inquiry, { from, to }: Days, query: st
     );
   }
   const payments: Payment[] = [];
-  let unreadable = 0;
+  const unreadable: string[] = [];
   for (let first = 0; first < calls.length; first += PAGE_CALLS) {
     for (const call of await rowsAt(inquiry, "calls", calls.slice(first, first + PAGE_CALLS))) {
       const day = DateTime.fromISO(call.time, { zone }).toISODate() ?? "";
       const payment = paymentOf(call, day);
       if (payment) payments.push(payment);
-      else if (call.outcome !== "none") unreadable += 1;
+      else if (call.outcome !== "none") unreadable.push(call.tool ?? "");
     }
   }
   return { payments, unreadable };

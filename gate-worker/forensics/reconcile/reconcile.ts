@@ -5,7 +5,7 @@ import type { Reader } from "../../queries/reader.ts";
 import type { Coverage } from "../../queries/view.ts";
 import type { Services } from "../../services.ts";
 import { guessColumns } from "./columns.ts";
-import { compare, type Entry } from "./compare.ts";
+import { compare, type Entry, unrelatedTools } from "./compare.ts";
 import { type Statement, statementOf } from "./lines.ts";
 import { BOOKING_DAYS } from "./pair.ts";
 import { type Days, paymentsIn } from "./payments.ts";
@@ -14,6 +14,8 @@ import { sheetOf } from "./sheet.ts";
 
 export interface Comparison extends Omit<Statement, "lines"> {
   readonly entries: readonly Entry[];
+  /** Behind no line at all, so their calls are not missed on this statement. A query turns this off. */
+  readonly toolsLeftOut: readonly string[];
   /** The days whose calls are expected on the statement. */
   readonly period: Days;
   /** Calls on or around those days that went ahead, and are hidden from the reader or erased. */
@@ -54,11 +56,14 @@ async function compareWithLedger(services: Services, reader: Reader, { lines, ..
   };
   const inquiry = await inquire(services, reader);
   const { payments, unreadable } = await paymentsIn(inquiry, searched, query, upload.timeZone);
+  const entries = compare(lines, payments, period);
+  const toolsLeftOut = query ? [] : unrelatedTools(entries);
   return {
     ...read,
-    entries: compare(lines, payments, period),
+    entries: entries.filter(({ payment }) => !payment || !toolsLeftOut.includes(payment.tool)),
+    toolsLeftOut,
     period,
-    unreadable,
+    unreadable: unreadable.filter((tool) => !toolsLeftOut.includes(tool)).length,
     coverage: inquiry.coverage,
   };
 }
