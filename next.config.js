@@ -1,5 +1,8 @@
 import { fileURLToPath } from "node:url";
 
+// Also for a bare `next build`: nothing here contacts another host.
+process.env.NEXT_TELEMETRY_DISABLED = "1";
+
 /**
  * Plain JavaScript, because the server reads this file at every start, and TypeScript would need Next's compiler there.
  * @type {import("next").NextConfig}

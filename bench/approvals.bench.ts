@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { runServer } from "../cli/server/run-server.ts";
+import { POLICY_PATH } from "../flow/change/tree.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
 import { decision, requestReply } from "../flow/wire/replies.ts";
 import { softwareAuthenticator } from "../gate-worker/approvals/software-authenticator.ts";
@@ -13,7 +14,6 @@ import { acceptInvite } from "../gate-worker/people/accept.ts";
 import { invite } from "../gate-worker/people/invite.ts";
 import { enrolSigningKey } from "../gate-worker/people/signing-keys.ts";
 import type { Services } from "../gate-worker/services.ts";
-import { POLICY_PATH } from "../gate-worker/tree/put-tree.ts";
 import type { Benchmark } from "./figure.ts";
 
 const AGENTS = 200;

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { listPath, POLICY_PATH } from "../flow/change/tree.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
 import { acceptAnswer, requestFor } from "../gate-worker/anchoring/air-gap.ts";
 import { anchorerOf } from "../gate-worker/anchoring/anchorer-of.ts";
@@ -11,7 +12,6 @@ import { attest } from "../gate-worker/runs/attest.ts";
 import { decideCalls, finishCall } from "../gate-worker/runs/calls.ts";
 import { closeRun, openRun } from "../gate-worker/runs/lifecycle.ts";
 import type { Services } from "../gate-worker/services.ts";
-import { listPath, POLICY_PATH } from "../gate-worker/tree/put-tree.ts";
 import { formatVkey, parseVkey } from "../ledger/format/vkey.ts";
 import { nodeSha256 } from "../ledger/node-sha256.ts";
 import { cosignCheckpoint } from "../ledger/witness/cosign-checkpoint.ts";

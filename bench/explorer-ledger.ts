@@ -1,4 +1,5 @@
 import { bringIn, type Character, signerOf } from "../cli/demo/cast.ts";
+import { listPath, POLICY_PATH } from "../flow/change/tree.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
 import { signAs } from "../gate-worker/approvals/software-signer.ts";
 import { catalogPolicy } from "../gate-worker/catalog/catalog.ts";
@@ -10,7 +11,6 @@ import { attest } from "../gate-worker/runs/attest.ts";
 import { decideCalls, finishCall, resumeCall } from "../gate-worker/runs/calls.ts";
 import { closeRun, openRun } from "../gate-worker/runs/lifecycle.ts";
 import type { Services } from "../gate-worker/services.ts";
-import { listPath, POLICY_PATH } from "../gate-worker/tree/put-tree.ts";
 import { catchUp } from "../gate-worker/worker/catch-up.ts";
 
 export const HISTORY_MS = 180 * 86_400_000;

@@ -1,9 +1,9 @@
 import { idOf, TOM } from "../cli/demo/cast.ts";
 import { orderCreditReport } from "../cli/demo/credit-history.ts";
 import { PAYABLES } from "../cli/demo/payables-agent.ts";
+import { POLICY_PATH } from "../flow/change/tree.ts";
 import { treeOf } from "../flow/governance/state.ts";
 import { proposeEdit } from "../gate-worker/change/edit.ts";
-import { POLICY_PATH } from "../gate-worker/tree/put-tree.ts";
 
 export async function eventsFrom({ log }, index) {
   const events = [];

@@ -1,11 +1,11 @@
 import { EMBEDDED } from "../db/database.testing.ts";
+import { POLICY_PATH } from "../flow/change/tree.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
 import { createApp } from "./api/app.ts";
 import { catalogPolicy } from "./catalog/catalog.ts";
 import { createKey } from "./governance/keys.ts";
 import { createSystem } from "./governance/systems.ts";
 import { openServices } from "./open-services.ts";
-import { POLICY_PATH } from "./tree/put-tree.ts";
 
 export const LISTED_IBAN = "DE89370400440532013000";
 export const OTHER_IBAN = "GB33BUKB20201555555555";

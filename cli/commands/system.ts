@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { Argument, type Command, InvalidArgumentError, Option } from "commander";
+import { listPath, POLICY_PATH } from "../../flow/change/tree.ts";
 import { CONSOLE, MODES, type Mode } from "../../flow/events/scalars.ts";
 import { parsePolicy } from "../../flow/policy/parse.ts";
 import { catalogPolicy } from "../../gate-worker/catalog/catalog.ts";
 import { chooseSystem, createSystem, setMode } from "../../gate-worker/governance/systems.ts";
-import { listPath, POLICY_PATH } from "../../gate-worker/tree/put-tree.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
 

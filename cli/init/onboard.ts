@@ -1,3 +1,4 @@
+import { POLICY_PATH } from "../../flow/change/tree.ts";
 import { CONSOLE, type Mode } from "../../flow/events/scalars.ts";
 import { adminGrantsOf } from "../../flow/governance/people.ts";
 import { parsePolicy } from "../../flow/policy/parse.ts";
@@ -5,7 +6,6 @@ import { createKey } from "../../gate-worker/governance/keys.ts";
 import { createSystem } from "../../gate-worker/governance/systems.ts";
 import { invite } from "../../gate-worker/people/invite.ts";
 import type { Services } from "../../gate-worker/services.ts";
-import { POLICY_PATH } from "../../gate-worker/tree/put-tree.ts";
 
 export interface Onboarding {
   readonly name: string;

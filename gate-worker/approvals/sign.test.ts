@@ -1,4 +1,5 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
+import { POLICY_PATH } from "../../flow/change/tree.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { commitmentsOf } from "../../flow/replay/commitments.ts";
 import { USER_PRESENT } from "../../flow/signing/assertion.ts";
@@ -7,7 +8,7 @@ import { catalogPolicy } from "../catalog/catalog.ts";
 import { grant, revokeGrant } from "../people/grants.ts";
 import { enrolSigningKey, revokeSigningKey } from "../people/signing-keys.ts";
 import { OTHER_IBAN, SUPPLIERS } from "../services.testing.ts";
-import { POLICY_PATH, putTree } from "../tree/put-tree.ts";
+import { putTree } from "../tree/put-tree.ts";
 import { submitSignature } from "./sign.ts";
 import { softwareAuthenticator } from "./software-authenticator.ts";
 import { prepareSignature } from "./software-signer.ts";

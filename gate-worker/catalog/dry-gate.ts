@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { listPath, POLICY_PATH } from "../../flow/change/tree.ts";
 import { parseList } from "../../flow/content/list.ts";
 import { type Event, eventOf } from "../../flow/events/event.ts";
 import { CONSOLE, type Mode } from "../../flow/events/scalars.ts";
@@ -12,7 +13,7 @@ import { emptyFamily } from "../gate/load-family.ts";
 import { recorderOf } from "../gate/recorder.ts";
 import { Session } from "../gate/session.ts";
 import { randomId } from "../pseudonyms.ts";
-import { listPath, POLICY_PATH, putTree } from "../tree/put-tree.ts";
+import { putTree } from "../tree/put-tree.ts";
 
 const SYSTEM = "dry";
 

@@ -7,8 +7,6 @@ import { LIMITS } from "../../flow/limits.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import type { CallNames } from "../../flow/run/call-inputs.ts";
 
-export type { CallNames };
-
 import { valueIn } from "../../flow/run/state.ts";
 import type { callRequest, outcomeRequest } from "../../flow/wire/requests.ts";
 import type { Session } from "../gate/session.ts";

@@ -43,5 +43,3 @@ export function putTree(
   const manifest = recorder.commit(Object.fromEntries(stored));
   return recorder.append("tree.changed", actor, { system, base, policy, lists, manifest, ...authority });
 }
-
-export { type Files, listPath, POLICY_PATH };

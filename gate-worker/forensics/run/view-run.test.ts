@@ -1,9 +1,10 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { POLICY_PATH } from "../../../flow/change/tree.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
 import { payment } from "../../approvals/treasury.testing.ts";
 import { catalogPolicy } from "../../catalog/catalog.ts";
 import { LISTED_IBAN, OTHER_IBAN, SUPPLIERS } from "../../services.testing.ts";
-import { POLICY_PATH, putTree } from "../../tree/put-tree.ts";
+import { putTree } from "../../tree/put-tree.ts";
 import { indexOf, testCase } from "../case.testing.ts";
 import { downloadReconciliation } from "../reconcile/download.ts";
 import { reconcile } from "../reconcile/reconcile.ts";

@@ -1,10 +1,10 @@
 import type { Body, Event } from "../../../flow/events/event.ts";
 import { explainVerdict } from "../../../flow/explain/verdict.ts";
 import { UNLABELLED } from "../../../flow/label.ts";
+import type { CallNames } from "../../../flow/run/call-inputs.ts";
 import { goesAhead } from "../../../flow/run/call-inputs.ts";
 import { amountArgumentOf } from "../../projections/amount-argument.ts";
 import { followersOf } from "../../projections/links.ts";
-import type { CallNames } from "../../runs/calls.ts";
 import { amountIn } from "../amounts.ts";
 import { contentOf, valueNamed } from "../content.ts";
 import type { Inquiry } from "../inquiry.ts";
