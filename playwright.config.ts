@@ -17,8 +17,8 @@ export const LAUNCH_OPTIONS = {
 export default defineConfig({
   testDir: "e2e",
   testMatch: "*.spec.ts",
-  // One worker, so that all specs share one demo server.
-  workers: 1,
+  // Each worker starts a demo server of its own, which its specs share.
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   timeout: 120_000,
