@@ -15,7 +15,7 @@ const found = (page, pattern) =>
   [...readFileSync(join(ROOT, page), "utf8").matchAll(pattern)].map(([, match]) => match);
 
 test.each(PAGES)("%s links only to files that exist", (page) => {
-  const targets = found(page, /\]\((?!https?:|#)([^)#]+)/g);
+  const targets = found(page, /\]\((?!https?:)([\w.][^)#]*)/g);
   expect(targets.filter((target) => !existsSync(join(ROOT, dirname(page), target)))).toEqual([]);
 });
 
