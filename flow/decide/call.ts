@@ -31,18 +31,19 @@ function haltOf(scope: Scope, mode: Mode, tool: Tool | undefined, facts: CallFac
 /** Lets an argument through by its rules, or by the signatures that were given for it, or not at all. */
 function settle(scope: Scope, tool: string | null, assessment: Assessment, approval: Approval | undefined): Settled {
   const { name, input, checked, signable } = assessment;
-  const base = { name, label: input.label, critical: assessment.critical || undefined };
+  const critical = assessment.critical || undefined;
+  const recorded = (rules: number[], failure?: Failure) => ({ name, label: input.label, critical, rules, failure });
   const target = { tool: tool ?? undefined, argument: name ?? undefined };
   if (!checked.failure) {
     const declassifications = checked.typed.map((step) => typedDeclassification(scope, target, step));
-    return { checked: { ...base, rules: [...checked.rules] }, declassifications };
+    return { checked: recorded([...checked.rules]), declassifications };
   }
   const rule = approval?.request.opened.body.arguments.find((signed) => signed.name === name)?.rule;
   if (!approval || !signable || rule === undefined) {
-    return { checked: { ...base, rules: [], failure: checked.failure }, declassifications: [] };
+    return { checked: recorded([], checked.failure), declassifications: [] };
   }
   const declassifications = signable.steps.map((step) => signedDeclassification(scope, target, step, rule, approval));
-  return { checked: { ...base, rules: [rule] }, declassifications };
+  return { checked: recorded([rule]), declassifications };
 }
 
 function deciderRecord(scope: Scope, command: CallCommand, inputs: ReturnType<typeof inputsOf>) {

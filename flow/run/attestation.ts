@@ -22,19 +22,15 @@ function attestation({ source, node, facts, stricter }: Entry, parents: Provenan
   const imposed = join(stricter ?? NEUTRAL, facts.unpinned ? TAINT : NEUTRAL);
   const own = entering({ source: source?.name ?? null, node, label: join(source?.whole ?? UNLABELLED, imposed) });
   const carried = madeStricter(parents, imposed);
-  const whole = madeStricter(joinProvenance(carried, own), facts.echoed ? TAINT : undefined);
-  if (!source) return { ...whole, vouches: false };
+  const { label, origins } = madeStricter(joinProvenance(carried, own), facts.echoed ? TAINT : undefined);
+  if (!source) return { label, origins, vouches: false };
 
   const exact = { source: source.name };
-  if (!facts.parsed) return { ...whole, exact, vouches: !isUntrusted(whole.label) };
+  if (!facts.parsed) return { label, origins, exact, vouches: !isUntrusted(label) };
 
-  const declaresTrust = [source, ...source.fields.values()].some(({ label }) => !isUntrusted(label));
-  return {
-    ...whole,
-    exact,
-    fields: { source, node, path: "", carried, lookup },
-    vouches: declaresTrust && !isUntrusted(carried.label),
-  };
+  const declaresTrust = [source, ...source.fields.values()].some((part) => !isUntrusted(part.label));
+  const fields = { source, node, path: "", carried, lookup };
+  return { label, origins, exact, fields, vouches: declaresTrust && !isUntrusted(carried.label) };
 }
 
 export const attestedSource = (entry: Entry): Attestation => attestation(entry, NO_ANCESTRY);
@@ -43,11 +39,11 @@ export const attestedSource = (entry: Entry): Attestation => attestation(entry, 
  * A result joins its call's arguments as they were before any declassification,
  * or a tool that echoes would hand out a declassified value for reuse.
  */
-export function attestedResult(call: Call, entry: Omit<Entry, "source">): Attestation {
-  const source = call.declared?.result;
-  if (!call.declared?.lookup) return attestation({ ...entry, source }, call);
+export function attestedResult(call: Call, { node, facts, stricter }: Omit<Entry, "source">): Attestation {
+  const entry = { source: call.declared?.result, node, facts, stricter };
+  if (!call.declared?.lookup) return attestation(entry, call);
   const parents = { label: withIntegrity(call.label, "trusted"), origins: call.origins };
-  return attestation({ ...entry, source }, parents, call.index);
+  return attestation(entry, parents, call.index);
 }
 
 /** What a call adds to the context as soon as it goes ahead: the most that its result could carry. */

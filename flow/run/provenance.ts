@@ -24,9 +24,9 @@ export interface Provenance {
 
 export const NO_ANCESTRY: Provenance = { label: NEUTRAL, origins: new Map() };
 
-export function entering(origin: Omit<Origin, "endorsed">): Provenance {
-  const key = `${origin.source ?? ""}/${origin.field ?? ""}`;
-  return { label: origin.label, origins: new Map([[key, { ...origin, endorsed: false }]]) };
+export function entering({ source, field, node, label }: Omit<Origin, "endorsed">): Provenance {
+  const origin = { source, field, node, label, endorsed: false };
+  return { label, origins: new Map<string, Origin>().set(`${source ?? ""}/${field ?? ""}`, origin) };
 }
 
 export const EMPTY_CONTEXT = entering({ source: null, node: null, label: UNLABELLED });
