@@ -5,6 +5,7 @@ import { parsePolicy } from "../../flow/policy/parse.ts";
 import { createKey } from "../../gate-worker/governance/keys.ts";
 import { createSystem } from "../../gate-worker/governance/systems.ts";
 import { invite } from "../../gate-worker/people/invite.ts";
+import { nowOf } from "../../gate-worker/people/now.ts";
 import type { Services } from "../../gate-worker/services.ts";
 
 export interface Onboarding {
@@ -24,7 +25,7 @@ export async function onboard(services: Services, { name, mode, policy, attests 
   const rights = [`gate:${name}`, ...vouched.map((source) => `attest:${source}`)];
   const { secret } = await createKey(services, CONSOLE, { name: `Agent of ${name}`, rights });
 
-  const isFirst = adminGrantsOf(services.gate.governance, new Date(services.clock()).toISOString()).length === 0;
+  const isFirst = adminGrantsOf(services.gate.governance, nowOf(services)).length === 0;
   const { link } = await invite(services, CONSOLE, {
     roles: ["auditor", "operator", ...(isFirst ? (["admin"] as const) : [])],
     groups: [...rules.values()].flatMap((rule) => (rule.kind === "approve" ? rule.group : [])),

@@ -1,8 +1,7 @@
 import canonicalize from "canonicalize";
-import type { Json } from "../json.ts";
 import { join } from "../label.ts";
 import type { AllowRule, ApproveRule, Condition, Rule, Source, Tool } from "../policy/policy.ts";
-import { compareAs } from "../types/compare.ts";
+import { orderOf } from "../types/compare.ts";
 
 export const isSame = (a: unknown, b: unknown): boolean => canonicalize(a) === canonicalize(b);
 
@@ -12,12 +11,6 @@ export const isSameRule = (a: Rule, b: Rule): boolean =>
 
 const isSubset = (some: readonly unknown[], all: readonly unknown[]) =>
   some.every((one) => all.some((other) => isSame(one, other)));
-
-function order(a: Json, b: Json): number | undefined {
-  return (
-    compareAs({ kind: "Number" }, a, b) ?? compareAs({ kind: "Amount" }, a, b) ?? compareAs({ kind: "Date" }, a, b)
-  );
-}
 
 /** True only where it is certain: a doubt counts as widening. */
 export function implies(after: Condition | undefined, before: Condition | undefined): boolean {
@@ -29,7 +22,7 @@ export function implies(after: Condition | undefined, before: Condition | undefi
   if (after.kind === "in" && before.kind === "in") return isSubset(after.literals, before.literals);
   if (after.kind === "one-of" && before.kind === "one-of") return isSubset(after.sets, before.sets);
   if (after.kind !== "compare" || before.kind !== "compare" || after.operator !== before.operator) return false;
-  const moved = order(after.literal, before.literal) ?? Number.NaN;
+  const moved = orderOf(after.literal, before.literal) ?? Number.NaN;
   return (after.operator.startsWith("<") && moved <= 0) || (after.operator.startsWith(">") && moved >= 0);
 }
 

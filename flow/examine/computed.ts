@@ -4,6 +4,7 @@ import type { ComputeCommand } from "../decide/value.ts";
 import type { Body } from "../events/event.ts";
 import type { Json } from "../json.ts";
 import type { Source } from "../policy/policy.ts";
+import { elementType } from "../policy/subject.ts";
 import { Refusal } from "../refusal.ts";
 import { isSelection } from "../run/computation.ts";
 import { isUnder } from "../run/provenance.ts";
@@ -11,7 +12,6 @@ import { valueIn } from "../run/state.ts";
 import { conform } from "../types/conform.ts";
 import { type Operation, operationSchema } from "../wire/operation.ts";
 import { echoes } from "./echo.ts";
-import { elementTypeOf } from "./offered-keys.ts";
 import { runOperation } from "./operation.ts";
 import type { Evidence } from "./trusted-set.ts";
 
@@ -35,7 +35,7 @@ function isWellFormed(source: Source, from: string, whole: Json, reached: string
     if (!isUnder(reached, path) || !isUnder(path, from)) return true;
     const values =
       path === from ? elementsOf(whole) : valuesAt(whole, from === "" ? path : path.slice(from.length + 1));
-    return values.every((value) => conform(elementTypeOf(type), value) !== undefined);
+    return values.every((value) => conform(elementType(type), value) !== undefined);
   });
 }
 

@@ -1,8 +1,8 @@
 import type { Json } from "../json.ts";
 import { isUntrusted } from "../label.ts";
 import type { Parameter } from "../policy/policy.ts";
+import { elementType } from "../policy/subject.ts";
 import { matchKey, mentions } from "../types/match.ts";
-import { elementTypeOf } from "./offered-keys.ts";
 import { type Evidence, trustedSet } from "./trusted-set.ts";
 import { elementsAs } from "./typed-facts.ts";
 
@@ -16,15 +16,15 @@ export function seenIn(
   argument: Json,
   context: number | null,
 ): number | undefined {
-  const elementType = elementTypeOf(type);
-  const sets = rules.endorse.flatMap(({ as }) => ("oneOf" in as ? [trustedSet(evidence, as.oneOf, elementType)] : []));
+  const itemType = elementType(type);
+  const sets = rules.endorse.flatMap(({ as }) => ("oneOf" in as ? [trustedSet(evidence, as.oneOf, itemType)] : []));
   const key = elementsAs(type, argument)
-    .map((element) => matchKey(elementType, element))
+    .map((element) => matchKey(itemType, element))
     .find((candidate) => candidate !== undefined && !sets.some((set) => set.find(candidate)));
   if (key === undefined || context === null) return undefined;
 
   return evidence.scope.run.read.slice(-VALUES_SEARCHED).find(({ label, exact, content }) => {
     const text = exact && isUntrusted(label) ? evidence.content.find(content.commitment) : undefined;
-    return text !== undefined && mentions(elementType, key, text);
+    return text !== undefined && mentions(itemType, key, text);
   })?.index;
 }

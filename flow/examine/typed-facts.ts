@@ -2,12 +2,12 @@ import { elementsOf } from "../content/fields.ts";
 import type { TypedFact } from "../events/value.ts";
 import { isList, type Json } from "../json.ts";
 import type { TypedRule } from "../policy/policy.ts";
+import { elementType } from "../policy/subject.ts";
 import { bitsFor, capacityOf } from "../types/capacity.ts";
 import { conform } from "../types/conform.ts";
 import { matchKey } from "../types/match.ts";
 import type { ValueType } from "../types/value-type.ts";
 import type { Match } from "./match-index.ts";
-import { elementTypeOf } from "./offered-keys.ts";
 import { type Evidence, trustedSet } from "./trusted-set.ts";
 
 /** Keeps a leaf small when a long list matches in many places. */
@@ -29,13 +29,13 @@ function typedFact(evidence: Evidence, { line, as }: TypedRule, type: ValueType,
     return conforms && bits !== undefined ? passed(bits) : undefined;
   }
 
-  const elementType = elementTypeOf(type);
-  const set = trustedSet(evidence, as.oneOf, elementType);
+  const itemType = elementType(type);
+  const set = trustedSet(evidence, as.oneOf, itemType);
   const matches = new Map<string, Match>();
   for (const element of elements) {
     // A text runs as it was written, so spaces around it would be bits that no capacity counts.
-    if (elementType.kind === "Text" && typeof element === "string" && element !== element.trim()) return undefined;
-    const key = matchKey(elementType, element);
+    if (itemType.kind === "Text" && typeof element === "string" && element !== element.trim()) return undefined;
+    const key = matchKey(itemType, element);
     const match = key === undefined ? undefined : set.find(key);
     if (!match) return undefined;
     matches.set(`${match.source}/${match.field}/${match.value}`, match);

@@ -21,3 +21,7 @@ export function compareAs(type: ValueType, a: Json, b: Json): number | undefined
   const isBefore = type.kind === "Int" || type.kind === "Number" ? Number(left) < Number(right) : left < right;
   return isBefore ? -1 : 1;
 }
+
+/** For content whose type is not declared: as two numbers, two amounts or two dates. */
+export const orderOf = (a: Json, b: Json): number | undefined =>
+  compareAs({ kind: "Number" }, a, b) ?? compareAs({ kind: "Amount" }, a, b) ?? compareAs({ kind: "Date" }, a, b);

@@ -2,6 +2,7 @@ import type { Event } from "../../flow/events/event.ts";
 import type { Json } from "../../flow/json.ts";
 import { confidentialityOf, isWithin } from "../../flow/label.ts";
 import { faultOfSigner, termsFor } from "../../flow/signing/signer.ts";
+import { nowOf } from "../people/now.ts";
 import { listView } from "../queries/list.ts";
 import type { RequestRow } from "../queries/rows.ts";
 import type { Services } from "../services.ts";
@@ -45,7 +46,7 @@ export async function liveRequests(services: Services, person: string): Promise<
 /** What this person can approve now, by deadline. The projection finds them, and the gate is asked about each. */
 export async function waitingFor(services: Services, person: string, most: number): Promise<Standing[]> {
   const { governance } = services.gate;
-  const signer = { governance, actor: person, time: new Date(services.clock()).toISOString() };
+  const signer = { governance, actor: person, time: nowOf(services) };
   const waiting: Standing[] = [];
   for (const { index, system, terms } of await liveRequests(services, person)) {
     if (termsFor(signer, { system: system ?? "", terms }).length === 0) continue;

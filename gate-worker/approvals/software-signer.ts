@@ -5,6 +5,7 @@ import { confirmationsFor, type Decision } from "../../flow/signing/signer.ts";
 import { challengeOf, statementOf } from "../../flow/signing/statement.ts";
 import { commitmentOf, SALT_BYTES } from "../../ledger/format/commitment.ts";
 import { portableSha256 } from "../../ledger/format/sha256.ts";
+import { nowOf } from "../people/now.ts";
 import { findRequest } from "../runs/requests.ts";
 import type { Services } from "../services.ts";
 import { type Submission, submitSignature } from "./sign.ts";
@@ -35,7 +36,7 @@ export async function prepareSignature(
   );
   if (!key) throw new Refusal("not-found", "This authenticator is not enrolled.");
 
-  const time = new Date(services.clock()).toISOString();
+  const time = nowOf(services);
   const confirmed = confirmationsFor({ governance, actor: person, time }, opened.body, decision);
   const salt = randomBytes(SALT_BYTES);
   const signed = { decision, reason: commitmentOf(portableSha256, salt, reason), confirmed };

@@ -1,5 +1,6 @@
 import { complianceOf } from "../../flow/governance/compliance.ts";
 import type { Feature } from "../feature.ts";
+import { nowOf } from "../people/now.ts";
 import { periodically } from "../periodically.ts";
 import type { Services } from "../services.ts";
 import { purge } from "./purge.ts";
@@ -20,7 +21,7 @@ async function makeWaitingReports(services: Services, signal: AbortSignal): Prom
 function dueMarkOf({ gate, clock }: Services): string {
   const { profiles, holds } = complianceOf(gate.governance);
   const events = [...profiles.values(), ...[...holds.values()].flatMap(({ released }) => released ?? [])];
-  return `${new Date(clock()).toISOString().slice(0, 10)} ${events.map(({ index }) => index)}`;
+  return `${nowOf({ clock }).slice(0, 10)} ${events.map(({ index }) => index)}`;
 }
 
 export const compliance: Feature = {

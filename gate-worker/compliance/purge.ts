@@ -5,6 +5,7 @@ import { complianceOf, covers, holdsInForce } from "../../flow/governance/compli
 import { purgeBefore, retentionMonthsOf } from "../../flow/governance/retention.ts";
 import type { Governance } from "../../flow/governance/state.ts";
 import { Refusal } from "../../flow/refusal.ts";
+import { nowOf } from "../people/now.ts";
 import type { Services } from "../services.ts";
 import { destroy } from "./erasure/destroy.ts";
 import { type Item, Items } from "./erasure/items.ts";
@@ -40,7 +41,7 @@ async function purgeSystem(services: Services, items: Items, system: string | nu
   const months = retentionMonthsOf(gate.governance, system);
   if (months === null) return undefined;
   const since = gate.governance.index;
-  const before = purgeBefore(new Date(clock()).toISOString(), months);
+  const before = purgeBefore(nowOf({ clock }), months);
   const { end: through } = await findPeriod(log, log.head.size, { from: null, until: before });
   const totals = { items: 0, held: 0 };
   let due: Item[] = [];

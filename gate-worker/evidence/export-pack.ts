@@ -10,6 +10,7 @@ import type { Checkpoint } from "../../ledger/format/checkpoint.ts";
 import type { LogReader } from "../../ledger/log.ts";
 import type { Anchorer } from "../anchoring/anchorer.ts";
 import { isOnline } from "../anchoring/reach.ts";
+import { nowOf } from "../people/now.ts";
 import type { Services } from "../services.ts";
 import { packOrder } from "./pack-order.ts";
 import { permitExport } from "./permit-export.ts";
@@ -66,7 +67,7 @@ export async function preparePack(
 
 /** Throws the refusal that `preparePack` would, and records nothing. For a pack of one run, it finds that run. */
 export async function checkRequest({ log, gate, clock }: Services, actor: string, asked: Body<"pack.exported">) {
-  const who = { actor, time: new Date(clock()).toISOString() };
+  const who = { actor, time: nowOf({ clock }) };
   if (asked.run === undefined) return void permitExport(gate.governance, who, asked, undefined);
   if (asked.from || asked.until || asked.system) {
     throw new Refusal("invalid", "A pack is of a period or of one run, and not of both.");

@@ -6,6 +6,7 @@ import { PolicyShelf } from "../../flow/governance/policy-shelf.ts";
 import { type Governance, initialGovernance } from "../../flow/governance/state.ts";
 import type { Entry, Leaf } from "../../ledger/format/leaf.ts";
 import type { Decider, LogReader } from "../../ledger/log.ts";
+import { isErasure } from "../projections/kept.ts";
 import { FamilyCache } from "./family-cache.ts";
 
 /** Fetches the policy texts that these events put in force, which folding them needs. */
@@ -83,5 +84,3 @@ export class HeadState implements Decider {
 function foldOnce(governance: Governance, event: Event<GovernanceEventType>): void {
   if (event.index > governance.index) evolveGovernance(governance, event);
 }
-
-const isErasure = ({ type }: { readonly type: string }): boolean => type === "content.erased";

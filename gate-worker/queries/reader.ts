@@ -4,6 +4,7 @@ import { accessOf } from "../../flow/governance/people.ts";
 import { type Governance, requireRight } from "../../flow/governance/state.ts";
 import { CONFIDENTIALITIES, type Confidentiality } from "../../flow/label.ts";
 import { Refusal } from "../../flow/refusal.ts";
+import { nowOf } from "../people/now.ts";
 
 /** Who asks, and how far they see. It comes from the governance stream, and is made anew for each request. */
 export interface Reader {
@@ -27,7 +28,7 @@ export function readerOf(
     requireRight(gate.governance, id, "audit");
     return { id, systems: "all", clearance: () => KEY_CLEARANCE };
   }
-  const held = accessOf(gate.governance, id, new Date(clock()).toISOString()).filter(({ to }) =>
+  const held = accessOf(gate.governance, id, nowOf({ clock })).filter(({ to }) =>
     through.includes("role" in to ? to.role : "group"),
   );
   if (held.length === 0) throw new Refusal("forbidden", "You hold no role that may read this.");

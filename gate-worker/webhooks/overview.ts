@@ -3,6 +3,7 @@ import { and, desc, gt, gte, ne } from "drizzle-orm";
 import { webhookDeliveries as deliveries } from "../../db/schema/webhooks.ts";
 import { requireRole } from "../../flow/governance/authority.ts";
 import { Refusal } from "../../flow/refusal.ts";
+import { nowOf } from "../people/now.ts";
 import type { Services } from "../services.ts";
 import { endpointOf } from "./endpoint.ts";
 import { postNotice } from "./post.ts";
@@ -10,7 +11,7 @@ import { postNotice } from "./post.ts";
 const DELIVERIES_SHOWN = 25;
 
 function adminsEndpoint(services: Services, actor: string) {
-  requireRole(services.gate.governance, { actor, time: new Date(services.clock()).toISOString() }, ["admin"]);
+  requireRole(services.gate.governance, { actor, time: nowOf(services) }, ["admin"]);
   return endpointOf(services);
 }
 

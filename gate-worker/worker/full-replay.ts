@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { writeSynced } from "../../ledger/synced-file.ts";
+import { nowOf } from "../people/now.ts";
 import type { Services } from "../services.ts";
 import type { Fault } from "./fault.ts";
 import { Review } from "./review.ts";
@@ -38,7 +39,7 @@ export async function replayAll({ log, folder, clock }: Services, listener: Repl
   }
   const { digest: stateDigest, withoutContent } = review;
   const result = {
-    time: new Date(clock()).toISOString(),
+    time: nowOf({ clock }),
     events: review.size,
     divergences,
     stateDigest,

@@ -13,6 +13,7 @@ import { queueOf } from "../../../gate-worker/approvals/queue.ts";
 import { ownSignature } from "../../../gate-worker/approvals/receipt.ts";
 import { requestReaderOf } from "../../../gate-worker/approvals/view/access.ts";
 import { keyringOf } from "../../../gate-worker/people/keyring.ts";
+import { nowOf } from "../../../gate-worker/people/now.ts";
 import { listView } from "../../../gate-worker/queries/list.ts";
 import { liveServices } from "../../../gate-worker/services.ts";
 import { groupsOf } from "../../../gate-worker/sign-in/viewer.ts";
@@ -72,7 +73,7 @@ export default async function ApprovalsPage({ searchParams }: PageProps) {
       )}
       {items.length > 0 && (
         <Card flush>
-          <Queue items={items} now={new Date(services.clock()).toISOString()} />
+          <Queue items={items} now={nowOf(services)} />
         </Card>
       )}
       {groups.length > 0 && items.length === 0 && keyring.keys.length === 0 && (

@@ -2,6 +2,7 @@ import { type Event, eventOf } from "../../../flow/events/event.ts";
 import { ROLES } from "../../../flow/events/people.ts";
 import { accessOf } from "../../../flow/governance/people.ts";
 import { Refusal } from "../../../flow/refusal.ts";
+import { nowOf } from "../../people/now.ts";
 import { reaches, readerOf } from "../../queries/reader.ts";
 import { findRequest } from "../../runs/requests.ts";
 import type { Services } from "../../services.ts";
@@ -18,7 +19,7 @@ export async function accessTo(services: Services, person: string, id: number) {
   const { system, terms } = found.opened.body;
   if (!reaches(reader, [system])) throw new Refusal("not-found", "There is no such request.");
 
-  const held = accessOf(services.gate.governance, person, new Date(services.clock()).toISOString(), system);
+  const held = accessOf(services.gate.governance, person, nowOf(services), system);
   const hasRole = held.some(({ to }) => "role" in to);
   const isApprover = held.some(({ to }) => "group" in to && terms.some(({ group }) => group === to.group));
   return { reader, found, hasRole, mayRead: hasRole || isApprover, clearance: reader.clearance(system) };

@@ -1,10 +1,10 @@
 import type { Event } from "../../../flow/events/event.ts";
 import type { Lists } from "../../../flow/examine/content.ts";
-import { elementTypeOf } from "../../../flow/examine/offered-keys.ts";
 import { elementsAs } from "../../../flow/examine/typed-facts.ts";
 import { treeOf } from "../../../flow/governance/state.ts";
 import { fieldOf, type Json, type JsonObject } from "../../../flow/json.ts";
 import { type Confidentiality, confidentialityOf, isWithin, join, type Label, NEUTRAL } from "../../../flow/label.ts";
+import { elementType } from "../../../flow/policy/subject.ts";
 import { isText } from "../../../flow/types/candidates.ts";
 import { conform } from "../../../flow/types/conform.ts";
 import { matchKey } from "../../../flow/types/match.ts";
@@ -64,7 +64,7 @@ function valueViewOf(
 ): ValueView[] {
   const { parameter, opening, needsSignature } = argument;
   if (!opening) return [];
-  const type = elementTypeOf(parameter.type);
+  const type = elementType(parameter.type);
   const text = shownText(opening.content);
   const exact = shownText(conform(parameter.type, opening.content) ?? opening.content);
   const trusted = trustedValuesOf(call, lists, parameter);

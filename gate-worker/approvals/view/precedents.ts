@@ -1,8 +1,8 @@
 import canonicalize from "canonicalize";
 import { type Event, eventOf } from "../../../flow/events/event.ts";
-import { elementTypeOf } from "../../../flow/examine/offered-keys.ts";
 import { elementsAs } from "../../../flow/examine/typed-facts.ts";
 import type { Json } from "../../../flow/json.ts";
+import { elementType } from "../../../flow/policy/subject.ts";
 import { matchKey } from "../../../flow/types/match.ts";
 import type { ValueType } from "../../../flow/types/value-type.ts";
 import { listView } from "../../queries/list.ts";
@@ -32,7 +32,7 @@ const MOST_COMPARED_OF_EACH = 1000;
 const STATUSES = ["rejected,revoked", "approved,used,expired,withdrawn,superseded"];
 
 const keysOf = (type: ValueType, content: Json) =>
-  elementsAs(type, content).map((element) => matchKey(elementTypeOf(type), element) ?? canonicalize(element));
+  elementsAs(type, content).map((element) => matchKey(elementType(type), element) ?? canonicalize(element));
 
 type Candidate = Omit<Precedent, "argument">;
 

@@ -1,7 +1,7 @@
-import { elementTypeOf } from "../../../flow/examine/offered-keys.ts";
 import { elementsAs } from "../../../flow/examine/typed-facts.ts";
 import { nameOf } from "../../../flow/explain/verdict.ts";
 import { isUntrusted, type Label } from "../../../flow/label.ts";
+import { elementType } from "../../../flow/policy/subject.ts";
 import { type Characters, charactersOf, type Span } from "./characters.ts";
 import { type FrozenArgument, type FrozenCall, USER_PROMPT } from "./frozen-call.ts";
 import { locatorIn } from "./locate.ts";
@@ -30,7 +30,7 @@ const ELEMENTS_LOCATED = 20;
 function placesOf({ parameter, opening }: FrozenArgument, locate: ReturnType<typeof locatorIn>): SourceView["places"] {
   const elements = opening ? elementsAs(parameter.type, opening.content).slice(0, ELEMENTS_LOCATED) : [];
   return elements.flatMap((element) => {
-    const span = locate(elementTypeOf(parameter.type), element);
+    const span = locate(elementType(parameter.type), element);
     return span ? [{ ...span, argument: parameter.name }] : [];
   });
 }

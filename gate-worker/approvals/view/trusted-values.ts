@@ -1,9 +1,10 @@
 import type { Lists } from "../../../flow/examine/content.ts";
-import { elementTypeOf, offeredKeys } from "../../../flow/examine/offered-keys.ts";
+import { offeredKeys } from "../../../flow/examine/offered-keys.ts";
 import { nameOf } from "../../../flow/explain/verdict.ts";
 import { fieldOf, type JsonObject } from "../../../flow/json.ts";
 import { isUntrusted, type Label } from "../../../flow/label.ts";
 import type { Condition, OriginName, Parameter } from "../../../flow/policy/policy.ts";
+import { elementType } from "../../../flow/policy/subject.ts";
 import { keysIn } from "../../../flow/types/match.ts";
 import type { FrozenCall } from "./frozen-call.ts";
 
@@ -43,7 +44,7 @@ function setsOf(call: FrozenCall, parameter: Parameter): OriginName[] {
 }
 
 function valuesIn(call: FrozenCall, lists: Lists, parameter: Parameter, origin: OriginName): TrustedValue[] {
-  const type = elementTypeOf(parameter.type);
+  const type = elementType(parameter.type);
   const source = call.policy.sources.get(origin.source);
   if (!source) return [];
   const set = nameOf(origin);

@@ -4,6 +4,7 @@ import { accessOf } from "../../../flow/governance/people.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import type { LogReader } from "../../../ledger/log.ts";
+import { nowOf } from "../../people/now.ts";
 import type { Services } from "../../services.ts";
 import type { Found, Scanned, Target } from "./find.ts";
 import { planErasure } from "./plan.ts";
@@ -49,7 +50,7 @@ async function* linesOf(log: LogReader, items: readonly Found[]): AsyncGenerator
 /** What a search finds, held or not, as JSON Lines. It is recorded before the first line is read. */
 export async function exportFound(services: Services, actor: string, target: Target, scanned?: Scanned) {
   const { gate, log, clock } = services;
-  requireCleared(gate.governance, { actor, time: new Date(clock()).toISOString() });
+  requireCleared(gate.governance, { actor, time: nowOf({ clock }) });
   const { items } = await planErasure(services, actor, { target }, scanned);
   await gate.record(({ governance, time, append }) => {
     requireCleared(governance, { actor, time });

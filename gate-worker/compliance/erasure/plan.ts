@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import type { KeepingCause } from "../../../flow/events/compliance.ts";
 import { requireRole } from "../../../flow/governance/authority.ts";
 import { covers, holdsInForce } from "../../../flow/governance/compliance.ts";
+import { nowOf } from "../../people/now.ts";
 import type { Services } from "../../services.ts";
 import { type Found, find, type Scanned, type Target } from "./find.ts";
 
@@ -32,7 +33,7 @@ export async function planErasure(
   scanned?: Scanned,
 ): Promise<Plan> {
   const { gate, log, clock } = services;
-  requireRole(gate.governance, { actor, time: new Date(clock()).toISOString() }, ["compliance"]);
+  requireRole(gate.governance, { actor, time: nowOf({ clock }) }, ["compliance"]);
   const start = { governance: gate.governance.index, size: log.head.size };
   const holds = holdsInForce(gate.governance);
 

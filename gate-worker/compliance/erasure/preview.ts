@@ -3,6 +3,7 @@ import { counted } from "../../../evidence/report/text/wording.ts";
 import { MIN_RETENTION_MONTHS } from "../../../flow/events/compliance.ts";
 import { runOfStream } from "../../../flow/events/streams.ts";
 import { purgeBefore, retentionMonthsOf } from "../../../flow/governance/retention.ts";
+import { nowOf } from "../../people/now.ts";
 import type { Services } from "../../services.ts";
 import type { Scanned } from "./find.ts";
 import { type ErasureRequest, type Planned, planErasure } from "./plan.ts";
@@ -78,7 +79,7 @@ function fileWarning(file: Planned): string {
 
 function warningsOf({ gate, log, clock }: Services, items: readonly Planned[]): string[] {
   const going = items.filter(({ kept }) => !kept);
-  const now = new Date(clock()).toISOString();
+  const now = nowOf({ clock });
   const young = going.filter(
     ({ run, system, time }) =>
       run && time >= purgeBefore(now, retentionMonthsOf(gate.governance, system) ?? MIN_RETENTION_MONTHS),

@@ -7,6 +7,7 @@ import type { Json } from "../../../flow/json.ts";
 import { isRefusal } from "../../../flow/refusal.ts";
 import { isLedgerError } from "../../../ledger/format/error.ts";
 import { Mutex } from "../../../ledger/mutex.ts";
+import { nowOf } from "../../people/now.ts";
 import type { Services } from "../../services.ts";
 import { progressOf } from "./progress.ts";
 import { removeSealed, type StoredReport, writeSealed } from "./stored.ts";
@@ -31,7 +32,7 @@ async function seal(services: Services, ordered: Ordered, watch: Watch) {
   } catch (error) {
     if (!isLedgerError(error) || (damage.length === 0 && error.code !== "tampered")) throw error;
     const faults = damage.length > 0 ? damage : [error.message];
-    const found = { time: new Date(clock()).toISOString(), by: ordered.actor, fiction: isDemo, faults };
+    const found = { time: nowOf({ clock }), by: ordered.actor, fiction: isDemo, faults };
     return writeSealed(folder, ordered.index, (sink) => writeDamaged(log.origin, ordered.body, found, sink));
   }
 }

@@ -6,6 +6,7 @@ import { REPORTING_ROLES } from "../../../flow/governance/permit-compliance.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import { chooseSystem } from "../../governance/systems.ts";
+import { nowOf } from "../../people/now.ts";
 import type { Services } from "../../services.ts";
 import { openStored } from "./stored.ts";
 
@@ -41,7 +42,7 @@ export async function orderReport({ gate }: Services, actor: string, request: Re
 /** Recorded before its first byte is sent. */
 export async function downloadReport(services: Services, actor: string, report: number) {
   const { gate, clock } = services;
-  requireRole(gate.governance, { actor, time: new Date(clock()).toISOString() }, REPORTING_ROLES);
+  requireRole(gate.governance, { actor, time: nowOf({ clock }) }, REPORTING_ROLES);
   const found = complianceOf(gate.governance).reports.get(report);
   const [made] = found ? madeOf(found) : [];
   if (!found || !made) throw new Refusal("not-found", `There is no finished report ${report}.`);

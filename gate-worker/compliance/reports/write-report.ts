@@ -16,6 +16,7 @@ import { nodeSha256 } from "../../../ledger/node-sha256.ts";
 import { verifyLog } from "../../../ledger/verify.ts";
 import { anchorerOf } from "../../anchoring/anchorer-of.ts";
 import { preparePack } from "../../evidence/export-pack.ts";
+import { nowOf } from "../../people/now.ts";
 import type { Services } from "../../services.ts";
 import { VERSION } from "../../version.ts";
 import { pacedLog } from "../paced-log.ts";
@@ -90,7 +91,7 @@ export async function writeReport(
     const { words, ...quoted } = await quote(services, figures, ordered);
     const { anchored, witnessed } = anchorer.reach;
     const making: Making = {
-      time: new Date(clock()).toISOString(),
+      time: nowOf({ clock }),
       by: actor,
       software: SOFTWARE,
       fiction: isDemo,
