@@ -4,7 +4,7 @@ import { listView } from "../gate-worker/queries/list.ts";
 import { readerOf } from "../gate-worker/queries/reader.ts";
 import type { Services } from "../gate-worker/services.ts";
 import { openLogins } from "../gate-worker/sign-in/open-logins.ts";
-import { AUDITOR, NARROW_AUDITOR, signer, UNLISTED } from "./explorer-ledger.ts";
+import { AUDITOR, NARROW_AUDITOR, signer, UNLISTED } from "./history.ts";
 
 /** A page as a browser asks for it, or where the value must stay out of the address, its query in `/v1`. */
 export interface Visit {

@@ -8,17 +8,13 @@ import { CONSOLE } from "../flow/events/scalars.ts";
 import { createKey } from "../gate-worker/governance/keys.ts";
 import { type Visit, visitsTo } from "./explorer-pages.ts";
 import type { Figure } from "./figure.ts";
+import type { Ledger } from "./history.ts";
 
 const BIN = fileURLToPath(new URL("../cli/flowledger.js", import.meta.url));
 const WARM_UPS = 3;
 const ROUNDS = 20;
 const TARGET_MS = 300;
 const TARGET_RATIO = 2;
-
-export interface Ledger {
-  readonly folder: string;
-  readonly url: string;
-}
 
 /** The built `flowledger serve`, in a process of its own. */
 export async function serve({ folder, url }: Ledger) {

@@ -1,3 +1,4 @@
+import { withDatabase, withServices } from "../cli/data-folder.ts";
 import { bringIn, type Character, signerOf } from "../cli/demo/cast.ts";
 import { listPath, POLICY_PATH } from "../flow/change/tree.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
@@ -13,7 +14,7 @@ import { closeRun, openRun } from "../gate-worker/runs/lifecycle.ts";
 import type { Services } from "../gate-worker/services.ts";
 import { catchUp } from "../gate-worker/worker/catch-up.ts";
 
-export const HISTORY_MS = 180 * 86_400_000;
+const HISTORY_MS = 180 * 86_400_000;
 
 const SYSTEMS = ["payables", "expenses", "refunds"];
 const KEYS_PER_SYSTEM = 2;
@@ -37,7 +38,7 @@ const keyOf = ({ gate }: Services, number: number) =>
   [...gate.governance.keys.keys()][number % (SYSTEMS.length * KEYS_PER_SYSTEM)] ?? "";
 const systemOf = (number: number) => SYSTEMS[number % SYSTEMS.length] ?? "";
 
-export async function setUp(services: Services): Promise<void> {
+async function setUp(services: Services): Promise<void> {
   const lookups = Array.from(
     { length: LOOKUPS },
     (_, n) =>
@@ -111,8 +112,26 @@ async function play(services: Services, number: number): Promise<void> {
   await gate.inRun({ run, actor, work, reply: () => undefined });
 }
 
-/** Has the real gate decide some more runs, from the run with this number on, and the real worker follow. */
-export async function addRuns(services: Services, first: number): Promise<number> {
-  await Promise.all([...Array.from({ length: RUNS_AT_ONCE }, (_, n) => play(services, first + n)), catchUp(services)]);
-  return first + RUNS_AT_ONCE;
+export interface Ledger {
+  readonly folder: string;
+  readonly url: string;
+}
+
+/**
+ * Has the real gate write so many events into an empty ledger, and the real worker follow. Every size spans the same
+ * half year, so a filter selects ten times as many rows in a ledger ten times as long.
+ */
+export function fillHistory({ folder, url }: Ledger, events: number): Promise<void> {
+  const start = Date.now() - HISTORY_MS;
+  let now = start;
+  async function fill(services: Services) {
+    await setUp(services);
+    for (let first = 0; services.log.head.size < events; first += RUNS_AT_ONCE) {
+      now = start + Math.floor((HISTORY_MS * services.log.head.size) / events);
+      const runs = Array.from({ length: RUNS_AT_ONCE }, (_, n) => play(services, first + n));
+      await Promise.all([...runs, catchUp(services)]);
+    }
+    await catchUp(services);
+  }
+  return withDatabase(folder, (database) => withServices({ folder, database, clock: () => now }, fill), url);
 }
