@@ -5,8 +5,11 @@ export interface Figure {
   readonly atMost?: number;
 }
 
-/** What `NAME.bench.ts` exports as `run`. `scale` shrinks its sizes for a quick look; its targets are for scale 1. */
-export type Benchmark = (report: (figure: Figure) => void, scale: number) => Promise<void>;
+/**
+ * What `NAME.bench.ts` exports as `run`. `scale` shrinks its sizes for a quick look; its targets are for scale 1.
+ * One that also exports `PARTS` can be asked for `only` one of them.
+ */
+export type Benchmark = (report: (figure: Figure) => void, scale: number, only?: string) => Promise<void>;
 
 export const isMet = ({
   value,

@@ -11,10 +11,10 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { json: { type: "boolean" }, scale: { type: "string", default: "1" } },
 });
-const [name = ""] = positionals;
+const [name = "", part] = positionals;
 const scale = Number(values.scale);
 if (!names.includes(name) || !(scale > 0)) {
-  console.error(`Usage: npm run bench -- ${names.join("|")} [--json] [--scale FRACTION]`);
+  console.error(`Usage: npm run bench -- ${names.join("|")} [PART] [--json] [--scale FRACTION]`);
   process.exit(2);
 }
 
@@ -27,10 +27,18 @@ function describe(figure: Figure): string {
   return `${figure.name}: ${Number(figure.value.toPrecision(4))}${verdict}`;
 }
 
-const { run }: { run: Benchmark } = await import(`./${name}${SUFFIX}`);
+const { run, PARTS = [] }: { run: Benchmark; PARTS?: string[] } = await import(`./${name}${SUFFIX}`);
+if (part !== undefined && !PARTS.includes(part)) {
+  console.error(`The parts of ${name} are: ${PARTS.join(", ") || "none"}.`);
+  process.exit(2);
+}
 let isAllMet = true;
-await run((figure) => {
-  isAllMet &&= isMet(figure);
-  console.log(values.json ? JSON.stringify(figure) : describe(figure));
-}, scale);
+await run(
+  (figure) => {
+    isAllMet &&= isMet(figure);
+    console.log(values.json ? JSON.stringify(figure) : describe(figure));
+  },
+  scale,
+  part,
+);
 process.exit(isAllMet ? 0 : 1);

@@ -1,0 +1,58 @@
+import type { Benchmark } from "../figure.ts";
+import { CHAIN_CLIENTS, hashChain, newestLeaf, plainInserts } from "./baselines.ts";
+import type { Connection } from "./connection.ts";
+import { setUpPayables } from "./payer.ts";
+import { onLedger, Stage, workerCaughtUp } from "./stage.ts";
+import { inTurns, median, rateOf, turnsAt } from "./turns.ts";
+
+const EVENTS_PER_REQUEST = 100;
+export const REPORTERS = 16;
+
+/** What another gate might say of a call, in about 250 bytes. */
+const reportedEvent = (stream: string, number: number) => ({
+  stream,
+  type: "tool.call",
+  data: {
+    tool: "sepa_pay",
+    verdict: "allow",
+    at: "2026-10-01T09:30:00.000Z",
+    arguments: { iban: "DE89370400440532013000", amount: `${number}.50 EUR`, reference: `Invoice ${number}` },
+    labels: ["untrusted confidential", "trusted internal"],
+  },
+});
+
+/** Gives a function that has each connection send so many requests, and measures events a second. */
+export function reporters(connections: readonly Connection[]): (requests: number) => Promise<number> {
+  const clients = connections.map((connection, client) => {
+    const events = Array.from({ length: EVENTS_PER_REQUEST }, (_, number) => reportedEvent(`gate-${client}`, number));
+    return { connection, body: JSON.stringify(events) };
+  });
+  return (rounds) =>
+    rateOf(clients, { rounds, things: EVENTS_PER_REQUEST }, ({ connection, body }) =>
+      connection.post("/v1/events", body),
+    );
+}
+
+export const run: Benchmark = (report, scale) =>
+  Stage.with(async (stage) => {
+    const ledger = await stage.ledger();
+    const key = await onLedger(ledger, setUpPayables);
+    const { url } = await stage.serve(ledger);
+    const sql = stage.sql(ledger, CHAIN_CLIENTS);
+    const send = reporters(await stage.connections(url, key, REPORTERS));
+    await send(1);
+    const chain = await hashChain(sql, await newestLeaf(sql, "reported"));
+    const plain = await plainInserts(sql, EVENTS_PER_REQUEST);
+
+    const rates = await inTurns(turnsAt(scale, 2, 7), {
+      ours: () => send(15).finally(() => workerCaughtUp(sql)),
+      chain: () => chain(1000),
+      plain: () => plain(15 * REPORTERS),
+    });
+    const [ours, chained, inserted] = [median(rates.ours), median(rates.chain), median(rates.plain)];
+    report({ name: "reported events a second", value: ours });
+    report({ name: "hash chain links a second, beside reported events", value: chained });
+    report({ name: "plain inserts a second", value: inserted });
+    report({ name: "reported events / hash chain", value: ours / chained, atLeast: 12 });
+    report({ name: "reported events / plain inserts", value: ours / inserted, atLeast: 0.5 });
+  });

@@ -1,0 +1,70 @@
+import { randomUUID } from "node:crypto";
+import { composeIBAN } from "ibantools";
+import { listPath, POLICY_PATH } from "../../flow/change/tree.ts";
+import { CONSOLE } from "../../flow/events/scalars.ts";
+import { catalogPolicy } from "../../gate-worker/catalog/catalog.ts";
+import { createKey } from "../../gate-worker/governance/keys.ts";
+import { createSystem } from "../../gate-worker/governance/systems.ts";
+import type { Services } from "../../gate-worker/services.ts";
+import type { Connection } from "./connection.ts";
+
+const IBANS = Array.from({ length: 4 }, (_, n) => composeIBAN({ countryCode: "DE", bban: `37040044053201300${n}` }));
+
+/** Each payment spends 2 of its run's 256 bits, to pick one of four suppliers. */
+export const PAYMENTS_PER_RUN = 128;
+
+/** Makes a system, and returns a key that can use it and report events. */
+export async function setUpPayables(services: Services, name = "treasury", policy = catalogPolicy("payments").text) {
+  const suppliers = ["iban,name,phone", ...IBANS.map((iban, n) => `${iban},Supplier ${n},${n}`)].join("\n");
+  const files = new Map([
+    [POLICY_PATH, policy],
+    [listPath("suppliers"), suppliers],
+  ]);
+  await createSystem(services, CONSOLE, { name, mode: "enforce", files });
+  const rights = [`gate:${name}`, "attest:user.prompt", "report"];
+  return (await createKey(services, CONSOLE, { name, rights })).secret;
+}
+
+/**
+ * An agent that has read an untrusted invoice, and pays. Each payment has three arguments, a bound to check and a typed
+ * declassification, so it is two events.
+ */
+export class Payer {
+  readonly connection: Connection;
+  #run = "";
+  #payments = 0;
+
+  constructor(connection: Connection) {
+    this.connection = connection;
+  }
+
+  /** The path of its run. */
+  get run(): string {
+    return this.#run;
+  }
+
+  /** Ends its run, and brings a new one to the point of paying. */
+  async startRun(): Promise<void> {
+    const { connection } = this;
+    if (this.#run) await connection.json(`${this.#run}/close`, {});
+    const { run } = await connection.json<{ run: string }>("/v1/runs", { person: "clerk@example.com" });
+    this.#run = `/v1/runs/${run}`;
+    await connection.json(`${this.#run}/sources`, { source: "user.prompt", content: "Pay the open invoices." });
+    const calls = [{ tool: "read_invoice", arguments: { path: "open.pdf" } }];
+    const { decisions } = await connection.json<{ decisions: [{ call: number }] }>(`${this.#run}/calls`, { calls });
+    const result = IBANS.map((iban) => `Please pay 120.50 EUR to ${iban}.`).join("\n");
+    await connection.json(`${this.#run}/calls/${decisions[0].call}/outcome`, { result });
+  }
+
+  async pay(isRepeatable = false): Promise<void> {
+    const number = this.#payments++;
+    const payment = {
+      iban: IBANS[number % IBANS.length],
+      amount: `${1 + (number % 4000)}.50 EUR`,
+      reference: `Invoice ${number}`,
+    };
+    const body = JSON.stringify({ calls: [{ tool: "sepa_pay", arguments: payment }] });
+    const reply = await this.connection.post(`${this.#run}/calls`, body, isRepeatable ? randomUUID() : undefined);
+    if (!reply.includes('"verdict":"allow"')) throw new Error(`A payment was not allowed: ${reply}`);
+  }
+}
