@@ -40,6 +40,10 @@ export interface Write<Reply> {
   readonly streams?: readonly string[];
   /** About how much memory it holds while it waits, which counts toward the queue's bound. */
   readonly bytes?: number;
+  /** How many events it will append, if that is many and known. */
+  readonly events?: number;
+  /** Senders share the queue and take turns. Only one sender's writes are sure to be taken in their order. */
+  readonly sender?: string;
   /** Loads what `decide` needs. Runs before every attempt, while no commit is under way. It may read, but not `refresh`. */
   prepare?(): Promise<void> | undefined;
   /** Runs at the head, and again if the head has moved. If it throws, this write alone is undone and rejected. */

@@ -1,3 +1,4 @@
+import { coalesced } from "./coalesce.ts";
 import type { Follower } from "./follower.ts";
 import { LedgerError } from "./format/error.ts";
 import { consistencySpans, inclusionSpans } from "./format/proof.ts";
@@ -12,6 +13,9 @@ import { openItem, type VaultRow } from "./store/vault-row.ts";
 
 export function readerOf(follower: Follower, notary: Notary): LogReader {
   const { store, tree, streams } = follower;
+  // Anyone can cause these two, with a bad key or by asking for the checkpoint.
+  const refresh = coalesced(() => follower.refresh());
+  const checkpoint = coalesced(() => refresh().then(() => notary.checkpoint()));
 
   function mustReach(size: number): void {
     if (Number.isSafeInteger(size) && size >= 0 && size <= tree.head.size) return;
@@ -31,7 +35,7 @@ export function readerOf(follower: Follower, notary: Notary): LogReader {
     get head() {
       return tree.head;
     },
-    refresh: () => follower.refresh(),
+    refresh,
     subscribe: (listener) => follower.subscribe(listener),
 
     async *read(from, to) {
@@ -53,10 +57,7 @@ export function readerOf(follower: Follower, notary: Notary): LogReader {
     },
     text: (digest) => readText(store, digest),
 
-    async checkpoint() {
-      await follower.refresh();
-      return notary.checkpoint();
-    },
+    checkpoint,
     signNote: (text) => notary.signNote(text),
     signWith: (signers) => notary.signWith(signers),
 

@@ -7,7 +7,7 @@ import { loadKeys } from "./keys.ts";
 import { append, appendMany, draft, openTestLog, readWhole, testDecider } from "./log.testing.ts";
 import { AGAIN } from "./log.ts";
 import { verifyLog } from "./verify.ts";
-import { MAX_WAITING_BYTES, MAX_WAITING_WRITES } from "./write/queue.ts";
+import { MAX_WAITING_BYTES } from "./write/queue.ts";
 
 describe.each(DATABASES)("writing, on $name", ({ create }) => {
   let test;
@@ -245,13 +245,13 @@ describe.each(DATABASES)("writing, on $name", ({ create }) => {
     await expect(once("blocked", "pay")).rejects.toMatchObject({ code: "tampered" });
   });
 
-  it("bounds the queue by count and by bytes", async () => {
-    const waiting = Array.from({ length: MAX_WAITING_WRITES }, () => log.write({ decide: () => 1 }));
-    await expect(log.write({ decide: () => 1 })).rejects.toMatchObject({ code: "queue-full" });
-    await Promise.all(waiting);
-    const large = log.write({ bytes: MAX_WAITING_BYTES, decide: () => 1 });
-    await expect(log.write({ bytes: 1, decide: () => 1 })).rejects.toMatchObject({ code: "queue-full" });
-    expect(await large).toBe(1);
+  it("refuses a sender that has its share of the queue, and decides another's write ahead of its backlog", async () => {
+    const decided = [];
+    const write = (sender, bytes) => log.write({ sender, bytes, decide: () => decided.push(sender) });
+    const flood = Array.from({ length: 7 }, () => write("flood", MAX_WAITING_BYTES / 16));
+    await expect(write("flood", MAX_WAITING_BYTES / 16)).rejects.toMatchObject({ code: "queue-full" });
+    await Promise.all([...flood, write("quiet", 500)]);
+    expect(decided.indexOf("quiet")).toBe(1);
   });
 
   it("finishes waiting writes when it closes, and refuses new ones", async () => {

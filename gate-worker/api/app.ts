@@ -1,16 +1,15 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
 import { Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
-import { LIMITS } from "../../flow/limits.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { FEATURES } from "../features.ts";
 import type { Services } from "../services.ts";
 import { VERSION } from "../version.ts";
+import { Admission } from "./admission.ts";
+import { admitByAddress, admitByKey } from "./admit.ts";
 import type { Api } from "./api.ts";
-import { authenticate } from "./authenticate.ts";
 import { isOurs, problemResponse } from "./problem.ts";
 
-function createApi(services: Services): Api {
+function createApi(services: Services, admission: Admission): Api {
   const api: Api = new OpenAPIHono();
   api.openAPIRegistry.registerComponent("securitySchemes", "key", { type: "http", scheme: "bearer" });
   api.doc31("/openapi.json", {
@@ -19,16 +18,7 @@ function createApi(services: Services): Api {
     servers: [{ url: "/v1" }],
     security: [{ key: [] }],
   });
-  api.use(async (context, next) => {
-    context.set("key", await authenticate(services, context.req.header("authorization")));
-    await next();
-  });
-  api.use(
-    bodyLimit({
-      maxSize: LIMITS.requestBytes,
-      onError: () => problemResponse(new Refusal("limit", "The request is larger than 8 MiB (requestBytes).")),
-    }),
-  );
+  api.use(admitByKey(services, admission));
   for (const feature of FEATURES) feature.api?.(api, services);
   api.all("*", () => problemResponse(new Refusal("not-found", "There is no such route. See /v1/openapi.json.")));
   return api;
@@ -41,7 +31,9 @@ export function createApp(services: Services): Hono {
     if (isOurs(error)) services.logger.error({ err: error }, "A request failed");
     return problemResponse(error);
   });
-  app.route("/v1", createApi(services));
+  const admission = new Admission();
+  app.route("/v1", createApi(services, admission));
+  app.use(admitByAddress(admission));
   for (const feature of FEATURES) feature.routes?.(app, services);
   return app;
 }

@@ -86,6 +86,7 @@ export class Gate {
         repeat: (leaves) => this.#repeat(write, leaves.map(eventOf)),
       },
       bytes: write.bytes,
+      sender: write.actor,
       prepare: () => (this.#isReady(root, write.opens) ? undefined : this.#load(root, write.opens)),
       decide: (transaction) => this.#decide(transaction, root, write),
     });

@@ -42,6 +42,8 @@ function report(
     },
     {
       bytes,
+      events: events.length,
+      sender: actor,
       streams: [...streams.values()],
       idempotency: repeatable && {
         ...repeatable,

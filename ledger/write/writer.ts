@@ -134,7 +134,7 @@ export class Writer {
     } catch (error) {
       // Those behind have waited as long for the database, and would each wait as long again.
       const isOutage = isLedgerError(error, "unavailable") && this.#fruitless <= MAX_FRUITLESS_BATCHES;
-      for (const waiting of [...writes, ...(isOutage ? this.#queue.take() : [])]) waiting.reject(error);
+      for (const waiting of [...writes, ...(isOutage ? this.#queue.takeAll() : [])]) waiting.reject(error);
       this.#conflicts = 0;
       this.#fruitless = 0;
     }
