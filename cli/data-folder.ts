@@ -2,8 +2,12 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { Option } from "commander";
 import type { Database } from "../db/database.ts";
+import { embeddedFolder, refuseIfMoved } from "../db/moved.ts";
+import { Refusal } from "../flow/refusal.ts";
 import type { ServiceOptions } from "../gate-worker/open-services.ts";
 import type { Services } from "../gate-worker/services.ts";
+import { mountedKeyFolder } from "../ledger/key-folder.ts";
+import { hasSavedCheckpoint } from "../ledger/saved-checkpoint.ts";
 
 export const DEFAULT_PORT = 4400;
 
@@ -35,11 +39,22 @@ function lastPublicUrl(folder: string): string {
   );
 }
 
+/** A forgotten DATABASE_URL must not begin a second log under the keys of the first. */
+function refuseStrayEmbedded(folder: string): void {
+  if (existsSync(embeddedFolder(folder)) || !(mountedKeyFolder() || hasSavedCheckpoint(folder))) return;
+  refuseIfMoved(folder);
+  throw new Refusal(
+    "conflict",
+    `There are keys, but no embedded database in ${folder}. Set DATABASE_URL, or make an empty one with "flowledger migrate".`,
+  );
+}
+
 export async function withDatabase<Result>(
   folder: string,
   work: (database: Database) => Promise<Result>,
   url = process.env.DATABASE_URL,
 ): Promise<Result> {
+  if (!url) refuseStrayEmbedded(folder);
   const { openDatabase } = await import("../db/open.ts");
   const database = await openDatabase({ url, folder });
   try {

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { type Extension, PGlite } from "@electric-sql/pglite";
+import { embeddedFolder } from "./moved.ts";
 import { syncPath } from "./sync-path.ts";
 
 /** The part of Emscripten's file system that is patched here. PGlite's version is pinned for its sake. */
@@ -20,7 +21,7 @@ const START_PARAMETERS = [
 
 /** Starts a PGlite whose commits are on the disk when they return. The caller has locked `folder`. */
 export async function startDurablePglite(folder: string): Promise<PGlite> {
-  const dataDir = join(folder, "database");
+  const dataDir = embeddedFolder(folder);
   const unfinished = join(folder, "database.unfinished");
   const isNew = !fs.existsSync(dataDir) || fs.existsSync(unfinished);
   if (isNew) {

@@ -1,17 +1,22 @@
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import postgres, { type Sql } from "postgres";
 import type { Connections } from "./database.ts";
 import { startDurablePglite } from "./durable-pglite.ts";
 import { socketTo } from "./embedded-socket.ts";
 import { lockFolder } from "./folder-lock.ts";
+import { embeddedFolder, refuseIfMoved } from "./moved.ts";
 
 const UPKEEP_INTERVAL_MS = 30_000;
 
-export async function openEmbedded(folder: string): Promise<Connections> {
+export async function openEmbedded(folder: string, { toMove = false } = {}): Promise<Connections> {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const unlock = await lockFolder(folder);
-  const pglite = await startDurablePglite(resolve(folder)).catch((error) => {
+  const start = async () => {
+    if (!toMove || !existsSync(embeddedFolder(folder))) refuseIfMoved(folder);
+    return startDurablePglite(resolve(folder));
+  };
+  const pglite = await start().catch((error) => {
     unlock();
     throw error;
   });

@@ -1,6 +1,12 @@
 export type DatabaseErrorCode =
   /** Another process has the embedded database open. */
-  "locked" | "unreachable" | "unsupported";
+  | "locked"
+  /** The embedded database has been moved to a server. */
+  | "moved"
+  /** The role lacks a right. */
+  | "denied"
+  | "unreachable"
+  | "unsupported";
 
 export class DatabaseError extends Error {
   override readonly name = "DatabaseError";

@@ -1,42 +1,93 @@
+import { hash } from "node:crypto";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { type MigrationMeta, readMigrationFiles } from "drizzle-orm/migrator";
+import { readMigrationFiles } from "drizzle-orm/migrator";
 import type { Sql, TransactionSql } from "postgres";
 import { DatabaseError } from "./error.ts";
 
 /** Any number would do, so long as every instance uses the same. */
 const MIGRATION_LOCK = 0x666c6f77;
 
-/** Found from the package's root, because this code also runs compiled, from another depth. */
-export function readMigrations(): MigrationMeta[] {
-  const root = dirname(createRequire(import.meta.url).resolve("flowledger/package.json"));
-  return readMigrationFiles({ migrationsFolder: join(root, "db", "migrations") });
+/** Postgres's codes for a missing right, for no schema that the role may use, and for a standby. */
+const NOT_ALLOWED = new Set(["42501", "3F000", "25006"]);
+
+export interface Migration {
+  readonly statements: readonly string[];
+  /** Stored in the database, so a migration that has been released can never be edited. */
+  readonly hash: string;
 }
 
-/**
- * Drizzle's own migrator takes no lock, so two instances that start together would collide. When nothing is missing,
- * this needs no right but to read.
- */
-export async function migrate(sql: Sql): Promise<void> {
-  const migrations = readMigrations();
-  if ((await countApplied(sql, migrations)) === migrations.length) return;
-  await sql.begin(async (transaction) => {
-    await transaction`select pg_advisory_xact_lock(${MIGRATION_LOCK})`;
-    await transaction`create table if not exists migrations (position integer primary key, hash text not null)`;
-    const applied = await countApplied(transaction, migrations);
-    for (const [position, migration] of migrations.entries()) {
-      if (position < applied) continue;
-      for (const statement of migration.sql) await transaction.unsafe(statement);
-      await transaction`insert into migrations values (${position}, ${migration.hash})`;
-    }
+/** Found from the package's root, because this code also runs compiled, from another depth. */
+export function readMigrations(): Migration[] {
+  const root = dirname(createRequire(import.meta.url).resolve("flowledger/package.json"));
+  return readMigrationFiles({ migrationsFolder: join(root, "db", "migrations") }).map(({ sql }) => {
+    // Git may check a file out with Windows line ends, and it is still the same migration.
+    const statements = sql.map((statement) => statement.replaceAll("\r\n", "\n"));
+    return { statements, hash: hash("sha256", statements.join("--> statement-breakpoint")) };
   });
 }
 
-async function countApplied(sql: Sql | TransactionSql, migrations: readonly MigrationMeta[]): Promise<number> {
+/**
+ * Applies the missing migrations, all or none, and returns their number. Drizzle's own migrator takes no lock, so two
+ * instances that start together would collide. When nothing is missing, this needs no right but to read.
+ */
+export async function migrate(sql: Sql, migrations = readMigrations()): Promise<number> {
+  const found = await countApplied(sql, migrations).catch(async (cause) => {
+    throw isNotAllowed(cause) ? await notGranted(sql, cause) : cause;
+  });
+  if (found === migrations.length) return 0;
+  try {
+    return await sql.begin((transaction) => applyMissing(transaction, migrations));
+  } catch (cause) {
+    throw isNotAllowed(cause) ? await behind(sql, found, migrations.length, cause) : cause;
+  }
+}
+
+async function applyMissing(transaction: TransactionSql, migrations: readonly Migration[]): Promise<number> {
+  await transaction`select pg_advisory_xact_lock(${MIGRATION_LOCK})`;
+  await transaction`create table if not exists migrations (position integer primary key, hash text not null)`;
+  const applied = await countApplied(transaction, migrations);
+  for (const [position, migration] of migrations.entries()) {
+    if (position < applied) continue;
+    for (const statement of migration.statements) await transaction.unsafe(statement);
+    await transaction`insert into migrations values (${position}, ${migration.hash})`;
+  }
+  return migrations.length - applied;
+}
+
+async function countApplied(sql: Sql | TransactionSql, migrations: readonly Migration[]): Promise<number> {
   const [{ exists }] = await sql<[{ exists: boolean }]>`select to_regclass('migrations') is not null as exists`;
-  const applied = exists ? await sql<{ hash: string }[]>`select hash from migrations order by position` : [];
-  if (applied.some(({ hash }, position) => hash !== migrations[position]?.hash)) {
-    throw new DatabaseError("unsupported", "The database was set up by a later or different version of Flowledger.");
+  const applied = exists ? await sql<{ hash?: string }[]>`select * from migrations` : [];
+  const hashes = new Set(applied.map((row) => row.hash));
+  if (migrations.slice(0, applied.length).some((migration) => !hashes.has(migration.hash))) {
+    throw new DatabaseError("unsupported", "The database's migrations are not Flowledger's. Give it one of its own.");
+  }
+  if (applied.length > migrations.length) {
+    throw new DatabaseError(
+      "unsupported",
+      `The database's schema is ahead: it has ${applied.length} migrations, and this version knows ${migrations.length}. Upgrade Flowledger.`,
+    );
   }
   return applied.length;
+}
+
+const isNotAllowed = (error: unknown) => NOT_ALLOWED.has((error as { code?: string }).code ?? "");
+
+async function roleOf(sql: Sql): Promise<string> {
+  const [{ role }] = await sql<[{ role: string }]>`select current_user as role`;
+  return role;
+}
+
+async function notGranted(sql: Sql, cause: unknown): Promise<DatabaseError> {
+  const role = await roleOf(sql);
+  const message = `The role ${role} may not read the tables. As the owner, run: flowledger migrate --grant ${role}`;
+  return new DatabaseError("denied", message, { cause });
+}
+
+async function behind(sql: Sql, applied: number, known: number, cause: unknown): Promise<DatabaseError> {
+  const role = await roleOf(sql);
+  const state = `The database's schema is behind: it has ${applied} of ${known} migrations`;
+  const refused = `${role} cannot apply them (${(cause as Error).message})`;
+  const remedy = `As the database's owner, run: flowledger migrate --grant ${role}`;
+  return new DatabaseError("denied", `${state}, and ${refused}. ${remedy}`, { cause });
 }

@@ -1,5 +1,6 @@
 import { drizzle } from "drizzle-orm/postgres-js";
-import type { Database } from "./database.ts";
+import type { Connections, Database } from "./database.ts";
+import { requireServerRights } from "./grants.ts";
 import { migrate } from "./migrate.ts";
 import { connectToServer } from "./server.ts";
 
@@ -10,11 +11,17 @@ export interface DatabaseOptions {
   readonly folder: string;
 }
 
+/** Leaves the schema as it is. */
+export async function connect({ url, folder }: DatabaseOptions): Promise<Connections> {
+  return url ? connectToServer(url) : (await import("./embedded.ts")).openEmbedded(folder);
+}
+
 /** Connects, and applies the migrations that are missing. */
 export async function openDatabase({ url, folder }: DatabaseOptions): Promise<Database> {
-  const connections = url ? await connectToServer(url) : await (await import("./embedded.ts")).openEmbedded(folder);
+  const connections = await connect({ url, folder });
   try {
     await migrate(connections.sql);
+    if (url) await requireServerRights(connections.sql);
   } catch (error) {
     await connections.close();
     throw error;

@@ -1,0 +1,33 @@
+import type { Command } from "commander";
+import { grantServerRights } from "../../db/grants.ts";
+import { migrate } from "../../db/migrate.ts";
+import { connect } from "../../db/open.ts";
+import { Refusal } from "../../flow/refusal.ts";
+import { type DataOptions, dataOption } from "../data-folder.ts";
+import { processTerminal } from "../terminal.ts";
+import { counted } from "../wording.ts";
+
+/** Against Postgres it reads no key and no data folder, so it can run where the owner's password is and they are not. */
+async function run({ data, grant }: DataOptions & { grant?: string }): Promise<void> {
+  const url = process.env.DATABASE_URL;
+  if (grant !== undefined && !url) throw new Refusal("invalid", "Roles need a Postgres server: set DATABASE_URL.");
+  const { sql, close } = await connect({ url, folder: data });
+  try {
+    const applied = counted(await migrate(sql), "migration");
+    processTerminal.print(`Applied ${applied}. The ${url ? "" : "embedded "}database is up to date.`);
+    if (grant === undefined) return;
+    await grantServerRights(sql, grant);
+    processTerminal.print(`${grant} has the rights that a server needs.`);
+  } finally {
+    await close();
+  }
+}
+
+export function register(program: Command): void {
+  program
+    .command("migrate")
+    .description("bring the database's schema up to date, as the role that owns it")
+    .option("--grant <role>", "also give this role what a server needs, and no more")
+    .addOption(dataOption())
+    .action(run);
+}

@@ -1,0 +1,76 @@
+import type { Sql, TransactionSql } from "postgres";
+import { DatabaseError } from "./error.ts";
+
+const APPEND = ["select", "insert"];
+const REWRITE = [...APPEND, "update"];
+/** For the tables that are no part of the log: projections, logins, deliveries. */
+const EVERYTHING = [...REWRITE, "delete", "truncate"];
+
+const LIMITED: Readonly<Record<string, readonly string[]>> = {
+  migrations: ["select"],
+  events: APPEND,
+  tree_nodes: APPEND,
+  idempotency_keys: APPEND,
+  head: REWRITE,
+  stream_snapshot: REWRITE,
+  texts: REWRITE,
+  // An erasure rewrites a row, and never removes it.
+  vault: REWRITE,
+};
+
+const rightsOn = (table: string) => LIMITED[table] ?? EVERYTHING;
+
+export async function tableNames(sql: Sql | TransactionSql): Promise<string[]> {
+  const rows = await sql<{ name: string }[]>`
+    select tablename as name from pg_tables where schemaname = current_schema() order by tablename`;
+  return rows.map(({ name }) => name);
+}
+
+/** Gives a role all that a server needs of the tables, and takes away whatever else it had of them. */
+export async function grantServerRights(sql: Sql, role: string): Promise<void> {
+  const [found] = await sql<{ owns: boolean; schema: string }[]>`
+    select pg_has_role(pg_roles.oid, relowner, 'member') as owns, current_schema() as schema
+    from pg_roles, pg_class where rolname = ${role} and pg_class.oid = 'events'::regclass`;
+  if (!found) throw new DatabaseError("denied", `There is no role "${role}". Create it first.`);
+  if (found.owns) {
+    throw new DatabaseError(
+      "denied",
+      `"${role}" is a superuser or can act as the tables' owner, so no grant limits it.`,
+    );
+  }
+  await requireOwner(sql);
+  await sql.begin(async (transaction) => {
+    await transaction`grant usage on schema ${transaction(found.schema)} to ${transaction(role)}`;
+    for (const table of await tableNames(transaction)) {
+      const rights = transaction.unsafe(rightsOn(table).join(", "));
+      await transaction`revoke all on ${transaction(table)} from ${transaction(role)}`;
+      await transaction`grant ${rights} on ${transaction(table)} to ${transaction(role)}`;
+    }
+  });
+}
+
+/** Postgres answers anyone else's grant with a mere warning. */
+async function requireOwner(sql: Sql): Promise<void> {
+  const owned = await sql`select from pg_class where oid = 'events'::regclass and pg_has_role(relowner, 'usage')`;
+  if (owned.length === 0) throw new DatabaseError("denied", "Only the role that owns the tables can grant on them.");
+}
+
+/**
+ * A role that may append events is a server's. If it lacks another right, as after an upgrade that added a table, it is
+ * told at once and not in the middle of some later job. A role that only reads is let be.
+ */
+export async function requireServerRights(sql: Sql): Promise<void> {
+  const lacking = await sql<{ role: string; name: string; privilege: string }[]>`
+    select current_user as role, relname as name, privilege
+    from pg_class, unnest(${EVERYTHING}::text[]) privilege
+    where relkind = 'r' and relnamespace = (select relnamespace from pg_class where oid = 'events'::regclass)
+      and relowner = (select relowner from pg_class where oid = 'events'::regclass)
+      and has_table_privilege('events', 'insert') and not has_table_privilege(pg_class.oid, privilege)
+    order by relname`;
+  const first = lacking.find(({ name, privilege }) => rightsOn(name).includes(privilege));
+  if (!first) return;
+  throw new DatabaseError(
+    "denied",
+    `The role ${first.role} lacks ${first.privilege} on ${first.name}. As the owner, run: flowledger migrate --grant ${first.role}`,
+  );
+}
