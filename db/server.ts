@@ -1,6 +1,7 @@
 import postgres, { type Sql } from "postgres";
 import type { Connections } from "./database.ts";
 import { DatabaseError } from "./error.ts";
+import { secretVariable } from "./secret-variable.ts";
 
 const OLDEST_VERSION = 15;
 /** The gate waits on the ledger's queries, and would rather block a call than hang. */
@@ -20,8 +21,9 @@ export async function connectToServer(url: string): Promise<Connections> {
     throw new DatabaseError("unsupported", "The database's URL must start with postgres:// or postgresql://.");
   }
   const connection = { application_name: "flowledger" };
-  const sql = postgres(url, { ...POOL, max: 8, query_timeout: SLOWEST_SECONDS, connection });
-  const urgent = postgres(url, { ...POOL, max: 4, query_timeout: URGENT_SECONDS, connection });
+  const pool = { ...POOL, ...passwordFor(url) };
+  const sql = postgres(url, { ...pool, max: 8, query_timeout: SLOWEST_SECONDS, connection });
+  const urgent = postgres(url, { ...pool, max: 4, query_timeout: URGENT_SECONDS, connection });
   const close = async () => {
     await Promise.all([sql.end({ timeout: URGENT_SECONDS }), urgent.end({ timeout: URGENT_SECONDS })]);
   };
@@ -32,6 +34,13 @@ export async function connectToServer(url: string): Promise<Connections> {
     throw error;
   }
   return { sql, urgent, close };
+}
+
+/** Read for each new connection, so that it can change without a restart. A password in the URL comes first. */
+function passwordFor(url: string): { password?: () => string } {
+  const hasOwn = /^[^/]+\/\/[^/@:]*:[^/]+@|[?&]password=/.test(url);
+  if (hasOwn || secretVariable("DATABASE_PASSWORD") === undefined) return {};
+  return { password: () => secretVariable("DATABASE_PASSWORD") ?? "" };
 }
 
 async function checkServer(sql: Sql): Promise<void> {

@@ -1,10 +1,10 @@
 import { type Logger, pino } from "pino";
 import type { Database } from "../db/database.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
-import { loadKeys } from "../ledger/keys.ts";
 import { openLog } from "../ledger/open.ts";
 import { Gate } from "./gate/gate.ts";
 import { HeadState } from "./gate/head-state.ts";
+import { keysOfLog } from "./keys-of-log.ts";
 import { pseudonymsOf } from "./pseudonyms.ts";
 import type { Services } from "./services.ts";
 
@@ -20,7 +20,7 @@ export interface ServiceOptions {
 /** Opens the log and the gate on it, and starts the log if it is new. Close with `services.log.close()`. */
 export async function openServices(options: ServiceOptions): Promise<Services> {
   const { folder, database, publicUrl, clock = Date.now, logger = pino({ enabled: false }), isDemo = false } = options;
-  const keys = await loadKeys(folder);
+  const keys = await keysOfLog({ database, folder });
   const head = new HeadState();
   const log = await openLog({ database, keys, folder, decider: head, clock });
   try {

@@ -10,7 +10,8 @@ import { parseNote, verifyNote } from "./format/note.ts";
 import { verifyConsistency, verifyInclusion } from "./format/proof.ts";
 import { tileHashes, tilePath, tilesOf } from "./format/tile.ts";
 import { parseVkey } from "./format/vkey.ts";
-import { addLogKey, loadKeys } from "./keys.ts";
+import { addPrivateKey, keyFolderOf } from "./key-folder.ts";
+import { loadKeys } from "./keys.ts";
 import { append, appendMany, draft, openTestLog, testDecider } from "./log.testing.ts";
 import { nodeSha256 as sha256 } from "./node-sha256.ts";
 import { openReader } from "./open.ts";
@@ -108,7 +109,8 @@ describe.each(DATABASES)("reading, on $name", ({ name, create }) => {
   });
 
   it("signs with a new key, and signs no note that could pass for a checkpoint", async () => {
-    const keys = await addLogKey(test.folder);
+    await addPrivateKey(keyFolderOf(test.folder), "log");
+    const keys = await loadKeys(test.folder);
     const verifiers = keys.signers.map((signer) => signer.key);
     log.signWith(keys.signers);
     expect(verifyNote(parseNote(await log.checkpoint()), verifiers)).toHaveLength(2);

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { toBase64 } from "./format/base64.ts";
@@ -28,6 +29,10 @@ export async function readSavedCheckpoint(folder: string, origin: string): Promi
     throw new LedgerError("wrong-keys", `${path} is of the log ${checkpoint.origin}, but the keys are of ${origin}.`);
   }
   return { size: checkpoint.size, root: toBase64(checkpoint.root), note };
+}
+
+export function hasSavedCheckpoint(folder: string): boolean {
+  return existsSync(join(folder, "checkpoint"));
 }
 
 export function saveCheckpoint(folder: string, note: string): Promise<void> {

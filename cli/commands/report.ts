@@ -15,7 +15,8 @@ import { storedReports } from "../../gate-worker/compliance/reports/stored.ts";
 import { writeDamaged } from "../../gate-worker/compliance/reports/write-damaged.ts";
 import type { Services } from "../../gate-worker/services.ts";
 import { isLedgerError } from "../../ledger/format/error.ts";
-import { loadKeys } from "../../ledger/keys.ts";
+import { keyFolderOf } from "../../ledger/key-folder.ts";
+import { readKeys } from "../../ledger/keys.ts";
 import { verifyLog } from "../../ledger/verify.ts";
 import { folderTask, type Holder } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
@@ -59,7 +60,7 @@ async function reportOn(services: Services, flags: ReportFlags, terminal: Termin
 
 /** A log that is too damaged to be opened or written to still gets a report, which says so and is not recorded. */
 async function reportDamage({ folder, database }: Holder, flags: ReportFlags, terminal: Terminal, error: unknown) {
-  const keys = await loadKeys(folder);
+  const keys = readKeys(keyFolderOf(folder));
   const verification = await verifyLog({ database, keys, folder });
   if (verification.ok) throw error;
   const subject = { system: flags.system ?? "(no system named)", ...periodOf(flags) };

@@ -38,6 +38,8 @@ async function present(stage: Stage, agent: PayablesAgent, terminal: Terminal): 
 
 /** The server on a ledger of its own, always embedded. The history is written once, and today's cases at every start. */
 export async function runDemo(folder: string, address: AddressOptions, terminal: Terminal): Promise<void> {
+  // A real log's keys must never sign fiction, or a link that lets anyone in.
+  delete process.env.FLOWLEDGER_KEYS_DIR;
   const { hasHistory } = claimDemoFolder(folder);
   const clock = new DemoClock(hasHistory ? 0 : HISTORY_DAYS);
   let agent: PayablesAgent | undefined;

@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { Refusal } from "../../flow/refusal.ts";
 import { type Checkpoint, parseCheckpoint } from "../../ledger/format/checkpoint.ts";
 import { isLedgerError } from "../../ledger/format/error.ts";
 import { parseNote } from "../../ledger/format/note.ts";
 import type { Trust } from "../../ledger/format/trust.ts";
 import { MAX_TRUST_BYTES, parseTrust } from "../../ledger/format/trust-file.ts";
+import { keyFolderOf } from "../../ledger/key-folder.ts";
 import { nodeSha256 } from "../../ledger/node-sha256.ts";
 
 /** A small text that people carry about. Mail and Windows change its line ends, which a signature would not survive. */
@@ -46,7 +47,7 @@ export function readCheckpoint(path: string): Promise<Checkpoint> {
 
 /** A mistyped folder must not pass for a sound, empty log. */
 export function requireLog(folder: string): void {
-  if (!existsSync(join(folder, "keys"))) throw new Refusal("not-found", `There is no log in ${folder}. Check --data.`);
+  if (!existsSync(keyFolderOf(folder))) throw new Refusal("not-found", `There is no log in ${folder}. Check --data.`);
 }
 
 /** For a task, which may run in a server with another working folder. */

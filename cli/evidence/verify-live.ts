@@ -7,7 +7,8 @@ import { writePack } from "../../evidence/pack/write-pack.ts";
 import { anchorerOf } from "../../gate-worker/anchoring/anchorer-of.ts";
 import { packOrder } from "../../gate-worker/evidence/pack-order.ts";
 import type { Services } from "../../gate-worker/services.ts";
-import { loadKeys } from "../../ledger/keys.ts";
+import { keyFolderOf } from "../../ledger/key-folder.ts";
+import { readKeys } from "../../ledger/keys.ts";
 import { verifyLog } from "../../ledger/verify.ts";
 import type { Holder } from "../console/task.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
@@ -20,7 +21,7 @@ import { writeWhole } from "./write-whole.ts";
 export async function verifyLive(holder: Holder, flags: VerifyFlags, terminal: Terminal): Promise<ExitStatus> {
   const { folder, database } = holder;
   const onProgress = (done: number, total: number) => terminal.progress("Checking events", done, total);
-  const found = await verifyLog({ database, keys: await loadKeys(folder), folder, onProgress });
+  const found = await verifyLog({ database, keys: readKeys(keyFolderOf(folder)), folder, onProgress });
   if (found.ok && (flags.trust ?? flags.since) !== undefined) {
     return holder.withServices((services) => verifyAsPack(services, flags, terminal));
   }

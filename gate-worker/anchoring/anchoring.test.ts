@@ -7,7 +7,7 @@ import { listen } from "../../ledger/anchors/loopback.testing.ts";
 import { startRekor } from "../../ledger/anchors/rekor.testing.ts";
 import { formatTrust, parseTrust } from "../../ledger/format/trust-file.ts";
 import { parseVkey } from "../../ledger/format/vkey.ts";
-import { addLogKey } from "../../ledger/keys.ts";
+import { addPrivateKey, keyFolderOf } from "../../ledger/key-folder.ts";
 import { cosignCheckpoint } from "../../ledger/witness/cosign-checkpoint.ts";
 import { startWitness } from "../../ledger/witness/witness.testing.ts";
 import { proofOf } from "../evidence/event-proof.ts";
@@ -257,7 +257,7 @@ describe("after a rotation", () => {
 
   it("that a crash cut short, the next start hands the key over", async () => {
     const oldKey = services.log.vkey;
-    await addLogKey(services.folder);
+    await addPrivateKey(keyFolderOf(services.folder), "log");
     await restart();
     await (await anchoring.start(services))();
     expect(services.log.vkey).not.toBe(oldKey);

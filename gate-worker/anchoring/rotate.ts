@@ -1,20 +1,41 @@
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { anchoringOf } from "../../flow/governance/anchoring.ts";
 import type { Governance } from "../../flow/governance/state.ts";
+import { Refusal } from "../../flow/refusal.ts";
+import { spkiOf } from "../../ledger/anchors/spki.ts";
 import { LedgerError } from "../../ledger/format/error.ts";
 import { formatHandover } from "../../ledger/format/handover.ts";
 import { signNote } from "../../ledger/format/note.ts";
 import { formatVkey } from "../../ledger/format/vkey.ts";
-import { addLogKey, loadKeys } from "../../ledger/keys.ts";
+import {
+  addPrivateKey,
+  type KeyKind,
+  keyFolderOf,
+  mountedKeyFolder,
+  readPrivateKeys,
+} from "../../ledger/key-folder.ts";
+import { readKeys } from "../../ledger/keys.ts";
 import type { Services } from "../services.ts";
-import { createAnchorKey } from "./anchor-key.ts";
 
 const keyInForce = (governance: Governance) => anchoringOf(governance).logKeys.at(-1)?.body.vkey;
 
+/** Mounted keys are never written to, so there the operator has added the next one. */
+async function addKeyUnlessMounted(folder: string, kind: KeyKind): Promise<void> {
+  if (!mountedKeyFolder()) await addPrivateKey(keyFolderOf(folder), kind);
+}
+
+const noNewKey = (kind: KeyKind) =>
+  new Refusal(
+    "conflict",
+    `The mounted keys hold no new ${kind} key. Make one with "flowledger keyset add ${kind}-key", and mount it on every instance.`,
+  );
+
 /** Returns the new verifier key. */
 export async function rotateLogKey(services: Services): Promise<string> {
-  await addLogKey(services.folder);
+  const outgoing = keyInForce(services.gate.governance);
+  await addKeyUnlessMounted(services.folder, "log");
   await handOver(services);
+  if (services.log.vkey === outgoing) throw noNewKey("log");
   return services.log.vkey;
 }
 
@@ -25,10 +46,11 @@ export async function keepKeyInForce(services: Services): Promise<void> {
 
 /** Signs with the folder's newest key from now on, and has the key in force name it, unless that has been done. */
 async function handOver({ folder, log, gate }: Services): Promise<void> {
-  const { signers } = await loadKeys(folder);
+  const keyFolder = keyFolderOf(folder);
+  const { signers } = readKeys(keyFolder);
   const newest = signers.at(-1);
   const signerOf = (vkey: string | undefined) => signers.find(({ key }) => formatVkey(key) === vkey);
-  const lacksKey = () => new LedgerError("wrong-keys", `The log's key in force is not in ${folder}. Copy it there.`);
+  const lacksKey = () => new LedgerError("wrong-keys", `The log's key in force is not in ${keyFolder}. Copy it there.`);
   if (!newest || !signerOf(keyInForce(gate.governance))) throw lacksKey();
   // The switch comes first: the outgoing key must sign no tree that holds its own handover.
   log.signWith([newest]);
@@ -43,7 +65,13 @@ async function handOver({ folder, log, gate }: Services): Promise<void> {
 
 /** Returns the new public key. */
 export async function rotateAnchorKey({ folder, gate }: Services): Promise<string> {
-  const key = await createAnchorKey(folder);
+  await addKeyUnlessMounted(folder, "anchor");
+  const newest = readPrivateKeys(keyFolderOf(folder), "anchor").at(-1);
+  const key = newest && spkiOf(newest);
+  if (!key || anchoringOf(gate.governance).anchorKeys.some(({ body }) => body.key === key)) throw noNewKey("anchor");
+  if (newest.asymmetricKeyDetails?.namedCurve !== "prime256v1") {
+    throw new Refusal("invalid", "The newest anchor key is not a P-256 key.");
+  }
   await gate.record((recorder) => recorder.append("anchor-key.rotated", CONSOLE, { key }));
   return key;
 }

@@ -1,3 +1,4 @@
+import { secretVariable } from "../../db/secret-variable.ts";
 import { Refusal } from "../../flow/refusal.ts";
 
 export interface IdentityProvider {
@@ -10,7 +11,8 @@ export interface IdentityProvider {
 /** From the environment and not from a setting: whoever chooses the provider can sign in as anyone. */
 export function identityProvider(): IdentityProvider | undefined {
   const read = (name: string) => process.env[`FLOWLEDGER_OIDC_${name}`]?.trim() || undefined;
-  const [issuer, clientId, clientSecret] = [read("ISSUER"), read("CLIENT_ID"), read("CLIENT_SECRET")];
+  const [issuer, clientId] = [read("ISSUER"), read("CLIENT_ID")];
+  const clientSecret = secretVariable("FLOWLEDGER_OIDC_CLIENT_SECRET")?.trim() || undefined;
   if (!issuer && !clientId && !clientSecret) return undefined;
   if (!issuer || !clientId) {
     throw new Refusal("invalid", "Single sign-on needs both FLOWLEDGER_OIDC_ISSUER and FLOWLEDGER_OIDC_CLIENT_ID.");

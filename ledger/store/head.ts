@@ -28,7 +28,7 @@ export async function readHeadRow(store: Store): Promise<HeadRow> {
   if (!authentic && !sameMac(row.key_check, store.secrets.keyCheck)) {
     throw new LedgerError(
       "wrong-keys",
-      "The keys in the data folder are not those of the log in this database. Use the folder that the log was made with.",
+      "These keys are not those of the log in this database. Check --data and FLOWLEDGER_KEYS_DIR.",
     );
   }
   return { head, authentic, end };
