@@ -1,0 +1,44 @@
+import { subscribe } from "node:diagnostics_channel";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { Counter, Histogram, type Registry } from "prom-client";
+
+// These are of the whole process. Node's own channels feed them, so a request passes through no further middleware.
+
+const responses = new Counter({
+  name: "flowledger_responses_total",
+  help: "Answers under /v1, by status.",
+  labelNames: ["status"],
+  registers: [],
+});
+for (const status of [200, 500, 503]) responses.inc({ status }, 0);
+
+const decisions = new Histogram({
+  name: "flowledger_decision_seconds",
+  help: "From a request for a verdict to its answer.",
+  buckets: [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10],
+  registers: [],
+});
+
+const DECISION = /^\/v1\/(runs\/[^/]+\/calls|requests\/[^/]+\/resume)$/;
+
+type Exchange = { readonly request: IncomingMessage; readonly response: ServerResponse };
+
+const started = new WeakMap<IncomingMessage, number>();
+
+subscribe("http.server.request.start", (message) => {
+  const { request } = message as Exchange;
+  if (DECISION.test(request.url ?? "")) started.set(request, performance.now());
+});
+
+subscribe("http.server.response.finish", (message) => {
+  const { request, response } = message as Exchange;
+  if (!request.url?.startsWith("/v1/")) return;
+  responses.inc({ status: response.statusCode });
+  const start = started.get(request);
+  if (start !== undefined) decisions.observe((performance.now() - start) / 1000);
+});
+
+export function countRequests(registry: Registry): void {
+  registry.registerMetric(responses);
+  registry.registerMetric(decisions);
+}
