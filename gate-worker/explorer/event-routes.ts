@@ -4,10 +4,10 @@ import { eventDetail } from "../queries/event-detail.ts";
 import { readerOf } from "../queries/reader.ts";
 import type { Services } from "../services.ts";
 import { revealContent } from "./reveal.ts";
-import { contentItem, reply, row, wholeNumber } from "./wire.ts";
+import { detail, revealed } from "./wire/event.ts";
+import { wholeNumber } from "./wire/requests.ts";
 
 const params = z.object({ index: wholeNumber });
-const content = z.array(contentItem);
 
 export function eventRoutes(api: Api, services: Services): void {
   get(
@@ -17,7 +17,7 @@ export function eventRoutes(api: Api, services: Services): void {
       summary: "An event, with its content up to the key's clearance and the events around it",
       params,
       query: NO_PARAMS,
-      reply: reply({ row, event: z.looseObject({}), hash: z.string(), content, related: z.array(row) }),
+      reply: detail,
     },
     (key, { index }) => eventDetail(services, readerOf(services, key), index),
   );
@@ -29,7 +29,7 @@ export function eventRoutes(api: Api, services: Services): void {
       summary: "All of an event's content. Every reveal is an event, a repeat too",
       params,
       body: z.strictObject({ reason: z.string().optional() }),
-      reply: reply({ content }),
+      reply: revealed,
     },
     async ({ actor }, { index }, { reason }) => ({
       content: await revealContent(services, readerOf(services, actor), index, reason),

@@ -6,7 +6,8 @@ import { heatMapOf } from "../queries/heat-map.ts";
 import { listPrincipals } from "../queries/principals.ts";
 import { readerOf } from "../queries/reader.ts";
 import type { Services } from "../services.ts";
-import { coverage, principalRow, question, reply } from "./wire.ts";
+import { access, heatMap, listCheck, principals } from "./wire/principals.ts";
+import { question } from "./wire/requests.ts";
 
 export function principalRoutes(api: Api, services: Services): void {
   get(
@@ -16,7 +17,7 @@ export function principalRoutes(api: Api, services: Services): void {
       summary: "Every principal, with their share of the trust injections that the query selects",
       params: NO_PARAMS,
       query: question,
-      reply: reply({ rows: z.array(principalRow), coverage }),
+      reply: principals,
     },
     (key, _, asked) => listPrincipals(services, readerOf(services, key), asked),
   );
@@ -28,13 +29,7 @@ export function principalRoutes(api: Api, services: Services): void {
       summary: "Check a principal's list of trust injections against every leaf",
       params: z.object({ principal: z.string() }),
       query: NO_PARAMS,
-      reply: reply({
-        size: z.int(),
-        listed: z.int(),
-        inLedger: z.int(),
-        missing: z.array(z.int()),
-        extra: z.array(z.int()),
-      }),
+      reply: listCheck,
     },
     (key, { principal }) => checkList(services, readerOf(services, key), principal),
   );
@@ -46,11 +41,7 @@ export function principalRoutes(api: Api, services: Services): void {
       summary: "Trust injections by principal and tool",
       params: NO_PARAMS,
       query: question,
-      reply: reply({
-        principals: z.array(z.looseObject({})),
-        tools: z.array(z.string()),
-        counts: z.array(z.array(z.int())),
-      }),
+      reply: heatMap,
     },
     (key, _, asked) => heatMapOf(services, readerOf(services, key), asked),
   );
@@ -61,8 +52,12 @@ export function principalRoutes(api: Api, services: Services): void {
       path: "/audit/access",
       summary: "Who held which access on a day, granted by whom, and last used when",
       params: NO_PARAMS,
-      query: z.strictObject({ day: z.string(), timeZone: z.string(), holder: z.string() }).partial(),
-      reply: reply({ rows: z.array(z.looseObject({ index: z.int(), kind: z.string(), what: z.string() })) }),
+      query: z.strictObject({
+        day: z.string().optional().describe("Any period that on: takes. Without one, all access there ever was"),
+        timeZone: question.shape.timeZone,
+        holder: z.string().optional().describe("A principal's id"),
+      }),
+      reply: access,
     },
     async (key, _, asked) => ({ rows: await listAccess(services, readerOf(services, key), asked) }),
   );

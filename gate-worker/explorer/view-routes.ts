@@ -9,38 +9,21 @@ import { totalsOf } from "../queries/totals.ts";
 import type { Services } from "../services.ts";
 import { exportView } from "./export-view.ts";
 import { EXPORT_FORMATS } from "./formats.ts";
-import { coverage, question, reply, row, viewParams, wholeNumber } from "./wire.ts";
+import { question, viewParams, wholeNumber } from "./wire/requests.ts";
+import { facets, overview, page, timeline, totals } from "./wire/views.ts";
 
 const paged = question.extend({
   before: wholeNumber.optional().describe("A page's `older`"),
   after: wholeNumber.optional().describe("A page's `newer`, or the newest row that you have"),
   last: z.stringbool().optional().describe("The page with the oldest row"),
-  limit: wholeNumber.optional(),
+  limit: wholeNumber.optional().describe("From 1 to 500 rows. 50 by default"),
 });
 
-const sampled = question.extend({ seed: z.string(), size: wholeNumber });
+const sampled = question.extend({
+  seed: z.string().describe("The same seed draws the same rows of the same view"),
+  size: wholeNumber,
+});
 const exported = question.extend({ format: z.enum(EXPORT_FORMATS) });
-
-const page = reply({
-  rows: z.array(row),
-  total: z.int(),
-  offset: z.int(),
-  older: z.int().nullable(),
-  newer: z.int().nullable(),
-  coverage,
-});
-const facets = reply({
-  facets: z.array(
-    z.looseObject({ field: z.string(), values: z.array(z.looseObject({ value: z.string(), count: z.int() })) }),
-  ),
-});
-const timeline = reply({ buckets: z.array(z.looseObject({ from: z.string(), until: z.string(), count: z.int() })) });
-const totals = reply({
-  currencies: z.array(z.looseObject({ currency: z.string(), allowed: z.string(), blocked: z.string() })),
-  hidden: z.int().describe("Calls above the key's clearance, which are left out"),
-  erased: z.int(),
-  pending: z.int().describe("Calls that are still being read. Ask again"),
-});
 
 function exportRoute(api: Api, services: Services): void {
   api.openAPIRegistry.registerPath({
@@ -98,7 +81,7 @@ export function viewRoutes(api: Api, services: Services): void {
   );
   get(
     api,
-    { ...figures, path: "/audit/overview", summary: "The home page's figures", reply: reply({ coverage }) },
+    { ...figures, path: "/audit/overview", summary: "The home page's figures", reply: overview },
     (key, _, asked) => overviewOf(services, reader(key), asked),
   );
 }

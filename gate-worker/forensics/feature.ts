@@ -1,24 +1,18 @@
 import { z } from "zod";
 import { get, NO_PARAMS, post } from "../api/api.ts";
-import { coverage, reply, row } from "../explorer/wire.ts";
 import type { Feature } from "../feature.ts";
 import { readerOf } from "../queries/reader.ts";
 import { searchRequest } from "./search/request.ts";
 import { searchValue } from "./search/search.ts";
 import { traceFrom } from "./trace/trace.ts";
+import { found, trace } from "./wire.ts";
 
 const TRACE = {
   path: "/audit/trace",
   summary: "How many calls a source, value, signature, key or person reached. The calls view lists them under reached:",
   params: NO_PARAMS,
   query: z.strictObject({ from: z.string().min(1).describe("An event's number, a source's name, or a principal") }),
-  reply: reply({
-    subject: z.looseObject({ kind: z.enum(["event", "source", "principal"]) }),
-    calls: z.int(),
-    wentAhead: z.int(),
-    ways: z.array(z.object({ way: z.string(), calls: z.int() })),
-    coverage,
-  }),
+  reply: trace,
 };
 
 const SEARCH = {
@@ -26,7 +20,7 @@ const SEARCH = {
   summary: "Where an exact value was seen, oldest first. A POST, so that the value is in no address",
   params: NO_PARAMS,
   body: searchRequest,
-  reply: reply({ total: z.int(), hits: z.array(row), next: z.int().nullable(), partlySearched: z.int(), coverage }),
+  reply: found,
 };
 
 /** Forward trace and search by value under `/v1/audit`, for a key with the `audit` right. */
