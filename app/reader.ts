@@ -1,4 +1,5 @@
 import { ROLES, type Role } from "../flow/events/people.ts";
+import { atOneMoment } from "../gate-worker/queries/inquiry.ts";
 import { type Reader, readerOf } from "../gate-worker/queries/reader.ts";
 import { liveServices, type Services } from "../gate-worker/services.ts";
 import type { SignedIn } from "../gate-worker/sign-in/signed-in.ts";
@@ -19,5 +20,6 @@ export interface Reading {
 export async function requireReader(roles: readonly Role[] = ROLES): Promise<Reading> {
   const viewer = await requireViewer(...roles);
   const services = liveServices();
-  return { services, viewer, reader: readerOf(services, viewer.person, roles), timeZone: await viewerTimeZone() };
+  const reader = atOneMoment(readerOf(services, viewer.person, roles));
+  return { services, viewer, reader, timeZone: await viewerTimeZone() };
 }

@@ -2,6 +2,9 @@ import type { Totals } from "../../gate-worker/queries/figures.ts";
 import { KeepFresh } from "../list/refresh.tsx";
 import { counted, listed } from "../ui/wording.ts";
 
+const BOX =
+  "flex flex-wrap items-baseline gap-x-8 gap-y-1 rounded-lg border bg-surface px-4 py-2.5 text-[13px] text-muted";
+
 /** Groups the digits as text: a sum never passes through a float. */
 const grouped = (decimal: string) => decimal.replace(/^\d+/, (whole) => BigInt(whole).toLocaleString("en"));
 
@@ -19,26 +22,28 @@ function Sum({ sum, currency, calls, verdict }: { sum: string; currency: string;
 
 /** By verdict and not by what was paid: in observe mode a block goes ahead, and an allow can fail. */
 export function CurrencyTotals({ totals: { currencies, hidden, erased, pending } }: { totals: Totals }) {
-  const reasons = {
-    "above your clearance": hidden,
-    "whose content is erased": erased,
-    "still being added up": pending,
-  };
+  // A part of a sum would be taken for the whole.
+  if (pending > 0) {
+    return (
+      <p role="status" className={BOX}>
+        The totals are not ready. Amounts are stored encrypted, and those of {counted(pending, "call")} are still being
+        read.
+        <KeepFresh />
+      </p>
+    );
+  }
+  const reasons = { "above your clearance": hidden, "whose content is erased": erased };
   const leftOut = Object.entries(reasons).flatMap(([reason, count]) =>
     count > 0 ? [`${counted(count, "call")} ${reason}`] : [],
   );
   if (currencies.length === 0 && leftOut.length === 0) return null;
   return (
-    <ul
-      aria-label="Totals"
-      className="flex flex-wrap items-baseline gap-x-8 gap-y-1 rounded-lg border bg-surface px-4 py-2.5 text-[13px] text-muted"
-    >
+    <ul aria-label="Totals" className={BOX}>
       {currencies.flatMap(({ currency, allowed, allowedCalls, blocked, blockedCalls }) => [
         <Sum key={`${currency} allowed`} sum={allowed} currency={currency} calls={allowedCalls} verdict="allow" />,
         <Sum key={`${currency} blocked`} sum={blocked} currency={currency} calls={blockedCalls} verdict="block" />,
       ])}
       {leftOut.length > 0 && <li>The totals leave out {listed(leftOut)}.</li>}
-      {pending > 0 && <KeepFresh />}
     </ul>
   );
 }

@@ -1,35 +1,29 @@
-import Big from "big.js";
 import { parseContent } from "../../flow/content/parse.ts";
 import { eventOf } from "../../flow/events/event.ts";
 import type { Json } from "../../flow/json.ts";
 import { CONFIDENTIALITIES, confidentialityOf } from "../../flow/label.ts";
 import { type Amount, parseAmount } from "../../flow/types/amount.ts";
-import { Mutex } from "../../ledger/mutex.ts";
 import { amountArgumentOf } from "../projections/amount-argument.ts";
 import { Bitmap } from "../projections/bitmap.ts";
-import { keptUntilErasure } from "../projections/kept.ts";
+import { isErasure, kept } from "../projections/kept.ts";
 import type { Services } from "../services.ts";
+import { AmountList } from "./amount-list.ts";
 
-/** An amount has at most eight decimal places. */
-export const UNITS_PER_WHOLE = Big(10).pow(8);
 const PAGE_CALLS = 256;
+/** So that Postgres fetches some pages while another is checked. The embedded database shares the gate's thread. */
+const PAGES_AT_ONCE = 4;
 const MOST_AWAITED = 2048;
 
 /** A value passed by handle is stored as it entered, which may be the text of a record. */
 export const amountIn = (content: Json): Amount | undefined =>
   parseAmount(content) ?? parseAmount(parseContent("yaml", content) ?? null);
 
-export interface CallAmount {
-  readonly call: number;
-  readonly units: bigint;
-}
-
 /** The amounts of the calls that have been read from the vault. Being content, they are kept in memory alone. */
 export class Amounts {
-  readonly read = new Bitmap();
+  read = new Bitmap();
   readonly byLevel = new Map(CONFIDENTIALITIES.map((level) => [level, new Bitmap()]));
-  readonly byCurrency = new Map<string, CallAmount[]>();
-  readonly #mutex = new Mutex();
+  readonly byCurrency = new Map<string, AmountList>();
+  #erasures = 0;
   #isFilling = false;
 
   /** Reads those of the calls that it lacks. Very many, as after a start, are read in the background. */
@@ -43,35 +37,50 @@ export class Amounts {
       .finally(() => (this.#isFilling = false));
   }
 
-  /** A page at a time, so that the gate is not held up. */
-  async #readAll(services: Services, unread: readonly number[]): Promise<void> {
-    for (let first = 0; first < unread.length; first += PAGE_CALLS) {
-      const page = unread.slice(first, first + PAGE_CALLS);
-      await this.#mutex.run(() =>
-        this.#read(
-          services,
-          page.filter((index) => !this.read.has(index)),
-        ),
-      );
-    }
+  /** Events that have lost content. What is left of them is read again when it is next asked for. */
+  forget(ranges: readonly (readonly [first: number, last: number])[]): void {
+    const erased = new Bitmap();
+    for (const [first, last] of ranges) for (let index = first; index <= last; index++) erased.add(index);
+    this.#erasures++;
+    this.read = this.read.without(erased);
+    for (const amounts of this.byCurrency.values()) amounts.remove(erased);
   }
 
-  async #read({ log, gate }: Services, indexes: readonly number[]): Promise<void> {
+  async #readAll(services: Services, unread: number[]): Promise<void> {
+    const readPages = async () => {
+      while (unread.length > 0) await this.#read(services, unread.splice(0, PAGE_CALLS));
+    };
+    await Promise.all(Array.from({ length: services.database.embedded ? 1 : PAGES_AT_ONCE }, readPages));
+  }
+
+  async #read(services: Services, indexes: readonly number[]): Promise<void> {
+    const { log, gate } = services;
+    const erasures = this.#erasures;
     const wanted = (await log.leaves(indexes)).map(eventOf).flatMap((event) => {
       const argument = event.type === "call.decided" && amountArgumentOf(gate.governance, event.body);
-      return argument ? { at: event.index, ...argument } : [];
+      return argument ? { at: event.index, commitment: argument.commitment, label: argument.label } : [];
     });
     const openings = await log.content(wanted);
+    if (erasures !== this.#erasures) return this.#read(services, indexes);
     for (const { at: call, commitment, label } of wanted) {
+      // Two pages may have asked for it at once.
+      if (this.read.has(call)) continue;
       this.byLevel.get(confidentialityOf(label))?.add(call);
       const amount = amountIn((openings.get(commitment)?.content ?? null) as Json);
       if (!amount) continue;
-      const sums = this.byCurrency.get(amount.currency) ?? [];
-      sums.push({ call, units: BigInt(UNITS_PER_WHOLE.times(amount.value).toFixed()) });
-      this.byCurrency.set(amount.currency, sums);
+      const amounts = this.byCurrency.get(amount.currency) ?? new AmountList();
+      amounts.add(call, amount.value);
+      this.byCurrency.set(amount.currency, amounts);
     }
     for (const index of indexes) this.read.add(index);
   }
 }
 
-export const amountsOf = keptUntilErasure("amounts", () => new Amounts());
+export const amountsOf = kept("amounts", ({ log }) => {
+  const amounts = new Amounts();
+  log.subscribe((leaves) => {
+    const erasures = leaves.filter(({ entry }) => isErasure(entry)).map(eventOf);
+    for (const { type, body } of erasures) if (type === "content.erased") amounts.forget(body.events);
+  });
+  return amounts;
+});

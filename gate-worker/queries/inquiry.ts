@@ -10,9 +10,6 @@ import type { Coverage } from "./view.ts";
 const NEAR_EVENTS = 2048;
 const PATIENCE_MS = 750;
 
-/** A page asks several things with one reader. Under a busy gate, each would wait for the events of the last wait. */
-const waitedAt = new WeakMap<Reader, number>();
-
 /** One reader's look at the ledger, at one moment. */
 export interface Inquiry {
   readonly services: Services;
@@ -22,21 +19,40 @@ export interface Inquiry {
   readonly now: number;
   /** The events that are covered, and within the reader's systems. */
   readonly visible: Bitmap;
+  /** Works out what goes by this name the first time that it is asked for. */
+  once<Value>(name: string, work: () => Value): Value;
 }
 
-export async function inquire(services: Services, reader: Reader): Promise<Inquiry> {
+async function inquireNow(services: Services, reader: Reader): Promise<Inquiry> {
   const { log, database, clock } = services;
   const wanted = (database.embedded ? log.head : await log.refresh()).size;
   let { index, size } = await liveIndex(services);
-  const hasJustWaited = performance.now() < (waitedAt.get(reader) ?? Number.NEGATIVE_INFINITY) + PATIENCE_MS;
-  if (size < wanted && wanted - size <= NEAR_EVENTS && !hasJustWaited) {
+  if (size < wanted && wanted - size <= NEAR_EVENTS) {
     await reached(services, wanted, PATIENCE_MS);
-    waitedAt.set(reader, performance.now());
     ({ index, size } = await liveIndex(services));
   }
   const covered = Bitmap.range(0, size);
   const { systems } = reader;
   const visible =
     systems === "all" ? covered : covered.and(Bitmap.union(systems.map((name) => index.term("system", name))));
-  return { services, reader, index, coverage: { size, head: Math.max(wanted, size) }, now: clock(), visible };
+  const known = new Map<string, unknown>();
+  function once<Value>(name: string, work: () => Value): Value {
+    if (!known.has(name)) known.set(name, work());
+    return known.get(name) as Value;
+  }
+  return { services, reader, index, coverage: { size, head: Math.max(wanted, size) }, now: clock(), visible, once };
+}
+
+const moments = new WeakMap<Reader, { inquiry?: Promise<Inquiry> }>();
+
+/** Every query of this reader is answered as of their first. So a page's parts agree, and share their work. */
+export function atOneMoment(reader: Reader): Reader {
+  moments.set(reader, {});
+  return reader;
+}
+
+export function inquire(services: Services, reader: Reader): Promise<Inquiry> {
+  const moment = moments.get(reader) ?? {};
+  moment.inquiry ??= inquireNow(services, reader);
+  return moment.inquiry;
 }

@@ -4,9 +4,15 @@ import { DATABASES } from "../../db/database.testing.ts";
 import { treeOf } from "../../flow/governance/state.ts";
 import { payment } from "../approvals/treasury.testing.ts";
 import { catalogPolicy } from "../catalog/catalog.ts";
+import { erase } from "../compliance/erasure/erase.ts";
+import { previewErasure } from "../compliance/erasure/preview.ts";
 import { exportView } from "../explorer/export-view.ts";
 import { revealContent } from "../explorer/reveal.ts";
+import { detail } from "../explorer/wire/event.ts";
+import * as people from "../explorer/wire/principals.ts";
+import * as wire from "../explorer/wire/views.ts";
 import { addNote } from "../findings/note.ts";
+import { found, trace } from "../forensics/wire.ts";
 import { revokeGrant } from "../people/grants.ts";
 import { LISTED_IBAN, OTHER_IBAN, SUPPLIERS } from "../services.testing.ts";
 import { listAccess } from "./access.ts";
@@ -14,6 +20,7 @@ import { checkList } from "./check-list.ts";
 import { eventDetail } from "./event-detail.ts";
 import { completionsOf, facetsOf } from "./facets.ts";
 import { heatMapOf } from "./heat-map.ts";
+import { atOneMoment } from "./inquiry.ts";
 import { formatQuery } from "./language/syntax.ts";
 import { listView, sampleView } from "./list.ts";
 import { openRequests } from "./open-requests.ts";
@@ -383,5 +390,55 @@ describe.each(DATABASES)("the explorer's queries, on $name", (kind) => {
       rows: [{}, {}],
     });
     expect((await key.get("/v1/audit/views/calls?q=verdict:block")).body.detail).toMatch(/Unrecognized key: "q"/);
+  });
+
+  test("sends no field in /v1 that its schema does not name", async () => {
+    const key = await story.deployment.client("audit");
+    await story.catchUp();
+    const replies = [
+      ...VIEWS.map((view) => [`views/${view}?limit=500`, wire.page]),
+      ["views/calls/facets?query=verdict:block", wire.facets],
+      ["views/calls/timeline", wire.timeline],
+      ["totals", wire.totals],
+      ["overview", wire.overview],
+      ["principals", people.principals],
+      ["principals/console/check", people.listCheck],
+      ["heat-map", people.heatMap],
+      ["access", people.access],
+      ...[0, signed.call, requests.used.id, requests.used.id - 1].map((index) => [`events/${index}`, detail]),
+      ...["read_invoice", signed.call, "console"].map((from) => [`trace?from=${from}`, trace]),
+    ];
+    for (const [path, schema] of replies) {
+      const { body } = await key.get(`/v1/audit/${path}`);
+      expect(schema.parse(body), path).toEqual(body);
+    }
+    const hits = await key.post("/v1/audit/search", { value: OTHER_IBAN, aboveClearance: true });
+    expect(hits.total).toBeGreaterThan(0);
+    expect(found.parse(hits)).toEqual(hits);
+  });
+
+  test("answers a page's queries as of one moment", async () => {
+    const reader = atOneMoment(story.console());
+    const { total } = await list("calls", "", {}, reader);
+    await story.pay("5.00 CHF");
+    await story.catchUp();
+    expect((await list("calls", "", {}, reader)).total).toBe(total);
+    expect((await list("calls")).total).toBe(total + 2);
+  });
+
+  test("takes an erased amount out of the totals, and keeps the others", async () => {
+    const { run } = await story.pay("11.00 CHF");
+    await story.catchUp();
+    const inFrancs = async () => {
+      const { currencies, erased } = await totalsOf(services, auditor, {});
+      return [currencies.find(({ currency }) => currency === "CHF").blocked, erased];
+    };
+    const before = await inFrancs();
+    const target = { cause: "run", run };
+    const { digest } = await previewErasure(services, "console", { target });
+    await erase(services, "console", { target, previewed: digest, reason: "Case 7" });
+    await story.catchUp();
+    expect(before).toEqual(["16.00", 0]);
+    expect(await inFrancs()).toEqual(["5.00", 1]);
   });
 });

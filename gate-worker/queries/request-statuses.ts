@@ -5,8 +5,8 @@ import type { Inquiry } from "./inquiry.ts";
 
 const ENDINGS = ["rejected", "revoked", "withdrawn", "used"] as const;
 
-/** The requests of each status. No event marks one that runs out of time or whose tree is replaced, so those are worked out. */
-export function requestsByStatus({ services, index, now }: Inquiry): Map<RequestStatus, IndexSet> {
+/** No event marks a request that runs out of time or whose tree is replaced, so those are worked out. */
+function sortRequests({ services, index, now }: Inquiry): Map<RequestStatus, IndexSet> {
   const statuses = new Map(REQUEST_STATUSES.map((status) => [status, new Postings()]));
   const ended = ENDINGS.map((status) => index.term("ended", status));
   const unended = index.term("type", "request.opened").toBitmap().without(Bitmap.union(ended));
@@ -22,3 +22,6 @@ export function requestsByStatus({ services, index, now }: Inquiry): Map<Request
   for (const status of ENDINGS) statuses.set(status, index.term("ended", status));
   return statuses;
 }
+
+export const requestsByStatus = (inquiry: Inquiry): ReadonlyMap<RequestStatus, IndexSet> =>
+  inquiry.once("requests by status", () => sortRequests(inquiry));

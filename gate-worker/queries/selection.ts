@@ -1,6 +1,6 @@
 import { runId } from "../../flow/events/scalars.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import { callsReachedBy } from "../forensics/trace/reach.ts";
+import { reachOf } from "../forensics/trace/reach.ts";
 import { familyEvents } from "../gate/load-family.ts";
 import { Bitmap, type IndexSet } from "../projections/bitmap.ts";
 import type { Inquiry } from "./inquiry.ts";
@@ -89,7 +89,7 @@ async function conditionOf(inquiry: Inquiry, view: View, name: string, terms: re
   }
   const setOf = async (value: string) => {
     if (sets) return sets.get(value) ?? new Bitmap();
-    if (name === "reached") return callsReachedBy(inquiry, value);
+    if (name === "reached") return (await reachOf(inquiry, value)).calls;
     return name === "run" ? eventsOfRun(inquiry, value) : eventsAt(inquiry, value);
   };
   const anyOf = async (values: Map<string, string>) => Bitmap.union(await Promise.all([...values.keys()].map(setOf)));
@@ -114,9 +114,8 @@ function periodAsked(terms: readonly Term[], zone: string, now: number): Period 
   );
 }
 
-export async function select(inquiry: Inquiry, view: View, { query = "", timeZone }: Question): Promise<Selection> {
+async function selectionOf(inquiry: Inquiry, view: View, query: string, zone: string): Promise<Selection> {
   const { index, visible, now } = inquiry;
-  const zone = zoneOf(timeZone);
   const terms = parseQuery(query);
   const period = periodAsked(terms, zone, now);
   const conditions = new Map<string, Condition>();
@@ -140,4 +139,9 @@ export async function select(inquiry: Inquiry, view: View, { query = "", timeZon
     [...conditions].reduce((rows, [field, { matching }]) => (field === ignored ? rows : rows.and(matching)), base);
   const rows = narrowed();
   return { rows, zone, period, conditions, rowsIgnoring: (field) => (conditions.has(field) ? narrowed(field) : rows) };
+}
+
+export async function select(inquiry: Inquiry, view: View, { query = "", timeZone }: Question): Promise<Selection> {
+  const zone = zoneOf(timeZone);
+  return inquiry.once(`selection ${view} ${zone} ${query}`, () => selectionOf(inquiry, view, query, zone));
 }

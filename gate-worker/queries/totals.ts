@@ -1,8 +1,7 @@
-import Big from "big.js";
 import { isWithin } from "../../flow/label.ts";
 import { Bitmap } from "../projections/bitmap.ts";
 import type { Services } from "../services.ts";
-import { type Amounts, amountsOf, type CallAmount, UNITS_PER_WHOLE } from "./amounts.ts";
+import { type Amounts, amountsOf } from "./amounts.ts";
 import type { Totals } from "./figures.ts";
 import { type Inquiry, inquire } from "./inquiry.ts";
 import type { Reader } from "./reader.ts";
@@ -18,17 +17,6 @@ function clearedCalls({ index, reader }: Inquiry, { byLevel }: Amounts): Bitmap 
   return Bitmap.union(cleared);
 }
 
-function sumOf(amounts: readonly CallAmount[], calls: Bitmap): [sum: string, calls: number] {
-  let [total, count] = [0n, 0];
-  for (const { call, units } of amounts) {
-    if (!calls.has(call)) continue;
-    total += units;
-    count++;
-  }
-  const sum = Big(total.toString()).div(UNITS_PER_WHOLE);
-  return [sum.round(2).eq(sum) ? sum.toFixed(2) : sum.toFixed(), count];
-}
-
 export async function totalsOf(services: Services, reader: Reader, question: Question): Promise<Totals> {
   const inquiry = await inquire(services, reader);
   const { index } = inquiry;
@@ -41,7 +29,7 @@ export async function totalsOf(services: Services, reader: Reader, question: Que
   const [allows, blocks] = [shown.and(index.term("verdict", "allow")), shown.and(index.term("verdict", "block"))];
   const currencies = [...amounts.byCurrency]
     .map(([currency, inCurrency]) => {
-      const [[allowed, allowedCalls], [blocked, blockedCalls]] = [sumOf(inCurrency, allows), sumOf(inCurrency, blocks)];
+      const [[allowed, allowedCalls], [blocked, blockedCalls]] = [inCurrency.sumOf(allows), inCurrency.sumOf(blocks)];
       return { currency, allowed, allowedCalls, blocked, blockedCalls };
     })
     .filter(({ allowedCalls, blockedCalls }) => allowedCalls + blockedCalls > 0)

@@ -2,8 +2,8 @@ import type { Body } from "../../../flow/events/event.ts";
 import type { Seen } from "../../projections/projection.ts";
 
 /** Each event has two nodes: what it made (a value, a plan, a call, a signature), and the link that it added to a context. */
-export const nodeOf = (index: number): number => 2 * index;
-export const linkOf = (index: number): number => 2 * index + 1;
+const nodeOf = (index: number): number => 2 * index;
+const linkOf = (index: number): number => 2 * index + 1;
 
 export type Dependency = readonly [child: number, parent: number];
 

@@ -1,12 +1,16 @@
 import { Refusal } from "../../../flow/refusal.ts";
 import { Mutex } from "../../../ledger/mutex.ts";
 import { Bitmap } from "../../projections/bitmap.ts";
+import { firstAtLeast } from "../../projections/first-at-least.ts";
 import { kept } from "../../projections/kept.ts";
 import type { Inquiry } from "../../queries/inquiry.ts";
-import { nodeOf } from "./dependencies.ts";
 import { openSegment, type SegmentRow } from "./segments.ts";
 
 const PAGE_SEGMENTS = 256;
+
+/** A trace marks nodes with one bit each: a word for 32 events, then a word for their links. */
+const wordOf = (node: number): number => ((node >>> 6) << 1) | (node & 1);
+const bitOf = (node: number): number => 1 << (node >>> 1);
 
 /** The provenance graphs of all runs as one list of dependencies, in the order of the log. */
 export class DependencyGraph {
@@ -14,8 +18,11 @@ export class DependencyGraph {
   size = 0;
   #nodes = new Uint32Array(1024);
   #length = 0;
+  /** For each batch, where it ends in the log and where it starts in the list. */
+  readonly #untils: number[] = [];
+  readonly #places: number[] = [];
 
-  add(nodes: readonly number[], until: number): void {
+  add(nodes: ArrayLike<number>, until: number): void {
     const length = this.#length + nodes.length;
     if (length > this.#nodes.length) {
       const grown = new Uint32Array(2 * length);
@@ -23,22 +30,35 @@ export class DependencyGraph {
       this.#nodes = grown;
     }
     this.#nodes.set(nodes, this.#length);
+    this.#untils.push(until);
+    this.#places.push(this.#length);
     this.#length = length;
     this.size = until;
   }
 
-  /** The events that are among these nodes or depend on one. */
-  reachedFrom(starts: readonly number[]): Bitmap {
-    const reached = new Bitmap();
-    if (starts.length === 0) return reached;
-    const nodes = this.#nodes;
-    const marks = new Uint8Array(nodeOf(this.size));
-    for (const node of starts) marks[node] = 1;
-    for (let place = 0; place < this.#length; place += 2) {
-      if (marks[nodes[place + 1] as number]) marks[nodes[place] as number] = 1;
+  /** These events, and all that depend on one of them or on the link that one of `linking` added to a context. */
+  reachedFrom(events: Bitmap, linking = new Bitmap()): Bitmap {
+    const [first] = events.or(linking).ascending(0, 1);
+    if (first === undefined) return events;
+    const words = new Int32Array((this.size >>> 5) + 1);
+    const marks = new Int32Array(2 * words.length);
+    for (let at = 0; at < words.length; at++) {
+      marks[2 * at] = events.words[at] ?? 0;
+      marks[2 * at + 1] = linking.words[at] ?? 0;
     }
-    for (let index = this.size - 1; index >= 0; index--) if (marks[nodeOf(index)]) reached.add(index);
-    return reached;
+    const start = this.#places[firstAtLeast(this.#untils, first + 1)] ?? this.#length;
+    spread(marks, this.#nodes.subarray(start, this.#length));
+    for (let at = 0; at < words.length; at++) words[at] = marks[2 * at] as number;
+    return new Bitmap(words);
+  }
+}
+
+function spread(marks: Int32Array, nodes: Uint32Array): void {
+  for (let place = 0; place < nodes.length; place += 2) {
+    const parent = nodes[place + 1] as number;
+    if (((marks[wordOf(parent)] as number) & bitOf(parent)) === 0) continue;
+    const child = nodes[place] as number;
+    marks[wordOf(child)] = (marks[wordOf(child)] as number) | bitOf(child);
   }
 }
 

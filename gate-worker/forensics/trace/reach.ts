@@ -3,7 +3,6 @@ import { Bitmap, type IndexSet } from "../../projections/bitmap.ts";
 import type { TermField } from "../../projections/segment.ts";
 import type { Inquiry } from "../../queries/inquiry.ts";
 import { type Copies, copiesOf } from "./copies.ts";
-import { linkOf, nodeOf } from "./dependencies.ts";
 import { type DependencyGraph, dependencyGraphOf } from "./dependency-graph.ts";
 import { type Subject, subjectNamed } from "./subject.ts";
 
@@ -11,6 +10,7 @@ import { type Subject, subjectNamed } from "./subject.ts";
 export type Way = "data" | "signature" | "made" | "acted-for" | "key" | "policy";
 
 export interface Reach {
+  readonly subject: Subject;
   readonly calls: Bitmap;
   /** A call can be reached in several ways. */
   readonly ways: ReadonlyMap<Way, Bitmap>;
@@ -18,8 +18,6 @@ export interface Reach {
 }
 
 type Ways = Partial<Record<Way, IndexSet>>;
-
-const nodesOf = (events: Bitmap) => events.ascending().map(nodeOf);
 
 /** The events of a system while one of these versions of its tree was in force. */
 function underTrees({ services, index, coverage }: Inquiry, isWanted: (tree: Tree) => boolean): Bitmap {
@@ -41,8 +39,7 @@ function waysOfSource({ index }: Inquiry, graph: DependencyGraph, name: string):
     ofType("call.finished", "tool"),
   ];
   // A call that goes ahead joins its tool's label to the context, even if its result is withheld.
-  const expected = ofType("call.decided", "tool").ascending().map(linkOf);
-  return { data: graph.reachedFrom(nodesOf(Bitmap.union(entered)).concat(expected)) };
+  return { data: graph.reachedFrom(Bitmap.union(entered), ofType("call.decided", "tool")) };
 }
 
 function waysOfPrincipal(inquiry: Inquiry, graph: DependencyGraph, ids: readonly string[]): Ways {
@@ -52,7 +49,7 @@ function waysOfPrincipal(inquiry: Inquiry, graph: DependencyGraph, ids: readonly
   const signatures = having("actor").and(index.term("type", "request.signed"));
   const created = [...services.gate.governance.keys].filter(([, key]) => ids.includes(key.created.actor));
   return {
-    signature: graph.reachedFrom(nodesOf(signatures)),
+    signature: graph.reachedFrom(signatures),
     made: having("actor"),
     "acted-for": having("person"),
     key: having(
@@ -72,20 +69,18 @@ async function waysOf(inquiry: Inquiry, subject: Subject): Promise<{ ways: Ways;
     return { ways: { policy: underTrees(inquiry, ({ index }) => index === event.index) } };
   }
   const copies = await copiesOf(inquiry, event, systems);
-  const reached = graph.reachedFrom(nodesOf(copies.events)).without(copies.events);
+  const reached = graph.reachedFrom(copies.events).without(copies.events);
   const isSigning = event.type === "request.signed" || event.type === "signing-key.enrolled";
   return { ways: isSigning ? { signature: reached } : { data: reached }, copies };
 }
 
-/** Every call within the reader's systems that the subject had a part in, allowed or blocked. */
-export async function reachOf(inquiry: Inquiry, subject: Subject): Promise<Reach> {
-  const found = await waysOf(inquiry, subject);
-  const calls = inquiry.visible.and(inquiry.index.term("type", "call.decided"));
-  const ways = new Map(Object.entries(found.ways).map(([way, events]) => [way as Way, calls.and(events)]));
-  return { calls: Bitmap.union([...ways.values()]), ways, copies: found.copies };
-}
-
-/** The query language's `reached:`. */
-export async function callsReachedBy(inquiry: Inquiry, text: string): Promise<Bitmap> {
-  return (await reachOf(inquiry, await subjectNamed(inquiry, text))).calls;
+/** Every call within the reader's systems that a subject had a part in, allowed or blocked. */
+export function reachOf(inquiry: Inquiry, named: string): Promise<Reach> {
+  return inquiry.once(`reach ${named}`, async () => {
+    const subject = await subjectNamed(inquiry, named);
+    const found = await waysOf(inquiry, subject);
+    const calls = inquiry.visible.and(inquiry.index.term("type", "call.decided"));
+    const ways = new Map(Object.entries(found.ways).map(([way, events]) => [way as Way, calls.and(events)]));
+    return { subject, calls: Bitmap.union([...ways.values()]), ways, copies: found.copies };
+  });
 }

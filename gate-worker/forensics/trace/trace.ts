@@ -10,7 +10,7 @@ import type { EventRow, Named, Shown } from "../../queries/rows.ts";
 import type { Coverage } from "../../queries/view.ts";
 import type { Services } from "../../services.ts";
 import { type Reach, reachOf, type Way } from "./reach.ts";
-import { type Subject, subjectNamed } from "./subject.ts";
+import type { Subject } from "./subject.ts";
 
 const COPIES_LISTED = 10;
 
@@ -52,11 +52,10 @@ async function copiesIn(inquiry: Inquiry, { copies }: Reach): Promise<Trace["cop
 /** `from` is an event's number, a source's name, or a principal. */
 export async function traceFrom(services: Services, reader: Reader, from: string): Promise<Trace> {
   const inquiry = await inquire(services, reader);
-  const subject = await subjectNamed(inquiry, from);
-  const reach = await reachOf(inquiry, subject);
+  const reach = await reachOf(inquiry, from);
   const counted = ([way, calls]: [Way, Bitmap]) => ({ way, calls: calls.count() });
   return {
-    subject: await described(inquiry, subject),
+    subject: await described(inquiry, reach.subject),
     calls: reach.calls.count(),
     wentAhead: inquiry.index.term("has", "gone-ahead").countIn(reach.calls),
     ways: [...reach.ways].map(counted).filter(({ calls }) => calls > 0),

@@ -32,9 +32,9 @@ const oneOf = (title: string, term: TermField, choices: readonly string[]) =>
   stored(title, term, { choices: () => choices });
 const principal = (title: string, term: TermField) => stored(title, term, { takes: "principal" });
 
-const derived = (title: string, sets: (inquiry: Inquiry) => Record<string, IndexSet>): Field => ({
+const derived = (title: string, sets: (inquiry: Inquiry) => Record<string, IndexSet>, name = title): Field => ({
   title,
-  sets: (inquiry) => new Map(Object.entries(sets(inquiry))),
+  sets: (inquiry) => inquiry.once(`field ${name}`, () => new Map(Object.entries(sets(inquiry)))),
 });
 
 const systemsOf = ({ services, reader }: Inquiry) =>
@@ -51,10 +51,14 @@ const declared = (names: (policy: Policy) => Iterable<string>) => (inquiry: Inqu
 
 /** Open until an event ends it. */
 const openOr = (ending: string) =>
-  derived("Status", ({ index, visible }) => ({
-    open: visible.without(index.term("ended", ending)),
-    [ending]: index.term("ended", ending),
-  }));
+  derived(
+    "Status",
+    ({ index, visible }) => ({
+      open: visible.without(index.term("ended", ending)),
+      [ending]: index.term("ended", ending),
+    }),
+    ending,
+  );
 
 export const FIELDS = {
   type: oneOf("Type", "type", Object.keys(BODIES)),
