@@ -1,7 +1,8 @@
-import { idOf } from "../cli/demo/cast.ts";
+import { type Character, idOf } from "../cli/demo/cast.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
 import { listView } from "../gate-worker/queries/list.ts";
 import { readerOf } from "../gate-worker/queries/reader.ts";
+import type { View } from "../gate-worker/queries/view.ts";
 import type { Services } from "../gate-worker/services.ts";
 import { openLogins } from "../gate-worker/sign-in/open-logins.ts";
 import { AUDITOR, NARROW_AUDITOR, signer, UNLISTED } from "./history.ts";
@@ -12,75 +13,104 @@ export interface Visit {
   readonly request: RequestInit;
 }
 
+const DAY_MS = 86_400_000;
+const LAST = { last: "1" };
+
 const filtered = (path: string, q: string, more: Record<string, string> = {}) =>
   `${path}?${new URLSearchParams({ q, ...more })}`;
 
-function searchFor(key: string, value: string): Visit {
-  const body = JSON.stringify({ value, aboveClearance: true });
-  return { path: "/v1/audit/search", request: { method: "POST", headers: { authorization: `Bearer ${key}` }, body } };
-}
+const daysAgo = (days: number) => new Date(Date.now() - days * DAY_MS).toISOString();
 
-/** The pages and filters that are timed, by name, with the ids that they have in this ledger. */
-export async function visitsTo(services: Services, key: string): Promise<Map<string, Visit>> {
-  const logins = openLogins(services);
-  const cookieOf = async (person: string) =>
-    (await logins.start(person, "invite")).map((header) => header.split(";", 1)[0]).join("; ");
+/** The pages and filters that are timed, with the ids that they have in this ledger. */
+async function pathsIn(services: Services): Promise<Record<string, string>> {
   const middle = Math.floor(services.log.head.size / 2);
-  const callNear = async (query: string) => {
-    const { rows } = await listView(
-      services,
-      readerOf(services, CONSOLE),
-      "calls",
-      { query },
-      { before: middle, limit: 1 },
-    );
-    if (!rows[0]) throw new Error(`The ledger is too small to have a call with ${query}.`);
-    return rows[0];
+  const near = async <V extends View>(view: V, query: string) => {
+    const reader = readerOf(services, CONSOLE);
+    const [row] = (await listView(services, reader, view, { query }, { before: middle, limit: 1 })).rows;
+    if (!row) throw new Error(`The ledger is too small to have ${view} with ${query}.`);
+    return row;
   };
-  const [blocked, signed] = [await callNear("verdict:block"), await callNear(`signer:${signer(0).email}`)];
-  const last = { last: "1" };
+  const blocked = await near("calls", "verdict:block");
+  const signed = await near("calls", `signer:${signer(0).email}`);
+  const document = await near("events", "type:call.finished tool:read_invoice");
+  const signature = await near("events", "type:request.signed");
+  const [key, person, approver] = [blocked.actor.id, blocked.person?.id, signature.actor.id];
+  const sample = { seed: "audit", size: "25" };
 
-  const paths = {
+  return {
     overview: "/",
+    "overview, last quarter": filtered("/", "on:last-quarter"),
     events: "/events",
     "events, middle page": `/events?before=${middle}`,
-    "events, last page": filtered("/events", "", last),
+    "events, last page": filtered("/events", "", LAST),
     "events, five filters": filtered(
       "/events",
       'principal:"Agent 0" verdict:block tool:sepa_pay after:90d -via:import',
     ),
-    "events, negated, last page": filtered("/events", "-type:call.decided,call.finished -system:refunds", last),
+    "events, negated, last page": filtered("/events", "-type:call.decided,call.finished -system:refunds", LAST),
     "events, no match": filtered("/events", "verdict:block tool:read_invoice"),
+    "events, a stretch of the timeline": filtered("/events", `after:${daysAgo(120)} before:${daysAgo(60)}`),
     "events of a run": filtered("/events", `run:${blocked.run}`),
+    "the side panel": `/events/${blocked.index}/panel`,
     "a blocked call": `/events/${blocked.index}`,
     "a signed call": `/events/${signed.index}`,
     "calls with totals": "/calls",
-    "calls, last page": filtered("/calls", "", last),
+    "calls, live, in another zone": filtered("/calls", "after:30d", { live: "1", tz: "Asia/Tokyo" }),
+    "calls, last page": filtered("/calls", "", LAST),
     "calls of a person": filtered("/calls", "person:clerk-7@example.com tool:sepa_pay"),
     "calls with no outcome": filtered("/calls", "outcome:missing"),
-    "calls, sample": filtered("/calls", "tool:sepa_pay", { seed: "audit", size: "25" }),
+    "calls, sample": filtered("/calls", "tool:sepa_pay", sample),
+    "five sheets of a sample": filtered("/sample", "tool:sepa_pay", { ...sample, size: "5", view: "calls" }),
+    "reconciliation, the form": "/calls/reconcile",
     trust: "/trust",
-    "trust, last page": filtered("/trust", "", last),
+    "trust, last page": filtered("/trust", "", LAST),
     "trust, typed": filtered("/trust", "kind:typed after:90d"),
-    principals: "/principals",
+    "principals, with the heat map": "/principals",
     signers: "/principals/signers",
-    access: "/principals/access",
-    "a key": `/principals/${blocked.actor.id}`,
-    "a person": `/principals/${blocked.person?.id}`,
+    "access on a day": `/principals/access?day=${daysAgo(90).slice(0, 10)}`,
+    "a key": `/principals/${key}`,
+    "a person, last quarter": filtered(`/principals/${person}`, "on:last-quarter"),
+    "a signer's signatures": `/principals/${approver}/signatures`,
     runs: "/runs",
+    "runs with a block, last page": filtered("/runs", "has:block", LAST),
     "a run": `/runs/${blocked.run}`,
+    "a run at an earlier event": `/runs/${signed.run}?step=3`,
     "trace, starting points": "/trace",
-    "trace of a document": `/trace?event=${signed.finished ?? signed.index}`,
-    "trace of a source": "/trace?source=read_invoice",
-    "trace of a signer": `/trace?principal=${signed.signers[0]?.id}`,
+    "trace of a document": `/trace?from=${document.index}`,
+    "trace of a source that every run reads": "/trace?from=read_invoice",
+    "trace of a signature": `/trace?from=${signature.index}`,
+    "trace of a key": `/trace?from=${key}`,
+    "trace of a signer": `/trace?from=${approver}`,
     findings: "/findings",
     approvals: "/approvals",
   };
-  const [cookie, narrow] = [await cookieOf(idOf(services, AUDITOR)), await cookieOf(idOf(services, NARROW_AUDITOR))];
-  return new Map([
-    ...Object.entries(paths).map(([name, path]): [string, Visit] => [name, { path, request: { headers: { cookie } } }]),
-    ["calls, for a reader of one system", { path: "/calls", request: { headers: { cookie: narrow } } }],
-    ["search, an IBAN in one run of ten", searchFor(key, UNLISTED)],
-    ["search, an IBAN never seen", searchFor(key, "NL91ABNA0417164300")],
+}
+
+/** By name, what to ask for in each round. */
+export async function visitsTo(services: Services, key: string): Promise<Map<string, (round: number) => Visit>> {
+  const logins = openLogins(services);
+  const as = async (person: Character) => {
+    const cookies = await logins.start(idOf(services, person), "invite");
+    return { headers: { cookie: cookies.map((header) => header.split(";", 1)[0]).join("; ") } };
+  };
+  const [auditor, narrow] = [await as(AUDITOR), await as(NARROW_AUDITOR)];
+  const posted = { method: "POST", headers: { authorization: `Bearer ${key}` } };
+  const search = (value: string): Visit => ({
+    path: "/v1/audit/search",
+    request: { ...posted, body: JSON.stringify({ value, aboveClearance: true }) },
+  });
+  const exported = new URLSearchParams({ query: "index:2000..2499", format: "csv" });
+
+  const pages = Object.entries(await pathsIn(services));
+  return new Map<string, (round: number) => Visit>([
+    ...pages.map(([name, path]) => [name, () => ({ path, request: auditor })] as const),
+    ["calls, for a reader of one system", () => ({ path: "/calls", request: narrow })],
+    ["search, an IBAN in one run of ten", () => search(UNLISTED)],
+    ["search, another reference each time", (round) => search(`bank-${10 * round + 2}`)],
+    ["search, a value never seen", (round) => search(`nobody-${round}@example.org`)],
+    [
+      "export of the calls among 500 events",
+      () => ({ path: `/v1/audit/views/calls/export?${exported}`, request: posted }),
+    ],
   ]);
 }

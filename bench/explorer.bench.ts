@@ -2,11 +2,13 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { startPostgres } from "../db/postgres.testing.ts";
-import { comparePage, type Server, serve } from "./explorer-timing.ts";
+import { type Server, serve } from "./explorer-server.ts";
+import { comparePages } from "./explorer-timing.ts";
 import type { Benchmark } from "./figure.ts";
 import { fillHistory } from "./history.ts";
 
 const SIZES = [100_000, 1_000_000];
+const ROUNDS = 40;
 
 export const run: Benchmark = async (report, scale) => {
   const postgres = await startPostgres();
@@ -20,9 +22,14 @@ export const run: Benchmark = async (report, scale) => {
       servers.push(await serve(ledger));
     }
     const [small, large] = servers as [Server, Server];
-    await small.timeFirstTotals();
-    report({ name: "first totals after a start: s", value: (await large.timeFirstTotals()) / 1000 });
-    for (const name of large.names) await comparePage(report, small, large, name);
+    await small.addUp();
+    const start = performance.now();
+    await large.addUp();
+    report({ name: "first totals after a start: s", value: (performance.now() - start) / 1000 });
+
+    const rounds = Math.ceil(ROUNDS * Math.min(1, scale));
+    console.error(`Asking for ${large.names.length} pages, ${rounds} times each`);
+    for (const figure of await comparePages(small, large, rounds)) report(figure);
   } finally {
     await Promise.all(servers.map(({ stop }) => stop()));
     await postgres.destroy();

@@ -22,7 +22,7 @@ const CLERKS = 59;
 const LOOKUPS = 17;
 const RUNS_AT_ONCE = 200;
 const SIGNED_EVERY = 100;
-const LISTED = "DE89370400440532013000";
+export const LISTED = "DE89370400440532013000";
 export const UNLISTED = "GB33BUKB20201555555555";
 
 const someone = (name: string): Character => ({
