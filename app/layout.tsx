@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { TimeZoneProvider } from "../components/time/time-zone.tsx";
-import { viewerTheme, viewerTimeZone } from "./preferences.ts";
+import { preferredTimeZone, viewerTheme } from "./preferences.ts";
 import "./theme.css";
 
 export const dynamic = "force-dynamic";
@@ -15,7 +15,7 @@ export default async function RootLayout({ children }: { children: ReactNode }) 
   return (
     <html lang="en" data-theme={await viewerTheme()}>
       <body>
-        <TimeZoneProvider value={await viewerTimeZone()}>{children}</TimeZoneProvider>
+        <TimeZoneProvider preferred={await preferredTimeZone()}>{children}</TimeZoneProvider>
       </body>
     </html>
   );

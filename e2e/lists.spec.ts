@@ -108,6 +108,23 @@ test("one time zone rules the table, the chart, the filter and the export, which
   await expect(panel(page)).toContainText("tool:sepa_pay on:last-quarter");
 });
 
+test("a link with dates shows the same rows and times to a reader in another zone", async ({ page }) => {
+  await open(page, "/calls?q=on:last-quarter");
+  await expect(page).toHaveURL(/tz=UTC/);
+  const [link, rows] = [page.url(), await page.locator("tbody").innerText()];
+  const time = page.locator("tbody time").first();
+  const inUtc = await time.innerText();
+  await page.getByLabel("Time zone").selectOption("Pacific/Kiritimati");
+  await expect(page).toHaveURL(/tz=Pacific%2FKiritimati/);
+  await expect(time).not.toHaveText(inUtc);
+
+  await page.goto(link);
+  await expect(page.getByText("Dates and times are in UTC, as this link asks.")).toBeVisible();
+  expect(await page.locator("tbody").innerText()).toBe(rows);
+  await page.getByRole("link", { name: "Use Pacific/Kiritimati" }).click();
+  await expect(time).not.toHaveText(inUtc);
+});
+
 test("a sample's address draws the same rows after the ledger has grown, which the live tail shows", async ({
   page,
   context,

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { Navigation } from "../../components/shell/navigation.tsx";
 import { ThemePicker, TimeZonePicker } from "../../components/shell/preference-pickers.tsx";
 import { Sidebar } from "../../components/shell/sidebar.tsx";
+import { ZoneNotice } from "../../components/time/zone-notice.tsx";
 import { Button } from "../../components/ui/button.tsx";
 import { Untrusted } from "../../components/ui/untrusted.tsx";
 import { liveServices } from "../../gate-worker/services.ts";
@@ -40,7 +41,10 @@ export default async function ExplorerLayout({ children }: { children: ReactNode
             <strong className="font-semibold">Demo.</strong> Every person, company and payment here is fiction.
           </p>
         )}
-        <div className="mx-auto flex max-w-[110rem] flex-col gap-5 px-4 py-5 lg:px-7 lg:py-6 print:p-0">{children}</div>
+        <div className="mx-auto flex max-w-[110rem] flex-col gap-5 px-4 py-5 lg:px-7 lg:py-6 print:p-0">
+          <ZoneNotice />
+          {children}
+        </div>
       </main>
     </div>
   );

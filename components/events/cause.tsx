@@ -24,7 +24,7 @@ export function Cause({ cause: { row, content, call }, blocked, reveal }: CauseP
       actions={
         <>
           <EventLink index={row.index}>Event {row.index}</EventLink>{" "}
-          <Link href={`/trace?event=${row.index}`}>What else did it reach?</Link>
+          <Link href={`/trace?from=${row.index}`}>What else did it reach?</Link>
         </>
       }
     >

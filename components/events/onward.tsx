@@ -16,7 +16,7 @@ export function Onward({ detail: { row } }: { detail: EventDetail }) {
   return (
     <>
       {TRACEABLE.has(row.type) && (
-        <ButtonLink href={`/trace?event=${row.index}`}>
+        <ButtonLink href={`/trace?from=${row.index}`}>
           <Route /> Trace forward
         </ButtonLink>
       )}

@@ -2,6 +2,7 @@
 
 import { usePathname, useRouter, useSearchParams } from "next/navigation";
 import { createContext, type ReactNode, startTransition, use, useOptimistic, useTransition } from "react";
+import { useInZone } from "../time/time-zone.tsx";
 import { ProgressBar } from "../ui/link.tsx";
 
 /** A parameter that is null or empty is removed. */
@@ -26,6 +27,7 @@ const AddressContext = createContext<Address | null>(null);
 export function AddressProvider({ children }: { children: ReactNode }) {
   const router = useRouter();
   const path = usePathname();
+  const inZone = useInZone();
   // The router takes a moment to follow the address, and the next key may come sooner than that.
   const [search, expectSearch] = useOptimistic(useSearchParams().toString());
   const parameters = new URLSearchParams(search);
@@ -39,7 +41,7 @@ export function AddressProvider({ children }: { children: ReactNode }) {
     }
     return changed.toString();
   }
-  const hrefWith = (changes: Changes) => [path, searchWith(changes)].filter(Boolean).join("?");
+  const hrefWith = (changes: Changes) => inZone([path, searchWith(changes)].filter(Boolean).join("?"));
   const go = (changes: Changes) => startNavigation(() => router.push(hrefWith(changes), { scroll: false }));
   const ask = (query: string) => go({ ...FIRST_PAGE, seed: null, size: null, q: query.trim() });
   const note = (changes: Changes) =>

@@ -7,6 +7,7 @@ import type { ReactNode } from "react";
 import { withPeriod } from "../../gate-worker/queries/language/syntax.ts";
 import type { Rows } from "../../gate-worker/queries/rows.ts";
 import type { View } from "../../gate-worker/queries/view.ts";
+import { useInZone } from "../time/time-zone.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { Notice } from "../ui/notice.tsx";
@@ -52,6 +53,7 @@ function Results<V extends View>({
 }: ListViewProps<V> & { answer: Answer<V> }) {
   const { ask } = useAddress();
   const router = useRouter();
+  const inZone = useInZone();
   const noun = NOUNS[list.view];
   const shown = useShownColumns(columns);
   const stepping = useStepping(answer.page);
@@ -60,7 +62,7 @@ function Results<V extends View>({
     ArrowDown: toOlder,
     ArrowUp: toNewer,
     Escape: () => choose(undefined),
-    Enter: () => router.push(hrefOf(chosen)),
+    Enter: () => router.push(inZone(hrefOf(chosen))),
   };
   useShortcuts({ j: toOlder, k: toNewer, ...whileChosen });
 

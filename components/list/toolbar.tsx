@@ -3,6 +3,7 @@
 import clsx from "clsx";
 import { Bookmark, Dices, Download } from "lucide-react";
 import type { ReactNode } from "react";
+import { useInZone } from "../time/time-zone.tsx";
 import { Button } from "../ui/button.tsx";
 import { Menu } from "../ui/menu.tsx";
 import { counted } from "../ui/wording.ts";
@@ -33,9 +34,10 @@ function LiveTail() {
 }
 
 function ExportForm({ list, answer: { page, sample } }: { list: List; answer: Answer<List["view"]> }) {
+  const inZone = useInZone();
   const fields = Object.entries({ view: list.view, q: list.wholeQuery, ...sample });
   return (
-    <form method="post" action="/export" className="flex flex-col gap-3">
+    <form method="post" action={inZone("/export")} className="flex flex-col gap-3">
       {fields.map(([name, value]) => (
         <input key={name} type="hidden" name={name} value={value} />
       ))}

@@ -5,15 +5,17 @@ import { withPeriod } from "../../gate-worker/queries/language/syntax.ts";
 import type { Timeline } from "../../gate-worker/queries/view.ts";
 import { hrefOf } from "../list/list.ts";
 import { TimelineChart } from "../list/timeline-chart.tsx";
+import { useInZone } from "../time/time-zone.tsx";
 
 export function VerdictChart({ timeline }: { timeline: Timeline }) {
   const router = useRouter();
+  const inZone = useInZone();
   return (
     <TimelineChart
       tall
       timeline={timeline}
       noun="call"
-      onPeriod={(from, until) => router.push(hrefOf("/calls", withPeriod("", from, until)))}
+      onPeriod={(from, until) => router.push(inZone(hrefOf("/calls", withPeriod("", from, until))))}
     />
   );
 }

@@ -31,7 +31,7 @@ export function PrincipalHeader({ principal, list, does }: PrincipalHeaderProps)
       <ButtonLink href={hrefOf("/events", `actor:${id}`, period)}>
         <ListIcon /> Their events
       </ButtonLink>
-      <ButtonLink href={`/trace?principal=${id}`}>
+      <ButtonLink href={`/trace?from=${id}`}>
         <Route /> Trace forward
       </ButtonLink>
     </>

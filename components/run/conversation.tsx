@@ -29,7 +29,7 @@ export function Conversation({ view, at }: { view: RunView; at: number }) {
   );
   return (
     <Card flush title="Conversation" actions={paging}>
-      <ol ref={box} aria-label="Events" className="relative overflow-y-auto text-[13px] xl:max-h-[max(60rem,90dvh)]">
+      <ol ref={box} aria-label="Events" className="relative max-h-[70dvh] overflow-y-auto text-[13px] xl:max-h-[max(24rem,100dvh-19rem)]">
         {steps.map((step) => (
           <StepItem key={step.row.index} step={step} view={view} at={at} />
         ))}

@@ -53,7 +53,7 @@ export function PickedCard({ view, picked, at }: { view: RunView; picked: Picked
   const actions = (
     <>
       {node.kind !== "context" && (
-        <ButtonLink size="small" href={`/trace?event=${node.index}`}>
+        <ButtonLink size="small" href={`/trace?from=${node.index}`}>
           <Route /> Trace forward
         </ButtonLink>
       )}

@@ -3,6 +3,7 @@
 import { useRouter } from "next/navigation";
 import { useEffect, useRef, useState, useTransition } from "react";
 import type { RunView } from "../../gate-worker/forensics/run/run-view.ts";
+import { useInZone } from "../time/time-zone.tsx";
 import { Card } from "../ui/card.tsx";
 import { ProgressBar } from "../ui/link.tsx";
 import { Empty } from "../ui/states.tsx";
@@ -18,6 +19,7 @@ const REST_MS = 150;
 /** Within the events that are drawn the slider answers at once. Beyond them, the server sends that stretch. */
 function useSlider(view: RunView) {
   const router = useRouter();
+  const inZone = useInZone();
   const [moved, setMoved] = useState<{ position: number; from: RunView }>();
   const [isPending, startTransition] = useTransition();
   const timer = useRef<ReturnType<typeof setTimeout>>(undefined);
@@ -34,7 +36,7 @@ function useSlider(view: RunView) {
       const drawn = view.steps.find((step) => step.position === to);
       const where = drawn ? { at: drawn.row.index } : { step: to };
       const href = standpointHref({ ...where, pick: view.picked?.node.id ?? "" });
-      startTransition(() => router.replace(href, { scroll: false }));
+      startTransition(() => router.replace(inZone(href), { scroll: false }));
     }, REST_MS);
   }
   const step = view.steps.find((one) => one.position === position);

@@ -46,7 +46,7 @@ function HitItem({ hit, isFirst }: { hit: Hit; isFirst: boolean }) {
       <p className="flex h-7 items-center gap-3">
         <EventLink index={index}>Event {index}</EventLink> {run && <Link href={`/runs/${run}?at=${index}`}>Run</Link>}{" "}
         {isInput && (
-          <ButtonLink size="small" href={`/trace?event=${index}`}>
+          <ButtonLink size="small" href={`/trace?from=${index}`}>
             <Route /> Trace
           </ButtonLink>
         )}

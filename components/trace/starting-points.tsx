@@ -12,18 +12,17 @@ import { Untrusted } from "../ui/untrusted.tsx";
 
 interface ChoicesProps {
   title: string;
-  parameter: "principal" | "source";
   choices: readonly { id: string; name: string }[];
 }
 
-function Choices({ title, parameter, choices }: ChoicesProps) {
+function Choices({ title, choices }: ChoicesProps) {
   return (
     <Card title={title}>
       <ul className="flex flex-wrap gap-1.5 text-[13px]">
         {choices.map(({ id, name }) => (
           <li key={id} className="min-w-0">
             <Link
-              href={`/trace?${new URLSearchParams({ [parameter]: id })}`}
+              href={`/trace?${new URLSearchParams({ from: id })}`}
               className="block rounded-md border border-line-strong px-2 py-1 hover:bg-sunken hover:text-accent"
             >
               <Untrusted>{name}</Untrusted>
@@ -51,7 +50,7 @@ function Documents({ documents }: Pick<Points, "documents">) {
       <ul className="text-[13px]">
         {documents.map(({ index, time, source, opening }) => (
           <li key={index} className="not-first:border-t">
-            <Link href={`/trace?event=${index}`} className="block px-4 py-2.5 -outline-offset-2 hover:bg-sunken">
+            <Link href={`/trace?from=${index}`} className="block px-4 py-2.5 -outline-offset-2 hover:bg-sunken">
               <ShownBriefly value={opening} />{" "}
               <span className="mt-0.5 block text-muted text-xs">
                 {source ?? "An undeclared source"}, event {index}, <Time value={time} />
@@ -90,13 +89,9 @@ export function StartingPoints({ points, from, refusal }: StartingPointsProps) {
       <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
         <Documents documents={points.documents} />
         <div className="flex min-w-0 flex-col gap-4">
-          <Choices title="Approvers" parameter="principal" choices={points.signers} />
-          <Choices title="Keys" parameter="principal" choices={points.keys} />
-          <Choices
-            title="Sources and tools"
-            parameter="source"
-            choices={points.sources.map((id) => ({ id, name: id }))}
-          />
+          <Choices title="Approvers" choices={points.signers} />
+          <Choices title="Keys" choices={points.keys} />
+          <Choices title="Sources and tools" choices={points.sources.map((id) => ({ id, name: id }))} />
         </div>
       </div>
     </>

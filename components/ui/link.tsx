@@ -3,6 +3,7 @@
 import NextLink, { useLinkStatus } from "next/link";
 import type { ComponentProps } from "react";
 import { createPortal } from "react-dom";
+import { useInZone } from "../time/time-zone.tsx";
 
 /** The loading state of a page: the old one stays readable under a moving bar. */
 export function ProgressBar() {
@@ -17,9 +18,15 @@ function WhilePending() {
 }
 
 /** Never prefetched: every page is made for the moment and the viewer that ask for it. */
-export function Link({ children, className = "link", ...props }: ComponentProps<typeof NextLink>) {
+export function Link({
+  children,
+  className = "link",
+  href,
+  ...props
+}: ComponentProps<typeof NextLink> & { href: string }) {
+  const inZone = useInZone();
   return (
-    <NextLink prefetch={false} className={className} {...props}>
+    <NextLink prefetch={false} className={className} href={inZone(href)} {...props}>
       {children}
       <WhilePending />
     </NextLink>

@@ -14,13 +14,11 @@ import { requireReader } from "../../reader.ts";
 
 export const metadata = { title: "Trace" };
 
-const SUBJECT_PARAMETERS = ["from", "event", "source", "principal"];
-
 export default async function TracePage({ searchParams }: PageProps) {
   const reading = await requireReader();
   const { services, reader, timeZone } = reading;
   const parameters = await searchParams;
-  const from = SUBJECT_PARAMETERS.map((name) => textIn(parameters, name)).find(Boolean);
+  const from = textIn(parameters, "from");
   const trace = from ? await orRefusal(() => traceFrom(services, reader, from)) : undefined;
   if (!from || !trace || isRefusal(trace)) {
     return (

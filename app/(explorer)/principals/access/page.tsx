@@ -2,6 +2,7 @@ import Form from "next/form";
 import { AccessTable } from "../../../../components/principals/access-table.tsx";
 import { PrincipalTabs } from "../../../../components/principals/principal-tabs.tsx";
 import { formatTime } from "../../../../components/time/format-time.ts";
+import { ZONE_PARAMETER } from "../../../../components/time/zone-in-address.ts";
 import { Button, ButtonLink } from "../../../../components/ui/button.tsx";
 import { Card } from "../../../../components/ui/card.tsx";
 import { TextField } from "../../../../components/ui/field.tsx";
@@ -31,6 +32,7 @@ export default async function AccessPage({ searchParams }: PageProps) {
   const picker = (
     <Form action="/principals/access" prefetch={false} className="flex items-end gap-2">
       <TextField key={day} label={`Day, in ${timeZone}`} type="date" name="day" defaultValue={day} required />
+      <input type="hidden" name={ZONE_PARAMETER} value={timeZone} />
       <Button type="submit" variant="primary">
         Show
       </Button>
