@@ -9,6 +9,7 @@ import { normalIban } from "../flow/types/iban.ts";
 import { createApp } from "../gate-worker/api/app.ts";
 import { signAs } from "../gate-worker/approvals/software-signer.ts";
 import { catalogPolicy } from "../gate-worker/catalog/catalog.ts";
+import { FEATURES } from "../gate-worker/features.ts";
 import { createKey } from "../gate-worker/governance/keys.ts";
 import { createSystem } from "../gate-worker/governance/systems.ts";
 import type { Services } from "../gate-worker/services.ts";
@@ -30,7 +31,7 @@ async function setUp(services: Services): Promise<Client> {
   for (const signer of TREASURY) await bringIn(services, signer, { groups: ["treasury"] });
   const rights = ["gate:payables", "attest:user.prompt", "plan"];
   const { secret } = await createKey(services, CONSOLE, { name: "Benchmark", rights });
-  const app = createApp(services);
+  const app = createApp(services, FEATURES);
   return connect({
     url: services.publicUrl,
     key: secret,

@@ -9,6 +9,7 @@ import { runServer } from "../cli/server/run-server.ts";
 import { POLICY_PATH } from "../flow/change/tree.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
 import { createApp } from "../gate-worker/api/app.ts";
+import { FEATURES } from "../gate-worker/features.ts";
 import { createSystem } from "../gate-worker/governance/systems.ts";
 import { revokeGrant } from "../gate-worker/people/grants.ts";
 import { newPerson } from "../gate-worker/people/people.testing.ts";
@@ -176,7 +177,7 @@ describe("asked for something real, behind a door that they may pass", () => {
 });
 
 test("the server's own routes are listed as open, or take an API key and no login", async () => {
-  const routes = serverRoutes(createApp({ ...services }));
+  const routes = serverRoutes(createApp({ ...services }, FEATURES));
   expect(routes).toEqual(expect.arrayContaining(OPEN_ROUTES));
   for (const route of routes.filter((one) => !OPEN_ROUTES.includes(one))) {
     for (const who of Object.keys(cookies)) {

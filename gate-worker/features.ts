@@ -5,15 +5,12 @@ import { compliance } from "./compliance/feature.ts";
 import { explorer } from "./explorer/feature.ts";
 import type { Feature } from "./feature.ts";
 import { forensics } from "./forensics/feature.ts";
-import { operations } from "./operations/feature.ts";
-import { runs } from "./runs/feature.ts";
+import { GATE_FEATURES } from "./gate-features.ts";
 import { signIn } from "./sign-in/feature.ts";
 import { worker } from "./worker/feature.ts";
 
-/** Started in this order, and stopped in the reverse. */
-export const FEATURES: readonly Feature[] = [
-  operations,
-  runs,
+/** What no agent waits on. On Postgres it runs in a process of its own. */
+export const BACKGROUND_FEATURES: readonly Feature[] = [
   signIn,
   worker,
   approvals,
@@ -23,3 +20,6 @@ export const FEATURES: readonly Feature[] = [
   compliance,
   change,
 ];
+
+/** Started in this order, and stopped in the reverse. */
+export const FEATURES: readonly Feature[] = [...GATE_FEATURES, ...BACKGROUND_FEATURES];

@@ -2,6 +2,7 @@ import { type Logger, pino } from "pino";
 import type { Database } from "../db/database.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
 import { openLog } from "../ledger/open.ts";
+import type { GateProcess } from "../ledger/write/turns.ts";
 import { Gate } from "./gate/gate.ts";
 import { HeadState } from "./gate/head-state.ts";
 import { keysOfLog } from "./keys-of-log.ts";
@@ -15,6 +16,8 @@ export interface ServiceOptions {
   readonly clock?: (() => number) | undefined;
   readonly logger?: Logger | undefined;
   readonly isDemo?: boolean | undefined;
+  /** Set in the background process. */
+  readonly gateProcess?: GateProcess | undefined;
 }
 
 /** Opens the log and the gate on it, and starts the log if it is new. Close with `services.log.close()`. */
@@ -22,7 +25,7 @@ export async function openServices(options: ServiceOptions): Promise<Services> {
   const { folder, database, publicUrl, clock = Date.now, logger = pino({ enabled: false }), isDemo = false } = options;
   const keys = await keysOfLog({ database, folder });
   const head = new HeadState();
-  const log = await openLog({ database, keys, folder, decider: head, clock });
+  const log = await openLog({ database, keys, folder, decider: head, clock, gateProcess: options.gateProcess });
   try {
     await head.follow(log);
     const gate = new Gate(log, head);

@@ -3,6 +3,7 @@ import { POLICY_PATH } from "../flow/change/tree.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
 import { createApp } from "./api/app.ts";
 import { catalogPolicy } from "./catalog/catalog.ts";
+import { FEATURES } from "./features.ts";
 import { createKey } from "./governance/keys.ts";
 import { createSystem } from "./governance/systems.ts";
 import { openServices } from "./open-services.ts";
@@ -26,7 +27,7 @@ export async function testDeployment(kind = EMBEDDED, clock = { now: undefined }
     async restart() {
       await deployment.services.log.close();
       deployment.services = await open();
-      deployment.app = createApp(deployment.services);
+      deployment.app = createApp(deployment.services, FEATURES);
     },
 
     /** By default the catalog's `payments`, with two suppliers. */
@@ -78,6 +79,6 @@ export async function testDeployment(kind = EMBEDDED, clock = { now: undefined }
       await place.destroy();
     },
   };
-  deployment.app = createApp(deployment.services);
+  deployment.app = createApp(deployment.services, FEATURES);
   return deployment;
 }

@@ -65,6 +65,11 @@ export class Follower {
     return this.tree.head;
   }
 
+  /** The next batch catches up before it is decided. */
+  suspectNews(): void {
+    this.#mayBeBehind = true;
+  }
+
   // The caller of each method below holds the mutex.
 
   /** Takes in leaves that are committed. */

@@ -44,6 +44,8 @@ export interface Write<Reply> {
   readonly events?: number;
   /** Senders share the queue and take turns. Only one sender's writes are sure to be taken in their order. */
   readonly sender?: string;
+  /** It appends nothing, so it needs a recent head and no place in a commit. */
+  readonly readsOnly?: boolean | undefined;
   /** Loads what `decide` needs. Runs before every attempt, while no commit is under way. It may read, but not `refresh`. */
   prepare?(): Promise<void> | undefined;
   /** Runs at the head, and again if the head has moved. If it throws, this write alone is undone and rejected. */
@@ -136,6 +138,8 @@ export interface StoredContent {
 export interface Log extends LogReader {
   /** Settles only once its batch is durable, or has failed. A write that appends nothing still checks the head. */
   write<Reply>(write: Write<Reply>): Promise<Reply>;
+  /** Holds back this process's writes while another process writes, and then catches up with it. */
+  standBack(turn: () => Promise<void>): Promise<void>;
   /** Finishes the waiting writes and refuses new ones. */
   close(): Promise<void>;
 }

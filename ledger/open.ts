@@ -6,6 +6,8 @@ import { Notary } from "./notary.ts";
 import { readerOf } from "./reader.ts";
 import { createHead, readHead } from "./store/head.ts";
 import { storeOf } from "./store/store.ts";
+import { look } from "./write/look.ts";
+import { type GateProcess, Turns } from "./write/turns.ts";
 import { Writer } from "./write/writer.ts";
 
 export interface LogPlace {
@@ -19,10 +21,13 @@ export interface LogOptions extends LogPlace {
   readonly decider: Decider;
   /** Milliseconds since 1970. */
   readonly clock?: (() => number) | undefined;
+  /** Set in the background process, which writes in turns that the gate gives it, and signs no checkpoint itself. */
+  readonly gateProcess?: GateProcess | undefined;
 }
 
 /** Refuses a log that is another's, that was tampered with at its head, or that lacks what was signed. */
-export async function openLog({ database, keys, folder, decider, clock = Date.now }: LogOptions): Promise<Log> {
+export async function openLog(options: LogOptions): Promise<Log> {
+  const { database, keys, folder, decider, clock = Date.now, gateProcess } = options;
   const store = storeOf(database, keys);
   const follower = await Follower.start(store, decider);
   const notary = new Notary(follower, keys, folder);
@@ -32,15 +37,26 @@ export async function openLog({ database, keys, folder, decider, clock = Date.no
     // Another instance may have got there first, with other keys.
     await readHead(store);
   }
-  await notary.checkpoint();
   follower.decider = decider;
-  follower.subscribe(() => notary.checkpointSoon());
-  const writer = new Writer({ follower, notary, clock, shared: !database.embedded });
+  const turns = gateProcess && new Turns(follower, gateProcess);
+  const writer = new Writer({ follower, notary, clock, shared: !database.embedded, turns });
   const writing: Omit<Log, keyof LogReader> = {
-    write: (write) => writer.write(write),
-    close: () => writer.close().then(() => notary.close()),
+    write: (write) => (turns && write.readsOnly ? look(follower, clock, write) : writer.write(write)),
+    standBack: (turn) => follower.mutex.run(() => turn().then(() => follower.catchUp())),
+    close: () => writer.close().then(() => (gateProcess ? undefined : notary.close())),
   };
-  return Object.assign(readerOf(follower, notary), writing);
+  const log = Object.assign(readerOf(follower, notary), writing);
+  if (gateProcess) return Object.assign(log, { checkpoint: () => checkpointFrom(gateProcess, follower) });
+  await notary.checkpoint();
+  follower.subscribe(() => notary.checkpointSoon());
+  return log;
+}
+
+/** Its callers go on to prove things at its size, so this process must have come as far. */
+async function checkpointFrom(gateProcess: GateProcess, follower: Follower): Promise<string> {
+  const note = await gateProcess.checkpoint();
+  await follower.refresh();
+  return note;
 }
 
 /** For a process that only reads. It sees new events when it calls `refresh`, and holds nothing that needs closing. */

@@ -1,6 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { Refusal } from "../../flow/refusal.ts";
 import { createApp } from "../../gate-worker/api/app.ts";
+import { FEATURES } from "../../gate-worker/features.ts";
 import { consoleKey } from "../../gate-worker/governance/console-key.ts";
 import type { Services } from "../../gate-worker/services.ts";
 import { type Desk, type Filed, openDesk } from "../../sdk/refine/desk.ts";
@@ -19,7 +20,7 @@ async function byModel(desk: Desk, file: string): Promise<Filed[]> {
 /** The refiner reaches the ledger only through the API, with a key that can read and propose. */
 export async function refine(services: Services, system: string, modelFile?: string): Promise<Filed[]> {
   const { secret: key } = await consoleKey(services, "Refine", ["audit", "propose"]);
-  const app = createApp(services);
+  const app = createApp(services, FEATURES);
   const desk = await openDesk(
     { url: services.publicUrl, key, timeoutMs: TIMEOUT_MS, fetch: async (url, init) => app.request(url, init) },
     system,

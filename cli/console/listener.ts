@@ -17,7 +17,9 @@ async function runTask(services: Services, request: IncomingMessage, terminal: T
     await loadCommand(name.split(" ", 1)[0] ?? "");
     const work = TASKS.get(name);
     if (!work) throw new Error(`The running server has no task "${name}"`);
-    const { folder, database } = services;
+    const { folder, database, log } = services;
+    // What another process has just written must show. A task that inspects a damaged log runs all the same.
+    await log.refresh().catch(() => {});
     return (await work({ folder, database, withServices: (use) => use(services) }, input, terminal)) ?? EXIT.done;
   } catch (error) {
     return reportFailure(terminal, error);

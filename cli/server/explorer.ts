@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import type { IncomingMessage, Server, ServerResponse } from "node:http";
 import { createRequire } from "node:module";
-import type { AddressInfo } from "node:net";
 import { dirname, join } from "node:path";
 import type { Stop } from "../../gate-worker/feature.ts";
 import { provideServices, type Services } from "../../gate-worker/services.ts";
@@ -14,17 +13,11 @@ export interface Explorer {
 const require = createRequire(import.meta.url);
 const PACKAGE_ROOT = dirname(require.resolve("flowledger/package.json"));
 
-function ownOrigin(server: Server): string {
-  const { address, port } = server.address() as AddressInfo;
-  const host = { "0.0.0.0": "127.0.0.1", "::": "::1" }[address] ?? address;
-  return `http://${host.includes(":") ? `[${host}]` : host}:${port}`;
-}
-
-async function startNext(services: Services, httpServer: Server, dev: boolean) {
+async function startNext(services: Services, httpServer: Server, origin: string, dev: boolean) {
   process.env.NEXT_TELEMETRY_DISABLED = "1";
   // After an action redirects, Next fetches the new page itself, with the cookie. As under `next start`, this keeps
   // that request on our own listener: by default it would go to the public host.
-  process.env.__NEXT_PRIVATE_ORIGIN = ownOrigin(httpServer);
+  process.env.__NEXT_PRIVATE_ORIGIN = origin;
   provideServices(services);
   const next: typeof import("next").default = require("next");
   const { hostname, port } = new URL(services.publicUrl);
@@ -34,7 +27,7 @@ async function startNext(services: Services, httpServer: Server, dev: boolean) {
 }
 
 /** The pages, by Next. It starts with the first page that is asked for, so a gate that serves only agents never loads it. */
-export function explorerOf(services: Services, httpServer: Server): Explorer {
+export function explorerOf(services: Services, httpServer: Server, origin: string): Explorer {
   const dev = process.env.FLOWLEDGER_DEV === "1";
   let starting: ReturnType<typeof startNext> | undefined;
   return {
@@ -45,7 +38,7 @@ export function explorerOf(services: Services, httpServer: Server): Explorer {
           .end("The explorer is not built. Run `npm run build`.\n");
         return;
       }
-      starting ??= startNext(services, httpServer, dev);
+      starting ??= startNext(services, httpServer, origin, dev);
       await (await starting).getRequestHandler()(request, response);
     },
     stop: async () => (await starting)?.close(),

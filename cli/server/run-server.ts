@@ -1,20 +1,11 @@
 import { once } from "node:events";
 import { createServer, type RequestListener, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { setTimeout } from "node:timers/promises";
-import { getRequestListener, type HttpBindings } from "@hono/node-server";
-import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
-import { destination, pino } from "pino";
-import { createApp } from "../../gate-worker/api/app.ts";
-import type { Stop } from "../../gate-worker/feature.ts";
-import { FEATURES } from "../../gate-worker/features.ts";
 import type { ServiceOptions } from "../../gate-worker/open-services.ts";
 import type { Services } from "../../gate-worker/services.ts";
-import { listenForConsole } from "../console/listener.ts";
 import { rememberPublicUrl, withDatabase, withServices } from "../data-folder.ts";
-import { keepHeapFrugal } from "../frugal-heap.ts";
 import { type AddressOptions, requirePublicUrlOffLoopback } from "./address.ts";
-import { explorerOf } from "./explorer.ts";
+import { drain, type Part, runFeatures, serverLogger } from "./parts.ts";
 
 export interface ServerOptions extends AddressOptions, Pick<ServiceOptions, "folder" | "clock" | "isDemo"> {
   readonly databaseUrl: string | undefined;
@@ -24,60 +15,41 @@ export interface ServerOptions extends AddressOptions, Pick<ServiceOptions, "fol
   until(services: Services, url: string): Promise<unknown>;
 }
 
-/** How long requests in flight get to finish. Long polls and live views are cut after it, and come back. */
-const DRAIN_MS = 2000;
-
 const starting: RequestListener = (_, response) => void response.writeHead(503, { "retry-after": "1" }).end();
 
-function answer(server: Server, services: Services): Stop {
-  const explorer = explorerOf(services, server);
-  const app = createApp(services);
-  app.notFound(async (context) => {
-    const { incoming, outgoing } = context.env as HttpBindings;
-    await explorer.handle(incoming, outgoing);
-    return RESPONSE_ALREADY_SENT;
-  });
-  // Next reads the body itself, and needs the global Request and Response as they are.
-  server.off("request", starting).on("request", getRequestListener(app.fetch, { overrideGlobalObjects: false }));
-  return explorer.stop;
+function ownOrigin(server: Server): string {
+  const { address, port } = server.address() as AddressInfo;
+  const host = { "0.0.0.0": "127.0.0.1", "::": "::1" }[address] ?? address;
+  return `http://${host.includes(":") ? `[${host}]` : host}:${port}`;
 }
 
-async function drain(server: Server): Promise<void> {
-  const closed = new Promise((resolve) => server.close(resolve));
-  await Promise.race([closed, setTimeout(DRAIN_MS, undefined, { ref: false })]);
-  server.closeAllConnections();
+/** Only one process can open the embedded database, and Next's live reload needs the listener itself. */
+async function partOf(server: Server, services: Services, { databaseUrl }: ServerOptions): Promise<Part> {
+  const origin = ownOrigin(server);
+  if (databaseUrl && process.env.FLOWLEDGER_DEV !== "1") {
+    return (await import("./gate-part.ts")).gatePart(services, origin, databaseUrl);
+  }
+  return (await import("./whole-part.ts")).wholePart(services, server, origin);
 }
 
 async function serve(server: Server, url: string, services: Services, options: ServerOptions): Promise<void> {
-  const stops: Stop[] = [];
-  try {
-    rememberPublicUrl(services.folder, services.publicUrl);
-    stops.push(answer(server, services));
-    await options.prepare?.(services, url);
-    for (const feature of FEATURES) if (feature.start) stops.push(await feature.start(services));
-    stops.push(await listenForConsole(services));
-    await options.until(services, url);
-  } finally {
-    await drain(server);
-    for (const stop of stops.reverse()) {
-      await Promise.resolve()
-        .then(stop)
-        .catch((error) => services.logger.error({ err: error }, "A part did not stop cleanly"));
-    }
-  }
+  rememberPublicUrl(services.folder, services.publicUrl);
+  const { answer, features } = await partOf(server, services, options);
+  server.off("request", starting).on("request", answer);
+  await options.prepare?.(services, url);
+  await runFeatures(services, features, () => options.until(services, url).finally(() => drain(server)));
 }
 
-/** The whole product in one process: the gate, the worker and the explorer. */
+/** The whole product: the gate, the worker and the explorer. On Postgres the gate has this process to itself. */
 export async function runServer(options: ServerOptions): Promise<void> {
   const { folder, clock, isDemo, host, port, databaseUrl } = options;
   requirePublicUrlOffLoopback(options);
-  keepHeapFrugal();
   // Listening comes first: the links need the port, and a port that is taken should fail before anything is written.
   const server = createServer({ keepAliveTimeout: 65_000 }, starting);
   await once(server.listen(port, host), "listening");
   try {
     const url = `http://localhost:${(server.address() as AddressInfo).port}`;
-    const logger = pino({ level: process.env.FLOWLEDGER_LOG ?? "info" }, destination(process.stderr.fd));
+    const logger = serverLogger();
     const publicUrl = options.publicUrl ?? url;
     await withDatabase(
       folder,

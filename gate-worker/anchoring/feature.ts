@@ -4,19 +4,16 @@ import { raiseFinding } from "../findings/raise.ts";
 import { periodically } from "../periodically.ts";
 import type { Services } from "../services.ts";
 import type { Anchorer } from "./anchorer.ts";
-import { anchorerOf, installAnchorer } from "./anchorer-of.ts";
 import { findingOfAnchor } from "./findings.ts";
-import { keepKeyInForce } from "./rotate.ts";
+import { liveAnchorer } from "./live.ts";
 import { Schedule } from "./schedule.ts";
+import { anchorStanding } from "./standing.ts";
 
 const TICK_MS = 500;
-/** Another instance's new key may take a while to be copied into this one's folder. */
-const KEY_CHECK_MS = 5000;
 
 export const anchoring: Feature = {
   routes(app, services) {
-    // Before the first request, which may come before `start`.
-    installAnchorer(services);
+    anchorStanding.routes(app, services);
     // It holds nothing of this log, and is sent as a download so that it runs apart from the explorer's origin.
     app.get("/verifier.html", async (context) =>
       context.html(await verifierPage(), 200, { "content-disposition": 'attachment; filename="verifier.html"' }),
@@ -25,12 +22,12 @@ export const anchoring: Feature = {
 
   async start(services) {
     const { logger } = services;
-    const anchorer = await anchorerOf(services);
+    const stopStanding = await anchorStanding.start(services);
+    const anchorer = await liveAnchorer(services);
     const schedule = new Schedule(services, anchorer);
     const raised = new Set<string>();
     const stops = [
-      anchorer.book.follow((error) => logger.error({ err: error }, "Reading the anchors' events failed")),
-      periodically("Following the log's key", KEY_CHECK_MS, logger, () => keepKeyInForce(services)),
+      stopStanding,
       periodically("Anchoring", TICK_MS, logger, async () => {
         // Not awaited, or one slow anchor would hold up the others' turns.
         void schedule.tick();

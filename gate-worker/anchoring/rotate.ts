@@ -6,7 +6,7 @@ import { spkiOf } from "../../ledger/anchors/spki.ts";
 import { LedgerError } from "../../ledger/format/error.ts";
 import { formatHandover } from "../../ledger/format/handover.ts";
 import { signNote } from "../../ledger/format/note.ts";
-import { formatVkey } from "../../ledger/format/vkey.ts";
+import { formatVkey, parseVkey } from "../../ledger/format/vkey.ts";
 import {
   addPrivateKey,
   type KeyKind,
@@ -15,6 +15,7 @@ import {
   readPrivateKeys,
 } from "../../ledger/key-folder.ts";
 import { readKeys } from "../../ledger/keys.ts";
+import { nodeSha256 } from "../../ledger/node-sha256.ts";
 import type { Services } from "../services.ts";
 
 const keyInForce = (governance: Governance) => anchoringOf(governance).logKeys.at(-1)?.body.vkey;
@@ -30,6 +31,9 @@ const noNewKey = (kind: KeyKind) =>
     `The mounted keys hold no new ${kind} key. Make one with "flowledger keyset add ${kind}-key", and mount it on every instance.`,
   );
 
+const lacksKey = (folder: string) =>
+  new LedgerError("wrong-keys", `The log's key in force is not in ${keyFolderOf(folder)}. Copy it there.`);
+
 /** Returns the new verifier key. */
 export async function rotateLogKey(services: Services): Promise<string> {
   const outgoing = keyInForce(services.gate.governance);
@@ -44,19 +48,34 @@ export async function keepKeyInForce(services: Services): Promise<void> {
   if (services.log.vkey !== keyInForce(services.gate.governance)) await handOver(services);
 }
 
+/**
+ * The outgoing key must sign no tree that holds its own handover. So from the moment that another process's rotation is
+ * seen, nothing is signed until the new key has been loaded. Returns the way to stop.
+ */
+export function followRotations(services: Services): () => void {
+  const { folder, log, gate, logger } = services;
+  const refuse = () => {
+    throw lacksKey(folder);
+  };
+  return log.subscribe((leaves) => {
+    if (!leaves.some(({ entry }) => entry.type === "log-key.rotated") || log.vkey === keyInForce(gate.governance))
+      return;
+    log.signWith([{ key: parseVkey(nodeSha256, log.vkey), sign: refuse }]);
+    keepKeyInForce(services).catch((error) => logger.error({ err: error }, "Following the log's key failed"));
+  });
+}
+
 /** Signs with the folder's newest key from now on, and has the key in force name it, unless that has been done. */
 async function handOver({ folder, log, gate }: Services): Promise<void> {
-  const keyFolder = keyFolderOf(folder);
-  const { signers } = readKeys(keyFolder);
+  const { signers } = readKeys(keyFolderOf(folder));
   const newest = signers.at(-1);
   const signerOf = (vkey: string | undefined) => signers.find(({ key }) => formatVkey(key) === vkey);
-  const lacksKey = () => new LedgerError("wrong-keys", `The log's key in force is not in ${keyFolder}. Copy it there.`);
-  if (!newest || !signerOf(keyInForce(gate.governance))) throw lacksKey();
+  if (!newest || !signerOf(keyInForce(gate.governance))) throw lacksKey(folder);
   // The switch comes first: the outgoing key must sign no tree that holds its own handover.
   log.signWith([newest]);
   await gate.record((recorder) => {
     const outgoing = signerOf(keyInForce(recorder.governance));
-    if (!outgoing) throw lacksKey();
+    if (!outgoing) throw lacksKey(folder);
     if (outgoing === newest) return;
     const handover = signNote(formatHandover({ from: outgoing.key, to: newest.key, size: recorder.next }), [outgoing]);
     recorder.append("log-key.rotated", CONSOLE, { vkey: formatVkey(newest.key), handover });

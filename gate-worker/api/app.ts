@@ -1,7 +1,7 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
 import { Hono } from "hono";
 import { Refusal } from "../../flow/refusal.ts";
-import { FEATURES } from "../features.ts";
+import type { Feature } from "../feature.ts";
 import type { Services } from "../services.ts";
 import { VERSION } from "../version.ts";
 import { Admission } from "./admission.ts";
@@ -9,7 +9,7 @@ import { admitByAddress, admitByKey } from "./admit.ts";
 import type { Api } from "./api.ts";
 import { isOurs, problemResponse } from "./problem.ts";
 
-function createApi(services: Services, admission: Admission): Api {
+function createApi(services: Services, features: readonly Feature[], admission: Admission): Api {
   const api: Api = new OpenAPIHono();
   api.openAPIRegistry.registerComponent("securitySchemes", "key", { type: "http", scheme: "bearer" });
   api.doc31("/openapi.json", {
@@ -19,21 +19,21 @@ function createApi(services: Services, admission: Admission): Api {
     security: [{ key: [] }],
   });
   api.use(admitByKey(services, admission));
-  for (const feature of FEATURES) feature.api?.(api, services);
+  for (const feature of features) feature.api?.(api, services);
   api.all("*", () => problemResponse(new Refusal("not-found", "There is no such route. See /v1/openapi.json.")));
   return api;
 }
 
 /** Everything that the server answers itself, without Next. */
-export function createApp(services: Services): Hono {
+export function createApp(services: Services, features: readonly Feature[]): Hono {
   const app = new Hono();
   app.onError((error) => {
     if (isOurs(error)) services.logger.error({ err: error }, "A request failed");
     return problemResponse(error);
   });
   const admission = new Admission();
-  app.route("/v1", createApi(services, admission));
+  app.route("/v1", createApi(services, features, admission));
   app.use(admitByAddress(admission));
-  for (const feature of FEATURES) feature.routes?.(app, services);
+  for (const feature of features) feature.routes?.(app, services);
   return app;
 }

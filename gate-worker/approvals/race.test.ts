@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { DATABASES, withoutTriggers } from "../../db/database.testing.ts";
 import { createApp } from "../api/app.ts";
+import { FEATURES } from "../features.ts";
 import { openServices } from "../open-services.ts";
 import { signAs } from "./software-signer.ts";
 import { testTreasury } from "./treasury.testing.ts";
@@ -21,7 +22,7 @@ describe.each(DATABASES)("on $name", (kind) => {
 
   const resume = async (instance, id) => {
     const headers = { authorization: `Bearer ${treasury.agent.secret}`, "content-type": "application/json" };
-    const reply = await createApp(instance).request(`/v1/requests/${id}/resume`, {
+    const reply = await createApp(instance, FEATURES).request(`/v1/requests/${id}/resume`, {
       method: "POST",
       headers,
       body: "{}",

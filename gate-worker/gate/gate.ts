@@ -27,6 +27,7 @@ export interface RunWrite<Reply> {
   readonly opens?: string;
   readonly repeatable?: Repeatable | undefined;
   readonly bytes?: number;
+  readonly readsOnly?: boolean;
   /** May run more than once, and must have no effect but through the session. */
   work(session: Session): void;
   reply(written: Written): Reply;
@@ -87,6 +88,7 @@ export class Gate {
       },
       bytes: write.bytes,
       sender: write.actor,
+      readsOnly: write.readsOnly,
       prepare: () => (this.#isReady(root, write.opens) ? undefined : this.#load(root, write.opens)),
       decide: (transaction) => this.#decide(transaction, root, write),
     });
@@ -98,7 +100,7 @@ export class Gate {
     const work = (session: Session) => {
       reply = read(session.scope(run));
     };
-    return this.inRun({ run, actor, work, reply: () => reply });
+    return this.inRun({ run, actor, work, readsOnly: true, reply: () => reply });
   }
 
   #systemOf(root: string, opens: string | undefined): string | undefined {

@@ -10,6 +10,7 @@ import { Batch } from "./batch.ts";
 import { Commit, PART_LEAVES } from "./commit.ts";
 import { Conflict } from "./conflict.ts";
 import { Queue, type Waiting } from "./queue.ts";
+import type { Turns } from "./turns.ts";
 
 const WRITES_PER_BATCH = 256;
 /** A busy instance would otherwise move the head every time before another had caught up and decided. */
@@ -23,6 +24,8 @@ interface WriterOptions {
   readonly clock: () => number;
   /** Whether other instances can write to the database. */
   readonly shared: boolean;
+  /** Set in the background process. */
+  readonly turns?: Turns | undefined;
 }
 
 interface Attempt {
@@ -65,7 +68,8 @@ export class Writer {
     do {
       // Lets the requests that have already arrived join the batch.
       await nextTurn();
-      await this.#follower.mutex.run(() => this.#writeBatch(this.#queue.take(WRITES_PER_BATCH)));
+      const attempt = () => this.#follower.mutex.run(() => this.#writeBatch(this.#queue.take(WRITES_PER_BATCH)));
+      await (this.#options.turns?.take(this.#conflicts, attempt) ?? attempt());
     } while (!this.#queue.isEmpty);
     this.#running = undefined;
   }
@@ -91,8 +95,9 @@ export class Writer {
 
   /** One round trip, unless a transaction is worth its two more. */
   #attempt(writes: readonly Waiting[]): Promise<Attempt> {
-    const mustLock = this.#conflicts >= CONFLICTS_BEFORE_LOCKING;
-    const isBulk = this.#wasBulk && writes.length > 1;
+    const { turns } = this.#options;
+    const mustLock = this.#conflicts >= CONFLICTS_BEFORE_LOCKING && (turns?.wasInTime ?? true);
+    const isBulk = this.#wasBulk && writes.length > 1 && !turns;
     if (this.#options.shared && (mustLock || isBulk)) return this.#attemptInTransaction(writes, mustLock);
     return this.#decideAndCommit(writes, this.#follower.store.sql, false);
   }

@@ -1,0 +1,62 @@
+import { hash, randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type RequestListener } from "node:http";
+import type { AddressInfo } from "node:net";
+import { BACKGROUND_FEATURES } from "../../gate-worker/features.ts";
+import { keepingUp } from "../../gate-worker/operations/keeping-up.ts";
+import type { Services } from "../../gate-worker/services.ts";
+import { withDatabase, withServices } from "../data-folder.ts";
+import { connectToGate, tellGate } from "./ask-gate.ts";
+import { lowerPriority } from "./lower-priority.ts";
+import { CLIENT_HEADER, failureOf, type Settings, TOKEN_HEADER, type ToBackground } from "./messages.ts";
+import { runFeatures, serverLogger } from "./parts.ts";
+import { wholePart } from "./whole-part.ts";
+
+/** Takes only what the gate's process passes on, and makes it look as it did there. */
+function fromGate(token: string, answer: RequestListener): RequestListener {
+  const expected = hash("sha256", token);
+  return (request, response) => {
+    const { [TOKEN_HEADER]: given, [CLIENT_HEADER]: client, ...headers } = request.headers;
+    if (hash("sha256", String(given)) !== expected) return void response.writeHead(401).end();
+    request.headers = headers;
+    // A connection carries one request at a time.
+    Object.defineProperty(request.socket, "remoteAddress", { value: client, configurable: true });
+    answer(request, response);
+  };
+}
+
+async function serve(services: Services, origin: string): Promise<void> {
+  const token = randomBytes(32).toString("hex");
+  // Only the gate's process closes an idle connection, so it never sends a request into one that is closing.
+  const server = createServer({ keepAliveTimeout: 0 });
+  const { answer, features } = wholePart(services, server, origin, [keepingUp, ...BACKGROUND_FEATURES]);
+  server.on("request", fromGate(token, answer));
+  await runFeatures(services, features, async () => {
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    lowerPriority();
+    await new Promise((resolve) => {
+      process.on("message", ({ kind }: ToBackground) => kind === "stop" && resolve(undefined));
+      void tellGate({ kind: "ready", door: { port: (server.address() as AddressInfo).port, token } });
+    });
+  });
+}
+
+const { folder, publicUrl, origin }: Settings = JSON.parse(process.argv[2] ?? "");
+process.title = "flowledger background";
+// However the gate's process ends, its channel closes.
+process.on("disconnect", () => process.exit(1));
+if (!process.connected) process.exit(1);
+// A terminal or a service manager signals both processes. The gate's stops this one once its requests are done.
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
+
+try {
+  const options = { folder, publicUrl, logger: serverLogger(), gateProcess: connectToGate() };
+  await withDatabase(folder, (database) =>
+    withServices({ ...options, database }, (services) => serve(services, origin)),
+  );
+  // Next leaves timers and workers behind that would keep the process alive.
+  process.exit(0);
+} catch (error) {
+  await tellGate({ kind: "failed", failure: failureOf(error) });
+  process.exit(1);
+}

@@ -1,0 +1,82 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { extname } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import type { Services } from "../../gate-worker/services.ts";
+import { answerBackground, tellBackground } from "./answer-background.ts";
+import type { Door, Settings, ToGate } from "./messages.ts";
+
+const MAIN = new URL(`./background-main${extname(import.meta.url)}`, import.meta.url);
+
+const RESTART_MS = 1000;
+const STOP_MS = 10_000;
+
+/** Keeps the background process running, from the gate's. */
+export class Background {
+  /** Absent while it starts. */
+  door: Door | undefined;
+  restarts = 0;
+  readonly #services: Services;
+  readonly #settings: Settings;
+  readonly #databaseUrl: string;
+  readonly #stopping = new AbortController();
+  #child: ChildProcess | undefined;
+  #ended: Promise<unknown> = Promise.resolve();
+
+  constructor(services: Services, origin: string, databaseUrl: string) {
+    this.#services = services;
+    this.#settings = { folder: services.folder, publicUrl: services.publicUrl, origin };
+    this.#databaseUrl = databaseUrl;
+  }
+
+  /** The first start must succeed, so that a wrong setting stops the server. Later ones are tried until one does. */
+  async start(): Promise<void> {
+    await this.#launch();
+    void this.#restartWhenEnded();
+  }
+
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    const child = this.#child;
+    if (!child) return;
+    if (this.door) {
+      tellBackground(child, { kind: "stop" });
+      await Promise.race([this.#ended, setTimeout(STOP_MS, undefined, { ref: false })]);
+    }
+    child.kill("SIGKILL");
+    await this.#ended;
+  }
+
+  #launch(): Promise<void> {
+    const env = { ...process.env, DATABASE_URL: this.#databaseUrl };
+    const child = fork(MAIN, [JSON.stringify(this.#settings)], { env });
+    answerBackground(child, this.#services.log);
+    this.#child = child;
+    this.#ended = new Promise((resolve) => {
+      child.on("error", resolve).on("close", (status, signal) => resolve(signal ?? `status ${status}`));
+    }).finally(() => {
+      this.door = undefined;
+    });
+    return new Promise((resolve, reject) => {
+      child.on("message", (message: ToGate) => {
+        if (message.kind === "failed") reject(Object.assign(new Error(), message.failure));
+        if (message.kind !== "ready") return;
+        this.door = message.door;
+        resolve();
+      });
+      void this.#ended.then((how) => reject(new Error(`The background process ended as it started (${how}).`)));
+    });
+  }
+
+  async #restartWhenEnded(): Promise<void> {
+    const { logger } = this.#services;
+    const { signal } = this.#stopping;
+    for (;;) {
+      const how = await this.#ended;
+      if (!signal.aborted) logger.error(`The background process ended (${how}), and will be started again`);
+      await setTimeout(RESTART_MS, undefined, { signal }).catch(() => {});
+      if (signal.aborted) return;
+      this.restarts += 1;
+      await this.#launch().catch((error) => signal.aborted || logger.error(error.message));
+    }
+  }
+}
