@@ -1,15 +1,18 @@
+import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { DATABASES } from "../../../db/database.testing.ts";
+import { diffBetween } from "../../../flow/change/diff.ts";
 import { POLICY_PATH } from "../../../flow/change/tree.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
 import { verifyLog } from "../../../ledger/verify.ts";
+import { refuse } from "../../change/refuse.ts";
 import { indexedKeysOf, tokeniserOf } from "../../forensics/search/tokens.ts";
 import { testDeployment } from "../../services.testing.ts";
 import { putTree } from "../../tree/put-tree.ts";
 import { catchUp } from "../../worker/catch-up.ts";
 import { replayAll } from "../../worker/full-replay.ts";
 import { placeHold, releaseHold } from "../holds.ts";
-import { enrolSigner, join, LENDING, lender, vaultText } from "../lending.testing.ts";
+import { CUSTOMERS, enrolSigner, join, LENDING, lender, vaultText } from "../lending.testing.ts";
 import { carryOut, erase } from "./erase.ts";
 import { exportFound } from "./export-subject.ts";
 import { planErasure } from "./plan.ts";
@@ -113,6 +116,21 @@ describe.each(DATABASES)("erasure, on $name", (kind) => {
     expect(vault).not.toContain("Pasted by mistake");
     expect(vault).toContain("A child's title");
     expect((await previewAndErase({ cause: "run", run })).vault).not.toMatch(/A title|A child's title/);
+  });
+
+  test("exports of a list only the person's own rows, wherever a copy of it lies", async () => {
+    const { post } = await loans.open({ person: "reader@example.com" });
+    const { value } = await post("sources", { source: "customers" });
+    await post("operations", { compute: { operation: "concat" }, operands: [value, value] });
+    const diff = diffBetween(new Map([["lists/customers.csv", CUSTOMERS]]), new Map([["lists/customers.csv", "x\n"]]));
+    const refused = { system: "loans", rule: "no-evidence", by: "gate", detail: "It cites no event", diff } as const;
+    await refuse(services, CONSOLE, refused).catch(() => undefined);
+
+    const exported = async (identifier) => text((await exportFound(services, CONSOLE, subject(identifier))).lines);
+    expect(await exported("Ida Listed")).toMatch(/value\.attested.*ida@.*\n.*value\.computed.*ida@.*\n.*refused.*ida@/);
+    for (const identifier of ["Ida Listed", "reader@example.com"]) {
+      expect(await exported(identifier)).not.toContain("otto@");
+    }
   });
 
   test("keeps a list in force, says which line to remove, and takes it once it is replaced", async () => {

@@ -7,12 +7,14 @@ import type { LogReader } from "../../../ledger/log.ts";
 import { nowOf } from "../../people/now.ts";
 import type { Services } from "../../services.ts";
 import type { Found, Scanned, Target } from "./find.ts";
+import { type Subject, subjectOf } from "./identifiers.ts";
 import { planErasure } from "./plan.ts";
 
 const ITEMS_AT_ONCE = 16;
 
 /** The vault holds a key for these, and no text about anyone. */
 const SECRET_TYPES = new Set(["report.made", "setting.changed"]);
+const DIFF_TYPES = new Set(["change.proposed", "change.refused"]);
 
 /** The matches are not sorted by label on their way out, so this needs the highest clearance. */
 function requireCleared(governance: Governance, who: { actor: string; time: string }): void {
@@ -25,16 +27,16 @@ function requireCleared(governance: Governance, who: { actor: string; time: stri
     throw new Refusal("forbidden", "An export of content needs the clearance for secret content.");
 }
 
-/** Of a list or another file, only the lines that match: the rest is about other people. */
-function shown({ type, path, lines = [] }: Found, content: unknown): unknown {
+/** Of a file, a diff or a list, only the lines or rows that name the subject: the rest is about other people. */
+function shown({ type, path, isOfList }: Found, content: unknown, subject: Subject | undefined): unknown {
   if (SECRET_TYPES.has(type)) return null;
-  if (path === undefined || lines.length === 0) return content;
-  return String(content)
-    .split("\n")
-    .filter((_, at) => lines.includes(at + 1));
+  if (!subject) return content;
+  if (path !== undefined || DIFF_TYPES.has(type)) return String(content).split("\n").filter(subject.isIn);
+  return isOfList && Array.isArray(content) ? content.filter(subject.isIn) : content;
 }
 
-async function* linesOf(log: LogReader, items: readonly Found[]): AsyncGenerator<string> {
+async function* linesOf(log: LogReader, items: readonly Found[], target: Target): AsyncGenerator<string> {
+  const subject = target.cause === "subject" ? subjectOf(target.identifiers) : undefined;
   for (let from = 0; from < items.length; from += ITEMS_AT_ONCE) {
     const some = items.slice(from, from + ITEMS_AT_ONCE);
     const openings = await log.content(some);
@@ -42,7 +44,7 @@ async function* linesOf(log: LogReader, items: readonly Found[]): AsyncGenerator
       const { at: event, time, type, system, run, path, why } = item;
       const opening = openings.get(item.commitment);
       if (opening)
-        yield `${JSON.stringify({ event, time, type, system, run, path, why, content: shown(item, opening.content) })}\n`;
+        yield `${JSON.stringify({ event, time, type, system, run, path, why, content: shown(item, opening.content, subject) })}\n`;
     }
   }
 }
@@ -56,5 +58,5 @@ export async function exportFound(services: Services, actor: string, target: Tar
     requireCleared(governance, { actor, time });
     return append("subject.searched", actor, { found: items.length, exported: true });
   });
-  return { found: items.length, lines: linesOf(log, items) };
+  return { found: items.length, lines: linesOf(log, items, target) };
 }

@@ -12,6 +12,7 @@ import { findRoot } from "../runs.ts";
 import { derivedFrom } from "./derived.ts";
 import { subjectOf } from "./identifiers.ts";
 import { type Item, Items } from "./items.ts";
+import { listCopiesIn } from "./list-copies.ts";
 
 /** One write must be able to erase them all. */
 export const MAX_ITEMS = 100_000;
@@ -29,6 +30,8 @@ export interface Found extends Item {
   readonly why: "match" | "derived" | "quoted";
   /** In a file of the governed tree, the lines that match, from 1. */
   readonly lines?: readonly number[] | undefined;
+  /** A run's copy of a list, or what was computed from one. */
+  readonly isOfList?: boolean;
 }
 
 export type Scanned = (done: number, total: number) => void;
@@ -98,7 +101,9 @@ async function inFamily(services: Services, items: Items, target: Target, run: s
     body.source !== null &&
     policyOf(gate.governance, opened.body.system, index).sources.get(body.source)?.kind === "list";
   const derived = derivedFrom(events, seeds, isList);
-  return (await stillThere(services, items, events)).flatMap((item): Found[] => {
+  const copies = listCopiesIn(events, isList);
+  return (await stillThere(services, items, events)).flatMap((stored): Found[] => {
+    const item = { ...stored, isOfList: copies.has(stored.commitment) };
     if (seeds.has(item.commitment)) return [{ ...item, why: "match" }];
     return !target.matchesOnly && (isTheirs || derived.has(item.commitment)) ? [{ ...item, why: "derived" }] : [];
   });
