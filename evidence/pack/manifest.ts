@@ -20,7 +20,10 @@ export const PATHS = {
 
 export const isEventsFile = (path: string): boolean => /^events\/\d{12}\.jsonl$/.test(path);
 
-/** Whether a path is the pack's own, and not an attachment's. */
+export const isAnchorCopy = (path: string): boolean =>
+  /^anchors\/[\w-]+\/(checkpoint|timestamp\.tsr|bundle\.sigstore\.json|key\.pub)$/.test(path);
+
+/** Whether a path is kept for the pack's own files, so that no attachment may take it. */
 export const isPackPath = (path: string): boolean =>
   /^(events|policies|anchors)\//.test(path) || Object.values(PATHS).some((own) => own === path);
 

@@ -2,12 +2,13 @@ import type { Checkpoint } from "../../ledger/format/checkpoint.ts";
 import type { Trust } from "../../ledger/format/trust.ts";
 import { Flaw, type PackFiles } from "../archive/files.ts";
 import { count } from "../pack/describe-scope.ts";
-import { isPackPath, type Manifest, PATHS } from "../pack/manifest.ts";
+import { type Manifest, PATHS } from "../pack/manifest.ts";
 import { accountFor } from "./account.ts";
 import { ATTACHMENT_CHECKS, type StartAttachmentCheck } from "./attachment-check.ts";
 import { checkEvents } from "./check-events.ts";
 import { Clocks } from "./clocks.ts";
 import { coverageOf, unmetDemands } from "./coverage.ts";
+import { ownFiles } from "./own-files.ts";
 import type { Platform } from "./platform.ts";
 import { type CheckedReceipt, checkReceipts } from "./receipts.ts";
 import { success } from "./success.ts";
@@ -51,7 +52,7 @@ async function check(files: PackFiles, options: VerifyOptions, flaws: Flaw[]): P
   const stops = [...[...receipts.values()].map(anchoredStop), ...(since ? [earlierStop(since, manifest)] : [])];
   const clocks = new Clocks(receipts, trust);
   const started = await Promise.all((options.attachments ?? ATTACHMENT_CHECKS).map((start) => start(files, manifest)));
-  const attachments = started.filter((attachment) => attachment !== undefined);
+  const attachments = [ownFiles(files), ...started.filter((attachment) => attachment !== undefined)];
   const checks = { sha256: platform.sha256, stops, clocks, attachments, progress: progress("events") };
   const tally = await checkEvents(files, accounted, checks, flaws);
 
@@ -61,7 +62,7 @@ async function check(files: PackFiles, options: VerifyOptions, flaws: Flaw[]): P
 
   const proved = (await Promise.all(attachments.map((attachment) => attachment.finish()))).flat();
   const claimed = attachments.flatMap(({ paths }) => paths);
-  const unchecked = [...files.keys()].filter((path) => !isPackPath(path) && !claimed.includes(path));
+  const unchecked = [...files.keys()].filter((path) => !claimed.includes(path));
   return success({
     ...accounted,
     trusted: options.trust !== undefined,

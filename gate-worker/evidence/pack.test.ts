@@ -215,6 +215,14 @@ describe("a pack that the holder of the log's key has doctored", () => {
     expect(flawsOf(verdict)).toContain("does not commit to");
   });
 
+  it.each(["events/000000000900.json", `policies/${"0".repeat(64)}.txt`, "anchors/auditor/events.jsonl"])(
+    "names %s, which only looks like one of its own files, as unchecked",
+    async (path) => {
+      const { notProved } = await verifyFiles(resigned(day, signer, { [path]: "Made up" }), vkey);
+      expect(notProved.join()).toContain(path);
+    },
+  );
+
   it.each([
     ["a verdict", (events) => (find(events, "call.decided").body.verdict = "block"), "another verdict"],
     [
