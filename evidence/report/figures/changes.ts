@@ -1,6 +1,7 @@
 import { PROFILE_TEXTS, type RiskClass } from "../../../flow/events/compliance.ts";
 import type { Event } from "../../../flow/events/event.ts";
 import type { Mode } from "../../../flow/events/scalars.ts";
+import { rootOf } from "../../../flow/events/streams.ts";
 import { entryOf, type Section, type Span, within } from "./section.ts";
 
 export interface Change {
@@ -53,6 +54,8 @@ export function profileOf(set: Event<"profile.set"> | undefined): Profile {
 export function changesSection(): Section<Changes> {
   const changes: Change[] = [];
   const versions = new Map<string, Version>();
+  /** By the stream of each open root run. A child cannot state a version, and has its root's. */
+  const agents = new Map<string, string>();
   const modes: Event<"system.created" | "mode.set">[] = [];
   let policy: string | null = null;
   let profile: Event<"profile.set"> | undefined;
@@ -76,7 +79,10 @@ export function changesSection(): Section<Changes> {
     return [{ what: "profile", from: before.riskClass, to: after.riskClass }, ...retention];
   }
 
-  function opened({ index, time, body: { model, agent } }: Event<"run.opened">): void {
+  function opened({ index, time, stream, body: { model, parent } }: Event<"run.opened">): void {
+    // A child that names no model may have none: a plan's answer is read in one.
+    if (parent !== undefined && model === undefined) return;
+    const agent = agents.get(rootOf(stream));
     const begun = { model: model ?? null, agent: agent ?? null, first: index, began: time, last: index, ended: time };
     const version = entryOf(versions, `${model} ${agent}`, () => ({ ...begun, runs: 0 }));
     Object.assign(version, { last: index, ended: time, runs: version.runs + 1 });
@@ -85,6 +91,8 @@ export function changesSection(): Section<Changes> {
   return {
     hear({ event, inPeriod, isOwn }) {
       if (!isOwn) return;
+      if (event.type === "run.opened" && event.body.agent) agents.set(event.stream, event.body.agent);
+      if (event.type === "run.closed") agents.delete(event.stream);
       if (event.type === "run.opened" && inPeriod) opened(event);
       for (const change of changesOf(event)) {
         const by = (event.type === "tree.changed" && event.body.signers) || [event.actor];

@@ -36,6 +36,8 @@ interface Request {
   readonly opened: Event<"request.opened">;
   readonly inPeriod: boolean;
   status: RequestStatus;
+  /** Approvals can lapse and be given again, and it is still one request. */
+  wasApproved?: true;
 }
 
 function waitsOf(seconds: readonly number[]): Waits | null {
@@ -56,6 +58,7 @@ export function oversightSection(): Section<Oversight> {
   function move(request: Request | undefined, status: RequestStatus): void {
     if (!request) return;
     request.status = status;
+    if (status === "approved") request.wasApproved = true;
     if (isLive(status)) return;
     live.delete(request.opened.index);
     if (request.inPeriod) requests[status] += 1;
@@ -76,7 +79,7 @@ export function oversightSection(): Section<Oversight> {
     signer[decision] += 1;
     if (decision !== "revoke") signer.seconds.push(waited);
     if (browserKey) addTo(browserKeys, event);
-    if (status === "open" || status === request.status) return;
+    if (status === "open" || (status === "approved" && request.wasApproved)) return;
     addTo({ approved, rejected, revoked }[status], event);
     if (status !== "revoked") seconds.push(waited);
   }

@@ -53,7 +53,7 @@ export function SystemPages({ report }: { readonly report: FullReport }) {
       />
       <Table
         title="Models and agent versions"
-        note="As each run declared them when it opened, child runs included. A new row is a change of model or version."
+        note="As each run declared them when it opened, with the child runs that name a model. A new row is a change of model or version."
         file="models"
         rows={versions}
         columns={[

@@ -149,7 +149,7 @@ function retention(figures: Figures): Clause {
     asks: "Provider and deployer each keep the logs under their control for a period that suits the purpose, and for six months at least, unless other law, above all on data protection, says otherwise. Financial institutions keep them with their other regulated records.",
     evidence: [
       retentionMonths === null || event === null
-        ? "No retention period was set, so no content was purged."
+        ? "No retention period was in force at the period's end."
         : `Content is kept for ${retentionMonths} calendar months${cite([{ event }])}. The gate refuses less than six.`,
       `Events are never removed: they reach back to event 0. The retention period was ${times("set or changed", changes.length)}${cite(changes)}.`,
       `${counted(keeping.purgedItems, "item")} purged${cite(keeping.purges)}, ${counted(keeping.erasures.length, "erasure")}${cite(keeping.erasures)} and ${counted(keeping.holds.length, "legal hold")}${cite(keeping.holds)}.`,

@@ -82,7 +82,7 @@ function profile({ figures: { governance }, words }: FullReport) {
   if (event === null) return "No profile was in force in the period.";
   return sentences(
     missing.length > 0 &&
-      `Not declared in the period:  ${listed(missing.map((field) => names[field]?.toLowerCase() ?? field))}.`,
+      `Not declared in the period: ${listed(missing.map((field) => names[field]?.toLowerCase() ?? field))}.`,
     words.profile === null && "Its texts were erased.",
   );
 }
