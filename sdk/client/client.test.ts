@@ -6,11 +6,12 @@ const diffOf = (path) => `--- a/${path}\n+++ b/${path}\n@@ -1 +1 @@\n-Be brief.\
 
 let place;
 let gate;
+let secret;
 beforeAll(async () => {
   place = await testGate();
   const files = { "prompts/tone.md": "Be brief.\n", "prompts/base.md": "Be brief.\n" };
   await place.deployment.system("helper", { policy: "source user.prompt: trusted public", files });
-  ({ gate } = await place.key("gate:helper", "attest:user.prompt", "propose", "report"));
+  ({ gate, secret } = await place.key("gate:helper", "attest:user.prompt", "propose", "report"));
 });
 afterAll(() => place.destroy());
 
@@ -40,4 +41,30 @@ test("reported events get their places in the ledger", async () => {
 
 test("a refusal has the gate's code", async () => {
   await expect(connect({ url: place.url, key: "wrong" }).open()).rejects.toMatchObject({ code: "unauthenticated" });
+});
+
+test("a wait need not be a whole number of milliseconds", async () => {
+  await expect(gate.request(0, { waitSeconds: 1 / 3 })).rejects.toMatchObject({ code: "not-found" });
+});
+
+test("a proposal that is sent again is the same proposal", async () => {
+  const run = await gate.open();
+  const evidence = [(await run.decide({ tool: "unknown" })).call];
+  const diff = diffOf("prompts/tone.md").replace("exact", "kind");
+  const propose = async () => gate.propose("helper", { base: (await run.tree()).version, diff, evidence });
+  const first = await propose();
+  const { size } = place.deployment.services.log.head;
+  expect([await propose(), place.deployment.services.log.head.size]).toEqual([first, size]);
+});
+
+test("of all who send one write under one key, only one is told that it is new", async () => {
+  const { id } = await gate.open();
+  const send = (headers) =>
+    fetch(`${place.url}/v1/runs/${id}/calls`, {
+      method: "POST",
+      headers: { authorization: `Bearer ${secret}`, ...headers },
+      body: JSON.stringify({ calls: [{ tool: "unknown" }] }),
+    }).then((reply) => reply.headers.get("idempotent-replayed"));
+  const told = await Promise.all([1, 2, 3].map(() => send({ "idempotency-key": "once" })));
+  expect([told.sort(), await send({})]).toEqual([["false", "true", "true"], null]);
 });

@@ -80,7 +80,7 @@ export class Transport {
   }
 
   async #send<Reply>(path: string, schema: z.ZodType<Reply>, init: RequestInit, waitMs = 0): Promise<Answer<Reply>> {
-    const timeout = AbortSignal.timeout(this.#timeoutMs + waitMs);
+    const timeout = AbortSignal.timeout(Math.ceil(this.#timeoutMs + waitMs));
     const signal = init.signal ? AbortSignal.any([timeout, init.signal]) : timeout;
     for (let attempt = 0; ; attempt++) {
       try {
