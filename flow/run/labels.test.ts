@@ -10,7 +10,8 @@ tool fetch(url?: Text) up to secret returns untrusted public
 tool salary(name?: Text) up to secret returns trusted confidential
 tool contact(name: Text) lookup up to secret returns json trusted internal { email: Email, asked: Text }
 tool bank(iban: IBAN) lookup up to secret returns json trusted internal { iban: IBAN }
-allow any -> bank.iban
+tool contacts(names: List(Text)) lookup up to secret returns trusted internal
+allow any -> bank.iban, contacts.names
 tool silent() up to secret
 allow any -> fetch.url, salary.name, contact.name
 endorse plan.branch as Bool
@@ -137,6 +138,18 @@ test.each([
   const plan = agent.plan();
   const result = agent.use("bank", { iban: agent.attest("web", sent, { read: false }) }, { iban: returned }, { plan });
   expect([result.label, agent.pick(result, ["iban"], { plan }).label]).toEqual([label, label]);
+});
+
+test.each([
+  [200, 10, "trusted internal"],
+  [300, 10, "untrusted internal"],
+  [200, 30_000, "untrusted internal"],
+])("a lookup of %i words that repeats none in %i characters is %s: the search is bounded", (words, length, label) => {
+  const agent = prompted();
+  const plan = agent.plan();
+  const sent = Array.from({ length: words }, (_, at) => `word${at}`);
+  const names = agent.attest("web", sent, { read: false });
+  expect(agent.use("contacts", { names }, "e".repeat(length), { plan }).label).toBe(label);
 });
 
 describe("a decider", () => {
