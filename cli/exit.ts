@@ -1,6 +1,6 @@
 import { isRefusal } from "../flow/refusal.ts";
+import { printable } from "../flow/wording.ts";
 import type { Terminal } from "./terminal.ts";
-import { printable } from "./wording.ts";
 
 export const EXIT = { done: 0, refused: 1, badInput: 2 } as const;
 export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];

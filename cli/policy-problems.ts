@@ -1,13 +1,13 @@
 import type { Problem } from "../flow/policy/problem.ts";
+import { printable } from "../flow/wording.ts";
 import type { PolicyFile } from "../gate-worker/catalog/catalog.ts";
-import { printable } from "./wording.ts";
 
 const SHOWN_BEFORE = 100;
 const SHOWN_AFTER = 40;
 
 /** Each problem as compilers print one: its place, its line with a mark under the column, and the hint. */
 export function describeProblems({ path, text }: PolicyFile, problems: readonly Problem[]): string {
-  const lines = text.replace(/^\uFEFF/, "").split(/\r\n?|\n/);
+  const lines = text.split(/\r\n?|\n/);
   const described = problems.map(({ line, column, message, hint }) => {
     const start = Math.max(0, column - SHOWN_BEFORE);
     const excerpt = (lines[line - 1] ?? "").slice(start, column + SHOWN_AFTER).replaceAll("\t", " ");

@@ -1,12 +1,12 @@
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { systemOf } from "../../flow/governance/state.ts";
+import { printable } from "../../flow/wording.ts";
 import { listProposals } from "../../gate-worker/change/overview.ts";
 import { reviewOf } from "../../gate-worker/change/review.ts";
 import { whatIf } from "../../gate-worker/change/what-if.ts";
 import { readerOf } from "../../gate-worker/queries/reader.ts";
 import type { Services } from "../../gate-worker/services.ts";
 import type { Terminal } from "../terminal.ts";
-import { printable } from "../wording.ts";
 import { describeWhatIf } from "./print-what-if.ts";
 
 export async function printChanges(

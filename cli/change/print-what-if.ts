@@ -1,12 +1,12 @@
 import { checkTree } from "../../flow/change/checked-tree.ts";
 import { listPath, POLICY_PATH } from "../../flow/change/tree.ts";
 import { parsePolicy } from "../../flow/policy/parse.ts";
+import { counted } from "../../flow/wording.ts";
 import { type WhatIf, whatIf } from "../../gate-worker/change/what-if.ts";
 import { chooseSystem } from "../../gate-worker/governance/systems.ts";
 import type { Services } from "../../gate-worker/services.ts";
 import { readTree, versionOf } from "../../gate-worker/tree/read-tree.ts";
 import type { Terminal } from "../terminal.ts";
-import { counted } from "../wording.ts";
 
 const verdictOf = (check: string) => (check === "allow" ? check : `block (${check})`);
 

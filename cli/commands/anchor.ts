@@ -1,8 +1,9 @@
 import { Argument, type Command, Option } from "commander";
-import { count, utc } from "../../evidence/pack/describe-scope.ts";
+import { utc } from "../../evidence/pack/describe-scope.ts";
 import { anchoringOf, witnessQuorumOf } from "../../flow/governance/anchoring.ts";
 import { isOn } from "../../flow/governance/settings.ts";
 import { Refusal } from "../../flow/refusal.ts";
+import { counted } from "../../flow/wording.ts";
 import { acceptAnswer, requestFor } from "../../gate-worker/anchoring/air-gap.ts";
 import { anchorerOf } from "../../gate-worker/anchoring/anchorer-of.ts";
 import {
@@ -15,10 +16,11 @@ import {
 import { healthOf } from "../../gate-worker/anchoring/health.ts";
 import { rotateAnchorKey, rotateLogKey } from "../../gate-worker/anchoring/rotate.ts";
 import { describeDuration } from "../../ledger/format/duration.ts";
+import { wholeNumber } from "../arguments.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
 import { registerAdd } from "../evidence/add-anchor.ts";
-import { absolute, asInput, readInput, wholeNumber } from "../evidence/input-files.ts";
+import { absolute, asInput, readInput } from "../evidence/input-files.ts";
 import { deliver } from "../evidence/write-whole.ts";
 import { EXIT } from "../exit.ts";
 
@@ -45,7 +47,7 @@ const list = task("anchor list", async (services, { json }: Json, terminal) => {
   for (const standing of standings) {
     const health = await healthOf(services, standing);
     const { name, kind, state, last, failure } = health;
-    const reach = last ? `${count(last.size, "event")} at ${utc(last.time)}` : "nothing yet";
+    const reach = last ? `${counted(last.size, "event")} at ${utc(last.time)}` : "nothing yet";
     terminal.print(json ? JSON.stringify(health) : [name, kind, state, reach, failure?.detail ?? ""].join("\t").trim());
   }
 });
@@ -56,7 +58,7 @@ const now = task("anchor now", async (services, { json }: Json, terminal) => {
   for (const { anchor, ...result } of attempts) {
     const outcome =
       "error" in result ? { fault: result.error.code, detail: result.error.message } : result.recorded.body;
-    const words = "fault" in outcome ? `failed. ${outcome.detail}` : `vouched for ${count(outcome.size, "event")}.`;
+    const words = "fault" in outcome ? `failed. ${outcome.detail}` : `vouched for ${counted(outcome.size, "event")}.`;
     terminal.print(json ? JSON.stringify({ anchor, ...outcome }) : `${anchor} ${words}`);
   }
   return attempts.some((attempt) => "error" in attempt) ? EXIT.refused : EXIT.done;
@@ -79,7 +81,7 @@ const request = task("anchor request", async (services, { name, old, out }: Requ
 
 const accept = task("anchor accept", async (services, { path, text }: { path: string; text: string }, terminal) => {
   const { body } = await asInput(path, async () => acceptAnswer(services, await anchorerOf(services), text));
-  terminal.print(`${body.anchor} vouched for ${count(body.size, "event")}.`);
+  terminal.print(`${body.anchor} vouched for ${counted(body.size, "event")}.`);
 });
 
 const key = task("anchor key", async ({ log }, _: null, terminal) => terminal.print(log.vkey));

@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import type { Command } from "commander";
+import { textOfFile } from "../../flow/content/text.ts";
+import { wholeNumber } from "../arguments.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
-import { parseIndex } from "../parse-index.ts";
 
 interface Options {
   readonly system?: string;
@@ -44,9 +45,9 @@ export function register(program: Command): void {
   subcommand("propose <diff>", "propose a unified diff, as the system's own agent would; - reads standard input")
     .option("--evidence <index...>", "the ledger events that call for it", (text, all: number[] = []) => [
       ...all,
-      parseIndex(text),
+      wholeNumber(text),
     ])
-    .option("--base <version>", "the version that the diff is against; by default the one in force", parseIndex)
+    .option("--base <version>", "the version that the diff is against; by default the one in force", wholeNumber)
     .option("--summary <text>")
     .action((file: string, options: DataOptions & Omit<Proposing, "diff">) => {
       const { system, json, base, evidence, summary } = options;
@@ -56,7 +57,7 @@ export function register(program: Command): void {
         base,
         evidence,
         summary,
-        diff: readFileSync(file === "-" ? 0 : file, "utf8"),
+        diff: textOfFile(readFileSync(file === "-" ? 0 : file), "The diff"),
       });
     });
 
@@ -65,6 +66,6 @@ export function register(program: Command): void {
   );
 
   subcommand("show", "a proposal's diff, evidence and effect, and the past verdicts that it would flip")
-    .argument("<id>", "the proposal's number", parseIndex)
+    .argument("<id>", "the proposal's number", wholeNumber)
     .action((id: number, options: DataOptions & Options) => show(options, { ...options, id }));
 }

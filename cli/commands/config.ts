@@ -4,15 +4,15 @@ import { type Command, Option } from "commander";
 import { requireTreePaths } from "../../flow/change/checked-tree.ts";
 import { diffBetween } from "../../flow/change/diff.ts";
 import { CONSOLE, MODES, type Mode } from "../../flow/events/scalars.ts";
+import { counted } from "../../flow/wording.ts";
 import { chooseSystem, createSystem } from "../../gate-worker/governance/systems.ts";
 import type { Services } from "../../gate-worker/services.ts";
 import { loadTree } from "../../gate-worker/tree/load.ts";
 import { readTree, versionOf } from "../../gate-worker/tree/read-tree.ts";
+import { wholeNumber } from "../arguments.ts";
 import { readFolder, writeFolder } from "../change/tree-folder.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
-import { parseIndex } from "../parse-index.ts";
-import { counted } from "../wording.ts";
 
 interface Input {
   readonly folder: string;
@@ -67,7 +67,7 @@ export function register(program: Command): void {
       .action((dir: string, options: DataOptions & Omit<Input, "folder">) =>
         run(options, { ...options, folder: resolve(dir) }),
       );
-  const at = () => new Option("--at <version>", "instead of the version in force").argParser(parseIndex);
+  const at = () => new Option("--at <version>", "instead of the version in force").argParser(wholeNumber);
 
   subcommand("load", "put a folder in force as the console, with no signature", load).addOption(
     new Option("--mode <mode>", "for a system that this creates").choices(MODES).default("enforce"),

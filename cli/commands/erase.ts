@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
-import { counted } from "../../evidence/report/text/wording.ts";
 import { printable } from "../../evidence/verify/verdict.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
+import { counted } from "../../flow/wording.ts";
 import { erase } from "../../gate-worker/compliance/erasure/erase.ts";
 import { exportFound } from "../../gate-worker/compliance/erasure/export-subject.ts";
 import type { Scanned } from "../../gate-worker/compliance/erasure/find.ts";
@@ -10,9 +10,9 @@ import type { ErasureRequest } from "../../gate-worker/compliance/erasure/plan.t
 import { type Preview, previewErasure } from "../../gate-worker/compliance/erasure/preview.ts";
 import { receiptOf } from "../../gate-worker/compliance/erasure/receipt.ts";
 import { parseTarget, type TypedTarget } from "../../gate-worker/compliance/erasure/target.ts";
+import { repeatable } from "../arguments.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
-import { repeatable } from "../evidence/input-files.ts";
 import { writeWhole } from "../evidence/write-whole.ts";
 import type { Terminal } from "../terminal.ts";
 

@@ -1,18 +1,20 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import { verifierPage } from "../../evidence/browser/verifier-page.ts";
-import { count, describeScope } from "../../evidence/pack/describe-scope.ts";
+import { describeScope } from "../../evidence/pack/describe-scope.ts";
 import { type PeriodInput, parsePeriod } from "../../evidence/pack/period.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
+import { counted } from "../../flow/wording.ts";
 import { anchorerOf } from "../../gate-worker/anchoring/anchorer-of.ts";
 import { statedTrust } from "../../gate-worker/anchoring/stated-trust.ts";
 import { proofOf } from "../../gate-worker/evidence/event-proof.ts";
 import { preparePack } from "../../gate-worker/evidence/export-pack.ts";
 import { exportTiles } from "../../ledger/export-tiles.ts";
 import { formatTrust } from "../../ledger/format/trust-file.ts";
+import { repeatable, wholeNumber } from "../arguments.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
-import { absolute, readCheckpoint, repeatable, wholeNumber } from "../evidence/input-files.ts";
+import { absolute, readCheckpoint } from "../evidence/input-files.ts";
 import { deliver, writeWhole } from "../evidence/write-whole.ts";
 import { keepHeapFrugal } from "../frugal-heap.ts";
 import { processTerminal } from "../terminal.ts";
@@ -31,7 +33,7 @@ type Out = { readonly out?: string | undefined };
 
 const tiles = task("export tiles", async ({ log }, { out, json }: { out: string; json?: boolean }, terminal) => {
   const written = await exportTiles(log, out, (done, total) => terminal.progress("Writing tiles", done, total));
-  const summary = `Wrote ${count(written.size, "event")} in ${count(written.tiles, "tile")} to ${out}.`;
+  const summary = `Wrote ${counted(written.size, "event")} in ${counted(written.tiles, "tile")} to ${out}.`;
   terminal.print(json ? JSON.stringify(written) : summary);
 });
 

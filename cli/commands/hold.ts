@@ -4,9 +4,9 @@ import type { Event } from "../../flow/events/event.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { holdsInForce } from "../../flow/governance/compliance.ts";
 import { type HoldRequest, placeHold, releaseHold } from "../../gate-worker/compliance/holds.ts";
+import { wholeNumber } from "../arguments.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
-import { wholeNumber } from "../evidence/input-files.ts";
 
 type Json = { readonly json?: boolean | undefined };
 

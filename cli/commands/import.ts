@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { parsePolicy } from "../../flow/policy/parse.ts";
 import { Refusal } from "../../flow/refusal.ts";
+import { printable } from "../../flow/wording.ts";
 import { catalogPolicy } from "../../gate-worker/catalog/catalog.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
@@ -8,7 +9,6 @@ import { EXIT } from "../exit.ts";
 import { filesAt, importFiles, type TraceFile } from "../import/import-files.ts";
 import { type Destination, systemToImportInto } from "../import/import-system.ts";
 import { Tally } from "../import/tally.ts";
-import { printable } from "../wording.ts";
 
 interface Input extends Destination {
   readonly files: readonly TraceFile[];

@@ -1,6 +1,8 @@
 import type { Command } from "commander";
 import { CONSOLE } from "../../flow/events/scalars.ts";
+import { printable } from "../../flow/wording.ts";
 import { createKey, revokeKey } from "../../gate-worker/governance/keys.ts";
+import { listKeys } from "../../gate-worker/people/directory.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
 
@@ -13,13 +15,10 @@ const revoke = task("key revoke", async (services, { id }: { id: string }, termi
   terminal.print(`Revoked ${id}.`);
 });
 
-const list = task("key list", async ({ gate, log }, { json }: { json?: boolean }, terminal) => {
-  const keys = [...gate.governance.keys.values()];
-  const names = await log.content(keys.map(({ created }) => ({ at: created.index, commitment: created.body.name })));
-  for (const { created, revoked } of keys) {
+const list = task("key list", async (services, { json }: { json?: boolean }, terminal) => {
+  for (const { created, revoked, name = "(erased)" } of await listKeys(services)) {
     const { key: id, rights } = created.body;
-    const name = names.get(created.body.name)?.content ?? "(erased)";
-    const line = [id, name, revoked ? "revoked" : rights.join(" ")].join("\t");
+    const line = [id, printable(name), revoked ? "revoked" : rights.join(" ")].join("\t");
     terminal.print(json ? JSON.stringify({ id, name, rights, revoked: revoked !== undefined }) : line);
   }
 });

@@ -40,6 +40,7 @@ export function register(program: Command): void {
     .option("--max-steps <n>", "requests to the server (default: 10000)", parseCount)
     .option("--max-memory <mib>", "for all the server's processes (default: 1024)", parseCount)
     .option("--pre-filter <url>", "a classifier's /predict endpoint", parseHttpUrl)
+    .option("--data <dir>", "taken, as by every command, and not needed")
     .action(async (command: string[], options: Options) => {
       const server = serverOf(command, options);
       if (!server) throw new Refusal("invalid", "Name the server: a command after --, or a --url.");

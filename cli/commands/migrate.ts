@@ -3,9 +3,9 @@ import { grantServerRights } from "../../db/grants.ts";
 import { migrate } from "../../db/migrate.ts";
 import { connect } from "../../db/open.ts";
 import { Refusal } from "../../flow/refusal.ts";
+import { counted } from "../../flow/wording.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
 import { processTerminal } from "../terminal.ts";
-import { counted } from "../wording.ts";
 
 /** Against Postgres it reads no key and no data folder, so it can run where the owner's password is and they are not. */
 async function run({ data, grant }: DataOptions & { grant?: string }): Promise<void> {

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
-import { count } from "../../evidence/pack/describe-scope.ts";
+import { counted } from "../../flow/wording.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
 import { processTerminal as terminal } from "../terminal.ts";
 
@@ -8,7 +8,7 @@ async function move({ data, to, json }: DataOptions & { to: string; json?: boole
   const { moveToServer, oldCopyOf } = await import("../../ledger/move.ts");
   const folder = resolve(data);
   const { size, root } = await moveToServer({ folder, url: to, onProgress: terminal.progress });
-  terminal.print(json ? JSON.stringify({ size, root }) : `Moved ${count(size, "event")}. The root is still ${root}`);
+  terminal.print(json ? JSON.stringify({ size, root }) : `Moved ${counted(size, "event")}. The root is still ${root}`);
   terminal.note(`From now on set DATABASE_URL, and keep --data ${data}.`);
   terminal.note(`Delete ${oldCopyOf(folder)} once Postgres is backed up: no erasure reaches it.`);
 }

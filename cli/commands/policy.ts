@@ -1,7 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import type { Command } from "commander";
+import { textOfFile } from "../../flow/content/text.ts";
 import { isPolicyError, parsePolicy } from "../../flow/policy/parse.ts";
 import { Refusal } from "../../flow/refusal.ts";
+import { counted, printable } from "../../flow/wording.ts";
 import { catalogPolicy, type PolicyFile } from "../../gate-worker/catalog/catalog.ts";
 import { examplesPathOf, parseExamples } from "../../gate-worker/catalog/examples.ts";
 import { runExamples } from "../../gate-worker/catalog/run-examples.ts";
@@ -10,7 +12,6 @@ import { type DataOptions, dataOption } from "../data-folder.ts";
 import { EXIT } from "../exit.ts";
 import { describeProblems } from "../policy-problems.ts";
 import { processTerminal as terminal } from "../terminal.ts";
-import { counted, printable } from "../wording.ts";
 
 /** Undefined, with its problems printed, if it has any. */
 function checked(file: PolicyFile, json: boolean | undefined) {
@@ -49,7 +50,7 @@ function test(name: string, options: { examples?: string; json?: boolean }): voi
   if (!checked(file, options.json)) return;
   const path = options.examples ?? examplesPathOf(file.path);
   if (!existsSync(path)) throw new Refusal("invalid", `There are no examples to run: ${path} does not exist.`);
-  const results = runExamples(file.text, parseExamples(readFileSync(path, "utf8")));
+  const results = runExamples(file.text, parseExamples(textOfFile(readFileSync(path), path)));
   for (const { name, failures } of results) {
     const lines = [`${failures.length === 0 ? "pass" : "FAIL"}  ${name}`, ...failures.map((text) => `      ${text}`)];
     terminal.print(options.json ? JSON.stringify({ name, failures }) : lines.map(printable).join("\n"));

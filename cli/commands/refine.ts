@@ -1,9 +1,9 @@
 import { realpathSync } from "node:fs";
 import type { Command } from "commander";
 import { systemOf } from "../../flow/governance/state.ts";
+import { printable } from "../../flow/wording.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
-import { printable } from "../wording.ts";
 
 interface Options {
   readonly system?: string;

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { readFeed } from "../../gate-worker/compliance/siem/feed.ts";
+import { wholeNumber } from "../arguments.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
-import { wholeNumber } from "../evidence/input-files.ts";
 
 const siem = task("siem", async (services, input: { cursor: number }, terminal) => {
   const { size } = services.log.head;

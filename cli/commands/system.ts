@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Argument, type Command, InvalidArgumentError, Option } from "commander";
 import { listPath, POLICY_PATH } from "../../flow/change/tree.ts";
+import { textOfFile } from "../../flow/content/text.ts";
 import { CONSOLE, MODES, type Mode } from "../../flow/events/scalars.ts";
 import { parsePolicy } from "../../flow/policy/parse.ts";
 import { catalogPolicy } from "../../gate-worker/catalog/catalog.ts";
@@ -34,7 +35,7 @@ const list = task("system list", async ({ gate }, { json }: { json?: boolean }, 
 function addList(text: string, files: File[] = []): File[] {
   const [, name, path] = /^([^=]+)=(.+)$/.exec(text) ?? [];
   if (!name || !path) throw new InvalidArgumentError("Write it as NAME=FILE.");
-  return [...files, [listPath(name), readFileSync(path, "utf8")]];
+  return [...files, [listPath(name), textOfFile(readFileSync(path), path)]];
 }
 
 export function register(program: Command): void {

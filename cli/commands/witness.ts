@@ -9,9 +9,11 @@ import { nodeSha256 } from "../../ledger/node-sha256.ts";
 import { cosignCheckpoint } from "../../ledger/witness/cosign-checkpoint.ts";
 import { WitnessFolder } from "../../ledger/witness/folder.ts";
 import { serveWitness } from "../../ledger/witness/serve.ts";
+import { repeatable } from "../arguments.ts";
 import { type DataOptions, dataFolder, dataOption } from "../data-folder.ts";
-import { asInput, readInput, readKeyText, repeatable, wholeNumber } from "../evidence/input-files.ts";
+import { asInput, readInput, readKeyText } from "../evidence/input-files.ts";
 import { deliver } from "../evidence/write-whole.ts";
+import { parsePort } from "../server/address.ts";
 import { processTerminal as terminal } from "../terminal.ts";
 
 const DEFAULT_PORT = 4401;
@@ -92,7 +94,7 @@ export function register(program: Command): void {
 
   settingUp(witness.command("serve", { isDefault: true }))
     .description("answer add-checkpoint over HTTP (the default)")
-    .option("--port <n>", "0 for any free one", wholeNumber, DEFAULT_PORT)
+    .option("--port <n>", "0 for any free one", parsePort, DEFAULT_PORT)
     .option("--host <address>", "the address to listen on", "127.0.0.1")
     .addOption(dataOption())
     .action((options: SetUp & { host: string; port: number }) => holding(options, (held) => serve(held, options)));

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { resolve } from "node:path";
+import { textOfFile } from "../../flow/content/text.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { type Checkpoint, parseCheckpoint } from "../../ledger/format/checkpoint.ts";
 import { isLedgerError } from "../../ledger/format/error.ts";
@@ -15,8 +16,7 @@ export async function readInput(path: string): Promise<string> {
   const found = await stat(path);
   if (found.isDirectory()) throw new Refusal("invalid", `${path} is a folder, and a file is needed.`);
   if (found.size > MAX_TRUST_BYTES) throw new Refusal("limit", `${path} is over the limit of 1 MiB.`);
-  const text = new TextDecoder().decode(await readFile(path));
-  if (text.includes("\0")) throw new Refusal("invalid", `${path} is not UTF-8 text. Save it as UTF-8.`);
+  const text = textOfFile(await readFile(path), path);
   return `${text.replaceAll("\r\n", "\n").trim()}\n`;
 }
 
@@ -53,11 +53,4 @@ export function requireLog(folder: string): void {
 /** For a task, which may run in a server with another working folder. */
 export function absolute(pathOrKey: string | undefined): string | undefined {
   return pathOrKey === undefined || isKey(pathOrKey) ? pathOrKey : resolve(pathOrKey);
-}
-
-export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
-export function wholeNumber(text: string): number {
-  if (!/^\d{1,15}$/.test(text)) throw new Refusal("invalid", `"${text}" is not a whole number.`);
-  return Number(text);
 }

@@ -1,4 +1,4 @@
-import { counted, printable } from "../wording.ts";
+import { counted, printable } from "../../flow/wording.ts";
 import type { Outcome } from "./import-files.ts";
 
 const TOOLS_LISTED = 10;

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, parse } from "node:path";
+import { textOfFile } from "../../flow/content/text.ts";
 import { LIMITS } from "../../flow/limits.ts";
 import { Refusal } from "../../flow/refusal.ts";
 
@@ -33,5 +34,5 @@ export function catalogPolicy(nameOrPath: string): PolicyFile {
   if (statSync(path).size > LIMITS.policyBytes) {
     throw new Refusal("invalid", `${path} is larger than the limit policyBytes, 1 MiB.`);
   }
-  return { name: parse(path).name, path, text: readFileSync(path, "utf8") };
+  return { name: parse(path).name, path, text: textOfFile(readFileSync(path), path) };
 }

@@ -1,4 +1,4 @@
-import { messageOf } from "../client/content.ts";
+import { messageOf } from "../../flow/wording.ts";
 import type { Decision } from "../client/run.ts";
 import { Blocked } from "./blocked.ts";
 import type { Settings } from "./options.ts";

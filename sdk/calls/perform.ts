@@ -1,6 +1,7 @@
 import type { Json } from "../../flow/json.ts";
 import type { Label } from "../../flow/label.ts";
-import { contentOf, messageOf } from "../client/content.ts";
+import { messageOf } from "../../flow/wording.ts";
+import { contentOf } from "../client/content.ts";
 import type { Decision, Run } from "../client/run.ts";
 import { Blocked } from "./blocked.ts";
 import type { Settings } from "./options.ts";

@@ -5,5 +5,3 @@ export function contentOf(value: unknown): Json {
   const text = JSON.stringify(value, (_, part) => (typeof part === "string" ? part.toWellFormed() : part));
   return text === undefined ? null : JSON.parse(text);
 }
-
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

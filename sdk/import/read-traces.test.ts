@@ -38,7 +38,7 @@ const stepsOf = (value) => readTraces(json(value))[0].steps;
 
 it.each([
   ["a list of messages", json(OPENAI), ["openai"]],
-  ["an object, after a byte-order mark", `\uFEFF${json(ANTHROPIC)}`, ["anthropic"]],
+  ["an object", json(ANTHROPIC), ["anthropic"]],
   ["a run on each line", lines({ messages: OPENAI }, ANTHROPIC, OPENAI), ["openai", "anthropic", "openai"]],
   ["a message on each line", lines(...OPENAI), ["openai"]],
   ["a list of runs", json([ANTHROPIC, OPENAI]), ["anthropic", "openai"]],

@@ -20,7 +20,7 @@ interface Document {
 
 /** The runs in a file of JSON or JSON Lines. Throws a `Refusal` that names the first fault. */
 export function readTraces(text: string): Trace[] {
-  const documents = documentsOf(text.replace(/^\uFEFF/, ""));
+  const documents = documentsOf(text);
   const values = documents.map(({ value }) => value);
   const runs = values.every(isMessage) ? [{ place: "", value: values }] : documents.flatMap(runsOf);
   return runs.map(({ place, value }) => named(place, () => traceOf(value)));
@@ -31,7 +31,6 @@ const isMessage = (value: Json): boolean => fieldOf(value, "role") !== undefined
 function documentsOf(text: string): Document[] {
   const whole = jsonOf(text);
   if (whole !== undefined) return [{ place: "", value: whole }];
-  if (text.includes("\0")) throw new Refusal("invalid", "The file is not UTF-8 text.");
   const lines = text
     .split(/\r\n?|\n/)
     .flatMap((line, at) => (line.trim() === "" ? [] : { place: `Line ${at + 1}: `, line }));

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
+import { textOfFile } from "../../flow/content/text.ts";
 import type { Trace } from "../../flow/content/trace.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { readTraces } from "./read-traces.ts";
@@ -27,5 +28,5 @@ export function readTraceFile(path: string): Trace[] {
   if (stats.size > LARGEST_FILE_MIB * 2 ** 20) {
     throw new Refusal("limit", `The file is larger than ${LARGEST_FILE_MIB} MiB. Split it into several.`);
   }
-  return readTraces(new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path)));
+  return readTraces(textOfFile(readFileSync(path)));
 }

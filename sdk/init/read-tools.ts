@@ -3,9 +3,11 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { FlexibleSchema } from "ai";
 import { pinOf } from "../../flow/content/pin.ts";
+import { textOfFile } from "../../flow/content/text.ts";
 import type { Json } from "../../flow/json.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import { contentOf, messageOf } from "../client/content.ts";
+import { messageOf } from "../../flow/wording.ts";
+import { contentOf } from "../client/content.ts";
 import { connectUpstream, descriptionsOf, type ServerAddress } from "../mcp/upstream.ts";
 import { shapesOfSchemas, type ToolShape } from "./tool-shape.ts";
 
@@ -23,9 +25,8 @@ async function schemasOfModule(path: string): Promise<Json> {
 
 /** A JSON file of tool schemas, or a module of the AI SDK's tools, which is run to read them. */
 export async function toolsOfFile(path: string): Promise<ToolShape[]> {
-  const text = new TextDecoder().decode(await readFile(path));
+  const text = textOfFile(await readFile(path), path);
   try {
-    if (text.includes("\0")) throw new Error("It is not UTF-8 text.");
     return shapesOfSchemas(/\.[cm]?[jt]s$/i.test(path) ? await schemasOfModule(path) : JSON.parse(text));
   } catch (cause) {
     const what = cause instanceof SyntaxError ? "It does not parse: " : "";

@@ -2,12 +2,13 @@ import { isDeepStrictEqual } from "node:util";
 import type { CallToolRequestParams, CallToolResult, Client } from "@modelcontextprotocol/client";
 import { parseContent } from "../../flow/content/parse.ts";
 import type { Json, JsonObject } from "../../flow/json.ts";
+import { messageOf } from "../../flow/wording.ts";
 import { afterSignatures, authorize } from "../calls/authorize.ts";
 import { Blocked } from "../calls/blocked.ts";
 import type { Context } from "../calls/context.ts";
 import type { Settings } from "../calls/options.ts";
 import { type Outcome, perform } from "../calls/perform.ts";
-import { contentOf, messageOf } from "../client/content.ts";
+import { contentOf } from "../client/content.ts";
 import { claimedLabel } from "./claimed-label.ts";
 
 /** The client sets the real limit, and cancels when it is up. */

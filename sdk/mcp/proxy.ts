@@ -1,10 +1,11 @@
 import type { Client } from "@modelcontextprotocol/client";
 import { ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
+import { messageOf } from "../../flow/wording.ts";
 import { Blocked } from "../calls/blocked.ts";
 import { Context } from "../calls/context.ts";
 import { type CallOptions, openRun, type Settings, settingsOf } from "../calls/options.ts";
 import { screen } from "../calls/pre-filter.ts";
-import { contentOf, messageOf } from "../client/content.ts";
+import { contentOf } from "../client/content.ts";
 import type { Run } from "../client/run.ts";
 import { endResidentsIfClosed, type Limits, Residence } from "../kernels/door.ts";
 import { callTool, failure, UPSTREAM_TIMEOUT_MS } from "./call-tool.ts";

@@ -1,7 +1,7 @@
 import { Client, StreamableHTTPClientTransport, type Tool } from "@modelcontextprotocol/client";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { Refusal } from "../../flow/refusal.ts";
-import { messageOf } from "../client/content.ts";
+import { messageOf } from "../../flow/wording.ts";
 import { startChildServer } from "../kernels/child-server.ts";
 import type { Resident } from "../kernels/door.ts";
 

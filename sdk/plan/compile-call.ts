@@ -2,7 +2,7 @@ import type * as syntax from "acorn";
 import { parseType } from "../../flow/policy/parse.ts";
 import { describeType } from "../../flow/types/describe.ts";
 import type { ValueType } from "../../flow/types/value-type.ts";
-import { messageOf } from "../client/content.ts";
+import { messageOf } from "../../flow/wording.ts";
 import { compute, type Expression, PlanError } from "./program.ts";
 
 export type Node = syntax.Expression | syntax.SpreadElement | syntax.Super | syntax.PrivateIdentifier;

@@ -1,6 +1,6 @@
 import type * as syntax from "acorn";
 import { parse } from "acorn";
-import { messageOf } from "../client/content.ts";
+import { messageOf } from "../../flow/wording.ts";
 import { compileExpression, type Names, typeOf } from "./compile-expression.ts";
 import { type Block, PlanError, type Program, type Slot, type Statement } from "./program.ts";
 

@@ -1,8 +1,8 @@
 import { Text, View } from "@react-pdf/renderer";
+import { formatCount } from "../../../flow/wording.ts";
 import { dayOf, instantBefore } from "../figures/calendar.ts";
 import { sumOf } from "../figures/section.ts";
 import type { FullReport } from "../report.ts";
-import { number } from "../text/wording.ts";
 import { COLOURS, WIDTH } from "./parts.tsx";
 
 const MOST_COLUMNS = 92;
@@ -47,7 +47,7 @@ export function VerdictChart({ report }: { readonly report: FullReport }) {
       </View>
       <View style={{ flexDirection: "row", height: HEIGHT + 2 }}>
         <View style={{ width: AXIS, paddingRight: 4, justifyContent: "space-between", alignItems: "flex-end" }}>
-          <Text style={SMALL}>{number(top)}</Text>
+          <Text style={SMALL}>{formatCount(top)}</Text>
           <Text style={SMALL}>0</Text>
         </View>
         <View style={{ flex: 1, flexDirection: "row", borderTop: edge, borderBottom: edge }}>
@@ -87,7 +87,7 @@ export function Bars({ bars, colour }: { readonly bars: readonly [string, number
         <View key={name} style={{ flexDirection: "row", alignItems: "center", paddingVertical: 1.5 }}>
           <Text style={{ width: NAME_WIDTH, fontSize: 8 }}>{name}</Text>
           <View style={{ width: Math.max(0.6, (BAR_WIDTH * count) / top), height: 7, backgroundColor: colour }} />
-          <Text style={{ fontSize: 8, marginLeft: 4 }}>{number(count)}</Text>
+          <Text style={{ fontSize: 8, marginLeft: 4 }}>{formatCount(count)}</Text>
         </View>
       ))}
     </View>

@@ -1,4 +1,5 @@
 import { Text, View } from "@react-pdf/renderer";
+import { formatCount, listed } from "../../../flow/wording.ts";
 import { localTime } from "../figures/calendar.ts";
 import { millisecondsOf } from "../figures/section.ts";
 import { nameOf } from "../names.ts";
@@ -6,7 +7,7 @@ import type { FullReport, Report } from "../report.ts";
 import { gapsOf } from "../text/gaps.ts";
 import { declared } from "../text/profile.ts";
 import { integrityOf, isEmpty, summaryOf } from "../text/summary.ts";
-import { describePeriod, listed, number } from "../text/wording.ts";
+import { describePeriod } from "../text/wording.ts";
 import { VerdictChart } from "./charts.tsx";
 import { Bold, COLOURS, Entry, Heading, Paragraph } from "./parts.tsx";
 
@@ -33,7 +34,7 @@ function Counts({ report: { figures } }: { readonly report: FullReport }) {
     <View style={{ flexDirection: "row", gap: 5, marginVertical: 3 }}>
       {Object.entries(counts).map(([name, count]) => (
         <View key={name} style={{ flex: 1, paddingVertical: 5, paddingHorizontal: 7, backgroundColor: COLOURS.sunken }}>
-          <Text style={{ fontSize: 13, fontWeight: 700 }}>{number(count)}</Text>
+          <Text style={{ fontSize: 13, fontWeight: 700 }}>{formatCount(count)}</Text>
           <Text style={{ fontSize: 7.5, color: COLOURS.muted }}>{name}</Text>
         </View>
       ))}

@@ -1,9 +1,10 @@
+import { counted, listed } from "../../../flow/wording.ts";
 import { localTime } from "../figures/calendar.ts";
 import type { Outage } from "../figures/downtime.ts";
 import { millisecondsOf, type Span } from "../figures/section.ts";
 import { nameOf, reasonOf } from "../names.ts";
 import type { FullReport } from "../report.ts";
-import { cite, counted, describePeriod, lengthOf, listed } from "../text/wording.ts";
+import { cite, describePeriod, lengthOf } from "../text/wording.ts";
 import { Paragraph, Title } from "./parts.tsx";
 import { type Column, Table } from "./table.tsx";
 

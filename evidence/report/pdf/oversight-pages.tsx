@@ -1,12 +1,13 @@
 import type { RequestStatus } from "../../../flow/events/call.ts";
 import { REQUEST_STATUSES } from "../../../flow/events/call.ts";
+import { counted, formatCount } from "../../../flow/wording.ts";
 import { describeDuration } from "../../../ledger/format/duration.ts";
 import { localTime } from "../figures/calendar.ts";
 import type { Finding } from "../figures/findings.ts";
 import type { SignedDeclassification } from "../figures/injections.ts";
 import { nameOf, reasonOf } from "../names.ts";
 import type { FullReport, Words } from "../report.ts";
-import { cite, counted, number, times } from "../text/wording.ts";
+import { cite, times } from "../text/wording.ts";
 import { Bars } from "./charts.tsx";
 import { COLOURS, Heading, Paragraph, Title } from "./parts.tsx";
 import { Table } from "./table.tsx";
@@ -102,7 +103,7 @@ export function OversightPages({ report }: { readonly report: FullReport }) {
       />
       <Table
         title="Trust injections by principal"
-        note={`An event by which something became more trusted or less secret: a signed declassification; a typed one, which the policy allows for a few bits (${number(injections.typedBits)} in all); an attestation of a source or a plan; a change; a grant. Several principals can answer for one event. Those whom runs acted for keep their pseudonyms, unless they have an account.`}
+        note={`An event by which something became more trusted or less secret: a signed declassification; a typed one, which the policy allows for a few bits (${formatCount(injections.typedBits)} in all); an attestation of a source or a plan; a change; a grant. Several principals can answer for one event. Those whom runs acted for keep their pseudonyms, unless they have an account.`}
         file="trust-injections"
         rows={injections.byPrincipal}
         most={40}

@@ -1,6 +1,6 @@
 import { Text, View } from "@react-pdf/renderer";
+import { formatCount } from "../../../flow/wording.ts";
 import { type TableName, tablePath } from "../tables.ts";
-import { number } from "../text/wording.ts";
 import { COLOURS, Paragraph } from "./parts.tsx";
 
 /** A longer table goes on in its CSV file, and says so. */
@@ -41,7 +41,7 @@ export function Table<Row>({ title, note, file, rows, columns, empty = "None.", 
     <View key={key} wrap={false} style={LINE}>
       {columns.map(([heading], at) => (
         <Text key={heading} style={styles[at] ?? {}}>
-          {typeof cells[at] === "number" ? number(cells[at]) : cells[at]}
+          {typeof cells[at] === "number" ? formatCount(cells[at]) : cells[at]}
         </Text>
       ))}
     </View>
@@ -66,7 +66,7 @@ export function Table<Row>({ title, note, file, rows, columns, empty = "None.", 
       )}
       {rows.length > most && (
         <Text style={{ fontSize: 8, marginTop: 4, color: COLOURS.muted }}>
-          These are the first {number(most)} of {number(rows.length)}. All are in {tablePath(file)}.
+          These are the first {formatCount(most)} of {formatCount(rows.length)}. All are in {tablePath(file)}.
         </Text>
       )}
     </>

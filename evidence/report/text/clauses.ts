@@ -1,8 +1,9 @@
 import type { RiskClass } from "../../../flow/events/compliance.ts";
+import { counted, formatCount } from "../../../flow/wording.ts";
 import { describeDuration } from "../../../ledger/format/duration.ts";
 import type { Figures } from "../figures/fold.ts";
 import { millisecondsOf, sumOf } from "../figures/section.ts";
-import { cite, counted, lengthOf, number, percent, times } from "./wording.ts";
+import { cite, lengthOf, percent, times } from "./wording.ts";
 
 /** One provision of Regulation (EU) 2024/1689, in our own words. */
 export interface Clause {
@@ -28,7 +29,7 @@ function recording({ extent, use, outages }: Figures): Clause {
         : "The system was not yet registered.",
       first === null
         ? "The log has no event in the period."
-        : `The period is events ${first} to ${last} of the log, with none missing between them. Of those, ${number(use.events)} are this system's.`,
+        : `The period is events ${first} to ${last} of the log, with none missing between them. Of those, ${formatCount(use.events)} are this system's.`,
       outages.length > 0
         ? `For ${lengthOf(outages)}, no server is shown to have run (section 5).`
         : millisecondsOf(extent.covered) > 0
@@ -90,7 +91,7 @@ function operation({ use, calls, findings }: Figures): Clause {
       `${counted(calls.requests, "request")} entered the queue for signatures.`,
       findings.length === 0
         ? "No finding was raised."
-        : `${number(acknowledged.length)} of ${counted(findings.length, "finding")} had been acknowledged by the period's end${cite(acknowledged)}.`,
+        : `${formatCount(acknowledged.length)} of ${counted(findings.length, "finding")} had been acknowledged by the period's end${cite(acknowledged)}.`,
     ],
     cannotShow: "That anyone looked, or looked with care.",
   };
@@ -131,7 +132,7 @@ function humanOversight({ oversight }: Figures): Clause {
       waits
         ? `14(4)(b): ${percent(approved.count, approved.count + rejected.count)} of decided requests were approved. The median wait was ${describeDuration(waits.median)}, and the shortest ${describeDuration(waits.fastest)}.`
         : "14(4)(b): no request was decided, so there is no approval rate.",
-      `14(4)(d): ${number(rejected.count)} rejected${cite(rejected)} and ${number(revoked.count)} revoked before use${cite(revoked)}.`,
+      `14(4)(d): ${formatCount(rejected.count)} rejected${cite(rejected)} and ${formatCount(revoked.count)} revoked before use${cite(revoked)}.`,
       `14(4)(e): ${counted(stops.count, "stop")}${cite(stops)}. While stopped, the gate blocks every call.`,
     ],
     cannotShow:

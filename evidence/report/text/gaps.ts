@@ -1,8 +1,9 @@
+import { counted, listed } from "../../../flow/wording.ts";
 import { localTime } from "../figures/calendar.ts";
 import type { Figures } from "../figures/fold.ts";
 import { millisecondsOf, sumOf } from "../figures/section.ts";
 import type { FullReport } from "../report.ts";
-import { cite, counted, lengthOf, listed, ofThem, PROFILE_FIELD_NAMES, percent } from "./wording.ts";
+import { cite, lengthOf, ofThem, PROFILE_FIELD_NAMES, percent } from "./wording.ts";
 
 export interface Gap {
   readonly name: string;

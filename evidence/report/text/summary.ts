@@ -1,8 +1,9 @@
+import { counted, formatCount } from "../../../flow/wording.ts";
 import { describeDuration } from "../../../ledger/format/duration.ts";
 import type { Figures } from "../figures/fold.ts";
 import { millisecondsOf } from "../figures/section.ts";
 import type { Making, Report } from "../report.ts";
-import { counted, number, ofThem, percent, times } from "./wording.ts";
+import { ofThem, percent, times } from "./wording.ts";
 
 export interface Integrity {
   readonly tone: "ok" | "warning" | "danger";
@@ -70,10 +71,10 @@ export function summaryOf({ figures }: Report): string {
   return [
     `The system began ${counted(use.runs, "run")}, was active on ${counted(use.days.length, "day")} and asked to use a tool ${counted(total, "time")}.`,
     total > 0 &&
-      `The verdict was allow for ${number(calls.allowed)} and block for ${number(calls.blocked)} (${percent(calls.blocked, total)}).`,
+      `The verdict was allow for ${formatCount(calls.allowed)} and block for ${formatCount(calls.blocked)} (${percent(calls.blocked, total)}).`,
     inVain > 0 && `${counted(inVain, "block was", "blocks were")} only recorded, and stopped nothing.`,
     calls.requests + oversight.signers.length > 0 &&
-      `People were asked to decide ${counted(calls.requests, "time")}; they approved ${counted(oversight.approved.count, "request")} and rejected ${number(oversight.rejected.count)}${wait}.`,
+      `People were asked to decide ${counted(calls.requests, "time")}; they approved ${counted(oversight.approved.count, "request")} and rejected ${formatCount(oversight.rejected.count)}${wait}.`,
     oversight.stops.count > 0 && `The system was ${times("stopped", oversight.stops.count)}.`,
     findings.length > 0 && `Monitoring raised ${counted(findings.length, "finding")}, ${ofThem(critical)} critical.`,
   ]

@@ -1,13 +1,9 @@
 import type { Check } from "../../../flow/events/call.ts";
 import type { ProfileText, RiskClass } from "../../../flow/events/compliance.ts";
+import { counted, formatCount, listed } from "../../../flow/wording.ts";
 import { describeDuration } from "../../../ledger/format/duration.ts";
 import { dayOf, instantBefore, localTime } from "../figures/calendar.ts";
 import { millisecondsOf, type Span, type Subject, sumOf, type Tally } from "../figures/section.ts";
-
-export const number = (amount: number): string => amount.toLocaleString("en");
-
-export const counted = (amount: number, one: string, many = `${one}s`): string =>
-  `${number(amount)} ${amount === 1 ? one : many}`;
 
 /** "not stopped", "stopped once", "stopped 3 times". */
 export const times = (done: string, count: number): string =>
@@ -16,9 +12,7 @@ export const times = (done: string, count: number): string =>
 export const shortened = (text: string, longest: number): string =>
   text.length > longest ? `${text.slice(0, longest).toWellFormed().trimEnd()}…` : text;
 
-export const ofThem = (count: number): string => `${count === 0 ? "none" : number(count)} of them`;
-
-export const listed = (items: readonly string[]): string => new Intl.ListFormat("en-GB").format(items);
+export const ofThem = (count: number): string => `${count === 0 ? "none" : formatCount(count)} of them`;
 
 /** Never rounded to none or to all, where it is neither. */
 export function percent(part: number, whole: number): string {
@@ -40,7 +34,7 @@ export function cite(source: Tally | readonly { readonly event: number }[]): str
   const all = "events" in source ? source.events : [...new Set(source.map(({ event }) => event))];
   const count = "events" in source ? source.count : all.length;
   const shown = all.slice(0, CITED).map(String);
-  const more = count > shown.length ? [`${number(count - shown.length)} more`] : [];
+  const more = count > shown.length ? [`${formatCount(count - shown.length)} more`] : [];
   return count === 0 ? "" : ` (${count === 1 ? "event" : "events"} ${listed([...shown, ...more])})`;
 }
 

@@ -1,8 +1,8 @@
 import { entryOf } from "../../../evidence/report/figures/section.ts";
-import { counted } from "../../../evidence/report/text/wording.ts";
 import { MIN_RETENTION_MONTHS } from "../../../flow/events/compliance.ts";
 import { runOfStream } from "../../../flow/events/streams.ts";
 import { purgeBefore, retentionMonthsOf } from "../../../flow/governance/retention.ts";
+import { counted } from "../../../flow/wording.ts";
 import { nowOf } from "../../people/now.ts";
 import type { Services } from "../../services.ts";
 import type { Scanned } from "./find.ts";

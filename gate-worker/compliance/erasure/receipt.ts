@@ -1,6 +1,6 @@
 import { sumOf } from "../../../evidence/report/figures/section.ts";
-import { counted, listed } from "../../../evidence/report/text/wording.ts";
 import type { Event } from "../../../flow/events/event.ts";
+import { counted, listed } from "../../../flow/wording.ts";
 
 export interface Receipt {
   readonly headline: string;
