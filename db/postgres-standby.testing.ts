@@ -8,6 +8,8 @@ export interface TestStandby extends TestPostgres {
   resumeReplay(): Promise<void>;
   /** Waits until its readers see all that the primary has committed. */
   catchUp(): Promise<void>;
+  /** Waits until it has replayed all that it holds, when it has no primary to hear from. */
+  finishReplay(): Promise<void>;
   /** Makes it a primary that waits for no standby. */
   promote(): Promise<void>;
 }
@@ -42,6 +44,8 @@ export async function startStandby(
       const [row] = await primary.query("select pg_current_wal_flush_lsn() as position");
       await until(standby, `pg_last_wal_replay_lsn() >= '${row?.position}'`);
     },
+    finishReplay: () =>
+      until(standby, "exists (select from pg_stat_activity where wait_event = 'RecoveryRetrieveRetryInterval')"),
     async promote() {
       await waitForStandbys(standby, "");
       await standby.query("select pg_promote(wait => false)");

@@ -18,8 +18,8 @@ export interface TestPostgres extends PostgresProcess {
   createDatabase(): Promise<string>;
   /** The URL of the same database on this server. */
   urlOf(databaseUrl: string): string;
-  /** Runs one statement as the superuser, on a connection of its own. */
-  query(statement: string): Promise<Record<string, unknown>[]>;
+  /** Runs one statement as the superuser, on a connection of its own, in the given database or else in none of the test's. */
+  query(statement: string, databaseUrl?: string): Promise<Record<string, unknown>[]>;
 }
 
 /** A real server with fsync on, on loopback, in a temporary folder. */
@@ -33,14 +33,16 @@ export async function serveCluster(folder: string, options: PostgresOptions): Pr
   const server = await runPostgres(folder, options);
   const urlNamed = (database: string) => `postgres://postgres@127.0.0.1:${server.port}/${database}`;
 
-  function query(statement: string) {
-    const sql = postgres(urlNamed("postgres"), { max: 1, onnotice: () => {} });
+  const urlOf = (databaseUrl: string) => databaseUrl.replace(/(?<=@)[^/]+/, `127.0.0.1:${server.port}`);
+
+  function query(statement: string, databaseUrl = urlNamed("postgres")) {
+    const sql = postgres(urlOf(databaseUrl), { max: 1, onnotice: () => {} });
     return sql.unsafe(statement).finally(() => sql.end());
   }
 
   return Object.assign(server, {
     query,
-    urlOf: (databaseUrl: string) => databaseUrl.replace(/(?<=@)[^/]+/, `127.0.0.1:${server.port}`),
+    urlOf,
     async createDatabase() {
       const name = `test_${randomBytes(4).toString("hex")}`;
       await query(`create database ${name}`);

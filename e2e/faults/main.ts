@@ -1,0 +1,45 @@
+import { Command, InvalidArgumentError, Option } from "commander";
+import { RULES } from "./audit.ts";
+import { KINDS } from "./kinds.ts";
+import { type Figures, runRounds } from "./rounds.ts";
+
+function parseRounds(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number above 0.");
+  return Number(text);
+}
+
+const { rounds, seed, fault } = new Command("npm run test:faults --")
+  .option("--rounds <n>", "how many faults to cause", parseRounds, 200)
+  .option("--seed <text>", "decides the faults, their targets and the clients' work", "1")
+  .addOption(new Option("--fault <kind...>", "only these kinds").choices(KINDS))
+  .parse()
+  .opts();
+
+// Exiting, and not dying, lets the servers be stopped and the disks unmounted.
+for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));
+
+const describe = (figures: Figures) =>
+  Object.entries(figures)
+    .map(([what, amount]) => `${what}: ${amount}`)
+    .join(", ");
+
+const seconds = () => Math.round(performance.now() / 1000);
+
+try {
+  const { totals, skipped, verified } = await runRounds({
+    rounds,
+    seed,
+    kinds: fault ?? KINDS,
+    onRound: (number, kind, { rounds: _, ...figures }) =>
+      console.error(`${seconds()} s, round ${number}, ${kind}. ${describe(figures)}`),
+  });
+  for (const [kind, figures] of totals) if (figures.rounds) console.log(`${kind}. ${describe(figures)}`);
+  if (skipped.length > 0) console.log(`Skipped, since this user may not mount a tmpfs: ${skipped.join(", ")}.`);
+  const played = [...totals.values()].reduce((sum, figures) => sum + (figures.rounds ?? 0), 0);
+  console.log(verified);
+  console.log(`${played} rounds of seed ${seed} in ${seconds()} s. After each: ${Object.values(RULES).join("; ")}.`);
+  process.exit(played > 0 ? 0 : 1);
+} catch (error) {
+  console.error(error);
+  process.exit(1);
+}
