@@ -70,9 +70,9 @@ export async function agent(setting: Setting): Promise<never> {
       proceed,
       resumes,
     });
-    const valueOf = (type: string) => (reply) => [{ type, stream, index: indexOf(reply.value) }];
+    const valued = (type: string) => (reply) => [{ type, stream, index: indexOf(reply.value) }];
     const finish = ({ call }, result: string) =>
-      post(`${path}/calls/${call}/outcome`, { result }, valueOf("call.finished"));
+      post(`${path}/calls/${call}/outcome`, { result }, valued("call.finished"));
     const decide = async (tool: string, written: object) => {
       const calls = [{ tool, arguments: written }];
       return (await post(`${path}/calls`, { calls }, (reply) => [decided(reply.decisions[0])])).decisions[0];
@@ -92,7 +92,7 @@ export async function agent(setting: Setting): Promise<never> {
     }
 
     const iban = dice.pick([LISTED_IBAN, OTHER_IBAN]);
-    await post(`${path}/sources`, { source: "user.prompt", content: "Pay invoice 7" }, valueOf("value.attested"));
+    await post(`${path}/sources`, { source: "user.prompt", content: "Pay invoice 7" }, valued("value.attested"));
     await finish(await decide("read_invoice", { path: "7.pdf" }), `Pay ${iban}`);
     const payment = await decide("sepa_pay", {
       iban,
