@@ -1,0 +1,9 @@
+import { afterAll, vi } from "vitest";
+
+// The next file runs in the same process.
+afterAll(() => {
+  vi.unstubAllEnvs();
+  vi.unstubAllGlobals();
+  vi.restoreAllMocks();
+  vi.useRealTimers();
+});
