@@ -19,7 +19,8 @@ const PROGRAMS = [
 const NOT_BUNDLED = ["next", "react", "@react-pdf/renderer", "@electric-sql/pglite", "ai", "esbuild"];
 
 /** For the libraries that are CommonJS. */
-const REQUIRE = 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);';
+const REQUIRE =
+  'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);';
 
 const commands = readdirSync(join(ROOT, "cli", "commands")).filter((file) => /^[^.]+\.ts$/.test(file));
 

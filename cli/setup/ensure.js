@@ -1,6 +1,6 @@
 // Installs and builds whatever is missing. It is plain JavaScript with no imports from packages, since it runs before them.
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ensureBrowser } from "./browser.js";
 import { ROOT, run } from "./run.js";
@@ -43,14 +43,21 @@ function unlessDone(stamp, digest, work) {
   writeFileSync(file, digest);
 }
 
+const QUIET_INSTALL = ["--include=dev", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"];
+
 const asked = process.argv.slice(2);
 
-// As npm's own `prepare` step, the packages have just been installed.
-const install = asked.includes("--installed") ? () => {} : () => run("npm", "ci", "--include=dev", "--ignore-scripts");
+// `postprepare` passes this: npm runs it after installing in a checkout, which includes its clone of a git URL. It would
+// also run `prepare` at each `npx flowledger` there, and warn of it whoever installs the packed file.
+const install = asked.includes("--installed") ? () => {} : () => run("npm", "ci", ...QUIET_INSTALL);
 unlessDone("node_modules/.installed", digestOf(["package-lock.json"]), install);
 
 const sources = digestOf(sourceFiles());
-unlessDone("dist/.built", sources, () => run("npm", "run", "build:server"));
+unlessDone("dist/.built", sources, () => {
+  // What an earlier version built would otherwise be packed too.
+  rmSync(join(ROOT, "dist"), { recursive: true, force: true });
+  run("npm", "run", "build:server");
+});
 unlessDone(".next/.built", sources, () => run("npm", "run", "build:explorer"));
 
 if (asked.includes("--browser")) await ensureBrowser();
