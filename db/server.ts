@@ -7,6 +7,7 @@ const OLDEST_VERSION = 15;
 /** The gate waits on the ledger's queries, and would rather block a call than hang. */
 const URGENT_SECONDS = 5;
 const SLOWEST_SECONDS = 120;
+const REPLICA_SECONDS = 2;
 
 const POOL = {
   connect_timeout: URGENT_SECONDS,
@@ -17,9 +18,7 @@ const POOL = {
 };
 
 export async function connectToServer(url: string): Promise<Connections> {
-  if (!/^postgres(ql)?:\/\//.test(url)) {
-    throw new DatabaseError("unsupported", "The database's URL must start with postgres:// or postgresql://.");
-  }
+  requirePostgresUrl(url, "database");
   const connection = { application_name: "flowledger" };
   const pool = { ...POOL, ...passwordFor(url) };
   const sql = postgres(url, { ...pool, max: 8, query_timeout: SLOWEST_SECONDS, connection });
@@ -34,6 +33,24 @@ export async function connectToServer(url: string): Promise<Connections> {
     throw error;
   }
   return { sql, urgent, close };
+}
+
+/** It connects with the first query, and gives up on one sooner than the primary would, which is then asked instead. */
+export function connectToReplica(url: string): Sql {
+  requirePostgresUrl(url, "replica");
+  const patience = { connect_timeout: REPLICA_SECONDS, query_timeout: REPLICA_SECONDS };
+  return postgres(url, {
+    ...POOL,
+    ...passwordFor(url),
+    ...patience,
+    max: 4,
+    connection: { application_name: "flowledger" },
+  });
+}
+
+function requirePostgresUrl(url: string, whose: string): void {
+  if (/^postgres(ql)?:\/\//.test(url)) return;
+  throw new DatabaseError("unsupported", `The ${whose}'s URL must start with postgres:// or postgresql://.`);
 }
 
 /** Read for each new connection, so that it can change without a restart. A password in the URL comes first. */

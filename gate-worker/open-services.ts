@@ -1,31 +1,29 @@
 import { type Logger, pino } from "pino";
 import type { Database } from "../db/database.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
-import { openLog } from "../ledger/open.ts";
-import type { GateProcess } from "../ledger/write/turns.ts";
+import { type LogOptions, openLog } from "../ledger/open.ts";
 import { Gate } from "./gate/gate.ts";
 import { HeadState } from "./gate/head-state.ts";
 import { keysOfLog } from "./keys-of-log.ts";
 import { pseudonymsOf } from "./pseudonyms.ts";
 import type { Services } from "./services.ts";
 
-export interface ServiceOptions {
+export interface ServiceOptions extends Pick<LogOptions, "gateProcess" | "replica"> {
   readonly folder: string;
   readonly database: Database;
   readonly publicUrl: string;
   readonly clock?: (() => number) | undefined;
   readonly logger?: Logger | undefined;
   readonly isDemo?: boolean | undefined;
-  /** Set in the background process. */
-  readonly gateProcess?: GateProcess | undefined;
 }
 
 /** Opens the log and the gate on it, and starts the log if it is new. Close with `services.log.close()`. */
 export async function openServices(options: ServiceOptions): Promise<Services> {
   const { folder, database, publicUrl, clock = Date.now, logger = pino({ enabled: false }), isDemo = false } = options;
   const keys = await keysOfLog({ database, folder });
+  const { gateProcess, replica } = options;
   const head = new HeadState();
-  const log = await openLog({ database, keys, folder, decider: head, clock, gateProcess: options.gateProcess });
+  const log = await openLog({ database, keys, folder, decider: head, clock, gateProcess, replica });
   try {
     await head.follow(log);
     const gate = new Gate(log, head);

@@ -4,6 +4,7 @@ import type { Keys } from "./keys.ts";
 import type { Decider, Log, LogReader, StreamRules } from "./log.ts";
 import { Notary } from "./notary.ts";
 import { readerOf } from "./reader.ts";
+import type { ReplicaOptions } from "./replica.ts";
 import { createHead, readHead } from "./store/head.ts";
 import { storeOf } from "./store/store.ts";
 import { look } from "./write/look.ts";
@@ -23,6 +24,7 @@ export interface LogOptions extends LogPlace {
   readonly clock?: (() => number) | undefined;
   /** Set in the background process, which writes in turns that the gate gives it, and signs no checkpoint itself. */
   readonly gateProcess?: GateProcess | undefined;
+  readonly replica?: ReplicaOptions | undefined;
 }
 
 /** Refuses a log that is another's, that was tampered with at its head, or that lacks what was signed. */
@@ -45,7 +47,7 @@ export async function openLog(options: LogOptions): Promise<Log> {
     standBack: (turn) => follower.mutex.run(() => turn().then(() => follower.catchUp())),
     close: () => writer.close().then(() => (gateProcess ? undefined : notary.close())),
   };
-  const log = Object.assign(readerOf(follower, notary), writing);
+  const log = Object.assign(readerOf(follower, notary, options.replica), writing);
   if (gateProcess) return Object.assign(log, { checkpoint: () => checkpointFrom(gateProcess, follower) });
   await notary.checkpoint();
   follower.subscribe(() => notary.checkpointSoon());

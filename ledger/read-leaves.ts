@@ -10,7 +10,7 @@ export async function* readRange(store: Store, tree: Tree, from: number, to: num
   for (let start = from; start < to; ) {
     const end = Math.min(to, start - (start % PAGE_LEAVES) + PAGE_LEAVES);
     const rows = await selectRange(store, start, end);
-    await tree.check(rows);
+    await tree.check(rows, store);
     yield rows.map(parseLeaf);
     start = end;
   }
@@ -26,7 +26,7 @@ export async function readIndexes(store: Store, tree: Tree, indexes: readonly nu
   const leaves: Leaf[] = [];
   for (let start = 0; start < indexes.length; start += PAGE_LEAVES) {
     const rows = await selectIndexes(store, indexes.slice(start, start + PAGE_LEAVES));
-    await tree.check(rows);
+    await tree.check(rows, store);
     leaves.push(...rows.map(parseLeaf));
   }
   return leaves;

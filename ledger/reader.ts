@@ -7,12 +7,15 @@ import type { Notary } from "./notary.ts";
 import { readIndexes, readRange } from "./read-leaves.ts";
 import { readStream } from "./read-stream.ts";
 import { readTile } from "./read-tile.ts";
+import { Replica, type ReplicaOptions } from "./replica.ts";
+import type { Store } from "./store/store.ts";
 import { readText } from "./store/texts.ts";
 import { readContent, scanVault } from "./store/vault.ts";
 import { openItem, type VaultRow } from "./store/vault-row.ts";
 
-export function readerOf(follower: Follower, notary: Notary): LogReader {
+export function readerOf(follower: Follower, notary: Notary, standby?: ReplicaOptions): LogReader {
   const { store, tree, streams } = follower;
+  const replica = standby && new Replica(store, tree, standby);
   // Anyone can cause these two, with a bad key or by asking for the checkpoint.
   const refresh = coalesced(() => follower.refresh());
   const checkpoint = coalesced(() => refresh().then(() => notary.checkpoint()));
@@ -41,11 +44,15 @@ export function readerOf(follower: Follower, notary: Notary): LogReader {
     async *read(from, to) {
       mustReach(from);
       mustReach(to);
-      yield* readRange(store, tree, from, to);
+      const read = (source: Store, first: number, end: number) => readRange(source, tree, first, end);
+      yield* replica ? replica.range(from, to, read) : read(store, from, to);
     },
     async leaves(indexes) {
       for (const index of indexes) mustHold(index);
-      return readIndexes(store, tree, indexes);
+      const read = (source: Store) => readIndexes(source, tree, indexes);
+      if (!replica) return read(store);
+      const last = indexes.reduce((one, other) => Math.max(one, other), 0);
+      return replica.read(last + 1, read);
     },
     stream: (name) => readStream(follower, name),
     streamTail: (name, limit, before) => readStream(follower, name, limit, before),

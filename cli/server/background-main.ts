@@ -10,6 +10,7 @@ import { connectToGate, tellGate } from "./ask-gate.ts";
 import { lowerPriority } from "./lower-priority.ts";
 import { CLIENT_HEADER, failureOf, type Settings, TOKEN_HEADER, type ToBackground } from "./messages.ts";
 import { runFeatures, serverLogger } from "./parts.ts";
+import { configuredReplica } from "./replica.ts";
 import { wholePart } from "./whole-part.ts";
 
 /** Takes only what the gate's process passes on, and makes it look as it did there. */
@@ -50,7 +51,8 @@ if (!process.connected) process.exit(1);
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
 
 try {
-  const options = { folder, publicUrl, logger: serverLogger(), gateProcess: connectToGate() };
+  const logger = serverLogger();
+  const options = { folder, publicUrl, logger, gateProcess: connectToGate(), replica: configuredReplica(logger) };
   await withDatabase(folder, (database) =>
     withServices({ ...options, database }, (services) => serve(services, origin)),
   );

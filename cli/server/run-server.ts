@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type RequestListener, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
+import { Refusal } from "../../flow/refusal.ts";
 import type { ServiceOptions } from "../../gate-worker/open-services.ts";
 import type { Services } from "../../gate-worker/services.ts";
 import { rememberPublicUrl, withDatabase, withServices } from "../data-folder.ts";
@@ -44,6 +45,9 @@ async function serve(server: Server, url: string, services: Services, options: S
 export async function runServer(options: ServerOptions): Promise<void> {
   const { folder, clock, isDemo, host, port, databaseUrl } = options;
   requirePublicUrlOffLoopback(options);
+  if (process.env.DATABASE_REPLICA_URL && !databaseUrl && !isDemo) {
+    throw new Refusal("invalid", "DATABASE_REPLICA_URL is set, but DATABASE_URL, which names its primary, is not.");
+  }
   // Listening comes first: the links need the port, and a port that is taken should fail before anything is written.
   const server = createServer({ keepAliveTimeout: 65_000 }, starting);
   await once(server.listen(port, host), "listening");

@@ -90,9 +90,9 @@ export class Tree {
   }
 
   /** Refuses any leaf that is not the tree's leaf at its index. */
-  async check(leaves: readonly StoredLeaf[]): Promise<void> {
+  async check(leaves: readonly StoredLeaf[], store = this.#store): Promise<void> {
     const within = leaves.filter(({ index }) => index >= 0 && index < this.#head.size);
-    const tiles = await this.tiles(0, new Set(within.map(({ index }) => Math.floor(index / TILE_WIDTH))));
+    const tiles = await this.tiles(0, new Set(within.map(({ index }) => Math.floor(index / TILE_WIDTH))), store);
     for (const { index, hash } of leaves) {
       const start = (index % TILE_WIDTH) * HASH_BYTES;
       if (tiles.get(Math.floor(index / TILE_WIDTH))?.toString("hex", start, start + HASH_BYTES) !== hash) {
@@ -121,7 +121,7 @@ export class Tree {
   }
 
   /** Checked tiles of one level, which the tree must reach. They are shared: do not change them. */
-  async tiles(level: number, indexes: Iterable<number>): Promise<Map<number, Buffer>> {
+  async tiles(level: number, indexes: Iterable<number>, store = this.#store): Promise<Map<number, Buffer>> {
     const { size } = this.#head;
     const tiles = new Map<number, Buffer>();
     const unknown: number[] = [];
@@ -132,7 +132,7 @@ export class Tree {
     }
     if (unknown.length === 0) return tiles;
     const [stored, parents] = await Promise.all([
-      selectTiles(this.#store, level, unknown, size),
+      selectTiles(store, level, unknown, size),
       this.tiles(level + 1, new Set(unknown.map((index) => Math.floor(index / TILE_WIDTH)))),
     ]);
     for (const [index, tile] of stored) {
