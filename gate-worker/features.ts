@@ -2,6 +2,7 @@ import { anchoring } from "./anchoring/feature.ts";
 import { approvals } from "./approvals/feature.ts";
 import { change } from "./change/feature.ts";
 import { compliance } from "./compliance/feature.ts";
+import { purging } from "./compliance/purging.ts";
 import { explorer } from "./explorer/feature.ts";
 import type { Feature } from "./feature.ts";
 import { forensics } from "./forensics/feature.ts";
@@ -18,6 +19,7 @@ export const BACKGROUND_FEATURES: readonly Feature[] = [
   explorer,
   forensics,
   compliance,
+  purging,
   change,
 ];
 

@@ -17,3 +17,21 @@ export function periodically(name: string, pauseMs: number, logger: Logger, job:
     await running;
   };
 }
+
+/** The same for a long job, which is told to stop and not waited out. */
+export function abortably(
+  name: string,
+  pauseMs: number,
+  logger: Logger,
+  job: (signal: AbortSignal) => Promise<unknown>,
+): Stop {
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const stop = periodically(name, pauseMs, logger, () =>
+    job(signal).catch((error) => (signal.aborted ? undefined : Promise.reject(error))),
+  );
+  return () => {
+    stopping.abort();
+    return stop();
+  };
+}

@@ -10,18 +10,19 @@ async function work(options: DataOptions): Promise<void> {
       "The worker runs alone only against Postgres: set DATABASE_URL. `serve` includes one.",
     );
   }
-  const { destination, pino } = await import("pino");
-  const { follow } = await import("../../gate-worker/worker/follow.ts");
+  const { purging } = await import("../../gate-worker/compliance/purging.ts");
+  const { keepingUp } = await import("../../gate-worker/operations/keeping-up.ts");
+  const { worker } = await import("../../gate-worker/worker/feature.ts");
+  const { runFeatures, serverLogger } = await import("../server/parts.ts");
   const { untilSignalled } = await import("../server/run-server.ts");
-  const logger = pino({ level: process.env.FLOWLEDGER_LOG ?? "info" }, destination(process.stderr.fd));
   const folder = dataFolder(options);
   await withDatabase(folder, (database) =>
-    withServices({ folder, database, logger }, async (services) => {
-      const stop = follow(services);
-      processTerminal.print(`Following ${services.log.origin}`);
-      await untilSignalled();
-      await stop();
-    }),
+    withServices({ folder, database, logger: serverLogger() }, (services) =>
+      runFeatures(services, [keepingUp, worker, purging], () => {
+        processTerminal.print(`Following ${services.log.origin}`);
+        return untilSignalled();
+      }),
+    ),
   );
 }
 

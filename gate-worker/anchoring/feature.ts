@@ -3,6 +3,7 @@ import type { Feature } from "../feature.ts";
 import { raiseFinding } from "../findings/raise.ts";
 import { periodically } from "../periodically.ts";
 import type { Services } from "../services.ts";
+import { Lead } from "../worker/lead.ts";
 import type { Anchorer } from "./anchorer.ts";
 import { findingOfAnchor } from "./findings.ts";
 import { liveAnchorer } from "./live.ts";
@@ -25,10 +26,13 @@ export const anchoring: Feature = {
     const stopStanding = await anchorStanding.start(services);
     const anchorer = await liveAnchorer(services);
     const schedule = new Schedule(services, anchorer);
+    const lead = new Lead(services.database, "anchoring");
     const raised = new Set<string>();
     const stops = [
       stopStanding,
       periodically("Anchoring", TICK_MS, logger, async () => {
+        if (anchorer.book.standings.length === 0) return lead.resign();
+        if (!(await lead.take())) return;
         // Not awaited, or one slow anchor would hold up the others' turns.
         void schedule.tick();
         await raiseFindings(services, anchorer, raised);
@@ -37,6 +41,7 @@ export const anchoring: Feature = {
     return async () => {
       for (const stop of stops) await stop();
       await anchorer.stop();
+      await lead.resign();
     };
   },
 };

@@ -10,7 +10,7 @@ import type { Services } from "../services.ts";
 import { destroy } from "./erasure/destroy.ts";
 import { type Item, Items } from "./erasure/items.ts";
 import { pacedLog } from "./paced-log.ts";
-import { removeUnusedFiles } from "./reports/remove-unused.ts";
+import { removeUnusedCopies } from "./reports/remove-unused.ts";
 
 /** Each write rewrites these rows in the gate's own commit, and empties the gate's caches. */
 const ITEMS_A_WRITE = 1000;
@@ -83,6 +83,6 @@ export async function purge(services: Services, signal?: AbortSignal): Promise<A
     const event = await purgeSystem(services, items, system, signal);
     if (event) applied.push(event);
   }
-  await removeUnusedFiles(services);
+  await removeUnusedCopies(services);
   return applied;
 }

@@ -6,7 +6,7 @@ import type { Recorder } from "../../gate/recorder.ts";
 import type { Services } from "../../services.ts";
 import { parseReason } from "../reason.ts";
 import { madeOf } from "../reports/orders.ts";
-import { removeUnusedFiles } from "../reports/remove-unused.ts";
+import { removeUnusedCopies } from "../reports/remove-unused.ts";
 import { destroy } from "./destroy.ts";
 import type { Scanned } from "./find.ts";
 import { subjectOf } from "./identifiers.ts";
@@ -92,7 +92,7 @@ export async function carryOut(
   });
   await eraseLateCopies(services, ordered, plan);
   await clearIndex(services, plan);
-  await removeUnusedFiles(services);
+  await removeUnusedCopies(services);
   return ordered;
 }
 

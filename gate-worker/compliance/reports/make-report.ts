@@ -10,7 +10,8 @@ import { Mutex } from "../../../ledger/mutex.ts";
 import { nowOf } from "../../people/now.ts";
 import type { Services } from "../../services.ts";
 import { progressOf } from "./progress.ts";
-import { removeSealed, type StoredReport, writeSealed } from "./stored.ts";
+import { removeSealed, writeSealed } from "./sealed-copy.ts";
+import type { StoredReport } from "./stored.ts";
 import { writeDamaged } from "./write-damaged.ts";
 import { damageOf, type Watch, writeReport } from "./write-report.ts";
 
@@ -23,27 +24,27 @@ const ONE_AT_A_TIME = new Mutex();
 const PASSING = new Set(["unavailable", "queue-full", "closed"]);
 
 async function seal(services: Services, ordered: Ordered, watch: Watch) {
-  const { folder, log, clock, isDemo } = services;
+  const { database, log, clock, isDemo } = services;
   const damage = await damageOf(services, watch);
   try {
-    return await writeSealed(folder, ordered.index, (sink) =>
+    return await writeSealed(database, ordered.index, (sink) =>
       writeReport(services, ordered, { ...watch, damage }, sink),
     );
   } catch (error) {
     if (!isLedgerError(error) || (damage.length === 0 && error.code !== "tampered")) throw error;
     const faults = damage.length > 0 ? damage : [error.message];
     const found = { time: nowOf({ clock }), by: ordered.actor, fiction: isDemo, faults };
-    return writeSealed(folder, ordered.index, (sink) => writeDamaged(log.origin, ordered.body, found, sink));
+    return writeSealed(database, ordered.index, (sink) => writeDamaged(log.origin, ordered.body, found, sink));
   }
 }
 
 /** Gives nothing if a text that the report quotes was erased while it was being made. */
 async function record({ gate, log }: Services, ordered: Ordered, sealed: Awaited<ReturnType<typeof seal>>) {
-  const { file, key, digest, bytes, result } = sealed;
+  const { copy, key, digest, bytes, result } = sealed;
   const { report, quotes, versions } = result;
   const gaps = report.figures === null ? [] : gapsOf(report).filter(({ text }) => text);
   const firstPage = { summary: summaryOf(report), integrity: integrityOf(report), gaps };
-  const stored: StoredReport = { file, key, quotes: quotes.map(({ commitment }) => commitment), versions, firstPage };
+  const stored: StoredReport = { copy, key, quotes: quotes.map(({ commitment }) => commitment), versions, firstPage };
   for (;;) {
     const erasures = complianceOf(gate.governance).erasures.length;
     const left = await log.content(quotes);
@@ -61,7 +62,7 @@ async function make(services: Services, ordered: Ordered, watch: Watch): Promise
   const sealed = await seal(services, ordered, watch);
   const made = await record(services, ordered, sealed);
   if (made) return made;
-  await removeSealed(services.folder, sealed);
+  await removeSealed(services.database, sealed);
   return make(services, ordered, watch);
 }
 

@@ -1,6 +1,4 @@
 import { hash } from "node:crypto";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join as joinPath } from "node:path";
 import Papa from "papaparse";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { withoutTriggers } from "../../../db/database.testing.ts";
@@ -212,14 +210,16 @@ describe("the zip", () => {
     expect([...report.files.values()].join()).not.toContain("Another system's reason");
   });
 
-  test("is stored encrypted, and is refused once its file is changed", async () => {
-    const folder = joinPath(deployment.services.folder, "reports");
-    const path = joinPath(folder, readdirSync(folder)[0]);
-    const sealed = readFileSync(path);
-    expect(sealed.includes("report.json")).toBe(false);
-    writeFileSync(path, sealed.subarray(1));
+  test("is stored encrypted, and is refused once a part is changed or missing", async () => {
+    const { sql } = deployment.services.database;
+    const first = sql`report = ${report.index} and part = 0`;
+    const [row] = await sql`select * from report_parts where ${first}`;
+    expect(row.ciphertext.includes("report.json")).toBe(false);
+    await sql`update report_parts set ciphertext = ${row.ciphertext.subarray(1)} where ${first}`;
     await expect(fetchReport(deployment, report.index)).rejects.toThrow("was changed");
-    writeFileSync(path, sealed);
+    await sql`delete from report_parts where ${first}`;
+    await expect(fetchReport(deployment, report.index)).rejects.toThrow("is missing");
+    await sql`insert into report_parts ${sql(row)}`;
   });
 });
 
@@ -363,9 +363,7 @@ describe("making it", () => {
     expect([...again.files.values()].join()).not.toContain("Wiśniewska");
     expect((await verifyFiles(again.files)).flaws).toEqual([]);
     await expect(fetchReport(deployment, report.index)).rejects.toThrow("was erased");
-    expect(
-      readdirSync(joinPath(services.folder, "reports")).filter((file) => file.startsWith(`${report.index}-`)),
-    ).toEqual([]);
+    expect(await services.database.sql`select from report_parts where report = ${report.index}`).toHaveLength(0);
   });
 });
 

@@ -1,0 +1,28 @@
+import { complianceOf } from "../../flow/governance/compliance.ts";
+import type { Feature } from "../feature.ts";
+import { nowOf } from "../people/now.ts";
+import { abortably } from "../periodically.ts";
+import type { Services } from "../services.ts";
+import { alone } from "../worker/lead.ts";
+import { purge } from "./purge.ts";
+
+const PURGE_PAUSE_MS = 60_000;
+
+/** Changes whenever more content can be due: each day, and with each new profile and each released hold. */
+function dueMarkOf({ gate, clock }: Services): string {
+  const { profiles, holds } = complianceOf(gate.governance);
+  const events = [...profiles.values(), ...[...holds.values()].flatMap(({ released }) => released ?? [])];
+  return `${nowOf({ clock }).slice(0, 10)} ${events.map(({ index }) => index)}`;
+}
+
+/** Runs beside every worker. Instances take turns, and one that comes second finds nothing left to destroy. */
+export const purging: Feature = {
+  start(services) {
+    let purgedAt = "";
+    return abortably("The purge", PURGE_PAUSE_MS, services.logger, async (signal) => {
+      const mark = dueMarkOf(services);
+      const job = () => services.log.refresh().then(() => purge(services, signal));
+      if (mark !== purgedAt && (await alone(services, "purge", job))) purgedAt = mark;
+    });
+  },
+};
