@@ -104,6 +104,14 @@ CREATE TABLE "worker_position" (
 	CONSTRAINT "worker_position_is_one_row" CHECK ("worker_position"."single")
 );
 --> statement-breakpoint
+CREATE TABLE "report_parts" (
+	"report" bigint NOT NULL,
+	"copy" text NOT NULL,
+	"part" integer NOT NULL,
+	"ciphertext" "bytea" NOT NULL,
+	CONSTRAINT "report_parts_copy_part_pk" PRIMARY KEY("copy","part")
+);
+--> statement-breakpoint
 CREATE TABLE "webhook_deliveries" (
 	"event" bigint NOT NULL,
 	"type" text NOT NULL,
