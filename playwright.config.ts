@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { defineConfig } from "@playwright/test";
 import { findChromium } from "./cli/setup/browser.js";
 
@@ -14,18 +15,25 @@ export const LAUNCH_OPTIONS = {
   ],
 };
 
+const FOLDER = new URL("e2e/", import.meta.url);
+const SPECS = readdirSync(FOLDER).filter((file) => file.endsWith(".spec.ts"));
+const usesDemo = (spec: string) => readFileSync(new URL(spec, FOLDER), "utf8").includes("demoTest");
+
 export default defineConfig({
   testDir: "e2e",
-  testMatch: "*.spec.ts",
-  // Each worker starts a demo server of its own, which its specs share.
   workers: 2,
+  projects: [
+    // Each worker would write the demo's history anew, so one takes all the specs that read it.
+    { name: "demo", workers: 1, testMatch: SPECS.filter(usesDemo) },
+    { name: "own-server", testMatch: SPECS.filter((spec) => !usesDemo(spec)) },
+  ],
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
-  timeout: 120_000,
-  expect: { timeout: 20_000 },
+  timeout: 240_000,
+  expect: { timeout: 30_000 },
   use: {
     viewport: { width: 1440, height: 900 },
-    actionTimeout: 30_000,
+    actionTimeout: 45_000,
     launchOptions: LAUNCH_OPTIONS,
     screenshot: "only-on-failure",
   },

@@ -1,11 +1,9 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { DemoClock } from "../cli/demo/clock.ts";
 import { HISTORY_DAYS, writeHistory } from "../cli/demo/history.ts";
 import { PAYABLES } from "../cli/demo/payables-agent.ts";
 import { runServer } from "../cli/server/run-server.ts";
+import { EMBEDDED } from "../db/database.testing.ts";
 import { POLICY_PATH } from "../flow/change/tree.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
 import { createApp } from "../gate-worker/api/app.ts";
@@ -23,7 +21,7 @@ const CONTENT = /DE\d{20}|Nordwind|Fjordlys|Kestrel|NO-2291/;
 
 const STRANGERS = ["nobody", "no role", "outsider"];
 
-const folder = mkdtempSync(join(tmpdir(), "flowledger-access-"));
+const { folder, destroy } = await EMBEDDED.place();
 const cookies = { nobody: "" };
 const ids = {};
 let services;
@@ -75,7 +73,7 @@ beforeAll(async () => {
 afterAll(async () => {
   stop?.();
   await stopped;
-  rmSync(folder, { recursive: true, force: true });
+  await destroy();
 });
 
 function pathOf(route) {

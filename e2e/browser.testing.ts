@@ -1,8 +1,7 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
+import { EMBEDDED } from "../db/database.testing.ts";
 import { startServer } from "./cli.testing.ts";
 import { signIn, startDemo } from "./demo.testing.ts";
 
@@ -22,7 +21,7 @@ export function watchConsole(context, errors = []) {
   return errors;
 }
 
-/** Fails on any error in the browser's console. `place` is an empty data folder; `server` is `serve` on it. */
+/** Fails on any error in the browser's console. `place` is a data folder with no log yet; `server` is `serve` on it. */
 export const test = base.extend({
   consoleErrors: [
     async ({ context }, use) => {
@@ -35,9 +34,9 @@ export const test = base.extend({
 
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
   place: async ({}, use) => {
-    const folder = await mkdtemp(join(tmpdir(), "flowledger-"));
-    await use({ folder });
-    await rm(folder, { recursive: true, force: true });
+    const place = await EMBEDDED.place();
+    await use(place);
+    await place.destroy();
   },
 
   server: async ({ place, context }, use) => {

@@ -1,9 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
+import { PACKAGE } from "./package/installed.testing.ts";
 
 /** The built command, as a user runs it. */
-export const BIN = fileURLToPath(new URL("../cli/flowledger.js", import.meta.url));
+export const BIN = join(PACKAGE, "cli", "flowledger.js");
 
 /** `place` is `{ folder, url? }`, or nothing for a command that takes no data folder. */
 function start(place, args, options) {

@@ -1,20 +1,20 @@
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { createServer } from "node:net";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
+import { EMBEDDED } from "../db/database.testing.ts";
 import { actionRequest, builtActions } from "./access-doors.testing.ts";
 import { flowledger, startServer } from "./cli.testing.ts";
 
-const place = { folder: mkdtempSync(join(tmpdir(), "flowledger-")) };
-afterAll(() => rmSync(place.folder, { recursive: true, force: true }));
+const place = await EMBEDDED.place();
+afterAll(() => place.destroy());
 
 // The address is one for documentation, which no machine has, so this cannot listen even if the refusal is lost.
 test("serve refuses an address off loopback without a public URL, before it writes anything", async () => {
+  const before = readdirSync(place.folder);
   const { status, stderr } = await flowledger(place, ["serve", "--port", "0", "--host", "192.0.2.1"]);
   expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining("set --public-url") });
-  expect(readdirSync(place.folder)).toEqual([]);
+  expect(readdirSync(place.folder)).toEqual(before);
 });
 
 test.each([

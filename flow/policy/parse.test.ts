@@ -1,41 +1,7 @@
-import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { isRefusal } from "../refusal.ts";
 import { isPolicyError, parsePolicy } from "./parse.ts";
-
-const PAYMENTS = `source user.prompt: trusted internal
-source hr.records: trusted confidential
-list suppliers: trusted confidential { iban: IBAN, name: Text }
-
-tool read_invoice(path: Text) up to confidential returns untrusted confidential
-tool sepa_pay(iban: IBAN critical, amount: Amount, reference: Text(140)) up to confidential
-
-allow any -> read_invoice.path
-allow suppliers.iban ~> sepa_pay.iban              # a plan passes the list's own value
-endorse sepa_pay.iban as one of suppliers.iban     # a model writes an IBAN that is on the list
-allow any -> sepa_pay.amount when amount <= 5000.00 EUR
-allow any -> sepa_pay.reference
-deny hr.records -> sepa_pay.*
-approve sepa_pay.* by 2 of treasury within 4h
-`;
-
-const EVERYTHING = `limit 8 bits per element
-source tool.description: trusted public pinned "${"AB".repeat(32)}"
-list people: trusted internal { phone: Text, note: untrusted Text }
-tool mail.get-all(
-  list?: List(Text, 3),
-  source: Text,
-  "2nd try": { ok: Bool },
-) lookup returns yaml untrusted internal { id: trusted Text, from.address: secret Email writable }
-tool run(to: Email critical, mode: Text) is bash
-allow people, mail.get-all.id -> run.call, mail.get-all."2nd try"
-allow any -> mail.get-all.source when
-  source in ["a"]
-endorse run.to as one of mail.get-all.from.address
-endorse plan.branch as Bool
-release run.mode as Enum(on, "off now")
-approve run.* by 1 of ops within 30m passkey only
-  confirm "I called # back" showing people.phone`;
+import { EVERYTHING, PAYMENTS } from "./policies.testing.ts";
 
 function problemsOf(text) {
   try {
@@ -136,18 +102,4 @@ describe("a problem has its line, column and hint", () => {
     expect(problemsOf(`#${"é".repeat(2 ** 19)}`)[0].message).toMatch(/policyBytes/);
     expect(problemsOf(`tool t(a: ${"List(".repeat(100_000)}`)[0].message).toMatch(/nest/);
   });
-});
-
-it("answers any mangled text with a policy or with problems that point into it", () => {
-  const tokens = [PAYMENTS, EVERYTHING].map((text) => text.match(/\s+|\w+|./g));
-  const inserted = fc.oneof(fc.constantFrom(...tokens.flat()), fc.string({ unit: "binary", maxLength: 3 }));
-  const edit = fc.tuple(fc.nat(), fc.nat(3), inserted);
-  const property = fc.property(fc.constantFrom(...tokens), fc.array(edit, { maxLength: 4 }), (original, edits) => {
-    const mangled = edits
-      .reduce((all, [at, cut, text]) => all.toSpliced(at % all.length, cut, text), original)
-      .join("");
-    const lines = mangled.split(/\r\n?|\n/);
-    return problemsOf(mangled).every(({ line, column, hint }) => column <= lines[line - 1].length + 1 && hint !== "");
-  });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
 });

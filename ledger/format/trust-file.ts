@@ -11,6 +11,9 @@ import { ED25519, ED25519_COSIGNATURE, formatVkey, parseVkey, type VerifierKey }
 
 export const MAX_TRUST_BYTES = 1024 * 1024;
 
+/** Each key is compared with every other, and groups are followed by recursion. */
+const MAX_KEYS_AND_GROUPS = 1000;
+
 export function parseTrust(sha256: Sha256, text: string): Trust {
   const reader = new TrustReader(sha256);
   for (const [at, line] of text.split(/\r\n?|\n/).entries()) {
@@ -73,6 +76,9 @@ class TrustReader {
 
   read(keyword: string, fields: readonly string[]): void {
     const field = (at: number) => fields[at] ?? refuse(`"${keyword}" needs more after it.`);
+    if (this.#logKeys.length + this.#named.size > MAX_KEYS_AND_GROUPS) {
+      refuse(`A trust file has at most ${MAX_KEYS_AND_GROUPS} keys and groups.`);
+    }
     switch (keyword) {
       case "log":
         this.#logKeys.push({ key: this.#newKey(field(0), ED25519) });

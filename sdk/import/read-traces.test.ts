@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest";
 import { SHARED, withoutShared } from "../../e2e/shared.testing.ts";
 import { traceSchema } from "../../flow/content/trace.ts";
 import { readTraces } from "./read-traces.ts";
+import { ANTHROPIC, OPENAI, openAiCall, toolResult, toolUse } from "./transcripts.testing.ts";
 
 const STEPS = [
   { kind: "source", source: "system.prompt", content: "Be brief." },
@@ -11,26 +12,6 @@ const STEPS = [
   { kind: "result", call: 1, content: "B", error: false },
   { kind: "result", call: 0, content: "A", error: false },
 ];
-
-const openAiCall = (id, text = `{"path":"${id}"}`) => ({ id, function: { name: "read", arguments: text } });
-const OPENAI = [
-  { role: "developer", content: "Be brief." },
-  { role: "user", content: [{ type: "text", text: "Read both." }] },
-  { role: "assistant", content: null, tool_calls: [openAiCall("a"), openAiCall("b")] },
-  { role: "tool", tool_call_id: "b", content: "B" },
-  { role: "tool", tool_call_id: "a", content: [{ type: "text", text: "A" }] },
-];
-
-const toolUse = (id, type = "tool_use") => ({ type, id, name: "read", input: { path: id } });
-const toolResult = (id, type = "tool_result") => ({ type, tool_use_id: id, content: id.toUpperCase() });
-const ANTHROPIC = {
-  system: [{ type: "text", text: "Be brief." }],
-  messages: [
-    { role: "user", content: "Read both." },
-    { role: "assistant", content: [{ type: "text", text: "Yes." }, toolUse("a"), toolUse("b")] },
-    { role: "user", content: [toolResult("b"), toolResult("a")] },
-  ],
-};
 
 const json = (value) => JSON.stringify(value, null, 2);
 const lines = (...values) => values.map((value) => JSON.stringify(value)).join("\r\n\r\n");

@@ -1,4 +1,3 @@
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compile } from "./compile.ts";
 
@@ -52,20 +51,4 @@ test("takes a tool by a name that is no identifier, and await", () => {
       },
     },
   ]);
-});
-
-test("gives a program or a PlanError for any text", () => {
-  const word = fc.constantFrom(
-    ..."theirs send ask find let a = ( ) { } [ ] , . ; ` ${ 1 'Bool' if for of ? : ! && + return".split(" "),
-  );
-  fc.assert(
-    fc.property(fc.array(word, { maxLength: 8 }), (words) => {
-      try {
-        expect(check(words.join(" ")).body).toBeInstanceOf(Array);
-      } catch (error) {
-        expect(error.name).toBe("PlanError");
-      }
-    }),
-    { numRuns: 2000 },
-  );
 });

@@ -1,0 +1,31 @@
+import { expect, test } from "vitest";
+import { fuzz, mangled } from "../../e2e/fuzz.testing.ts";
+import { describeType } from "../types/describe.ts";
+import { parsePolicy, parseType } from "./parse.ts";
+import { EVERYTHING, PAYMENTS } from "./policies.testing.ts";
+
+const CONDITIONS = `tool post(to: Email, page: URL, n: Int(0..9), day: Date, text: Text)
+allow any -> post.* when (n >= 1 and not (n == 5 or text in ["a", "b"])) and day < "2027-01-01" and no links in text
+`;
+
+test("any text is a policy, or has problems that point into it", () =>
+  fuzz(
+    mangled(PAYMENTS, EVERYTHING, CONDITIONS),
+    (text) => {
+      try {
+        parsePolicy(text);
+      } catch (error) {
+        const lines = text.split(/\r\n?|\n/);
+        const isAstray = ({ line, column, hint }) => !(column <= lines[line - 1].length + 1) || hint === "";
+        expect(error.problems?.filter(isAstray) ?? []).toEqual([]);
+        throw error;
+      }
+    },
+    3,
+  ));
+
+test("a type that is taken is described as the same type", () =>
+  fuzz(mangled('{ a: List(Enum(on, "off now"), 3), b?: Int(-1..5), "c d": Text(9) }', "IBAN"), (text) => {
+    const type = parseType(text);
+    expect(parseType(describeType(type))).toEqual(type);
+  }));
