@@ -50,8 +50,6 @@ export interface Write<Reply> {
   prepare?(): Promise<void> | undefined;
   /** Runs at the head, and again if the head has moved. If it throws, this write alone is undone and rejected. */
   decide(transaction: Transaction): Reply | typeof AGAIN;
-  /** Runs at once when the log undoes this write alone, because `decide` threw or must run again. */
-  undone?(): void;
 }
 
 export interface Idempotency<Reply> {

@@ -70,9 +70,7 @@ describe.each(DATABASES)("writing, on $name", ({ create }) => {
   it("commits waiting writes together, and undoes one that throws alone", async () => {
     const commits = vi.fn();
     log.subscribe(commits);
-    const undone = vi.fn();
     const refused = log.write({
-      undone,
       decide(transaction) {
         transaction.append(draft("run-1", { commitment: transaction.commit("secret") }));
         throw new Error("refused");
@@ -80,7 +78,7 @@ describe.each(DATABASES)("writing, on $name", ({ create }) => {
     });
     const results = await Promise.allSettled([refused, append(log, draft()), append(log, draft())]);
     expect(results.map((result) => result.value?.[0].entry.seq ?? result.reason.message)).toEqual(["refused", 0, 1]);
-    expect([commits.mock.calls.length, undone.mock.calls.length, decider.rollBacks]).toEqual([1, 1, 0]);
+    expect([commits.mock.calls.length, decider.rollBacks]).toEqual([1, 0]);
     expect(await place.database.sql`select from vault`).toHaveLength(0);
   });
 

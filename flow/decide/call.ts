@@ -1,6 +1,7 @@
 import { type CheckedArgument, type Failure, RULES_VERSION } from "../events/call.ts";
 import type { Body, Draft } from "../events/event.ts";
 import type { Mode } from "../events/scalars.ts";
+import { extended } from "../extended.ts";
 import { isOn } from "../governance/settings.ts";
 import { systemOf, treeOf } from "../governance/state.ts";
 import type { Tool } from "../policy/policy.ts";
@@ -95,7 +96,7 @@ export function decideCall(scope: Scope, command: CallCommand, facts: CallFacts)
     decider: deciderRecord(scope, command, inputs),
     checked: settled.map(({ checked, declassifications }) => {
       const reached = block ? undefined : declassifications.at(-1)?.to;
-      return reached && reached !== checked.label ? { ...checked, declassified: reached } : checked;
+      return reached && reached !== checked.label ? extended(checked, { declassified: reached }) : checked;
     }),
     verdict,
     block,

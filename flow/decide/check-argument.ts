@@ -1,5 +1,6 @@
 import type { ArgumentFacts, Failure } from "../events/call.ts";
 import type { TypedFact } from "../events/value.ts";
+import { extended } from "../extended.ts";
 import { confidentialityOf, isUntrusted, isWithin, type Label, withConfidentiality, withIntegrity } from "../label.ts";
 import type { Parameter, Tool } from "../policy/policy.ts";
 import type { Family, Input } from "../run/state.ts";
@@ -38,7 +39,9 @@ const exceedsClearance = ({ tool, input }: Subject): boolean =>
 export function checkArgument(family: Family, subject: Subject, budget: Budget): Checked {
   const { tool, parameter, input, facts } = subject;
   const { rules } = parameter;
-  const fail = (failure: Omit<Failure, "argument">): Checked => ({ failure: { ...failure, argument: parameter.name } });
+  const fail = (failure: Omit<Failure, "argument">): Checked => ({
+    failure: extended(failure, { argument: parameter.name }),
+  });
 
   // 1. The type.
   if (!facts.conforms) return fail({ check: "type", rule: tool.line });

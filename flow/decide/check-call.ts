@@ -1,5 +1,6 @@
 import { type ArgumentFacts, DECIDER_ARGUMENT, type Failure } from "../events/call.ts";
 import type { Body } from "../events/event.ts";
+import { extended } from "../extended.ts";
 import type { ApproveRule, Tool } from "../policy/policy.ts";
 import { Refusal } from "../refusal.ts";
 import type { CallCommand, CallInputs } from "../run/call-inputs.ts";
@@ -44,7 +45,7 @@ export function assess(
       return assessment;
     }
     const steps = parameter.rules.approve.length > 0 ? signedSteps(subject) : undefined;
-    return { ...assessment, signable: steps && { rules: parameter.rules.approve, steps } };
+    return extended(assessment, { signable: steps && { rules: parameter.rules.approve, steps } });
   };
 
   const assessments = command.arguments.map(({ name, content }, position): Assessment => {

@@ -12,18 +12,19 @@ type Target = Pick<Declassified, "tool" | "argument">;
 
 function declassification(
   scope: Scope,
-  target: Target,
+  { tool, argument }: Target,
   { kind, from, to }: Step,
-): Omit<Declassified, "rule" | "channel"> {
+  { rule, channel }: Pick<Declassified, "rule" | "channel">,
+): Declassified {
   const { governance, system, run, index } = scope;
   const tree = treeOf(governance, system).index;
-  return { kind, system, person: run.opened.body.person, serves: index, ...target, from, to, tree };
+  return { kind, system, person: run.opened.body.person, serves: index, tool, argument, from, to, tree, rule, channel };
 }
 
 export function typedDeclassification(scope: Scope, target: Target, step: TypedStep): Declassified {
   const { fact } = step;
   const channel = { name: "typed", bits: costOf(fact), matches: fact.matches } as const;
-  return { ...declassification(scope, target, step), rule: fact.rule, channel };
+  return declassification(scope, target, step, { rule: fact.rule, channel });
 }
 
 export function signedDeclassification(
@@ -39,5 +40,5 @@ export function signedDeclassification(
     browserKey: body.browserKey,
   }));
   const channel = { name: "signed", request: approval.request.opened.index, signatures } as const;
-  return { ...declassification(scope, target, step), rule, channel };
+  return declassification(scope, target, step, { rule, channel });
 }

@@ -1,4 +1,5 @@
 import type { Command, Intent } from "../decide/command.ts";
+import { extended } from "../extended.ts";
 import { valueIn } from "../run/state.ts";
 import { examineAttested, examineOutcome } from "./attested.ts";
 import { examineCall } from "./call.ts";
@@ -11,17 +12,17 @@ export function examine(evidence: Evidence, intent: Intent): Command {
   const { scope, content } = evidence;
   switch (intent.type) {
     case "value.attested":
-      return { type: intent.type, body: { ...intent.body, facts: examineAttested(evidence, intent.body) } };
+      return { type: intent.type, body: extended(intent.body, { facts: examineAttested(evidence, intent.body) }) };
     case "value.computed":
-      return { type: intent.type, body: { ...intent.body, facts: examineComputed(evidence, intent.body) } };
+      return { type: intent.type, body: extended(intent.body, { facts: examineComputed(evidence, intent.body) }) };
     case "call.decided":
-      return { type: intent.type, body: { ...intent.body, facts: examineCall(evidence, intent.body) } };
+      return { type: intent.type, body: extended(intent.body, { facts: examineCall(evidence, intent.body) }) };
     case "call.finished":
-      return { type: intent.type, body: { ...intent.body, facts: examineOutcome(evidence, intent.body) } };
+      return { type: intent.type, body: extended(intent.body, { facts: examineOutcome(evidence, intent.body) }) };
     case "plan.branched": {
       const condition = content.structured(valueIn(scope.family, scope.run, intent.body.condition));
       const typed = typedFacts(evidence, scope.policy.branchEndorsements, { kind: "Text" }, condition);
-      return { type: intent.type, body: { ...intent.body, facts: { typed } } };
+      return { type: intent.type, body: extended(intent.body, { facts: { typed } }) };
     }
     default:
       return intent;

@@ -1,5 +1,6 @@
 import { elementsOf } from "../content/fields.ts";
 import type { TypedFact } from "../events/value.ts";
+import { extended } from "../extended.ts";
 import { isList, type Json } from "../json.ts";
 import type { TypedRule } from "../policy/policy.ts";
 import { elementType } from "../policy/subject.ts";
@@ -42,7 +43,7 @@ function typedFact(evidence: Evidence, { line, as }: TypedRule, type: ValueType,
   }
   // Matches in fields that outsiders can write to come first, so that the cut never hides them.
   const named = [...matches.values()].sort((a, b) => Number(b.writable ?? false) - Number(a.writable ?? false));
-  return { ...passed(bitsFor(set.size)), matches: named.slice(0, MATCHES_NAMED) };
+  return extended(passed(bitsFor(set.size)), { matches: named.slice(0, MATCHES_NAMED) });
 }
 
 /** The typed rules that the content passes, each with its capacity. */

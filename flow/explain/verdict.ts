@@ -13,8 +13,17 @@ export interface Explanation {
   readonly remedy?: string;
 }
 
-const either = new Intl.ListFormat("en", { type: "disjunction" });
-const both = new Intl.ListFormat("en", { type: "conjunction" });
+/** Most lists here have one item, and every allow is explained, so those are spared the call into ICU. */
+function listing(type: Intl.ListFormatType): (items: Iterable<string>) => string {
+  const format = new Intl.ListFormat("en", { type });
+  return (items) => {
+    const all = [...items];
+    return all.length > 1 ? format.format(all) : all.join();
+  };
+}
+
+const either = listing("disjunction");
+const both = listing("conjunction");
 
 export const nameOf = ({ source, field }: OriginName): string => (field ? `${source}.${field}` : source);
 
@@ -44,9 +53,7 @@ const SETS_NAMED = 3;
 function describeSets(sets: readonly OriginName[]): string {
   const names = [...new Set(sets.map(nameOf))];
   const others = names.length - SETS_NAMED;
-  return either.format(
-    others > 1 ? [...names.slice(0, SETS_NAMED), `${others} other places that the policy names`] : names,
-  );
+  return either(others > 1 ? [...names.slice(0, SETS_NAMED), `${others} other places that the policy names`] : names);
 }
 
 const describeOffer = ({ as }: TypedRule): string =>
@@ -54,7 +61,7 @@ const describeOffer = ({ as }: TypedRule): string =>
 
 function describeUse(rule: TypedRule, fact: TypedFact | undefined): string {
   if (fact?.elements === 0) return "an empty list";
-  return fact?.matches ? `a value from ${both.format(new Set(fact.matches.map(nameOf)))}` : describeOffer(rule);
+  return fact?.matches ? `a value from ${both(new Set(fact.matches.map(nameOf)))}` : describeOffer(rule);
 }
 
 /** Why one check failed, as a clause, and what the caller could change. */
@@ -73,7 +80,7 @@ export function explainFailure(policy: Policy, decided: Decided, failure: Failur
   const rule = failure.rule === undefined ? undefined : policy.rules.get(failure.rule);
   const instead = (offers: Rules["endorse"] | undefined, otherwise: string) => {
     if (failure.overBudget) return "The run has spent its bits for typed declassification: start a new run";
-    return offers?.length ? `Use ${either.format(offers.map(describeOffer))}` : otherwise;
+    return offers?.length ? `Use ${either(offers.map(describeOffer))}` : otherwise;
   };
 
   switch (failure.check) {
@@ -91,7 +98,7 @@ export function explainFailure(policy: Policy, decided: Decided, failure: Failur
     case "undeclared-tool":
       return { reason: "the policy does not declare this tool", remedy: "Declare the tool in the policy" };
     case "undeclared-argument": {
-      const takes = both.format([...(tool?.parameters.keys() ?? [])]) || "no arguments";
+      const takes = both([...(tool?.parameters.keys() ?? [])]) || "no arguments";
       return {
         reason: `${decided.tool} was given an argument that the policy does not declare`,
         remedy: `It takes ${takes}`,
@@ -139,7 +146,7 @@ function signatureRemedy(policy: Policy, decided: Decided): string {
     failure && name !== null ? ((tool?.parameters.get(name)?.rules ?? tool?.call)?.approve ?? []) : [],
   );
   const quorums = new Set(rules.map(({ quorum, group }) => `${quorum} of ${group}`));
-  return `have ${both.format(quorums)} sign the request`;
+  return `have ${both(quorums)} sign the request`;
 }
 
 /** The verdict in a sentence, and for a block the remedy. `policy` is the one that the decision names. */
@@ -161,7 +168,7 @@ export function explainVerdict(policy: Policy, decided: Decided): Explanation {
     }),
   );
   const opening = mode === "observe" ? "Would have been allowed" : "Allowed";
-  if (reasons.length > 0) return { sentence: `${opening}: ${both.format(reasons)}.` };
+  if (reasons.length > 0) return { sentence: `${opening}: ${both(reasons)}.` };
   if (checked.length === 0) return { sentence: `${opening}: ${tool} is declared, and was given no arguments.` };
   return { sentence: `${opening}: the policy lets all that the arguments depend on reach ${tool}.` };
 }

@@ -1,4 +1,5 @@
 import type { Body } from "../events/event.ts";
+import { extended } from "../extended.ts";
 import { Refusal } from "../refusal.ts";
 import { deciderOf } from "./decider.ts";
 import { joinProvenance, type Provenance } from "./provenance.ts";
@@ -41,7 +42,7 @@ export function inputsOf(scope: Scope, command: CallCommand): CallInputs {
   const inputs = command.arguments.map(({ value }): Input => {
     if (value === undefined) return decider;
     const passed = valueIn(family, run, value);
-    return { ...joinProvenance(decider, passed), exact: passed.exact };
+    return extended(joinProvenance(decider, passed), { exact: passed.exact });
   });
   return { context, decider, inputs, joined: inputs.reduce<Provenance>(joinProvenance, decider) };
 }

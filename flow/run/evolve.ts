@@ -26,7 +26,7 @@ export function evolve(governance: Governance, family: Family, event: Event<RunE
 
 function open({ family, runId }: Place, opened: Event<"run.opened">): void {
   const parent = opened.body.parent === undefined ? undefined : runOf(family, opened.body.parent);
-  const context = parent?.context ?? { ...EMPTY_CONTEXT, link: null };
+  const context = parent?.context ?? { link: null, ...EMPTY_CONTEXT };
   family.runs.set(runId, {
     id: runId,
     opened,

@@ -4,12 +4,14 @@ import { type LiveFamily, memoryOf } from "./load-family.ts";
 const CACHE_BYTES = 64 * 1024 * 1024;
 
 /**
- * Run state by root run, least recently used first. It evicts only when told to, between batches:
+ * Run state by root run, least recently used first. It evicts only between batches:
  * within one, a family may hold events that the database does not have yet.
  */
 export class FamilyCache {
   readonly #held = new Map<string, { readonly live: LiveFamily; counted: number }>();
   readonly #loading = new Map<string, Promise<void>>();
+  /** The families that the batch under way has worked on. */
+  readonly #ahead = new Set<string>();
   #bytes = 0;
 
   get(root: string): LiveFamily | undefined {
@@ -45,8 +47,20 @@ export class FamilyCache {
     this.#bytes = 0;
   }
 
+  /** Says that a family is about to take events that are not committed. */
+  mayBeAhead(root: string): void {
+    this.#ahead.add(root);
+  }
+
+  /** Forgets only what the batch touched, so that losing the head to another instance does not reload every run. */
+  rolledBack(): void {
+    for (const root of this.#ahead) this.drop(root);
+    this.#ahead.clear();
+  }
+
   /** The most recent family stays whatever its size, or each of its calls would load it again. */
-  trim(): void {
+  committed(): void {
+    this.#ahead.clear();
     for (const root of this.#held.keys()) {
       if (this.#bytes <= CACHE_BYTES || this.#held.size === 1) return;
       this.drop(root);

@@ -61,7 +61,7 @@ export class Gate {
   /** Writes to any stream but a run's. */
   write<Reply>(
     work: (transaction: Transaction, governance: Governance) => Reply,
-    options: Omit<Write<Reply>, "decide" | "undone">,
+    options: Omit<Write<Reply>, "decide">,
   ): Promise<Reply> {
     const head = this.#head;
     return this.#log.write({
@@ -83,7 +83,8 @@ export class Gate {
     const root = rootOf(write.run);
     return this.#log.write({
       idempotency: write.repeatable && {
-        ...write.repeatable,
+        key: write.repeatable.key,
+        request: write.repeatable.request,
         repeat: (leaves) => this.#repeat(write, leaves.map(eventOf)),
       },
       bytes: write.bytes,
@@ -143,6 +144,7 @@ export class Gate {
       { governance, live, lists, isAnchorOverdue: this.isAnchorOverdue },
       write.actor,
     );
+    families.mayBeAhead(root);
     try {
       write.work(session);
       const reply = write.reply({

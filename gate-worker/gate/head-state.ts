@@ -55,6 +55,8 @@ export class HeadState implements Decider {
   }
 
   async rolledBack(): Promise<void> {
+    this.families.rolledBack();
+    if (this.governance.index === this.committed.index) return;
     this.rewind(this.committed.events);
     this.forgetContent();
   }
@@ -77,7 +79,7 @@ export class HeadState implements Decider {
       const run = event.type === "run.closed" ? runOfStream(event.stream) : undefined;
       if (run !== undefined && run === rootOf(run)) this.families.drop(run);
     }
-    this.families.trim();
+    this.families.committed();
   }
 }
 

@@ -48,13 +48,13 @@ export function callRoutes(api: Api, services: Services): void {
   };
   post(api, outcome, (caller, { run, call }, body) =>
     services.gate.inRun({
-      ...caller,
       run,
       work: (session) => finishCall(session, run, call, body),
       reply(written) {
         const { index, body } = eventIn(written, "call.finished");
         return { value: body.content === undefined ? undefined : valueHandleOf(index), label: body.label };
       },
+      ...caller,
     }),
   );
 }

@@ -21,6 +21,6 @@ export function runPost<Body extends z.ZodType, Reply extends z.ZodType>(
   reply: (written: Written) => z.input<Reply>,
 ): void {
   post(api, { ...route, path: `/runs/{run}/${route.path}`, params: RUN_PARAMS }, (caller, { run }, body) =>
-    gate.inRun({ ...caller, run, work: (session) => work(session, run, body), reply }),
+    gate.inRun({ run, work: (session) => work(session, run, body), reply, ...caller }),
   );
 }

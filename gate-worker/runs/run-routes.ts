@@ -1,4 +1,5 @@
 import { requireOwner } from "../../flow/decide/guards.ts";
+import { extended } from "../../flow/extended.ts";
 import { closeReply, runReply, runStateReply } from "../../flow/wire/replies.ts";
 import { closeRequest, forkRequest, openRequest } from "../../flow/wire/requests.ts";
 import { type Api, get, NO_PARAMS, post } from "../api/api.ts";
@@ -25,11 +26,12 @@ export function runRoutes(api: Api, services: Services): void {
         request: body.person === undefined ? "" : services.pseudonyms.person(body.person),
       };
       return gate.inRun({
-        ...caller,
+        actor: caller.actor,
+        bytes: caller.bytes,
         repeatable: resumable || caller.repeatable,
         run,
         opens: system,
-        work: (session) => openRun(services, session, run, { ...body, system, imported: false }),
+        work: (session) => openRun(services, session, run, extended(body, { system, imported: false })),
         reply: opened,
       });
     },

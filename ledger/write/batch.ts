@@ -119,14 +119,12 @@ export class Batch implements Position {
         throw new TypeError("A write that erases content must append an event that says so.");
       }
     } catch (error) {
-      waiting.write.undone?.();
       this.answers.push(() => waiting.reject(error));
       return;
     } finally {
       write.end();
     }
     if (reply === AGAIN || write.unknownStreams.length > 0) {
-      waiting.write.undone?.();
       waiting.streams = [...waiting.streams, ...write.unknownStreams];
       this.later.push(waiting);
       return;
@@ -145,6 +143,6 @@ export class Batch implements Position {
     for (const leaf of leaves) this.leaves.push(leaf);
     for (const [stream, state] of write.streams) this.#streams.set(stream, state);
     const { claim } = waiting;
-    if (claim) this.claims.set(claim.key, { ...claim, first, count: leaves.length, lastHash: last.hash });
+    if (claim) this.claims.set(claim.key, { first, count: leaves.length, lastHash: last.hash, ...claim });
   }
 }
