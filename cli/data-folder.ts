@@ -4,6 +4,7 @@ import { Option } from "commander";
 import type { Database } from "../db/database.ts";
 import { embeddedFolder, refuseIfMoved } from "../db/moved.ts";
 import { Refusal } from "../flow/refusal.ts";
+import { leaveMirrorWhole } from "../gate-worker/mirror/keep-up.ts";
 import type { ServiceOptions } from "../gate-worker/open-services.ts";
 import type { Services } from "../gate-worker/services.ts";
 import { mountedKeyFolder } from "../ledger/key-folder.ts";
@@ -74,5 +75,6 @@ export async function withServices<Result>(
     return await work(services);
   } finally {
     await services.log.close();
+    if (!options.gateProcess) await leaveMirrorWhole(services);
   }
 }

@@ -85,6 +85,8 @@ export function trustInjectionOf(governance: Governance, event: Event): TrustInj
     case "anchor.removed":
     case "log-key.rotated":
     case "anchor-key.rotated":
+    case "log.recovered":
+    case "recovery.reviewed":
       return by("change", "setting", "applier");
     case "grant.given":
       return by("grant", "role" in event.body.access.to ? "role" : "group", "granter");

@@ -7,6 +7,7 @@ import { explorer } from "./explorer/feature.ts";
 import type { Feature } from "./feature.ts";
 import { forensics } from "./forensics/feature.ts";
 import { GATE_FEATURES } from "./gate-features.ts";
+import { mirror } from "./mirror/feature.ts";
 import { signIn } from "./sign-in/feature.ts";
 import { worker } from "./worker/feature.ts";
 
@@ -14,6 +15,7 @@ import { worker } from "./worker/feature.ts";
 export const BACKGROUND_FEATURES: readonly Feature[] = [
   signIn,
   worker,
+  mirror,
   approvals,
   anchoring,
   explorer,

@@ -11,6 +11,7 @@ import { hasSavedCheckpoint } from "../ledger/saved-checkpoint.ts";
 import { createHead, readHead } from "../ledger/store/head.ts";
 import { ask, type Store, storeOf } from "../ledger/store/store.ts";
 import { Tree } from "../ledger/store/tree.ts";
+import { keysUnderHead } from "../ledger/succession.ts";
 
 type Place = Omit<LogPlace, "keys">;
 
@@ -19,8 +20,9 @@ export async function keysOfLog(place: Place): Promise<Keys> {
   const keyFolder = keyFolderOf(place.folder);
   if (!mountedKeyFolder() && !existsSync(keyFolder)) await createKeys(place, keyFolder);
   const keys = readKeys(keyFolder);
-  const [inForce, ...retired] = await namedKeys(storeOf(place.database, keys));
-  const held = keys.signers.map(({ key }) => formatVkey(key));
+  const signing = await keysUnderHead(place.database, keys);
+  const [inForce, ...retired] = await namedKeys(storeOf(place.database, signing));
+  const held = signing.signers.map(({ key }) => formatVkey(key));
   if (inForce !== undefined && !held.includes(inForce)) {
     throw new LedgerError("wrong-keys", `The log's key in force, ${inForce}, is not in ${keyFolder}. Copy it there.`);
   }
@@ -57,10 +59,11 @@ async function namedKeys(store: Store): Promise<string[]> {
   const rows = await ask(store.sql<{ index: number }[]>`
     select index::float8 from events
     where stream = ${GOVERNANCE} and index + 0 < ${tree.head.size}
-      and (seq = 0 or leaf like '%"type":"log-key.rotated"%')
+      and (seq = 0 or leaf like '%"type":"log-key.rotated"%' or leaf like '%"type":"log.recovered"%')
     order by seq desc`);
   const indexes = rows.map(({ index }) => index);
-  return (await readIndexes(store, tree, indexes))
-    .map(eventOf)
-    .flatMap((event) => (event.type === "log.started" || event.type === "log-key.rotated" ? [event.body.vkey] : []));
+  return (await readIndexes(store, tree, indexes)).map(eventOf).flatMap(({ type, body }) => {
+    if (type === "log.recovered") return body.successor?.vkey ?? [];
+    return type === "log.started" || type === "log-key.rotated" ? body.vkey : [];
+  });
 }

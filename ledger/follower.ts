@@ -143,9 +143,12 @@ export function diverged(stored: Head, known: Head): LedgerError {
   const what = isShorter
     ? `The database holds ${stored.size} events, but the log had ${known.size}.`
     : `The database's first ${known.size} events are not those that the log had.`;
-  return new LedgerError(
-    "refuses-to-sign",
-    `${what} It was restored from a backup or changed from outside, so nothing is signed or written.`,
-    isShorter ? { index: stored.size } : {},
-  );
+  return restored(what, isShorter ? stored.size : undefined);
+}
+
+export function restored(what: string, index?: number): LedgerError {
+  const cause = "It was restored from a backup or changed from outside, so nothing is signed or written.";
+  return new LedgerError("refuses-to-sign", `${what} ${cause} To see the way forward, run: flowledger recover`, {
+    index,
+  });
 }

@@ -45,7 +45,7 @@ function parseKeys(keyFolder: string): Keys {
   return { origin, signers, derive: (purpose) => Buffer.from(hkdfSync("sha256", secret, origin, purpose, 32)) };
 }
 
-function signerOf(origin: string, privateKey: KeyObject): NoteSigner {
+export function signerOf(origin: string, privateKey: KeyObject): NoteSigner {
   if (privateKey.asymmetricKeyType !== "ed25519") throw new Error("a signing key is not an Ed25519 key.");
   const publicKey = Buffer.from(createPublicKey(privateKey).export({ format: "jwk" }).x ?? "", "base64url");
   return { key: verifierKey(nodeSha256, origin, ED25519, publicKey), sign: (text) => sign(null, text, privateKey) };

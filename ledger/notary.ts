@@ -1,12 +1,14 @@
-import { diverged, type Follower } from "./follower.ts";
+import { diverged, type Follower, restored } from "./follower.ts";
 import { fromBase64 } from "./format/base64.ts";
 import { formatCheckpoint } from "./format/checkpoint.ts";
 import { LedgerError } from "./format/error.ts";
 import { type NoteSigner, parseNote, signNote } from "./format/note.ts";
 import { formatVkey } from "./format/vkey.ts";
 import type { Keys } from "./keys.ts";
+import { checkpointsIn, mirrorOf } from "./mirror/place.ts";
 import { Mutex } from "./mutex.ts";
 import { readSavedCheckpoint, type SavedCheckpoint, saveCheckpoint } from "./saved-checkpoint.ts";
+import { isSameLine, precedes } from "./succession.ts";
 
 /** How long the newest events can be removed unnoticed, if the process is also killed. */
 const SAVE_DELAY_MS = 100;
@@ -49,13 +51,32 @@ export class Notary {
 
   /** Reads the file every time, because another instance may share the folder. */
   async checkSaved(): Promise<SavedCheckpoint | undefined> {
-    const { tree } = this.#follower;
     const saved = await readSavedCheckpoint(this.#folder, this.origin);
-    if (saved !== undefined && saved.size > tree.head.size) await this.#follower.refresh();
-    const holds = !saved || (saved.size <= tree.head.size && (await tree.rootAt(saved.size)) === saved.root);
-    this.refusal = holds ? undefined : diverged(tree.head, saved);
+    this.refusal = saved && (await this.#refusalBy(saved));
     if (this.refusal !== undefined) throw this.refusal;
     return saved;
+  }
+
+  /** Before the first signature. A data folder that was restored with its database knows less than the mirror. */
+  async checkKnown(): Promise<void> {
+    await this.checkSaved();
+    const mirror = mirrorOf(this.#folder);
+    // A mirror that cannot be read is reported by whoever writes it, and does not keep the gate shut.
+    for (const mirrored of mirror ? await checkpointsIn(mirror).catch(() => []) : []) {
+      const binds = isSameLine(mirrored.origin, this.origin) && !precedes(mirrored.origin, this.origin);
+      const refusal = binds && (await this.#refusalBy(mirrored));
+      if (refusal) throw refusal;
+    }
+  }
+
+  async #refusalBy(signed: SavedCheckpoint): Promise<LedgerError | undefined> {
+    const { tree } = this.#follower;
+    if (signed.origin !== this.origin) {
+      return restored(`The database holds the log ${this.origin}, which has gone on as ${signed.origin}.`);
+    }
+    if (signed.size > tree.head.size) await this.#follower.refresh();
+    const holds = signed.size <= tree.head.size && (await tree.rootAt(signed.size)) === signed.root;
+    return holds ? undefined : diverged(tree.head, signed);
   }
 
   /** Signs the newest commit that this instance knows of. */

@@ -7,6 +7,7 @@ import { readerOf } from "./reader.ts";
 import type { ReplicaOptions } from "./replica.ts";
 import { createHead, readHead } from "./store/head.ts";
 import { storeOf } from "./store/store.ts";
+import { keysUnderHead } from "./succession.ts";
 import { look } from "./write/look.ts";
 import { type GateProcess, Turns } from "./write/turns.ts";
 import { Writer } from "./write/writer.ts";
@@ -29,11 +30,12 @@ export interface LogOptions extends LogPlace {
 
 /** Refuses a log that is another's, that was tampered with at its head, or that lacks what was signed. */
 export async function openLog(options: LogOptions): Promise<Log> {
-  const { database, keys, folder, decider, clock = Date.now, gateProcess } = options;
+  const { database, folder, decider, clock = Date.now, gateProcess } = options;
+  const keys = await keysUnderHead(database, options.keys);
   const store = storeOf(database, keys);
   const follower = await Follower.start(store, decider);
   const notary = new Notary(follower, keys, folder);
-  await notary.checkSaved();
+  await notary.checkKnown();
   if (follower.tree.head.size === 0) {
     await createHead(store);
     // Another instance may have got there first, with other keys.
@@ -63,8 +65,9 @@ async function checkpointFrom(gateProcess: GateProcess, follower: Follower): Pro
 
 /** For a process that only reads. It sees new events when it calls `refresh`, and holds nothing that needs closing. */
 export async function openReader(options: LogPlace & { readonly streams: StreamRules }): Promise<LogReader> {
-  const follower = await Follower.start(storeOf(options.database, options.keys), options.streams);
-  const notary = new Notary(follower, options.keys, options.folder);
-  await notary.checkSaved();
+  const keys = await keysUnderHead(options.database, options.keys);
+  const follower = await Follower.start(storeOf(options.database, keys), options.streams);
+  const notary = new Notary(follower, keys, options.folder);
+  await notary.checkKnown();
   return readerOf(follower, notary);
 }

@@ -2,7 +2,6 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
 import { DATABASES } from "../db/database.testing.ts";
-import { exportTiles } from "./export-tiles.ts";
 import { openCheckpoint } from "./format/checkpoint.ts";
 import { decodeEntryBundle } from "./format/entry-bundle.ts";
 import { leafHash, rootOf } from "./format/merkle.ts";
@@ -13,6 +12,7 @@ import { parseVkey } from "./format/vkey.ts";
 import { addPrivateKey, keyFolderOf } from "./key-folder.ts";
 import { loadKeys } from "./keys.ts";
 import { append, appendMany, draft, openTestLog, testDecider } from "./log.testing.ts";
+import { updateMirror } from "./mirror/update.ts";
 import { nodeSha256 as sha256 } from "./node-sha256.ts";
 import { openReader } from "./open.ts";
 import { verifyLog } from "./verify.ts";
@@ -77,7 +77,7 @@ describe.each(DATABASES)("reading, on $name", ({ name, create }) => {
 
   it("exports tiles that rebuild the signed root", async () => {
     const folder = join(test.folder, "tiles");
-    await exportTiles(await openCold(), folder);
+    await updateMirror(await openCold(), folder, { textsOf: () => [] });
     const file = (path) => readFileSync(join(folder, path));
     const checkpoint = openCheckpoint(String(file("checkpoint")), [parseVkey(sha256, String(file("log.vkey")))]);
     expect([checkpoint.size, Buffer.from(checkpoint.root)]).toEqual([size, rootAt(size)]);

@@ -6,6 +6,7 @@ import type { LogPlace } from "./open.ts";
 import { readSavedCheckpoint, type SavedCheckpoint } from "./saved-checkpoint.ts";
 import { EMPTY_HEAD, readHeadRow } from "./store/head.ts";
 import { storeOf } from "./store/store.ts";
+import { keysUnderHead } from "./succession.ts";
 import { checkTexts, checkVault } from "./verify/content.ts";
 import { type Damage, damage } from "./verify/damage.ts";
 import { checkEvents } from "./verify/events.ts";
@@ -22,11 +23,17 @@ export interface VerifyOptions extends LogPlace {
  * Checks every stored event, tree node, value and text, in bounded memory. It writes nothing, needs no open log, and can
  * run beside one. It throws only where it cannot tell: the database is not available, or the keys are another log's.
  */
-export async function verifyLog({ database, keys, folder, onProgress }: VerifyOptions): Promise<Verification> {
+export async function verifyLog({ database, keys: loaded, folder, onProgress }: VerifyOptions): Promise<Verification> {
+  const keys = await keysUnderHead(database, loaded);
   // The checkpoint is read first, so that a writer at work cannot make it the newer of the two.
   let signed: Head;
   try {
-    signed = checkSignature(await readSavedCheckpoint(folder, keys.origin), keys);
+    const saved = await readSavedCheckpoint(folder, keys.origin);
+    if (saved && saved.origin !== keys.origin) {
+      const message = `The database is from before the log went on as ${saved.origin}. See flowledger recover.`;
+      return { ok: false, ...damage("tail-removed", undefined, message) };
+    }
+    signed = checkSignature(saved, keys);
   } catch (error) {
     if (!isLedgerError(error) || error.code === "wrong-keys") throw error;
     return { ok: false, ...damage("checkpoint", undefined, `The saved checkpoint is damaged. ${error.message}`) };

@@ -9,8 +9,9 @@ import { anchorerOf } from "../../gate-worker/anchoring/anchorer-of.ts";
 import { statedTrust } from "../../gate-worker/anchoring/stated-trust.ts";
 import { proofOf } from "../../gate-worker/evidence/event-proof.ts";
 import { preparePack } from "../../gate-worker/evidence/export-pack.ts";
-import { exportTiles } from "../../ledger/export-tiles.ts";
+import { textsOf } from "../../gate-worker/mirror/texts.ts";
 import { formatTrust } from "../../ledger/format/trust-file.ts";
+import { updateMirror } from "../../ledger/mirror/update.ts";
 import { repeatable, wholeNumber } from "../arguments.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
@@ -32,7 +33,8 @@ interface PackFlags extends PeriodInput {
 type Out = { readonly out?: string | undefined };
 
 const tiles = task("export tiles", async ({ log }, { out, json }: { out: string; json?: boolean }, terminal) => {
-  const written = await exportTiles(log, out, (done, total) => terminal.progress("Writing tiles", done, total));
+  const onProgress = (done: number, total: number) => terminal.progress("Writing tiles", done, total);
+  const written = await updateMirror(log, out, { textsOf, whole: true, onProgress });
   const summary = `Wrote ${counted(written.size, "event")} in ${counted(written.tiles, "tile")} to ${out}.`;
   terminal.print(json ? JSON.stringify(written) : summary);
 });
@@ -92,7 +94,7 @@ export function register(program: Command): void {
 
   exporting
     .command("tiles")
-    .description("the checkpoint, the tiles and log.vkey, as static files")
+    .description("the checkpoint, the tiles, log.vkey and the permanent texts, as static files")
     .requiredOption("--out <dir>")
     .option("--json")
     .addOption(dataOption())

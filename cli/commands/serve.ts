@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { type DataOptions, dataFolder, dataOption } from "../data-folder.ts";
+import { mirroring } from "../mirror-option.ts";
 import { type AddressOptions, withAddressOptions } from "../server/address.ts";
 import { processTerminal } from "../terminal.ts";
 
@@ -23,7 +24,7 @@ async function serve(options: DataOptions & AddressOptions): Promise<void> {
 }
 
 export function register(program: Command): void {
-  withAddressOptions(program.command("serve"))
+  mirroring(withAddressOptions(program.command("serve")))
     .description("run the gate, the worker and the explorer")
     .addOption(dataOption())
     .action(serve);

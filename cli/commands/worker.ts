@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { Refusal } from "../../flow/refusal.ts";
 import { type DataOptions, dataFolder, dataOption, withDatabase, withServices } from "../data-folder.ts";
+import { mirroring } from "../mirror-option.ts";
 import { processTerminal } from "../terminal.ts";
 
 async function work(options: DataOptions): Promise<void> {
@@ -11,6 +12,7 @@ async function work(options: DataOptions): Promise<void> {
     );
   }
   const { purging } = await import("../../gate-worker/compliance/purging.ts");
+  const { mirror } = await import("../../gate-worker/mirror/feature.ts");
   const { keepingUp } = await import("../../gate-worker/operations/keeping-up.ts");
   const { worker } = await import("../../gate-worker/worker/feature.ts");
   const { runFeatures, serverLogger } = await import("../server/parts.ts");
@@ -18,7 +20,7 @@ async function work(options: DataOptions): Promise<void> {
   const folder = dataFolder(options);
   await withDatabase(folder, (database) =>
     withServices({ folder, database, logger: serverLogger() }, (services) =>
-      runFeatures(services, [keepingUp, worker, purging], () => {
+      runFeatures(services, [keepingUp, worker, purging, mirror], () => {
         processTerminal.print(`Following ${services.log.origin}`);
         return untilSignalled();
       }),
@@ -27,8 +29,7 @@ async function work(options: DataOptions): Promise<void> {
 }
 
 export function register(program: Command): void {
-  program
-    .command("worker")
+  mirroring(program.command("worker"))
     .description("run the worker alone, against Postgres, with the server's keys")
     .addOption(dataOption())
     .action(work);

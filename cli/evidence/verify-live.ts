@@ -4,11 +4,16 @@ import { join } from "node:path";
 import { count } from "../../evidence/pack/describe-scope.ts";
 import { findPeriod } from "../../evidence/pack/plan.ts";
 import { writePack } from "../../evidence/pack/write-pack.ts";
+import { eventOf } from "../../flow/events/event.ts";
+import { GOVERNANCE } from "../../flow/events/streams.ts";
+import { explainRecovery } from "../../flow/explain/recovery.ts";
 import { anchorerOf } from "../../gate-worker/anchoring/anchorer-of.ts";
 import { packOrder } from "../../gate-worker/evidence/pack-order.ts";
+import { STREAM_RULES } from "../../gate-worker/gate/head-state.ts";
 import type { Services } from "../../gate-worker/services.ts";
 import { keyFolderOf } from "../../ledger/key-folder.ts";
 import { readKeys } from "../../ledger/keys.ts";
+import { type LogPlace, openReader } from "../../ledger/open.ts";
 import { verifyLog } from "../../ledger/verify.ts";
 import type { Holder } from "../console/task.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
@@ -21,17 +26,28 @@ import { writeWhole } from "./write-whole.ts";
 export async function verifyLive(holder: Holder, flags: VerifyFlags, terminal: Terminal): Promise<ExitStatus> {
   const { folder, database } = holder;
   const onProgress = (done: number, total: number) => terminal.progress("Checking events", done, total);
-  const found = await verifyLog({ database, keys: readKeys(keyFolderOf(folder)), folder, onProgress });
+  const place = { database, keys: readKeys(keyFolderOf(folder)), folder };
+  const found = await verifyLog({ ...place, onProgress });
   if (found.ok && (flags.trust ?? flags.since) !== undefined) {
     return holder.withServices((services) => verifyAsPack(services, flags, terminal));
   }
-  if (flags.json) terminal.print(JSON.stringify(found));
+  const recoveries = found.ok ? await recoveriesIn(place) : [];
+  if (flags.json) terminal.print(JSON.stringify(recoveries.length > 0 ? { ...found, recoveries } : found));
   else if (!found.ok) terminal.print(`Failed: the log is not as it was written. ${found.message}`);
   else {
     terminal.print(`Verified: all ${count(found.size, "event")} are as this server wrote them. Root: ${found.root}`);
+    for (const { text } of recoveries) terminal.print(text);
     terminal.print("This rests on the keys in the data folder. To check whoever holds those too, give --trust.");
   }
   return found.ok ? EXIT.done : EXIT.refused;
+}
+
+async function recoveriesIn(place: LogPlace) {
+  const log = await openReader({ ...place, streams: STREAM_RULES });
+  return (await log.stream(GOVERNANCE))
+    .map(eventOf)
+    .filter((event) => event.type === "log.recovered")
+    .map((event) => ({ event: event.index, hasGap: !!event.body.successor, text: explainRecovery(event) }));
 }
 
 /** The checks of a pack, on one that never leaves this host. Where trust demands anchors, it ends at the last. */

@@ -23,6 +23,7 @@ export const head = pgTable(
   "head",
   {
     single: boolean("single").primaryKey().default(true),
+    origin: text("origin").notNull(),
     size: count("size"),
     root: bytea("root").notNull(),
     mac: bytea("mac").notNull(),

@@ -50,6 +50,8 @@ const making = z.strictObject({
   anchored: z.enum(["all", "some", "none"]),
   /** What bears on the period, and happened after it. */
   since: z.array(z.string()),
+  /** The recoveries that bear on the period. `verify` finds those with a gap in the pack's own events too. */
+  recoveries: z.array(z.strictObject({ event: index, hasGap: z.boolean(), text: z.string() })),
 });
 export type Making = z.infer<typeof making>;
 

@@ -2,7 +2,7 @@ import { bytesToHex } from "@noble/hashes/utils.js";
 import { type Checkpoint, openCheckpoint } from "../../ledger/format/checkpoint.ts";
 import { followHandovers, openHandover } from "../../ledger/format/handover.ts";
 import { type Note, parseNote, verifyNote } from "../../ledger/format/note.ts";
-import { keysFor, type Trust } from "../../ledger/format/trust.ts";
+import { inheritedFrom, keysFor, type Trust } from "../../ledger/format/trust.ts";
 import { MAX_TRUST_BYTES, parseTrust } from "../../ledger/format/trust-file.ts";
 import type { VerifierKey } from "../../ledger/format/vkey.ts";
 import { blaming, Flaw, messageOf, type PackFile, type PackFiles } from "../archive/files.ts";
@@ -35,6 +35,13 @@ export async function accountFor(
     const trustText = () => readText(files, PATHS.trust, MAX_TRUST_BYTES);
     const readStated = () => blaming(PATHS.trust, async () => parseTrust(platform.sha256, await trustText()));
     const { logKeys } = given ?? (await readStated());
+    if (!logKeys.some(({ key }) => key.name === manifest.origin) && (await isSuccessorOf(logKeys, readStated))) {
+      const advice = "Trust does not pass to a successor: ask the operator for its key, and why events were lost.";
+      throw new Flaw(
+        PATHS.manifest,
+        `is of ${manifest.origin}, which claims to succeed the log that you trust. ${advice}`,
+      );
+    }
     const { keys, signer } = await blaming(PATHS.manifest, () => {
       const handovers = manifest.handovers.map((signed) => openHandover(platform.sha256, signed));
       const keys = keysFor(followHandovers(logKeys, handovers), manifest.size);
@@ -58,6 +65,11 @@ export async function accountFor(
     if (!flaws.some(({ file }) => file === error.file)) flaws.push(error);
   }
   throw new AggregateError(flaws);
+}
+
+async function isSuccessorOf(trusted: Trust["logKeys"], readStated: () => Promise<Trust>): Promise<boolean> {
+  const stated = await readStated();
+  return trusted.some(({ key }) => inheritedFrom(stated, key.name) !== undefined);
 }
 
 async function readManifest(files: PackFiles): Promise<{ note: Note; manifest: Manifest }> {

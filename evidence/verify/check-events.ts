@@ -25,6 +25,9 @@ export interface Tally {
   /** Absent for a pack without content. */
   opened?: number | undefined;
   hasOpenRuns?: boolean;
+  /** The first event in scope. */
+  opening?: number;
+  readonly recoveries: Event<"log.recovered">[];
 }
 
 export interface EventChecks {
@@ -48,7 +51,14 @@ export async function checkEvents(
   const completeness = new ScopeCheck(scope);
   const rules = new RulesCheck(sha256, files);
   const content = await ContentCheck.start(sha256, files);
-  const tally: Tally = { events: 0, verdicts: 0, signatures: 0, reported: 0, last: { index: -1, time: "" } };
+  const tally: Tally = {
+    events: 0,
+    verdicts: 0,
+    signatures: 0,
+    reported: 0,
+    last: { index: -1, time: "" },
+    recoveries: [],
+  };
   try {
     for await (const { path, leaves } of readEvents(files, progress)) {
       for (const { event, text } of leaves) {
@@ -94,7 +104,9 @@ export async function checkEvents(
 function addTo(tally: Tally, event: Event, inScope: boolean): void {
   tally.events += 1;
   tally.last = event;
+  if (event.type === "log.recovered") tally.recoveries.push(event);
   if (!inScope) return;
+  tally.opening ??= event.index;
   if (event.type === "call.decided") tally.verdicts += 1;
   if (event.type === "request.signed") tally.signatures += 1;
   if (event.type === "reported") tally.reported += 1;

@@ -8,7 +8,7 @@ import {
   type Receipt,
   verifyReceipt,
 } from "../../ledger/format/receipt.ts";
-import type { Trust } from "../../ledger/format/trust.ts";
+import { inheritedFrom, type Trust } from "../../ledger/format/trust.ts";
 import { blaming, Flaw, type PackFiles } from "../archive/files.ts";
 import { readLines } from "../archive/read-text.ts";
 import { PATHS } from "../pack/manifest.ts";
@@ -33,13 +33,14 @@ export async function checkReceipts(
 ): Promise<Map<string, CheckedReceipt>> {
   async function check(receipt: Receipt): Promise<CheckedReceipt> {
     const { origin, size, root } = checkpointOf(receipt);
-    if (origin !== manifest.origin) throw new Flaw(PATHS.receipts, "holds an anchor of another log.");
+    const isOf = (whose: Trust) => origin === manifest.origin || size <= (inheritedFrom(whose, origin) ?? -1);
+    if (!isOf(stated)) throw new Flaw(PATHS.receipts, "holds an anchor of another log.");
     const { kind } = receipt;
     if (kind === "sigstore" && !platform.checkSigstore)
       return { kind, size, root, attestation: undefined, trusted: false };
     const believed = await verifyReceipt(receipt, trust, platform.checkSigstore).catch(() => undefined);
     const attestation = believed ?? (await verifyReceipt(receipt, stated, platform.checkSigstore));
-    return { kind, size, root, attestation, trusted: believed !== undefined };
+    return { kind, size, root, attestation, trusted: believed !== undefined && isOf(trust) };
   }
 
   const receipts = new Map<string, CheckedReceipt>();

@@ -1,3 +1,4 @@
+import { explainRecovery } from "../../flow/explain/recovery.ts";
 import type { Checkpoint } from "../../ledger/format/checkpoint.ts";
 import { describeDuration } from "../../ledger/format/duration.ts";
 import { formatVkey } from "../../ledger/format/vkey.ts";
@@ -30,7 +31,9 @@ export function success(findings: Findings): Verdict {
     ok: true,
     trusted,
     standing,
-    headline: printable(`${STANDINGS[standing]}: ${extent}.`),
+    headline: printable(
+      `${STANDINGS[standing]}: ${extent}.${hasGap(findings) ? " It has a gap, which a recovery declares." : ""}`,
+    ),
     through: tally.last.index,
     proved: sentences(proved(findings)),
     notProved: sentences(notProved(findings)),
@@ -40,6 +43,12 @@ export function success(findings: Findings): Verdict {
 
 type Sentence = string | false | undefined;
 
+/** Whether events that the pack would hold, had there been no restore, are or may be lost. */
+function hasGap({ manifest: { scope }, tally }: Findings): boolean {
+  const first = scope.kind === "period" ? scope.first : (tally.opening ?? 0);
+  return tally.recoveries.some(({ index, body }) => body.successor && index >= first);
+}
+
 function standingOf({ trusted, coverage, tally }: Findings): Standing {
   if (!trusted) return "self-consistent";
   if (coverage.witnessed > tally.last.index) return "witnessed";
@@ -47,14 +56,18 @@ function standingOf({ trusted, coverage, tally }: Findings): Standing {
   return coverage.unchecked > 0 ? "partly-checked" : "signed";
 }
 
-function proved({ manifest, signer, tally, coverage, since, attachments }: Findings): Sentence[] {
+function proved(findings: Findings): Sentence[] {
+  const { manifest, signer, tally, coverage, since, attachments } = findings;
   const { scope } = manifest;
+  const isWhole = !hasGap(findings);
   const through = (reach: number) => `through event ${Math.min(reach - 1, tally.last.index)}`;
   return [
     `All ${count(manifest.files.length, "file")} are as the log's key listed them, and there is no other. The key is ${formatVkey(signer)}.`,
     `The pack's ${count(tally.events, "event")} are in the signed tree of ${manifest.size.toLocaleString("en")}, and every stream's chain is unbroken, through event ${tally.last.index} of ${utc(tally.last.time)}.`,
-    scope.kind === "period" && "The period is complete: no event is missing at its start, inside it or at its end.",
-    scope.kind === "run" && !tally.hasOpenRuns && "The run is whole, from its opening to its close.",
+    scope.kind === "period" &&
+      isWhole &&
+      "The period is complete: no event is missing at its start, inside it or at its end.",
+    scope.kind === "run" && isWhole && !tally.hasOpenRuns && "The run is whole, from its opening to its close.",
     tally.verdicts > 0 && `${count(tally.verdicts, "verdict")} replayed the same under the policy in force.`,
     tally.signatures > 0 &&
       `${count(tally.signatures, "signature")} on requests verified against the key enrolled then.`,
@@ -73,6 +86,7 @@ function notProved({ trusted, manifest, tally, coverage, longestWait, since, att
   const reach = Math.max(coverage.stamped, coverage.witnessed);
   return [
     !trusted && SELF_CONSISTENCY,
+    ...tally.recoveries.map((recovered) => `What did not survive a restore. ${explainRecovery(recovered)}`),
     coverage.unchecked > 0 &&
       `${count(coverage.unchecked, "Sigstore anchor")}, and what a trust file demands of them. Only the command "flowledger verify" checks those.`,
     reach <= last &&

@@ -1,9 +1,9 @@
 import type { Checkpoint } from "../../ledger/format/checkpoint.ts";
-import type { Trust } from "../../ledger/format/trust.ts";
+import { inheritedFrom, type Trust } from "../../ledger/format/trust.ts";
 import { Flaw, type PackFiles } from "../archive/files.ts";
 import { count } from "../pack/describe-scope.ts";
-import { type Manifest, PATHS } from "../pack/manifest.ts";
-import { accountFor } from "./account.ts";
+import { PATHS } from "../pack/manifest.ts";
+import { type Accounted, accountFor } from "./account.ts";
 import { ATTACHMENT_CHECKS, type StartAttachmentCheck } from "./attachment-check.ts";
 import { checkEvents } from "./check-events.ts";
 import { Clocks } from "./clocks.ts";
@@ -49,7 +49,7 @@ async function check(files: PackFiles, options: VerifyOptions, flaws: Flaw[]): P
   const trust = options.trust ?? accounted.stated;
 
   const receipts = await checkReceipts(files, accounted, trust, platform, progress("anchors"));
-  const stops = [...[...receipts.values()].map(anchoredStop), ...(since ? [earlierStop(since, manifest)] : [])];
+  const stops = [...[...receipts.values()].map(anchoredStop), ...(since ? [earlierStop(since, accounted)] : [])];
   const clocks = new Clocks(receipts, trust);
   const started = await Promise.all((options.attachments ?? ATTACHMENT_CHECKS).map((start) => start(files, manifest)));
   const attachments = [ownFiles(files), ...started.filter((attachment) => attachment !== undefined)];
@@ -85,10 +85,14 @@ function anchoredStop({ size, root }: CheckedReceipt): Stop {
   return { size, root, missed };
 }
 
-function earlierStop({ origin, size, root }: Checkpoint, manifest: Manifest): Stop {
+function earlierStop({ origin, size, root }: Checkpoint, { manifest, stated }: Accounted): Stop {
   const yours = `your checkpoint of ${count(size, "event")}`;
-  if (origin !== manifest.origin)
-    throw new Flaw(undefined, `The pack is of ${manifest.origin}, and ${yours} is of ${origin}.`);
+  if (origin !== manifest.origin) {
+    const inherited = inheritedFrom(stated, origin);
+    const logs = `The pack is of ${manifest.origin}, and ${yours} is of ${origin}.`;
+    if (inherited === undefined) throw new Flaw(undefined, logs);
+    if (size > inherited) throw new Flaw(undefined, `${logs} Only its first ${inherited} events survived a restore.`);
+  }
   if (size > manifest.size) {
     const causes = "The log was rolled back, or the pack is older than the checkpoint.";
     throw new Flaw(undefined, `The pack's log has ${count(manifest.size, "event")}, fewer than ${yours}. ${causes}`);

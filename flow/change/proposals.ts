@@ -1,6 +1,7 @@
 import type { Quorum } from "../events/change.ts";
 import type { Event } from "../events/event.ts";
 import { hasRole, isInGroup } from "../governance/people.ts";
+import { isBeforeRecovery } from "../governance/recovery.ts";
 import { isOn } from "../governance/settings.ts";
 import { type Governance, type Tree, treeOf } from "../governance/state.ts";
 import { governanceView } from "../governance/view.ts";
@@ -35,6 +36,7 @@ export function proposalOf(governance: Governance, id: number): Proposal {
 export function statusOfProposal(governance: Governance, { proposed, signatures, applied }: Proposal): ProposalStatus {
   if (applied) return "applied";
   if (signatures.some(({ body }) => body.decision === "reject")) return "rejected";
+  if (isBeforeRecovery(governance, proposed.index)) return "stale";
   return treeOf(governance, proposed.body.system).index === proposed.body.base ? "open" : "stale";
 }
 
@@ -119,7 +121,10 @@ export function signerFault(
   time: string,
 ): string | undefined {
   const status = statusOfProposal(governance, proposal);
-  if (status === "stale") return "The tree has changed since this was proposed. It must be proposed again.";
+  if (status === "stale") {
+    const what = isBeforeRecovery(governance, proposal.proposed.index) ? "log was recovered" : "tree has changed";
+    return `The ${what} since this was proposed. It must be proposed again.`;
+  }
   if (status !== "open") return `This change has been ${status}.`;
   const isProposer = person === proposal.proposed.actor;
   const all = requirementsOf(governance, proposal.proposed, time);

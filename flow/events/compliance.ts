@@ -106,6 +106,9 @@ export const COMPLIANCE_OPERATION_EVENTS = {
         .array(z.tuple([index, index]))
         .max(MAX_RANGES)
         .describe("The first and the last of each range of events that lost some or all of their content"),
+      list: digest
+        .optional()
+        .describe("The permanent text that names each item, so that a recovery can erase it again. Absent for a purge"),
     })
     .describe("Content and its salts were destroyed, in the same commit as this event."),
 

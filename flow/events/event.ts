@@ -6,6 +6,7 @@ import { CHANGE_GOVERNANCE_EVENTS, CHANGE_OPERATION_EVENTS } from "./change.ts";
 import { COMPLIANCE_GOVERNANCE_EVENTS, COMPLIANCE_OPERATION_EVENTS } from "./compliance.ts";
 import { REPORTER_EVENTS, SERVER_EVENTS } from "./operations.ts";
 import { PEOPLE_EVENTS } from "./people.ts";
+import { RECOVERY_EVENTS } from "./recovery.ts";
 import { REQUEST_EVENTS, SIGNING_OPERATION_EVENTS } from "./request.ts";
 import { RUN_EVENTS } from "./run.ts";
 import { digest, index, principal, time } from "./scalars.ts";
@@ -21,6 +22,7 @@ export const BODIES_BY_STREAM = {
     ...ANCHORING_GOVERNANCE_EVENTS,
     ...COMPLIANCE_GOVERNANCE_EVENTS,
     ...CHANGE_GOVERNANCE_EVENTS,
+    ...RECOVERY_EVENTS,
   },
   operations: {
     ...SERVER_EVENTS,

@@ -9,7 +9,12 @@ export interface Anchoring {
   readonly history: Event<"anchor.added">[];
   /** Oldest first, both. */
   readonly anchorKeys: Event<"anchor-key.rotated">[];
-  readonly logKeys: Event<"log.started" | "log-key.rotated">[];
+  readonly logKeys: LogKeyEvent[];
+}
+
+/** An event that brought in a key to sign checkpoints. A successor's first key comes with no handover. */
+export interface LogKeyEvent extends Pick<Event, "index" | "time"> {
+  readonly body: { readonly vkey: string } | { readonly vkey: string; readonly handover: string };
 }
 
 export const anchoringOf = governanceView<Anchoring>(
@@ -22,6 +27,9 @@ export const anchoringOf = governanceView<Anchoring>(
     if (event.type === "anchor.removed") anchoring.anchors.delete(event.body.anchor);
     if (event.type === "anchor-key.rotated") anchoring.anchorKeys.push(event);
     if (event.type === "log.started" || event.type === "log-key.rotated") anchoring.logKeys.push(event);
+    if (event.type === "log.recovered" && event.body.successor) {
+      anchoring.logKeys.push({ ...event, body: event.body.successor });
+    }
   },
 );
 

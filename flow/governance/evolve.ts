@@ -10,6 +10,10 @@ export function evolveGovernance(governance: Governance, event: Event<Governance
     case "log.started":
       governance.origin = event.body.origin;
       break;
+    case "log.recovered":
+      // Signed statements name the log, so none that was made for a lost event can serve at its index again.
+      governance.origin = event.body.successor?.origin ?? governance.origin;
+      break;
     case "system.created":
       governance.systems.set(event.body.system, { name: event.body.system, mode: event.body.mode, trees: [] });
       break;

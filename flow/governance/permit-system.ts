@@ -2,6 +2,7 @@ import { CONSOLE } from "../events/scalars.ts";
 import type { SYSTEM_EVENTS } from "../events/system.ts";
 import { Refusal } from "../refusal.ts";
 import { type Permits, requireRole } from "./authority.ts";
+import { requireReviewed } from "./recovery.ts";
 import { systemOf } from "./state.ts";
 
 export const SYSTEM_PERMITS: Permits<Exclude<keyof typeof SYSTEM_EVENTS, "tree.changed" | "setting.changed">> = {
@@ -14,6 +15,7 @@ export const SYSTEM_PERMITS: Permits<Exclude<keyof typeof SYSTEM_EVENTS, "tree.c
     if (governance.systems.has(event.body.system)) {
       throw new Refusal("conflict", `There is a system named "${event.body.system}" already.`);
     }
+    if (event.body.mode !== "stopped") requireReviewed(governance);
   },
 
   "mode.set"(governance, event) {
@@ -21,6 +23,7 @@ export const SYSTEM_PERMITS: Permits<Exclude<keyof typeof SYSTEM_EVENTS, "tree.c
     requireRole(governance, event, ["operator"], system);
     const current = systemOf(governance, system).mode;
     if (from !== current || mode === current) throw new Refusal("conflict", `The mode of "${system}" is ${current}.`);
+    if (mode !== "stopped") requireReviewed(governance);
   },
 
   "key.created"(governance, event) {

@@ -4,6 +4,7 @@ import { ANCHORING_PERMITS } from "./permit-anchoring.ts";
 import { CHANGE_PERMITS } from "./permit-change.ts";
 import { COMPLIANCE_PERMITS } from "./permit-compliance.ts";
 import { PEOPLE_PERMITS } from "./permit-people.ts";
+import { RECOVERY_PERMITS } from "./permit-recovery.ts";
 import { SYSTEM_PERMITS } from "./permit-system.ts";
 import type { Governance } from "./state.ts";
 
@@ -13,6 +14,7 @@ const PERMITS: Permits<GovernanceEventType> = {
   ...ANCHORING_PERMITS,
   ...COMPLIANCE_PERMITS,
   ...CHANGE_PERMITS,
+  ...RECOVERY_PERMITS,
 };
 
 /** Throws a `Refusal` unless the state permits the event. The gate asks before appending, and replay asks again. */

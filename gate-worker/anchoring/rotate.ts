@@ -16,6 +16,7 @@ import {
 } from "../../ledger/key-folder.ts";
 import { readKeys } from "../../ledger/keys.ts";
 import { nodeSha256 } from "../../ledger/node-sha256.ts";
+import { keysUnder } from "../../ledger/succession.ts";
 import type { Services } from "../services.ts";
 
 const keyInForce = (governance: Governance) => anchoringOf(governance).logKeys.at(-1)?.body.vkey;
@@ -67,7 +68,7 @@ export function followRotations(services: Services): () => void {
 
 /** Signs with the folder's newest key from now on, and has the key in force name it, unless that has been done. */
 async function handOver({ folder, log, gate }: Services): Promise<void> {
-  const { signers } = readKeys(keyFolderOf(folder));
+  const { signers } = keysUnder(readKeys(keyFolderOf(folder)), log.origin);
   const newest = signers.at(-1);
   const signerOf = (vkey: string | undefined) => signers.find(({ key }) => formatVkey(key) === vkey);
   if (!newest || !signerOf(keyInForce(gate.governance))) throw lacksKey(folder);

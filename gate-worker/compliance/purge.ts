@@ -2,6 +2,7 @@ import { findPeriod } from "../../evidence/pack/plan.ts";
 import type { Event } from "../../flow/events/event.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { complianceOf, covers, holdsInForce } from "../../flow/governance/compliance.ts";
+import { isBeforeRecovery } from "../../flow/governance/recovery.ts";
 import { purgeBefore, retentionMonthsOf } from "../../flow/governance/retention.ts";
 import type { Governance } from "../../flow/governance/state.ts";
 import { Refusal } from "../../flow/refusal.ts";
@@ -29,7 +30,9 @@ function rangesOf(governance: Governance, last: Applied | undefined, through: nu
   const { holds } = complianceOf(governance);
   const isReleased = (since: Applied) =>
     [...holds.values()].some(({ released }) => (released?.index ?? -1) > since.body.since);
-  const from = !last || isReleased(last) ? 0 : Math.min(last.body.through, through);
+  // A restore brings back what the purges since its backup had destroyed.
+  const from =
+    !last || isReleased(last) || isBeforeRecovery(governance, last.index) ? 0 : Math.min(last.body.through, through);
   const earlier = governance.events
     .filter(({ index }) => index < from)
     .map(({ index }): [number, number] => [index, index + 1]);

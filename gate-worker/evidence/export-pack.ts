@@ -8,6 +8,7 @@ import { Refusal } from "../../flow/refusal.ts";
 import { toBase64 } from "../../ledger/format/base64.ts";
 import type { Checkpoint } from "../../ledger/format/checkpoint.ts";
 import type { LogReader } from "../../ledger/log.ts";
+import { precedes } from "../../ledger/succession.ts";
 import type { Anchorer } from "../anchoring/anchorer.ts";
 import { isOnline } from "../anchoring/reach.ts";
 import { nowOf } from "../people/now.ts";
@@ -81,7 +82,9 @@ export async function checkRequest({ log, gate, clock }: Services, actor: string
 }
 
 async function requireExtended(log: LogReader, { origin, size, root }: Checkpoint): Promise<void> {
-  if (origin !== log.origin) throw new Refusal("invalid", `The checkpoint is of ${origin}, and not of this log.`);
+  if (origin !== log.origin && !precedes(origin, log.origin)) {
+    throw new Refusal("invalid", `The checkpoint is of ${origin}, and not of this log.`);
+  }
   if (size > log.head.size || (await log.rootAt(size)) !== toBase64(root)) {
     throw new Refusal("conflict", `This log does not extend the checkpoint of ${size} events.`);
   }

@@ -9,6 +9,8 @@ export const FINDING_TITLES: ReadonlyMap<string, string> = new Map([
   ["invited-by-co-signer", "An approver was invited by their co-signer"],
   ["anchor-overdue", "Anchoring is overdue"],
   ["witness-refuses", "A witness refuses this log"],
+  ["mirror-failing", "The mirror is failing"],
+  ["log-recovered", "The log was recovered after a restore"],
 ]);
 
 export const titleOfFinding = (rule: string): string => FINDING_TITLES.get(rule) ?? rule;

@@ -13,6 +13,8 @@ const INTERNAL_TYPES: ReadonlySet<string> = new Set([
   "run.forked",
   "request.signed",
   "mode.set",
+  "log.recovered",
+  "recovery.reviewed",
   "tree.changed",
   "key.created",
   "person.joined",

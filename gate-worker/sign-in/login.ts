@@ -1,3 +1,4 @@
+import { isBeforeRecovery } from "../../flow/governance/recovery.ts";
 import type { Governance } from "../../flow/governance/state.ts";
 import type { Services } from "../services.ts";
 
@@ -20,10 +21,11 @@ export interface Logins {
   answer(request: Request): Promise<Response>;
 }
 
-/** A login ends when its person is signed out everywhere, and with the key that began it. */
+/** A login ends when its person is signed out everywhere, with the key that began it, and with a recovery. */
 export function stands(governance: Governance, { person, since, key }: Login): boolean {
   const known = governance.people.get(person);
   if (!known || (known.signedOut && known.signedOut.index > since)) return false;
+  if (isBeforeRecovery(governance, since)) return false;
   return key === undefined || !governance.signingKeys.get(key)?.revoked;
 }
 

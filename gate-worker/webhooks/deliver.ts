@@ -44,7 +44,8 @@ async function noticeFor(services: Services, endpoint: Endpoint, row: Delivery):
 async function attempt(services: Services, endpoint: Endpoint, row: Delivery, stopping?: AbortSignal) {
   const notice = await noticeFor(services, endpoint, row);
   if (!notice) return { state: "dropped", due: services.clock() } as const;
-  const id = `msg_${services.pseudonyms.of("webhook", `${row.event} ${row.type}`)}`;
+  // A successor uses the indexes of lost events again, and its messages must not pass for repeats.
+  const id = `msg_${services.pseudonyms.of("webhook", `${services.log.origin} ${row.event} ${row.type}`)}`;
   const problem = await postNotice(services, endpoint, { id, notice }, stopping);
   const now = services.clock();
   if (problem === undefined) return { state: "delivered", due: now, problem: null } as const;

@@ -41,11 +41,12 @@ export function tileWidthAt(size: number, level: Tile["level"], index: number): 
   return Math.max(0, Math.min(TILE_WIDTH, hashes - index * TILE_WIDTH));
 }
 
-/** Every tile and entry bundle of a tree of `size` leaves, each after those that it is made from. */
-export function* tilesOf(size: number): Generator<Tile> {
+/** The tiles and entry bundles that a tree of `size` leaves has and one of `since` lacks, the lowest level first. */
+export function* tilesOf(size: number, since = 0): Generator<Tile> {
   for (let level = 0; TILE_WIDTH ** level <= size; level += 1) {
-    for (let index = 0; tileWidthAt(size, level, index) > 0; index += 1) {
+    for (let index = Math.floor(since / TILE_WIDTH ** (level + 1)); tileWidthAt(size, level, index) > 0; index += 1) {
       const width = tileWidthAt(size, level, index);
+      if (width === tileWidthAt(since, level, index)) continue;
       if (level === 0) yield { level: "entries", index, width };
       yield { level, index, width };
     }

@@ -44,3 +44,8 @@ export function reachOf(quorum: Quorum, reachOfWitness: (witness: VerifierKey) =
   const reaches = quorum.members.map((member) => reachOf(member, reachOfWitness));
   return reaches.sort((one, other) => other - one)[quorum.needed - 1] ?? 0;
 }
+
+/** How many events a successor took over from the log of this name: where that log's last key was retired. */
+export function inheritedFrom({ logKeys }: Trust, origin: string): number | undefined {
+  return logKeys.findLast(({ key }) => key.name === origin)?.retiredAt;
+}

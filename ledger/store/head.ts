@@ -17,8 +17,8 @@ export interface HeadRow {
 
 export async function readHeadRow(store: Store): Promise<HeadRow> {
   const [row] = await ask(
-    store.sql<[{ last: string; size: string | null; root: Buffer; mac: Buffer; key_check: Buffer }]>`
-      select coalesce(last, -1) as last, size, root, mac, key_check
+    store.sql<[{ last: string; origin: string; size: string | null; root: Buffer; mac: Buffer; key_check: Buffer }]>`
+      select coalesce(last, -1) as last, origin, size, root, mac, key_check
       from (select max(index) as last from events) extent left join head on true`,
   );
   const end = Number(row.last) + 1;
@@ -29,6 +29,12 @@ export async function readHeadRow(store: Store): Promise<HeadRow> {
     throw new LedgerError(
       "wrong-keys",
       "These keys are not those of the log in this database. Check --data and FLOWLEDGER_KEYS_DIR.",
+    );
+  }
+  if (!authentic && sameMac(row.mac, macOf(store, head, row.origin))) {
+    throw new LedgerError(
+      "refuses-to-sign",
+      `This process writes ${store.secrets.origin}, but the database now holds ${row.origin}. Restart it.`,
     );
   }
   return { head, authentic, end };
@@ -48,8 +54,8 @@ export async function readHead(store: Store): Promise<Head> {
 export async function createHead(store: Store): Promise<void> {
   const { root } = EMPTY_HEAD;
   await ask(store.sql`
-    insert into head (size, root, mac, key_check)
-    values (0, ${Buffer.from(root, "base64")}, ${macOf(store, EMPTY_HEAD)}, ${store.secrets.keyCheck})
+    insert into head (origin, size, root, mac, key_check)
+    values (${store.secrets.origin}, 0, ${Buffer.from(root, "base64")}, ${macOf(store, EMPTY_HEAD)}, ${store.secrets.keyCheck})
     on conflict do nothing`);
 }
 
@@ -59,10 +65,16 @@ export function advanceHead(store: Store, sql: Connection, from: Head, to: Head)
   return sql`select advance_head(${macOf(store, from)}, ${to.size}, ${root}, ${macOf(store, to)})`;
 }
 
+/** Only inside a transaction that holds the head. From then on the log goes by the name of this store's keys. */
+export async function renameHead(store: Store, head: Head): Promise<void> {
+  await ask(store.sql`update head set origin = ${store.secrets.origin}, mac = ${macOf(store, head)}`);
+}
+
 export function sameHead(one: Head, other: Head): boolean {
   return one.size === other.size && one.root === other.root;
 }
 
-function macOf({ secrets }: Store, { size, root }: Head): Buffer {
-  return secrets.mac("head", `${size} ${root}`);
+/** It covers the log's name, so an instance of a log that has a successor can neither write nor follow. */
+function macOf({ secrets }: Store, { size, root }: Head, origin = secrets.origin): Buffer {
+  return secrets.mac("head", `${origin} ${size} ${root}`);
 }

@@ -12,6 +12,7 @@ type MacPurpose = "head" | "streams" | "idempotency key" | "idempotency request"
 export class Secrets {
   /** Stored in the clear, to tell another log's keys from a forged head. */
   readonly keyCheck: Uint8Array;
+  readonly origin: string;
   readonly #keys: Keys;
   readonly #macKey: KeyObject;
   readonly #sealer: Cipher;
@@ -19,6 +20,7 @@ export class Secrets {
 
   constructor(keys: Keys) {
     this.#keys = keys;
+    this.origin = keys.origin;
     this.keyCheck = keys.derive("ledger key check");
     this.#macKey = createSecretKey(keys.derive("ledger mac"));
     this.#sealer = createCipheriv("aes-256-ecb", keys.derive("ledger seal"), null).setAutoPadding(false);

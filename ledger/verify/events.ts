@@ -37,7 +37,7 @@ export async function checkEvents(
   const { size } = range;
   if (size < committed) {
     const witness = signed.size === committed ? "the signed checkpoint" : "the last commit";
-    const message = `The events from ${size} on were removed: ${witness} has ${committed}, and ${size} are left.`;
+    const message = `The events from ${size} on were removed: ${witness} has ${committed}, and ${size} are left. After a restore, see flowledger recover.`;
     return damage("tail-removed", size, message);
   }
   if (stored.end > size) return damage("appended", size, `A row past event ${size - 1} was added from outside.`);

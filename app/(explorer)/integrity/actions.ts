@@ -5,8 +5,9 @@ import { Refusal } from "../../../flow/refusal.ts";
 import { liveAnchorer } from "../../../gate-worker/anchoring/live.ts";
 import { checkRequest } from "../../../gate-worker/evidence/export-pack.ts";
 import { EXPORTING_ROLES } from "../../../gate-worker/evidence/permit-export.ts";
+import { reviewRecovery } from "../../../gate-worker/recovery/review.ts";
 import { liveServices } from "../../../gate-worker/services.ts";
-import { attempt } from "../../attempt.ts";
+import { attempt, textOf } from "../../attempt.ts";
 import { requireViewer } from "../../viewer.ts";
 import { packRequestOf } from "./pack-request.ts";
 
@@ -25,5 +26,13 @@ export async function checkPack(data: FormData) {
   return attempt(async () => {
     await checkRequest(liveServices(), viewer.person, packRequestOf(data));
     return { done: "The download starts once the anchors have answered. The export is recorded in the log." };
+  });
+}
+
+export async function review(data: FormData) {
+  const viewer = await requireViewer("admin");
+  return attempt(async () => {
+    await reviewRecovery(liveServices(), viewer.person, textOf(data, "note"));
+    return { done: "The review is recorded." };
   });
 }

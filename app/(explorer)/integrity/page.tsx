@@ -1,6 +1,8 @@
 import { AnchorTable } from "../../../components/integrity/anchor-table.tsx";
 import { Downloads } from "../../../components/integrity/downloads.tsx";
+import { MirrorCard } from "../../../components/integrity/mirror-card.tsx";
 import { PackForm } from "../../../components/integrity/pack-form.tsx";
+import { RecoveryCard } from "../../../components/integrity/recovery-card.tsx";
 import { ReplayCard } from "../../../components/integrity/replay-card.tsx";
 import { headlineOf, Reaches, Warnings } from "../../../components/integrity/standing.tsx";
 import { CheckpointTable, Lanes } from "../../../components/integrity/timeline.tsx";
@@ -10,17 +12,24 @@ import { Card } from "../../../components/ui/card.tsx";
 import { PageHeader } from "../../../components/ui/page-header.tsx";
 import { Empty } from "../../../components/ui/states.tsx";
 import { ROLES } from "../../../flow/events/people.ts";
+import { administers } from "../../../flow/governance/people.ts";
+import { recoveriesOf, unreviewedRecovery } from "../../../flow/governance/recovery.ts";
 import { integrityOf, timelineOf } from "../../../gate-worker/anchoring/integrity.ts";
 import { liveAnchorer } from "../../../gate-worker/anchoring/live.ts";
 import { EXPORTING_ROLES, isClearedForContent } from "../../../gate-worker/evidence/permit-export.ts";
+import { mirrorStatus } from "../../../gate-worker/mirror/status.ts";
+import { namer } from "../../../gate-worker/people/directory.ts";
+import { checklistOf } from "../../../gate-worker/recovery/checklist.ts";
 import { liveServices } from "../../../gate-worker/services.ts";
 import { holdsRole } from "../../../gate-worker/sign-in/viewer.ts";
 import { replayStatus } from "../../../gate-worker/worker/status.ts";
 import { viewerTimeZone } from "../../preferences.ts";
 import { requireViewer } from "../../viewer.ts";
-import { anchorNow, checkPack } from "./actions.ts";
+import { anchorNow, checkPack, review } from "./actions.ts";
 
 export const metadata = { title: "Integrity" };
+
+const AWAITS_REVIEW = "The log was recovered after a restore, and every system is stopped until an admin reviews that.";
 
 export default async function IntegrityPage({ searchParams }: { searchParams: Promise<{ before?: string }> }) {
   const viewer = await requireViewer(...ROLES);
@@ -31,10 +40,21 @@ export default async function IntegrityPage({ searchParams }: { searchParams: Pr
   const timeline = await timelineOf(services, before);
   const [newest] = timeline.events;
   const { anchors } = integrity;
+  const { governance } = services.gate;
+  const recoveries = recoveriesOf(governance);
+  const unreviewed = unreviewedRecovery(governance);
 
   return (
     <>
-      <PageHeader name="Integrity" title={headlineOf(integrity)} />
+      <PageHeader name="Integrity" title={unreviewed ? AWAITS_REVIEW : headlineOf(integrity)} />
+      {recoveries.length > 0 && (
+        <RecoveryCard
+          recoveries={recoveries}
+          checklist={checklistOf(governance)}
+          review={viewer.access.some(administers) ? review : undefined}
+          nameOf={await namer(services)}
+        />
+      )}
       <Warnings integrity={integrity} />
       <Reaches integrity={integrity} />
 
@@ -63,6 +83,7 @@ export default async function IntegrityPage({ searchParams }: { searchParams: Pr
         </Card>
         <div className="flex min-w-0 flex-col gap-5">
           <ReplayCard status={await replayStatus(services)} />
+          <MirrorCard status={await mirrorStatus(services)} />
           <Downloads integrity={integrity} />
         </div>
       </div>

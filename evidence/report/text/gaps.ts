@@ -111,6 +111,7 @@ export function gapsOf(report: FullReport): Gap[] {
   const { figures } = report;
   return [
     { name: "Time not covered", text: coverage(report) },
+    { name: "Loss in a restore", text: sentences(...report.making.recoveries.map(({ text }) => text)) },
     { name: "Observe mode", text: observing(figures) },
     { name: "Downtime", text: downtime(figures) },
     { name: "Unanchored spans", text: unanchored(report) },

@@ -44,10 +44,17 @@ const USUAL_TAIL_MS = 3_600_000;
 const wasLate = ({ anchoring: { unanchored, anchors } }: Figures): boolean =>
   unanchored.some((span) => span.anchoredBy !== null || anchors.length === 0 || millisecondsOf(span) > USUAL_TAIL_MS);
 
-export function integrityOf({ making: { faults, anchored }, figures }: Report): Integrity {
-  if (faults.length === 0)
-    return anchored === "all" && figures && wasLate(figures) ? ANCHORED_LATE : ANCHORED[anchored];
-  return { tone: "danger", title: "The log FAILED verification. Do not rely on this report", text: faults.join(" ") };
+export function integrityOf({ making: { faults, anchored, recoveries }, figures }: Report): Integrity {
+  if (faults.length > 0) {
+    return { tone: "danger", title: "The log FAILED verification. Do not rely on this report", text: faults.join(" ") };
+  }
+  const checked = anchored === "all" && figures && wasLate(figures) ? ANCHORED_LATE : ANCHORED[anchored];
+  if (!recoveries.some(({ hasGap }) => hasGap)) return checked;
+  return {
+    tone: "danger",
+    title: "The record of this period has a gap: a restore lost events",
+    text: `No figure counts what happened in the gap. The rest passed its checks. ${checked.text}`,
+  };
 }
 
 export const isEmpty = ({ use }: Figures): boolean => use.days.length === 0;

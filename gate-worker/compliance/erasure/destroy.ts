@@ -5,6 +5,13 @@ import type { Recorder } from "../../gate/recorder.ts";
 
 type Cause = Pick<Body<"content.erased">, "cause" | "order" | "system">;
 
+const formatErasureList = (refs: readonly ContentRef[]): string =>
+  refs.map(({ at, commitment }) => `${at} ${commitment}\n`).join("");
+
+export function parseErasureList(text: string): ContentRef[] {
+  return Array.from(text.matchAll(/^(\d+) (\S+)$/gm), ([, at, commitment = ""]) => ({ at: Number(at), commitment }));
+}
+
 /** Destroys content, and says in the same commit which events lost it, for caches and indexes to follow. */
 export function destroy(recorder: Recorder, actor: string, cause: Cause, refs: readonly ContentRef[]): void {
   const parts: { items: number; events: [number, number][] }[] = [];
@@ -17,5 +24,7 @@ export function destroy(recorder: Recorder, actor: string, cause: Cause, refs: r
     (parts.at(-1) as (typeof parts)[number]).items += 1;
   }
   recorder.erase(refs);
-  for (const part of parts) recorder.append("content.erased", actor, { ...cause, ...part });
+  // A purge needs no list, since the next one finds the same items due.
+  const list = cause.cause === "retention" ? undefined : recorder.keep(formatErasureList(refs));
+  for (const part of parts) recorder.append("content.erased", actor, { ...cause, ...part, list });
 }

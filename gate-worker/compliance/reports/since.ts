@@ -1,6 +1,10 @@
 import type { Figures } from "../../../evidence/report/figures/fold.ts";
+import type { Subject } from "../../../evidence/report/figures/section.ts";
+import type { Making } from "../../../evidence/report/report.ts";
 import { cite } from "../../../evidence/report/text/wording.ts";
+import { gapOf, lostContentOf } from "../../../flow/explain/recovery.ts";
 import { complianceOf } from "../../../flow/governance/compliance.ts";
+import { recoveriesOf } from "../../../flow/governance/recovery.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
 
 /** Content is mostly erased after the period that it is from, where the period's own events cannot show it. */
@@ -24,4 +28,21 @@ export function erasedSince(governance: Governance, system: string, { extent: { 
     );
   }
   return notes;
+}
+
+/** A recovery comes after what it lost, so it too may lie outside the period that it bears on. */
+export function recoveriesIn(
+  governance: Governance,
+  { from, until }: Subject,
+  { extent }: Figures,
+): Making["recoveries"] {
+  const { first, last } = extent;
+  return recoveriesOf(governance).flatMap(({ recovered }) => {
+    const { index, time, body } = recovered;
+    const hasGap =
+      !!body.successor && (from === null || from <= time) && (until === null || body.successor.after < until);
+    const hasLostContent = first !== null && last !== null && body.restored <= last && first < index;
+    const text = [hasGap && gapOf(recovered), hasLostContent && lostContentOf(recovered)].filter(Boolean).join(" ");
+    return text === "" ? [] : { event: index, hasGap, text };
+  });
 }

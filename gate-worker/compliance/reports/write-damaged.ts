@@ -10,7 +10,7 @@ export async function writeDamaged(
   found: Pick<Making, "time" | "by" | "fiction" | "faults">,
   sink: WritableStream<Uint8Array>,
 ): Promise<Written> {
-  const making: Making = { ...found, software: SOFTWARE, anchored: "none", since: [] };
+  const making: Making = { ...found, software: SOFTWARE, anchored: "none", since: [], recoveries: [] };
   const report: Report = { format: REPORT_FORMAT, log, subject, making, figures: null, words: NO_WORDS };
   await writeZip(documentFiles(report), sink);
   return { report, quotes: [], versions: [] };

@@ -22,7 +22,7 @@ import { VERSION } from "../../version.ts";
 import { pacedLog } from "../paced-log.ts";
 import type { Progress } from "./progress.ts";
 import { type Quotation, quote } from "./quote.ts";
-import { erasedSince } from "./since.ts";
+import { erasedSince, recoveriesIn } from "./since.ts";
 
 /** Page one has room for no more, and one is enough to fail. */
 const MAX_FAULTS = 3;
@@ -98,6 +98,7 @@ export async function writeReport(
       faults,
       anchored: anchoredOf(Math.max(anchored, witnessed), figures),
       since: erasedSince(gate.governance, subject.system, figures),
+      recoveries: recoveriesIn(gate.governance, subject, figures),
     };
     const report: FullReport = { format: REPORT_FORMAT, log: log.origin, subject, making, figures, words };
     yield* documentFiles(report, signal);

@@ -1,5 +1,6 @@
 import { Gauge, type Registry } from "prom-client";
 import { ANCHORERS } from "../../anchoring/live.ts";
+import { mirrorStatus } from "../../mirror/status.ts";
 import type { Services } from "../../services.ts";
 
 /** Read at each scrape. One that cannot be read is NaN, so that a scrape still answers while the database is down. */
@@ -37,6 +38,9 @@ export function addGauges(registry: Registry, services: Services): void {
   gauge("flowledger_anchoring_overdue", "1 if anchoring as a whole is past its deadline.", () =>
     Number(ANCHORERS.get(services)?.isOverdue),
   );
+  gauge("flowledger_mirror_lag_events", "Events that the mirror lacks. NaN where no mirror is set.", async () => {
+    return (await mirrorStatus(services))?.lag ?? Number.NaN;
+  });
   gauge("flowledger_webhooks_retrying", "Notifications that have failed, and will be tried again.", () =>
     first(
       database.urgent`select count(*)::int as value from webhook_deliveries where state = 'waiting' and problem is not null`,

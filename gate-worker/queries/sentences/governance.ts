@@ -20,6 +20,11 @@ function treeChange({ system, base, restores, signers }: Body<"tree.changed">, {
 
 export const GOVERNANCE_SENTENCES: Sentences = {
   "log.started": ({ origin }) => `The ledger began, under the name ${origin}.`,
+  "log.recovered": ({ successor }, { actor }) =>
+    successor
+      ? `${actor} recovered the log after a restore, with a gap. It goes on as ${successor.origin}.`
+      : `${actor} recovered the log after a restore, with every signed event.`,
+  "recovery.reviewed": ({ recovery }, { actor }) => `${actor} reviewed the recovery of event ${recovery}.`,
   "system.created": ({ system, mode }, { actor }) => `${actor} created the system ${system}, in ${mode} mode.`,
   "mode.set": ({ system, from, mode }, { actor }) => {
     if (mode === "stopped") return `${actor} stopped ${system}.`;

@@ -1,0 +1,37 @@
+import { folderFor, mirrorOf } from "../../ledger/mirror/place.ts";
+import { requireExtended } from "../../ledger/mirror/update.ts";
+import { checkpointIn } from "../../ledger/saved-checkpoint.ts";
+import type { Services } from "../services.ts";
+
+/** How long an event may wait for the mirror before that is a failure. */
+export const MIRROR_PATIENCE_MS = 60_000;
+
+export interface MirrorStatus {
+  /** How many of the log's events it holds, and how many it lacks. */
+  readonly size: number;
+  readonly lag: number;
+  /** The time of the first that it lacks, once that has waited too long. */
+  readonly lateSince?: string | undefined;
+  /** Its checkpoint cannot be read, or is not one of this log's. */
+  readonly isUnusable: boolean;
+}
+
+/** Read from the folder itself, so it is true whichever process writes it. Nothing, if no mirror is set. */
+export async function mirrorStatus({ folder, log, clock }: Services): Promise<MirrorStatus | undefined> {
+  const mirror = mirrorOf(folder);
+  if (!mirror) return undefined;
+  const own = folderFor(mirror, log.origin);
+  let size: number;
+  try {
+    const checkpoint = await checkpointIn(own);
+    size = checkpoint?.size ?? 0;
+    if (size > log.head.size) await log.refresh();
+    if (checkpoint) await requireExtended(log, checkpoint, own);
+  } catch {
+    return { size: 0, lag: log.head.size, isUnusable: true };
+  }
+  const lag = log.head.size - size;
+  const since = (await log.leaves(lag > 0 ? [size] : []))[0]?.entry.time;
+  const isLate = since !== undefined && clock() - Date.parse(since) >= MIRROR_PATIENCE_MS;
+  return { size, lag, lateSince: isLate ? since : undefined, isUnusable: false };
+}
