@@ -23,6 +23,7 @@ CREATE TABLE "events" (
 --> statement-breakpoint
 CREATE TABLE "head" (
 	"single" boolean PRIMARY KEY DEFAULT true NOT NULL,
+	"origin" text NOT NULL,
 	"size" bigint NOT NULL,
 	"root" "bytea" NOT NULL,
 	"mac" "bytea" NOT NULL,
