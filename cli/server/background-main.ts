@@ -1,40 +1,32 @@
-import { hash, randomBytes } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { createServer, type RequestListener } from "node:http";
+import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { BACKGROUND_FEATURES } from "../../gate-worker/features.ts";
 import { keepingUp } from "../../gate-worker/operations/keeping-up.ts";
 import type { Services } from "../../gate-worker/services.ts";
 import { withDatabase, withServices } from "../data-folder.ts";
 import { connectToGate, tellGate } from "./ask-gate.ts";
+import { fromGate } from "./from-gate.ts";
 import { lowerPriority } from "./lower-priority.ts";
-import { CLIENT_HEADER, failureOf, type Settings, TOKEN_HEADER, type ToBackground } from "./messages.ts";
+import { failureOf, PULSE_MS, type Settings, type ToBackground } from "./messages.ts";
 import { runFeatures, serverLogger } from "./parts.ts";
 import { configuredReplica } from "./replica.ts";
 import { wholePart } from "./whole-part.ts";
 
-/** Takes only what the gate's process passes on, and makes it look as it did there. */
-function fromGate(token: string, answer: RequestListener): RequestListener {
-  const expected = hash("sha256", token);
-  return (request, response) => {
-    const { [TOKEN_HEADER]: given, [CLIENT_HEADER]: client, ...headers } = request.headers;
-    if (hash("sha256", String(given)) !== expected) return void response.writeHead(401).end();
-    request.headers = headers;
-    // A connection carries one request at a time.
-    Object.defineProperty(request.socket, "remoteAddress", { value: client, configurable: true });
-    answer(request, response);
-  };
-}
+const pulse = () => void tellGate({ kind: "pulse", memory: process.memoryUsage.rss() });
 
 async function serve(services: Services, origin: string): Promise<void> {
   const token = randomBytes(32).toString("hex");
   // Only the gate's process closes an idle connection, so it never sends a request into one that is closing.
   const server = createServer({ keepAliveTimeout: 0 });
   const { answer, features } = wholePart(services, server, origin, [keepingUp, ...BACKGROUND_FEATURES]);
-  server.on("request", fromGate(token, answer));
+  server.on("request", fromGate(token, services.log, answer));
   await runFeatures(services, features, async () => {
     await once(server.listen(0, "127.0.0.1"), "listening");
     lowerPriority();
+    pulse();
+    setInterval(pulse, PULSE_MS);
     await new Promise((resolve) => {
       process.on("message", ({ kind }: ToBackground) => kind === "stop" && resolve(undefined));
       void tellGate({ kind: "ready", door: { port: (server.address() as AddressInfo).port, token } });

@@ -3,18 +3,22 @@ import { extname } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { Services } from "../../gate-worker/services.ts";
 import { answerBackground, tellBackground } from "./answer-background.ts";
-import type { Door, Settings, ToGate } from "./messages.ts";
+import { type Door, PULSE_MS, type Settings, type ToGate } from "./messages.ts";
 
 const MAIN = new URL(`./background-main${extname(import.meta.url)}`, import.meta.url);
 
 const RESTART_MS = 1000;
 const STOP_MS = 10_000;
+/** Two minutes' worth, after which it is taken to hang, and is killed. */
+const MAX_MISSED_PULSES = 24;
 
 /** Keeps the background process running, from the gate's. */
 export class Background {
   /** Absent while it starts. */
   door: Door | undefined;
   restarts = 0;
+  /** Resident, in bytes, as of its last pulse. */
+  memory = 0;
   readonly #services: Services;
   readonly #settings: Settings;
   readonly #databaseUrl: string;
@@ -51,10 +55,13 @@ export class Background {
     const child = fork(MAIN, [JSON.stringify(this.#settings)], { env });
     answerBackground(child, this.#services.log);
     this.#child = child;
+    const stopWatching = this.#watch(child);
     this.#ended = new Promise((resolve) => {
       child.on("error", resolve).on("close", (status, signal) => resolve(signal ?? `status ${status}`));
     }).finally(() => {
+      stopWatching();
       this.door = undefined;
+      this.memory = 0;
     });
     return new Promise((resolve, reject) => {
       child.on("message", (message: ToGate) => {
@@ -65,6 +72,20 @@ export class Background {
       });
       void this.#ended.then((how) => reject(new Error(`The background process ended as it started (${how}).`)));
     });
+  }
+
+  /** Counts pulses and not time, so that a host that was asleep kills nothing as it wakes. */
+  #watch(child: ChildProcess): () => void {
+    let missed = 0;
+    child.on("message", (message: ToGate) => {
+      missed = 0;
+      if (message.kind === "pulse") this.memory = message.memory;
+    });
+    const timer = setInterval(() => {
+      missed += 1;
+      if (this.door && missed > MAX_MISSED_PULSES) child.kill("SIGKILL");
+    }, PULSE_MS);
+    return () => clearInterval(timer);
   }
 
   async #restartWhenEnded(): Promise<void> {

@@ -2,23 +2,34 @@ import { getRequestListener } from "@hono/node-server";
 import { anchorStanding } from "../../gate-worker/anchoring/standing.ts";
 import { createApp } from "../../gate-worker/api/app.ts";
 import { GATE_FEATURES, GATE_PATHS } from "../../gate-worker/gate-features.ts";
+import { registryOf } from "../../gate-worker/operations/health.ts";
+import { addGauge } from "../../gate-worker/operations/metrics/gauges.ts";
 import type { Services } from "../../gate-worker/services.ts";
 import { Background } from "./background.ts";
 import type { Part } from "./parts.ts";
-import { passOn } from "./pass-on.ts";
+import { passingOn } from "./pass-on.ts";
+
+function addBackgroundGauges(services: Services, background: Background): void {
+  const gauge = addGauge.bind(undefined, registryOf(services));
+  gauge("flowledger_background_up", "1 while the process of the worker and the pages runs.", () => (background.door ? 1 : 0));
+  gauge("flowledger_background_restarts", "How often it has been started again.", () => background.restarts);
+  gauge("flowledger_background_memory_bytes", "Its resident memory.", () => background.memory);
+}
 
 /** Answers what agents wait on, and has a process of its own do all the rest. */
 export function gatePart(services: Services, origin: string, databaseUrl: string): Part {
   const background = new Background(services, origin, databaseUrl);
   const features = [...GATE_FEATURES, anchorStanding];
   const answerHere = getRequestListener(createApp(services, features).fetch);
+  const passOn = passingOn(background);
+  addBackgroundGauges(services, background);
   const start = async () => {
     await background.start();
     return () => background.stop();
   };
   return {
     answer: (request, response) =>
-      void (GATE_PATHS.test(request.url ?? "") ? answerHere(request, response) : passOn(request, response, background)),
+      void (GATE_PATHS.test(request.url ?? "") ? answerHere(request, response) : passOn(request, response)),
     features: [...features, { start }],
   };
 }

@@ -17,6 +17,9 @@ export interface Door {
 export const TOKEN_HEADER = "x-flowledger-token";
 export const CLIENT_HEADER = "x-flowledger-client";
 
+/** How often the background process says that its thread is not stuck. */
+export const PULSE_MS = 5000;
+
 export interface Failure {
   readonly code: string | undefined;
   readonly message: string;
@@ -33,6 +36,7 @@ export type ToGate =
   | (Question & { readonly id: number })
   | { readonly kind: "end-turn"; readonly id: number }
   | { readonly kind: "ready"; readonly door: Door }
+  | { readonly kind: "pulse"; readonly memory: number }
   | { readonly kind: "failed"; readonly failure: Failure };
 
 export type ToBackground =

@@ -1,9 +1,19 @@
 import type { Hono } from "hono";
 import { Registry } from "prom-client";
+import { kept } from "../projections/kept.ts";
 import type { Services } from "../services.ts";
 import { countEvents } from "./metrics/events.ts";
 import { addGauges } from "./metrics/gauges.ts";
 import { countRequests } from "./metrics/requests.ts";
+
+/** Counts only: no system, tool or principal is named, since the route is open. */
+export const registryOf = kept("metrics", (services) => {
+  const registry = new Registry();
+  addGauges(registry, services);
+  countEvents(registry, services);
+  countRequests(registry);
+  return registry;
+});
 
 export function healthRoutes(app: Hono, services: Services): void {
   app.get("/healthz", (context) => context.text("ok\n"));
@@ -14,11 +24,7 @@ export function healthRoutes(app: Hono, services: Services): void {
     return context.text("ok\n");
   });
 
-  // Counts only: no system, tool or principal is named, since the route is open.
-  const registry = new Registry();
-  addGauges(registry, services);
-  countEvents(registry, services);
-  countRequests(registry);
+  const registry = registryOf(services);
   app.get("/metrics", async (context) =>
     context.body(await registry.metrics(), 200, { "content-type": registry.contentType }),
   );

@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { gapsOf } from "../../../evidence/report/text/gaps.ts";
 import { integrityOf, summaryOf } from "../../../evidence/report/text/summary.ts";
 import type { Event } from "../../../flow/events/event.ts";
@@ -9,6 +10,7 @@ import { isLedgerError } from "../../../ledger/format/error.ts";
 import { Mutex } from "../../../ledger/mutex.ts";
 import { nowOf } from "../../people/now.ts";
 import type { Services } from "../../services.ts";
+import { alone } from "../../worker/lead.ts";
 import { progressOf } from "./progress.ts";
 import { removeSealed, writeSealed } from "./sealed-copy.ts";
 import type { StoredReport } from "./stored.ts";
@@ -20,6 +22,10 @@ type Ended = Event<"report.made" | "report.failed">;
 
 /** One report at a time in a process, which bounds the memory that they take. */
 const ONE_AT_A_TIME = new Mutex();
+
+const WAIT_MS = 500;
+
+const endingOf = ({ gate }: Services, ordered: Ordered) => complianceOf(gate.governance).reports.get(ordered.index)?.ended;
 
 const PASSING = new Set(["unavailable", "queue-full", "closed"]);
 
@@ -67,14 +73,15 @@ async function make(services: Services, ordered: Ordered, watch: Watch): Promise
 }
 
 /** Ends in an event, unless it is aborted or the database is away: the order then waits for the next attempt. */
-export function makeReport(services: Services, ordered: Ordered, watch: Partial<Watch> = {}): Promise<Ended> {
-  const { gate, logger } = services;
-  const endOf = () => complianceOf(gate.governance).reports.get(ordered.index)?.ended;
+async function conclude(services: Services, ordered: Ordered, watch: Partial<Watch>): Promise<Ended> {
+  const { gate, log, logger } = services;
+  const endOf = () => endingOf(services, ordered);
+  // Another instance may have made it a moment ago.
+  await log.refresh();
   const progress: Watch["progress"] = (step) => {
     progressOf(services).set(ordered.index, step);
     watch.progress?.(step);
   };
-  return ONE_AT_A_TIME.run(async () => {
     try {
       return endOf() ?? (await make(services, ordered, { signal: watch.signal, progress }));
     } catch (error) {
@@ -87,6 +94,17 @@ export function makeReport(services: Services, ordered: Ordered, watch: Partial<
       return endOf() ?? (await gate.record(({ append }) => append("report.failed", CONSOLE, body)));
     } finally {
       progressOf(services).delete(ordered.index);
+    }
+}
+
+/** Makes a report, or waits while another instance makes it or an earlier one. */
+export function makeReport(services: Services, ordered: Ordered, watch: Partial<Watch> = {}): Promise<Ended> {
+  return ONE_AT_A_TIME.run(async () => {
+    for (;;) {
+      const ended = endingOf(services, ordered);
+      if (ended) return ended;
+      const didRun = await alone(services, "reports", () => conclude(services, ordered, watch));
+      if (!didRun) await setTimeout(WAIT_MS, undefined, { signal: watch.signal });
     }
   });
 }
