@@ -4,6 +4,7 @@ import { decideCalls, finishCall } from "../gate-worker/runs/calls.ts";
 import { choiceOf } from "../gate-worker/runs/handles.ts";
 import { closeRun } from "../gate-worker/runs/lifecycle.ts";
 import { branchPlan, computeValue, readValue, recordPlan, writeValue } from "../gate-worker/runs/values.ts";
+import { textDigest } from "../ledger/format/commitment.ts";
 import { portableSha256 } from "../ledger/format/sha256.ts";
 import { Replay } from "./replay/replay.ts";
 
@@ -80,7 +81,7 @@ function agentOf(gate, session, run) {
 }
 
 export function replayOf(gate, events = gate.events, vault = undefined) {
-  const replay = new Replay(gate.governance.policies, portableSha256);
+  const replay = new Replay(gate.governance.policies, (text) => textDigest(portableSha256, text));
   const divergences = events.flatMap((event) => replay.step(event, vault));
   return { divergences, missing: replay.finish(), digest: replay.digest };
 }

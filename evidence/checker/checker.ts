@@ -9,7 +9,7 @@ export interface Violation {
   readonly detail: string;
 }
 
-const RUN_STREAM = /^run\/(([^.]*).*)$/;
+const RUN_STREAM = "run/";
 
 /**
  * The second checker. From leaves alone, with no policy, it holds that no label rises without a trust injection, that
@@ -27,24 +27,24 @@ export class Checker {
 
   step(entry: Leaf<unknown>): Violation[] {
     const leaf = entry as Leaf<Fields>;
-    const [, id, root] = RUN_STREAM.exec(leaf.stream) ?? [];
     const servesClaim =
       leaf.type === "declassified" &&
       leaf.body?.serves === this.#claim?.leaf.index &&
       leaf.stream === this.#claim?.leaf.stream;
     const earlier = servesClaim ? [] : this.finish();
-    if (id === undefined || root === undefined) return earlier;
+    if (!leaf.stream.startsWith(RUN_STREAM)) return earlier;
 
-    const tree = this.#trees.get(root) ?? new RunTree();
-    this.#trees.set(root, tree);
-    tree.complaints = [];
+    const id = leaf.stream.slice(RUN_STREAM.length);
+    const root = id.includes(".") ? id.slice(0, id.indexOf(".")) : id;
+    const tree = this.#treeOf(root);
     try {
       this.#apply(tree, id, leaf);
     } catch (error) {
       tree.complaints.push(error instanceof Broken ? error.message : "It lacks the fields of its type.");
     }
     if (leaf.type === "run.closed" && id === root) this.forget(root);
-    return [...earlier, ...[...new Set(tree.complaints)].map((detail) => ({ index: leaf.index, detail }))];
+    if (tree.complaints.length === 0) return earlier;
+    return [...earlier, ...[...new Set(tree.complaints.splice(0))].map((detail) => ({ index: leaf.index, detail }))];
   }
 
   /** Judges the last call or branch. Call it when there are no more leaves. */
@@ -65,6 +65,14 @@ export class Checker {
 
   forget(root: string): void {
     this.#trees.delete(root);
+  }
+
+  #treeOf(root: string): RunTree {
+    const held = this.#trees.get(root);
+    if (held) return held;
+    const tree = new RunTree();
+    this.#trees.set(root, tree);
+    return tree;
   }
 
   #apply(tree: RunTree, id: string, leaf: Leaf): void {

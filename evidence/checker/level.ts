@@ -12,22 +12,29 @@ const SECRECY = ["public", "internal", "confidential", "secret"];
 export const BEST: Level = { trust: 2, secrecy: 0 };
 export const WORST: Level = { trust: 0, secrecy: 3 };
 
+const LEVELS = new Map<string, Level>(
+  TRUST.flatMap((first, trust) =>
+    SECRECY.map((second, secrecy) => [`${first} ${second}`, { trust, secrecy }] as const),
+  ),
+);
+
 /** An absent label restricts nothing. */
 export function levelOf(label: string | undefined): Level {
-  if (label === undefined) return BEST;
-  const [first = "", second = ""] = label.split(" ");
-  const level = { trust: TRUST.indexOf(first), secrecy: SECRECY.indexOf(second) };
-  if (level.trust < 0 || level.secrecy < 0) throw new Broken("It has a label that does not exist.");
+  const level = label === undefined ? BEST : LEVELS.get(label);
+  if (!level) throw new Broken("It has a label that does not exist.");
   return level;
 }
 
 export const wordsOf = ({ trust, secrecy }: Level): string => `${TRUST[trust]} ${SECRECY[secrecy]}`;
 
-export const mix = (...levels: readonly Level[]): Level =>
-  levels.reduce(
-    (all, one) => ({ trust: Math.min(all.trust, one.trust), secrecy: Math.max(all.secrecy, one.secrecy) }),
-    BEST,
-  );
+export function mix(...levels: readonly Level[]): Level {
+  let { trust, secrecy } = BEST;
+  for (const level of levels) {
+    trust = Math.min(trust, level.trust);
+    secrecy = Math.max(secrecy, level.secrecy);
+  }
+  return { trust, secrecy };
+}
 
 /** More trusted, or less secret. */
 export const risesAbove = (level: Level, ceiling: Level): boolean =>

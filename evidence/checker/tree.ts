@@ -39,7 +39,7 @@ export class RunTree {
   readonly signatures = new Set<string>();
   bits = 0;
   /** What the leaf at hand breaks, where checking can go on. */
-  complaints: string[] = [];
+  readonly complaints: string[] = [];
 
   conversation(id: string | undefined): Conversation {
     const conversation = this.conversations.get(id ?? "");

@@ -18,13 +18,12 @@ export class RulesCheck {
   readonly #sha256: Sha256;
   readonly #files: PackFiles;
   readonly #policies = new PolicyShelf();
-  readonly #replay: Replay;
+  readonly #replay = new Replay(this.#policies);
   readonly #checker = new Checker();
 
   constructor(sha256: Sha256, files: PackFiles) {
     this.#sha256 = sha256;
     this.#files = files;
-    this.#replay = new Replay(this.#policies, sha256);
   }
 
   get governance(): Governance {
@@ -41,8 +40,10 @@ export class RulesCheck {
   }
 
   faultsOf(event: Event): string[] {
-    const replayed = this.#replay.step(event).map(({ detail }) => `it does not replay. ${detail}`);
-    return [...replayed, ...this.#checker.step(event).map(broken)].map((fault) => fault.replace(/\.$/, ""));
+    const faults: string[] = [];
+    for (const { detail } of this.#replay.step(event)) faults.push(`it does not replay. ${detail}`);
+    for (const violation of this.#checker.step(event)) faults.push(broken(violation));
+    return faults.map((fault) => fault.replace(/\.$/, ""));
   }
 
   faultAtEnd(): string | undefined {

@@ -2,13 +2,13 @@ import type { z } from "zod";
 import { BODIES, type Event, type EventType } from "../events/event.ts";
 import { commitment, contentRef } from "../events/scalars.ts";
 
-type Collector = (body: unknown, into: Set<string>) => void;
+type Collector = (body: unknown, into: string[]) => void;
 
 /** `describe` copies a schema, and the copies share their definition. */
 const is = (schema: z.core.$ZodType, wanted: z.ZodType): boolean => schema._zod.def === wanted._zod.def;
 
 function collectorOf(schema: z.core.$ZodType): Collector | undefined {
-  if (is(schema, commitment)) return (body, into) => typeof body === "string" && into.add(body);
+  if (is(schema, commitment)) return (body, into) => typeof body === "string" && into.push(body);
   if (is(schema, contentRef)) return undefined;
   const { def } = (schema as z.core.$ZodTypes)._zod;
   switch (def.type) {
@@ -45,7 +45,7 @@ const COLLECTORS = new Map(Object.entries(BODIES).map(([type, schema]) => [type 
 
 /** The content that was stored with an event: every `commitment` of its schema, but no `contentRef` to an earlier write. */
 export function commitmentsOf(event: Event): string[] {
-  const found = new Set<string>();
+  const found: string[] = [];
   COLLECTORS.get(event.type)?.(event.body, found);
-  return [...found];
+  return found.length > 1 ? [...new Set(found)] : found;
 }

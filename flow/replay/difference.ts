@@ -3,11 +3,32 @@ export function difference(expected: unknown, recorded: unknown): string[] | und
   if (expected === recorded) return undefined;
   if (typeof expected !== "object" || typeof recorded !== "object" || !expected || !recorded) return [];
   if (Array.isArray(expected) !== Array.isArray(recorded)) return [];
-  const [left, right] = [expected as Record<string, unknown>, recorded as Record<string, unknown>];
-  for (const name in left) {
-    const inner = difference(left[name], right[name]);
-    if (inner) return [name, ...inner];
+  if (Array.isArray(expected) && Array.isArray(recorded)) return inElements(expected, recorded);
+  return inMembers(expected as Members, recorded as Members);
+}
+
+type Members = Record<string, unknown>;
+
+function inElements(expected: readonly unknown[], recorded: readonly unknown[]): string[] | undefined {
+  for (let place = 0; place < Math.max(expected.length, recorded.length); place++) {
+    const inner = difference(expected[place], recorded[place]);
+    if (inner) return [String(place), ...inner];
   }
-  for (const name in right) if (right[name] !== undefined && !(name in left)) return [name];
   return undefined;
+}
+
+function inMembers(expected: Members, recorded: Members): string[] | undefined {
+  let unmatched = 0;
+  for (const name in recorded) if (recorded[name] !== undefined) unmatched++;
+  for (const name in expected) {
+    const member = expected[name];
+    if (member === undefined) continue;
+    const inner = difference(member, recorded[name]);
+    if (inner) return [name, ...inner];
+    unmatched--;
+  }
+  if (unmatched === 0) return undefined;
+  const isExtra = (name: string) =>
+    recorded[name] !== undefined && !(Object.hasOwn(expected, name) && expected[name] !== undefined);
+  return Object.keys(recorded).filter(isExtra).slice(0, 1);
 }

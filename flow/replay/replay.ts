@@ -39,12 +39,13 @@ export class Replay {
   /** By root run. A family is dropped when its root closes. */
   readonly families = new Map<string, Family>();
   digest: string;
-  readonly #hash: Hash;
+  readonly #hash: Hash | undefined;
   /** The events that the last command must be followed by, from index `#dueAt` on. */
   #due: Draft[] = [];
   #dueAt = 0;
 
-  constructor(policies: PolicyShelf, hash: Hash, digest = INITIAL_DIGEST) {
+  /** Without a hash it keeps no digest. */
+  constructor(policies: PolicyShelf, hash?: Hash, digest = INITIAL_DIGEST) {
     this.governance = initialGovernance(policies);
     this.#hash = hash;
     this.digest = digest;
@@ -57,38 +58,33 @@ export class Replay {
 
   /** Checks the event, then folds it. With the vault its facts are checked too. */
   step(event: Event, vault?: Vault): Divergence[] {
-    const details: (string | undefined)[] = [];
     const due = this.#dueAt === event.index ? this.#due.shift() : undefined;
     this.#dueAt = event.index + 1;
-    if (due) details.push(mismatch(due, event));
-    else details.push(this.finish(), this.#check(event, vault));
-
+    const missing = due ? undefined : this.finish();
+    const place = isRunEvent(event) ? this.#placeOf(event) : undefined;
+    const wrong = due ? mismatch(due, event) : this.#check(event, place, vault);
+    let unfolded: string | undefined;
     try {
-      this.restore(event, true);
+      this.#fold(event, place, this.#hash);
     } catch (error) {
-      details.push(causeOf(error));
+      unfolded = causeOf(error);
     }
-    const found = new Set(details.filter((detail) => detail !== undefined));
+    if ((missing ?? wrong ?? unfolded) === undefined) return [];
+    const found = new Set([missing, wrong, unfolded].filter((detail) => detail !== undefined));
     return [...found].map((detail) => ({ index: event.index, detail }));
   }
 
   /** What is missing, if the events end inside a command. */
   finish(): string | undefined {
-    const [missing] = this.#due;
+    const missing = this.#due[0];
+    if (!missing) return undefined;
     this.#due = [];
-    return missing && `A ${missing.type} event that the command before it calls for is missing.`;
+    return `A ${missing.type} event that the command before it calls for is missing.`;
   }
 
   /** Folds an event that was checked before, to pick up where an earlier replay stopped. */
-  restore(event: Event, advancesDigest = false): void {
-    if (isGovernanceEvent(event)) evolveGovernance(this.governance, event);
-    if (!isRunEvent(event)) return;
-    const { family, runId } = this.#placeOf(event);
-    const root = rootOf(runId);
-    evolve(this.governance, family, event);
-    if (advancesDigest) this.digest = nextDigest(this.#hash, this.digest, family, runOf(family, runId), event);
-    if (event.type === "run.closed" && runId === root) this.families.delete(root);
-    else this.families.set(root, family);
+  restore(event: Event): void {
+    this.#fold(event, isRunEvent(event) ? this.#placeOf(event) : undefined);
   }
 
   #placeOf(event: Event): Place {
@@ -96,22 +92,32 @@ export class Replay {
     return placeOf(this.governance, this.families.get(root) ?? initialFamily(), event);
   }
 
-  #check(event: Event, vault: Vault | undefined): string | undefined {
+  /** Only an event of a run has a place. */
+  #fold(event: Event, place: Place | undefined, hash?: Hash): void {
+    if (isGovernanceEvent(event)) evolveGovernance(this.governance, event);
+    if (!place || !isRunEvent(event)) return;
+    const { family, runId } = place;
+    evolve(this.governance, family, event);
+    if (hash) this.digest = nextDigest(hash, this.digest, family, runOf(family, runId), event);
+    if (event.type === "run.opened") this.families.set(rootOf(runId), family);
+    if (event.type === "run.closed" && runId === rootOf(runId)) this.families.delete(runId);
+  }
+
+  #check(event: Event, place: Place | undefined, vault: Vault | undefined): string | undefined {
     try {
       if (isGovernanceEvent(event)) permit(this.governance, event);
-      return isRunEvent(event) ? this.#decideAgain(event, vault) : undefined;
+      return place && isRunEvent(event) ? this.#decideAgain(event, place, vault) : undefined;
     } catch (error) {
       return `The rules refuse it. ${causeOf(error)}`;
     }
   }
 
-  #decideAgain(event: Event<RunEventType>, vault: Vault | undefined): string | undefined {
+  #decideAgain(event: Event<RunEventType>, place: Place, vault: Vault | undefined): string | undefined {
     const command = commandOf(event);
     if (!command) return `No command calls for this ${event.type} event.`;
     if (event.type === "run.opened" && event.seq !== 0) return "The run was opened before.";
-    const place = this.#placeOf(event);
-    const [first, ...following] = decide(place, command);
-    this.#due = following;
+    this.#due = decide(place, command);
+    const first = this.#due.shift();
     return (first && mismatch(first, event)) ?? (vault && factMismatch(place, command, vault));
   }
 }
@@ -123,11 +129,12 @@ function mismatch({ type, stream, actor, body }: Draft, event: Event): string | 
   return path && `The rules give another ${path.join(".")}.`;
 }
 
-function factMismatch(place: Place, command: Command, vault: Vault): string | undefined {
+function factMismatch(place: Place, command: Command, { content, lists }: Vault): string | undefined {
   if (!("facts" in command.body)) return undefined;
-  const { body } = examine({ scope: scopeOf(place), ...vault }, command);
+  const { body } = examine({ scope: scopeOf(place), content, lists }, command);
   // Whether anchoring was overdue is a fact about the server, which content cannot show.
-  const recorded = { ...command.body.facts, anchorOverdue: undefined };
+  const { facts } = command.body;
+  const recorded = "anchorOverdue" in facts ? { ...facts, anchorOverdue: undefined } : facts;
   const path = "facts" in body ? difference(body.facts, recorded) : [];
   return path && `The content gives another facts.${path.join(".")}.`;
 }

@@ -1,9 +1,9 @@
-import { bytesToHex } from "@noble/hashes/utils.js";
 import type { Event } from "../events/event.ts";
 import type { Origins, Provenance } from "../run/provenance.ts";
 import type { Family, Run } from "../run/state.ts";
 
-export type Hash = (text: string) => Uint8Array;
+/** SHA-256, in lowercase hex. */
+export type Hash = (text: string) => string;
 
 export const INITIAL_DIGEST = "0".repeat(64);
 
@@ -28,6 +28,7 @@ function describe({ label, origins }: Provenance): string {
 export function nextDigest(hash: Hash, digest: string, family: Family, run: Run, event: Event): string {
   const index = event.type === "declassified" ? event.body.serves : event.index;
   const node = family.values.get(index) ?? family.calls.get(index) ?? family.plans.get(index);
-  const lines = [digest, event.index, node ? describe(node) : "", describe(run.context), family.bitsSpent];
-  return bytesToHex(hash(lines.join("\n")));
+  return hash(
+    `${digest}\n${event.index}\n${node ? describe(node) : ""}\n${describe(run.context)}\n${family.bitsSpent}`,
+  );
 }

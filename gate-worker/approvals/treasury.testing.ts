@@ -2,7 +2,6 @@ import { faultOf } from "../../flow/events/event.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { PolicyShelf } from "../../flow/governance/policy-shelf.ts";
 import { Replay } from "../../flow/replay/replay.ts";
-import { portableSha256 } from "../../ledger/format/sha256.ts";
 import { shelvePolicies } from "../gate/head-state.ts";
 import { acceptInvite } from "../people/accept.ts";
 import { invite } from "../people/invite.ts";
@@ -56,7 +55,7 @@ export async function testTreasury(kind = undefined) {
     const events = (await deployment.events()).map(change);
     const shelf = new PolicyShelf();
     await shelvePolicies(deployment.services.log, shelf, events);
-    const replay = new Replay(shelf, portableSha256);
+    const replay = new Replay(shelf);
     return events.flatMap((event) => faultOf(JSON.parse(JSON.stringify(event))) ?? replay.step(event));
   }
 

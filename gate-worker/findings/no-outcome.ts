@@ -38,10 +38,9 @@ function unfinishedAtClose({ family, run }: Seen): Finding[] {
 
 /** The clock is the log's own, so a rebuild finds the same. `awaited` is oldest first, and is kept up to date here. */
 export function noOutcome(seen: Seen, awaited: Awaited[]): Finding[] {
-  const { event, run } = seen;
-  const now = Date.parse(event.time);
+  const { event, run, time: now } = seen;
   const onTime = awaited.findIndex(({ due }) => due >= now);
-  const late = awaited.splice(0, onTime < 0 ? awaited.length : onTime);
+  const late = onTime === 0 ? [] : awaited.splice(0, onTime < 0 ? awaited.length : onTime);
   const findings = late.map((one) => finding(one, [one.call], "within an hour"));
   if (!run || run.opened.body.imported) return findings;
 
@@ -57,8 +56,9 @@ export function noOutcome(seen: Seen, awaited: Awaited[]): Finding[] {
     const place = awaited.findLastIndex(({ call }) => call === event.body.call);
     if (place >= 0) awaited.splice(place, 1);
   } else if (event.type === "run.closed") {
-    awaited.splice(0, awaited.length, ...awaited.filter((one) => one.run !== run.id));
-    findings.push(...unfinishedAtClose(seen));
+    const unfinished = unfinishedAtClose(seen);
+    if (unfinished.length > 0) awaited.splice(0, awaited.length, ...awaited.filter((one) => one.run !== run.id));
+    findings.push(...unfinished);
   }
   return findings;
 }

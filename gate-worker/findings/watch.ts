@@ -22,11 +22,9 @@ export function notice({ unraised }: Watch, findings: readonly Finding[]): void 
 /** Applies the rules on failing controls to an event, right after it was folded. They read nothing but the log. */
 export function watchEvent(watch: Watch, governance: Governance, seen: Seen): void {
   if (seen.event.type === "finding.raised") delete watch.unraised[seen.event.body.id];
-  notice(watch, [
-    ...repeatedBlocks(seen),
-    ...bitBudgetSpent(seen, governance),
-    ...noOutcome(seen, watch.awaited),
-    ...rubberStamping(seen, watch.paces),
-    ...invitedByCoSigner(seen, governance),
-  ]);
+  notice(watch, repeatedBlocks(seen));
+  notice(watch, bitBudgetSpent(seen, governance));
+  notice(watch, noOutcome(seen, watch.awaited));
+  notice(watch, rubberStamping(seen, watch.paces));
+  notice(watch, invitedByCoSigner(seen, governance));
 }

@@ -8,15 +8,15 @@ export const links: Projection = {
   tables: ["event_links"],
   version: 1,
   prepare({ seen }) {
-    const rows = seen.flatMap(({ event }) => subjectsOf(event).map((subject) => ({ subject, event })));
+    const rows: [subject: number, type: string, index: number][] = [];
+    for (const { event } of seen)
+      for (const subject of subjectsOf(event)) rows.push([subject, event.type, event.index]);
     if (rows.length === 0) return () => undefined;
+    const column = (place: number) => `{${rows.map((row) => row[place])}}`;
     return (sql) => sql`
       insert into event_links (subject, type, index)
-      select * from unnest(
-        ${rows.map(({ subject }) => subject)}::bigint[],
-        ${rows.map(({ event }) => event.type)}::text[],
-        ${rows.map(({ event }) => event.index)}::bigint[]
-      ) on conflict do nothing`;
+      select * from unnest(${column(0)}::text::bigint[], ${column(1)}::text::text[], ${column(2)}::text::bigint[])
+      on conflict do nothing`;
   },
 };
 

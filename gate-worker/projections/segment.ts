@@ -50,12 +50,18 @@ export class SegmentBuilder {
   readonly #lists = new Map<TermField, Map<string, number[]>>();
 
   term(field: TermField, value: string, index: number): void {
+    const indexes = this.#listOf(field, value);
+    if (indexes.at(-1) !== index) indexes.push(index);
+  }
+
+  #listOf(field: TermField, value: string): number[] {
     const values = this.#lists.get(field) ?? new Map<string, number[]>();
-    const indexes = values.get(value);
-    if (indexes) return void (indexes.at(-1) === index || indexes.push(index));
-    const started = [index];
+    const held = values.get(value);
+    if (held) return held;
+    const started: number[] = [];
     this.#lists.set(field, values.set(value, started));
     this.segment.terms.push([field, value, started]);
+    return started;
   }
 
   time(time: number, index: number): void {
@@ -65,7 +71,10 @@ export class SegmentBuilder {
   }
 
   append({ terms, measures, times, firsts }: Segment): void {
-    for (const [field, value, indexes] of terms) for (const index of indexes) this.term(field, value, index);
+    for (const [field, value, indexes] of terms) {
+      const list = this.#listOf(field, value);
+      for (const index of indexes) list.push(index);
+    }
     for (const measure of measures) this.segment.measures.push(measure);
     for (const [place, time] of times.entries()) this.time(time, firsts[place] ?? 0);
   }

@@ -43,6 +43,7 @@ export const termSegments: Projection = {
   tables: ["term_segments"],
   version: VERSION,
   async prepare(batch, services) {
+    await batch.earlier;
     const merged = await dueForMerging(services, batch.first, batch.until);
     const builder = new SegmentBuilder();
     for (const segment of merged?.segments ?? []) builder.append(segment);

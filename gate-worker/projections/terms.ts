@@ -130,7 +130,7 @@ export function addTerms(into: SegmentBuilder, governance: Governance, seen: See
   const tag: Tag = (field, value, index = event.index) => {
     if (value !== null && value !== undefined && index <= event.index) into.term(field, String(value), index);
   };
-  into.time(Date.parse(event.time), event.index);
+  into.time(seen.time, event.index);
   tag("type", event.type);
   tagPrincipal(tag, "actor", event.actor);
   for (const system of systems) tag("system", system);

@@ -24,7 +24,7 @@ const INTERNAL_TYPES: ReadonlySet<string> = new Set([
   "view.exported",
 ]);
 
-function slotsOf(event: Event): Slot[] {
+export function slotsOf(event: Event): Slot[] {
   const { type, body } = event;
   // A setting's content can be a credential, which no reader has any use for.
   if (type === "setting.changed") return [];
@@ -45,9 +45,9 @@ function slotsOf(event: Event): Slot[] {
   }
   const unlabelled = INTERNAL_TYPES.has(type) ? "internal" : "secret";
   const level = "label" in body ? confidentialityOf(body.label) : unlabelled;
-  const fields = Object.entries(body);
+  const fields: Record<string, unknown> = body;
   return commitmentsOf(event).map((commitment) => {
-    const name = fields.find(([, value]) => value === commitment)?.[0] ?? "content";
+    const name = Object.keys(fields).find((field) => fields[field] === commitment) ?? "content";
     return { name, commitment, level: type === "plan.branched" ? "secret" : level };
   });
 }

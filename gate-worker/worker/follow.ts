@@ -5,7 +5,7 @@ import { raiseFinding } from "../findings/raise.ts";
 import type { Services } from "../services.ts";
 import { findingOfFault } from "./fault.ts";
 import { Lead } from "./lead.ts";
-import { workerOf } from "./worker.ts";
+import { BATCHES_A_STEP, workerOf } from "./worker.ts";
 
 /** Events gather for this long, so that a busy gate does not cause a commit of projections for each. */
 const GATHER_MS = 40;
@@ -30,7 +30,7 @@ export function follow(services: Services): Stop {
     const { size } = database.embedded ? log.head : await log.refresh();
     do {
       const [started, head] = [performance.now(), log.head.size];
-      covered = await worker.step();
+      covered = await worker.step(database.embedded ? 1 : BATCHES_A_STEP);
       // While this instance's gate is writing, it gets at least half of the thread.
       if (log.head.size > head && covered < size) await pause(performance.now() - started);
     } while (covered < size && !stopping.signal.aborted);

@@ -6,8 +6,6 @@ import type { Services } from "../services.ts";
 import type { Fault } from "./fault.ts";
 import { Review } from "./review.ts";
 
-const PAGE_EVENTS = 512;
-
 export interface FullReplay {
   readonly time: string;
   readonly events: number;
@@ -32,7 +30,7 @@ export async function replayAll({ log, folder, clock }: Services, listener: Repl
   const review = await Review.resume(log, 0);
   let divergences = 0;
   while (review.size < size) {
-    const faults = await review.advance(Math.min(review.size + PAGE_EVENTS, size));
+    const faults = await review.advance(size);
     divergences += faults.length;
     for (const fault of faults) listener.onFault?.(fault);
     listener.onProgress?.(review.size, size);

@@ -24,7 +24,9 @@ export interface Stored {
   readonly mac: string;
 }
 
-function rowOf({ keys }: Services, position: Position) {
+export type PositionRow = ReturnType<typeof rowOf>;
+
+export function rowOf({ keys }: Services, position: Position) {
   const state = JSON.stringify(position);
   return { version: PROJECTIONS_VERSION, size: position.size, state, mac: macOfPosition(keys, position.size, state) };
 }
@@ -49,17 +51,10 @@ export async function isCurrent({ database }: Services, { position, mac }: Store
   return rows.length > 0;
 }
 
-/** Nothing, if another worker or a rebuild has moved it in the meantime. */
-export async function movePosition(
-  services: Services,
-  sql: TransactionSql,
-  from: Stored,
-  position: Position,
-): Promise<Stored | undefined> {
-  const { size, state, mac } = rowOf(services, position);
+export async function movePosition(sql: TransactionSql, from: Stored, { size, state, mac }: PositionRow) {
   const moved =
     await sql`update worker_position set size = ${size}, state = ${state}, mac = ${mac} where mac = ${from.mac}`;
-  return moved.count > 0 ? { position, mac } : undefined;
+  return moved.count > 0;
 }
 
 /** Empties every projection, and puts the worker back to event 0. */

@@ -1,7 +1,9 @@
 import type { Event } from "../../flow/events/event.ts";
+import { commitmentsOf } from "../../flow/replay/commitments.ts";
 import { isLedgerError } from "../../ledger/format/error.ts";
 import type { ContentRef, Log, LogReader, Opening, StoredContent } from "../../ledger/log.ts";
 import { contentRefsOf } from "../gate/load-family.ts";
+import { firstAtLeast } from "../projections/first-at-least.ts";
 import type { Fault } from "./fault.ts";
 
 export type Openings = ReadonlyMap<string, Opening>;
@@ -41,9 +43,9 @@ export function sparingAltered(log: Log): Log {
 
 /**
  * One page of the vault, and the event at which the next begins. Leaves do not say how large their content is, so this
- * is what keeps a batch of very large values from filling the memory.
+ * is what keeps a page of very large values from filling the memory.
  */
-export async function readAhead(
+export async function readWrites(
   log: LogReader,
   first: number,
   until: number,
@@ -61,15 +63,22 @@ export async function readAhead(
   return { writes, until };
 }
 
-/** What was read ahead, and the content of the events outside it, such as those of a write that began earlier. */
-export async function contentOfBatch(
+/** The content of these writes, and of the events outside them, such as those of a write that began earlier. */
+export async function contentOfPage(
   log: LogReader,
   writes: readonly StoredContent[],
   events: readonly Event[],
   faults: Fault[],
 ): Promise<Openings> {
-  const openings = new Map(writes.flatMap((write) => [...write.openings]));
-  const lacking = events.filter((event) => contentRefsOf([event]).some(({ commitment }) => !openings.has(commitment)));
+  const openings = new Map<string, Opening>();
+  for (const write of writes) for (const [commitment, opening] of write.openings) openings.set(commitment, opening);
+  // Erased content is lacking too, but there is no point in asking again for what was read.
+  const isUnread = ({ index }: Event) => {
+    const write = writes[firstAtLeast(starts, index + 1) - 1];
+    return write === undefined || index >= write.at + write.count;
+  };
+  const starts = writes.map(({ at }) => at);
+  const lacking = events.filter((event) => isUnread(event) && commitmentsOf(event).length > 0);
   for (const [commitment, opening] of await readContent(log, lacking, faults)) openings.set(commitment, opening);
   return openings;
 }

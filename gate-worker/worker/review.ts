@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { Checker } from "../../evidence/checker/checker.ts";
@@ -5,25 +6,25 @@ import { type Event, eventOf, faultOf } from "../../flow/events/event.ts";
 import { GOVERNANCE, rootOf, runOfStream } from "../../flow/events/streams.ts";
 import type { Lists } from "../../flow/examine/content.ts";
 import { PolicyShelf } from "../../flow/governance/policy-shelf.ts";
-import type { Governance } from "../../flow/governance/state.ts";
-import { Replay } from "../../flow/replay/replay.ts";
+import type { Governance, Tree } from "../../flow/governance/state.ts";
+import { Replay, type Vault } from "../../flow/replay/replay.ts";
 import type { Family } from "../../flow/run/state.ts";
 import type { LogReader } from "../../ledger/log.ts";
-import { nodeSha256 } from "../../ledger/node-sha256.ts";
 import { shelvePolicies } from "../gate/head-state.ts";
 import { familyEvents } from "../gate/load-family.ts";
 import { loadLists } from "../gate/load-lists.ts";
 import { isErasure } from "../projections/kept.ts";
 import { type Fault, merged } from "./fault.ts";
+import { Feed } from "./feed.ts";
 import { HeldFamilies } from "./held-families.ts";
-import { contentOfBatch, type Openings, readAhead, readContent } from "./read-content.ts";
+import { type Openings, readContent } from "./read-content.ts";
 
 /** How long the gate, which may share this thread, has to wait for it at most. */
 const TURN_MS = 4;
 const HELD_TREES = 16;
 
-/** Hears of each well-formed event right after it was folded. */
-export type Observer = (event: Event, family: Family | undefined) => void;
+/** Hears of each well-formed event right after it was folded. The openings hold its content, and may hold more. */
+export type Observer = (event: Event, family: Family | undefined, openings: Openings) => void;
 
 function rootOfEvent({ stream }: Event): string | undefined {
   const run = runOfStream(stream);
@@ -36,6 +37,7 @@ export class Review {
   /** The events whose facts could not be checked, because content of their run is erased. */
   withoutContent = 0;
   readonly #log: LogReader;
+  readonly #feed: Feed;
   readonly #replay: Replay;
   readonly #checker = new Checker();
   readonly #held = new HeldFamilies();
@@ -52,7 +54,8 @@ export class Review {
   private constructor(log: LogReader, size: number, digest: string | undefined) {
     this.#log = log;
     this.size = size;
-    this.#replay = new Replay(new PolicyShelf(), (text) => nodeSha256(Buffer.from(text)), digest);
+    this.#feed = new Feed(log, size);
+    this.#replay = new Replay(new PolicyShelf(), (text) => hash("sha256", text, "hex"), digest);
   }
 
   get digest(): string {
@@ -64,7 +67,7 @@ export class Review {
   }
 
   /**
-   * Goes on to `until`: less far where content is large, or a little further so as not to stop inside a command.
+   * Goes on toward `until` by one page at most, and then a little further so as not to stop inside a command.
    * After an error, start a new review.
    */
   async advance(until: number, observe: Observer = () => {}): Promise<Fault[]> {
@@ -80,61 +83,51 @@ export class Review {
     return merged(faults);
   }
 
-  async #read(until: number, observe: Observer): Promise<Fault[]> {
-    const faults: Fault[] = [];
-    const ahead = await readAhead(this.#log, this.size, until);
-    for await (const leaves of this.#log.read(this.size, ahead.until)) {
-      const events = leaves.map(eventOf).filter(({ index }, place) => {
-        const fault = faultOf(leaves[place]?.entry);
-        if (fault) faults.push({ rule: "replay-divergence", index, detail: `It is no event: ${fault}.` });
-        return !fault;
-      });
-      await shelvePolicies(this.#log, this.governance.policies, events);
-      await this.#restoreFamilies(events);
-      const openings = await contentOfBatch(this.#log, ahead.writes, events.filter(rootOfEvent), faults);
-      let turnEnds = performance.now() + TURN_MS;
-      for (const event of events) {
-        faults.push(...(await this.#step(event, openings, observe)));
-        if (performance.now() > turnEnds) turnEnds = await setImmediate().then(() => performance.now() + TURN_MS);
-      }
-      this.size += leaves.length;
-      if (events.some(isErasure)) {
-        this.#forget(this.#held.clear());
-        this.#lists.clear();
-      }
+  async #read(limit: number, observe: Observer): Promise<Fault[]> {
+    const stretch = await this.#feed.next(limit);
+    const { events, openings } = stretch;
+    const faults = [...stretch.faults];
+    await shelvePolicies(this.#log, this.governance.policies, events);
+    await this.#restoreFamilies(events);
+    let turnEnds = performance.now() + TURN_MS;
+    for (const event of events) {
+      const root = rootOfEvent(event);
+      const tree = root === undefined ? undefined : this.#treeOf(root);
+      const lists = tree && (this.#lists.get(tree.index) ?? (await this.#loadLists(tree)));
+      const before = root === undefined ? undefined : this.#replay.families.get(root);
+      const content = root === undefined ? undefined : this.#held.take(root, event, openings);
+      this.#check(event, content && lists ? { content, lists } : undefined, faults);
+
+      const after = root === undefined ? undefined : this.#replay.families.get(root);
+      observe(event, before ?? after, openings);
+      if (root !== undefined && !after) this.#forget([root]);
+      if (performance.now() > turnEnds) turnEnds = await setImmediate().then(() => performance.now() + TURN_MS);
+    }
+    this.size = stretch.until;
+    if (events.some(isErasure)) {
+      this.#forget(this.#held.clear());
+      this.#lists.clear();
     }
     return faults;
   }
 
-  async #step(event: Event, openings: Openings, observe: Observer): Promise<Fault[]> {
-    const { families } = this.#replay;
-    const root = rootOfEvent(event) ?? "";
-    const before = families.get(root);
-    const content = root ? this.#held.take(root, event, openings) : undefined;
-    const system = before?.runs.get(root)?.opened.body.system;
-    const lists = content && system !== undefined && (await this.#listsOf(system));
-    if ("facts" in event.body && !lists) this.withoutContent++;
-
-    const divergences = this.#replay.step(event, content && lists ? { content, lists } : undefined);
-    const violations = this.#checker.step(event);
-    observe(event, before ?? families.get(root));
-    if (root && !families.has(root)) this.#forget([root]);
-    return [
-      ...divergences.map((divergence): Fault => ({ rule: "replay-divergence", ...divergence })),
-      ...violations.map((violation): Fault => ({ rule: "broken-invariant", ...violation })),
-    ];
+  #check(event: Event, vault: Vault | undefined, faults: Fault[]): void {
+    if (!vault && "facts" in event.body) this.withoutContent++;
+    for (const divergence of this.#replay.step(event, vault)) faults.push({ rule: "replay-divergence", ...divergence });
+    for (const violation of this.#checker.step(event)) faults.push({ rule: "broken-invariant", ...violation });
   }
 
-  async #listsOf(system: string): Promise<Lists | false> {
-    const tree = this.governance.systems.get(system)?.trees.at(-1);
-    if (!tree) return false;
-    let lists = this.#lists.get(tree.index);
-    if (lists === undefined) {
-      const loaded = await loadLists(this.#log, this.governance, tree);
-      const sources = [...this.governance.policies.policy(tree.body.policy).sources.values()];
-      lists = sources.every(({ kind, name }) => kind !== "list" || loaded.has(name)) && loaded;
-      this.#lists.set(tree.index, lists);
-    }
+  /** The version of the governed tree that is in force for a family. */
+  #treeOf(root: string): Tree | undefined {
+    const system = this.#replay.families.get(root)?.runs.get(root)?.opened.body.system;
+    return system === undefined ? undefined : this.governance.systems.get(system)?.trees.at(-1);
+  }
+
+  async #loadLists(tree: Tree): Promise<Lists | false> {
+    const loaded = await loadLists(this.#log, this.governance, tree);
+    const sources = [...this.governance.policies.policy(tree.body.policy).sources.values()];
+    const lists = sources.every(({ kind, name }) => kind !== "list" || loaded.has(name)) && loaded;
+    this.#lists.set(tree.index, lists);
     return lists;
   }
 

@@ -6,7 +6,7 @@ import { POLICY_PATH } from "../../../flow/change/tree.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
 import { verifyLog } from "../../../ledger/verify.ts";
 import { refuse } from "../../change/refuse.ts";
-import { indexedKeysOf, tokeniserOf } from "../../forensics/search/tokens.ts";
+import { indexerOf, tokeniserOf } from "../../forensics/search/tokens.ts";
 import { testDeployment } from "../../services.testing.ts";
 import { putTree } from "../../tree/put-tree.ts";
 import { catchUp } from "../../worker/catch-up.ts";
@@ -71,7 +71,7 @@ describe.each(DATABASES)("erasure, on $name", (kind) => {
       { stream: "s", type: "t", data: "Its neighbour" },
     ]);
     await catchUp(services);
-    const keysOf = (content) => [...indexedKeysOf({ content, isDocument: false })].map(tokeniserOf(services.keys));
+    const keysOf = (content) => indexerOf(tokeniserOf(services.keys))({ content, isDocument: false });
     const [address, neighbour] = [keysOf("greta.nunez@mail.example")[0], keysOf("Its neighbour")[0]];
     expect(await everyTable()).toContain(address);
 

@@ -2,6 +2,7 @@ import { entryOf } from "../../../evidence/report/figures/section.ts";
 import type { Body, Event } from "../../../flow/events/event.ts";
 import { complianceOf, covers, holdsInForce } from "../../../flow/governance/compliance.ts";
 import { Refusal } from "../../../flow/refusal.ts";
+import { clearTokens } from "../../forensics/search/token-rows.ts";
 import type { Recorder } from "../../gate/recorder.ts";
 import type { Services } from "../../services.ts";
 import { parseReason } from "../reason.ts";
@@ -67,7 +68,7 @@ async function eraseLateCopies(services: Services, ordered: Event<"erasure.order
 /** The worker indexes these events again from what is left. It may be behind or stopped, and the receipt must hold now. */
 async function clearIndex({ database }: Services, { items }: Plan): Promise<void> {
   const events = [...new Set(items.filter(({ kept }) => !kept).map(({ at }) => at))];
-  await database.sql`update value_tokens set tokens = '{}' where index = any(${events}::bigint[])`;
+  await clearTokens(database.sql, events);
 }
 
 /** Carries out a plan in one commit, unless the head has moved in a way that bears on it. */

@@ -12,7 +12,6 @@ import {
 import { csvFilesOf } from "../../../evidence/report/tables.ts";
 import type { Event } from "../../../flow/events/event.ts";
 import { Replay } from "../../../flow/replay/replay.ts";
-import { nodeSha256 } from "../../../ledger/node-sha256.ts";
 import { verifyLog } from "../../../ledger/verify.ts";
 import { anchorerOf } from "../../anchoring/anchorer-of.ts";
 import { preparePack } from "../../evidence/export-pack.ts";
@@ -73,7 +72,7 @@ export async function writeReport(
   const anchorer = await anchorerOf(services);
   const asked = { system: subject.system, from: subject.from, until: subject.until, content: false };
   const pack = await preparePack({ ...services, log: pacedLog(log, signal) }, anchorer, actor, asked);
-  const replay = new Replay(gate.governance.policies, nodeSha256);
+  const replay = new Replay(gate.governance.policies);
   const figuresFold = new FiguresFold(subject);
   const faults = [...damage];
   let written: Written | undefined;

@@ -3,7 +3,8 @@ import type { Event, EventType } from "../../../flow/events/event.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
 import type { Json } from "../../../flow/json.ts";
 import { type Confidentiality, confidentialityOf, UNLABELLED } from "../../../flow/label.ts";
-import { contentOf } from "../../queries/content.ts";
+import type { ContentRef, Opening } from "../../../ledger/log.ts";
+import { slotsOf } from "../../queries/content.ts";
 import type { Services } from "../../services.ts";
 
 /** One piece of an event's content that a search looks at. */
@@ -28,13 +29,18 @@ const SEARCHED: ReadonlySet<EventType> = new Set([
   "reported",
 ]);
 
-async function listsOf({ log }: Services, governance: Governance, event: Event<"tree.changed">): Promise<Holding[]> {
+type Openings = ReadonlyMap<string, Opening>;
+
+/** A list that a version merely keeps belongs to the version that stored it. */
+const listsOf = ({ index, body }: Event<"tree.changed">) => body.lists.filter(({ content }) => content.at === index);
+
+const searchedSlotsOf = (event: Event) =>
+  SEARCHED.has(event.type) ? slotsOf(event).filter(({ name }) => name !== "parameters") : [];
+
+function listsIn({ policies }: Governance, event: Event<"tree.changed">, openings: Openings): Holding[] {
   const { policy } = event.body;
-  // A list that a version merely keeps belongs to the version that stored it.
-  const lists = event.body.lists.filter(({ content }) => content.at === event.index);
-  const openings = await log.content(lists.map(({ content }) => content));
-  return lists.flatMap(({ name, content: { commitment } }) => {
-    const source = governance.policies.has(policy) ? governance.policies.policy(policy).sources.get(name) : undefined;
+  return listsOf(event).flatMap(({ name, content: { commitment } }) => {
+    const source = policies.has(policy) ? policies.policy(policy).sources.get(name) : undefined;
     const text = openings.get(commitment)?.content;
     if (typeof text !== "string") return [];
     const level = confidentialityOf(source?.whole ?? UNLABELLED);
@@ -42,27 +48,26 @@ async function listsOf({ log }: Services, governance: Governance, event: Event<"
   });
 }
 
-/** All that the vault still has of these events, whatever its level. */
-export async function holdingsOf(
-  services: Services,
-  governance: Governance,
-  events: readonly Event[],
-): Promise<Holding[]> {
-  const searched = events.filter(({ type }) => SEARCHED.has(type));
-  const itemsOf = await contentOf(
-    services,
-    searched,
-    () => "secret",
-    (name) => name !== "parameters",
-  );
-  const holdings = searched.flatMap((event) =>
-    itemsOf(event).flatMap(({ name, level, value }): Holding[] => {
-      const isDocument = name === "content" && (event.type === "value.attested" || event.type === "call.finished");
-      return value.state === "shown" ? [{ event, name, level, content: value.content, isDocument }] : [];
-    }),
-  );
-  for (const event of events) {
-    if (event.type === "tree.changed") holdings.push(...(await listsOf(services, governance, event)));
+/** What the openings hold of an event, whatever its level. */
+export function holdingsIn(governance: Governance, event: Event, openings: Openings): Holding[] {
+  if (event.type === "tree.changed") return listsIn(governance, event, openings);
+  const holdings: Holding[] = [];
+  for (const { name, level, commitment } of searchedSlotsOf(event)) {
+    const opening = openings.get(commitment);
+    const isDocument = name === "content" && (event.type === "value.attested" || event.type === "call.finished");
+    if (opening) holdings.push({ event, name, level, content: opening.content as Json, isDocument });
   }
   return holdings;
+}
+
+/** Where the content is that a search looks at. */
+function searchedRefsOf(event: Event): ContentRef[] {
+  if (event.type === "tree.changed") return listsOf(event).map(({ content }) => content);
+  return searchedSlotsOf(event).map(({ commitment }) => ({ at: event.index, commitment }));
+}
+
+/** All that the vault still has of these events. */
+export async function holdingsOf({ log }: Services, governance: Governance, events: readonly Event[]) {
+  const openings = await log.content(events.flatMap(searchedRefsOf));
+  return events.flatMap((event) => holdingsIn(governance, event, openings));
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { keysOf, soughtOf } from "./keys.ts";
-import { indexedKeysOf, MOST_CANDIDATES, PARTLY_INDEXED } from "./tokens.ts";
+import { indexerOf, MOST_CANDIDATES, PARTLY_INDEXED } from "./tokens.ts";
 
 const finds = (value, content) => [...keysOf(content)].some((key) => soughtOf(value).keys.includes(key));
 
@@ -32,7 +32,7 @@ test.each([
 ])("%j is not found in %j", (value, content) => expect(finds(value, content)).toBe(false));
 
 test.each(["ab12 ", "a.b ", "x@y.org ", "word: text\n"])("4 MiB of %j is indexed in part, and says so", (piece) => {
-  const keys = indexedKeysOf({ content: piece.repeat(2 ** 22 / piece.length), isDocument: true });
+  const keys = new Set(indexerOf((key) => key)({ content: piece.repeat(2 ** 22 / piece.length), isDocument: true }));
   expect(keys).toContain(PARTLY_INDEXED);
   expect(keys.size).toBeLessThan(MOST_CANDIDATES);
 });

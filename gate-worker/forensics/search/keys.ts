@@ -37,19 +37,44 @@ export const documentKey = (content: Json): string => `document ${canonicalJson(
 
 const siteOf = (url: URL) => url.hostname.replace(/^www\./, "");
 
-function* keysInText(text: string): Generator<string | undefined> {
-  for (const iban of ibansIn(text)) yield iban && `iban ${iban}`;
-  for (const email of emailsIn(text)) {
-    yield email && `email ${email}`;
-    yield email && `site ${email.slice(email.lastIndexOf("@") + 1)}`;
+/** The keys of a scalar or a record. Most texts lack a character that a scan needs, which is far quicker to see. */
+export function* keysOfWhole(whole: Json): Generator<string | undefined> {
+  if (typeof whole !== "string" && typeof whole !== "number") {
+    const amount = parseAmount(whole);
+    yield amount && `amount ${amountKey(amount)}`;
+    return;
   }
-  for (const url of linksIn(text)) {
-    yield url && `link ${urlKey(url)}`;
-    yield url && `site ${siteOf(url)}`;
+  const text = plain(String(whole));
+  yield text.length >= SHORTEST_TEXT ? `text ${folded(text)}` : undefined;
+  const hasDigit = /\d/.test(text);
+  if (hasDigit) for (const iban of ibansIn(text)) yield iban && `iban ${iban}`;
+  if (text.includes("@")) {
+    for (const email of emailsIn(text)) {
+      yield email && `email ${email}`;
+      yield email && `site ${email.slice(email.lastIndexOf("@") + 1)}`;
+    }
   }
-  for (const amount of amountsIn(text)) yield amount && `amount ${amountKey(amount)}`;
-  for (const piece of codesIn(text)) yield piece && `text ${folded(piece)}`;
-  for (const piece of fieldValuesIn(text)) yield piece.length >= SHORTEST_TEXT ? `text ${folded(piece)}` : undefined;
+  if (text.includes(".") || text.includes("://")) {
+    for (const url of linksIn(text)) {
+      yield url && `link ${urlKey(url)}`;
+      yield url && `site ${siteOf(url)}`;
+    }
+  }
+  if (hasDigit) {
+    for (const amount of amountsIn(text)) yield amount && `amount ${amountKey(amount)}`;
+    for (const code of codesIn(text)) yield `text ${code.toLowerCase()}`;
+  }
+  if (text.includes(": ")) {
+    for (const piece of fieldValuesIn(text)) yield piece.length >= SHORTEST_TEXT ? `text ${folded(piece)}` : undefined;
+  }
+}
+
+/** A text that is JSON is found as that text, and by what it holds. */
+export function partsOf(content: Json): { readonly textKey: string | undefined; readonly wholes: readonly Json[] } {
+  const isJsonText = typeof content === "string" && /^\s{0,64}[[{]/.test(content);
+  const parsed = isJsonText ? parseContent("json", content) : undefined;
+  const textKey = parsed === undefined ? undefined : `text ${folded(plain(String(content)))}`;
+  return { textKey, wholes: wholesOf(parsed ?? content) };
 }
 
 /**
@@ -57,19 +82,9 @@ function* keysInText(text: string): Generator<string | undefined> {
  * so that whoever takes a bounded number of steps does a bounded amount of work.
  */
 export function* keysOf(content: Json): Generator<string | undefined> {
-  const isJsonText = typeof content === "string" && /^\s{0,64}[[{]/.test(content);
-  const parsed = isJsonText ? parseContent("json", content) : undefined;
-  if (parsed !== undefined) yield `text ${folded(plain(String(content)))}`;
-  for (const whole of wholesOf(parsed ?? content)) {
-    if (typeof whole === "string" || typeof whole === "number") {
-      const text = plain(String(whole));
-      yield text.length >= SHORTEST_TEXT ? `text ${folded(text)}` : undefined;
-      yield* keysInText(text);
-    } else {
-      const amount = parseAmount(whole);
-      yield amount && `amount ${amountKey(amount)}`;
-    }
-  }
+  const { textKey, wholes } = partsOf(content);
+  yield textKey;
+  for (const whole of wholes) yield* keysOfWhole(whole);
 }
 
 function typedAs(text: string): [Kind, string] | undefined {

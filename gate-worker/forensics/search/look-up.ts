@@ -3,6 +3,7 @@ import { CONFIDENTIALITIES, type Confidentiality, isWithin } from "../../../flow
 import { Bitmap } from "../../projections/bitmap.ts";
 import { keptUntilErasure } from "../../projections/kept.ts";
 import type { Inquiry } from "../../queries/inquiry.ts";
+import { selectHolders } from "./token-rows.ts";
 import { tokeniserOf } from "./tokens.ts";
 
 /** The events within the reader's systems that hold a value, by whether the reader is cleared for it there. */
@@ -20,20 +21,15 @@ interface Postings {
 const rememberedOf = keptUntilErasure("value postings", () => new LRUCache<string, Postings>({ max: 32 }));
 
 async function postingsOf({ services, index, coverage }: Inquiry, keys: readonly string[]): Promise<Postings> {
-  const tokens = keys.map(tokeniserOf(services.keys)).join();
+  const tokens = keys.map(tokeniserOf(services.keys));
   const erasures = index.term("type", "content.erased").countIn(Bitmap.range(0, coverage.size));
   const [remembered, name] = [rememberedOf(services), `${erasures} ${tokens}`];
   const known = remembered.get(name) ?? { size: 0, byLevel: new Map<Confidentiality, Bitmap>() };
   if (known.size >= coverage.size) return known;
 
-  const rows = await services.database.sql<{ level: string; indexes: string }[]>`
-    select level, string_agg(index::text, ',') as indexes from value_tokens
-    where tokens && string_to_array(${tokens}, ',')::bigint[] and index >= ${known.size} and index < ${coverage.size}
-    group by level`;
-  const withNewer = (level: Confidentiality) => {
-    const newer = rows.find((row) => row.level === level)?.indexes.split(",") ?? [];
-    return Bitmap.of(newer.map(Number)).or(known.byLevel.get(level) ?? new Bitmap());
-  };
+  const newer = await selectHolders(services.database.sql, tokens, known.size, coverage.size);
+  const withNewer = (level: Confidentiality) =>
+    Bitmap.union([known.byLevel, newer].flatMap((byLevel) => byLevel.get(level) ?? []));
   const postings = {
     size: coverage.size,
     byLevel: new Map(CONFIDENTIALITIES.map((level) => [level, withNewer(level)])),

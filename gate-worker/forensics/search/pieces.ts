@@ -1,6 +1,6 @@
 import { getCountrySpecifications } from "ibantools";
 import tlds from "tlds" with { type: "json" };
-import { type Amount, parseAmount } from "../../../flow/types/amount.ts";
+import { parseAmount } from "../../../flow/types/amount.ts";
 import { normalEmail } from "../../../flow/types/email.ts";
 import { LONGEST_IBAN, normalIban } from "../../../flow/types/iban.ts";
 import { bare, bareLink } from "../../../flow/types/prose.ts";
@@ -20,41 +20,44 @@ const AMOUNT = /(?<![\w.,])(?:\d{1,18}(?:\.\d{1,8})? ?[A-Z]{3}|[A-Z]{3} \d{1,18}
 const CODE = /(?<![\w-])(?=[a-z_-]{0,63}\d)[\w-]{5,64}(?![\w-])/gi;
 const FIELD = /^[ \t-]{0,32}[\w -]{1,40}: {1,8}(\S.{0,199})$/gm;
 
-export function* ibansIn(text: string): Generator<string | undefined> {
-  for (const { index } of text.matchAll(IBAN_START)) {
-    const compact = text.slice(index, index + 3 * LONGEST_IBAN).replace(IBAN_GAPS, "");
-    const length = COUNTRIES[compact.slice(0, 2).toUpperCase()]?.chars;
-    yield length ? normalIban(compact.slice(0, length)) : undefined;
-  }
+/** `matchAll` copies its pattern each time, which takes longer than scanning a short text. */
+function matchFrom(pattern: RegExp, text: string, last?: RegExpExecArray): RegExpExecArray | null {
+  pattern.lastIndex = last ? last.index + last[0].length : 0;
+  return pattern.exec(text);
 }
 
-export function* emailsIn(text: string): Generator<string | undefined> {
-  if (!text.includes("@")) return;
-  for (const [found] of text.matchAll(EMAIL)) yield normalEmail(bare(found));
+function* scan<Piece>(pattern: RegExp, text: string, read: (match: RegExpExecArray) => Piece): Generator<Piece> {
+  for (let match = matchFrom(pattern, text); match; match = matchFrom(pattern, text, match)) yield read(match);
 }
 
-export function* linksIn(text: string): Generator<URL | undefined> {
-  for (const [found] of text.matchAll(LINK)) {
-    const url = parseUrl(bareLink(found));
-    // `notes.txt` has the shape of a host, and is none.
-    const isSite =
-      hasScheme(found) || /^www\./i.test(found) || TOP_LEVEL_DOMAINS.has(url?.hostname.split(".").at(-1) ?? "");
-    yield isSite ? url : undefined;
-  }
+function ibanAt({ input, index }: RegExpExecArray): string | undefined {
+  const compact = input.slice(index, index + 3 * LONGEST_IBAN).replace(IBAN_GAPS, "");
+  const length = COUNTRIES[compact.slice(0, 2).toUpperCase()]?.chars;
+  return length ? normalIban(compact.slice(0, length)) : undefined;
 }
 
-export function* amountsIn(text: string): Generator<Amount | undefined> {
-  for (const [found] of text.matchAll(AMOUNT)) yield parseAmount(found);
+function linkAt([found]: RegExpExecArray): URL | undefined {
+  if (/^[\d.]+$/.test(found)) return undefined;
+  const url = parseUrl(bareLink(found));
+  // `notes.txt` has the shape of a host, and is none.
+  const isSite =
+    hasScheme(found) || /^www\./i.test(found) || TOP_LEVEL_DOMAINS.has(url?.hostname.split(".").at(-1) ?? "");
+  return isSite ? url : undefined;
 }
+
+export const ibansIn = (text: string) => scan(IBAN_START, text, ibanAt);
+
+export const emailsIn = (text: string) => scan(EMAIL, text, (match) => normalEmail(bare(match[0])));
+
+export const linksIn = (text: string) => scan(LINK, text, linkAt);
+
+export const amountsIn = (text: string) => scan(AMOUNT, text, (match) => parseAmount(match[0]));
 
 /** Words with a digit in them, such as an invoice's number or a bank's reference. */
-export function* codesIn(text: string): Generator<string> {
-  for (const [found] of text.matchAll(CODE)) yield found;
-}
+export const codesIn = (text: string) => scan(CODE, text, (match) => match[0]);
 
 export const isCode = (text: string): boolean => codesIn(text).next().value === text;
 
 /** What follows `name:` on a line, as in YAML or a mail's header. */
-export function* fieldValuesIn(text: string): Generator<string> {
-  for (const [, value = ""] of text.matchAll(FIELD)) yield value.trim().replace(/^(["'])(.*)\1$/, "$2");
-}
+export const fieldValuesIn = (text: string) =>
+  scan(FIELD, text, (match) => (match[1] ?? "").trim().replace(/^(["'])(.*)\1$/, "$2"));

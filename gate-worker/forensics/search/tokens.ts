@@ -1,7 +1,8 @@
-import { createHmac } from "node:crypto";
+import { hash } from "node:crypto";
+import type { Json } from "../../../flow/json.ts";
 import type { Keys } from "../../../ledger/keys.ts";
 import type { Holding } from "./holdings.ts";
-import { documentKey, keysOf } from "./keys.ts";
+import { documentKey, keysOfWhole, partsOf } from "./keys.ts";
 
 /** The most candidates that indexing looks at in one value, which bounds both its time and its row. */
 export const MOST_CANDIDATES = 4000;
@@ -11,23 +12,37 @@ export const PARTLY_INDEXED = "partly indexed";
 
 export type Tokeniser = (key: string) => string;
 
-/** 64 bits of an HMAC under a key that the database does not hold, in decimal. Without that key no guess can be tried. */
+/**
+ * 64 bits of a keyed hash, in decimal. The database does not hold the secret, and without it no guess can be tried.
+ * SHA-3 is keyed by a prefix, as in KMAC, which takes one call where an HMAC takes several times as long.
+ */
 export function tokeniserOf(keys: Keys): Tokeniser {
-  const secret = keys.derive("value index");
-  const known = new Map<string, string>();
-  return (key) => {
-    const token = known.get(key) ?? createHmac("sha256", secret).update(key).digest().readBigInt64BE().toString();
-    known.set(key, token);
-    return token;
-  };
+  const secret = Buffer.from(keys.derive("value index")).toString("hex");
+  return (key) => String(BigInt.asIntN(64, BigInt(`0x${hash("sha3-256", secret + key, "hex").slice(0, 16)}`)));
 }
 
-export function indexedKeysOf({ content, isDocument }: Holding): Set<string> {
-  const found = new Set(isDocument ? [documentKey(content)] : []);
-  let candidates = 0;
-  for (const key of keysOf(content)) {
-    if (++candidates > MOST_CANDIDATES) return found.add(PARTLY_INDEXED);
-    if (key) found.add(key);
+/** Gives the tokens of one holding after another, with repeats. It remembers each scalar, since most come again. */
+export function indexerOf(tokenOf: Tokeniser): (holding: Pick<Holding, "content" | "isDocument">) => string[] {
+  const known = new Map<Json, readonly (string | undefined)[]>();
+
+  function candidatesIn(whole: Json): (string | undefined)[] {
+    const candidates: (string | undefined)[] = [];
+    for (const key of keysOfWhole(whole)) if (candidates.push(key && tokenOf(key)) > MOST_CANDIDATES) break;
+    if (typeof whole !== "object") known.set(whole, candidates);
+    return candidates;
   }
-  return found;
+
+  return ({ content, isDocument }) => {
+    const { textKey, wholes } = partsOf(content);
+    const tokens = isDocument ? [tokenOf(documentKey(content))] : [];
+    if (textKey) tokens.push(tokenOf(textKey));
+    let candidates = 0;
+    for (const whole of wholes) {
+      for (const token of (typeof whole === "object" ? undefined : known.get(whole)) ?? candidatesIn(whole)) {
+        if (++candidates > MOST_CANDIDATES) return [...tokens, tokenOf(PARTLY_INDEXED)];
+        if (token) tokens.push(token);
+      }
+    }
+    return tokens;
+  };
 }

@@ -20,7 +20,8 @@ export const dependencySegments: Projection = {
   tables: ["dependency_segments"],
   version: 1,
   prepare({ first, until, seen }, { keys }) {
-    const nodes = seen.flatMap(dependenciesOf).flat();
+    const nodes: number[] = [];
+    for (const one of seen) for (const [child, parent] of dependenciesOf(one)) nodes.push(child, parent);
     const data = Buffer.alloc(nodes.length * NODE_BYTES);
     for (const [place, node] of nodes.entries()) data.writeUInt32LE(node, place * NODE_BYTES);
     const row = { first, until, data, mac: macOfSegment(keys, { first, until, data }) };
