@@ -6,10 +6,10 @@ CREATE TABLE "dependency_segments" (
 );
 --> statement-breakpoint
 CREATE TABLE "value_tokens" (
-	"index" bigint NOT NULL,
+	"block" bigint NOT NULL,
 	"level" text NOT NULL,
 	"tokens" bigint[] NOT NULL,
-	CONSTRAINT "value_tokens_index_level_pk" PRIMARY KEY("index","level")
+	"holders" integer[] NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "events" (
@@ -129,6 +129,7 @@ CREATE TABLE "webhook_position" (
 	CONSTRAINT "webhook_position_is_one_row" CHECK ("webhook_position"."single")
 );
 --> statement-breakpoint
+CREATE INDEX "value_tokens_by_block" ON "value_tokens" USING btree ("block");--> statement-breakpoint
 CREATE INDEX "value_tokens_by_token" ON "value_tokens" USING gin ("tokens") WITH (gin_pending_list_limit=256);--> statement-breakpoint
 CREATE UNIQUE INDEX "events_stream_seq" ON "events" USING btree ("stream","seq");--> statement-breakpoint
 CREATE INDEX "logins_expires" ON "logins" USING btree ("expires");--> statement-breakpoint
