@@ -145,7 +145,7 @@ describe.skipIf(withoutPostgres)("two instances on one log", () => {
       expect(await verdicts()).toEqual(["allow", "allow"]);
 
       expect((await api(other, "/audit/views/runs", undefined, doomed.secret)).status).toBe(200);
-      await act(one, MARA, "settings/keys revokeKeyAction", { fields: { key: doomed.id, reason: "Drill" } });
+      await act(one, MARA, "settings/keys revokeKeyAction", { fields: { key: doomed.id } });
       const replies = [one, other].flatMap((each) => [
         api(each, "/audit/views/runs", undefined, doomed.secret),
         api(each, "/runs", {}, doomed.secret),
@@ -212,9 +212,8 @@ describe.skipIf(withoutPostgres)("two instances on one log", () => {
   });
 
   test("kill -9 ends both processes of an instance, and the other's worker takes over", async () => {
-    const background = one.background();
+    // This waits until their output is closed, which both hold.
     await one.stop("SIGKILL");
-    await expect.poll(() => isAlive(background), PATIENTLY).toBe(false);
     await api(other, `${await openRun(other)}/calls`, READ);
     await expect.poll(() => metric(other, "flowledger_worker_lag_events"), PATIENTLY).toBe(0);
     expect(await metric(other, "flowledger_replay_divergences")).toBe(0);

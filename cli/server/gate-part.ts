@@ -11,7 +11,9 @@ import { passingOn } from "./pass-on.ts";
 
 function addBackgroundGauges(services: Services, background: Background): void {
   const gauge = addGauge.bind(undefined, registryOf(services));
-  gauge("flowledger_background_up", "1 while the process of the worker and the pages runs.", () => (background.door ? 1 : 0));
+  gauge("flowledger_background_up", "1 while the process of the worker and the pages runs.", () =>
+    background.door ? 1 : 0,
+  );
   gauge("flowledger_background_restarts", "How often it has been started again.", () => background.restarts);
   gauge("flowledger_background_memory_bytes", "Its resident memory.", () => background.memory);
 }

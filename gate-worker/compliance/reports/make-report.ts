@@ -25,7 +25,8 @@ const ONE_AT_A_TIME = new Mutex();
 
 const WAIT_MS = 500;
 
-const endingOf = ({ gate }: Services, ordered: Ordered) => complianceOf(gate.governance).reports.get(ordered.index)?.ended;
+const endingOf = ({ gate }: Services, ordered: Ordered) =>
+  complianceOf(gate.governance).reports.get(ordered.index)?.ended;
 
 const PASSING = new Set(["unavailable", "queue-full", "closed"]);
 
@@ -82,19 +83,19 @@ async function conclude(services: Services, ordered: Ordered, watch: Partial<Wat
     progressOf(services).set(ordered.index, step);
     watch.progress?.(step);
   };
-    try {
-      return endOf() ?? (await make(services, ordered, { signal: watch.signal, progress }));
-    } catch (error) {
-      if (watch.signal?.aborted || (isLedgerError(error) && PASSING.has(error.code))) throw error;
-      if (!isRefusal(error)) logger.error({ err: error }, "A report could not be made");
-      const detail = isRefusal(error)
-        ? error.message
-        : `It ended in an error${codeOf(error)}. The server's log has more.`;
-      const body = { report: ordered.index, detail };
-      return endOf() ?? (await gate.record(({ append }) => append("report.failed", CONSOLE, body)));
-    } finally {
-      progressOf(services).delete(ordered.index);
-    }
+  try {
+    return endOf() ?? (await make(services, ordered, { signal: watch.signal, progress }));
+  } catch (error) {
+    if (watch.signal?.aborted || (isLedgerError(error) && PASSING.has(error.code))) throw error;
+    if (!isRefusal(error)) logger.error({ err: error }, "A report could not be made");
+    const detail = isRefusal(error)
+      ? error.message
+      : `It ended in an error${codeOf(error)}. The server's log has more.`;
+    const body = { report: ordered.index, detail };
+    return endOf() ?? (await gate.record(({ append }) => append("report.failed", CONSOLE, body)));
+  } finally {
+    progressOf(services).delete(ordered.index);
+  }
 }
 
 /** Makes a report, or waits while another instance makes it or an earlier one. */

@@ -1,0 +1,80 @@
+import { setTimeout } from "node:timers/promises";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { POSTGRES, withoutPostgres } from "../../db/database.testing.ts";
+import { append, draft, openTestLog, readWhole, testDecider } from "../log.testing.ts";
+
+const decider = testDecider();
+let place;
+let gate;
+let background;
+let turns;
+let isPunctual;
+
+const gateProcess = {
+  checkpoint: () => gate.checkpoint(),
+  turn: (ms) =>
+    new Promise((resolve) => {
+      turns.push(ms);
+      const give = (end) => {
+        if (isPunctual) setTimeout(ms).then(end);
+        resolve({ head: gate.head, end });
+      };
+      void gate.standBack(() => new Promise(give));
+    }),
+};
+
+async function whileBusy(work) {
+  let isBusy = true;
+  const load = (async () => {
+    while (isBusy) await append(gate, draft("run-busy"));
+  })();
+  turns = [];
+  try {
+    await work();
+  } finally {
+    isBusy = false;
+    await load;
+  }
+}
+
+describe.skipIf(withoutPostgres)("beside a busy gate, the background process", () => {
+  beforeAll(async () => {
+    place = await POSTGRES.create();
+    gate = await openTestLog(place, { decider });
+    background = await openTestLog(place, { gateProcess });
+  });
+  afterAll(async () => {
+    await background.close();
+    await gate.close();
+    await place.destroy();
+  });
+
+  test("writes in one turn, which costs the gate no batch", async () => {
+    isPunctual = false;
+    await whileBusy(async () => {
+      for (let n = 0; n < 10; n++) await append(background, draft("run-page"));
+    });
+    expect(turns).toHaveLength(10);
+    expect(decider.rollBacks).toBe(0);
+    expect(decider.seen).toHaveLength(10);
+  });
+
+  test("reads the newest state without a turn", async () => {
+    await whileBusy(async () => {
+      const [{ entry }] = await append(gate, draft());
+      expect(await background.write({ readsOnly: true, decide: ({ next }) => next })).toBeGreaterThan(entry.index);
+    });
+    expect(turns).toEqual([]);
+  });
+
+  test("holds no lock when it overruns its turn, and gets a longer one", async () => {
+    isPunctual = true;
+    let stalls = 4;
+    // Each stall lasts until the gate has written again, which it could not while the head was locked.
+    const prepare = () => (stalls-- > 0 ? append(gate, draft()).then(() => {}) : undefined);
+    await whileBusy(() => background.write({ prepare, decide: (transaction) => transaction.append(draft()) }));
+    expect(turns.slice(0, 5)).toEqual([10, 20, 40, 80, 160]);
+    await background.checkpoint();
+    expect(await readWhole(background)).toEqual(await readWhole(gate));
+  });
+});
