@@ -8,8 +8,10 @@ export interface Database {
   readonly drizzle: PostgresJsDatabase;
   /** Connections kept for the ledger, which slow queries cannot use up, and whose queries fail within seconds. */
   readonly urgent: Sql;
+  /** On a server: how many commits on `urgent` have stopped waiting for a synchronous standby. */
+  readonly standbyWaits?: { readonly cancelled: number } | undefined;
   readonly embedded: boolean;
   close(): Promise<void>;
 }
 
-export type Connections = Pick<Database, "sql" | "urgent" | "close">;
+export type Connections = Pick<Database, "sql" | "urgent" | "standbyWaits" | "close">;

@@ -1,4 +1,4 @@
-import postgres, { type Sql } from "postgres";
+import postgres, { type Notice, type Sql } from "postgres";
 import type { Connections } from "./database.ts";
 import { DatabaseError } from "./error.ts";
 import { secretVariable } from "./secret-variable.ts";
@@ -20,9 +20,14 @@ const POOL = {
 export async function connectToServer(url: string): Promise<Connections> {
   requirePostgresUrl(url, "database");
   const connection = { application_name: "flowledger" };
-  const pool = { ...POOL, ...passwordFor(url) };
+  const pool = { ...POOL, ...passwordFor(url), ...serverWantedBy(url) };
+  const standbyWaits = { cancelled: 0 };
+  // The warning is known by where it was raised, since its text is in the server's language.
+  const onnotice = ({ routine }: Notice) => {
+    if (routine === "SyncRepWaitForLSN") standbyWaits.cancelled += 1;
+  };
   const sql = postgres(url, { ...pool, max: 8, query_timeout: SLOWEST_SECONDS, connection });
-  const urgent = postgres(url, { ...pool, max: 4, query_timeout: URGENT_SECONDS, connection });
+  const urgent = postgres(url, { ...pool, max: 4, query_timeout: URGENT_SECONDS, connection, onnotice });
   const close = async () => {
     await Promise.all([sql.end({ timeout: URGENT_SECONDS }), urgent.end({ timeout: URGENT_SECONDS })]);
   };
@@ -32,7 +37,13 @@ export async function connectToServer(url: string): Promise<Connections> {
     await close();
     throw error;
   }
-  return { sql, urgent, close };
+  return { sql, urgent, standbyWaits, close };
+}
+
+/** Of several hosts the driver would take the first that answers, and stay with it even if it is a standby. */
+function serverWantedBy(url: string): { target_session_attrs?: "primary" } {
+  const hasSeveralHosts = /^[^/]+\/\/([^/]*@)?[^/@]*,[^/@]*(\/|$)/.test(url);
+  return hasSeveralHosts && !url.includes("target_session_attrs=") ? { target_session_attrs: "primary" } : {};
 }
 
 /** It connects with the first query, and gives up on one sooner than the primary would, which is then asked instead. */

@@ -5,6 +5,7 @@ import { Mutex } from "./mutex.ts";
 import { PAGE_LEAVES, readIndexes, readRange } from "./read-leaves.ts";
 import { parseLeaf, selectRange } from "./store/events.ts";
 import { readHead, sameHead } from "./store/head.ts";
+import { awaitStandby } from "./store/replicated.ts";
 import type { Store } from "./store/store.ts";
 import { StreamHeads } from "./store/stream-heads.ts";
 import { checkSnapshot, selectSnapshot } from "./store/stream-snapshot.ts";
@@ -33,7 +34,9 @@ export class Follower {
 
   static async start(store: Store, rules: StreamRules): Promise<Follower> {
     const snapshotRow = await selectSnapshot(store);
-    const tree = await Tree.load(store, await readHead(store));
+    const stored = await readHead(store);
+    await awaitStandby(store);
+    const tree = await Tree.load(store, stored);
     const { size } = tree.head;
     const snapshot = await checkSnapshot(store, tree, snapshotRow);
     const follower = new Follower(store, tree, new StreamHeads(rules, snapshot.pinned));
@@ -106,6 +109,7 @@ export class Follower {
     await this.#payDecider();
     const stored = await readHead(this.store);
     if (!sameHead(stored, this.tree.head)) {
+      await awaitStandby(this.store);
       for await (const leaves of this.#leavesUpTo(stored)) {
         this.#owed = () => this.decider?.caughtUp(leaves);
         this.advance(leaves, this.tree.growth(leaves));

@@ -54,7 +54,7 @@ export async function waitForRequest(
 ) {
   const { log, clock } = services;
   const { stream, body } = found.opened;
-  const deadline = Date.now() + Math.min(waitMs, Date.parse(body.expires) - clock());
+  const deadline = performance.now() + Math.min(waitMs, Date.parse(body.expires) - clock());
   for (;;) {
     // Subscribed before the state is read, so that a signature in between is not missed.
     const changed = new AbortController();
@@ -63,8 +63,8 @@ export async function waitForRequest(
     });
     try {
       const state = await requestState(services, key, found);
-      if (state.status !== "open" || Date.now() >= deadline || signal.aborted) return state;
-      await setTimeout(deadline - Date.now(), undefined, {
+      if (state.status !== "open" || performance.now() >= deadline || signal.aborted) return state;
+      await setTimeout(deadline - performance.now(), undefined, {
         signal: AbortSignal.any([changed.signal, signal]),
         ref: false,
       }).catch(() => undefined);

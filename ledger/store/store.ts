@@ -8,6 +8,7 @@ import { Secrets } from "./secrets.ts";
 export interface Store {
   readonly sql: Sql;
   readonly secrets: Secrets;
+  readonly standbyWaits?: Database["standbyWaits"];
 }
 
 export type Connection = Sql | TransactionSql;
@@ -16,7 +17,7 @@ export type Connection = Sql | TransactionSql;
 export type Statement = Fragment;
 
 export function storeOf(database: Database, keys: Keys): Store {
-  return { sql: database.urgent, secrets: new Secrets(keys) };
+  return { sql: database.urgent, standbyWaits: database.standbyWaits, secrets: new Secrets(keys) };
 }
 
 export async function ask<Result>(query: PromiseLike<Result>): Promise<Result> {

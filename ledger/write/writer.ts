@@ -4,6 +4,7 @@ import { isLedgerError, LedgerError } from "../format/error.ts";
 import type { Write } from "../log.ts";
 import type { Notary } from "../notary.ts";
 import { claimOf } from "../store/idempotency.ts";
+import { replicated } from "../store/replicated.ts";
 import { ask, type Connection, tampered, unavailable } from "../store/store.ts";
 import type { Growth } from "../store/tree.ts";
 import { Batch } from "./batch.ts";
@@ -81,7 +82,7 @@ export class Writer {
       this.#fruitless += 1;
       if (this.#fruitless > MAX_FRUITLESS_BATCHES) throw new LedgerError("unavailable", "The write was never decided.");
       await this.#follower.recover();
-      const { batch, growth } = await this.#attempt(writes);
+      const { batch, growth } = await replicated(this.#follower.store, () => this.#attempt(writes));
       this.#wasBulk = batch.leaves.length >= 2 * PART_LEAVES;
       if (growth !== undefined) this.#follower.advance(batch.leaves, growth);
       this.#conflicts = 0;

@@ -11,11 +11,11 @@ export async function settledRequest(
   id: number,
   signal: AbortSignal | undefined,
 ) {
-  const deadline = Date.now() + waitForApprovalMs;
+  const deadline = performance.now() + waitForApprovalMs;
   for (;;) {
-    const waitSeconds = Math.min(Math.max(deadline - Date.now(), 0) / 1000, LONGEST_POLL_SECONDS);
+    const waitSeconds = Math.min(Math.max(deadline - performance.now(), 0) / 1000, LONGEST_POLL_SECONDS);
     const request = await gate.request(id, { waitSeconds, signal });
-    if (request.status !== "open" || Date.now() >= deadline) return request;
+    if (request.status !== "open" || performance.now() >= deadline) return request;
   }
 }
 

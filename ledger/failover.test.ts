@@ -1,0 +1,60 @@
+import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
+import { POSTGRES, withoutPostgres } from "../db/database.testing.ts";
+import { openDatabase } from "../db/open.ts";
+import { startStandby } from "../db/postgres-standby.testing.ts";
+import { append, draft, openTestLog } from "./log.testing.ts";
+
+describe.skipIf(withoutPostgres)("a primary whose synchronous standby has gone", () => {
+  let place;
+  let standby;
+  let database;
+  beforeAll(async () => {
+    place = await POSTGRES.place();
+    standby = await startStandby(place.server, { synchronous: true });
+    // The standby comes first, and the URL does not say which kind of server is wanted.
+    database = await openDatabase({ ...place, url: place.url.replace("@", `@127.0.0.1:${standby.port},`) });
+  });
+  afterAll(async () => {
+    await database.close();
+    await standby.destroy();
+    await place.destroy();
+  });
+
+  /** Postgres then shows the commit to everyone, and tells its sender that it is done. */
+  async function cancellingWaits(work) {
+    const outcome = work.then(
+      () => "done",
+      ({ code }) => code,
+    );
+    const cancel = "select pg_cancel_backend(pid) from pg_stat_activity where wait_event = 'SyncRep'";
+    for (;;) {
+      const ended = await Promise.race([outcome, place.server.query(cancel).then(() => undefined)]);
+      if (ended) return ended;
+    }
+  }
+
+  it("has nothing acknowledged, repeated or signed that a promotion then loses", async () => {
+    const open = () => openTestLog({ database, folder: place.folder });
+    const [one, other] = [await open(), await open()];
+    const pay = (log) =>
+      log.write({
+        idempotency: { key: "pay", request: "pay", repeat: () => "repeated" },
+        decide: (transaction) => transaction.append(draft()).entry.index,
+      });
+    await append(one, draft());
+    await standby.kill();
+
+    expect(await cancellingWaits(pay(one))).toBe("unavailable");
+    expect(await place.server.query("select size::int from head", place.url)).toEqual([{ size: 2 }]);
+    for (const attempt of [() => pay(one), () => pay(other), () => other.checkpoint(), open]) {
+      expect(await cancellingWaits(attempt())).toBe("unavailable");
+    }
+
+    await place.server.kill();
+    await standby.start();
+    await standby.promote();
+    expect(await vi.waitFor(() => pay(other), { timeout: 60_000 })).toBe(1);
+    expect(await vi.waitFor(() => pay(one), { timeout: 60_000 })).toBe("repeated");
+    await Promise.all([one.close(), other.close()]);
+  });
+});
