@@ -45,5 +45,7 @@ export function hasSavedCheckpoint(folder: string): boolean {
 }
 
 export function saveCheckpoint(folder: string, note: string): Promise<void> {
-  return writeSynced(join(folder, "checkpoint"), note);
+  return writeSynced(join(folder, "checkpoint"), note).catch((cause: NodeJS.ErrnoException) => {
+    throw new LedgerError("unavailable", `The data folder cannot be written to: ${cause.code}.`, { cause });
+  });
 }

@@ -16,6 +16,11 @@ export interface ServerOptions extends AddressOptions, Pick<ServiceOptions, "fol
   until(services: Services, url: string): Promise<unknown>;
 }
 
+/** A sender that stalls keeps its part of the server's memory for no longer than this. */
+const TIMEOUTS = { headersTimeout: 20_000, requestTimeout: 60_000, keepAliveTimeout: 65_000 };
+/** Bounds what is held before a request can be counted: sockets, and headers that have not ended. */
+const MAX_CONNECTIONS = 10_000;
+
 const starting: RequestListener = (_, response) => void response.writeHead(503, { "retry-after": "1" }).end();
 
 function ownOrigin(server: Server): string {
@@ -49,7 +54,8 @@ export async function runServer(options: ServerOptions): Promise<void> {
     throw new Refusal("invalid", "DATABASE_REPLICA_URL is set, but DATABASE_URL, which names its primary, is not.");
   }
   // Listening comes first: the links need the port, and a port that is taken should fail before anything is written.
-  const server = createServer({ keepAliveTimeout: 65_000 }, starting);
+  const server = createServer(TIMEOUTS, starting);
+  server.maxConnections = MAX_CONNECTIONS;
   await once(server.listen(port, host), "listening");
   try {
     const url = `http://localhost:${(server.address() as AddressInfo).port}`;

@@ -111,6 +111,11 @@ describe("anchoring", () => {
     expect(await askedAt(11)).toEqual([5, 10]);
     expect(await eventsAfter(added, "anchor.failed")).toMatchObject([{ body: { fault: "unreachable" } }]);
 
+    // A clock that is set back does not stop it.
+    pass(-61_000);
+    expect(await askedAt(20)).toEqual([0, 10]);
+    pass(41_000);
+
     await restart();
     expect(await integrityOf(services, anchorer)).toMatchObject({ anchors: [{ state: "healthy" }], tail: undefined });
   });

@@ -11,6 +11,8 @@ export class Schedule {
   readonly #anchorer: Anchorer;
   readonly #services: Services;
   readonly #busy = new Set<number>();
+  /** When each was last asked. */
+  readonly #asked = new Map<number, number>();
   readonly #retries = new Map<number, { readonly pauseMs: number; readonly at: number }>();
 
   constructor(services: Services, anchorer: Anchorer) {
@@ -32,14 +34,19 @@ export class Schedule {
     if (!isOnline(standing) || this.#busy.has(added.index)) return false;
     const now = this.#services.clock();
     const intervalAt = (time: number) => Math.floor(time / ((added.body.everySeconds ?? 0) * 1000));
-    const isOwed = !recorded || failed !== undefined || intervalAt(now) > intervalAt(Date.parse(recorded.time));
-    return isOwed && now >= (this.#retries.get(added.index)?.at ?? 0);
+    const asked = this.#asked.get(added.index) ?? 0;
+    const recordedAt = recorded ? Date.parse(recorded.time) : 0;
+    // Behind a clock that was set back the log's time stands still, and cannot say when the anchor was last asked.
+    const last = intervalAt(recordedAt) > intervalAt(now) ? asked : recordedAt;
+    const isOwed = !recorded || failed !== undefined || intervalAt(now) !== intervalAt(last);
+    return isOwed && (now < asked || now >= (this.#retries.get(added.index)?.at ?? 0));
   }
 
   async #ask(standing: Standing, checkpoint: Promise<string>): Promise<void> {
     const { clock, logger } = this.#services;
     const { index, body } = standing.added;
     this.#busy.add(index);
+    this.#asked.set(index, clock());
     const attempt = await checkpoint
       .then((signed) => this.#anchorer.submit(standing, signed))
       .catch((error: Error) => ({ error }));

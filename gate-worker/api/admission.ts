@@ -1,4 +1,5 @@
 import type { ServerResponse } from "node:http";
+import { LIMITS } from "../../flow/limits.ts";
 import { queueFull } from "../../ledger/write/queue.ts";
 import { Shares } from "../../ledger/write/shares.ts";
 
@@ -23,6 +24,12 @@ export class Ticket {
   grow(bytes: number): void {
     if (!this.#shares.take(this.#sender, bytes)) throw queueFull();
     this.#bytes += bytes;
+  }
+
+  /** A small request can have a large reply, which then takes the place of its body. */
+  holdReply(length: number): void {
+    const more = Math.min(length, LIMITS.requestBytes) - this.#bytes;
+    if (more > 0) this.grow(more);
   }
 
   /** Call when the work is done. A reply is held in memory until it is read, so the share is too. */

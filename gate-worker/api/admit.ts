@@ -50,6 +50,7 @@ export function admitByKey(services: Services, admission: Admission): Middleware
     const declared = Number(length ?? 0);
     if (declared > LIMITS.requestBytes) refuseTooLarge();
     const ticket = new Ticket(isRead(context) ? admission.reads : admission.writes, key, declared);
+    context.set("ticket", ticket);
     try {
       return await (length !== undefined || isRead(context) ? next() : readCounting(context, ticket, next));
     } finally {

@@ -2,10 +2,11 @@ import { createRoute, type OpenAPIHono, z } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { Refusal } from "../../flow/refusal.ts";
 import type { Repeatable } from "../gate/gate.ts";
+import type { Ticket } from "./admission.ts";
 import { problemSchema } from "./problem.ts";
 
 /** `key` is the id of the key that the request was sent with. */
-export type ApiEnvironment = { Variables: { key: string } };
+export type ApiEnvironment = { Variables: { key: string; ticket: Ticket } };
 export type Api = OpenAPIHono<ApiEnvironment>;
 
 /** Who sends a write, and how a repeat of it is known. */
@@ -83,6 +84,12 @@ function callerOf(context: Context<ApiEnvironment>, text: string): Caller {
   return { actor, bytes, repeatable: { key: `${actor} ${key}`, request: `${context.req.path}\n${text}`, onRepeat } };
 }
 
+function answer(context: Context<ApiEnvironment>, reply: unknown): Response {
+  const text = JSON.stringify(reply);
+  context.get("ticket").holdReply(text.length);
+  return context.body(text, 200, { "content-type": "application/json" });
+}
+
 /** A write: JSON in, JSON out, described in the OpenAPI document by the schemas that check it. */
 export function post<Params extends z.ZodObject, Body extends z.ZodType, Reply extends z.ZodType>(
   api: Api,
@@ -97,7 +104,7 @@ export function post<Params extends z.ZodObject, Body extends z.ZodType, Reply e
     const params = parsed(route.params, context.req.param(), "The path");
     const text = await readBody(context);
     const body = route.check ? route.check(bodyOf(text)) : parsed(route.body, bodyOf(text), "The body");
-    return context.json((await handle(callerOf(context, text), params, body)) as object);
+    return answer(context, await handle(callerOf(context, text), params, body));
   });
 }
 
@@ -114,7 +121,7 @@ export function get<Params extends z.ZodObject, Query extends z.ZodObject, Reply
   api.get(describe(api, "get", route, { query: route.query }), async (context) => {
     const params = parsed(route.params, context.req.param(), "The path");
     const query = parsed(route.query, context.req.query(), "The query");
-    return context.json((await handle(context.get("key"), params, query, context.req.raw.signal)) as object);
+    return answer(context, await handle(context.get("key"), params, query, context.req.raw.signal));
   });
 }
 

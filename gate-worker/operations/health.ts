@@ -1,5 +1,6 @@
 import type { Hono } from "hono";
 import { Registry } from "prom-client";
+import { coalesced } from "../../ledger/coalesce.ts";
 import { kept } from "../projections/kept.ts";
 import type { Services } from "../services.ts";
 import { countEvents } from "./metrics/events.ts";
@@ -19,8 +20,10 @@ export function healthRoutes(app: Hono, services: Services): void {
   app.get("/healthz", (context) => context.text("ok\n"));
 
   // A write that appends nothing still checks the head, so this fails exactly when a decision would.
+  // Anyone may ask, so those who ask at once share one, and leave the queue to the server's own writes.
+  const check = coalesced(() => services.gate.record(() => undefined));
   app.get("/readyz", async (context) => {
-    await services.gate.record(() => undefined);
+    await check();
     return context.text("ok\n");
   });
 

@@ -28,7 +28,13 @@ export const signIn: Feature = {
   routes(app, services) {
     provideLogins(services, async () => (await import("./open-logins.ts")).openLogins(services));
 
-    const answer = async (context: Context) => (await loginsOf(services)).answer(withClientAddress(context));
+    const answer = async (context: Context) => {
+      const response = await (await loginsOf(services)).answer(withClientAddress(context));
+      // The library names the pause in a header of its own, which no client knows.
+      const pause = response.headers.get("x-retry-after");
+      if (pause !== null) response.headers.set("retry-after", pause);
+      return response;
+    };
 
     // It stands before every page, action and route handler of the explorer, so none of them can forget it.
     app.use((context, next) => {

@@ -1,5 +1,5 @@
 export type LedgerErrorCode =
-  /** The database failed or did not answer. A write that ends so may or may not have been committed. */
+  /** The database or the data folder failed or did not answer. A write that ends so may or may not have been committed. */
   | "unavailable"
   | "queue-full"
   /** What is stored is not what was committed. */
