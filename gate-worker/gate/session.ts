@@ -51,7 +51,7 @@ export class Session {
     return { scope, content: this.#state.live.content, lists: this.#state.lists };
   }
 
-  commit(content: Json, salt: Uint8Array = pooledRandom(SALT_BYTES)): string {
+  commit(content: Json, salt: Buffer = pooledRandom(SALT_BYTES)): string {
     const { live } = this.#state;
     const bytes = measured(content);
     if (live.contentBytes + bytes > LIMITS.contentPerRun) {
@@ -61,7 +61,7 @@ export class Session {
     if (live.salts.has(commitment)) return commitment;
     this.#added.set(commitment, bytes);
     live.content.add(commitment, content);
-    live.salts.set(commitment, Buffer.from(salt).toString("base64url"));
+    live.salts.set(commitment, salt.toString("base64url"));
     live.contentBytes += bytes;
     this.#stored.add(commitment);
     return commitment;

@@ -24,15 +24,11 @@ export interface EncryptedRow {
 }
 
 /** `commitmentOf`, for content that is already in canonical form. */
-export function commitTo(salt: Uint8Array, json: string): string {
+function commitTo(salt: Uint8Array, json: string): string {
   const input = Buffer.allocUnsafe(salt.length + Buffer.byteLength(json));
   input.set(salt);
   input.write(json, salt.length);
   return hash("sha256", input, "base64url");
-}
-
-export function itemOf(salt: Buffer, json: string): string {
-  return salt.toString("base64url") + json;
 }
 
 export function checkItem({ first }: VaultRow, commitment: string, item: string): void {

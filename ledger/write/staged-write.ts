@@ -5,9 +5,8 @@ import type { ContentRef, Draft, Transaction } from "../log.ts";
 import { nodeSha256 } from "../node-sha256.ts";
 import { pooledRandom } from "../store/random.ts";
 import { isStreamName, type StreamHeads, type StreamState } from "../store/stream-heads.ts";
-import { commitTo, itemOf } from "../store/vault-row.ts";
 import { encodeLeaf } from "./encode-leaf.ts";
-import { fastCanonicalJson } from "./fast-canonical-json.ts";
+import { Preimage } from "./preimage.ts";
 
 /** Where a write starts: the committed head, and the writes before it in its batch. */
 export interface Position {
@@ -47,14 +46,13 @@ export class StagedWrite implements Transaction {
     this.#ended = true;
   }
 
-  commit(content: unknown, chosenSalt?: Uint8Array): string {
+  commit(content: unknown, salt: Uint8Array = pooledRandom(SALT_BYTES)): string {
     this.#mustBeOpen();
-    const salt = chosenSalt === undefined ? pooledRandom(SALT_BYTES) : Buffer.from(chosenSalt);
     if (salt.length !== SALT_BYTES) throw new LedgerError("malformed", `A salt has ${SALT_BYTES} bytes.`);
-    const json = fastCanonicalJson(content);
-    const commitment = commitTo(salt, json);
-    this.items.set(commitment, itemOf(salt, json));
-    this.bytes += json.length;
+    const preimage = new Preimage(salt, content);
+    const commitment = preimage.sha256("base64url");
+    this.items.set(commitment, preimage.prefix("base64url") + preimage.json());
+    this.bytes += preimage.jsonBytes;
     return commitment;
   }
 

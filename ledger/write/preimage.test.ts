@@ -3,7 +3,12 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { SHARED, withoutShared } from "../../e2e/shared.testing.ts";
 import { canonicalJson } from "../format/canonical-json.ts";
-import { fastCanonicalJson } from "./fast-canonical-json.ts";
+import { commitmentOf } from "../format/commitment.ts";
+import { nodeSha256 } from "../node-sha256.ts";
+import { Preimage } from "./preimage.ts";
+
+const SALT = new Uint8Array(32).fill(7);
+const fastCanonicalJson = (value) => new Preimage(SALT, value).json();
 
 describe.each([canonicalJson, fastCanonicalJson])("canonical JSON %#", (encode) => {
   it.skipIf(withoutShared)("passes the vectors of RFC 8785", () => {
@@ -36,4 +41,15 @@ it("agrees with the library on any JSON value", () => {
     }),
     { seed: 1, numRuns: 1000 },
   );
+});
+
+it("gives the commitment that a verifier computes, also past the end of its buffer", () => {
+  const nearlyFull = (room) => Array.from({ length: (2 ** 16 - 32) / 4 - room }, () => "x");
+  const values = [0, 1, 2, 30].flatMap((room) => [
+    [...nearlyFull(room), 12345.678, { 'a"': true }],
+    [...nearlyFull(room), "plain until é\n\u007f😀", "€".repeat(100_000)],
+  ]);
+  for (const value of [...values, { toJSON: "a member like any other" }]) {
+    expect(new Preimage(SALT, value).sha256("base64url")).toBe(commitmentOf(nodeSha256, SALT, value));
+  }
 });
