@@ -2,7 +2,15 @@ import { isList, type Json } from "../../flow/json.ts";
 import { LIMITS } from "../../flow/limits.ts";
 import { Refusal } from "../../flow/refusal.ts";
 
+/** Most texts are names and short fields, for which two calls into Node cost more than looking. */
+function isShortAscii(text: string): boolean {
+  if (text.length > 64) return false;
+  for (let at = 0; at < text.length; at += 1) if (text.charCodeAt(at) > 0x7f) return false;
+  return true;
+}
+
 function textBytes(text: string): number {
+  if (isShortAscii(text)) return text.length;
   if (!text.isWellFormed())
     throw new Refusal("invalid", "A text holds half of a surrogate pair, which is not Unicode.");
   return Buffer.byteLength(text);
