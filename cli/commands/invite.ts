@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { ROLES, type Role } from "../../flow/events/people.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
-import { isOnlyClaimed } from "../../flow/governance/permit-invites.ts";
 import { CONFIDENTIALITIES, type Confidentiality } from "../../flow/label.ts";
 import { Refusal } from "../../flow/refusal.ts";
+import { isAddressConfirmed } from "../../gate-worker/people/directory.ts";
 import { DEFAULT_CLEARANCE } from "../../gate-worker/people/grants.ts";
 import { type Invitation, invite } from "../../gate-worker/people/invite.ts";
 import { task } from "../console/task.ts";
@@ -22,7 +22,7 @@ interface InviteOptions extends DataOptions {
 const create = task("invite", async (services, invitation: Invitation, terminal) => {
   terminal.print((await invite(services, CONSOLE, invitation)).link);
   const person = services.pseudonyms.person(invitation.email ?? "");
-  if (isOnlyClaimed(services.gate.governance, person)) {
+  if (services.gate.governance.people.has(person) && !isAddressConfirmed(services, person)) {
     terminal.note(
       "Someone has joined by typing this address. Whatever the link grants, their logins and keys get too.",
     );

@@ -45,12 +45,6 @@ function requireUnclaimed(governance: Governance, { actor, body, time }: Propose
   }
 }
 
-/** Somebody has joined with this address, and nobody but they has said that it is theirs. */
-export function isOnlyClaimed(governance: Governance, person: string | undefined): boolean {
-  if (person === undefined || !governance.people.has(person)) return false;
-  return ![...governance.invites.values()].some(({ created, accepted }) => accepted && created.body.person === person);
-}
-
 export const INVITE_PERMITS: Permits<"invite.created" | "invite.revoked" | "person.joined"> = {
   "invite.created"(governance, event) {
     const { actor, body, time } = event;
@@ -59,14 +53,6 @@ export const INVITE_PERMITS: Permits<"invite.created" | "invite.revoked" | "pers
     if (body.purpose === "lost-keys") personOf(governance, body.person ?? "");
     if (body.expires <= time) throw new Refusal("invalid", "A link's expiry must be in the future.");
     requireSomeoneElse(governance, actor, body.person);
-    // The console is the way back for a first admin, who typed their address. Its command warns instead.
-    const isAnothers = actor !== CONSOLE && actor !== body.person;
-    if (isAnothers && body.grants.length > 0 && isOnlyClaimed(governance, body.person)) {
-      throw new Refusal(
-        "conflict",
-        "Someone has joined by typing this address, and would get these grants too. Make sure of them, then grant on their page.",
-      );
-    }
     for (const access of body.grants) requireGrantable(governance, access, time);
   },
 

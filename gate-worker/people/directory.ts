@@ -46,6 +46,13 @@ export function listOpenInvites(services: Services): Promise<OpenInvite[]> {
   );
 }
 
+/** Whether anyone but the person themselves has said that the address is theirs. */
+export function isAddressConfirmed({ gate }: Services, person: string): boolean {
+  return [...gate.governance.invites.values()].some(
+    ({ created, accepted }) => accepted && created.body.person === person,
+  );
+}
+
 /** Names for the actors of governance events. */
 export async function namer(services: Services): Promise<(actor: string) => string> {
   const profiles = await profilesOf(services, services.gate.governance.people.keys());

@@ -81,17 +81,6 @@ describe("an invite", () => {
     );
   });
 
-  test("that is made out to an address grants nothing to whoever only typed that address before", async () => {
-    const email = "treasurer@example.com";
-    const open = await invite(services, admin, { roles: ["auditor"] });
-    const squatter = await acceptInvite(services, open.secret, { name: "Eve", email });
-    await expect(invite(services, admin, { groups: ["treasury"], email })).rejects.toThrow("by typing this address");
-    expect(held(squatter)).toEqual(["auditor"]);
-
-    await acceptInvite(services, (await invite(services, admin, { email })).secret);
-    await invite(services, admin, { groups: ["treasury"], email });
-  });
-
   test("that is made out to an address ignores another", async () => {
     const { secret } = await invite(services, admin, { roles: ["auditor"], email: "Bo@Example.com" });
     const { index } = inviteBySecret(services.gate.governance, secret).created;

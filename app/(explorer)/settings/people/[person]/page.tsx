@@ -13,9 +13,8 @@ import { PageHeader } from "../../../../../components/ui/page-header.tsx";
 import { Untrusted } from "../../../../../components/ui/untrusted.tsx";
 import { counted } from "../../../../../components/ui/wording.ts";
 import { isInForce } from "../../../../../flow/governance/people.ts";
-import { isOnlyClaimed } from "../../../../../flow/governance/permit-invites.ts";
 import { isOn } from "../../../../../flow/governance/settings.ts";
-import { namer } from "../../../../../gate-worker/people/directory.ts";
+import { isAddressConfirmed, namer } from "../../../../../gate-worker/people/directory.ts";
 import { keyringOf } from "../../../../../gate-worker/people/keyring.ts";
 import { nowOf } from "../../../../../gate-worker/people/now.ts";
 import { groupsInPolicies } from "../../../../../gate-worker/people/policy-names.ts";
@@ -53,7 +52,7 @@ export default async function PersonPage({ params }: { params: Promise<{ person:
         actions={<ButtonLink href={`/principals/${person}`}>What they answer for</ButtonLink>}
       >
         <Untrusted>{theirs.email}</Untrusted>
-        {isOnlyClaimed(services.gate.governance, person) && ", as they typed it into an open invite"}
+        {!isAddressConfirmed(services, person) && ", as they typed it into an open invite"}
       </PageHeader>
       {theirs.waiting && <WaitingKey waiting={theirs.waiting} keyring={own} />}
       <Card flush title="Roles and groups">
