@@ -1,32 +1,20 @@
+import { type BytesCoder, base64, base64urlnopad } from "@scure/base";
 import { LedgerError } from "./error.ts";
 
-export function toBase64(bytes: Uint8Array): string {
-  let binary = "";
-  for (const byte of bytes) binary += String.fromCharCode(byte);
-  return btoa(binary);
-}
+export const toBase64 = (bytes: Uint8Array): string => base64.encode(bytes);
 
 /** RFC 4648 section 5, without padding. */
-export function toBase64Url(bytes: Uint8Array): string {
-  return toBase64(bytes).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-}
+export const toBase64Url = (bytes: Uint8Array): string => base64urlnopad.encode(bytes);
 
-/** Accepts only the one padded spelling of the bytes, so that signed text cannot be respelled. */
-export function fromBase64(text: string): Uint8Array {
-  return decodeExactly(text, text, toBase64);
-}
+export const fromBase64 = (text: string): Uint8Array => decode(base64, text);
 
-export function fromBase64Url(text: string): Uint8Array {
-  return decodeExactly(text, text.replaceAll("-", "+").replaceAll("_", "/"), toBase64Url);
-}
+export const fromBase64Url = (text: string): Uint8Array => decode(base64urlnopad, text);
 
-function decodeExactly(text: string, standard: string, encode: (bytes: Uint8Array) => string): Uint8Array {
-  let bytes: Uint8Array;
+/** The library accepts only the one spelling of the bytes, so signed text cannot be respelled. */
+function decode(coder: BytesCoder, text: string): Uint8Array {
   try {
-    bytes = Uint8Array.from(atob(standard), (character) => character.charCodeAt(0));
+    return coder.decode(text);
   } catch (cause) {
-    throw new LedgerError("malformed", "The text is not base64.", { cause });
+    throw new LedgerError("malformed", "The text is not base64 in its standard spelling.", { cause });
   }
-  if (encode(bytes) !== text) throw new LedgerError("malformed", "The text is not base64 in its standard spelling.");
-  return bytes;
 }
