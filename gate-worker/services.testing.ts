@@ -26,6 +26,10 @@ export async function testDeployment(kind = EMBEDDED, clock = { now: undefined }
     /** Closes the log and opens it again, which empties every cache. */
     async restart() {
       await deployment.services.log.close();
+      await deployment.reopen();
+    },
+
+    async reopen() {
       deployment.services = await open();
       deployment.app = createApp(deployment.services, FEATURES);
     },

@@ -68,7 +68,7 @@ export async function printChange(
     "",
     ...(outcome && past
       ? [...outcome.diff.split(/\r?\n/), ...describeWhatIf(past)]
-      : ["The diff, or a file that it changes, has been erased."]),
+      : ["The diff, or a file that it changes, has been erased or lost."]),
   ];
   for (const line of lines) terminal.print(line.split("\t").map(printable).join("\t"));
 }

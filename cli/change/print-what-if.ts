@@ -11,7 +11,7 @@ import type { Terminal } from "../terminal.ts";
 const verdictOf = (check: string) => (check === "allow" ? check : `block (${check})`);
 
 export function describeWhatIf({ calls, unknown, flips }: WhatIf): string[] {
-  const erased = unknown > 0 ? ` ${counted(unknown, "call")} unknown: content has been erased.` : "";
+  const erased = unknown > 0 ? ` ${counted(unknown, "call")} unknown: content has been erased or lost.` : "";
   return [
     `${flips.length} of ${counted(calls, "past call")} would have had another verdict.${erased}`,
     ...flips.map(

@@ -44,10 +44,11 @@ const load = task("config load", async (services, { folder, system, mode }: Inpu
 });
 
 const checkout = task("config checkout", async (services, input: Input, terminal) => {
-  const { tree, files, erased } = await snapshotFor(services, input);
+  const { tree, files, erased, lost } = await snapshotFor(services, input);
   writeFolder(input.folder, files, input.force === true);
   terminal.print(`Wrote version ${tree.index}: ${counted(files.size, "file")}.`);
-  if (erased.length > 0) terminal.note(`Erased, and so not written: ${erased.join(", ")}.`);
+  for (const path of erased)
+    terminal.note(`Not written: ${path} (${lost.includes(path) ? "lost in recovery" : "erased"}).`);
 });
 
 const diff = task("config diff", async (services, input: Input, terminal) => {

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { CONSOLE } from "../../flow/events/scalars.ts";
+import { fateOf } from "../../flow/governance/recovery.ts";
 import { printable } from "../../flow/wording.ts";
 import { createKey, revokeKey } from "../../gate-worker/governance/keys.ts";
 import { listKeys } from "../../gate-worker/people/directory.ts";
@@ -16,7 +17,8 @@ const revoke = task("key revoke", async (services, { id }: { id: string }, termi
 });
 
 const list = task("key list", async (services, { json }: { json?: boolean }, terminal) => {
-  for (const { created, revoked, name = "(erased)" } of await listKeys(services)) {
+  for (const { created, revoked, name: kept } of await listKeys(services)) {
+    const name = kept ?? `(${fateOf(services.gate.governance, created.index)})`;
     const { key: id, rights } = created.body;
     const line = [id, printable(name), revoked ? "revoked" : rights.join(" ")].join("\t");
     terminal.print(json ? JSON.stringify({ id, name, rights, revoked: revoked !== undefined }) : line);

@@ -22,7 +22,9 @@ const replay = task("replay", async (services, { json, rebuild }: Input, termina
     terminal.note("The projections were dropped and rebuilt.");
   }
   if (withoutContent > 0)
-    terminal.note(`The facts of ${withoutContent} events were taken as recorded: content is erased.`);
+    terminal.note(
+      `The facts of ${withoutContent} events were taken as recorded: content is erased, or was lost in recovery.`,
+    );
   const found = divergences === 1 ? "1 divergence" : `${divergences} divergences`;
   terminal.print(
     json

@@ -14,8 +14,9 @@ import { CharacterWarning } from "./marked-text.tsx";
 import { Precedents } from "./precedents.tsx";
 import { ShownValue } from "./shown-values.tsx";
 
-function absenceOf({ content }: RequestView, { commitment }: ArgumentView): string {
+function absenceOf({ content, lost, opened }: RequestView, { commitment }: ArgumentView): string {
   if (commitment === undefined) return "The choice to call this tool";
+  if (lost.includes(opened.index)) return "Lost in recovery";
   return content ? "Erased" : "Hidden";
 }
 

@@ -68,7 +68,7 @@ export function Precedents({ view, value }: { view: RequestView; value: ValueVie
       {((same.length === 0 && value.form !== "prose") || isPartial) && (
         <p className="text-[13px] text-muted">
           {isPartial
-            ? `Compared with ${formatCount(compared)} of ${counted(total, "other request")}; the rest are too old or erased.`
+            ? `Compared with ${formatCount(compared)} of ${counted(total, "other request")}; the rest are too old, erased or lost.`
             : "Not approved or rejected in any other request."}
         </p>
       )}

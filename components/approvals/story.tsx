@@ -63,7 +63,7 @@ function EventStep({ view, event }: { view: RequestView; event: StoryEvent }) {
           {view.content && (
             <p className="whitespace-pre-line text-muted">
               {note === undefined ? (
-                "The reason was erased."
+                `The reason was ${view.lost.includes(event.index) ? "lost in recovery" : "erased"}.`
               ) : (
                 <q>
                   <Untrusted>{note}</Untrusted>

@@ -32,7 +32,7 @@ export function CurrencyTotals({ totals: { currencies, hidden, erased, pending }
       </p>
     );
   }
-  const reasons = { "above your clearance": hidden, "whose content is erased": erased };
+  const reasons = { "above your clearance": hidden, "whose content is erased or lost": erased };
   const leftOut = Object.entries(reasons).flatMap(([reason, count]) =>
     count > 0 ? [`${counted(count, "call")} ${reason}`] : [],
   );

@@ -28,7 +28,9 @@ export function Flips({ id, result }: { id: number; result: WhatIf }) {
       <div className="flex flex-col gap-1 px-4 py-3">
         <p className="font-medium">{sentenceOf(result)}</p>
         {unknown > 0 && (
-          <p className="text-muted">For {counted(unknown, "call")} it is unknown, because content has been erased.</p>
+          <p className="text-muted">
+            For {counted(unknown, "call")} it is unknown, because content has been erased or lost.
+          </p>
         )}
         {isPartial && (
           <p className="text-muted">

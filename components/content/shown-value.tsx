@@ -1,4 +1,4 @@
-import { Eraser, EyeOff } from "lucide-react";
+import { DatabaseBackup, Eraser, EyeOff } from "lucide-react";
 import type { Json } from "../../flow/json.ts";
 import { formatAmount, parseAmount } from "../../flow/types/amount.ts";
 import type { Shown } from "../../gate-worker/queries/rows.ts";
@@ -15,6 +15,13 @@ export function textOfContent(content: Json, indent?: number): string {
 }
 
 function Withheld({ value }: { value: Exclude<Shown, { state: "shown" }> }) {
+  if (value.state === "lost") {
+    return (
+      <Badge icon={DatabaseBackup} title="Its event came back from a mirror after a restore. A mirror holds no content">
+        lost in recovery
+      </Badge>
+    );
+  }
   return value.state === "erased" ? (
     <Badge icon={Eraser} title="Erased from the vault. Its commitment stays in the ledger">
       erased

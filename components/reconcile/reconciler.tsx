@@ -118,7 +118,8 @@ export function Reconciler({ compare, download }: ReconcilerProps) {
           tone="warning"
           title={`${counted(comparison.unreadable, "call")} of this period could not be compared.`}
         >
-          Their content is above your clearance, or erased. One of them may be behind a line that seems to have none.
+          Their content is above your clearance, erased or lost. One of them may be behind a line that seems to have
+          none.
         </Notice>
       )}
       {comparison && (

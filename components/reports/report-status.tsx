@@ -7,11 +7,13 @@ import { Button, type ButtonLook } from "../ui/button.tsx";
 export interface ShownReport extends OrderedReport {
   readonly progress: Progress | undefined;
   readonly isStored: boolean;
+  readonly isLost: boolean;
 }
 
-export function ReportStatus({ report: { ended, progress, isStored } }: { report: ShownReport }) {
+export function ReportStatus({ report: { ended, progress, isStored, isLost } }: { report: ShownReport }) {
   if (ended?.type === "report.failed") return <Badge tone="danger">Not made</Badge>;
   if (ended && !ended.body.verified) return <Badge tone="danger">The log failed verification</Badge>;
+  if (isLost) return <Badge>Lost in recovery</Badge>;
   if (ended) return isStored ? <Badge tone="ok">Ready</Badge> : <Badge>Erased or purged</Badge>;
   const stage = progress?.stage ?? "Waiting its turn";
   const isMeasured = progress !== undefined && progress.total > 1;

@@ -57,7 +57,7 @@ function Scope({ found, isComplete }: { found: Found; isComplete: boolean }) {
     <>
       {calls > 0 && `It was passed to ${counted(calls, "call")}, of which ${wentAhead || "none"} went ahead. `}
       {kind === "text" && "A text is found as a whole value or field, and not as a part of one. "}
-      {completeUpTo(coverage)}, but for erased content{isComplete ? "" : " and content above your clearance"}.
+      {completeUpTo(coverage)}, but for erased or lost content{isComplete ? "" : " and content above your clearance"}.
     </>
   );
 }

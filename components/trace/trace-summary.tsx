@@ -49,7 +49,7 @@ function headlineOf({ subject, calls, wentAhead, copies }: Trace): string {
 
 function Copies({ copies: { first, total, isErased } }: { copies: NonNullable<Trace["copies"]> }) {
   const how = isErased
-    ? "Its content is erased, so copies of it in other runs cannot be found."
+    ? "Its content is erased or lost, so copies of it in other runs cannot be found."
     : "The very same content, in any run, on the same side of your clearance.";
   return (
     <Card flush title="Where it entered" description={how}>

@@ -2,8 +2,9 @@ import { CONSOLE, kindOf } from "../../flow/events/scalars.ts";
 import type { Words } from "./report.ts";
 
 export const ERASED = "(erased)";
+export const LOST = "(lost in recovery)";
 
-const SHORT_ID = 8;
+export const SHORT_ID = 8;
 
 /** Whom runs act for is never named: those are customers as often as staff. */
 export function nameOf({ names }: Words, principal: string): string {

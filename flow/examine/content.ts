@@ -29,7 +29,8 @@ export class RunContent {
 
   get(commitment: string): Json {
     const content = this.find(commitment);
-    if (content === undefined) throw new Refusal("conflict", "This needs content that has been erased.");
+    if (content === undefined)
+      throw new Refusal("conflict", "This needs content that has been erased, or was lost in recovery.");
     return content;
   }
 

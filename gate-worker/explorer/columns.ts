@@ -8,6 +8,7 @@ function text(shown: Shown | null | undefined): Cell {
   if (!shown) return null;
   if (shown.state === "hidden") return `[hidden: ${shown.level}]`;
   if (shown.state === "erased") return "[erased]";
+  if (shown.state === "lost") return "[lost in recovery]";
   return typeof shown.content === "string" || shown.content === null ? shown.content : JSON.stringify(shown.content);
 }
 

@@ -16,11 +16,17 @@ export interface MirrorStatus {
   readonly isUnusable: boolean;
 }
 
+/** The demo must not take a mirror that the environment names for a real log. */
+export function mirrorFolderOf({ folder, log, isDemo }: Services): string | undefined {
+  const mirror = isDemo ? undefined : mirrorOf(folder);
+  return mirror && folderFor(mirror, log.origin);
+}
+
 /** Read from the folder itself, so it is true whichever process writes it. Nothing, if no mirror is set. */
-export async function mirrorStatus({ folder, log, clock }: Services): Promise<MirrorStatus | undefined> {
-  const mirror = mirrorOf(folder);
-  if (!mirror) return undefined;
-  const own = folderFor(mirror, log.origin);
+export async function mirrorStatus(services: Services): Promise<MirrorStatus | undefined> {
+  const { log, clock } = services;
+  const own = mirrorFolderOf(services);
+  if (!own) return undefined;
   let size: number;
   try {
     const checkpoint = await checkpointIn(own);

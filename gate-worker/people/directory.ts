@@ -6,7 +6,7 @@ import type { Services } from "../services.ts";
 import { inviteeOf } from "./invite.ts";
 import { nowOf } from "./now.ts";
 import { waitingKeyOf } from "./offer-key.ts";
-import { ERASED_NAME, profilesOf } from "./profile.ts";
+import { absentName, profilesOf } from "./profile.ts";
 import { usableKeysOf } from "./signing-keys.ts";
 
 export interface ListedPerson {
@@ -29,7 +29,7 @@ export async function listPeople(services: Services): Promise<ListedPerson[]> {
   const profiles = await profilesOf(services, governance.people.keys());
   const people = [...governance.people.keys()].map(async (person) => ({
     person,
-    name: profiles.get(person)?.name ?? ERASED_NAME,
+    name: profiles.get(person)?.name ?? absentName(services, person),
     email: profiles.get(person)?.email,
     access: accessOf(governance, person, nowOf(services)),
     usableKeys: usableKeysOf(services, person).length,
@@ -56,7 +56,9 @@ export function isAddressConfirmed({ gate }: Services, person: string): boolean 
 /** Names for the actors of governance events. */
 export async function namer(services: Services): Promise<(actor: string) => string> {
   const profiles = await profilesOf(services, services.gate.governance.people.keys());
-  return (actor) => profiles.get(actor)?.name ?? (actor === CONSOLE ? "the console" : "someone whose name was erased");
+  return (actor) =>
+    profiles.get(actor)?.name ??
+    (actor === CONSOLE ? "the console" : `someone (${absentName(services, actor).toLowerCase()})`);
 }
 
 /** API keys with their names, those in force first. */

@@ -2,7 +2,7 @@ import type { Enrolment } from "../../flow/governance/enrolment.ts";
 import { isOn } from "../../flow/governance/settings.ts";
 import type { Services } from "../services.ts";
 import { waitingKeyOf } from "./offer-key.ts";
-import { ERASED_NAME, profilesOf } from "./profile.ts";
+import { absentName, profilesOf } from "./profile.ts";
 import { type KeyHandle, usableKeysOf } from "./signing-keys.ts";
 
 /** What a browser needs to sign as a person, and to make them a new key. */
@@ -24,7 +24,7 @@ export async function keyringOf(services: Services, person: string): Promise<Key
     log: governance.origin,
     origin: services.publicUrl,
     person,
-    name: profile?.name ?? ERASED_NAME,
+    name: profile?.name ?? absentName(services, person),
     email: profile?.email ?? person,
     keys: usableKeysOf(services, person),
     takesBrowserKeys: isOn(governance, "browserKeys"),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { fateOf } from "../../flow/governance/recovery.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import type { Services } from "../services.ts";
 
@@ -8,7 +9,10 @@ const ADDRESS_LENGTH = 254;
 /** Kept in the vault alone, where erasure reaches it. */
 export type Profile = { readonly name: string; readonly email: string };
 
-export const ERASED_NAME = "Name erased";
+/** What stands for the name of someone whose profile the vault does not have. */
+export function absentName({ gate: { governance } }: Services, person: string): string {
+  return `Name ${fateOf(governance, governance.people.get(person)?.joined.index ?? -1)}`;
+}
 
 export function parseEmail(text: string): string {
   const email = text.normalize("NFKC").trim().toLowerCase();

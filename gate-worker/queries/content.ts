@@ -1,4 +1,5 @@
 import type { Event } from "../../flow/events/event.ts";
+import { isContentLost } from "../../flow/governance/recovery.ts";
 import type { Json } from "../../flow/json.ts";
 import { type Confidentiality, confidentialityOf, isWithin } from "../../flow/label.ts";
 import { commitmentsOf } from "../../flow/replay/commitments.ts";
@@ -54,7 +55,7 @@ export function slotsOf(event: Event): Slot[] {
 
 /** Reads these events' content as far as a clearance reaches. What lies above it is not taken from the vault at all. */
 export async function contentOf(
-  { log }: Services,
+  { log, gate }: Services,
   events: readonly Event[],
   clearanceOf: (event: Event) => Confidentiality,
   isWanted: (name: string) => boolean = () => true,
@@ -70,7 +71,8 @@ export async function contentOf(
   const shown = (event: Event, slot: Slot): Shown => {
     if (!isCleared(event, slot)) return { state: "hidden", level: slot.level };
     const opening = openings.get(slot.commitment);
-    return opening ? { state: "shown", content: opening.content as Json } : { state: "erased" };
+    if (opening) return { state: "shown", content: opening.content as Json };
+    return { state: isContentLost(gate.governance, event.index) ? "lost" : "erased" };
   };
   return (event) => (slots.get(event.index) ?? []).map((slot) => ({ ...slot, value: shown(event, slot) }));
 }

@@ -17,7 +17,9 @@ export interface Named {
 export type Shown =
   | { readonly state: "shown"; readonly content: Json }
   | { readonly state: "hidden"; readonly level: Confidentiality }
-  | { readonly state: "erased" };
+  | { readonly state: "erased" }
+  /** Its event was appended again from a mirror after a restore. */
+  | { readonly state: "lost" };
 
 /** Every row stands for one event, whose index is the row's id and its cursor. */
 export interface Row {

@@ -15,7 +15,7 @@ export function attest(session: Session, run: string, request: z.infer<typeof at
     );
   }
   const content = isList ? lists.get(source.name) : request.content;
-  if (content === undefined) throw new Refusal("conflict", "This list has been erased.");
+  if (content === undefined) throw new Refusal("conflict", "This list has been erased, or was lost in recovery.");
   session.execute(run, {
     type: "value.attested",
     body: {

@@ -2,7 +2,7 @@ import { type Access, ROLES, type Role } from "../../flow/events/people.ts";
 import { accessOf } from "../../flow/governance/people.ts";
 import { CONFIDENTIALITIES, type Confidentiality } from "../../flow/label.ts";
 import { nowOf } from "../people/now.ts";
-import { ERASED_NAME, profilesOf } from "../people/profile.ts";
+import { absentName, profilesOf } from "../people/profile.ts";
 import type { Services } from "../services.ts";
 
 /** A person who is signed in, with what the ledger grants them at this moment. */
@@ -15,7 +15,7 @@ export interface Viewer {
 type Holder = Pick<Viewer, "access">;
 
 export async function viewerOf(services: Services, person: string): Promise<Viewer> {
-  const name = (await profilesOf(services, [person])).get(person)?.name ?? ERASED_NAME;
+  const name = (await profilesOf(services, [person])).get(person)?.name ?? absentName(services, person);
   return { person, name, access: accessOf(services.gate.governance, person, nowOf(services)) };
 }
 

@@ -1,5 +1,6 @@
 import { type Files, listPath, POLICY_PATH } from "../../flow/change/tree.ts";
 import type { ContentRef } from "../../flow/events/scalars.ts";
+import { isContentLost } from "../../flow/governance/recovery.ts";
 import { type Governance, systemOf, type Tree, treeOf } from "../../flow/governance/state.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import type { Services } from "../services.ts";
@@ -10,7 +11,9 @@ export interface Snapshot {
   readonly tree: Tree;
   readonly files: Files;
   readonly manifest: Manifest;
+  /** What cannot be read, and of that, what a recovery lost. */
   readonly erased: readonly string[];
+  readonly lost: readonly string[];
 }
 
 /** By default the one in force. */
@@ -39,7 +42,8 @@ export async function readTree({ log, gate }: Services, tree: Tree): Promise<Sna
     if (typeof text === "string") files.set(path, text);
     else erased.push(path);
   }
-  return { tree, files, manifest, erased };
+  const lost = erased.filter((path) => isContentLost(gate.governance, manifest.get(path)?.at ?? at));
+  return { tree, files, manifest, erased, lost };
 }
 
 /** The stored files of these versions that a new one can point to: those that it leaves as they are, erased or not. */

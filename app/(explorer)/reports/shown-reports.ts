@@ -1,4 +1,5 @@
 import type { OrderedReport } from "../../../flow/governance/compliance.ts";
+import { isContentLost } from "../../../flow/governance/recovery.ts";
 import { madeOf } from "../../../gate-worker/compliance/reports/orders.ts";
 import { progressOf } from "../../../gate-worker/compliance/reports/progress.ts";
 import { storedReports } from "../../../gate-worker/compliance/reports/stored.ts";
@@ -10,6 +11,7 @@ export async function shownReports(services: Services, reports: readonly Ordered
   const stored = await storedReports(services, asTheyAre.flatMap(madeOf));
   return asTheyAre.map((report) => {
     const firstPage = stored.get(report.ordered.index)?.firstPage;
-    return { ...report, firstPage, isStored: firstPage !== undefined };
+    const isLost = isContentLost(services.gate.governance, report.ended?.index ?? -1);
+    return { ...report, firstPage, isStored: firstPage !== undefined, isLost };
   });
 }

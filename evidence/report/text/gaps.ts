@@ -84,7 +84,7 @@ function profile({ figures: { governance }, words }: FullReport) {
   return sentences(
     missing.length > 0 &&
       `Not declared in the period: ${listed(missing.map((field) => names[field]?.toLowerCase() ?? field))}.`,
-    words.profile === null && "Its texts were erased.",
+    words.profile === null && "Its texts were erased or lost.",
   );
 }
 

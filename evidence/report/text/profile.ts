@@ -1,5 +1,4 @@
 import type { ProfileText, RiskClass } from "../../../flow/events/compliance.ts";
-import { ERASED } from "../names.ts";
 import type { FullReport } from "../report.ts";
 import { RISK_CLASS_NAMES, shortened } from "./wording.ts";
 
@@ -18,7 +17,7 @@ function textOf(profile: Declared, field: ProfileField): string | undefined {
 export function declared({ figures, words }: FullReport, field: ProfileField, longest = 2000): string {
   const { profile } = figures.governance;
   if (!profile.missing.includes(field))
-    return shortened(textOf({ ...words.profile, ...profile }, field) ?? ERASED, longest);
+    return shortened(textOf({ ...words.profile, ...profile }, field) ?? "(erased or lost)", longest);
   const later = words.laterProfile && textOf(words.laterProfile, field);
   return later ? `${shortened(later, longest)} (declared after the period)` : "Not declared";
 }

@@ -1,5 +1,6 @@
 import type { RequestStatus } from "../../../flow/events/call.ts";
 import type { Event } from "../../../flow/events/event.ts";
+import { isContentLost } from "../../../flow/governance/recovery.ts";
 import { systemOf } from "../../../flow/governance/state.ts";
 import { type Confidentiality, isWithin } from "../../../flow/label.ts";
 import { profilesOf } from "../../people/profile.ts";
@@ -31,6 +32,8 @@ export interface RequestView {
   /** They may open the explorer's other pages. */
   readonly hasRole: boolean;
   readonly content: RequestContent | undefined;
+  /** Those of its events whose content was lost in recovery. */
+  readonly lost: readonly number[];
   /** Present when `content` is not. */
   readonly withheld:
     | { readonly level: Confidentiality; readonly clearance: Confidentiality; readonly mayReveal: boolean }
@@ -68,6 +71,7 @@ export async function requestView(
     part: partOf(services, person, standing),
     hasRole,
     content,
+    lost: [found.opened, ...story].map(({ index }) => index).filter((index) => isContentLost(governance, index)),
     withheld: isShown ? undefined : { level: whole.level, clearance, mayReveal: mayRead },
   };
 }

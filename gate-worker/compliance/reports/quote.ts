@@ -1,8 +1,10 @@
 import type { Figures } from "../../../evidence/report/figures/fold.ts";
+import { LOST, SHORT_ID } from "../../../evidence/report/names.ts";
 import type { Words } from "../../../evidence/report/report.ts";
 import { type Event, eventOf } from "../../../flow/events/event.ts";
 import type { ContentRef } from "../../../flow/events/scalars.ts";
 import { complianceOf } from "../../../flow/governance/compliance.ts";
+import { isContentLost } from "../../../flow/governance/recovery.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
 import type { LogReader } from "../../../ledger/log.ts";
 import type { Profile } from "../../people/profile.ts";
@@ -36,7 +38,11 @@ const eventsAt = async (log: LogReader, indexes: readonly number[]): Promise<Eve
   (await log.leaves([...new Set(indexes)])).map(eventOf);
 
 /** By pseudonym. The last run of a version is the least likely to have been purged, and the first is a second chance. */
-async function versionNames(log: LogReader, { governance }: Figures): Promise<Words["names"]> {
+async function versionNames(
+  log: LogReader,
+  { governance }: Figures,
+  lostAt: (ref: ContentRef) => string | null,
+): Promise<Words["names"]> {
   const ends = await eventsAt(
     log,
     governance.versions.flatMap(({ first, last }) => [first, last]),
@@ -48,6 +54,11 @@ async function versionNames(log: LogReader, { governance }: Figures): Promise<Wo
     const details = openings.get(body.details)?.content as Record<string, string | null> | undefined;
     if (body.model) names[body.model] ??= details?.model ?? null;
     if (body.agent) names[body.agent] ??= details?.agentVersion ?? null;
+  }
+  for (const { index, body } of runs) {
+    for (const version of [body.model, body.agent]) {
+      if (version) names[version] ??= lostAt({ at: index, commitment: body.details });
+    }
   }
   return names;
 }
@@ -87,15 +98,17 @@ export async function quote(
   const refs = [...named, ...reasons, ...profiles, ...laterRefs];
   const openings = await log.content(refs);
   const contentOf = (ref: ContentRef | undefined) => (ref && openings.get(ref.commitment)?.content) ?? null;
+  const lostAt = ({ at }: ContentRef) => (isContentLost(gate.governance, at) ? LOST : null);
   const nameAt = (ref: ContentRef) => {
     const content = contentOf(ref) as Profile | string | null;
     return typeof content === "object" ? (content?.name ?? null) : content;
   };
-  const versions = await versionNames(log, figures);
+  const lostName = (ref: (typeof named)[number]) => lostAt(ref) && `${ref.principal.slice(0, SHORT_ID)} ${LOST}`;
+  const versions = await versionNames(log, figures, lostAt);
   return {
     words: {
-      names: { ...versions, ...Object.fromEntries(named.map((ref) => [ref.principal, nameAt(ref)])) },
-      reasons: Object.fromEntries(reasons.map((ref) => [ref.at, contentOf(ref) as string | null])),
+      names: { ...versions, ...Object.fromEntries(named.map((ref) => [ref.principal, nameAt(ref) ?? lostName(ref)])) },
+      reasons: Object.fromEntries(reasons.map((ref) => [ref.at, (contentOf(ref) as string | null) ?? lostAt(ref)])),
       profile: contentOf(profiles[0]) as ProfileTexts | null,
       laterProfile: later
         ? {

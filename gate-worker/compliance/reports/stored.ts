@@ -29,7 +29,7 @@ export async function storedReports({ log }: Services, made: readonly Event<"rep
 /** The zip, once all of it has been checked against the digest in the ledger. */
 export async function openStored(services: Services, made: Event<"report.made">): Promise<AsyncIterable<Uint8Array>> {
   const stored = (await storedReports(services, [made])).get(made.body.report);
-  if (!stored) throw new Refusal("not-found", "This report was erased, or has outlived its retention period.");
+  if (!stored) throw new Refusal("not-found", "This report was erased or lost, or has outlived its retention period.");
   const hash = createHash("sha256");
   const read = () => readSealed(services.database, stored, made.body.bytes);
   for await (const part of read()) hash.update(part);

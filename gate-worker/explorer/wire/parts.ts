@@ -21,6 +21,7 @@ export const shown = z
     z.object({ state: z.literal("shown"), content: z.unknown().describe("Any JSON") }),
     z.object({ state: z.literal("hidden"), level: confidentiality }),
     z.object({ state: z.literal("erased") }),
+    z.object({ state: z.literal("lost") }).describe("Its event was appended again from a mirror after a restore"),
   ])
   .meta({ id: "Shown", description: "Content as this key may see it" });
 

@@ -51,7 +51,7 @@ export const totals = z.object({
     z.object({ currency: z.string(), allowed: sum, allowedCalls: count, blocked: sum, blockedCalls: count }),
   ),
   hidden: count.describe("Calls above the key's clearance, which are left out"),
-  erased: count.describe("Calls whose amount is erased"),
+  erased: count.describe("Calls whose amount is erased, or was lost in recovery"),
   pending: count.describe("Calls that are still being read. Until it is 0 the sums are partial: ask again"),
 });
 

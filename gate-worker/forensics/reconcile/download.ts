@@ -48,7 +48,7 @@ export async function downloadReconciliation(services: Services, reader: Reader,
   const rows = [
     Object.keys(COLUMNS),
     ...(unreadable > 0
-      ? [["incomplete", `Calls that are hidden or erased, and were not compared: ${unreadable}.`]]
+      ? [["incomplete", `Calls that are hidden, erased or lost, and were not compared: ${unreadable}.`]]
       : []),
     ...entries.map((entry) => Object.values(COLUMNS).map((cellOf) => cellOf(entry) ?? null)),
     ...toolsLeftOut.map((tool) => ["set aside", `The calls of ${tool}, which is behind no line.`]),

@@ -119,7 +119,7 @@ export default async function ChangePage({ params, searchParams }: PageProps<"id
           >
             {outcome && isShown && <DiffView diff={outcome.diff} />}
             {!outcome && (
-              <Empty title="The diff cannot be shown">It has been erased, or a file that it changes has.</Empty>
+              <Empty title="The diff cannot be shown">It has been erased or lost, or a file that it changes has.</Empty>
             )}
             {outcome && !isShown && (
               <ActionForm action={revealChangeAction} className="flex flex-col gap-3 p-4">

@@ -8,6 +8,7 @@ import { Untrusted } from "../../../../components/ui/untrusted.tsx";
 import { BrowserKeyBadge } from "../../../../components/ui/verdict-badge.tsx";
 import { listed } from "../../../../components/ui/wording.ts";
 import { signerFault } from "../../../../flow/change/proposals.ts";
+import { fateOf } from "../../../../flow/governance/recovery.ts";
 import type { Review } from "../../../../gate-worker/change/review.ts";
 import { keyringOf } from "../../../../gate-worker/people/keyring.ts";
 import { nowOf } from "../../../../gate-worker/people/now.ts";
@@ -48,7 +49,7 @@ export async function Signatures({ services, person, review, nameOf, hasSeenDiff
               {governance.signingKeys.get(body.key)?.enrolled.body.kind === "browser" && <BrowserKeyBadge />}
             </p>
             <Untrusted className="text-muted">
-              {String(reasons.get(body.reason)?.content ?? "The reason has been erased.")}
+              {String(reasons.get(body.reason)?.content ?? `The reason was ${fateOf(governance, index)}.`)}
             </Untrusted>
           </div>
         ))}

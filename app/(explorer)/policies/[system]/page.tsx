@@ -28,7 +28,8 @@ export default async function SystemPolicyPage({ params, searchParams }: PagePro
     treeForReader(services, reader, system, asked === "" ? undefined : wholeNumberOf(asked, "A version")),
   );
   if (isRefusal(snapshot)) notFound();
-  const { tree, files, hidden, erased } = snapshot;
+  const { tree, files, hidden, erased, lost } = snapshot;
+  const fateOf = (path: string) => (lost.includes(path) ? "lost in recovery" : "erased");
   const versions = (await listVersions(services, reader)).filter((row) => row.system === system);
   const place = versions.findIndex(({ version }) => version === tree.index);
   const [isInForce, successor] = [place === 0, versions[place - 1]];
@@ -95,7 +96,7 @@ export default async function SystemPolicyPage({ params, searchParams }: PagePro
             ))}
           {[...hidden, ...erased].map((path) => (
             <li key={path} className="px-4 py-2 text-muted">
-              {path}: {hidden.includes(path) ? "above your clearance" : "erased"}
+              {path}: {hidden.includes(path) ? "above your clearance" : fateOf(path)}
             </li>
           ))}
           {isInForce && (

@@ -70,8 +70,10 @@ export default async function ReportPage({ params }: PageProps<"report">) {
       )}
       {ended?.type === "report.made" && !firstPage && (
         <Notice title="This report is no longer stored.">
-          It quoted content that was erased, or it outlived the retention period. Its digest stays, and it can be made
-          again.
+          {report.isLost
+            ? "It was lost in recovery."
+            : "It quoted content that was erased, or it outlived the retention period."}{" "}
+          Its digest stays, and it can be made again.
         </Notice>
       )}
       {firstPage && <FirstPage {...firstPage} />}
