@@ -1,34 +1,29 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
-const NOT_OURS = /^(\.|node_modules$|dist$)/;
+const ROOT = import.meta.dirname;
 
-const TEST_FILES = readdirSync(import.meta.dirname, { withFileTypes: true })
-  .filter((entry) => entry.isDirectory() && !NOT_OURS.test(entry.name))
-  .flatMap(({ name }) =>
-    readdirSync(`${import.meta.dirname}/${name}`, { recursive: true }).map((file) => `${name}/${file}`),
-  )
+const TEST_FILES = readdirSync(ROOT, { withFileTypes: true })
+  .filter((entry) => entry.isDirectory() && !/^(\.|node_modules$|dist$)/.test(entry.name))
+  .flatMap(({ name }) => readdirSync(join(ROOT, name), { recursive: true }).map((file) => `${name}/${file}`))
   .filter((file) => /\.test\.tsx?$/.test(file));
 
 /** A mocked module, and a Next that runs in the test's own process, would stay behind for the next file. */
-const leavesTraces = (file: string) =>
-  /\b(vi\.mock|runServer)\(/.test(readFileSync(`${import.meta.dirname}/${file}`, "utf8"));
+const leavesTraces = (file: string) => /\b(vi\.mock|runServer)\(/.test(readFileSync(join(ROOT, file), "utf8"));
+
+function project(name: string, isolate: boolean) {
+  const include = TEST_FILES.filter((file) => leavesTraces(file) === isolate);
+  // Tests start databases and servers; none of them asserts on time. The long fuzzing takes as long as it is told to.
+  const timeouts = { testTimeout: process.env.FUZZ_RUNS ? 0 : 240_000, hookTimeout: 240_000 };
+  return { test: { name, isolate, include, ...timeouts, setupFiles: "e2e/after-each-file.testing.ts" } };
+}
 
 export default defineConfig({
   test: {
     // The default leaves one core idle, which on two cores is half of them.
     maxWorkers: "100%",
-    // Tests start databases and servers; none of them asserts on time.
-    testTimeout: 120_000,
-    hookTimeout: 180_000,
-    setupFiles: "e2e/after-each-file.testing.ts",
     // Loading the product and compiling PGlite cost more than most files' tests, so files share a process.
-    projects: [
-      {
-        extends: true,
-        test: { name: "shared", isolate: false, include: TEST_FILES.filter((file) => !leavesTraces(file)) },
-      },
-      { extends: true, test: { name: "alone", include: TEST_FILES.filter(leavesTraces) } },
-    ],
+    projects: [project("shared", false), project("alone", true)],
   },
 });

@@ -18,6 +18,8 @@ async function startNext(services: Services, httpServer: Server, origin: string,
   // After an action redirects, Next fetches the new page itself, with the cookie. As under `next start`, this keeps
   // that request on our own listener: by default it would go to the public host.
   process.env.__NEXT_PRIVATE_ORIGIN = origin;
+  // Whatever `quiet` says, Next logs how long its start took, and standard output is for what the command prints.
+  console.log = console.error;
   provideServices(services);
   const next: typeof import("next").default = require("next");
   const { hostname, port } = new URL(services.publicUrl);

@@ -1,5 +1,5 @@
-import { test } from "vitest";
-import { fuzz, mangled } from "../../e2e/fuzz.testing.ts";
+import { expect, test } from "vitest";
+import { attempt, fuzz, mangled } from "../../e2e/fuzz.testing.ts";
 import { diffBetween, patched, readDiff } from "./diff.ts";
 import { capabilitiesIn } from "./front-matter.ts";
 
@@ -25,3 +25,9 @@ test("a diff is applied or refused", () =>
 
 test("any front matter is read, or called unclear", () =>
   fuzz(mangled("---\ntools: Read, Bash(git:*)\nrights: [plan]\nhooks: { a: 1 }\n---\nText\n"), capabilitiesIn));
+
+test("a long hunk that nearly fits everywhere is not searched for without end", async () => {
+  const tree = new Map([["prompts/a.md", "a\n".repeat(400_000)]]);
+  const diff = `--- a/prompts/a.md\n+++ b/prompts/a.md\n@@ -1,200001 +1,200000 @@\n${" a\n".repeat(200_000)}-x\n`;
+  expect(await attempt(() => patched(tree, readDiff(diff)))).toMatchObject({ isTaken: false });
+});

@@ -9,6 +9,9 @@ const PLAIN_FILE = "100644";
 /** Past this many changed lines a file is shown as replaced whole, since the shortest diff takes quadratic time. */
 const MOST_EDITS = 2000;
 
+/** A hunk that is not where it says is searched for, which in a file of equal lines takes quadratic time. */
+const MOST_COMPARISONS = 10_000_000;
+
 export interface FilePatch {
   /** Absent where the file is created. */
   readonly from: string | undefined;
@@ -58,6 +61,14 @@ export function readDiff(text: string): Diff {
 /** The tree as the diff would leave it. */
 export function patched(before: Files, { files }: Diff): Files {
   const after = new Map(before);
+  let comparisons = 0;
+  function compareLine(_number: number, line: string, _operation: string, expected: string): boolean {
+    if (++comparisons <= MOST_COMPARISONS) return line === expected;
+    throw new Refusal(
+      "limit",
+      "The diff's hunks are too far from where they say. Make it again from the current files.",
+    );
+  }
   for (const { from, to, patch } of files) {
     const path = to ?? from ?? "";
     const misfit = (cause: string) => new Refusal("invalid", `The diff does not apply to ${path}: ${cause}.`);
@@ -65,7 +76,7 @@ export function patched(before: Files, { files }: Diff): Files {
     if (from === undefined && old !== undefined) throw misfit("it exists already");
     if (old === undefined && from !== undefined && patch.hunks.some(({ oldLines }) => oldLines > 0))
       throw misfit("there is no such file");
-    const text = applyPatch(old ?? "", patch);
+    const text = applyPatch(old ?? "", patch, { compareLine });
     if (text === false) throw misfit("the lines that it expects are not there");
     if (to === undefined && text !== "") throw misfit("it deletes only a part of the file");
     if (to === undefined) after.delete(path);

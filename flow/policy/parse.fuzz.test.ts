@@ -29,3 +29,18 @@ test("a type that is taken is described as the same type", () =>
     const type = parseType(text);
     expect(parseType(describeType(type))).toEqual(type);
   }));
+
+const many = (count, one, between = ",") => Array.from({ length: count }, (_, at) => one(at)).join(between);
+const TOOLS = many(250, (at) => `tool t${at}(a: Text)\n`, "");
+const TARGETS = many(250, (at) => `t${at}.a`);
+
+test.each([
+  ["tools by values", `${TOOLS}allow any -> ${TARGETS} when a in [${many(2500, (at) => `"${at}"`)}]`],
+  ["tools by an enum", `${TOOLS}endorse ${TARGETS} as Enum(${many(2500, (at) => `v${at}`)})`],
+  [
+    "arguments by wildcards",
+    `tool t(${many(64, (at) => `a${at}: Int`)})${`\ndeny any -> ${many(250, () => "t.*")}`.repeat(32)}`,
+  ],
+])("checks that multiply are refused: %s", (_, text) => {
+  expect(() => parsePolicy(text)).toThrow("too many to check");
+});

@@ -95,3 +95,9 @@ test("an entry bundle has one spelling", () =>
   fuzz(mangledBytes(encodeEntryBundle(["one", "", "three"].map((entry) => Buffer.from(entry)))), (bytes) =>
     expect(Buffer.from(encodeEntryBundle(decodeEntryBundle(bytes)))).toEqual(bytes),
   ));
+
+test("a proof of millions of lines is malformed, and overflows no stack", () => {
+  const lines = "a\n".repeat(4_000_000);
+  expect(() => parseTlogProof(`c2sp.org/tlog-proof@v1\nindex 1\n${lines}`)).toThrow("A proof file is");
+  expect(() => parseWitnessRequest(`old 1\n${lines}`)).toThrow("A witness request is");
+});

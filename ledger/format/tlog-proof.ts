@@ -28,7 +28,7 @@ export function formatTlogProof({ extra, index, proof, checkpoint }: TlogProof):
 export function parseTlogProof(text: string): TlogProof {
   const body = text.startsWith(TLOG_PROOF_HEADER) ? text.slice(TLOG_PROOF_HEADER.length) : "";
   const [, extra, index, lines, checkpoint] =
-    /^(?:extra (\S*)\n)?index (0|[1-9]\d{0,14})\n((?:[^\n]+\n)*)\n(.+)$/s.exec(body) ?? [];
+    /^(?:extra (\S*)\n)?index (0|[1-9]\d{0,14})\n((?:[^\n]+\n){0,64})\n(.+)$/s.exec(body) ?? [];
   if (lines === undefined || checkpoint === undefined) {
     throw new LedgerError("malformed", "A proof file is a header, an index, a proof, an empty line and a checkpoint.");
   }

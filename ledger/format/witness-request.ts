@@ -19,7 +19,7 @@ export function formatWitnessRequest({ oldSize, proof, checkpoint }: WitnessRequ
 }
 
 export function parseWitnessRequest(text: string): WitnessRequest {
-  const [, oldSize, lines, checkpoint] = /^old (0|[1-9]\d{0,14})\n((?:[^\n]+\n)*)\n(.+)$/s.exec(text) ?? [];
+  const [, oldSize, lines, checkpoint] = /^old (0|[1-9]\d{0,14})\n((?:[^\n]+\n){0,64})\n(.+)$/s.exec(text) ?? [];
   if (lines === undefined || checkpoint === undefined) {
     throw new LedgerError("malformed", "A witness request is an old size, a proof, an empty line and a checkpoint.");
   }

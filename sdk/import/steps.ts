@@ -15,6 +15,9 @@ export interface Answering {
   readonly tool?: string;
 }
 
+/** Each result is looked for among these. Of more calls that have none, the oldest are taken to have been dropped. */
+const MOST_UNANSWERED = 1000;
+
 /** A run's steps, as a reader meets them. */
 export class Steps {
   readonly steps: TraceStep[] = [];
@@ -31,11 +34,12 @@ export class Steps {
 
   calls(calls: readonly RecordedCall[]): void {
     if (calls.length === 0) return;
+    if (calls.length > MOST_UNANSWERED) throw new Refusal("limit", `A turn has at most ${MOST_UNANSWERED} calls.`);
     this.steps.push({ kind: "calls", calls: calls.map((call) => ({ tool: call.tool, arguments: argumentsOf(call) })) });
     const sent = calls.map(({ id, tool }) => ({ call: this.#calls++, id, tool }));
     // Ids can be null or repeat, and a result then answers the latest turn, not a call that was dropped before.
     const ids = new Set(calls.map(({ id }) => id));
-    this.#unanswered = [...sent, ...this.#unanswered.filter(({ id }) => id && !ids.has(id))];
+    this.#unanswered = [...sent, ...this.#unanswered.filter(({ id }) => id && !ids.has(id))].slice(0, MOST_UNANSWERED);
   }
 
   result({ id, tool }: Answering, content: Json | undefined, error: boolean): void {

@@ -10,6 +10,7 @@ import type { Problems } from "../problem.ts";
 import { elementType, typeAfter } from "../subject.ts";
 import type { ConditionSyntax, LiteralSyntax, SubjectSyntax } from "../syntax/tree.ts";
 import type { OpenTool, Scope } from "./declarations.ts";
+import { checksFor } from "./effort.ts";
 import { resolveParameter, resolveSets } from "./names.ts";
 
 const STEP_HINTS = {
@@ -40,6 +41,7 @@ export function checkCondition(
   const { argument, steps } = syntax.subject;
   const subject = { argument: argument.text, steps };
   const types = tools.flatMap((tool) => itemType(syntax.subject, tool, problems) ?? []);
+  scope.effort.spend(argument, checksFor(types) * (syntax.kind === "in" ? syntax.literals.length + 1 : 1));
   if (syntax.kind !== "none" && types.some(({ kind }) => kind === "Record")) {
     problems.add(argument, `\`${argument.text}\` is a record, which cannot be compared.`, "Test its `links in`.");
   }

@@ -4,6 +4,7 @@ import type { Field, Parameter, Rule, Rules, Source, Tool } from "../policy.ts";
 import type { Problems } from "../problem.ts";
 import type { Written } from "../syntax/read.ts";
 import type { FieldSyntax, NameSyntax, PathSyntax, ShapeSyntax, ToolSyntax } from "../syntax/tree.ts";
+import { Effort } from "./effort.ts";
 
 /** Rules, while the policy's statements are still being added to them. */
 export type OpenRules = { readonly [Kind in keyof Rules]: Rule[] } & Rules;
@@ -18,6 +19,7 @@ export interface Scope {
   readonly sources: ReadonlyMap<string, Source>;
   readonly tools: ReadonlyMap<string, OpenTool>;
   readonly problems: Problems;
+  readonly effort: Effort;
 }
 
 export const noRules = (): OpenRules => ({ allow: [], deny: [], endorse: [], release: [], approve: [] });
@@ -48,7 +50,7 @@ export function declare(statements: readonly Written[], problems: Problems): Sco
     sources.set(name.text, source);
     if (syntax.kind === "tool") tools.set(name.text, toolOf(syntax, source, problems));
   }
-  return { sources, tools, problems };
+  return { sources, tools, problems, effort: new Effort(problems) };
 }
 
 function sourceOf(kind: Source["kind"], name: string, line: number, shape: ShapeSyntax): Source {

@@ -42,6 +42,7 @@ const originNames = (sources: Iterable<Source>): string[] =>
 export function resolveSets(paths: readonly PathSyntax[], types: readonly ValueType[], scope: Scope): OriginName[] {
   const { sources, tools, problems } = scope;
   return paths.flatMap((path) => {
+    scope.effort.spend(path, types.length);
     const origin = resolveOrigin(path, scope);
     const source = origin && sources.get(origin.source);
     if (!origin || !source) return [];
@@ -74,7 +75,7 @@ function canMatch(argument: ValueType, field: ValueType): boolean {
   return kinds.some((kind) => ["Text", "Enum", "Json", "Record"].includes(kind));
 }
 
-export function resolveTargets(path: PathSyntax, { tools, problems }: Scope): Target[] {
+export function resolveTargets(path: PathSyntax, { tools, problems, effort }: Scope): Target[] {
   const last = path.parts.at(-1) ?? path;
   const toolName = path.parts.length === 1 ? path.text : path.text.slice(0, -last.text.length - 1);
   const tool = tools.get(toolName);
@@ -108,6 +109,7 @@ export function resolveTargets(path: PathSyntax, { tools, problems }: Scope): Ta
     problems.add(path, `\`${toolName}\` has no arguments, so this would do nothing.`, hint);
   }
   const parameters = isWord(last, "*") ? [...tool.parameters.values()] : [resolveParameter(last, tool, problems)];
+  effort.spend(path, parameters.length);
   return parameters.flatMap((parameter) => (parameter ? { at: path, tool, parameter, rules: parameter.rules } : []));
 }
 

@@ -6,6 +6,7 @@ import type { TypedRule } from "../policy.ts";
 import { elementType } from "../subject.ts";
 import type { TypedSyntax } from "../syntax/tree.ts";
 import type { Scope } from "./declarations.ts";
+import { checksFor } from "./effort.ts";
 import { resolveSets, type Target } from "./names.ts";
 
 /** What follows `as`: it must fit each target, and carry no more than `mostBits`. */
@@ -43,6 +44,7 @@ export function checkChannel(
     problems.add(at, `This type ${carries}, and the typed channel carries at most ${mostBits} bits.`, hint);
     return { type };
   }
+  scope.effort.spend(at, checksFor(types) + (type.kind === "Enum" ? type.values.length * types.length : 0));
   const misfit = types.find((declared) => !fits(type, declared));
   if (misfit) {
     problems.add(at, `The argument is ${describeType(misfit)}, which this type does not fit.`, "Narrow its own type.");
