@@ -57,6 +57,9 @@ export async function preparePack(
   const owing = anchorer.book.standings.filter((each) => isOnline(each) && (each.recorded?.body.size ?? 0) < needed);
   const attempts = anchored ? [] : await anchorer.anchor(owing);
   const warnings = attempts.flatMap((each) => ("error" in each ? `${each.anchor} failed. ${each.error.message}` : []));
+  if (scope.kind === "period" && asked.until !== null && scope.until === null) {
+    warnings.push("The pack does not reach the end of the period that was asked for.");
+  }
   const reach = anchorer.reach.all ?? needed;
   if (reach < (run?.end ?? needed)) {
     warnings.push(`The events from ${reach} on lack an anchor, so a trust file that demands it will fail this pack.`);
