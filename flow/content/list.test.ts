@@ -32,7 +32,6 @@ it.each([
   [COLUMNS, `iban,trade_name,IBAN\n`, /two columns named "iban"/],
   [COLUMNS, `iban,trade_name\n${IBAN},Müller, Sohn`, /more cells in row 2/],
   [COLUMNS, `iban,trade_name\n${IBAN},"Müller\n`, /quotation mark out of place in row 2/],
-  [COLUMNS, `iban,trade_name\n${IBAN},M\uFFFDller`, /not UTF-8/],
   ["day: Date", "day\n01/02/2026", /could mean 2026-02-01 or 2026-01-02/],
   ["most: Amount", "most\n1.200 EUR", /could mean 1.200 EUR or 1200 EUR/],
 ])("names the fault, case %#", (columns, text, cause) => {

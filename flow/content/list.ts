@@ -20,7 +20,6 @@ interface Header {
 export function parseList(source: Source, text: string): readonly JsonObject[] {
   const refuse = (cause: string) => new Refusal("invalid", `The list ${source.name} ${cause}.`);
   if (text.length > LIMITS.valueBytes) throw refuse("is larger than the limit valueBytes, 4 MiB");
-  if (/[\0\uFFFD]/.test(text)) throw refuse("is not UTF-8 text: save it as CSV UTF-8");
   const csv = text.replace(/\r\n?/g, "\n");
   const fields = [...source.fields.values()];
   const header = findHeader(csv, fields);

@@ -3,7 +3,7 @@ import { CONSOLE } from "../../flow/events/scalars.ts";
 import { accessOf } from "../../flow/governance/people.ts";
 import { testDeployment } from "../services.testing.ts";
 import { firstAdminLink } from "../sign-in/first-admin.ts";
-import { clearanceOf, groupsOf, maySee, systemsInScope, viewerOf } from "../sign-in/viewer.ts";
+import { clearanceOf, groupsOf, maySee, viewerOf } from "../sign-in/viewer.ts";
 import { acceptInvite } from "./accept.ts";
 import { grant, grantsOf, revokeGrant, signOutEverywhere } from "./grants.ts";
 import { invite, inviteBySecret, revokeInvite } from "./invite.ts";
@@ -165,7 +165,6 @@ describe("a grant", () => {
     const { person } = await newPerson(services, { roles: ["auditor"], systems: ["support"], clearance: "internal" });
     await grant(services, admin, person, { groups: ["treasury"], systems: ["payables"], clearance: "secret" });
     const viewer = await viewerOf(services, person);
-    expect(systemsInScope(viewer)).toEqual(["support"]);
     expect(["support", "payables", undefined].map((system) => maySee(viewer, ["auditor"], system))).toEqual([
       true,
       false,

@@ -1,4 +1,4 @@
-import { type Access, ROLES, type Role } from "../../flow/events/people.ts";
+import type { Access, Role } from "../../flow/events/people.ts";
 import { accessOf } from "../../flow/governance/people.ts";
 import { CONFIDENTIALITIES, type Confidentiality } from "../../flow/label.ts";
 import { nowOf } from "../people/now.ts";
@@ -26,17 +26,12 @@ const asRoles = ({ access }: Holder, roles: readonly Role[]) =>
 const reaches = ({ systems }: Access, system: string | null | undefined) =>
   systems === "all" || (typeof system === "string" && systems.includes(system));
 
-/** On any system at all. Enough to open a page, which must then keep to `systemsInScope`. */
+/** On any system at all. Enough to open a page, which must then keep to the systems that the grants reach. */
 export const holdsRole = (viewer: Holder, roles: readonly Role[]): boolean => asRoles(viewer, roles).length > 0;
 
 /** Without a system, it asks about the deployment as a whole. */
 export const maySee = (viewer: Holder, roles: readonly Role[], system?: string | null): boolean =>
   asRoles(viewer, roles).some((access) => reaches(access, system));
-
-export function systemsInScope(viewer: Holder, roles: readonly Role[] = ROLES): "all" | string[] {
-  const reach = asRoles(viewer, roles).map(({ systems }) => systems);
-  return reach.includes("all") ? "all" : [...new Set(reach.flat())].sort();
-}
 
 /** The approver groups that the viewer is in, for one system or for any. */
 export function groupsOf({ access }: Holder, system?: string): string[] {

@@ -28,8 +28,6 @@ export async function webhookOverview(services: Services, actor: string) {
   return { origin: new URL(endpoint.url).origin, format: endpoint.format, set: endpoint.set, latest };
 }
 
-export type WebhookOverview = NonNullable<Awaited<ReturnType<typeof webhookOverview>>>;
-
 export async function sendTestNotice(services: Services, actor: string): Promise<void> {
   const endpoint = await adminsEndpoint(services, actor);
   if (!endpoint) throw new Refusal("conflict", "No webhook is set.");

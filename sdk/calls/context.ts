@@ -38,10 +38,6 @@ export class Context {
     this.#open = open;
   }
 
-  get opened(): Run | undefined {
-    return this.#run;
-  }
-
   add(entries: readonly Entry[]): void {
     for (const entry of entries) {
       const digest = pinOf(entry.content);
