@@ -83,7 +83,7 @@ test("what was this value's label, and which policy was in force, at that moment
   await click(link(card(page, "Conversation"), /^iban/));
 
   await expect(card(page, /^Argument iban/)).toContainText(/Label.*untrusted confidential.*endorsed confidential/);
-  await expect(fact(page, "Policy in force")).toContainText(/Version \d+ of \d+ \([0-9a-f]{8}\), in enforce mode/);
+  await expect(fact(page, "Policy in force")).toContainText(/Version \d+ \([0-9a-f]{8}\), in enforce mode/);
   await expect(fact(page, "context")).toHaveText("untrusted confidential");
   await expect(card(page, "Conversation").locator("mark")).toHaveText(/^DE\d\d( \d+)+$/);
   await expectSound(page, "run");

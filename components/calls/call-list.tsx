@@ -9,7 +9,7 @@ import { column } from "../list/columns.ts";
 import type { List } from "../list/list.ts";
 import { ListView } from "../list/list-view.tsx";
 import { actorColumn, indexColumn, systemColumn, timeColumn } from "../list/shared-columns.tsx";
-import { Name, Names } from "../principals/names.tsx";
+import { Name } from "../principals/names.tsx";
 import { DescriptionList } from "../ui/description-list.tsx";
 import { ArgumentsBriefly } from "./arguments.tsx";
 import { CallVerdict, OutcomeBadge, ToolName } from "./call-badges.tsx";
@@ -25,14 +25,12 @@ const COLUMNS = [
     </div>
   )),
   column<CallRow>("Arguments", (call) => <ArgumentsBriefly of={call.arguments} />, { wide: true }),
-  column<CallRow>(
-    "Signers",
-    ({ signers }) =>
-      signers.length > 0 && (
-        <div className="md:max-w-40 md:whitespace-normal">
-          <Names of={signers} />
-        </div>
-      ),
+  column<CallRow>("Signers", ({ signers }) =>
+    signers.map((signer) => (
+      <div key={signer.id} className="*:max-w-44 *:truncate *:align-top">
+        <Name of={signer} />
+      </div>
+    )),
   ),
   column<CallRow>("Outcome", ({ outcome }) => <OutcomeBadge outcome={outcome} />),
   column<CallRow>("Reference", ({ reference }) => reference && <ShownBriefly value={reference} length={30} />, {

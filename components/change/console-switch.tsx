@@ -11,7 +11,14 @@ import { Button } from "../ui/button.tsx";
 /** `after` is the event that last changed the setting. */
 export function ConsoleSwitch({ closed, after, keyring }: { closed: boolean; after: number | null; keyring: Keyring }) {
   const { perform, isPending, outcome } = useCeremony();
-  if (keyring.keys.length === 0) return <EnrolKey keyring={keyring} />;
+  if (keyring.keys.length === 0) {
+    return (
+      <div className="flex flex-col gap-3">
+        <p>To {closed ? "open" : "close"} it, you need a signing key.</p>
+        <EnrolKey keyring={keyring} />
+      </div>
+    );
+  }
   const toggle = async () =>
     setConsoleAction(!closed, await sign(consoleChallenge(keyring.log, keyring.person, !closed, after), keyring.keys));
   return (

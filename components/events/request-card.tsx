@@ -22,7 +22,7 @@ export function RequestCard({ request }: { request: RequestRow }) {
     <Card
       title="Signatures"
       description={`The request asks for ${quorums}. Its status is ${request.status}.`}
-      actions={<Link href={`/approvals/${request.index}`}>Open request {request.index}</Link>}
+      actions={<Link href={`/approvals/${request.index}`}>Request {request.index}</Link>}
     >
       <ul className="flex flex-col gap-1.5">
         {request.signatures.length === 0 && <li className="text-muted">Nobody has signed it.</li>}

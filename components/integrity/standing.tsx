@@ -14,9 +14,9 @@ export function headlineOf({ size, reach, tail, anchors, now }: Integrity): stri
   if (anchors.length === 0)
     return `The log's ${counted(size, "event")} are signed, but nobody outside vouches for them.`;
   const word = reach.witnessed >= reach.anchored && reach.witnessed > 0 ? "witnessed" : "anchored";
-  if (!tail) return `The log is ${word} up to its newest event, but for the record of that.`;
+  if (!tail) return `The log is ${word} and up to date.`;
   if (tail.events === size) return `No anchor has vouched for the log's ${counted(size, "event")} yet.`;
-  return `The log is ${word} but for ${counted(tail.events, "event")} of the last ${ageOf(tail.since, now)}.`;
+  return `The log is ${word}, except for ${counted(tail.events, "event")} from the last ${ageOf(tail.since, now)}.`;
 }
 
 export function Warnings({ integrity }: { integrity: Integrity }) {

@@ -28,7 +28,7 @@ function Ends({ row: { revoked, expires } }: { row: AccessRow }) {
     );
   return expires ? (
     <>
-      Expiry <Time value={expires} precision="day" />
+      Until <Time value={expires} precision="day" />
     </>
   ) : (
     <span className="text-muted">No end</span>

@@ -93,6 +93,7 @@ export function Reading(props: ReadingProps) {
   const [from, to] = [chosen.from ?? period?.from ?? "", chosen.to ?? period?.to ?? ""];
   return (
     <Card
+      className="max-md:order-last"
       title="How the file is read"
       description="The columns are a guess from its header and its cells. Change any that is wrong."
     >

@@ -1,5 +1,6 @@
 "use client";
 
+import clsx from "clsx";
 import { useEffect, useRef } from "react";
 import type { RunView } from "../../gate-worker/forensics/run/run-view.ts";
 import { ButtonLink } from "../ui/button.tsx";
@@ -29,7 +30,7 @@ export function Conversation({ view, at }: { view: RunView; at: number }) {
   );
   return (
     <Card flush title="Conversation" actions={paging}>
-      <ol ref={box} aria-label="Events" className="relative max-h-[70dvh] overflow-y-auto text-[13px] xl:max-h-[max(24rem,100dvh-19rem)]">
+      <ol ref={box} aria-label="Events" className={clsx("relative overflow-y-auto text-[13px] xl:max-h-[max(24rem,100dvh-22rem)]", paging && "max-h-[70dvh]")}>
         {steps.map((step) => (
           <StepItem key={step.row.index} step={step} view={view} at={at} />
         ))}

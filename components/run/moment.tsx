@@ -20,7 +20,7 @@ function Fact({ term, children }: { term: string; children: ReactNode }) {
 export function Moment({ step: { row, state, inForce } }: { step: Step }) {
   const values = INTEGRITIES.filter((integrity) => state.values[integrity] > 0);
   return (
-    <dl className="grid grid-cols-2 gap-x-5 gap-y-2 text-[13px] max-xl:*:last:col-span-2 xl:grid-cols-[13rem_11rem_11rem_5rem_1fr]">
+    <dl className="grid grid-cols-[1fr_auto] gap-x-3 md:grid-cols-2 md:gap-x-5 gap-y-2 text-[13px] max-xl:*:last:col-span-2 xl:grid-cols-[13rem_11rem_11rem_5rem_1fr]">
       <Fact term="After">
         <EventLink index={row.index} />, <Time value={row.time} />
       </Fact>
@@ -35,10 +35,11 @@ export function Moment({ step: { row, state, inForce } }: { step: Step }) {
       </Fact>
       <Fact term="Policy in force">
         <EventLink index={inForce.tree}>
-          Version {inForce.version} of {inForce.versions}
+          Version {inForce.tree}
         </EventLink>{" "}
         (<code title={inForce.policy}>{inForce.policy.slice(0, 8)}</code>), in {inForce.mode} mode. Applied by{" "}
         <Names of={inForce.appliedBy} /> on <Time value={inForce.since} precision="day" />
+{inForce.isCurrent ? "." : ", and since replaced."}
       </Fact>
     </dl>
   );

@@ -75,7 +75,7 @@ export function ProvenanceGraph({ view, at }: { view: RunView; at: number }) {
   const path = new Set(view.picked?.path);
 
   return (
-    <div ref={box} className="relative max-h-[70dvh] overflow-auto">
+    <div ref={box} className="relative max-h-[max(24rem,100dvh-24.5rem)] overflow-auto">
       <div aria-hidden className="sticky top-0 z-10 h-7 min-w-full border-b bg-surface" style={{ width: WIDTH }}>
         <div className="relative mx-auto" style={{ width: WIDTH }}>
           {LANES.map((name, lane) => (

@@ -13,5 +13,5 @@ export function RunTitle({ run: { title, run } }: { run: RunRow }) {
 
 export function RunStatus({ run: { closed, via } }: { run: RunRow }) {
   if (via === "import") return <Badge title="Replayed from a trace, after the fact">Imported</Badge>;
-  return closed === null ? <Badge tone="accent">Open</Badge> : <Badge>Ended</Badge>;
+  return closed === null ? <Badge tone="accent">Open</Badge> : <Badge>Closed</Badge>;
 }

@@ -32,7 +32,7 @@ function HitItem({ hit, isFirst }: { hit: Hit; isFirst: boolean }) {
       <div className="flex flex-col gap-1">
         <p className="flex flex-wrap items-center gap-x-2 gap-y-1">
           <span className="font-medium">In {placeOf(hit)}</span> {isFirst && <Badge tone="accent">First seen</Badge>}{" "}
-          {label && <LabelBadge label={label} />} {isHidden && <Badge>hidden</Badge>}
+          {label && type !== "call.decided" && <LabelBadge label={label} />} {isHidden && <Badge>hidden</Badge>}
         </p>
         {excerpt && (
           <p className="font-mono text-xs leading-relaxed">

@@ -7,6 +7,7 @@ import type { Kind } from "../../gate-worker/forensics/search/keys.ts";
 import type { Search } from "../../gate-worker/forensics/search/request.ts";
 import type { Found } from "../../gate-worker/forensics/search/search.ts";
 import { completeUpTo } from "../list/coverage.tsx";
+import { callsThatWentAhead } from "../calls/went-ahead.ts";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { Checkbox, TextArea } from "../ui/field.tsx";
@@ -55,7 +56,7 @@ function Scope({ found, isComplete }: { found: Found; isComplete: boolean }) {
   const { calls, wentAhead, kind, coverage } = found;
   return (
     <>
-      {calls > 0 && `It was passed to ${counted(calls, "call")}, of which ${wentAhead || "none"} went ahead. `}
+      {calls > 0 && `It was passed to ${callsThatWentAhead(calls, wentAhead)}. `}
       {kind === "text" && "A text is found as a whole value or field, and not as a part of one. "}
       {completeUpTo(coverage)}, but for erased or lost content{isComplete ? "" : " and content above your clearance"}.
     </>
@@ -93,7 +94,7 @@ export function ValueSearch({ search, seesAll, mayGoAbove }: ValueSearchProps) {
     <>
       <div aria-live="polite">
         <PageHeader
-          name="Search"
+          name="Value search"
           title={
             found ? (
               <Headline found={found} isComplete={isComplete} />

@@ -1,5 +1,6 @@
 import type { Way } from "../../gate-worker/forensics/trace/reach.ts";
 import type { Trace, TracedSubject } from "../../gate-worker/forensics/trace/trace.ts";
+import { callsThatWentAhead } from "../calls/went-ahead.ts";
 import { ShownValue } from "../content/shown-value.tsx";
 import { CatchingUp, completeUpTo } from "../list/coverage.tsx";
 import { Names } from "../principals/names.tsx";
@@ -43,8 +44,7 @@ function nameOf(subject: TracedSubject): string {
 function headlineOf({ subject, calls, wentAhead, copies }: Trace): string {
   const entered = copies && copies.total > 1 ? `entered ${formatCount(copies.total)} times and ` : "";
   if (calls === 0) return `${nameOf(subject)} ${entered}reached no call.`;
-  const ahead = wentAhead === 0 ? "none" : formatCount(wentAhead);
-  return `${nameOf(subject)} ${entered}reached ${counted(calls, "call")}, of which ${ahead} went ahead.`;
+  return `${nameOf(subject)} ${entered}reached ${callsThatWentAhead(calls, wentAhead)}.`;
 }
 
 function Copies({ copies: { first, total, isErased } }: { copies: NonNullable<Trace["copies"]> }) {
@@ -74,8 +74,8 @@ export function TraceSummary({ trace }: { trace: Trace }) {
   return (
     <>
       <PageHeader
-        parent={{ href: "/trace", name: "Trace" }}
-        name="Forward"
+        parent={{ href: "/trace", name: "Forward trace" }}
+        name={subject.kind === "event" ? `Event ${subject.row.index}` : nameOf(subject)}
         title={<Untrusted>{headlineOf(trace)}</Untrusted>}
       >
         {subject.kind === "event" && (

@@ -21,7 +21,7 @@ export function TrustHeatMap({ map: { principals, tools, counts }, query }: { ma
   const head = [
     <Th key="">Principal</Th>,
     ...tools.map((tool) => (
-      <Th key={tool} className="text-center! font-mono">
+      <Th key={tool} style={{ width: `${100 / tools.length}%` }} className="text-center! font-mono">
         {tool}
       </Th>
     )),

@@ -3,7 +3,7 @@ import { maySee } from "../../../gate-worker/sign-in/viewer.ts";
 import { AUDITING_ROLES, requireReader } from "../../reader.ts";
 import { search } from "./actions.ts";
 
-export const metadata = { title: "Search" };
+export const metadata = { title: "Value search" };
 
 export default async function SearchPage() {
   const { services, viewer, reader } = await requireReader();

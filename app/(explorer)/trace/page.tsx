@@ -12,7 +12,7 @@ import { loadList } from "../../list/load-list.ts";
 import { orRefusal, type PageProps, textIn } from "../../parameters.ts";
 import { requireReader } from "../../reader.ts";
 
-export const metadata = { title: "Trace" };
+export const metadata = { title: "Forward trace" };
 
 export default async function TracePage({ searchParams }: PageProps) {
   const reading = await requireReader();
@@ -23,7 +23,7 @@ export default async function TracePage({ searchParams }: PageProps) {
   if (!from || !trace || isRefusal(trace)) {
     return (
       <>
-        <PageHeader name="Trace" title="Which calls did a document, a key or a person reach?">
+        <PageHeader name="Forward trace" title="Which calls did a document, a key or a person reach?">
           A trace follows real dependencies through every run, to every call, allowed or blocked.
         </PageHeader>
         <StartingPoints

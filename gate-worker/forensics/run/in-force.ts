@@ -15,8 +15,7 @@ export async function inForceFor(services: Services, system: string): Promise<(i
     return {
       policy: tree.body.policy,
       tree: tree.index,
-      version: trees.indexOf(tree) + 1,
-      versions: trees.length,
+      isCurrent: tree === trees.at(-1),
       since: tree.time,
       appliedBy: (tree.body.signers ?? [tree.actor]).map(named),
       mode: modes.findLast((event) => event.index < index)?.body.mode ?? now,

@@ -9,9 +9,7 @@ export interface InForce {
   readonly policy: string;
   /** The event that put this version of the tree in force. */
   readonly tree: number;
-  /** Counting the system's versions from 1. */
-  readonly version: number;
-  readonly versions: number;
+  readonly isCurrent: boolean;
   readonly since: string;
   readonly appliedBy: readonly Named[];
   readonly mode: Mode;

@@ -72,7 +72,9 @@ export async function viewRun(
 
   const indexes = new Set(events.map(({ index }) => index));
   const own = all.filter(({ index }) => indexes.has(index));
-  const blocked = own.findLast(({ hasFailed, index }) => hasFailed && index <= at);
+  // Of several arguments that failed, the verdict names the first.
+  const failed = own.filter(({ hasFailed, index }) => hasFailed && index <= at);
+  const blocked = failed.find(({ index }) => index === failed.at(-1)?.index);
   const picked = standpoint.pick === undefined ? blocked : asked;
   const path = picked ? pathTo(history.graph, picked.id) : new Set<string>();
   const origins = all
