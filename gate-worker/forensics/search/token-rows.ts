@@ -9,6 +9,9 @@ import { Bitmap } from "../../projections/bitmap.ts";
 const blockOf = (index: number): number => Math.floor(index / 32);
 const bitOf = (index: number): number => 1 << (index % 32);
 
+/** So few events are sooner read through than looked up by a token that many older ones hold. */
+const FEW_EVENTS = 1024;
+
 type Connection = Sql | TransactionSql;
 
 interface Row {
@@ -72,11 +75,16 @@ export async function selectHolders(
   first: number,
   until: number,
 ): Promise<Map<string, Bitmap>> {
+  // Each condition can use one index alone. Given both, the planner may read all of one to narrow the other.
+  const holding =
+    until - first < FEW_EVENTS
+      ? sql`block between ${blockOf(first)} and ${blockOf(until)} and token = any(tokens)`
+      : sql`tokens @> array[token] and block + 0 between ${blockOf(first)} and ${blockOf(until)}`;
   const rows = await sql<{ level: string; blocks: string; words: string }[]>`
     select level, string_agg(block::text, ',') as blocks, string_agg(word::text, ',') as words
     from unnest(string_to_array(${tokens.join()}, ',')::bigint[]) token, lateral (
       select level, block, coalesce(holders[array_position(tokens, token)], 0) as word from value_tokens
-      where tokens @> array[token] and block between ${blockOf(first)} and ${blockOf(until)}
+      where ${holding}
     ) holding group by level`;
   return new Map(
     rows.map(({ level, blocks, words }) => {
