@@ -18,7 +18,7 @@ export interface Signing {
 }
 
 /** Whether each value of the call is among those shown, and is the one that the request commits to. */
-export function showsWhatIsSigned({ body }: Event<"request.opened">, shown: Openings): boolean {
+function showsWhatIsSigned({ body }: Event<"request.opened">, shown: Openings): boolean {
   return body.arguments.every(({ name, content }) => {
     const opening = Object.hasOwn(shown, name) ? shown[name] : undefined;
     if (content === undefined) return true;

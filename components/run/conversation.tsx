@@ -30,7 +30,14 @@ export function Conversation({ view, at }: { view: RunView; at: number }) {
   );
   return (
     <Card flush title="Conversation" actions={paging}>
-      <ol ref={box} aria-label="Events" className={clsx("relative overflow-y-auto text-[13px] xl:max-h-[max(24rem,100dvh-22rem)]", paging && "max-h-[70dvh]")}>
+      <ol
+        ref={box}
+        aria-label="Events"
+        className={clsx(
+          "relative overflow-y-auto text-[13px] xl:max-h-[max(24rem,100dvh-22rem)]",
+          paging && "max-h-[70dvh]",
+        )}
+      >
         {steps.map((step) => (
           <StepItem key={step.row.index} step={step} view={view} at={at} />
         ))}

@@ -34,12 +34,10 @@ export function Moment({ step: { row, state, inForce } }: { step: Step }) {
         {state.bitsSpent} of {inForce.bitsPerRun}
       </Fact>
       <Fact term="Policy in force">
-        <EventLink index={inForce.tree}>
-          Version {inForce.tree}
-        </EventLink>{" "}
-        (<code title={inForce.policy}>{inForce.policy.slice(0, 8)}</code>), in {inForce.mode} mode. Applied by{" "}
+        <EventLink index={inForce.tree}>Version {inForce.tree}</EventLink> (
+        <code title={inForce.policy}>{inForce.policy.slice(0, 8)}</code>), in {inForce.mode} mode. Applied by{" "}
         <Names of={inForce.appliedBy} /> on <Time value={inForce.since} precision="day" />
-{inForce.isCurrent ? "." : ", and since replaced."}
+        {inForce.isCurrent ? "." : ", and since replaced."}
       </Fact>
     </dl>
   );

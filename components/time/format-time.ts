@@ -1,6 +1,6 @@
 import { tzOffset } from "@date-fns/tz";
 
-export const PRECISIONS = { day: 10, minute: 16, second: 19, millisecond: 23 } as const;
+const PRECISIONS = { day: 10, minute: 16, second: 19, millisecond: 23 } as const;
 export type Precision = keyof typeof PRECISIONS;
 
 export type Instant = string | number | Date;

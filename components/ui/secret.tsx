@@ -4,7 +4,7 @@ import { Check, Copy } from "lucide-react";
 import { useState } from "react";
 import { Button } from "./button.tsx";
 
-export function CopyButton({ text, children = "Copy" }: { text: string; children?: string }) {
+function CopyButton({ text, children = "Copy" }: { text: string; children?: string }) {
   const [copied, setCopied] = useState<string>();
   return (
     <Button size="small" onClick={() => navigator.clipboard.writeText(text).then(() => setCopied(text))}>

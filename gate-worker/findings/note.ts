@@ -4,7 +4,7 @@ import { readEvent } from "../queries/read-event.ts";
 import type { Reader } from "../queries/reader.ts";
 import type { Services } from "../services.ts";
 
-export const LONGEST_NOTE = 4000;
+const LONGEST_NOTE = 4000;
 
 export function noteText(text: string): string {
   const note = text.trim().toWellFormed();

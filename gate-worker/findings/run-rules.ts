@@ -5,7 +5,7 @@ import { type Governance, policyOf } from "../../flow/governance/state.ts";
 import type { Seen } from "../projections/projection.ts";
 import { type Finding, findingOf } from "./finding.ts";
 
-export const REPEATED_BLOCKS = 3;
+const REPEATED_BLOCKS = 3;
 
 /** These say nothing of what the agent tried. */
 const CIRCUMSTANTIAL: readonly Check[] = ["stopped", "anchor-overdue", "request"];

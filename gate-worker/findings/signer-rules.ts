@@ -2,8 +2,8 @@ import type { Governance } from "../../flow/governance/state.ts";
 import type { Seen } from "../projections/projection.ts";
 import { type Finding, findingOf } from "./finding.ts";
 
-export const HASTY_SECONDS = 10;
-export const HASTY_APPROVALS = 5;
+const HASTY_SECONDS = 10;
+const HASTY_APPROVALS = 5;
 
 /** By signer: when they last signed, and the start of their present streak of hasty approvals. */
 export type Paces = Record<string, { readonly signed: string; readonly hasty: readonly number[] }>;

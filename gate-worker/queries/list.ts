@@ -10,7 +10,7 @@ import { select } from "./selection.ts";
 import type { Page, Paging, Question, View } from "./view.ts";
 
 const PAGE_ROWS = 50;
-export const LARGEST_PAGE = 500;
+const LARGEST_PAGE = 500;
 
 function indexesOfPage(rows: Bitmap, size: number, { before, after, last, limit = PAGE_ROWS }: Paging): number[] {
   if (!Number.isInteger(limit) || limit < 1 || limit > LARGEST_PAGE)

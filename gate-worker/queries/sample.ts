@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { Refusal } from "../../flow/refusal.ts";
 import type { Bitmap } from "../projections/bitmap.ts";
 
-export const LARGEST_SAMPLE = 500;
+const LARGEST_SAMPLE = 500;
 const LONGEST_SEED = 200;
 
 export interface Sampling {

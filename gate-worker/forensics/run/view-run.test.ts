@@ -71,10 +71,10 @@ test("each step has the labels and the policy of its own moment", async () => {
   await story.services.gate.record((recorder) => putTree(recorder, CONSOLE, "payables", files));
   await run.attach("An invoice");
   const { steps } = await view(run);
-  expect(steps.map(({ state, inForce }) => [state.context, inForce.version])).toEqual([
-    [null, 1],
-    ["trusted internal", 1],
-    ["untrusted confidential", 2],
+  expect(steps.map(({ state, inForce }) => [state.context, inForce.isCurrent])).toEqual([
+    [null, false],
+    ["trusted internal", false],
+    ["untrusted confidential", true],
   ]);
 });
 

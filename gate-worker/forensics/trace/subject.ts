@@ -29,8 +29,6 @@ const TRACEABLE: ReadonlySet<EventType> = new Set([
   "tree.changed",
 ]);
 
-export const isTraceable = (type: EventType): boolean => TRACEABLE.has(type);
-
 /** The sources, lists and tools that any policy of the reader's systems has declared. */
 export function sourcesKnownTo({ services, reader }: Inquiry): string[] {
   const { systems, policies } = services.gate.governance;
@@ -42,7 +40,7 @@ export function sourcesKnownTo({ services, reader }: Inquiry): string[] {
 async function eventSubject({ services, reader }: Inquiry, index: number): Promise<Subject> {
   const { event, systems } = await readEvent(services, reader, index);
   if (event.type === "key.created") return { kind: "principal", ids: [event.body.key] };
-  if (isTraceable(event.type)) return { kind: "event", event, systems };
+  if (TRACEABLE.has(event.type)) return { kind: "event", event, systems };
   throw new Refusal(
     "invalid",
     `Event ${index} is a ${event.type}, which nothing depends on. Trace a source, a value, a signature, a key or a person.`,

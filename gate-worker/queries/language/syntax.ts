@@ -1,6 +1,6 @@
 import { Refusal } from "../../../flow/refusal.ts";
 
-export const LONGEST_QUERY = 4096;
+const LONGEST_QUERY = 4096;
 
 /** `tool:a,b` or `-verdict:allow`. It stands in the text from `from` up to but not including `to`. */
 export interface Term {
