@@ -23,6 +23,7 @@ import { testTreasury } from "../approvals/treasury.testing.ts";
 import { catalogPolicy } from "../catalog/catalog.ts";
 import { erase } from "../compliance/erasure/erase.ts";
 import { planErasure } from "../compliance/erasure/plan.ts";
+import { vaultText } from "../compliance/lending.testing.ts";
 import { pagesOf, reportOn } from "../compliance/reports/report.testing.ts";
 import { createSystem, setMode } from "../governance/systems.ts";
 import { mirrorStatus } from "../mirror/status.ts";
@@ -54,14 +55,6 @@ const filesOf = (policy, suppliers) =>
     [POLICY_PATH, policy],
     ["lists/suppliers.csv", suppliers],
   ]);
-
-async function vaultText() {
-  let text = "";
-  for await (const rows of services().log.scanContent(0, services().log.head.size)) {
-    text += JSON.stringify(rows.flatMap(({ openings }) => [...openings.values()]));
-  }
-  return text;
-}
 
 async function expectSound() {
   expect(await verifyLog(services())).toMatchObject({ ok: true });
@@ -185,7 +178,7 @@ describe("with a mirror that holds all that was signed", () => {
   });
 
   test("what the tail erased is erased again, and nothing else", async () => {
-    const text = await vaultText();
+    const text = await vaultText(deployment);
     expect(text).not.toContain("Greta");
     expect(text).toContain("Pay invoice 7");
   });
