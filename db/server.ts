@@ -40,10 +40,12 @@ export async function connectToServer(url: string): Promise<Connections> {
   return { sql, urgent, standbyWaits, close };
 }
 
-/** Of several hosts the driver would take the first that answers, and stay with it even if it is a standby. */
+/**
+ * While the primary is away the driver would settle on a standby, and stay there after it is back. Its `read-write`
+ * lets a standby pass too, where libpq's does not.
+ */
 function serverWantedBy(url: string): { target_session_attrs?: "primary" } {
-  const hasSeveralHosts = /^[^/]+\/\/([^/]*@)?[^/@]*,[^/@]*(\/|$)/.test(url);
-  return hasSeveralHosts && !url.includes("target_session_attrs=") ? { target_session_attrs: "primary" } : {};
+  return /[?&]target_session_attrs=(?!read-write)/.test(url) ? {} : { target_session_attrs: "primary" };
 }
 
 /** It connects with the first query, and gives up on one sooner than the primary would, which is then asked instead. */
@@ -75,7 +77,8 @@ async function checkServer(sql: Sql): Promise<void> {
   const [server] = await sql<[{ version: number; encoding: string }]>`
     select current_setting('server_version_num')::int / 10000 as version, current_setting('server_encoding') as encoding
   `.catch((cause: NodeJS.ErrnoException) => {
-    throw new DatabaseError("unreachable", `Cannot connect to Postgres: ${cause.message || cause.code}.`, { cause });
+    const reason = cause.code === "CONNECTION_DESTROYED" ? "no host is a primary" : cause.message || cause.code;
+    throw new DatabaseError("unreachable", `Cannot connect to Postgres: ${reason}.`, { cause });
   });
   if (server.version < OLDEST_VERSION) {
     throw new DatabaseError("unsupported", `Postgres ${server.version} is too old: use ${OLDEST_VERSION} or later.`);

@@ -4,15 +4,15 @@ import { openDatabase } from "../db/open.ts";
 import { startStandby } from "../db/postgres-standby.testing.ts";
 import { append, draft, openTestLog } from "./log.testing.ts";
 
-describe.skipIf(withoutPostgres)("a primary whose synchronous standby has gone", () => {
+describe.skipIf(withoutPostgres)("a primary with a synchronous standby", () => {
   let place;
   let standby;
   let database;
   beforeAll(async () => {
     place = await POSTGRES.place();
     standby = await startStandby(place.server, { synchronous: true });
-    // The standby comes first, and the URL does not say which kind of server is wanted.
-    database = await openDatabase({ ...place, url: place.url.replace("@", `@127.0.0.1:${standby.port},`) });
+    const standbyFirst = place.url.replace("@", `@127.0.0.1:${standby.port},`);
+    database = await openDatabase({ ...place, url: `${standbyFirst}?target_session_attrs=read-write` });
   });
   afterAll(async () => {
     await database.close();
@@ -32,6 +32,13 @@ describe.skipIf(withoutPostgres)("a primary whose synchronous standby has gone",
       if (ended) return ended;
     }
   }
+
+  it("connects to no standby, unless the URL asks for one", async () => {
+    const url = standby.urlOf(place.url);
+    await expect(openDatabase({ ...place, url })).rejects.toThrow("no host is a primary");
+    await standby.catchUp();
+    await (await openDatabase({ ...place, url: `${url}?target_session_attrs=standby` })).close();
+  });
 
   it("has nothing acknowledged, repeated or signed that a promotion then loses", async () => {
     const open = () => openTestLog({ database, folder: place.folder });

@@ -81,9 +81,11 @@ export async function agent(setting: Setting): Promise<never> {
     /** Waits on one instance for the signatures, and then resumes on both at once, under two keys. */
     async function getApproved(request: number) {
       const poll = { path: `/v1/requests/${request}?wait=1`, secret };
-      const waiting = pace.step(0, () => traffic.insist(dice.below(2), poll));
-      for (const signer of stage.people.signers) await pace.step(dice.below(20), () => sign(setting, signer, request));
-      await waiting;
+      const signing = async () => {
+        for (const signer of stage.people.signers)
+          await pace.step(dice.below(20), () => sign(setting, signer, request));
+      };
+      await Promise.all([pace.step(0, () => traffic.insist(dice.below(2), poll)), signing()]);
       const resume = (instance: number) =>
         send([instance], `/v1/requests/${request}/resume`, {}, (reply) => [decided(reply, request)]);
       const allowed = (await pace.step(0, () => Promise.all([0, 1].map(resume)))).find(({ proceed }) => proceed);

@@ -4,7 +4,7 @@ import { until } from "./patience.ts";
 import { isGone, type ProductProcess } from "./product-process.ts";
 
 const LEAD = `select pid, client_port from pg_locks join pg_stat_activity using (pid)
-  where locktype = 'advisory' and granted and state = 'idle' and xact_start is null`;
+  where locktype = 'advisory' and granted and objid = hashtext('flowledger worker')::oid`;
 
 const HOUR = 3_600_000;
 const SETBACKS = [2000, HOUR, 24 * HOUR, 400 * 24 * HOUR];

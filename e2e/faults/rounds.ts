@@ -34,7 +34,7 @@ export async function runRounds(plan: Plan) {
     const logs = stage.processes.map(
       ({ plan: { name }, said }) => `--- The log of ${name} ends:\n${said.slice(-3000)}`,
     );
-    throw new Error([(cause as Error).message, ...logs].join("\n"), { cause });
+    throw new Error([...logs, (cause as Error).message].join("\n"), { cause });
   } finally {
     traffic.close();
     await stage.destroy();

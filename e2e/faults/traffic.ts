@@ -43,6 +43,7 @@ export class Traffic {
 
   /** One attempt, at one instance. */
   async send(instance: number, { path, secret, key, body }: Call): Promise<Answer> {
+    if (this.#isClosed) throw new Error("The rounds have ended.");
     const payload = key === undefined ? undefined : JSON.stringify(body ?? {});
     const headers = { authorization: `Bearer ${secret}`, ...(key && { "idempotency-key": key }) };
     const target = { host: "127.0.0.1", port: this.#ports[instance % this.#ports.length], agent: this.#agent };
@@ -62,7 +63,7 @@ export class Traffic {
 
   /** Goes from instance to instance while there is a 503 or no answer. Any other failure is the product's fault. */
   async insist(instance: number, call: Call): Promise<Answer & { readonly wasRetried: boolean }> {
-    for (let attempt = 0; !this.#isClosed; attempt += 1) {
+    for (let attempt = 0; ; attempt += 1) {
       if (call.key) this.inFlight += 1;
       const answer = await this.send(instance + attempt, call).finally(() => call.key && this.inFlight--);
       if (answer.status === 200) return { ...answer, wasRetried: attempt > 0 };
@@ -70,7 +71,6 @@ export class Traffic {
       this.counts.failed += 1;
       await setTimeout(RETRY_MS * Math.min(attempt, 5));
     }
-    throw new Error("The rounds have ended.");
   }
 
   /** Sends a write to each of `instances` at once, under one key, and returns the reply. */
