@@ -6,7 +6,8 @@ import { formatVkey, parseVkey } from "../ledger/format/vkey.ts";
 import { nodeSha256 } from "../ledger/node-sha256.ts";
 import { cosignCheckpoint } from "../ledger/witness/cosign-checkpoint.ts";
 import type { WitnessFolder } from "../ledger/witness/folder.ts";
-import { payInOneWrite, setUpPayables } from "./paying-runs.ts";
+import { payInOneWrite } from "./paying-runs.ts";
+import { setUpPayables } from "./speed/payer.ts";
 
 const RUNS_AT_ONCE = 100;
 const INVOICES = 2;
@@ -17,7 +18,7 @@ const INVOICES = 2;
  */
 export async function fillLog(services: Services, witness: WitnessFolder, events: number): Promise<string> {
   const { log } = services;
-  const { id: actor } = await setUpPayables(services);
+  await setUpPayables(services);
   await witness.follow(parseVkey(nodeSha256, log.vkey));
   await addAnchor(services, { name: "witness", service: { kind: "witness", vkey: formatVkey(witness.signer.key) } });
   const anchorer = await anchorerOf(services);
@@ -26,7 +27,7 @@ export async function fillLog(services: Services, witness: WitnessFolder, events
   const end = log.head.size + events;
   for (let runs = 0; log.head.size < end; runs += RUNS_AT_ONCE) {
     const numbers = Array.from({ length: RUNS_AT_ONCE }, (_, n) => runs + n);
-    await Promise.all(numbers.map((number) => payInOneWrite(services, { actor, number, invoices: INVOICES })));
+    await Promise.all(numbers.map((number) => payInOneWrite(services, { number, invoices: INVOICES })));
     const answer = await cosignCheckpoint(witness, await requestFor(services, anchorer, "witness"), new Date());
     if (answer.status !== 200) throw new Error(answer.reason);
     await acceptAnswer(services, anchorer, answer.cosigned);

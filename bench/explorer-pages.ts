@@ -86,14 +86,15 @@ async function pathsIn(services: Services): Promise<Record<string, string>> {
   };
 }
 
+/** How a person's browser asks for a page. */
+export async function signedIn(services: Services, person: Character): Promise<RequestInit> {
+  const cookies = await openLogins(services).start(idOf(services, person), "invite");
+  return { headers: { cookie: cookies.map((header) => header.split(";", 1)[0]).join("; ") } };
+}
+
 /** By name, what to ask for in each round. */
 export async function visitsTo(services: Services, key: string): Promise<Map<string, (round: number) => Visit>> {
-  const logins = openLogins(services);
-  const as = async (person: Character) => {
-    const cookies = await logins.start(idOf(services, person), "invite");
-    return { headers: { cookie: cookies.map((header) => header.split(";", 1)[0]).join("; ") } };
-  };
-  const [auditor, narrow] = [await as(AUDITOR), await as(NARROW_AUDITOR)];
+  const [auditor, narrow] = [await signedIn(services, AUDITOR), await signedIn(services, NARROW_AUDITOR)];
   const posted = { method: "POST", headers: { authorization: `Bearer ${key}` } };
   const search = (value: string): Visit => ({
     path: "/v1/audit/search",

@@ -1,36 +1,24 @@
-import { listPath, POLICY_PATH } from "../flow/change/tree.ts";
-import { CONSOLE } from "../flow/events/scalars.ts";
-import { catalogPolicy } from "../gate-worker/catalog/catalog.ts";
 import type { Session } from "../gate-worker/gate/session.ts";
-import { createKey } from "../gate-worker/governance/keys.ts";
-import { createSystem } from "../gate-worker/governance/systems.ts";
 import { randomId } from "../gate-worker/pseudonyms.ts";
 import { attest } from "../gate-worker/runs/attest.ts";
 import { decideCalls, finishCall } from "../gate-worker/runs/calls.ts";
 import { closeRun, openRun } from "../gate-worker/runs/lifecycle.ts";
 import type { Services } from "../gate-worker/services.ts";
+import { IBANS } from "./speed/payer.ts";
 
-const SYSTEM = "payables";
-const LISTED = "DE89370400440532013000";
+const SYSTEM = "treasury";
 const UNLISTED = "GB33BUKB20201555555555";
+const RUNS_AT_ONCE = 100;
 
-export interface PayingRun {
-  readonly actor: string;
+interface PayingRun {
   readonly number: number;
   readonly invoices: number;
 }
 
 type Command = (session: Session) => void;
 
-/** A system under the catalog's `payments` policy, and its agent's key. */
-export async function setUpPayables(services: Services) {
-  const files = new Map([
-    [POLICY_PATH, catalogPolicy("payments").text],
-    [listPath("suppliers"), `iban,name,phone\n${LISTED},Nordwind Papier,+49 30 23125 100\n`],
-  ]);
-  await createSystem(services, CONSOLE, { name: SYSTEM, mode: "enforce", files });
-  return createKey(services, CONSOLE, { name: "Agent", rights: [`gate:${SYSTEM}`, "attest:user.prompt"] });
-}
+/** The key that `setUpPayables` made. */
+const agentOf = ({ gate }: Services): string => [...gate.governance.keys.keys()][0] ?? "";
 
 /** Reads invoices and pays them: three events, and five for each invoice. In one run of ten, the last is blocked. */
 function commandsOf(services: Services, run: string, { number, invoices }: PayingRun): Command[] {
@@ -44,7 +32,7 @@ function commandsOf(services: Services, run: string, { number, invoices }: Payin
   ];
   for (let place = 1; place <= invoices; place++) {
     const [invoice, amount] = [`${number}-${place}`, `${(number % 4000) + place}.50 EUR`];
-    const iban = number % 10 === 0 && place === invoices ? UNLISTED : LISTED;
+    const iban = number % 10 === 0 && place === invoices ? UNLISTED : (IBANS[number % IBANS.length] ?? "");
     commands.push(
       calling("read_invoice", { path: `${invoice}.pdf` }),
       (session) => finishCall(session, run, call, { status: "ok", result: `Invoice ${invoice}: ${amount} to ${iban}` }),
@@ -62,7 +50,7 @@ export function payInOneWrite(services: Services, paying: PayingRun): Promise<vo
   const work = (session: Session) => {
     for (const command of commandsOf(services, run, paying)) command(session);
   };
-  return services.gate.inRun({ run, actor: paying.actor, opens: SYSTEM, work, reply: () => undefined });
+  return services.gate.inRun({ run, actor: agentOf(services), opens: SYSTEM, work, reply: () => undefined });
 }
 
 /** As an agent's requests would: each command is a write of its own, with its own row in the vault. */
@@ -70,6 +58,16 @@ export async function payStepByStep(services: Services, paying: PayingRun): Prom
   const run = randomId("r");
   for (const [place, work] of commandsOf(services, run, paying).entries()) {
     const opens = place === 0 ? { opens: SYSTEM } : {};
-    await services.gate.inRun({ run, actor: paying.actor, ...opens, work, reply: () => undefined });
+    await services.gate.inRun({ run, actor: agentOf(services), ...opens, work, reply: () => undefined });
   }
+}
+
+/** So many runs, of a little over 20 events each on average, a hundred at a time. */
+export async function addPayingRuns(services: Services, runs: number, pay: typeof payInOneWrite): Promise<void> {
+  let next = 0;
+  async function agent(): Promise<void> {
+    for (let number = next++; number < runs; number = next++)
+      await pay(services, { number, invoices: 3 + (number % 2) });
+  }
+  await Promise.all(Array.from({ length: RUNS_AT_ONCE }, agent));
 }

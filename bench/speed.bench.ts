@@ -1,6 +1,6 @@
 import type { Benchmark } from "./figure.ts";
 
-export const PARTS = ["ingest", "decisions", "latency", "size", "crowded"];
+export const PARTS = ["ingest", "decisions", "latency", "size", "crowded", "rebuild", "verify", "growth"];
 
 export const run: Benchmark = async (report, scale, only) => {
   for (const name of PARTS.filter((part) => only === undefined || part === only)) {

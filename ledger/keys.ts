@@ -42,7 +42,13 @@ function parseKeys(keyFolder: string): Keys {
   const secret = Buffer.from(hex, "hex");
   const signers = readPrivateKeys(keyFolder, "log").map((privateKey) => signerOf(origin, privateKey));
   if (signers.length === 0) throw new Error("there is no signing key, such as log-1.pem.");
-  return { origin, signers, derive: (purpose) => Buffer.from(hkdfSync("sha256", secret, origin, purpose, 32)) };
+  const derived = new Map<string, Buffer>();
+  function derive(purpose: string): Buffer {
+    const key = derived.get(purpose) ?? Buffer.from(hkdfSync("sha256", secret, origin, purpose, 32));
+    derived.set(purpose, key);
+    return key;
+  }
+  return { origin, signers, derive };
 }
 
 export function signerOf(origin: string, privateKey: KeyObject): NoteSigner {

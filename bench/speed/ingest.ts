@@ -8,7 +8,7 @@ import { inTurns, median, rateOf, turnsAt } from "./turns.ts";
 const EVENTS_PER_REQUEST = 100;
 export const REPORTERS = 16;
 
-/** What another gate might say of a call, in about 250 bytes. */
+/** What another gate might say of a call, in about 250 bytes. `#` stands for the number of the request. */
 const reportedEvent = (stream: string, number: number) => ({
   stream,
   type: "tool.call",
@@ -16,7 +16,7 @@ const reportedEvent = (stream: string, number: number) => ({
     tool: "sepa_pay",
     verdict: "allow",
     at: "2026-10-01T09:30:00.000Z",
-    arguments: { iban: "DE89370400440532013000", amount: `${number}.50 EUR`, reference: `Invoice ${number}` },
+    arguments: { iban: "DE89370400440532013000", amount: `#${number}.50 EUR`, reference: `Invoice #-${number}` },
     labels: ["untrusted confidential", "trusted internal"],
   },
 });
@@ -27,9 +27,10 @@ export function reporters(connections: readonly Connection[]): (requests: number
     const events = Array.from({ length: EVENTS_PER_REQUEST }, (_, number) => reportedEvent(`gate-${client}`, number));
     return { connection, body: JSON.stringify(events) };
   });
+  let requests = 0;
   return (rounds) =>
     rateOf(clients, { rounds, things: EVENTS_PER_REQUEST }, ({ connection, body }) =>
-      connection.post("/v1/events", body),
+      connection.post("/v1/events", body.replaceAll("#", String(++requests))),
     );
 }
 

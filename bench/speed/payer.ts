@@ -8,12 +8,14 @@ import { createSystem } from "../../gate-worker/governance/systems.ts";
 import type { Services } from "../../gate-worker/services.ts";
 import type { Connection } from "./connection.ts";
 
-const IBANS = Array.from({ length: 4 }, (_, n) => composeIBAN({ countryCode: "DE", bban: `37040044053201300${n}` }));
+export const IBANS = Array.from({ length: 4 }, (_, n) =>
+  composeIBAN({ countryCode: "DE", bban: `37040044053201300${n}` }),
+);
 
 /** Each payment spends 2 of its run's 256 bits, to pick one of four suppliers. */
 export const PAYMENTS_PER_RUN = 128;
 
-/** Makes a system, and returns a key that can use it and report events. */
+/** Makes a system, and returns a key that can use it, report events and audit. */
 export async function setUpPayables(services: Services, name = "treasury", policy = catalogPolicy("payments").text) {
   const suppliers = ["iban,name,phone", ...IBANS.map((iban, n) => `${iban},Supplier ${n},${n}`)].join("\n");
   const files = new Map([
@@ -21,7 +23,7 @@ export async function setUpPayables(services: Services, name = "treasury", polic
     [listPath("suppliers"), suppliers],
   ]);
   await createSystem(services, CONSOLE, { name, mode: "enforce", files });
-  const rights = [`gate:${name}`, "attest:user.prompt", "report"];
+  const rights = [`gate:${name}`, "attest:user.prompt", "report", "audit"];
   return (await createKey(services, CONSOLE, { name, rights })).secret;
 }
 

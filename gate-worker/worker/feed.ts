@@ -1,7 +1,7 @@
 import { type Event, eventOf, faultOf } from "../../flow/events/event.ts";
-import type { LogReader } from "../../ledger/log.ts";
+import type { LogReader, StoredContent } from "../../ledger/log.ts";
 import type { Fault } from "./fault.ts";
-import { contentOfPage, type Openings, readWrites } from "./read-content.ts";
+import { contentOfPage, endOf, type Openings, readWrites } from "./read-content.ts";
 
 /** Few enough that reading a page, or committing its projections, holds the embedded database for some milliseconds. */
 const PAGE_EVENTS = 512;
@@ -16,9 +16,15 @@ export interface Stretch {
   readonly faults: readonly Fault[];
 }
 
-async function readPage(log: LogReader, first: number): Promise<Stretch> {
+interface Page extends Stretch {
+  /** The content of a write that goes on into the next page. */
+  readonly unfinished: readonly StoredContent[];
+}
+
+async function readPage(log: LogReader, first: number, begun: readonly StoredContent[]): Promise<Page> {
   const end = Math.min(first - (first % PAGE_EVENTS) + PAGE_EVENTS, log.head.size);
-  const { writes, until } = await readWrites(log, first, end);
+  const { writes: starting, until } = await readWrites(log, first, end);
+  const writes = [...begun, ...starting];
   const [events, faults]: [Event[], Fault[]] = [[], []];
   for await (const leaves of log.read(first, until)) {
     for (const event of leaves.map(eventOf)) {
@@ -27,7 +33,8 @@ async function readPage(log: LogReader, first: number): Promise<Stretch> {
       else events.push(event);
     }
   }
-  return { until, events, openings: await contentOfPage(log, writes, events, faults), faults };
+  const openings = await contentOfPage(log, writes, events, faults);
+  return { until, events, openings, faults, unfinished: writes.filter((write) => endOf(write) > until) };
 }
 
 /** Hands out checked events with their content, in order. While much is left, the database reads a page ahead. */
@@ -35,32 +42,33 @@ export class Feed {
   /** How many events it has handed out. */
   size: number;
   readonly #log: LogReader;
-  #page: Stretch | undefined;
-  #ahead: Promise<Stretch> | undefined;
+  /** What is left of the page at hand. */
+  #page: Page;
+  #ahead: Promise<Page> | undefined;
 
   constructor(log: LogReader, size: number) {
     this.#log = log;
     this.size = size;
+    this.#page = { until: size, events: [], openings: new Map(), faults: [], unfinished: [] };
   }
 
   /** At least one event, which the log must have, and at most what is left of a page. */
   async next(limit: number): Promise<Stretch> {
-    const page = this.#page ?? (await this.#turnPage());
-    const [first, until] = [this.size, Math.min(limit, page.until)];
-    const isWithin = ({ index }: { readonly index: number }) => index >= first && index < until;
-    // The fault of altered content names the first event of its write, which may lie before the page.
-    const faults = page.faults.filter(({ index }) => index < until || until === page.until);
-    this.#page =
-      until < page.until ? { ...page, faults: page.faults.filter((one) => !faults.includes(one)) } : undefined;
+    if (this.size === this.#page.until) await this.#turnPage();
+    const page = this.#page;
+    const until = Math.min(limit, page.until);
+    const isDue = ({ index }: { readonly index: number }) => index < until;
+    const isLeft = ({ index }: { readonly index: number }) => index >= until;
+    this.#page = { ...page, events: page.events.filter(isLeft), faults: page.faults.filter(isLeft) };
     this.size = until;
-    return { until, events: page.events.filter(isWithin), openings: page.openings, faults };
+    return { until, events: page.events.filter(isDue), openings: page.openings, faults: page.faults.filter(isDue) };
   }
 
-  async #turnPage(): Promise<Stretch> {
-    const page = await (this.#ahead ?? readPage(this.#log, this.size));
-    this.#ahead = page.until + PAGE_EVENTS <= this.#log.head.size ? readPage(this.#log, page.until) : undefined;
+  async #turnPage(): Promise<void> {
+    const readNext = () => readPage(this.#log, this.#page.until, this.#page.unfinished);
+    this.#page = await (this.#ahead ?? readNext());
+    this.#ahead = this.#page.until + PAGE_EVENTS <= this.#log.head.size ? readNext() : undefined;
     // Its failure belongs to whoever comes to that page.
     this.#ahead?.catch(() => {});
-    return page;
   }
 }

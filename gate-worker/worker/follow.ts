@@ -23,16 +23,18 @@ export function follow(services: Services): Stop {
   let covered = 0;
 
   async function round(): Promise<void> {
-    if (!(await lead.take())) {
-      covered = Number.POSITIVE_INFINITY;
-      return worker.rest();
-    }
-    const { size } = database.embedded ? log.head : await log.refresh();
+    let size: number | undefined;
     do {
+      // Before each step, or the lock would lapse during a long rebuild.
+      if (!(await lead.take())) {
+        covered = Number.POSITIVE_INFINITY;
+        return worker.rest();
+      }
+      size ??= (database.embedded ? log.head : await log.refresh()).size;
       const [started, head] = [performance.now(), log.head.size];
       covered = await worker.step(database.embedded ? 1 : BATCHES_A_STEP);
-      // While this instance's gate is writing, it gets at least half of the thread.
-      if (log.head.size > head && covered < size) await pause(performance.now() - started);
+      // With the embedded database the gate shares this thread, and gets at least half of it while it is writing.
+      if (database.embedded && log.head.size > head && covered < size) await pause(performance.now() - started);
     } while (covered < size && !stopping.signal.aborted);
     if (covered >= size) await worker.raiseFindings();
   }

@@ -41,6 +41,8 @@ export function sparingAltered(log: Log): Log {
   return Object.assign(Object.create(log), { content });
 }
 
+export const endOf = (write: StoredContent | undefined): number => (write ? write.at + write.count : 0);
+
 /**
  * One page of the vault, and the event at which the next begins. Leaves do not say how large their content is, so this
  * is what keeps a page of very large values from filling the memory.
@@ -55,6 +57,7 @@ export async function readWrites(
     for await (const page of log.scanContent(first, until)) {
       if (writes.length > 0) return { writes, until: page[0]?.at ?? until };
       writes = page;
+      if (endOf(page.at(-1)) >= until) break;
     }
   } catch (error) {
     // Reading it event by event names the one that is altered.
@@ -72,12 +75,8 @@ export async function contentOfPage(
 ): Promise<Openings> {
   const openings = new Map<string, Opening>();
   for (const write of writes) for (const [commitment, opening] of write.openings) openings.set(commitment, opening);
-  // Erased content is lacking too, but there is no point in asking again for what was read.
-  const isUnread = ({ index }: Event) => {
-    const write = writes[firstAtLeast(starts, index + 1) - 1];
-    return write === undefined || index >= write.at + write.count;
-  };
   const starts = writes.map(({ at }) => at);
+  const isUnread = ({ index }: Event) => index >= endOf(writes[firstAtLeast(starts, index + 1) - 1]);
   const lacking = events.filter((event) => isUnread(event) && commitmentsOf(event).length > 0);
   for (const [commitment, opening] of await readContent(log, lacking, faults)) openings.set(commitment, opening);
   return openings;

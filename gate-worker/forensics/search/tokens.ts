@@ -14,11 +14,12 @@ export type Tokeniser = (key: string) => string;
 
 /**
  * 64 bits of a keyed hash, in decimal. The database does not hold the secret, and without it no guess can be tried.
- * SHA-3 is keyed by a prefix, as in KMAC, which takes one call where an HMAC takes several times as long.
+ * It is AMAC (Bellare, Bernstein and Tessaro, 2016): the secret fills the first block, and the digest is cut short,
+ * which rules out extending it. That takes one call, where an HMAC takes five times as long.
  */
 export function tokeniserOf(keys: Keys): Tokeniser {
   const secret = Buffer.from(keys.derive("value index")).toString("hex");
-  return (key) => String(BigInt.asIntN(64, BigInt(`0x${hash("sha3-256", secret + key, "hex").slice(0, 16)}`)));
+  return (key) => String(BigInt.asIntN(64, BigInt(`0x${hash("sha256", secret + key, "hex").slice(0, 16)}`)));
 }
 
 /** Gives the tokens of one holding after another, with repeats. It remembers each scalar, since most come again. */

@@ -23,7 +23,7 @@ function erasedBy(events: readonly Event[]): Set<number> {
 /** From a value's keyed token to the events that hold it. An event that loses content is indexed again from what is left. */
 export const valueIndex: Projection = {
   tables: ["value_tokens"],
-  version: 2,
+  version: 3,
   async prepare({ seen, governance }, services) {
     const { keys, log } = services;
     const rows = new TokenRows();

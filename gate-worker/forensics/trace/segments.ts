@@ -32,8 +32,9 @@ export const dependencySegments: Projection = {
 };
 
 /** Nothing, unless the worker wrote the row. */
-export function openSegment(keys: Keys, row: SegmentRow): number[] | undefined {
+export function openSegment(keys: Keys, row: SegmentRow): Uint32Array | undefined {
   if (row.mac !== macOfSegment(keys, row)) return undefined;
   const data = Buffer.from(row.data);
-  return Array.from({ length: data.length / NODE_BYTES }, (_, place) => data.readUInt32LE(place * NODE_BYTES));
+  const nodes = new Uint32Array(data.length / NODE_BYTES);
+  return nodes.map((_, place) => data.readUInt32LE(place * NODE_BYTES));
 }

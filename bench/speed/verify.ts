@@ -1,0 +1,57 @@
+import { hash } from "node:crypto";
+import { join } from "node:path";
+import type { Sql } from "postgres";
+import { flowledger } from "../../e2e/cli.testing.ts";
+import type { Benchmark } from "../figure.ts";
+import { addPayingRuns, payStepByStep } from "../paying-runs.ts";
+import { setUpPayables } from "./payer.ts";
+import { type Ledger, onLedger, Stage } from "./stage.ts";
+import { inTurns, median, millisecondsOf, turnsAt } from "./turns.ts";
+
+const RUNS = 10_000;
+const PAGE_LEAVES = 1024;
+
+/** The least that any verifier does. Gives how many leaves there are. */
+async function readParseAndHash(sql: Sql): Promise<number> {
+  for (let next = 0; ; ) {
+    const rows = await sql<{ leaf: string }[]>`
+      select leaf from events where index >= ${next} order by index limit ${PAGE_LEAVES}`;
+    if (rows.length === 0) return next;
+    for (const { leaf } of rows) {
+      next = JSON.parse(leaf).index + 1;
+      hash("sha256", `\0${leaf}`, "hex");
+    }
+  }
+}
+
+/** The built command in a new process, whose start counts toward its time. */
+async function command(ledger: Ledger, ...args: string[]): Promise<void> {
+  const { status, stdout, stderr } = await flowledger(ledger, args);
+  if (status !== 0) throw new Error(`${args[0]} failed: ${stdout}${stderr}`);
+}
+
+export const run: Benchmark = (report, scale) =>
+  Stage.with(async (stage) => {
+    const ledger = await stage.ledger();
+    await onLedger(ledger, async (services) => {
+      await setUpPayables(services);
+      await addPayingRuns(services, Math.ceil(RUNS * scale), payStepByStep);
+    });
+    const pack = join(ledger.folder, "pack.zip");
+    await command(ledger, "export", "pack", "--out", pack);
+    const sql = stage.sql(ledger);
+    const events = await readParseAndHash(sql);
+
+    const times = await inTurns(turnsAt(scale, 0, 3), {
+      baseline: () => millisecondsOf(() => readParseAndHash(sql)),
+      pack: () => millisecondsOf(() => command(ledger, "verify", pack)),
+      live: () => millisecondsOf(() => command(ledger, "verify")),
+    });
+    const replay = await millisecondsOf(() => command(ledger, "replay"));
+    const [baseline, ofPack, live] = [median(times.baseline), median(times.pack), median(times.live)];
+    report({ name: "leaves read, parsed and hashed a second", value: (events * 1000) / baseline });
+    report({ name: "events verified and replayed a second", value: (events * 1000) / ofPack });
+    report({ name: "verify with replay / reading, parsing and hashing", value: baseline / ofPack, atLeast: 0.25 });
+    report({ name: "verify of the database and its vault / the same", value: baseline / live });
+    report({ name: "that, and then replay with all content / the same", value: baseline / (live + replay) });
+  });
