@@ -12,6 +12,8 @@ import {
 import { csvFilesOf } from "../../../evidence/report/tables.ts";
 import type { Event } from "../../../flow/events/event.ts";
 import { Replay } from "../../../flow/replay/replay.ts";
+import { keyFolderOf } from "../../../ledger/key-folder.ts";
+import { readKeys } from "../../../ledger/keys.ts";
 import { verifyLog } from "../../../ledger/verify.ts";
 import { anchorerOf } from "../../anchoring/anchorer-of.ts";
 import { preparePack } from "../../evidence/export-pack.ts";
@@ -41,6 +43,8 @@ export interface Written extends Omit<Quotation, "words"> {
 export async function damageOf(services: Services, { signal, progress }: Watch): Promise<string[]> {
   const found = await verifyLog({
     ...services,
+    // The key that signs may be newer than this process.
+    keys: readKeys(keyFolderOf(services.folder)),
     onProgress(done, total) {
       signal?.throwIfAborted();
       progress({ stage: "Checking the log", done, total });
