@@ -1,0 +1,101 @@
+import { cpSync, readFileSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { verifyEvidence } from "../cli/evidence/verify-evidence.ts";
+import { writeWhole } from "../cli/evidence/write-whole.ts";
+import { DATABASES } from "../db/database.testing.ts";
+import { migrate } from "../db/migrate.ts";
+import { CONSOLE } from "../flow/events/scalars.ts";
+import { anchorerOf } from "../gate-worker/anchoring/anchorer-of.ts";
+import { createApp } from "../gate-worker/api/app.ts";
+import { downloadReport } from "../gate-worker/compliance/reports/orders.ts";
+import { preparePack } from "../gate-worker/evidence/export-pack.ts";
+import { FEATURES } from "../gate-worker/features.ts";
+import { openServices } from "../gate-worker/open-services.ts";
+import { catchUp } from "../gate-worker/worker/catch-up.ts";
+import { replayAll } from "../gate-worker/worker/full-replay.ts";
+import { replayStatus } from "../gate-worker/worker/status.ts";
+import { verifyLog } from "../ledger/verify.ts";
+import { contentOf, digestOf, stored } from "./format-1/read.ts";
+
+// Every version must pass this with `format-1/stored/` as it is. If it fails, change the code.
+
+const expected = JSON.parse(readFileSync(stored("expected.json"), "utf8"));
+
+async function verdictOn(path) {
+  let printed;
+  const terminal = { print: (line) => (printed = line), note() {}, progress() {} };
+  await verifyEvidence(path, { trust: stored("trust.txt"), json: true }, terminal);
+  return JSON.parse(printed);
+}
+
+const VERIFIED = { ok: true, flaws: [] };
+
+test.each(["pack.zip", "call.tlog-proof"])("the stored %s verifies offline", async (name) => {
+  expect(await verdictOn(stored(name))).toMatchObject(VERIFIED);
+});
+
+describe.each(DATABASES)("the stored ledger, restored on $name", ({ create }) => {
+  let place;
+  let services;
+  beforeAll(async () => {
+    place = await create();
+    const { sql } = place.database;
+    await sql.unsafe("drop schema public cascade; create schema public");
+    await sql.unsafe(readFileSync(stored("database.sql"), "utf8"));
+    cpSync(stored("data"), place.folder, { recursive: true });
+    await migrate(sql);
+    const clock = () => Date.parse(expected.time) + 60_000;
+    services = await openServices({ ...place, publicUrl: "http://localhost:4400", clock });
+  });
+  afterAll(async () => {
+    await services?.log.close();
+    await place.destroy();
+  });
+
+  test("verifies, and replays to the recorded state", async () => {
+    const { size, root, stateDigest } = expected;
+    expect(await verifyLog(services)).toMatchObject({ ok: true, size, root });
+    expect(await replayAll(services)).toMatchObject({ events: size, divergences: 0, stateDigest });
+  });
+
+  test("gives the same content, and knows the same people", async () => {
+    const content = await contentOf(services, expected.size);
+    expect({ values: content.length, digest: digestOf(content.join("\n")) }).toEqual(expected.content);
+    expect(content.join()).toContain("Nordwind Papier");
+    expect(content.join()).not.toContain("erased.person@");
+    expect(services.pseudonyms.person(expected.person.email)).toBe(expected.person.id);
+  });
+
+  test("goes on: a request is repeated, and a signed call is resumed, once", async () => {
+    const app = createApp(services, FEATURES);
+    const { sent, reply } = expected.repeatable;
+    expect(await (await app.request("/v1/events", sent)).json()).toEqual(reply);
+    expect(services.log.head.size).toBe(expected.size);
+
+    const headers = { authorization: `Bearer ${expected.key}`, "content-type": "application/json" };
+    const resume = async () =>
+      (
+        await app.request(`/v1/requests/${expected.approved.request}/resume`, { method: "POST", headers, body: "{}" })
+      ).json();
+    expect(await resume()).toMatchObject({ verdict: "allow", arguments: { iban: expected.approved.iban } });
+    expect((await resume()).verdict).not.toBe("allow");
+
+    await catchUp(services);
+    expect(await verifyLog(services)).toMatchObject({ ok: true });
+    const { events, divergences } = await replayStatus(services);
+    expect([events > expected.size, divergences]).toEqual([true, 0]);
+  });
+
+  test("gives its stored report and a new pack, which verify offline", async () => {
+    const [report, pack] = [join(place.folder, "report.zip"), join(place.folder, "pack.zip")];
+    await writeFile(report, (await downloadReport(services, CONSOLE, expected.report)).chunks);
+    expect(await verdictOn(report)).toMatchObject(VERIFIED);
+    // `anchored` asks no anchor: those of this log are long gone.
+    const request = { from: null, until: null, content: true, anchored: true };
+    const prepared = await preparePack(services, await anchorerOf(services), CONSOLE, request);
+    await writeWhole(pack, (sink) => prepared.write(sink));
+    expect(await verdictOn(pack)).toMatchObject(VERIFIED);
+  });
+});
