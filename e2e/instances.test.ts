@@ -52,7 +52,7 @@ async function act(instance, who, name, { body = undefined, fields = undefined }
   const request = { method: "POST", ...actionRequest(action, { fields }), ...(body && { body }) };
   const response = await browse(instance, who, action.page, request);
   expect(response.status).toBeLessThan(400);
-  expect(await response.text()).not.toContain('"refusal":"');
+  expect(/"refusal":"(.*?)"/.exec(await response.text())?.[1]).toBeUndefined();
 }
 
 async function openRun(instance) {
@@ -82,7 +82,7 @@ describe.skipIf(withoutPostgres)("two instances on one log", () => {
     }
     one = await startInstance();
     // So that the first is the one with the active worker.
-    await expect.poll(() => metric(one, "flowledger_worker_lag_events"), PATIENTLY).toBe(0);
+    while ((await metric(one, "flowledger_worker_lag_events")) > 0) await setTimeout(50);
     other = await startInstance();
   });
   afterAll(async () => {
@@ -136,12 +136,14 @@ describe.skipIf(withoutPostgres)("two instances on one log", () => {
     });
     const verdicts = () =>
       Promise.all([one, other].map(async (each) => (await api(each, `${runs[0]}/calls`, READ)).decisions[0].verdict));
-    const setMode = (instance, mode) =>
-      act(instance, MARA, "settings/systems setModeAction", { fields: { system: "payables", mode, reason: "Drill" } });
+    const setMode = (instance, from, mode) =>
+      act(instance, MARA, "settings/systems setModeAction", {
+        fields: { system: "payables", from, mode, reason: "Drill" },
+      });
     try {
-      await setMode(one, "stopped");
+      await setMode(one, "enforce", "stopped");
       expect(await verdicts()).toEqual(["block", "block"]);
-      await setMode(other, "enforce");
+      await setMode(other, "stopped", "enforce");
       expect(await verdicts()).toEqual(["allow", "allow"]);
 
       expect((await api(other, "/audit/views/runs", undefined, doomed.secret)).status).toBe(200);
@@ -157,7 +159,7 @@ describe.skipIf(withoutPostgres)("two instances on one log", () => {
     }
   });
 
-  test("only one asks an anchor, and a report is made once and handed out by both", async () => {
+  test("only one asks an anchor", async () => {
     const witness = await startWitness(deployment.services.log.vkey);
     // Slow enough that the other instance would have its turn meanwhile.
     const slow = await listen(async ({ path, body }) => {
@@ -169,12 +171,14 @@ describe.skipIf(withoutPostgres)("two instances on one log", () => {
     const service = { kind: "witness", vkey: witness.vkey, url: slow.url };
     await addAnchor(deployment.services, { name: "auditor", service, everySeconds: 86_400 });
 
-    await act(one, MARA, "reports order", { fields: { system: "payables", to: "2020-01-01" } });
     await expect.poll(() => eventsOf("anchor.recorded"), PATIENTLY).toHaveLength(1);
-    await expect.poll(() => eventsOf("report.made"), PATIENTLY).toHaveLength(1);
     expect(slow.requests).toHaveLength(1);
     await removeAnchor(deployment.services, "auditor");
+  });
 
+  test("a report is handed out by both", async () => {
+    await act(one, MARA, "reports order", { fields: { system: "payables", to: "2020-01-01" } });
+    await expect.poll(() => eventsOf("report.made"), PATIENTLY).toHaveLength(1);
     const [{ body: made }] = await eventsOf("report.made");
     for (const instance of [one, other]) {
       const response = await browse(instance, MARA, `/reports/${made.report}/download`, { method: "POST" });
@@ -200,6 +204,7 @@ describe.skipIf(withoutPostgres)("two instances on one log", () => {
     const first = other.background();
     expect(getPriority(first)).toBe(Math.min(19, getPriority(other.pid) + 10));
     const run = await openRun(other);
+    onTestFinished(() => void (isAlive(first) && process.kill(first, "SIGKILL")));
     for (const signal of ["SIGSTOP", "SIGKILL"]) {
       process.kill(first, signal);
       expect((await api(other, `${run}/calls`, READ)).decisions).toMatchObject([{ verdict: "allow" }]);
