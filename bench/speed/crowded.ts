@@ -53,10 +53,10 @@ export const run: Benchmark = (report, scale) =>
     const [errands, key] = [await onLedger(ledger, errandsIn), await onLedger(ledger, setUpPayables)];
     const { url } = await stage.serve(ledger);
     const sql = stage.sql(ledger);
-    const [connection] = (await stage.connections(url, key, 1)) as [Connection];
-    const payer = new Payer(connection);
     const send = startCrowd(stage);
     await send({ ...errands, ledger, url, report: undefined });
+    const [connection] = (await stage.connections(url, key, 1)) as [Connection];
+    const payer = new Payer(connection);
     await timePayments(payer, IDLE_RUNS);
 
     const done: Done[] = [];
