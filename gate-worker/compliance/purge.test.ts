@@ -3,6 +3,7 @@ import { POLICY_PATH } from "../../flow/change/tree.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { purgeBefore } from "../../flow/governance/retention.ts";
 import { verifyLog } from "../../ledger/verify.ts";
+import { reviewRecovery } from "../recovery/review.ts";
 import { testDeployment } from "../services.testing.ts";
 import { putTree } from "../tree/put-tree.ts";
 import { replayAll } from "../worker/full-replay.ts";
@@ -86,6 +87,14 @@ describe("the purge", () => {
     for (const kept of ["Under a hold", "From May", "Of the other system", "Of no system", "Ida Listed"])
       expect(vault).toContain(kept);
     expect((await purgeOn("2026-09-04T00:00:00Z")).applied).toEqual([]);
+  });
+
+  test("waits for the review of a recovery, which may have lost a hold", async () => {
+    await services.gate.record(({ append, commit, next }) =>
+      append("log.recovered", CONSOLE, { restored: next, checkpoint: null, reason: commit("A restore") }),
+    );
+    expect((await purgeOn("2026-12-01T00:00:00Z")).vault).toContain("From May");
+    await reviewRecovery(services, CONSOLE, "Holds checked");
   });
 
   test("takes what was held once the hold is released", async () => {

@@ -2,7 +2,7 @@ import { findPeriod } from "../../evidence/pack/plan.ts";
 import type { Event } from "../../flow/events/event.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { complianceOf, covers, holdsInForce } from "../../flow/governance/compliance.ts";
-import { isBeforeRecovery } from "../../flow/governance/recovery.ts";
+import { isBeforeRecovery, unreviewedRecovery } from "../../flow/governance/recovery.ts";
 import { purgeBefore, retentionMonthsOf } from "../../flow/governance/retention.ts";
 import type { Governance } from "../../flow/governance/state.ts";
 import { Refusal } from "../../flow/refusal.ts";
@@ -80,6 +80,8 @@ async function purgeSystem(services: Services, items: Items, system: string | nu
 
 /** Destroys the content that has outlived its system's retention period, but for what a hold covers. */
 export async function purge(services: Services, signal?: AbortSignal): Promise<Applied[]> {
+  // A recovery can lose a hold or a longer period, and whoever reviews it must have the time to repeat those.
+  if (unreviewedRecovery(services.gate.governance)) return [];
   const items = await Items.of(services);
   const applied: Applied[] = [];
   for (const system of [...services.gate.governance.systems.keys(), null]) {

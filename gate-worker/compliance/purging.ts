@@ -1,4 +1,5 @@
 import { complianceOf } from "../../flow/governance/compliance.ts";
+import { recoveriesOf } from "../../flow/governance/recovery.ts";
 import type { Feature } from "../feature.ts";
 import { nowOf } from "../people/now.ts";
 import { abortably } from "../periodically.ts";
@@ -8,11 +9,12 @@ import { purge } from "./purge.ts";
 
 const PURGE_PAUSE_MS = 60_000;
 
-/** Changes whenever more content can be due: each day, and with each new profile and each released hold. */
+/** Changes whenever more content can be due: each day, and with each new profile, released hold and reviewed recovery. */
 function dueMarkOf({ gate, clock }: Services): string {
   const { profiles, holds } = complianceOf(gate.governance);
   const events = [...profiles.values(), ...[...holds.values()].flatMap(({ released }) => released ?? [])];
-  return `${nowOf({ clock }).slice(0, 10)} ${events.map(({ index }) => index)}`;
+  const reviews = recoveriesOf(gate.governance).flatMap(({ reviewed }) => reviewed ?? []);
+  return `${nowOf({ clock }).slice(0, 10)} ${[...events, ...reviews].map(({ index }) => index)}`;
 }
 
 /** Runs beside every worker. Instances take turns, and one that comes second finds nothing left to destroy. */
