@@ -15,6 +15,7 @@ import { startHeartbeat } from "../operations/heartbeat.ts";
 import { OTHER_IBAN } from "../services.testing.ts";
 import { doubtOf } from "./doubt.ts";
 import { backUp, mirrorIn, mirrorNow, recoverNow } from "./restore.testing.ts";
+import { reviewRecovery } from "./review.ts";
 
 const YEAR_MS = 365 * 86_400_000;
 
@@ -79,6 +80,7 @@ test("a recovery makes an open proposal stale, and has the purge start over", as
   const { governance } = deployment.services.gate;
   expect(statusOfProposal(governance, proposalOf(governance, proposed.index))).toBe("stale");
   expect(await vaultText(deployment)).toContain(OTHER_IBAN);
+  await reviewRecovery(deployment.services, CONSOLE, "Holds checked");
   await purge(deployment.services);
   expect(await vaultText(deployment)).not.toContain(OTHER_IBAN);
 });
