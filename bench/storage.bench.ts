@@ -1,20 +1,37 @@
+import { setTimeout } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { idOf } from "../cli/demo/cast.ts";
 import { dependencyGraphOf } from "../gate-worker/forensics/trace/dependency-graph.ts";
 import { inquire } from "../gate-worker/queries/inquiry.ts";
 import { readerOf } from "../gate-worker/queries/reader.ts";
+import type { Services } from "../gate-worker/services.ts";
 import type { Benchmark } from "./figure.ts";
 import { AUDITOR, fillHistory } from "./history.ts";
-import { onLedger, Stage } from "./speed/stage.ts";
+import { type Ledger, onLedger, Stage } from "./speed/stage.ts";
 
 const EVENTS = 100_000;
 
-function bytesInUse(): number {
+/** Buffers, and what a timer holds, are freed only a while after a collection. */
+async function bytesInUse(): Promise<number> {
   setFlagsFromString("--expose-gc");
-  runInNewContext("gc(); gc()");
+  for (let round = 0; round < 3; round += 1) await setTimeout(500, runInNewContext("gc()"));
   const { heapUsed, arrayBuffers } = process.memoryUsage();
   return heapUsed + arrayBuffers;
+}
+
+async function loadIndexes(services: Services): Promise<void> {
+  await dependencyGraphOf(await inquire(services, readerOf(services, idOf(services, AUDITOR))));
+}
+
+/** Of a second copy of the explorer's indexes, so that the code and what was left of the filling do not count. */
+async function indexBytes(ledger: Ledger, first: Services): Promise<number> {
+  await loadIndexes(first);
+  return onLedger(ledger, async (second) => {
+    const before = await bytesInUse();
+    await loadIndexes(second);
+    return (await bytesInUse()) - before;
+  });
 }
 
 /** What an event costs on the disk, with indexes, and in the explorer's memory. docs/operations.md sizes by these. */
@@ -23,15 +40,23 @@ export const run: Benchmark = (report, scale) =>
     const ledger = await stage.ledger();
     await fillHistory(ledger, EVENTS * scale);
     await onLedger(ledger, async (services) => {
+      const { sql } = services.database;
       const { size } = services.log.head;
-      const tables = await services.database.sql<{ name: string; bytes: number }[]>`
-        select tablename as name, pg_total_relation_size(tablename::regclass)::float8 as bytes
-        from pg_tables where schemaname = current_schema() order by bytes desc`;
-      report({ name: "events", value: size });
-      for (const { name, bytes } of tables) report({ name: `bytes an event, ${name}`, value: bytes / size });
+      const [{ log, vault, all }] = await sql<[{ log: number; vault: number; all: number }]>`
+        select (pg_total_relation_size('events') + pg_total_relation_size('tree_nodes'))::float8 as log,
+          pg_total_relation_size('vault')::float8 as vault,
+          sum(pg_total_relation_size(tablename::regclass))::float8 as all
+        from pg_tables where schemaname = current_schema()`;
+      report({ name: "bytes an event, the log", value: log / size });
+      report({ name: "bytes an event, the vault", value: vault / size });
+      report({ name: "bytes an event, projections and the rest", value: (all - log - vault) / size });
+      report({ name: "bytes an event, indexes in memory", value: (await indexBytes(ledger, services)) / size });
 
-      const before = bytesInUse();
-      await dependencyGraphOf(await inquire(services, readerOf(services, idOf(services, AUDITOR))));
-      report({ name: "bytes an event, indexes in memory", value: (bytesInUse() - before) / size });
+      // The history is written without idempotency keys. These rows have the size and the random order of real ones.
+      await sql`insert into idempotency_keys (key, first, count, request, mac) select hash, index, 1, hash, hash from events`;
+      const [{ keys }] = await sql<
+        [{ keys: number }]
+      >`select pg_total_relation_size('idempotency_keys')::float8 as keys`;
+      report({ name: "bytes an idempotency key", value: keys / size });
     });
   });

@@ -1,11 +1,12 @@
 import { cpSync, readFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { verifyEvidence } from "../cli/evidence/verify-evidence.ts";
 import { writeWhole } from "../cli/evidence/write-whole.ts";
-import { DATABASES } from "../db/database.testing.ts";
+import { DATABASES, withoutPostgres } from "../db/database.testing.ts";
 import { migrate } from "../db/migrate.ts";
+import { startPostgres } from "../db/postgres.testing.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
 import { anchorerOf } from "../gate-worker/anchoring/anchorer-of.ts";
 import { createApp } from "../gate-worker/api/app.ts";
@@ -16,6 +17,7 @@ import { openServices } from "../gate-worker/open-services.ts";
 import { catchUp } from "../gate-worker/worker/catch-up.ts";
 import { replayAll } from "../gate-worker/worker/full-replay.ts";
 import { replayStatus } from "../gate-worker/worker/status.ts";
+import { moveToServer } from "../ledger/move.ts";
 import { verifyLog } from "../ledger/verify.ts";
 import { contentOf, digestOf, stored } from "./format-1/read.ts";
 
@@ -36,7 +38,7 @@ test.each(["pack.zip", "call.tlog-proof"])("the stored %s verifies offline", asy
   expect(await verdictOn(stored(name))).toMatchObject(VERIFIED);
 });
 
-describe.each(DATABASES)("the stored ledger, restored on $name", ({ create }) => {
+describe.each(DATABASES)("the stored ledger, restored on $name", ({ name, create }) => {
   let place;
   let services;
   beforeAll(async () => {
@@ -98,4 +100,15 @@ describe.each(DATABASES)("the stored ledger, restored on $name", ({ create }) =>
     await writeWhole(pack, (sink) => prepared.write(sink));
     expect(await verdictOn(pack)).toMatchObject(VERIFIED);
   });
+
+  if (name === "embedded" && !withoutPostgres) {
+    test("moves to Postgres with the same root", async () => {
+      await services.log.close();
+      await place.database.close();
+      const server = await startPostgres();
+      onTestFinished(server.destroy);
+      const moved = await moveToServer({ folder: place.folder, url: await server.createDatabase(), onProgress() {} });
+      expect(moved).toEqual(services.log.head);
+    });
+  }
 });

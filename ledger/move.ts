@@ -18,6 +18,7 @@ import { readHead, readHeadRow } from "./store/head.ts";
 import { Secrets } from "./store/secrets.ts";
 import type { Store } from "./store/store.ts";
 import { Tree } from "./store/tree.ts";
+import { keysUnderHead } from "./succession.ts";
 import { writeSynced } from "./synced-file.ts";
 import { verifyLog } from "./verify.ts";
 
@@ -57,7 +58,7 @@ async function copyLog(source: Connections, target: Connections, { folder, onPro
   }
   await migrate(source.sql);
   const keys = readKeys(keyFolderOf(folder));
-  const secrets = new Secrets(keys);
+  const secrets = new Secrets(await keysUnderHead(source, keys));
   const head = await readHead({ sql: source.sql, secrets });
   const tables = (await tableNames(source.sql)).filter((table) => table !== "migrations");
   const foreign = (await tableNames(target.sql)).find((table) => table !== "migrations" && !tables.includes(table));
