@@ -1,4 +1,5 @@
 import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex } from "@noble/hashes/utils.js";
 import { parseCheckpoint } from "../../ledger/format/checkpoint.ts";
 import { parseNote } from "../../ledger/format/note.ts";
 import { portableSha256 } from "../../ledger/format/sha256.ts";
@@ -10,7 +11,7 @@ import { MAX_PROOF_BYTES, proofVerdict } from "../verify/proof-verdict.ts";
 import type { Verdict } from "../verify/verdict.ts";
 import { type VerifyOptions, verifyPack } from "../verify/verify-pack.ts";
 
-const BROWSER: Platform = { sha256: portableSha256, startSha256: () => sha256.create() };
+const BROWSER: Platform = { sha256: portableSha256, toHex: bytesToHex, startSha256: () => sha256.create() };
 
 export interface Chosen {
   readonly evidence: File;

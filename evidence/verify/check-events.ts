@@ -1,7 +1,5 @@
-import { bytesToHex } from "@noble/hashes/utils.js";
 import type { Event } from "../../flow/events/event.ts";
 import { leafHash } from "../../ledger/format/merkle.ts";
-import type { Sha256 } from "../../ledger/format/sha256.ts";
 import { Flaw, type PackFiles } from "../archive/files.ts";
 import { PATHS, spanOf } from "../pack/manifest.ts";
 import type { Accounted } from "./account.ts";
@@ -9,6 +7,7 @@ import type { AttachmentCheck } from "./attachment-check.ts";
 import { Chains } from "./chains.ts";
 import type { Clocks } from "./clocks.ts";
 import { ContentCheck } from "./content-check.ts";
+import type { Platform } from "./platform.ts";
 import { readEvents } from "./read-events.ts";
 import { RulesCheck } from "./rules-check.ts";
 import { isInScope, ScopeCheck } from "./scope-check.ts";
@@ -31,7 +30,7 @@ export interface Tally {
 }
 
 export interface EventChecks {
-  readonly sha256: Sha256;
+  readonly platform: Platform;
   readonly stops: readonly Stop[];
   readonly clocks: Clocks;
   readonly attachments: readonly AttachmentCheck[];
@@ -42,7 +41,7 @@ export interface EventChecks {
 export async function checkEvents(
   files: PackFiles,
   { manifest, checkpoint }: Accounted,
-  { sha256, stops, clocks, attachments, progress }: EventChecks,
+  { platform: { sha256, toHex }, stops, clocks, attachments, progress }: EventChecks,
   flaws: Flaw[],
 ): Promise<Tally> {
   const { scope } = manifest;
@@ -74,7 +73,7 @@ export async function checkEvents(
         const hidesHandover = event.type === "log-key.rotated" && !manifest.handovers.includes(event.body.handover);
         for (const fault of [
           completeness.faultOf(event),
-          chains.faultOf(event, bytesToHex(hash)),
+          chains.faultOf(event, toHex(hash)),
           clocks.faultOf(event, inScope),
           hidesHandover ? "the manifest leaves out this change of the log's key" : undefined,
           ...rules.faultsOf(event),

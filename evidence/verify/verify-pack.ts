@@ -53,7 +53,7 @@ async function check(files: PackFiles, options: VerifyOptions, flaws: Flaw[]): P
   const clocks = new Clocks(receipts, trust);
   const started = await Promise.all((options.attachments ?? ATTACHMENT_CHECKS).map((start) => start(files, manifest)));
   const attachments = [ownFiles(files), ...started.filter((attachment) => attachment !== undefined)];
-  const checks = { sha256: platform.sha256, stops, clocks, attachments, progress: progress("events") };
+  const checks = { platform, stops, clocks, attachments, progress: progress("events") };
   const tally = await checkEvents(files, accounted, checks, flaws);
 
   const coverage = coverageOf([...receipts.values()], trust);

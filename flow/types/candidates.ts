@@ -18,9 +18,9 @@ export function wholesOf(content: Json, wholes: Json[] = []): Json[] {
   }
   wholes.push(content);
   if (isRecord(content)) {
-    for (const [name, value] of Object.entries(content)) {
+    for (const name of Object.keys(content)) {
       wholes.push(name);
-      wholesOf(value, wholes);
+      wholesOf(content[name] as Json, wholes);
     }
   }
   return wholes;

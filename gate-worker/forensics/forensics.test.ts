@@ -155,6 +155,23 @@ describe.each(DATABASES)("forensics, on $name", (kind) => {
     expect(trace.copies.isErased).toBe(true);
   });
 
+  test("erasure takes one event out of a row of the index, and leaves its neighbours that hold the same value", async () => {
+    const run = await story.open();
+    const documents = [];
+    for (let count = 0; count < 40; count++) documents.push(indexOf(await run.attach(`Ticket T-0815, copy ${count}`)));
+    await run.post("close");
+    await story.catchUp();
+    // The last of a row's 32 events has the sign bit.
+    const last = documents.find((index) => index % 32 === 31);
+    expect((await search("T-0815")).total).toBe(40);
+    await story.erase({ cause: "value", event: last, matchesOnly: true });
+    const { total, hits } = await search("T-0815", undefined, { after: last - 2 });
+    expect(total).toBe(39);
+    expect(hits.map(({ index }) => index)).toEqual(
+      documents.filter((index) => index > last - 2 && index !== last).slice(0, 25),
+    );
+  });
+
   test("both are in /v1 for the audit right alone, and a search pages to its end", async () => {
     const run = await story.open();
     for (let count = 0; count < 30; count++) await run.post("values", { content: `Ticket T-4711, note ${count}` });

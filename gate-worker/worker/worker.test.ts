@@ -2,6 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { DATABASES, POSTGRES, withoutPostgres, withoutTriggers } from "../../db/database.testing.ts";
 import { payment } from "../approvals/treasury.testing.ts";
+import { searchValue } from "../forensics/search/search.ts";
 import { openServices } from "../open-services.ts";
 import { listView } from "../queries/list.ts";
 import { testExplorer } from "../queries/story.testing.ts";
@@ -108,6 +109,24 @@ describe.each(DATABASES)("the worker, on $name", (kind) => {
     await story.agent.post(`${path}/close`);
     expect(await workerOf(services()).step()).toBe(size + 2);
     await story.catchUp();
+  });
+
+  test("over several pages, checks every event once and finds all content, also of a write that pages cut", async () => {
+    const reporter = await story.deployment.client("report");
+    const data = (number) => ({ stream: "other", type: "paid", data: `Order B-${1000 + number} of lot L-7777` });
+    const { size } = services().log.head;
+    for (const first of [0, 800])
+      await reporter.post(
+        "/v1/events",
+        Array.from({ length: 800 }, (_, n) => data(first + n)),
+      );
+    await story.pay("1 EUR");
+    expect(await workerOf(services()).step(2)).toBe(size - (size % 512) + 1024);
+    await story.catchUp();
+    const search = (value) => searchValue(services(), story.console(), { value });
+    expect([(await search("L-7777")).total, (await search("B-2599")).total]).toEqual([1600, 1]);
+    const { stateDigest, events } = await replayAll(services());
+    expect(await replayStatus(services())).toMatchObject({ events, stateDigest, divergences: 0 });
   });
 
   test("takes erased content for no divergence, and forgets the names and amounts that it held", async () => {

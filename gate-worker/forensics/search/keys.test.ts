@@ -14,6 +14,8 @@ test.each([
   ["example.org", "Write to mark@example.org."],
   ["https://example.org/pay?id=7", "See [this](http://EXAMPLE.org/pay?id=7)."],
   ["www.example.org", "See https://example.org/pay."],
+  ["163.com", "Write to us at 163.com."],
+  ["10.0.0.1", "See http://10.0.0.1/pay."],
   ["120 EUR", "Total due: 120.00 EUR."],
   ["120.00 EUR", { amount: { value: "120", currency: "EUR" } }],
   ["no-2291", "inbox/NO-2291.pdf"],

@@ -35,6 +35,9 @@ const folded = (text: string) =>
 
 export const documentKey = (content: Json): string => `document ${canonicalJson(content)}`;
 
+/** A site's name has a letter after a dot, unless it starts with a scheme or `www`. */
+const MAY_HOLD_LINK = /\.[^\s\d]|:\/\/|www\./i;
+
 const siteOf = (url: URL) => url.hostname.replace(/^www\./, "");
 
 /** The keys of a scalar or a record. Most texts lack a character that a scan needs, which is far quicker to see. */
@@ -54,7 +57,7 @@ export function* keysOfWhole(whole: Json): Generator<string | undefined> {
       yield email && `site ${email.slice(email.lastIndexOf("@") + 1)}`;
     }
   }
-  if (text.includes(".") || text.includes("://")) {
+  if (MAY_HOLD_LINK.test(text)) {
     for (const url of linksIn(text)) {
       yield url && `link ${urlKey(url)}`;
       yield url && `site ${siteOf(url)}`;

@@ -37,7 +37,6 @@ function ibanAt({ input, index }: RegExpExecArray): string | undefined {
 }
 
 function linkAt([found]: RegExpExecArray): URL | undefined {
-  if (/^[\d.]+$/.test(found)) return undefined;
   const url = parseUrl(bareLink(found));
   // `notes.txt` has the shape of a host, and is none.
   const isSite =

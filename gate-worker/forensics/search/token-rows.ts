@@ -17,7 +17,7 @@ type Connection = Sql | TransactionSql;
 interface Row {
   readonly block: number;
   readonly level: Confidentiality;
-  readonly holders: Map<string, number>;
+  readonly holders: Map<string, { bits: number }>;
 }
 
 export class TokenRows {
@@ -26,7 +26,12 @@ export class TokenRows {
   add(index: number, level: Confidentiality, tokens: readonly string[]): void {
     if (tokens.length === 0) return;
     const { holders } = this.#rowFor(blockOf(index), level);
-    for (const token of tokens) holders.set(token, (holders.get(token) ?? 0) | bitOf(index));
+    const bit = bitOf(index);
+    for (const token of tokens) {
+      const held = holders.get(token);
+      if (held) held.bits |= bit;
+      else holders.set(token, { bits: bit });
+    }
   }
 
   async insert(sql: Connection): Promise<void> {
@@ -38,7 +43,7 @@ export class TokenRows {
         string_to_array(${column(({ block }) => block)}::text collate "C", chr(10)),
         string_to_array(${column(({ level }) => level)}::text collate "C", chr(10)),
         string_to_array(${column(({ holders }) => `{${[...holders.keys()]}}`)}::text collate "C", chr(10)),
-        string_to_array(${column(({ holders }) => `{${[...holders.values()]}}`)}::text collate "C", chr(10))
+        string_to_array(${column(({ holders }) => `{${[...holders.values()].map(({ bits }) => bits)}}`)}::text collate "C", chr(10))
       ) given (block, level, tokens, holders)`;
   }
 
