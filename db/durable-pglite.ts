@@ -44,9 +44,16 @@ export async function startDurablePglite(folder: string): Promise<PGlite> {
 const fsync: Extension = {
   name: "fsync",
   setup: async (_pglite, options) => ({
-    emscriptenOpts: { ...options, preRun: [...options.preRun, addFsync] },
+    emscriptenOpts: { ...options, onAbort: endProcess, preRun: [...options.preRun, addFsync] },
   }),
 };
+
+/** Postgres aborts when it cannot write its log. PGlite would swallow that, and spin on this thread for good. */
+function endProcess(): never {
+  const remedy = "See that the disk has room, and start again: nothing that was acknowledged is lost.";
+  fs.writeSync(process.stderr.fd, `The embedded database has stopped, as it does when it cannot write. ${remedy}\n`);
+  process.exit(1);
+}
 
 function addFsync({ NODEFS }: { NODEFS: NodeFileSystem }): void {
   NODEFS.stream_ops.fsync = ({ nfd, node }) => {

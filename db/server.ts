@@ -6,6 +6,7 @@ import { secretVariable } from "./secret-variable.ts";
 const OLDEST_VERSION = 15;
 /** The gate waits on the ledger's queries, and would rather block a call than hang. */
 const URGENT_SECONDS = 5;
+const EACH_HOST_SECONDS = 2;
 const SLOWEST_SECONDS = 120;
 const REPLICA_SECONDS = 2;
 
@@ -20,7 +21,7 @@ const POOL = {
 export async function connectToServer(url: string): Promise<Connections> {
   requirePostgresUrl(url, "database");
   const connection = { application_name: "flowledger" };
-  const pool = { ...POOL, ...passwordFor(url), ...serverWantedBy(url) };
+  const pool = { ...POOL, ...passwordFor(url), ...serverWantedBy(url), ...patienceFor(url) };
   const standbyWaits = { cancelled: 0 };
   // The warning is known by where it was raised, since its text is in the server's language.
   const onnotice = ({ routine }: Notice) => {
@@ -38,6 +39,12 @@ export async function connectToServer(url: string): Promise<Connections> {
     throw error;
   }
   return { sql, urgent, standbyWaits, close };
+}
+
+/** Hosts are tried in turn, and one that is silent must leave a query the time to reach the next. */
+function patienceFor(url: string): { connect_timeout?: number } {
+  const hasSeveralHosts = /^[^/]+\/\/([^/]*@)?[^/@]*,[^/@]*(\/|$)/.test(url);
+  return hasSeveralHosts ? { connect_timeout: EACH_HOST_SECONDS } : {};
 }
 
 /**

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
 import { POSTGRES, withoutPostgres } from "../db/database.testing.ts";
+import { faultyLinkTo } from "../db/faulty-link.testing.ts";
 import { openDatabase } from "../db/open.ts";
 import { startStandby } from "../db/postgres-standby.testing.ts";
 import { append, draft, openTestLog } from "./log.testing.ts";
@@ -38,6 +39,14 @@ describe.skipIf(withoutPostgres)("a primary with a synchronous standby", () => {
     await expect(openDatabase({ ...place, url })).rejects.toThrow("no host is a primary");
     await standby.catchUp();
     await (await openDatabase({ ...place, url: `${url}?target_session_attrs=standby` })).close();
+  });
+
+  it("starts though the first of its hosts is silent", async () => {
+    const link = await faultyLinkTo(place.url);
+    link.state = "silent";
+    const url = place.url.replace("@", `@${new URL(link.url).host},`);
+    const opened = await openDatabase({ ...place, url }).finally(link.close);
+    expect(await opened.urgent`select 1 as one`.finally(opened.close)).toEqual([{ one: 1 }]);
   });
 
   it("has nothing acknowledged, repeated or signed that a promotion then loses", async () => {

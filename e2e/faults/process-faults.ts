@@ -81,7 +81,7 @@ export const setClockBack: Fault = async ({ dice, instances, processes, services
   await setTimeout(100);
   for (let commits = 0; commits < 15; commits += 1) await affected[0].nextCommit();
   const [{ stillest }] = await services.database.sql`
-    select count(*)::int as stillest from events where index >= ${size}
+    select count(*)::int as stillest from events where index >= ${size} and stream like 'run/%'
     group by leaf::json ->> 'time' order by 1 desc limit 1`;
-  count("events that kept one time", stillest);
+  count("events of runs that kept one time", stillest);
 };

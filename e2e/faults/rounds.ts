@@ -71,7 +71,7 @@ async function play({ rounds, seed, kinds, onRound }: Plan, stage: Stage, traffi
     pace.go();
     await setTimeout(100 + dice.below(200));
     await FAULTS[kind]({ ...stage, dice, traffic, monitor, strike, count });
-    await comeBack(stage);
+    await comeBack(stage, traffic);
     await pace.hold();
 
     const checkpoints = await monitor.take();
@@ -103,8 +103,8 @@ async function play({ rounds, seed, kinds, onRound }: Plan, stage: Stage, traffi
   return { totals, skipped, verified: await verifyWhole(stage) };
 }
 
-/** Every process is still the one that the rounds last started, and every instance commits again. */
-async function comeBack({ instances, processes }: Stage): Promise<void> {
+/** Every process is still the one that the rounds last started, and every instance is whole and commits again. */
+async function comeBack({ instances, processes }: Stage, traffic: Traffic): Promise<void> {
   const ended = () => processes.find(({ isRunning }) => !isRunning);
   let hasCommitted = false;
   const commits = Promise.all(instances.map((instance) => instance.nextCommit()));
@@ -114,6 +114,9 @@ async function comeBack({ instances, processes }: Stage): Promise<void> {
   );
   await until("both instances to commit again", () => hasCommitted || ended());
   if (ended()) throw new Error(`${ended().plan.name} ended by itself.`);
+  // Only the background process answers this path, if only to refuse the key.
+  const isWhole = async (at: number) => (await traffic.send(at, { path: "/v1/audit" })).status === 401;
+  for (const at of instances.keys()) await until("a background process", () => isWhole(at));
 }
 
 /** The rounds look only at what is new, so at the end the product's own command reads it all from event 0. */
