@@ -1,3 +1,5 @@
+import { firstAtLeast } from "./first-at-least.ts";
+
 /** A set of event indexes that can be counted against a selection, or turned into one. */
 export interface IndexSet {
   has(index: number): boolean;
@@ -100,6 +102,18 @@ export class Bitmap implements IndexSet {
     const shared = Math.min(words.length, selected.length);
     let count = 0;
     for (let at = 0; at < shared; at++) count += ones((words[at] ?? 0) & (selected[at] ?? 0));
+    return count;
+  }
+
+  /** How many of these ascending indexes are members. It has no branch to mispredict, which is most of a facet's time. */
+  countAmong(indexes: readonly number[]): number {
+    const { words } = this;
+    const end = firstAtLeast(indexes, words.length * 32);
+    let count = 0;
+    for (let place = 0; place < end; place++) {
+      const index = indexes[place] as number;
+      count += ((words[index >>> 5] as number) >>> index) & 1;
+    }
     return count;
   }
 

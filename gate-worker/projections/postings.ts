@@ -26,9 +26,7 @@ export class Postings implements IndexSet {
   countIn(selection: Bitmap): number {
     const held = this.#held;
     if (!Array.isArray(held)) return held.countIn(selection);
-    let count = 0;
-    for (const index of held) if (selection.has(index)) count++;
-    return count;
+    return selection.countAmong(held);
   }
 
   meets(selection: Bitmap): boolean {

@@ -133,7 +133,10 @@ async function selectionOf(inquiry: Inquiry, view: View, query: string, zone: st
   }
 
   const ofView = VIEW_DEFINITIONS[view].rows?.(index);
-  const inPeriod = visible.and(Bitmap.range(index.indexAt(period.from), index.indexAt(period.until)));
+  const isBounded = Number.isFinite(period.from) || Number.isFinite(period.until);
+  const inPeriod = isBounded
+    ? visible.and(Bitmap.range(index.indexAt(period.from), index.indexAt(period.until)))
+    : visible;
   const base = ofView ? inPeriod.and(ofView) : inPeriod;
   const narrowed = (ignored?: string) =>
     [...conditions].reduce((rows, [field, { matching }]) => (field === ignored ? rows : rows.and(matching)), base);

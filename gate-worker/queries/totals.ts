@@ -10,10 +10,12 @@ import type { Question } from "./view.ts";
 
 /** A total of one call would show its amount, so totals stop at the reader's clearance too. */
 function clearedCalls({ index, reader }: Inquiry, { byLevel }: Amounts): Bitmap {
-  const cleared = [...byLevel].map(([level, calls]) => {
-    const systems = [...index.values("system")].filter(([system]) => isWithin(level, reader.clearance(system)));
-    return calls.and(Bitmap.union(systems.map(([, events]) => events)));
-  });
+  const cleared = [...byLevel]
+    .filter(([, calls]) => calls.words.length > 0)
+    .map(([level, calls]) => {
+      const systems = [...index.values("system")].filter(([system]) => isWithin(level, reader.clearance(system)));
+      return calls.and(Bitmap.union(systems.map(([, events]) => events)));
+    });
   return Bitmap.union(cleared);
 }
 
