@@ -4,6 +4,7 @@ import { LIMITS } from "../limits.ts";
 import type { Field, Source } from "../policy/policy.ts";
 import { Refusal } from "../refusal.ts";
 import { readCell } from "./cell.ts";
+import { plainCsv } from "./csv.ts";
 
 const DELIMITERS = [",", ";", "\t", "|"];
 const MOST_TITLE_ROWS = 50;
@@ -20,7 +21,7 @@ interface Header {
 export function parseList(source: Source, text: string): readonly JsonObject[] {
   const refuse = (cause: string) => new Refusal("invalid", `The list ${source.name} ${cause}.`);
   if (text.length > LIMITS.valueBytes) throw refuse("is larger than the limit valueBytes, 4 MiB");
-  const csv = text.replace(/\r\n?/g, "\n");
+  const csv = plainCsv(text, refuse);
   const fields = [...source.fields.values()];
   const header = findHeader(csv, fields);
   if (header.missing.length > 0) {
@@ -60,7 +61,7 @@ const columnName = (cell: string): string => cell.toLowerCase().replace(/[\s_-]/
 
 /** The first row that names the most fields. The delimiter is the one under which it does, whatever stands above. */
 function findHeader(csv: string, fields: readonly Field[]): Header {
-  const stated = /^\uFEFF?"?sep=(.)/i.exec(csv)?.[1];
+  const stated = /^"?sep=(.)/i.exec(csv)?.[1];
   let best: Header = { delimiter: ",", row: 0, names: [], missing: fields };
   for (const delimiter of stated ? [stated] : DELIMITERS) {
     const { data } = Papa.parse<string[]>(csv, { delimiter, newline: "\n", preview: MOST_TITLE_ROWS });

@@ -1,4 +1,5 @@
 import Papa from "papaparse";
+import { plainCsv } from "../../../flow/content/csv.ts";
 import { LIMITS } from "../../../flow/limits.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import { kindsNamedIn } from "./columns.ts";
@@ -49,7 +50,7 @@ export function sheetOf(text: string): Sheet {
   if (text.length > LIMITS.valueBytes)
     throw new Refusal("limit", "The statement is larger than 4 MiB. Split it by month.");
   if (text.includes("\0")) throw refuse("is not a CSV file in UTF-8: save it as CSV UTF-8");
-  const csv = text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  const csv = plainCsv(text, refuse);
   const { delimiter, start, hasHeader, width } = findTable(csv);
   if (width < 2) throw refuse("has no table: no row has two cells between commas, semicolons or tabs");
 

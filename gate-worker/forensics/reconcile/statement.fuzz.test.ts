@@ -21,3 +21,7 @@ function read(text) {
 }
 
 test("any text is refused, asked about, or read with no row dropped", () => fuzz(mangled(...STATEMENTS), read));
+
+test("a line of a million quoted cells is refused", () => {
+  expect(() => read(`Date,Amount\n${'"a",'.repeat(1_000_000)}`)).toThrow("2000 quotation marks");
+});
