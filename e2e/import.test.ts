@@ -2,8 +2,10 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { score } from "../bench/agentdojo-score.ts";
+import { withDatabase, withServices } from "../cli/data-folder.ts";
 import { EMBEDDED } from "../db/database.testing.ts";
 import { openDatabase } from "../db/open.ts";
+import { replayStatus } from "../gate-worker/worker/status.ts";
 import { traceFilesIn } from "../sdk/import/trace-files.ts";
 import { flowledger } from "./cli.testing.ts";
 import { SHARED, withoutShared } from "./shared.testing.ts";
@@ -70,6 +72,19 @@ describe.skipIf(withoutShared)("importing the AgentDojo runs", () => {
     expect(again.status).toBe(0);
     expect(linesOf(again.stdout)).toEqual(linesOf(first.stdout).filter(({ file }) => file.startsWith("slack/")));
     expect(await leavesOf(place)).toHaveLength(leaves.length);
+  });
+
+  it("diverges nowhere, and reaches the same digest when the projections are dropped and rebuilt", async () => {
+    const { status, stdout } = await flowledger(place, ["replay", "--rebuild", "--json"]);
+    const replayed = JSON.parse(stdout);
+    expect([status, replayed]).toEqual([
+      0,
+      { events: leaves.length, divergences: 0, stateDigest: expect.stringMatching(/^[\da-f]{64}$/) },
+    ]);
+    // The digest that the rebuild stored, and a head that the command has not moved.
+    const { folder } = place;
+    const stored = await withDatabase(folder, (database) => withServices({ folder, database }, replayStatus), "");
+    expect(stored).toMatchObject({ ...replayed, head: replayed.events });
   });
 });
 

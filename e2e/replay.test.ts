@@ -1,34 +1,10 @@
-import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { withDatabase, withServices } from "../cli/data-folder.ts";
-import { EMBEDDED, POSTGRES, withoutPostgres } from "../db/database.testing.ts";
-import { replayStatus } from "../gate-worker/worker/status.ts";
+import { POSTGRES, withoutPostgres } from "../db/database.testing.ts";
 import { flowledger, startServer } from "./cli.testing.ts";
-import { SHARED, withoutShared } from "./shared.testing.ts";
 
-const opened = ({ folder, url = "" }, work) =>
+const opened = ({ folder, url }, work) =>
   withDatabase(folder, (database) => withServices({ folder, database }, work), url);
-
-describe.skipIf(withoutShared)("the recorded runs, replayed", () => {
-  let place;
-  beforeAll(async () => {
-    place = await EMBEDDED.place();
-    await flowledger(place, ["import", join(SHARED, "agentdojo/runs"), "--policy", "agentdojo"]);
-  }, 180_000);
-  afterAll(() => place.destroy());
-
-  test("diverge nowhere, and reach the same digest when the projections are dropped and rebuilt", async () => {
-    const { status, stdout } = await flowledger(place, ["replay", "--rebuild", "--json"]);
-    const replayed = JSON.parse(stdout);
-    expect([status, replayed]).toEqual([
-      0,
-      { events: expect.any(Number), divergences: 0, stateDigest: expect.stringMatching(/^[\da-f]{64}$/) },
-    ]);
-    expect(replayed.events).toBeGreaterThan(9000);
-    // The digest that the rebuild stored, and a head that the command has not moved.
-    expect(await opened(place, replayStatus)).toMatchObject({ ...replayed, head: replayed.events });
-  }, 180_000);
-});
 
 test.skipIf(withoutPostgres)(
   "the worker runs alone against Postgres, and it and replay report a forged event",

@@ -15,8 +15,15 @@ const PROGRAMS = [
   "sdk/kernels/keeper.ts",
 ].filter((file) => existsSync(join(ROOT, file)));
 
-/** The first four read files of their own, or share React. `ai` is the user's, and esbuild serves only the source. */
-const NOT_BUNDLED = ["next", "react", "@react-pdf/renderer", "@electric-sql/pglite", "ai", "esbuild"];
+/** The first four read files of their own, or share React. `ai` is the user's, and the last serves only the source. */
+const NOT_BUNDLED = [
+  "next",
+  "react",
+  "@react-pdf/renderer",
+  "@electric-sql/pglite",
+  "ai",
+  "./evidence/browser/build.ts",
+];
 
 /** For the libraries that are CommonJS. */
 const REQUIRE =

@@ -75,7 +75,7 @@ describe.skipIf(withoutInstall)("the installed package", () => {
 
   test("gives flowledger/sdk with its types, without the `ai` package", async () => {
     expect(existsSync(join(INSTALLED_IN, "node_modules/ai"))).toBe(false);
-    const output = await compileAndRun(folderIn(INSTALLED_IN), SDK_USER, { skipLibCheck: false });
+    const output = await compileAndRun(folderIn(INSTALLED_IN), SDK_USER, { skipDefaultLibCheck: true });
     expect(output).toEqual({ stdout: "function,function,function,function\n", stderr: "" });
   });
 

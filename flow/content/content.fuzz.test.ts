@@ -37,3 +37,7 @@ test.each([
 
 test("the links of any text are found", () =>
   fuzz(mangled('See [this](https://a.example/b_(c)), www.d.org, <a href="//e">f@g.org</a> or 192.0.2.1:80.'), linksIn));
+
+test("an address that is too long once it is escaped is no URL", () => {
+  expect(conform({ kind: "URL" }, `https://example.org/${"ß".repeat(2000)}`)).toBeUndefined();
+});

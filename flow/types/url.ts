@@ -36,5 +36,7 @@ export function urlKey(url: URL): string {
 export function normalUrl(text: string): string | undefined {
   const written = text.trim();
   const url = parseUrl(written);
-  return url && (hasScheme(written) ? url.href : urlKey(url));
+  const normal = url && (hasScheme(written) ? url.href : urlKey(url));
+  // Escaping can make it longer than a URL may be, and what is returned must itself have the type.
+  return normal === undefined || normal === written || parseUrl(normal) ? normal : undefined;
 }

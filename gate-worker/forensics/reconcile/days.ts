@@ -4,7 +4,7 @@ import { type Cell, type Choices, type Doubt, quoted } from "./request.ts";
 
 type Order = NonNullable<Choices["dateOrder"]>;
 
-const TIME_OF_DAY = /(?:T|,? +)\d{1,2}:\d\d.*$/;
+const TIME_OF_DAY = /(?:T|,? {1,8})\d{1,2}:\d\d.*$/;
 const YEAR_LAST = /^(\d{1,2})([./-])(\d{1,2})\2(\d\d|\d{4})$/;
 const SPELLED = ["yyyyMMdd", "d MMM yyyy", "d MMM yy", "d MMMM yyyy", "MMM d yyyy", "MMMM d yyyy"];
 

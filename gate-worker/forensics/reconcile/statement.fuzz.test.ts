@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fuzz, mangled } from "../../../e2e/fuzz.testing.ts";
+import { attempt, fuzz, mangled } from "../../../e2e/fuzz.testing.ts";
 import { guessColumns } from "./columns.ts";
 import { statementOf } from "./lines.ts";
 import { sheetOf } from "./sheet.ts";
@@ -24,4 +24,9 @@ test("any text is refused, asked about, or read with no row dropped", () => fuzz
 
 test("a line of a million quoted cells is refused", () => {
   expect(() => read(`Date,Amount\n${'"a",'.repeat(1_000_000)}`)).toThrow("2000 quotation marks");
+});
+
+test("a cell of spaces is not searched for a time of day from each of them", async () => {
+  const text = `Title${" ".repeat(200_000)}x,\nDate,Amount\n2026-03-04,1.50`;
+  expect(await attempt(() => read(text))).toMatchObject({ isTaken: true });
 });
