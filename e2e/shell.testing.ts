@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
-import { CHECKOUT, PACKAGE } from "./package/installed.testing.ts";
+import { CHECKOUT, INSTALLED_IN, PACKAGE } from "./package/installed.testing.ts";
 
 async function freePort() {
   const listener = createServer().listen(0, "127.0.0.1");
@@ -17,8 +17,15 @@ async function freePort() {
 function install(cwd, others) {
   writeFileSync(join(cwd, "package.json"), "{}");
   mkdirSync(join(cwd, "node_modules/.bin"), { recursive: true });
-  symlinkSync(PACKAGE, join(cwd, "node_modules/flowledger"));
-  symlinkSync(join(PACKAGE, "cli/flowledger.js"), join(cwd, "node_modules/.bin/flowledger"));
+  const ours = join(cwd, "node_modules/flowledger");
+  if (INSTALLED_IN) {
+    // Through a link it would not find the `ai` that is beside it here.
+    cpSync(PACKAGE, ours, { recursive: true });
+    symlinkSync(join(INSTALLED_IN, "node_modules"), join(ours, "node_modules"));
+  } else {
+    symlinkSync(PACKAGE, ours);
+  }
+  symlinkSync(join(ours, "cli/flowledger.js"), join(cwd, "node_modules/.bin/flowledger"));
   for (const name of others) symlinkSync(join(CHECKOUT, "node_modules", name), join(cwd, "node_modules", name));
 }
 
