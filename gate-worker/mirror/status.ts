@@ -1,6 +1,7 @@
+import { setTimeout } from "node:timers/promises";
 import { folderFor, mirrorOf } from "../../ledger/mirror/place.ts";
 import { requireExtended } from "../../ledger/mirror/update.ts";
-import { checkpointIn } from "../../ledger/saved-checkpoint.ts";
+import { checkpointIn, type SavedCheckpoint } from "../../ledger/saved-checkpoint.ts";
 import type { Services } from "../services.ts";
 
 /** How long an event may wait for the mirror before that is a failure. */
@@ -22,6 +23,17 @@ export function mirrorFolderOf({ folder, log, isDemo }: Services): string | unde
   return mirror && folderFor(mirror, log.origin);
 }
 
+const READ_MS = 3000;
+const reading = new Map<string, Promise<SavedCheckpoint | undefined>>();
+
+/** A network folder that hangs gets one read, and not one for each scrape until the process has no thread left. */
+function readInTime(folder: string): Promise<SavedCheckpoint | undefined> {
+  const read = reading.get(folder) ?? checkpointIn(folder).finally(() => reading.delete(folder));
+  reading.set(folder, read);
+  const late = setTimeout(READ_MS, undefined, { ref: false }).then(() => Promise.reject(new Error("No answer")));
+  return Promise.race([read, late]);
+}
+
 /** Read from the folder itself, so it is true whichever process writes it. Nothing, if no mirror is set. */
 export async function mirrorStatus(services: Services): Promise<MirrorStatus | undefined> {
   const { log, clock } = services;
@@ -29,7 +41,7 @@ export async function mirrorStatus(services: Services): Promise<MirrorStatus | u
   if (!own) return undefined;
   let size: number;
   try {
-    const checkpoint = await checkpointIn(own);
+    const checkpoint = await readInTime(own);
     size = checkpoint?.size ?? 0;
     if (size > log.head.size) await log.refresh();
     if (checkpoint) await requireExtended(log, checkpoint, own);

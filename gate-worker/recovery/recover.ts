@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { eventOf } from "../../flow/events/event.ts";
 import type { Governance } from "../../flow/governance/state.ts";
 import { Refusal } from "../../flow/refusal.ts";
+import { counted } from "../../flow/wording.ts";
 import { parseNote } from "../../ledger/format/note.ts";
 import type { LogReader } from "../../ledger/log.ts";
 import type { Mirrored } from "../../ledger/mirror/place.ts";
@@ -90,7 +91,7 @@ async function mend(mending: Mending, known: Known, order: RecoveryOrder, mayLac
 function nothingToRecover({ head }: LogReader): Refusal {
   return new Refusal(
     "conflict",
-    `There is nothing to recover: the database's ${head.size} events hold all that is known to have been signed. ` +
+    `There is nothing to recover: the database's ${counted(head.size, "event")} hold all that is known to have been signed. ` +
       "If the data folder was restored too, it knows no better: give --mirror or --checkpoint, or else --successor.",
   );
 }

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { decodeEntryBundle } from "../format/entry-bundle.ts";
@@ -52,9 +51,9 @@ export async function updateMirror(log: LogReader, folder: string, options: Mirr
       await place(path, content, tile.width <= tileWidthAt(covered, tile.level, tile.index));
       if (tile.level !== "entries") continue;
       const entries = decodeEntryBundle(content).map((leaf): Entry => JSON.parse(Buffer.from(leaf).toString()));
-      for (const digest of new Set(entries.flatMap(options.textsOf))) {
-        if (!options.whole && existsSync(join(folder, textPath(digest)))) publication.relyOn(textPath(digest));
-        else await place(textPath(digest), Buffer.from(await log.text(digest)), true);
+      const added = options.whole ? entries : entries.slice(tileWidthAt(covered, "entries", tile.index));
+      for (const digest of new Set(added.flatMap(options.textsOf))) {
+        await place(textPath(digest), Buffer.from(await log.text(digest)), true);
       }
       options.onProgress?.(tile.index * TILE_WIDTH + tile.width, size);
     }
