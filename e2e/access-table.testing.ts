@@ -109,6 +109,7 @@ export const ACTIONS = {
   "principals/[id] checkAgainstLedger": ROLE,
   "integrity anchorNow": ROLE,
   "integrity checkPack": AUDITING,
+  "integrity review": ADMIN,
   "policies proposeEditAction": ROLE,
   "policies proposeRollbackAction": ROLE,
   "policies setConsoleAction": [...ADMIN, "outsider"],

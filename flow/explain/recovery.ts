@@ -7,7 +7,7 @@ const utc = (time: string) => `${time.slice(0, 19).replace("T", " ")} UTC`;
 export function gapOf({ index, time, body: { successor } }: Event<"log.recovered">): string | undefined {
   if (!successor) return undefined;
   const what = successor.lost > 0 ? `lost at least ${counted(successor.lost, "event")}` : "may have lost events";
-  return `A restore ${what} between ${utc(successor.after)} and ${utc(time)}. From event ${index} on, the log is a successor named ${successor.origin}.`;
+  return `A restore ${what} between ${utc(successor.after)} and ${utc(time)}. From event ${index} on, the log is a successor, under a new name and key.`;
 }
 
 /** Which events a recovery brought back without their content, if any. */

@@ -18,6 +18,10 @@ export function checklistOf(governance: Governance): string[] {
   const trees = [...governance.systems.values()].filter(({ trees }) => isLost(trees.at(-1)));
   const profiles = [...complianceOf(governance).profiles.values()].filter(isLost);
   const people = [...governance.people.values()].filter(({ joined }) => isLost(joined)).length;
+  const modes = governance.events
+    .filter((event) => event.type === "mode.set")
+    .filter(({ index, time }) => unreviewed.some(({ recovered }) => recovered.index < index && recovered.time === time))
+    .map(({ body }) => `${body.system} was in ${body.from} mode`);
   const webhook = governance.settings.get("webhook");
 
   const afterGap = [
@@ -36,5 +40,6 @@ export function checklistOf(governance: Governance): string[] {
     people > 0 &&
       `The names of those who joined last are lost (${people}). Each gets theirs back by accepting an invite.`,
     isLost(webhook) && webhook?.body.value !== null && "The webhook's address is lost. Set it again.",
+    modes.length > 0 && `For resuming: ${listed(modes)}.`,
   ].filter((item) => typeof item === "string");
 }

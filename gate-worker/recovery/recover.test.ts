@@ -252,6 +252,7 @@ describe("with a mirror that is shorter than the last checkpoint", () => {
     });
     expect(log.origin).not.toBe(before.origin);
     expect(checklist.join()).toContain("Whatever was revoked in the gap is in force again");
+    expect(checklist.at(-1)).toBe("For resuming: payables was in enforce mode.");
     await expectSound();
   });
 

@@ -52,7 +52,7 @@ export function integrityOf({ making: { faults, anchored, recoveries }, figures 
   if (!recoveries.some(({ hasGap }) => hasGap)) return checked;
   return {
     tone: "danger",
-    title: "The record of this period has a gap: a restore lost events",
+    title: "The record of this period has a gap, which a restore left",
     text: `No figure counts what happened in the gap. The rest passed its checks. ${checked.text}`,
   };
 }
