@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { OpenAPIHono } from "@hono/zod-openapi";
 import { Hono } from "hono";
 import { Refusal } from "../../flow/refusal.ts";
@@ -7,7 +8,8 @@ import { VERSION } from "../version.ts";
 import { Admission } from "./admission.ts";
 import { admitByAddress, admitByKey } from "./admit.ts";
 import type { Api } from "./api.ts";
-import { isOurs, problemResponse } from "./problem.ts";
+import { Brake } from "./brake.ts";
+import { isOurs, isTurnedAway, problemResponse } from "./problem.ts";
 
 function createApi(services: Services, features: readonly Feature[], admission: Admission): Api {
   const api: Api = new OpenAPIHono();
@@ -27,7 +29,10 @@ function createApi(services: Services, features: readonly Feature[], admission: 
 /** Everything that the server answers itself, without Next. */
 export function createApp(services: Services, features: readonly Feature[]): Hono {
   const app = new Hono();
-  app.onError((error) => {
+  const brake = new Brake();
+  app.onError(async (error) => {
+    const pause = isTurnedAway(error) ? brake.pauseAt(performance.now()) : 0;
+    if (pause > 0) await setTimeout(pause);
     if (isOurs(error)) services.logger.error({ err: error }, "A request failed");
     return problemResponse(error);
   });

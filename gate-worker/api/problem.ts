@@ -34,6 +34,10 @@ const INTERNAL = 500;
 export const isOurs = (error: unknown): boolean =>
   problemOf(error).status >= INTERNAL && !isLedgerError(error, "queue-full");
 
+/** Whether a request was refused before it was looked at, as a flood's are. */
+export const isTurnedAway = (error: unknown): boolean =>
+  ["unauthenticated", "queue-full"].includes(problemOf(error).code);
+
 function problemOf(error: unknown): { status: number; code: string; detail: string } {
   if (!isRefusal(error) && !isLedgerError(error)) {
     return { status: INTERNAL, code: "internal", detail: "The server failed. Nothing was allowed." };
