@@ -8,6 +8,8 @@ import type { Benchmark } from "./figure.ts";
 import { fillHistory } from "./history.ts";
 
 const SIZES = [100_000, 1_000_000];
+/** However small the scale, a ledger must have one of everything that a page shows. */
+const FEWEST_EVENTS = 6000;
 const ROUNDS = 40;
 
 export const run: Benchmark = async (report, scale) => {
@@ -17,8 +19,9 @@ export const run: Benchmark = async (report, scale) => {
   try {
     for (const size of SIZES) {
       const ledger = { folder: mkdtempSync(join(scratch, "data-")), url: await postgres.createDatabase() };
-      console.error(`Writing ${size * scale} events`);
-      await fillHistory(ledger, size * scale);
+      const events = Math.max(FEWEST_EVENTS, size * scale);
+      console.error(`Writing ${events} events`);
+      await fillHistory(ledger, events);
       servers.push(await serve(ledger));
     }
     const [small, large] = servers as [Server, Server];
