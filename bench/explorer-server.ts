@@ -12,6 +12,9 @@ import { type Ledger, LISTED } from "./history.ts";
 
 const BIN = fileURLToPath(new URL("../cli/flowledger.js", import.meta.url));
 
+/** A refusal is a page too, and a quick one. So is a page that covers only a part of the ledger. */
+const NO_ANSWER = /(?:role="alert"|is not complete yet|totals are not ready).{0,900}/;
+
 async function prepare(services: Services) {
   const rights = ["audit", "gate:payables", "attest:user.prompt"];
   const { secret: key } = await createKey(services, CONSOLE, { name: "Benchmark", rights });
@@ -71,9 +74,8 @@ export async function serve({ folder, url }: Ledger) {
     const response = await fetch(origin + path, { ...request, redirect: "error" });
     const text = await response.text();
     const elapsed = performance.now() - start;
-    // A refusal is a page too, and a quick one.
-    if (!response.ok || /\\"refusal\\":\\"|role="alert"/.test(text))
-      throw new Error(`${path} was not answered (${response.status}).`);
+    const [excuse] = NO_ANSWER.exec(text) ?? [];
+    if (!response.ok || excuse) throw new Error(`${path} was not answered: ${excuse ?? response.status}`);
     if (request.method === "POST") await settle();
     return elapsed;
   }
