@@ -2,6 +2,7 @@ import { createReadStream, openAsBlob } from "node:fs";
 import { opendir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { Flaw, MAX_FILES, type PackFile, type PackFiles, tooManyFiles, withoutWrappingFolder } from "./files.ts";
+import { inflateInLargeChunks } from "./node-inflate.ts";
 import { readZip } from "./read-zip.ts";
 
 /** A pack on disk: a zip, or the folder that it was unpacked into. */
@@ -9,6 +10,7 @@ export async function openPack(path: string): Promise<PackFiles> {
   const found = await stat(path);
   if (found.isDirectory()) return withoutWrappingFolder(await readFolder(path));
   if (!found.isFile()) throw new Flaw(undefined, "This is neither a zip nor a folder.");
+  inflateInLargeChunks();
   return readZip(await openAsBlob(path));
 }
 
