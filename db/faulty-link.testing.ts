@@ -24,7 +24,9 @@ const LEAF = /"prev\\?":/;
 /** The protocol's ReadyForQuery outside any transaction, and the severity of an ErrorResponse. */
 const IDLE = "Z\0\0\0\x05I";
 const FAILED = "SERROR\0";
-const LATE_MS = 150;
+/** From before the client has tried again to long after, in turn. */
+const LATE_MS = [0, 10, 150];
+let lateCommits = 0;
 
 /** A loopback relay to a test's Postgres. */
 export async function faultyLinkTo(databaseUrl: string): Promise<FaultyLink> {
@@ -53,7 +55,7 @@ export async function faultyLinkTo(databaseUrl: string): Promise<FaultyLink> {
       if (commit?.cut === "before" || commit?.cut === "late") {
         client.off("close", hangUpOnServer).destroy();
         if (commit.cut === "before") server.end(chunk.subarray(0, chunk.length / 2));
-        else setTimeout(() => server.end(chunk), LATE_MS);
+        else setTimeout(() => server.end(chunk), LATE_MS[lateCommits++ % LATE_MS.length]);
         return done();
       }
       server.write(chunk);

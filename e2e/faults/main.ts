@@ -35,7 +35,10 @@ try {
   });
   for (const [kind, figures] of totals) if (figures.rounds) console.log(`${kind}. ${describe(figures)}`);
   if (skipped.length > 0) console.log(`Skipped, since this user may not mount a tmpfs: ${skipped.join(", ")}.`);
-  const played = [...totals.values()].reduce((sum, figures) => sum + (figures.rounds ?? 0), 0);
+  const sumOf = (what: string) => [...totals.values()].reduce((sum, figures) => sum + (figures[what] ?? 0), 0);
+  const names = new Set([...totals.values()].flatMap(Object.keys));
+  const played = sumOf("rounds");
+  console.log(`In all. ${describe(Object.fromEntries([...names].map((what) => [what, sumOf(what)])))}`);
   console.log(verified);
   console.log(`${played} rounds of seed ${seed} in ${seconds()} s. After each: ${Object.values(RULES).join("; ")}.`);
   process.exit(played > 0 ? 0 : 1);

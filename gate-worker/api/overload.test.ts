@@ -1,4 +1,4 @@
-import { once, setMaxListeners } from "node:events";
+import { once } from "node:events";
 import { createServer, request } from "node:http";
 import { connect } from "node:net";
 import { getRequestListener } from "@hono/node-server";
@@ -91,14 +91,16 @@ test("a large reply that is not read counts against its key", async () => {
 
 test("a key's long polls are bounded, and leave room for its calls", async () => {
   const { id, decide } = await treasury.request();
-  const leaving = new AbortController();
-  setMaxListeners(MAX_ADMITTED_BYTES, leaving.signal);
-  const init = { headers: { authorization: `Bearer ${treasury.agent.secret}` }, signal: leaving.signal };
-  const poll = () => deployment.app.request(`/v1/requests/${id}?wait=55`, init);
+  const headers = { authorization: `Bearer ${treasury.agent.secret}` };
+  const pollers = [];
+  function poll() {
+    pollers.push(new AbortController());
+    return deployment.app.request(`/v1/requests/${id}?wait=55`, { headers, signal: pollers.at(-1).signal });
+  }
   const polls = Array.from({ length: MAX_ADMITTED_BYTES / BYTES_PER_REQUEST / 2 }, poll);
   expect((await poll()).status).toBe(503);
   expect((await decide({ tool: "read_invoice", arguments: { path: "8.pdf" } })).verdict).toBe("allow");
-  leaving.abort();
+  for (const poller of pollers) poller.abort();
   expect(new Set((await Promise.all(polls)).map(({ status }) => status))).toEqual(new Set([200]));
 });
 
