@@ -46,7 +46,7 @@ function refuseStrayEmbedded(folder: string): void {
   refuseIfMoved(folder);
   throw new Refusal(
     "conflict",
-    `There are keys, but no embedded database in ${folder}. Set DATABASE_URL, or make an empty one with "flowledger migrate".`,
+    `There are keys, but no embedded database in ${folder}. Set DATABASE_URL. If you do want an empty one, "flowledger migrate" makes it.`,
   );
 }
 

@@ -60,7 +60,10 @@ async function countApplied(sql: Sql | TransactionSql, migrations: readonly Migr
   const applied = exists ? await sql<{ hash?: string }[]>`select * from migrations` : [];
   const hashes = new Set(applied.map((row) => row.hash));
   if (migrations.slice(0, applied.length).some((migration) => !hashes.has(migration.hash))) {
-    throw new DatabaseError("unsupported", "The database's migrations are not Flowledger's. Give it one of its own.");
+    throw new DatabaseError(
+      "unsupported",
+      "The database's migrations are another program's, or an unreleased version's.",
+    );
   }
   if (applied.length > migrations.length) {
     throw new DatabaseError(

@@ -1,7 +1,7 @@
 import { cpSync, readFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { verifyEvidence } from "../cli/evidence/verify-evidence.ts";
 import { writeWhole } from "../cli/evidence/write-whole.ts";
 import { DATABASES, withoutPostgres } from "../db/database.testing.ts";
@@ -34,9 +34,14 @@ async function verdictOn(path) {
 
 const VERIFIED = { ok: true, flaws: [] };
 
-test.each(["pack.zip", "call.tlog-proof"])("the stored %s verifies offline", async (name) => {
-  expect(await verdictOn(stored(name))).toMatchObject(VERIFIED);
-});
+test.each(["pack.zip", "call.tlog-proof"])(
+  "the stored %s verifies offline, long after its certificates have expired",
+  async (name) => {
+    vi.setSystemTime("2070-01-01");
+    onTestFinished(() => void vi.useRealTimers());
+    expect(await verdictOn(stored(name))).toMatchObject(VERIFIED);
+  },
+);
 
 describe.each(DATABASES)("the stored ledger, restored on $name", ({ name, create }) => {
   let place;

@@ -37,7 +37,7 @@ export async function verifyLive(holder: Holder, flags: VerifyFlags, terminal: T
   else {
     terminal.print(`Verified: all ${count(found.size, "event")} are as this server wrote them. Root: ${found.root}`);
     for (const { text } of recoveries) terminal.print(text);
-    terminal.print("This rests on the keys in the data folder. To check whoever holds those too, give --trust.");
+    terminal.print("This rests on the server's keys. To check whoever holds those too, give --trust.");
   }
   return found.ok ? EXIT.done : EXIT.refused;
 }
