@@ -9,6 +9,7 @@ import { reviewRecovery } from "../../../gate-worker/recovery/review.ts";
 import { liveServices } from "../../../gate-worker/services.ts";
 import { attempt, textOf } from "../../attempt.ts";
 import { requireViewer } from "../../viewer.ts";
+import { requireAdmin } from "../settings/admin.ts";
 import { packRequestOf } from "./pack-request.ts";
 
 export async function anchorNow() {
@@ -30,7 +31,7 @@ export async function checkPack(data: FormData) {
 }
 
 export async function review(data: FormData) {
-  const viewer = await requireViewer("admin");
+  const viewer = await requireAdmin();
   return attempt(async () => {
     await reviewRecovery(liveServices(), viewer.person, textOf(data, "note"));
     return { done: "The review is recorded." };
