@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 import { EMBEDDED } from "../db/database.testing.ts";
 import { startServer } from "./cli.testing.ts";
 import { signIn, startDemo } from "./demo.testing.ts";
 
+export { expectAccessible } from "./accessible.testing.ts";
 export { expect, signIn };
 
 /** Chromium logs the status of a page that is refused or missing. Specs assert on those pages themselves. */
@@ -60,20 +60,6 @@ export const demoTest = test.extend({
   baseURL: ({ demo }, use) => use(demo.url),
   storageState: ({ demo }, use) => use(demo.storageState),
 });
-
-/** No serious or critical axe violation, in light and in dark. */
-export async function expectAccessible(page) {
-  for (const colorScheme of ["dark", "light"]) {
-    await page.emulateMedia({ colorScheme });
-    // Only colours differ between the two.
-    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
-    const { violations } = await (colorScheme === "dark" ? axe.withRules("color-contrast") : axe).analyze();
-    const serious = violations
-      .filter(({ impact }) => impact === "serious" || impact === "critical")
-      .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
-    expect(serious, `${page.url()} in ${colorScheme}`).toEqual([]);
-  }
-}
 
 /** On a phone nothing may push the page sideways. With SCREENSHOTS set to a folder, both widths are saved there. */
 export async function expectFitsPhone(page, name) {
