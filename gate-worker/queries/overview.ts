@@ -3,7 +3,6 @@ import type { Overview } from "./figures.ts";
 import { inquire } from "./inquiry.ts";
 import { FIELDS } from "./language/fields.ts";
 import { formatQuery, parseQuery } from "./language/syntax.ts";
-import { byDeadline } from "./open-requests.ts";
 import { principalRows } from "./principals.ts";
 import type { Reader } from "./reader.ts";
 import { rowsAt } from "./rows/rows-at.ts";
@@ -33,11 +32,13 @@ export async function overviewOf(services: Services, reader: Reader, question: Q
     ...critical.descending(undefined, SHOWN),
     ...findings.rows.without(critical).descending(undefined, SHOWN),
   ];
+  const deadlineOf = (request: number) => index.measure("expires", request) ?? 0;
+  const urgent = requests.rows.ascending().sort((a, b) => deadlineOf(a) - deadlineOf(b));
   const trusting = tally(index.values("answerable"), trust.rows)
     .slice(0, SHOWN)
     .map(([id]) => id);
   const [soonest, newest, mostTrusting] = await Promise.all([
-    rowsAt(inquiry, "requests", byDeadline(inquiry, requests.rows).slice(0, SHOWN)),
+    rowsAt(inquiry, "requests", urgent.slice(0, SHOWN)),
     rowsAt(inquiry, "findings", pressing.slice(0, SHOWN)),
     principalRows(inquiry, trust, trusting),
   ]);

@@ -23,7 +23,6 @@ import { heatMapOf } from "./heat-map.ts";
 import { atOneMoment } from "./inquiry.ts";
 import { formatQuery } from "./language/syntax.ts";
 import { listView, sampleView } from "./list.ts";
-import { openRequests } from "./open-requests.ts";
 import { overviewOf } from "./overview.ts";
 import { listPrincipals, principalOf } from "./principals.ts";
 import { ruleUses } from "./rule-uses.ts";
@@ -188,7 +187,7 @@ describe.each(DATABASES)("the explorer's queries, on $name", (kind) => {
       expect([rows.find(({ index }) => index === request.id).status, await request.status()]).toEqual([status, status]);
     }
     expect(rows.find(({ status }) => status === "used")).toMatchObject({ usedBy: signed.call, signatures: [{}, {}] });
-    expect(await openRequests(services, auditor)).toMatchObject([{ index: requests.open.id }]);
+    expect((await list("requests", "status:open")).rows).toMatchObject([{ index: requests.open.id }]);
   });
 
   test("adds up amounts exactly, and only within the reader's clearance", async () => {
