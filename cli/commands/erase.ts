@@ -1,8 +1,7 @@
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
-import { printable } from "../../evidence/verify/verdict.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
-import { counted } from "../../flow/wording.ts";
+import { counted, printable } from "../../flow/wording.ts";
 import { erase } from "../../gate-worker/compliance/erasure/erase.ts";
 import { exportFound } from "../../gate-worker/compliance/erasure/export-subject.ts";
 import type { Scanned } from "../../gate-worker/compliance/erasure/find.ts";

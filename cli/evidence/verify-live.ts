@@ -1,12 +1,12 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { count } from "../../evidence/pack/describe-scope.ts";
 import { findPeriod } from "../../evidence/pack/plan.ts";
 import { writePack } from "../../evidence/pack/write-pack.ts";
 import { eventOf } from "../../flow/events/event.ts";
 import { GOVERNANCE } from "../../flow/events/streams.ts";
 import { explainRecovery } from "../../flow/explain/recovery.ts";
+import { counted } from "../../flow/wording.ts";
 import { anchorerOf } from "../../gate-worker/anchoring/anchorer-of.ts";
 import { packOrder } from "../../gate-worker/evidence/pack-order.ts";
 import { STREAM_RULES } from "../../gate-worker/gate/head-state.ts";
@@ -35,7 +35,7 @@ export async function verifyLive(holder: Holder, flags: VerifyFlags, terminal: T
   if (flags.json) terminal.print(JSON.stringify(recoveries.length > 0 ? { ...found, recoveries } : found));
   else if (!found.ok) terminal.print(`Failed: the log is not as it was written. ${found.message}`);
   else {
-    terminal.print(`Verified: all ${count(found.size, "event")} are as this server wrote them. Root: ${found.root}`);
+    terminal.print(`Verified: all ${counted(found.size, "event")} are as this server wrote them. Root: ${found.root}`);
     for (const { text } of recoveries) terminal.print(text);
     terminal.print("This rests on the server's keys. To check whoever holds those too, give --trust.");
   }

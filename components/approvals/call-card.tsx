@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { Ban } from "lucide-react";
 import { isLive } from "../../flow/run/request-status.ts";
+import { counted } from "../../flow/wording.ts";
 import type { ArgumentView, Block } from "../../gate-worker/approvals/view/arguments.ts";
 import type { ValueView } from "../../gate-worker/approvals/view/content.ts";
 import type { RequestView } from "../../gate-worker/approvals/view/request-view.ts";
@@ -8,7 +9,6 @@ import { Badge } from "../ui/badge.tsx";
 import { Card } from "../ui/card.tsx";
 import { LabelChange } from "../ui/label-badge.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
-import { counted } from "../ui/wording.ts";
 import { Comparison } from "./comparison.tsx";
 import { CharacterWarning } from "./marked-text.tsx";
 import { Precedents } from "./precedents.tsx";

@@ -1,7 +1,7 @@
 import { Check } from "lucide-react";
+import { counted } from "../../flow/wording.ts";
 import type { Comparison as Compared, Marked } from "../../gate-worker/approvals/view/nearest.ts";
 import { Untrusted } from "../ui/untrusted.tsx";
-import { counted } from "../ui/wording.ts";
 import { Iban, isPlainIban } from "./iban.tsx";
 import { MarkedText } from "./marked-text.tsx";
 

@@ -2,11 +2,11 @@
 
 import { ShieldCheck } from "lucide-react";
 import { useState } from "react";
+import { counted, formatCount } from "../../flow/wording.ts";
 import type { Contacts as Listed } from "../../gate-worker/approvals/view/confirmations.ts";
 import { Disclosure } from "../ui/card.tsx";
 import { TextField } from "../ui/field.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
-import { counted, formatCount } from "../ui/wording.ts";
 
 const ROWS_SHOWN = 8;
 

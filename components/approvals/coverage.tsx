@@ -1,10 +1,10 @@
 import { confidentialityOf, integrityOf } from "../../flow/label.ts";
+import { listed } from "../../flow/wording.ts";
 import type { ArgumentView } from "../../gate-worker/approvals/view/arguments.ts";
 import type { RequestView } from "../../gate-worker/approvals/view/request-view.ts";
 import { Disclosure } from "../ui/card.tsx";
 import { Description, DescriptionList } from "../ui/description-list.tsx";
 import { Time } from "../ui/time.tsx";
-import { listed } from "../ui/wording.ts";
 
 function effectsOf(blocked: readonly ArgumentView[]): string[] {
   const effects = new Map<string, string[]>();

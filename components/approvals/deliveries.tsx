@@ -1,10 +1,10 @@
+import { counted } from "../../flow/wording.ts";
 import type { Delivery } from "../../gate-worker/webhooks/deliver.ts";
 import { Row, Rows } from "../settings/rows.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { Link } from "../ui/link.tsx";
 import { Empty } from "../ui/states.tsx";
 import { Time } from "../ui/time.tsx";
-import { counted } from "../ui/wording.ts";
 
 const STATES = {
   waiting: { tone: "warning", name: "Trying", when: "Next try at" },

@@ -1,5 +1,6 @@
 import clsx from "clsx";
 import { REQUEST_STATUSES, type RequestStatus } from "../../flow/events/call.ts";
+import { formatCount } from "../../flow/wording.ts";
 import type { RequestRow } from "../../gate-worker/queries/rows.ts";
 import type { Page } from "../../gate-worker/queries/view.ts";
 import { ButtonLink, buttonClass } from "../ui/button.tsx";
@@ -10,7 +11,6 @@ import { Table, Td, Th } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
 import { BrowserKeyBadge } from "../ui/verdict-badge.tsx";
-import { formatCount } from "../ui/wording.ts";
 import { STATUSES, StatusBadge } from "./status-badge.tsx";
 
 const ASIDES = { approve: "", reject: " (rejected)", revoke: " (revoked)" };

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
+import { counted, formatCount, listed } from "../../flow/wording.ts";
 import type { Characters, Oddity, Span } from "../../gate-worker/approvals/view/characters.ts";
 import { Notice } from "../ui/notice.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
-import { counted, formatCount, listed } from "../ui/wording.ts";
 
 interface MarkedTextProps {
   text: string;

@@ -1,3 +1,4 @@
+import { counted, formatCount, listed } from "../../flow/wording.ts";
 import type { ValueView } from "../../gate-worker/approvals/view/content.ts";
 import type { Precedent } from "../../gate-worker/approvals/view/precedents.ts";
 import type { RequestView } from "../../gate-worker/approvals/view/request-view.ts";
@@ -7,7 +8,6 @@ import { principalName } from "../ui/principal-link.tsx";
 import { Time } from "../ui/time.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
 import { BrowserKeyBadge } from "../ui/verdict-badge.tsx";
-import { counted, formatCount, listed } from "../ui/wording.ts";
 
 const LISTED_OF_EACH = 2;
 

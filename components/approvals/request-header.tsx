@@ -1,9 +1,9 @@
 import { isLive } from "../../flow/run/request-status.ts";
+import { counted } from "../../flow/wording.ts";
 import type { RequestView } from "../../gate-worker/approvals/view/request-view.ts";
 import { Link } from "../ui/link.tsx";
 import { PageHeader } from "../ui/page-header.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
-import { counted } from "../ui/wording.ts";
 import { StatusBadge } from "./status-badge.tsx";
 import { TimeLeft } from "./time-left.tsx";
 

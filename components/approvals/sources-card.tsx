@@ -1,9 +1,9 @@
+import { counted, listed } from "../../flow/wording.ts";
 import type { RequestView } from "../../gate-worker/approvals/view/request-view.ts";
 import type { SourceView } from "../../gate-worker/approvals/view/sources.ts";
 import { Card } from "../ui/card.tsx";
 import { LabelBadge } from "../ui/label-badge.tsx";
 import { Link } from "../ui/link.tsx";
-import { counted, listed } from "../ui/wording.ts";
 import { CharacterWarning, MarkedText } from "./marked-text.tsx";
 import { SourceText } from "./source-text.tsx";
 

@@ -1,6 +1,6 @@
+import { counted, listed } from "../../flow/wording.ts";
 import type { Totals } from "../../gate-worker/queries/figures.ts";
 import { KeepFresh } from "../list/refresh.tsx";
-import { counted, listed } from "../ui/wording.ts";
 
 const BOX =
   "flex flex-wrap items-baseline gap-x-8 gap-y-1 rounded-lg border bg-surface px-4 py-2.5 text-[13px] text-muted";

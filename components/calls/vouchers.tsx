@@ -1,10 +1,10 @@
 import { nameOf } from "../../flow/explain/verdict.ts";
 import { isUntrusted, type Label } from "../../flow/label.ts";
+import { counted, listed } from "../../flow/wording.ts";
 import type { ArgumentOrigins, Vouching } from "../../gate-worker/explorer/origins.ts";
 import { Answerable, Name, Names } from "../principals/names.tsx";
 import { EventLink } from "../ui/event-link.tsx";
 import { BrowserKeyBadge } from "../ui/verdict-badge.tsx";
-import { counted, listed } from "../ui/wording.ts";
 
 const DONE = { endorse: "endorsed it", release: "released it", override: "overrode a rule for it" };
 

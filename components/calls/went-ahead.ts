@@ -1,4 +1,4 @@
-import { counted, formatCount } from "../ui/wording.ts";
+import { counted, formatCount } from "../../flow/wording.ts";
 
 /** "8 calls, of which 3 went ahead". */
 export function callsThatWentAhead(calls: number, wentAhead: number): string {

@@ -1,9 +1,9 @@
+import { counted, formatCount, listed } from "../../flow/wording.ts";
 import type { WhatIf } from "../../gate-worker/change/what-if.ts";
 import { Link } from "../ui/link.tsx";
 import { Table, Td, Th } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 import { VerdictBadge } from "../ui/verdict-badge.tsx";
-import { counted, formatCount, listed } from "../ui/wording.ts";
 
 const ROWS_SHOWN = 100;
 

@@ -1,7 +1,7 @@
+import { formatCount } from "../../flow/wording.ts";
 import type { RuleUse } from "../../gate-worker/queries/figures.ts";
 import { Link } from "../ui/link.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
-import { formatCount } from "../ui/wording.ts";
 import { piecesOf } from "./highlight.ts";
 
 function Decisions({ use: { allowed, blocked, query } }: { use: RuleUse }) {

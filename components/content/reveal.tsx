@@ -2,11 +2,11 @@
 
 import { Eye } from "lucide-react";
 import { createContext, type ReactNode, use, useState } from "react";
+import { listed } from "../../flow/wording.ts";
 import type { ContentItem, Shown } from "../../gate-worker/queries/rows.ts";
 import { ActionForm, type ActionResult, SubmitButton } from "../ui/action-form.tsx";
 import { TextField } from "../ui/field.tsx";
 import { Notice } from "../ui/notice.tsx";
-import { listed } from "../ui/wording.ts";
 import { ShownValue } from "./shown-value.tsx";
 
 export type Reveal = (data: FormData) => Promise<ActionResult & { readonly items?: readonly ContentItem[] }>;

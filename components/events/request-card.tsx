@@ -1,11 +1,12 @@
+import { listed } from "../../flow/wording.ts";
 import type { RequestRow, SignatureRow } from "../../gate-worker/queries/rows.ts";
+import { describeDuration } from "../../ledger/format/duration.ts";
 import { Name } from "../principals/names.tsx";
 import { Card } from "../ui/card.tsx";
 import { EventLink } from "../ui/event-link.tsx";
 import { Link } from "../ui/link.tsx";
 import { Time } from "../ui/time.tsx";
 import { BrowserKeyBadge } from "../ui/verdict-badge.tsx";
-import { formatDuration, listed } from "../ui/wording.ts";
 
 export const DECISIONS: Record<SignatureRow["decision"], string> = {
   approve: "approved",
@@ -14,7 +15,7 @@ export const DECISIONS: Record<SignatureRow["decision"], string> = {
 };
 
 export const timeToDecide = (request: RequestRow, signature: SignatureRow): string =>
-  formatDuration(Date.parse(signature.time) - Date.parse(request.time));
+  describeDuration((Date.parse(signature.time) - Date.parse(request.time)) / 1000);
 
 export function RequestCard({ request }: { request: RequestRow }) {
   const quorums = listed(request.terms.map(({ quorum, group }) => `${quorum} of ${group}`));

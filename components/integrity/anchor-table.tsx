@@ -1,3 +1,4 @@
+import { formatCount } from "../../flow/wording.ts";
 import type { AnchorHealth } from "../../gate-worker/anchoring/health.ts";
 import { describeDuration } from "../../ledger/format/duration.ts";
 import { Badge } from "../ui/badge.tsx";
@@ -5,7 +6,6 @@ import { Link } from "../ui/link.tsx";
 import { Table, Td, Th } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
-import { formatCount } from "../ui/wording.ts";
 
 const KINDS = { witness: "Witness", rfc3161: "Timestamp authority", sigstore: "Sigstore" };
 

@@ -3,6 +3,7 @@
 import { Download } from "lucide-react";
 import { useEffect, useState } from "react";
 import { type ProvedLeaf, verifyProof } from "../../evidence/verify/verify-proof.ts";
+import { counted, listed } from "../../flow/wording.ts";
 import type { EventProof } from "../../gate-worker/evidence/event-proof.ts";
 import { portableSha256 } from "../../ledger/format/sha256.ts";
 import { parseTrust } from "../../ledger/format/trust-file.ts";
@@ -12,7 +13,6 @@ import { Link } from "../ui/link.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Loading } from "../ui/states.tsx";
 import { UntrustedBlock } from "../ui/untrusted.tsx";
-import { counted, listed } from "../ui/wording.ts";
 import { type Protection, ProtectionBadge } from "./protection-badge.tsx";
 
 interface ProofCheckProps extends EventProof {

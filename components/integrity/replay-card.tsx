@@ -1,10 +1,10 @@
+import { counted, formatCount } from "../../flow/wording.ts";
 import type { ReplayStatus } from "../../gate-worker/worker/status.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Card, Disclosure } from "../ui/card.tsx";
 import { Description, DescriptionList } from "../ui/description-list.tsx";
 import { Link } from "../ui/link.tsx";
 import { Time } from "../ui/time.tsx";
-import { counted, formatCount } from "../ui/wording.ts";
 
 export function ReplayCard({ status: { events, head, divergences, stateDigest, lastFull } }: { status: ReplayStatus }) {
   return (

@@ -1,8 +1,8 @@
+import { counted, formatCount, listed } from "../../flow/wording.ts";
 import type { Integrity } from "../../gate-worker/anchoring/integrity.ts";
 import { describeDuration } from "../../ledger/format/duration.ts";
 import { Card } from "../ui/card.tsx";
 import { Notice } from "../ui/notice.tsx";
-import { counted, formatCount, listed } from "../ui/wording.ts";
 import { PROTECTIONS, type Protection, ProtectionBadge } from "./protection-badge.tsx";
 
 const ageOf = (since: string, now: number) => describeDuration((now - Date.parse(since)) / 1000);

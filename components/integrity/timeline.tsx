@@ -1,11 +1,11 @@
 import { Check, X } from "lucide-react";
 import { Fragment } from "react";
+import { formatCount } from "../../flow/wording.ts";
 import type { AnchorEvent } from "../../gate-worker/anchoring/read-back.ts";
 import { Link } from "../ui/link.tsx";
 import { Table, Td, Th } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
-import { formatCount } from "../ui/wording.ts";
 
 /** A lane for each anchor, with a mark for each answer, so that a gap or an outage shows at a glance. */
 export function Lanes({ events, until }: { events: readonly AnchorEvent[]; until: number }) {

@@ -1,6 +1,6 @@
+import { formatCount } from "../../flow/wording.ts";
 import type { Coverage } from "../../gate-worker/queries/view.ts";
 import { Notice } from "../ui/notice.tsx";
-import { formatCount } from "../ui/wording.ts";
 import { KeepFresh } from "./refresh.tsx";
 
 /** A live ledger is often a few events ahead of the worker, which the footer says. This many deserve a notice. */

@@ -3,10 +3,10 @@
 import clsx from "clsx";
 import { Check, ChevronRight, Minus } from "lucide-react";
 import { useState } from "react";
+import { formatCount } from "../../flow/wording.ts";
 import { toggleTerm } from "../../gate-worker/queries/language/syntax.ts";
 import type { Facet } from "../../gate-worker/queries/view.ts";
 import { Untrusted } from "../ui/untrusted.tsx";
-import { formatCount } from "../ui/wording.ts";
 import { useAddress } from "./address.tsx";
 
 /** Values shown before "more" is pressed. One that the query names is always shown. */

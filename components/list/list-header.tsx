@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
+import { counted } from "../../flow/wording.ts";
 import { PageHeader } from "../ui/page-header.tsx";
-import { counted } from "../ui/wording.ts";
 import { type List, NOUNS } from "./list.ts";
 import { underQuery } from "./periods.ts";
 

@@ -1,6 +1,7 @@
 "use client";
 
 import type { FormEvent } from "react";
+import { counted, formatCount } from "../../flow/wording.ts";
 import { formatQuery, parseQuery } from "../../gate-worker/queries/language/syntax.ts";
 import type { View } from "../../gate-worker/queries/view.ts";
 import { Button } from "../ui/button.tsx";
@@ -8,7 +9,6 @@ import { TextField } from "../ui/field.tsx";
 import { Link } from "../ui/link.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
-import { counted, formatCount } from "../ui/wording.ts";
 import { FIRST_PAGE, useAddress } from "./address.tsx";
 import { type Answer, type List, NOUNS } from "./list.ts";
 

@@ -2,9 +2,9 @@
 
 import clsx from "clsx";
 import { type KeyboardEvent, type PointerEvent, useState } from "react";
+import { counted, formatCount } from "../../flow/wording.ts";
 import type { Bucket, Timeline } from "../../gate-worker/queries/view.ts";
 import { useTimeZone } from "../time/time-zone.tsx";
-import { counted, formatCount } from "../ui/wording.ts";
 import { edgeOf, endsOf, perBucket } from "./timeline-wording.ts";
 
 /** The series that stand out from the rest of a bar, and how they are named. */

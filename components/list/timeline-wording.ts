@@ -1,7 +1,7 @@
 import { TZDate } from "@date-fns/tz";
+import { counted } from "../../flow/wording.ts";
 import type { Bucket, Timeline } from "../../gate-worker/queries/view.ts";
 import { formatTime } from "../time/format-time.ts";
-import { counted } from "../ui/wording.ts";
 
 type Unit = Timeline["unit"];
 

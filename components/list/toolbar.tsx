@@ -3,10 +3,10 @@
 import clsx from "clsx";
 import { Bookmark, Dices, Download } from "lucide-react";
 import type { ReactNode } from "react";
+import { counted } from "../../flow/wording.ts";
 import { useInZone } from "../time/time-zone.tsx";
 import { Button } from "../ui/button.tsx";
 import { Menu } from "../ui/menu.tsx";
-import { counted } from "../ui/wording.ts";
 import { FIRST_PAGE, useAddress } from "./address.tsx";
 import { type Answer, type List, NOUNS } from "./list.ts";
 import { PeriodPicker } from "./period-picker.tsx";

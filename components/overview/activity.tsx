@@ -1,10 +1,10 @@
+import { formatCount } from "../../flow/wording.ts";
 import type { Overview } from "../../gate-worker/queries/figures.ts";
 import { hrefOf } from "../list/list.ts";
 import { Card } from "../ui/card.tsx";
 import { Figure, Figures } from "../ui/figures.tsx";
 import { Link } from "../ui/link.tsx";
 import { Empty } from "../ui/states.tsx";
-import { formatCount } from "../ui/wording.ts";
 import { Ranking } from "./ranking.tsx";
 import { VerdictChart } from "./verdict-chart.tsx";
 

@@ -1,6 +1,6 @@
+import { formatCount } from "../../flow/wording.ts";
 import { Link } from "../ui/link.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
-import { formatCount } from "../ui/wording.ts";
 
 interface Ranked {
   readonly name: string;

@@ -1,5 +1,5 @@
 import type { Deciding } from "../../gate-worker/queries/figures.ts";
-import { formatDuration } from "../ui/wording.ts";
+import { describeDuration } from "../../ledger/format/duration.ts";
 
 const percent = new Intl.NumberFormat("en", { style: "percent", roundingMode: "floor" });
 
@@ -8,4 +8,4 @@ export const approvalRateOf = ({ approvalRate }: Deciding): string =>
   approvalRate === null ? "–" : percent.format(approvalRate);
 
 export const medianTimeOf = ({ medianSeconds }: Deciding): string =>
-  medianSeconds === null ? "–" : formatDuration(medianSeconds * 1000).replace(" ", "\u00A0");
+  medianSeconds === null ? "–" : describeDuration(medianSeconds).replace(" ", "\u00A0");

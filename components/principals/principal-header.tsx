@@ -1,4 +1,5 @@
 import { List as ListIcon, Route } from "lucide-react";
+import { counted, formatCount } from "../../flow/wording.ts";
 import type { PrincipalRow } from "../../gate-worker/queries/figures.ts";
 import { hrefOf, type List } from "../list/list.ts";
 import { ListHeader } from "../list/list-header.tsx";
@@ -7,7 +8,6 @@ import { ButtonLink } from "../ui/button.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { Time } from "../ui/time.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
-import { counted, formatCount } from "../ui/wording.ts";
 import { medianTimeOf } from "./deciding.ts";
 
 const KINDS = { person: "A person.", key: "An API key.", console: "Whoever holds the host, and the server itself." };

@@ -1,11 +1,11 @@
 import { INJECTION_KINDS } from "../../flow/trust-injections.ts";
+import { formatCount } from "../../flow/wording.ts";
 import type { PrincipalRow } from "../../gate-worker/queries/figures.ts";
 import { hrefOf, withoutField } from "../list/list.ts";
 import { KINDS } from "../trust/kinds.tsx";
 import { Link } from "../ui/link.tsx";
 import { PrincipalLink } from "../ui/principal-link.tsx";
 import { Table, Td, Th } from "../ui/table.tsx";
-import { formatCount } from "../ui/wording.ts";
 
 const NONE = <span className="text-muted">–</span>;
 

@@ -1,4 +1,5 @@
 import { Flag } from "lucide-react";
+import { counted, formatCount } from "../../flow/wording.ts";
 import type { PrincipalRow } from "../../gate-worker/queries/figures.ts";
 import type { FindingRow } from "../../gate-worker/queries/rows.ts";
 import { hrefOf } from "../list/list.ts";
@@ -6,7 +7,6 @@ import { Badge } from "../ui/badge.tsx";
 import { Link } from "../ui/link.tsx";
 import { PrincipalLink } from "../ui/principal-link.tsx";
 import { Table, Td, Th } from "../ui/table.tsx";
-import { counted, formatCount } from "../ui/wording.ts";
 import { approvalRateOf, medianTimeOf } from "./deciding.ts";
 
 interface SignerTableProps {

@@ -1,6 +1,7 @@
 "use client";
 
 import { useState } from "react";
+import { counted, formatCount } from "../../flow/wording.ts";
 import type { Entry, Status } from "../../gate-worker/forensics/reconcile/compare.ts";
 import type { Line, SetAside } from "../../gate-worker/forensics/reconcile/lines.ts";
 import type { Payment } from "../../gate-worker/forensics/reconcile/payments.ts";
@@ -9,7 +10,6 @@ import { Card, Disclosure } from "../ui/card.tsx";
 import { EventLink } from "../ui/event-link.tsx";
 import { Table, Td, Th } from "../ui/table.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
-import { counted, formatCount } from "../ui/wording.ts";
 
 export const STATUS_NAMES: Record<Status, { name: string; meaning: string }> = {
   "statement-only": { name: "Statement only", meaning: "Paid without an allowed call" },

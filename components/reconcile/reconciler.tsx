@@ -3,6 +3,7 @@
 import { Download } from "lucide-react";
 import { useRef, useState, useTransition } from "react";
 import { LIMITS } from "../../flow/limits.ts";
+import { counted, formatCount, listed } from "../../flow/wording.ts";
 import type { Status } from "../../gate-worker/forensics/reconcile/compare.ts";
 import type { Comparison, Reconciliation } from "../../gate-worker/forensics/reconcile/reconcile.ts";
 import type { Choices } from "../../gate-worker/forensics/reconcile/request.ts";
@@ -13,7 +14,6 @@ import { ProgressBar } from "../ui/link.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { PageHeader } from "../ui/page-header.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
-import { counted, formatCount, listed } from "../ui/wording.ts";
 import { Entries, SetAsideRows, STATUS_NAMES } from "./entries.tsx";
 import { DoubtNotice, Reading } from "./reading.tsx";
 

@@ -1,11 +1,11 @@
 import { Download } from "lucide-react";
+import { counted, formatCount } from "../../flow/wording.ts";
 import type { Preview } from "../../gate-worker/compliance/erasure/preview.ts";
 import { ActionForm, type ActionResult, SubmitButton } from "../ui/action-form.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { Checkbox, TextField } from "../ui/field.tsx";
 import { Notice } from "../ui/notice.tsx";
-import { counted, formatCount } from "../ui/wording.ts";
 import { PlaceTable } from "./place-table.tsx";
 
 /** More would make the page slow. */

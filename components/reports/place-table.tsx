@@ -1,3 +1,4 @@
+import { formatCount } from "../../flow/wording.ts";
 import type { Place, Preview } from "../../gate-worker/compliance/erasure/preview.ts";
 import { Badge } from "../ui/badge.tsx";
 import { EventLink } from "../ui/event-link.tsx";
@@ -5,7 +6,6 @@ import { Link } from "../ui/link.tsx";
 import { Table, Td, Th } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
-import { formatCount } from "../ui/wording.ts";
 
 const WIDE = "max-md:hidden";
 

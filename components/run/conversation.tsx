@@ -2,10 +2,10 @@
 
 import clsx from "clsx";
 import { useEffect, useRef } from "react";
+import { formatCount } from "../../flow/wording.ts";
 import type { RunView } from "../../gate-worker/forensics/run/run-view.ts";
 import { ButtonLink } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
-import { formatCount } from "../ui/wording.ts";
 import { scrollWithin, standpointHref } from "./standpoint.ts";
 import { StepItem } from "./step.tsx";
 

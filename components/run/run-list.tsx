@@ -1,6 +1,7 @@
 "use client";
 
 import { Ban, CornerDownRight, Workflow } from "lucide-react";
+import { counted, formatCount } from "../../flow/wording.ts";
 import type { RunRow } from "../../gate-worker/queries/rows.ts";
 import { RowFacts } from "../events/row-facts.tsx";
 import { column } from "../list/columns.ts";
@@ -13,7 +14,6 @@ import { ButtonLink } from "../ui/button.tsx";
 import { Description, DescriptionList } from "../ui/description-list.tsx";
 import { Link } from "../ui/link.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
-import { counted, formatCount } from "../ui/wording.ts";
 import { RunStatus, RunTitle } from "./run-title.tsx";
 
 const pageOf = ({ run }: RunRow) => `/runs/${run}`;

@@ -1,3 +1,4 @@
+import { counted } from "../../flow/wording.ts";
 import type { ArgumentOrigins } from "../../gate-worker/explorer/origins.ts";
 import type { EventDetail } from "../../gate-worker/queries/rows.ts";
 import { EventBody } from "../events/event-body.tsx";
@@ -8,7 +9,6 @@ import { Description, DescriptionList } from "../ui/description-list.tsx";
 import { EventLink } from "../ui/event-link.tsx";
 import { Time } from "../ui/time.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
-import { counted } from "../ui/wording.ts";
 
 interface SampleRecordProps {
   view: string;

@@ -1,4 +1,5 @@
 import { Route } from "lucide-react";
+import { listed } from "../../flow/wording.ts";
 import type { Hit } from "../../gate-worker/forensics/search/hits.ts";
 import { Marked } from "../run/marked.tsx";
 import { Badge } from "../ui/badge.tsx";
@@ -8,7 +9,6 @@ import { LabelBadge } from "../ui/label-badge.tsx";
 import { Link } from "../ui/link.tsx";
 import { Time } from "../ui/time.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
-import { listed } from "../ui/wording.ts";
 
 /** To follow "in". */
 export function placeOf({ type, tool, within }: Hit): string {

@@ -3,6 +3,7 @@
 import { Search as SearchIcon } from "lucide-react";
 import { type FormEvent, type KeyboardEvent, useState, useTransition } from "react";
 import { LIMITS } from "../../flow/limits.ts";
+import { counted, formatCount } from "../../flow/wording.ts";
 import type { Kind } from "../../gate-worker/forensics/search/keys.ts";
 import type { Search } from "../../gate-worker/forensics/search/request.ts";
 import type { Found } from "../../gate-worker/forensics/search/search.ts";
@@ -15,7 +16,6 @@ import { ProgressBar } from "../ui/link.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { PageHeader } from "../ui/page-header.tsx";
 import { Time } from "../ui/time.tsx";
-import { counted, formatCount } from "../ui/wording.ts";
 import { HitList, placeOf } from "./hit-list.tsx";
 
 export interface SearchAnswer {

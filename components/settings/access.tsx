@@ -1,7 +1,7 @@
 import type { Access, Role } from "../../flow/events/people.ts";
+import { listed } from "../../flow/wording.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Time } from "../ui/time.tsx";
-import { listed } from "../ui/wording.ts";
 
 export const ROLE_WORDS: Record<Role, { name: string; does: string }> = {
   auditor: { name: "Auditor", does: "Reveals content, exports evidence, makes reports" },

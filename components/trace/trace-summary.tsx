@@ -1,3 +1,4 @@
+import { counted, formatCount } from "../../flow/wording.ts";
 import type { Way } from "../../gate-worker/forensics/trace/reach.ts";
 import type { Trace, TracedSubject } from "../../gate-worker/forensics/trace/trace.ts";
 import { callsThatWentAhead } from "../calls/went-ahead.ts";
@@ -11,7 +12,6 @@ import { Link } from "../ui/link.tsx";
 import { PageHeader } from "../ui/page-header.tsx";
 import { Time } from "../ui/time.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
-import { counted, formatCount } from "../ui/wording.ts";
 
 const WAYS: Record<Way, string> = {
   data: "Depend on it",

@@ -1,10 +1,10 @@
+import { counted, formatCount } from "../../flow/wording.ts";
 import type { HeatMap } from "../../gate-worker/queries/figures.ts";
 import { hrefOf, withoutField } from "../list/list.ts";
 import { Name } from "../principals/names.tsx";
 import { Link } from "../ui/link.tsx";
 import { Empty } from "../ui/states.tsx";
 import { Table, Td, Th } from "../ui/table.tsx";
-import { counted, formatCount } from "../ui/wording.ts";
 
 /** The deepest shade on which ink still reads, in both themes. */
 const DEEPEST_PERCENT = 48;

@@ -1,3 +1,4 @@
+import { counted } from "../../flow/wording.ts";
 import type { InjectionRow } from "../../gate-worker/queries/rows.ts";
 import { CallVerdict, OutcomeBadge } from "../calls/call-badges.tsx";
 import { hrefOf } from "../list/list.ts";
@@ -8,7 +9,6 @@ import { LabelChange } from "../ui/label-badge.tsx";
 import { Link } from "../ui/link.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
 import { BrowserKeyBadge } from "../ui/verdict-badge.tsx";
-import { counted } from "../ui/wording.ts";
 import { KINDS, KindBadge } from "./kinds.tsx";
 
 /** What was then done with it. */

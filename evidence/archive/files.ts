@@ -1,3 +1,5 @@
+import { messageOf } from "../../flow/wording.ts";
+
 /** One file of a pack, wherever it is kept. It can be read any number of times. */
 export interface PackFile {
   readonly bytes: number;
@@ -20,8 +22,6 @@ export class Flaw extends Error {
     this.file = file;
   }
 }
-
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 export function tooManyFiles(): Flaw {
   return new Flaw(undefined, `This holds more than ${MAX_FILES.toLocaleString("en")} files, the limit for a pack.`);

@@ -1,4 +1,5 @@
-import { Flaw, messageOf, type PackFiles } from "./files.ts";
+import { messageOf } from "../../flow/wording.ts";
+import { Flaw, type PackFiles } from "./files.ts";
 
 async function* decode(files: PackFiles, path: string): AsyncIterable<string> {
   const file = files.get(path);

@@ -1,9 +1,9 @@
 import { BlobReader, ERR_UNSAFE_FILENAME, type FileEntry, ZipReader } from "@zip.js/zip.js/lib/zip-core-custom.js";
+import { messageOf } from "../../flow/wording.ts";
 import {
   chunksOf,
   Flaw,
   MAX_FILES,
-  messageOf,
   type PackFile,
   type PackFiles,
   tooManyFiles,

@@ -1,4 +1,4 @@
-import { messageOf } from "../archive/files.ts";
+import { messageOf } from "../../flow/wording.ts";
 import type { Verdict } from "../verify/verdict.ts";
 import { checkChosen } from "./check-chosen.ts";
 

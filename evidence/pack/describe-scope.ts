@@ -1,8 +1,5 @@
 import type { Scope } from "./manifest.ts";
 
-export const count = (amount: number, noun: string): string =>
-  `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
-
 export const utc = (time: string | number): string =>
   `${new Date(time).toISOString().slice(0, 19).replace("T", " ")} UTC`;
 

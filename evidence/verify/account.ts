@@ -1,11 +1,12 @@
 import { bytesToHex } from "@noble/hashes/utils.js";
+import { messageOf } from "../../flow/wording.ts";
 import { type Checkpoint, openCheckpoint } from "../../ledger/format/checkpoint.ts";
 import { followHandovers, openHandover } from "../../ledger/format/handover.ts";
 import { type Note, parseNote, verifyNote } from "../../ledger/format/note.ts";
 import { inheritedFrom, keysFor, type Trust } from "../../ledger/format/trust.ts";
 import { MAX_TRUST_BYTES, parseTrust } from "../../ledger/format/trust-file.ts";
 import type { VerifierKey } from "../../ledger/format/vkey.ts";
-import { blaming, Flaw, messageOf, type PackFile, type PackFiles } from "../archive/files.ts";
+import { blaming, Flaw, type PackFile, type PackFiles } from "../archive/files.ts";
 import { readText } from "../archive/read-text.ts";
 import { type Manifest, manifestSchema, PACK_FORMAT, PATHS } from "../pack/manifest.ts";
 import type { Platform } from "./platform.ts";

@@ -1,9 +1,10 @@
+import { counted, messageOf, printable } from "../../flow/wording.ts";
 import type { Sha256 } from "../../ledger/format/sha256.ts";
 import type { Trust } from "../../ledger/format/trust.ts";
-import { Flaw, messageOf } from "../archive/files.ts";
-import { count, utc } from "../pack/describe-scope.ts";
+import { Flaw } from "../archive/files.ts";
+import { utc } from "../pack/describe-scope.ts";
 import { parseEvent } from "./read-events.ts";
-import { failure, printable, STANDINGS, type Verdict } from "./verdict.ts";
+import { failure, STANDINGS, type Verdict } from "./verdict.ts";
 import { verifyProof } from "./verify-proof.ts";
 
 /** A leaf in base64, the longest proof, and a checkpoint. */
@@ -24,7 +25,7 @@ export function proofVerdict(sha256: Sha256, file: string, text: string, trust: 
       headline: printable(`${STANDINGS[standing]}: event ${index} of ${origin}.`),
       through: index,
       proved: [
-        `Event ${index} (${event.type}, ${utc(event.time)}) is in the signed tree of ${count(size, "event")}.`,
+        `Event ${index} (${event.type}, ${utc(event.time)}) is in the signed tree of ${counted(size, "event")}.`,
         ...(hasQuorum ? [printable(`That tree was witnessed by ${witnesses.join(", ")}.`)] : []),
       ],
       notProved: [

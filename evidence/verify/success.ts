@@ -1,13 +1,14 @@
 import { explainRecovery } from "../../flow/explain/recovery.ts";
+import { counted, printable } from "../../flow/wording.ts";
 import type { Checkpoint } from "../../ledger/format/checkpoint.ts";
 import { describeDuration } from "../../ledger/format/duration.ts";
 import { formatVkey } from "../../ledger/format/vkey.ts";
-import { count, describeScope, utc } from "../pack/describe-scope.ts";
+import { describeScope, utc } from "../pack/describe-scope.ts";
 import type { Accounted } from "./account.ts";
 import type { Tally } from "./check-events.ts";
 import type { Clocks } from "./clocks.ts";
 import type { Coverage } from "./coverage.ts";
-import { printable, STANDINGS, type Standing, type Verdict } from "./verdict.ts";
+import { STANDINGS, type Standing, type Verdict } from "./verdict.ts";
 
 export interface Findings extends Accounted {
   readonly trusted: boolean;
@@ -62,20 +63,20 @@ function proved(findings: Findings): Sentence[] {
   const isWhole = !hasGap(findings);
   const through = (reach: number) => `through event ${Math.min(reach - 1, tally.last.index)}`;
   return [
-    `All ${count(manifest.files.length, "file")} are as the log's key listed them, and there is no other. The key is ${formatVkey(signer)}.`,
-    `The pack's ${count(tally.events, "event")} are in the signed tree of ${manifest.size.toLocaleString("en")}, and every stream's chain is unbroken, through event ${tally.last.index} of ${utc(tally.last.time)}.`,
+    `All ${counted(manifest.files.length, "file")} are as the log's key listed them, and there is no other. The key is ${formatVkey(signer)}.`,
+    `The pack's ${counted(tally.events, "event")} are in the signed tree of ${manifest.size.toLocaleString("en")}, and every stream's chain is unbroken, through event ${tally.last.index} of ${utc(tally.last.time)}.`,
     scope.kind === "period" &&
       isWhole &&
       "The period is complete: no event is missing at its start, inside it or at its end.",
     scope.kind === "run" && isWhole && !tally.hasOpenRuns && "The run is whole, from its opening to its close.",
-    tally.verdicts > 0 && `${count(tally.verdicts, "verdict")} replayed the same under the policy in force.`,
+    tally.verdicts > 0 && `${counted(tally.verdicts, "verdict")} replayed the same under the policy in force.`,
     tally.signatures > 0 &&
-      `${count(tally.signatures, "signature")} on requests verified against the key enrolled then.`,
+      `${counted(tally.signatures, "signature")} on requests verified against the key enrolled then.`,
     coverage.stamped > 0 && `Anchored ${through(coverage.stamped)} by ${coverage.stampedBy.join(", ")}.`,
     coverage.witnessed > 0 && `Witnessed ${through(coverage.witnessed)} by ${coverage.witnessedBy.join(", ")}.`,
     coverage.stamped + coverage.witnessed > 0 && "The events' times agree with the anchors' times.",
-    since && `The log only grew since your checkpoint of ${count(since.size, "event")}.`,
-    tally.opened !== undefined && `${count(tally.opened, "value")} of content match what the events commit to.`,
+    since && `The log only grew since your checkpoint of ${counted(since.size, "event")}.`,
+    tally.opened !== undefined && `${counted(tally.opened, "value")} of content match what the events commit to.`,
     ...attachments.proved,
   ];
 }
@@ -88,10 +89,11 @@ function notProved({ trusted, manifest, tally, coverage, longestWait, since, att
     !trusted && SELF_CONSISTENCY,
     ...tally.recoveries.map((recovered) => `What did not survive a restore. ${explainRecovery(recovered)}`),
     coverage.unchecked > 0 &&
-      `${count(coverage.unchecked, "Sigstore anchor")}, and what a trust file demands of them. Only the command "flowledger verify" checks those.`,
+      `${counted(coverage.unchecked, "Sigstore anchor")}, and what a trust file demands of them. Only the command "flowledger verify" checks those.`,
     reach <= last &&
       `That events ${reach} to ${last} were never rewritten. No anchor that counts here covers them, so whoever holds the log's key could have.`,
-    coverage.untrusted > 0 && `${count(coverage.untrusted, "anchor")} by services that your trust file does not name.`,
+    coverage.untrusted > 0 &&
+      `${counted(coverage.untrusted, "anchor")} by services that your trust file does not name.`,
     longestWait &&
       longestWait.ms >= 1000 &&
       `What happened to an event before its first anchor. The longest wait was ${describeDuration(longestWait.ms / 1000)}, for event ${longestWait.index}.`,
@@ -104,7 +106,7 @@ function notProved({ trusted, manifest, tally, coverage, longestWait, since, att
     `Anything after event ${last}${scope.kind === "period" && scope.first > 0 ? `, or what else happened before event ${scope.first}` : ""}.`,
     !since && "That this log extends one that you saw before. Give an earlier checkpoint for that.",
     tally.reported > 0 &&
-      `That ${count(tally.reported, "reported event")} are true. Someone else's gate reported them.`,
+      `That ${counted(tally.reported, "reported event")} are true. Someone else's gate reported them.`,
     "That the recorded facts about content are true, or that every tool call went through the gate.",
     attachments.unchecked.length > 0 &&
       `What ${attachments.unchecked.join(", ")} say. They are signed, but not checked.`,

@@ -1,3 +1,4 @@
+import { printable } from "../../flow/wording.ts";
 import type { Flaw } from "../archive/files.ts";
 
 /** How much a verdict is worth, and the words that its headline opens with. */
@@ -42,9 +43,4 @@ export function failure(flaws: readonly Flaw[], trusted: boolean): Verdict {
       message: printable(file === undefined ? message : `${file} ${message}`),
     })),
   };
-}
-
-/** Names come from the evidence, and must not steer a terminal or turn a sentence around. */
-export function printable(text: string): string {
-  return text.replace(/[\p{Cc}\p{Cf}]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
 }

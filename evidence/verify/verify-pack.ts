@@ -1,7 +1,7 @@
+import { counted } from "../../flow/wording.ts";
 import type { Checkpoint } from "../../ledger/format/checkpoint.ts";
 import { inheritedFrom, type Trust } from "../../ledger/format/trust.ts";
 import { Flaw, type PackFiles } from "../archive/files.ts";
-import { count } from "../pack/describe-scope.ts";
 import { PATHS } from "../pack/manifest.ts";
 import { type Accounted, accountFor } from "./account.ts";
 import { ATTACHMENT_CHECKS, type StartAttachmentCheck } from "./attachment-check.ts";
@@ -79,14 +79,14 @@ function anchoredStop({ size, root }: CheckedReceipt): Stop {
     new Flaw(
       PATHS.receipts,
       differs
-        ? `anchors another history: the first ${count(size, "event")} were changed after they were anchored.`
-        : `anchors a tree of ${count(size, "event")} that the pack does not reach.`,
+        ? `anchors another history: the first ${counted(size, "event")} were changed after they were anchored.`
+        : `anchors a tree of ${counted(size, "event")} that the pack does not reach.`,
     );
   return { size, root, missed };
 }
 
 function earlierStop({ origin, size, root }: Checkpoint, { manifest, stated }: Accounted): Stop {
-  const yours = `your checkpoint of ${count(size, "event")}`;
+  const yours = `your checkpoint of ${counted(size, "event")}`;
   if (origin !== manifest.origin) {
     const inherited = inheritedFrom(stated, origin);
     const logs = `The pack is of ${manifest.origin}, and ${yours} is of ${origin}.`;
@@ -95,7 +95,7 @@ function earlierStop({ origin, size, root }: Checkpoint, { manifest, stated }: A
   }
   if (size > manifest.size) {
     const causes = "The log was rolled back, or the pack is older than the checkpoint.";
-    throw new Flaw(undefined, `The pack's log has ${count(manifest.size, "event")}, fewer than ${yours}. ${causes}`);
+    throw new Flaw(undefined, `The pack's log has ${counted(manifest.size, "event")}, fewer than ${yours}. ${causes}`);
   }
   const missed = (differs: boolean) =>
     new Flaw(

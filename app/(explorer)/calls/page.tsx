@@ -4,7 +4,7 @@ import { CurrencyTotals } from "../../../components/calls/totals.tsx";
 import type { List } from "../../../components/list/list.ts";
 import { countIn, ListHeader, sizeOf } from "../../../components/list/list-header.tsx";
 import { ButtonLink } from "../../../components/ui/button.tsx";
-import { counted } from "../../../components/ui/wording.ts";
+import { counted } from "../../../flow/wording.ts";
 import { totalsOf } from "../../../gate-worker/queries/totals.ts";
 import { loadList } from "../../list/load-list.ts";
 import type { PageProps } from "../../parameters.ts";

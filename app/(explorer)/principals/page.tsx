@@ -6,8 +6,8 @@ import { PrincipalTabs } from "../../../components/principals/principal-tabs.tsx
 import { TrustHeatMap } from "../../../components/trust/heat-map.tsx";
 import { Card } from "../../../components/ui/card.tsx";
 import { PageHeader } from "../../../components/ui/page-header.tsx";
-import { counted, formatCount } from "../../../components/ui/wording.ts";
 import { isRefusal } from "../../../flow/refusal.ts";
+import { counted, formatCount } from "../../../flow/wording.ts";
 import { heatMapOf } from "../../../gate-worker/queries/heat-map.ts";
 import { listPrincipals } from "../../../gate-worker/queries/principals.ts";
 import { orRefusal, type PageProps, textIn } from "../../parameters.ts";

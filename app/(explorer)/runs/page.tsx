@@ -1,6 +1,6 @@
 import { countIn, ListHeader, sizeOf } from "../../../components/list/list-header.tsx";
 import { RunList } from "../../../components/run/run-list.tsx";
-import { formatCount } from "../../../components/ui/wording.ts";
+import { formatCount } from "../../../flow/wording.ts";
 import { loadList } from "../../list/load-list.ts";
 import type { PageProps } from "../../parameters.ts";
 import { requireReader } from "../../reader.ts";

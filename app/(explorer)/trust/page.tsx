@@ -4,7 +4,7 @@ import { PrincipalTable } from "../../../components/principals/principal-table.t
 import { InjectionList } from "../../../components/trust/injection-list.tsx";
 import { Card } from "../../../components/ui/card.tsx";
 import { Link } from "../../../components/ui/link.tsx";
-import { counted } from "../../../components/ui/wording.ts";
+import { counted } from "../../../flow/wording.ts";
 import { listPrincipals } from "../../../gate-worker/queries/principals.ts";
 import { loadList } from "../../list/load-list.ts";
 import type { PageProps } from "../../parameters.ts";

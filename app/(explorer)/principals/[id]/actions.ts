@@ -1,7 +1,7 @@
 "use server";
 
 import type { ActionResult } from "../../../../components/ui/action-form.tsx";
-import { counted, formatCount, listed } from "../../../../components/ui/wording.ts";
+import { counted, formatCount, listed } from "../../../../flow/wording.ts";
 import { checkList } from "../../../../gate-worker/queries/check-list.ts";
 import { attempt } from "../../../attempt.ts";
 import { requireReader } from "../../../reader.ts";

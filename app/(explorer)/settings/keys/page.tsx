@@ -8,7 +8,7 @@ import { Card } from "../../../../components/ui/card.tsx";
 import { TextField } from "../../../../components/ui/field.tsx";
 import { PageHeader } from "../../../../components/ui/page-header.tsx";
 import { PrincipalLink } from "../../../../components/ui/principal-link.tsx";
-import { counted } from "../../../../components/ui/wording.ts";
+import { counted } from "../../../../flow/wording.ts";
 import { listKeys, namer } from "../../../../gate-worker/people/directory.ts";
 import { sourcesInPolicies } from "../../../../gate-worker/people/policy-names.ts";
 import { liveServices } from "../../../../gate-worker/services.ts";

@@ -9,7 +9,7 @@ import { TextField } from "../../../../components/ui/field.tsx";
 import { Link } from "../../../../components/ui/link.tsx";
 import { PageHeader } from "../../../../components/ui/page-header.tsx";
 import { Untrusted } from "../../../../components/ui/untrusted.tsx";
-import { counted } from "../../../../components/ui/wording.ts";
+import { counted } from "../../../../flow/wording.ts";
 import { listOpenInvites, listPeople, namer } from "../../../../gate-worker/people/directory.ts";
 import { groupsInPolicies } from "../../../../gate-worker/people/policy-names.ts";
 import { liveServices } from "../../../../gate-worker/services.ts";

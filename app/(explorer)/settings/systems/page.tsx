@@ -2,7 +2,7 @@ import { ModeControl } from "../../../../components/settings/mode-control.tsx";
 import { Card } from "../../../../components/ui/card.tsx";
 import { PageHeader } from "../../../../components/ui/page-header.tsx";
 import { Empty } from "../../../../components/ui/states.tsx";
-import { listed } from "../../../../components/ui/wording.ts";
+import { listed } from "../../../../flow/wording.ts";
 import { namer } from "../../../../gate-worker/people/directory.ts";
 import { systemsOperatedBy } from "../../../../gate-worker/people/system-modes.ts";
 import { liveServices } from "../../../../gate-worker/services.ts";
