@@ -21,14 +21,14 @@ export type Done = Record<"pages" | "CSV exports" | "packs" | "reports", number>
 
 async function visit(url: string, { path, request }: Visit): Promise<void> {
   const response = await fetch(url + path, { ...request, redirect: "error" });
-  if (!response.ok) throw new Error(`${path} was not answered: ${await response.text()}`);
+  if (!response.ok) throw new Error(`${path} was not answered (${response.status}).`);
   await response.body?.pipeTo(new WritableStream());
 }
 
 /** Each kind of work goes on, back to back, until the report is made and all have been done once. */
 async function crowd({ ledger, url, pages, csv, pack, report }: Errands): Promise<Done> {
   const done: Done = { pages: 0, "CSV exports": 0, packs: 0, reports: 0 };
-  const isOver = () => done.pages >= pages.length && (!report || Object.values(done).every((count) => count > 0));
+  const isOver = () => (report ? Object.values(done).every((count) => count > 0) : done.pages >= pages.length);
   async function repeat(kind: keyof Done, visits: readonly Visit[]): Promise<void> {
     for (; !isOver(); done[kind] += 1) await visit(url, visits[done[kind] % visits.length] as Visit);
   }

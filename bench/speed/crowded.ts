@@ -68,7 +68,10 @@ export const run: Benchmark = (report, scale) =>
         const pay = async () => {
           while (isCrowded) crowded.push(...(await timePayments(payer, 1)));
         };
-        const crowding = send({ ...errands, ledger, url }).finally(() => {
+        // Each turn goes on with the pages where the last one stopped.
+        const next = done.reduce((sum, turn) => sum + turn.pages, 0) % errands.pages.length;
+        const pages = [...errands.pages.slice(next), ...errands.pages.slice(0, next)];
+        const crowding = send({ ...errands, pages, ledger, url }).finally(() => {
           isCrowded = false;
         });
         done.push((await Promise.all([crowding, pay()]))[0]);
