@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
@@ -16,6 +16,7 @@ describe.each(DATABASES)("from a stale backup of the $name database", (kind) => 
   let place;
   let key;
   let last;
+  let address;
 
   const run = (...args) => flowledger(place, args);
   const postgres = (program, ...args) => execFileSync(join(POSTGRES_BIN, program), args);
@@ -65,6 +66,7 @@ describe.each(DATABASES)("from a stale backup of the $name database", (kind) => 
       const metrics = async () => (await fetch(`${server.url}/metrics`)).text();
       await expect.poll(metrics, { timeout: 60_000, interval: 250 }).toContain("flowledger_mirror_lag_events 0");
       expect((await checkpointIn(mirror)).size).toBeGreaterThan(600);
+      address = JSON.parse(readFileSync(join(place.folder, "console.json"), "utf8"));
       expect(await run("recover")).toMatchObject({ status: 1, stderr: expect.stringContaining("Stop it first") });
     } finally {
       await server.stop();
@@ -79,7 +81,10 @@ describe.each(DATABASES)("from a stale backup of the $name database", (kind) => 
       status: 1,
       stderr: expect.stringContaining("flowledger recover"),
     });
+    // As a server that was killed leaves it, where its process id is in use again.
+    writeFileSync(join(place.folder, "console.json"), JSON.stringify({ ...address, pid: process.pid }));
     const done = await recover();
+    rmSync(join(place.folder, "console.json"));
     expect(done.said).toContain("Keep the log's name");
     expect(done).toMatchObject({ successor: null, event: last.size, stopped: [{ system: "payables" }] });
     const verified = await run("verify", "--trust", join(mirror, "log.vkey"), "--since", join(backup, "checkpoint"));

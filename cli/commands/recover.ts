@@ -8,8 +8,8 @@ import { keyFolderOf } from "../../ledger/key-folder.ts";
 import { readKeys } from "../../ledger/keys.ts";
 import { checkpointsIn, mirrorOf } from "../../ledger/mirror/place.ts";
 import { repeatable } from "../arguments.ts";
-import { liveAddress } from "../console/address.ts";
-import { task } from "../console/task.ts";
+import { runThroughServer } from "../console/client.ts";
+import { TASKS, task } from "../console/task.ts";
 import { type DataOptions, dataFolder, dataOption, withDatabase, withServices } from "../data-folder.ts";
 import { readCheckpoint, readInput, requireLog } from "../evidence/input-files.ts";
 import { type MirrorOptions, withMirrorOptions } from "../mirror-option.ts";
@@ -37,11 +37,15 @@ async function givenIn(path: string) {
   return { path, note: await readInput(path) };
 }
 
+/** Only a server's own answer shows that it runs: in a container, the process id that a dead one left is soon in use. */
+const IN_SERVER = "recover in a server";
+TASKS.set(IN_SERVER, () => Promise.reject(new Refusal("conflict", "A server runs on this folder. Stop it first.")));
+
 async function run(flags: Flags): Promise<void> {
   requireLog(flags.data);
   const folder = dataFolder(flags);
-  const server = liveAddress(folder);
-  if (server) throw new Refusal("conflict", `A server runs on this folder, as process ${server.pid}. Stop it first.`);
+  process.exitCode = await runThroughServer(folder, IN_SERVER, null, terminal);
+  if (process.exitCode !== undefined) return;
   const { confirm: code, reason = "" } = flags;
   const order = {
     confirmed: code === undefined ? undefined : { code, reason: parseReason(reason) },
