@@ -32,6 +32,7 @@ const headers = {
 };
 const target = { host: "127.0.0.1", port: new URL(url).port, agent: new Agent({ keepAlive: true }) };
 const statuses: Statuses = {};
+const ignore = () => {};
 
 function send(): Promise<number> {
   return new Promise((resolve) => {
@@ -39,6 +40,8 @@ function send(): Promise<number> {
       reply.resume().on("close", () => resolve(reply.statusCode ?? 0));
     });
     sent.on("error", () => resolve(0));
+    // After an early refusal the rest of the body may meet a closed socket, which Node has by then stopped watching.
+    sent.on("socket", (socket) => socket.off("error", ignore).on("error", ignore));
     if (isStalled) sent.write(body);
     else sent.end(body);
   });
