@@ -1,8 +1,9 @@
-import type { Event } from "../../flow/events/event.ts";
+import { type Event, eventOf } from "../../flow/events/event.ts";
 import { isContentLost } from "../../flow/governance/recovery.ts";
 import type { Json } from "../../flow/json.ts";
-import { type Confidentiality, confidentialityOf, isWithin } from "../../flow/label.ts";
+import { type Confidentiality, confidentialityOf, isWithin, join, type Label } from "../../flow/label.ts";
 import { commitmentsOf } from "../../flow/replay/commitments.ts";
+import type { LogReader } from "../../ledger/log.ts";
 import type { Services } from "../services.ts";
 import type { ContentItem, Shown } from "./rows.ts";
 
@@ -12,7 +13,6 @@ type Slot = Omit<ContentItem, "value">;
 const INTERNAL_TYPES: ReadonlySet<string> = new Set([
   "run.opened",
   "run.forked",
-  "request.signed",
   "mode.set",
   "log.recovered",
   "recovery.reviewed",
@@ -53,6 +53,15 @@ export function slotsOf(event: Event): Slot[] {
   });
 }
 
+/** A signer's reason may quote its request, so it is as confidential as that is. */
+async function reasonSlotsOf(log: LogReader, { body }: Event<"request.signed">): Promise<Slot[]> {
+  const [opened] = (await log.leaves([body.request])).map(eventOf);
+  const labels: Label[] =
+    opened?.type === "request.opened" ? opened.body.arguments.map(({ from }) => from) : ["untrusted secret"];
+  const level = confidentialityOf(labels.reduce(join, "trusted internal"));
+  return [{ name: "reason", commitment: body.reason, level }];
+}
+
 /** Reads these events' content as far as a clearance reaches. What lies above it is not taken from the vault at all. */
 export async function contentOf(
   { log, gate }: Services,
@@ -60,7 +69,14 @@ export async function contentOf(
   clearanceOf: (event: Event) => Confidentiality,
   isWanted: (name: string) => boolean = () => true,
 ): Promise<(event: Event) => ContentItem[]> {
-  const slots = new Map(events.map((event) => [event.index, slotsOf(event).filter(({ name }) => isWanted(name))]));
+  const slots = new Map<number, Slot[]>();
+  for (const event of events) {
+    const all = event.type === "request.signed" ? await reasonSlotsOf(log, event) : slotsOf(event);
+    slots.set(
+      event.index,
+      all.filter(({ name }) => isWanted(name)),
+    );
+  }
   const isCleared = (event: Event, { level }: Slot) => isWithin(level, clearanceOf(event));
   const cleared = events.flatMap((event) =>
     (slots.get(event.index) ?? [])

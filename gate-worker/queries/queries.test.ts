@@ -17,6 +17,7 @@ import { revokeGrant } from "../people/grants.ts";
 import { LISTED_IBAN, OTHER_IBAN, SUPPLIERS } from "../services.testing.ts";
 import { listAccess } from "./access.ts";
 import { checkList } from "./check-list.ts";
+import { contentOf } from "./content.ts";
 import { eventDetail } from "./event-detail.ts";
 import { completionsOf, facetsOf } from "./facets.ts";
 import { heatMapOf } from "./heat-map.ts";
@@ -203,6 +204,13 @@ describe.each(DATABASES)("the explorer's queries, on $name", (kind) => {
     const key = await story.deployment.client("audit");
     await story.catchUp();
     expect((await key.get("/v1/audit/totals")).body).toMatchObject({ currencies: [], hidden: 9 });
+  });
+
+  test("keeps a signer's reason as confidential as the request that it may quote", async () => {
+    const [signed] = await story.ofType("request.signed");
+    const reasonAt = async (clearance) => (await contentOf(services, [signed], () => clearance))(signed);
+    expect(await reasonAt("internal")).toMatchObject([{ value: { state: "hidden", level: "confidential" } }]);
+    expect(await reasonAt("confidential")).toMatchObject([{ name: "reason", value: { state: "shown" } }]);
   });
 
   test("tells how each principal decides and what they answer for", async () => {
