@@ -1,6 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { OpenAPIHono } from "@hono/zod-openapi";
 import { Hono } from "hono";
+import { LIMITS } from "../../flow/limits.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import type { Feature } from "../feature.ts";
 import type { Services } from "../services.ts";
@@ -30,8 +31,9 @@ function createApi(services: Services, features: readonly Feature[], admission: 
 export function createApp(services: Services, features: readonly Feature[]): Hono {
   const app = new Hono();
   const brake = new Brake();
-  app.onError(async (error) => {
-    const pause = isTurnedAway(error) ? brake.pauseAt(performance.now()) : 0;
+  app.onError(async (error, { req }) => {
+    const bytes = Number(req.header("content-length")) || 0;
+    const pause = isTurnedAway(error) || bytes > LIMITS.requestBytes ? brake.pauseAt(performance.now(), bytes) : 0;
     if (pause > 0) await setTimeout(pause);
     if (isOurs(error)) services.logger.error({ err: error }, "A request failed");
     return problemResponse(error);

@@ -1,19 +1,26 @@
+import { LIMITS } from "../../flow/limits.ts";
+
 const MS_PER_REFUSAL = 2;
+/** A refused body is read and thrown away, so that its sender gets to see the answer. This is the rate of that. */
+const BYTES_PER_MS = 32 * 1024;
 /** So many milliseconds' worth of refusals go out at once. */
 const BURST_MS = 100;
-/** No longer than `Retry-After` asks a client to wait. */
-const LONGEST_PAUSE_MS = 1000;
 
 /**
  * Spaces out the answers to a flood. A sender that is refused at once asks again at once, and would keep the gate's
  * thread as busy as if it were served.
  */
 export class Brake {
-  #next = Number.NEGATIVE_INFINITY;
+  /** Each has its own line, so that a flood of large bodies does not hold back the answer to a mistyped key. */
+  readonly #small = { next: Number.NEGATIVE_INFINITY, longestPauseMs: 1000 };
+  readonly #large = { next: Number.NEGATIVE_INFINITY, longestPauseMs: 10_000 };
 
-  /** How long to hold back one more refusal. `now` is in milliseconds. */
-  pauseAt(now: number): number {
-    this.#next = Math.min(Math.max(this.#next + MS_PER_REFUSAL, now - BURST_MS), now + LONGEST_PAUSE_MS);
-    return Math.max(this.#next - now, 0);
+  /** How long to hold back the refusal of a request with a body of `bytes`. `now` is in milliseconds. */
+  pauseAt(now: number, bytes: number): number {
+    const readingMs = Math.min(bytes, LIMITS.requestBytes) / BYTES_PER_MS;
+    const line = readingMs > MS_PER_REFUSAL ? this.#large : this.#small;
+    const at = Math.min(Math.max(line.next, now - BURST_MS), now + line.longestPauseMs);
+    line.next = at + Math.max(readingMs, MS_PER_REFUSAL);
+    return Math.max(at - now, 0);
   }
 }
