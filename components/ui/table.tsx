@@ -5,7 +5,7 @@ import type { ComponentProps, ReactNode } from "react";
 export function Table({ label, head, children }: { label: string; head: ReactNode; children: ReactNode }) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard.
-    <section aria-label={label} tabIndex={0} className="-outline-offset-2 scroll-hint relative overflow-x-auto">
+    <section aria-label={label} tabIndex={0} className="-outline-offset-2 relative overflow-x-auto max-lg:scroll-hint">
       <table aria-label={label} className="w-full text-[13px]">
         <thead>
           <tr>{head}</tr>
