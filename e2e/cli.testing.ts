@@ -6,8 +6,15 @@ import { PACKAGE } from "./package/installed.testing.ts";
 /** The built command, as a user runs it. */
 export const BIN = join(PACKAGE, "cli", "flowledger.js");
 
-/** `place` is `{ folder, url? }`, or nothing for a command that takes no data folder. */
-function start(place, args, options) {
+/** Nothing for a command that takes no data folder. */
+type Place = { readonly folder: string; readonly url?: string } | undefined;
+
+interface Options {
+  readonly env?: Readonly<Record<string, string>>;
+  readonly cwd?: string;
+}
+
+function start(place: Place, args: readonly string[], options: Options) {
   const env = { ...process.env, DATABASE_URL: place?.url ?? "", ...options.env };
   const data = place ? ["--data", place.folder] : [];
   const child = spawn(process.execPath, [BIN, ...args, ...data], { env, cwd: options.cwd });
@@ -18,15 +25,21 @@ function start(place, args, options) {
 }
 
 /** Runs a command to its end: `{ status, stdout, stderr }`. */
-export async function flowledger(place, args, options = {}) {
+export async function flowledger(place: Place, args: readonly string[], options: Options = {}) {
   const { output, exited } = start(place, args, options);
   return { status: await exited, ...output };
 }
 
+interface Serving extends Options {
+  readonly command?: string;
+  readonly args?: readonly string[];
+  readonly ready?: RegExp;
+}
+
 /** Starts `serve`, or `demo`, on a free port, and waits until its output matches `ready`. */
 export async function startServer(
-  place,
-  { command = "serve", args = ["--port", "0"], ready = /listening on/, ...options } = {},
+  place: Place,
+  { command = "serve", args = ["--port", "0"], ready = /listening on/, ...options }: Serving = {},
 ) {
   const { child, output, exited } = start(place, [command, ...args], options);
   await new Promise((resolve, reject) => {
@@ -37,7 +50,7 @@ export async function startServer(
     url: /http:\/\/localhost:\d+/.exec(output.stdout)?.[0],
     pid: child.pid,
     output,
-    stop(signal = "SIGTERM") {
+    stop(signal: NodeJS.Signals = "SIGTERM") {
       child.kill(signal);
       return exited;
     },
