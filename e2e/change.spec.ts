@@ -101,7 +101,7 @@ test("a payee that is signed for again and again is listed, and a rollback unlis
     expect(await pay()).toMatchObject({ verdict: "allow" });
   });
 
-  await test.step("after a rollback it needs one again, and the list is as it was, byte for byte", async () => {
+  await test.step("after a rollback it needs one again, and the list is as it was", async () => {
     await visit(bea, `${server.url}/policies`);
     await expectFitsPhone(bea, "policies");
     await bea.getByRole("link", { name: /^payables, version/ }).click();

@@ -31,6 +31,17 @@ export function readFolder(root: string): Files {
   );
 }
 
+/** An editor adds or drops the byte-order mark unasked, so a file that differs by nothing else has not been edited. */
+export function editedIn(root: string, files: Files): Files {
+  const bare = (text: string) => text.replace(/^\uFEFF/, "");
+  const edited = new Map(readFolder(root));
+  for (const [path, text] of files) {
+    const held = edited.get(path);
+    if (held !== undefined && bare(held) === bare(text)) edited.set(path, text);
+  }
+  return edited;
+}
+
 export function writeFolder(root: string, files: Files, force: boolean): void {
   const held = readFolder(root);
   const lost = changedPaths(held, files).filter((path) => held.has(path));

@@ -10,7 +10,7 @@ import type { Services } from "../../gate-worker/services.ts";
 import { loadTree } from "../../gate-worker/tree/load.ts";
 import { readTree, versionOf } from "../../gate-worker/tree/read-tree.ts";
 import { wholeNumber } from "../arguments.ts";
-import { readFolder, writeFolder } from "../change/tree-folder.ts";
+import { editedIn, readFolder, writeFolder } from "../change/tree-folder.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
 
@@ -53,7 +53,8 @@ const checkout = task("config checkout", async (services, input: Input, terminal
 
 const diff = task("config diff", async (services, input: Input, terminal) => {
   statSync(input.folder);
-  const text = diffBetween((await snapshotFor(services, input)).files, readFolder(input.folder));
+  const { files } = await snapshotFor(services, input);
+  const text = diffBetween(files, editedIn(input.folder, files));
   if (text !== "") terminal.print(text.replace(/\n$/, ""));
 });
 
