@@ -15,13 +15,14 @@ export interface ServiceOptions extends Pick<LogOptions, "gateProcess" | "replic
   readonly clock?: (() => number) | undefined;
   readonly logger?: Logger | undefined;
   readonly isDemo?: boolean | undefined;
+  readonly isGateBusy?: () => boolean;
 }
 
 /** Opens the log and the gate on it, and starts the log if it is new. Close with `services.log.close()`. */
 export async function openServices(options: ServiceOptions): Promise<Services> {
   const { folder, database, publicUrl, clock = Date.now, logger = pino({ enabled: false }), isDemo = false } = options;
   const keys = await keysOfLog({ database, folder });
-  const { gateProcess, replica } = options;
+  const { gateProcess, replica, isGateBusy = () => false } = options;
   const head = new HeadState();
   const log = await openLog({ database, keys, folder, decider: head, clock, gateProcess, replica });
   try {
@@ -32,7 +33,7 @@ export async function openServices(options: ServiceOptions): Promise<Services> {
         recorder.append("log.started", CONSOLE, { origin: log.origin, vkey: log.vkey });
     });
     const pseudonyms = pseudonymsOf(keys.derive("pseudonyms"));
-    return { folder, database, keys, log, gate, pseudonyms, publicUrl, clock, logger, isDemo };
+    return { folder, database, keys, log, gate, pseudonyms, publicUrl, clock, logger, isDemo, isGateBusy };
   } catch (error) {
     await log.close();
     throw error;

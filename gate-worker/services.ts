@@ -21,6 +21,8 @@ export interface Services {
   readonly logger: Logger;
   /** Everything in this ledger is fiction. */
   readonly isDemo: boolean;
+  /** In the background process: whether the gate's process, on the same cores, has more than it can do at once. */
+  readonly isGateBusy: () => boolean;
 }
 
 /** Next bundles its own copy of each module that it imports, so the live services reach its pages through this slot. */

@@ -2,7 +2,7 @@ import type { Benchmark } from "../figure.ts";
 import { CHAIN_CLIENTS, hashChain, newestLeaf, plainInserts } from "./baselines.ts";
 import type { Connection } from "./connection.ts";
 import { setUpPayables } from "./payer.ts";
-import { onLedger, Stage, workerCaughtUp } from "./stage.ts";
+import { onLedger, ratesOf, Stage } from "./stage.ts";
 import { inTurns, median, rateOf, turnsAt } from "./turns.ts";
 
 const EVENTS_PER_REQUEST = 100;
@@ -45,8 +45,13 @@ export const run: Benchmark = (report, scale) =>
     const chain = await hashChain(sql, await newestLeaf(sql, "reported"));
     const plain = await plainInserts(sql, EVENTS_PER_REQUEST);
 
+    const checked: number[] = [];
     const rates = await inTurns(turnsAt(scale, 2, 7), {
-      ours: () => send(15).finally(() => workerCaughtUp(sql)),
+      async ours() {
+        const rates = await ratesOf(sql, () => send(15));
+        checked.push(rates.checked);
+        return rates.answered;
+      },
       chain: () => chain(1000),
       plain: () => plain(15 * REPORTERS),
     });
@@ -56,4 +61,8 @@ export const run: Benchmark = (report, scale) =>
     report({ name: "plain inserts a second", value: inserted });
     report({ name: "reported events / hash chain", value: ours / chained, atLeast: 12 });
     report({ name: "reported events / plain inserts", value: ours / inserted, atLeast: 0.5 });
+    report({
+      name: "reported events until the worker has checked them / hash chain",
+      value: median(checked) / chained,
+    });
   });

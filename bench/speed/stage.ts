@@ -80,3 +80,19 @@ export async function workerCaughtUp(sql: Sql): Promise<void> {
   const isBehind = () => sql`select from head where size > coalesce((select size from worker_position), 0)`;
   while ((await isBehind()).length > 0) await setTimeout(50);
 }
+
+export interface Rates {
+  /** Until the last answer. */
+  readonly answered: number;
+  /** Until the worker has caught up too: what can be kept up for good. */
+  readonly checked: number;
+}
+
+/** `burst` gives its own rate. */
+export async function ratesOf(sql: Sql, burst: () => Promise<number>): Promise<Rates> {
+  const start = performance.now();
+  const answered = await burst();
+  const elapsed = performance.now() - start;
+  await workerCaughtUp(sql);
+  return { answered, checked: (answered * elapsed) / (performance.now() - start) };
+}

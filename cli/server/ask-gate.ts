@@ -8,9 +8,9 @@ export const tellGate = (message: ToGate): Promise<void> =>
 
 /** The background process's line to the process that started it. */
 export function connectToGate(): GateProcess {
-  const waiting = new Map<number, (reply: Exclude<ToBackground, { kind: "stop" }>) => void>();
+  const waiting = new Map<number, (reply: Extract<ToBackground, { id: number }>) => void>();
   let lastId = 0;
-  process.on("message", (message: ToBackground) => message.kind !== "stop" && waiting.get(message.id)?.(message));
+  process.on("message", (message: ToBackground) => "id" in message && waiting.get(message.id)?.(message));
 
   function ask<Asked extends Question>(id: number, question: Asked): Promise<Answers[Asked["kind"]]> {
     return new Promise((resolve, reject) => {
@@ -30,4 +30,13 @@ export function connectToGate(): GateProcess {
       return { head: await ask(id, { kind: "turn", ms }), end: () => void tellGate({ kind: "end-turn", id }) };
     },
   };
+}
+
+/** Gives a way to know whether the gate's process is busy, as it last said. */
+export function hearOfLoad(): () => boolean {
+  let isBusy = false;
+  process.on("message", (message: ToBackground) => {
+    if (message.kind === "load") isBusy = message.isBusy;
+  });
+  return () => isBusy;
 }

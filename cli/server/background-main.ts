@@ -6,7 +6,7 @@ import { BACKGROUND_FEATURES } from "../../gate-worker/features.ts";
 import { keepingUp } from "../../gate-worker/operations/keeping-up.ts";
 import type { Services } from "../../gate-worker/services.ts";
 import { withDatabase, withServices } from "../data-folder.ts";
-import { connectToGate, tellGate } from "./ask-gate.ts";
+import { connectToGate, hearOfLoad, tellGate } from "./ask-gate.ts";
 import { fromGate } from "./from-gate.ts";
 import { lowerPriority } from "./lower-priority.ts";
 import { failureOf, PULSE_MS, type Settings, type ToBackground } from "./messages.ts";
@@ -46,7 +46,7 @@ try {
   const logger = serverLogger();
   const options = { folder, publicUrl, logger, gateProcess: connectToGate(), replica: configuredReplica(logger) };
   await withDatabase(folder, (database) =>
-    withServices({ ...options, database }, (services) => serve(services, origin)),
+    withServices({ ...options, database, isGateBusy: hearOfLoad() }, (services) => serve(services, origin)),
   );
   // Next leaves timers and workers behind that would keep the process alive.
   process.exit(0);

@@ -3,6 +3,7 @@ import { extname } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { Services } from "../../gate-worker/services.ts";
 import { answerBackground, tellBackground } from "./answer-background.ts";
+import { watchLoad } from "./gate-load.ts";
 import { type Door, PULSE_MS, type Settings, type ToGate } from "./messages.ts";
 
 const MAIN = new URL(`./background-main${extname(import.meta.url)}`, import.meta.url);
@@ -56,10 +57,12 @@ export class Background {
     answerBackground(child, this.#services.log);
     this.#child = child;
     const stopWatching = this.#watch(child);
+    const stopTelling = watchLoad((isBusy) => this.door && tellBackground(child, { kind: "load", isBusy }));
     this.#ended = new Promise((resolve) => {
       child.on("error", resolve).on("close", (status, signal) => resolve(signal ?? `status ${status}`));
     }).finally(() => {
       stopWatching();
+      stopTelling();
       this.door = undefined;
       this.memory = 0;
     });

@@ -42,6 +42,7 @@ export type ToGate =
 export type ToBackground =
   | { readonly kind: "answer"; readonly id: number; readonly answer: Answers[keyof Answers] }
   | { readonly kind: "refusal"; readonly id: number; readonly failure: Failure }
+  | { readonly kind: "load"; readonly isBusy: boolean }
   | { readonly kind: "stop" };
 
 export function failureOf(error: unknown): Failure {

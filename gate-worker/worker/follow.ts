@@ -12,15 +12,23 @@ const GATHER_MS = 40;
 /** How soon it notices other instances' events, a lock that is free, or projections that were dropped. */
 const POLL_MS = 250;
 const RETRY_MS = 2000;
+/** Beside a busy gate the worker keeps a tenth of the time. A lower priority does not reach its work in Postgres. */
+const REST_PER_WORK = 9;
+const LONGEST_REST_MS = 5000;
 
 /** Runs the worker in the background. */
 export function follow(services: Services): Stop {
-  const { log, logger, database } = services;
+  const { log, logger, database, isGateBusy } = services;
   const worker = workerOf(services);
   const lead = new Lead(database);
   const stopping = new AbortController();
   const pause = (ms: number) => setTimeout(ms, undefined, { signal: stopping.signal }).catch(() => {});
   let covered = 0;
+
+  async function giveWay(workedMs: number): Promise<void> {
+    const until = performance.now() + Math.min(REST_PER_WORK * workedMs, LONGEST_REST_MS);
+    while (isGateBusy() && performance.now() < until && !stopping.signal.aborted) await pause(GATHER_MS);
+  }
 
   async function round(): Promise<void> {
     let size: number | undefined;
@@ -32,7 +40,8 @@ export function follow(services: Services): Stop {
       }
       size ??= (database.embedded ? log.head : await log.refresh()).size;
       const [started, head] = [performance.now(), log.head.size];
-      covered = await worker.step(database.embedded ? 1 : BATCHES_A_STEP);
+      covered = await worker.step(database.embedded || isGateBusy() ? 1 : BATCHES_A_STEP);
+      await giveWay(performance.now() - started);
       // With the embedded database the gate shares this thread, and gets at least half of it while it is writing.
       if (database.embedded && log.head.size > head && covered < size) await pause(performance.now() - started);
     } while (covered < size && !stopping.signal.aborted);
