@@ -10,7 +10,8 @@ import { fillHistory } from "./history.ts";
 const SIZES = [100_000, 1_000_000];
 /** However small the scale, a ledger must have one of everything that a page shows. */
 const FEWEST_EVENTS = 6000;
-const ROUNDS = 40;
+/** With few, a p95 is decided by which two or three requests met a collection of garbage. */
+const ROUNDS = 80;
 
 export const run: Benchmark = async (report, scale) => {
   const postgres = await startPostgres();

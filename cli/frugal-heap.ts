@@ -1,9 +1,12 @@
 import { setFlagsFromString } from "node:v8";
 
 /**
- * A pack streams through, and little of it is alive at any time. But with memory to spare V8 lets the heap grow to
- * four times that before it collects, which costs about 90 MB and saves no time.
+ * By how many percent the heap may outgrow what is alive before it is collected. With memory to spare V8 allows 300.
+ * A pack streams through, so collecting often saves about 90 MB. In a server each collection adds some 80 ms to a page,
+ * and at a command's setting that would be one page in twenty.
  */
-export function keepHeapFrugal(): void {
-  setFlagsFromString("--heap-growing-percent=25");
+const GROWTH = { command: 25, server: 60 };
+
+export function keepHeapFrugal(use: keyof typeof GROWTH = "command"): void {
+  setFlagsFromString(`--heap-growing-percent=${GROWTH[use]}`);
 }

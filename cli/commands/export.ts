@@ -87,7 +87,7 @@ export function register(program: Command): void {
     .option("--since <path>", "an earlier checkpoint that the pack must extend (repeatable)", repeatable)
     .option("--json")
     .addOption(dataOption())
-    .hook("preAction", keepHeapFrugal)
+    .hook("preAction", () => keepHeapFrugal())
     .action((flags: DataOptions & PackFlags) =>
       pack(flags, { ...flags, out: resolve(flags.out), since: flags.since?.map((path) => resolve(path)) }),
     );

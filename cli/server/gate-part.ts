@@ -5,6 +5,7 @@ import { GATE_FEATURES, GATE_PATHS } from "../../gate-worker/gate-features.ts";
 import { registryOf } from "../../gate-worker/operations/health.ts";
 import { addGauge } from "../../gate-worker/operations/metrics/gauges.ts";
 import type { Services } from "../../gate-worker/services.ts";
+import { keepHeapFrugal } from "../frugal-heap.ts";
 import { Background } from "./background.ts";
 import type { Part } from "./parts.ts";
 import { passingOn } from "./pass-on.ts";
@@ -20,6 +21,7 @@ function addBackgroundGauges(services: Services, background: Background): void {
 
 /** Answers what agents wait on, and has a process of its own do all the rest. */
 export function gatePart(services: Services, origin: string, databaseUrl: string): Part {
+  keepHeapFrugal("server");
   const background = new Background(services, origin, databaseUrl);
   const features = [...GATE_FEATURES, anchorStanding];
   const answerHere = getRequestListener(createApp(services, features).fetch);

@@ -11,7 +11,7 @@ import type { Part } from "./parts.ts";
 
 /** Every route and page, the console, and the work of `working`. `origin` is where the server's own clients come in. */
 export function wholePart(services: Services, server: Server, origin: string, working = FEATURES): Part {
-  keepHeapFrugal();
+  keepHeapFrugal("server");
   const explorer = explorerOf(services, server, origin);
   const app = createApp(services, FEATURES);
   app.notFound(async (context) => {

@@ -15,7 +15,7 @@ import { replayAll } from "./full-replay.ts";
 import { dropProjections } from "./position.ts";
 import { reached } from "./reached.ts";
 import { replayStatus } from "./status.ts";
-import { workerOf } from "./worker.ts";
+import { BATCHES_A_STEP, workerOf } from "./worker.ts";
 
 describe.each(DATABASES)("the worker, on $name", (kind) => {
   let story;
@@ -242,3 +242,25 @@ test.skipIf(withoutPostgres)("of two instances one works, and the other takes ov
     await story.deployment.destroy();
   }
 });
+
+test.skipIf(withoutPostgres)(
+  "beside a busy gate it takes one batch at a time, and still reaches the head",
+  async () => {
+    const story = await testExplorer(POSTGRES);
+    let isBusy = true;
+    const services = Object.assign(story.deployment.services, { isGateBusy: () => isBusy });
+    const steps = vi.spyOn(workerOf(services), "step");
+    const stop = follow(services);
+    try {
+      await story.pay("1 EUR");
+      const { size } = services.log.head;
+      await expect.poll(async () => (await replayStatus(services)).events, { timeout: 60_000 }).toBe(size);
+      expect(new Set(steps.mock.calls.flat())).toEqual(new Set([1]));
+      isBusy = false;
+      await expect.poll(() => steps.mock.lastCall, { timeout: 60_000 }).toEqual([BATCHES_A_STEP]);
+    } finally {
+      await stop();
+      await story.deployment.destroy();
+    }
+  },
+);

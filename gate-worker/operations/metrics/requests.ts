@@ -21,20 +21,21 @@ const decisions = new Histogram({
 
 const DECISION = /^\/v1\/(runs\/[^/]+\/calls|requests\/[^/]+\/resume)$/;
 
-type Exchange = { readonly request: IncomingMessage; readonly response: ServerResponse };
+/** On the request itself: an entry in a weak map for each would slow every collection of garbage. */
+const STARTED = Symbol("started");
 
-const started = new WeakMap<IncomingMessage, number>();
+type Exchange = { readonly request: IncomingMessage & { [STARTED]?: number }; readonly response: ServerResponse };
 
 subscribe("http.server.request.start", (message) => {
   const { request } = message as Exchange;
-  if (DECISION.test(request.url ?? "")) started.set(request, performance.now());
+  if (DECISION.test(request.url ?? "")) request[STARTED] = performance.now();
 });
 
 subscribe("http.server.response.finish", (message) => {
   const { request, response } = message as Exchange;
   if (!request.url?.startsWith("/v1/")) return;
   responses.inc({ status: response.statusCode });
-  const start = started.get(request);
+  const start = request[STARTED];
   if (start !== undefined) decisions.observe((performance.now() - start) / 1000);
 });
 
