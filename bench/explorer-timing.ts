@@ -1,12 +1,12 @@
 import type { Server } from "./explorer-server.ts";
 import type { Figure } from "./figure.ts";
+import { quantile } from "./speed/turns.ts";
 
 const WARM_UPS = 3;
 const TARGET_MS = 300;
 const TARGET_RATIO = 2;
 
-const p95 = (times: readonly number[]): number =>
-  times.toSorted((a, b) => a - b)[Math.ceil(times.length * 0.95) - 1] ?? Number.NaN;
+const p95 = (times: readonly number[]): number => quantile(times, 0.95);
 
 /**
  * A round asks for every page once, of both servers by turns. So whatever else the machine does slows both alike, and
