@@ -1,6 +1,6 @@
 /**
- * `{ ...base, ...more }`, for the path that every decision takes. On Node 20 an object that starts with a spread and
+ * `{ ...base, ...more }`, for what is done for every decision or row. On Node 20 an object that starts with a spread and
  * then gains a member gets a hidden class of its own, which slows whatever reads it as well.
  */
-export const extended = <Base extends object, More extends object>(base: Base, more: More): Base & More =>
+export const extended = <Base extends object, const More extends object>(base: Base, more: More): Base & More =>
   Object.assign({}, base, more);

@@ -1,10 +1,10 @@
-import { LogOut } from "lucide-react";
 import type { ReactNode } from "react";
 import { Navigation } from "../../components/shell/navigation.tsx";
 import { ThemePicker, TimeZonePicker } from "../../components/shell/preference-pickers.tsx";
 import { Sidebar } from "../../components/shell/sidebar.tsx";
 import { ZoneNotice } from "../../components/time/zone-notice.tsx";
 import { Button } from "../../components/ui/button.tsx";
+import { LogOut } from "../../components/ui/icons.tsx";
 import { Untrusted } from "../../components/ui/untrusted.tsx";
 import { liveServices } from "../../gate-worker/services.ts";
 import { viewerTheme } from "../preferences.ts";

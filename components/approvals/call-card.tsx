@@ -1,5 +1,4 @@
 import clsx from "clsx";
-import { Ban } from "lucide-react";
 import { isLive } from "../../flow/run/request-status.ts";
 import { counted } from "../../flow/wording.ts";
 import type { ArgumentView, Block } from "../../gate-worker/approvals/view/arguments.ts";
@@ -7,6 +6,7 @@ import type { ValueView } from "../../gate-worker/approvals/view/content.ts";
 import type { RequestView } from "../../gate-worker/approvals/view/request-view.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Card } from "../ui/card.tsx";
+import { Ban } from "../ui/icons.tsx";
 import { LabelChange } from "../ui/label-badge.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
 import { Comparison } from "./comparison.tsx";

@@ -1,6 +1,6 @@
-import { Check } from "lucide-react";
 import { counted } from "../../flow/wording.ts";
 import type { Comparison as Compared, Marked } from "../../gate-worker/approvals/view/nearest.ts";
+import { Check } from "../ui/icons.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
 import { Iban, isPlainIban } from "./iban.tsx";
 import { MarkedText } from "./marked-text.tsx";

@@ -1,11 +1,11 @@
 "use client";
 
-import { ShieldCheck } from "lucide-react";
 import { useState } from "react";
 import { counted, formatCount } from "../../flow/wording.ts";
 import type { Contacts as Listed } from "../../gate-worker/approvals/view/confirmations.ts";
 import { Disclosure } from "../ui/card.tsx";
 import { TextField } from "../ui/field.tsx";
+import { ShieldCheck } from "../ui/icons.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
 
 const ROWS_SHOWN = 8;

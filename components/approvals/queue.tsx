@@ -1,5 +1,5 @@
-import { ChevronRight } from "lucide-react";
 import type { QueueItem } from "../../gate-worker/approvals/queue.ts";
+import { ChevronRight } from "../ui/icons.tsx";
 import { Link } from "../ui/link.tsx";
 import { MarkedText } from "./marked-text.tsx";
 import { Quorums } from "./quorums.tsx";

@@ -1,8 +1,8 @@
-import { Eye } from "lucide-react";
 import type { RequestView } from "../../gate-worker/approvals/view/request-view.ts";
 import { ActionForm, type ActionResult, SubmitButton } from "../ui/action-form.tsx";
 import { Card } from "../ui/card.tsx";
 import { TextField } from "../ui/field.tsx";
+import { Eye } from "../ui/icons.tsx";
 import { Notice } from "../ui/notice.tsx";
 
 export function RevealForm({ view, reveal }: { view: RequestView; reveal(data: FormData): Promise<ActionResult> }) {

@@ -1,6 +1,5 @@
 "use client";
 
-import { Fingerprint } from "lucide-react";
 import { unstable_rethrow, useRouter } from "next/navigation";
 import { type ReactNode, useRef, useState, useTransition } from "react";
 import type { Event } from "../../flow/events/event.ts";
@@ -13,6 +12,7 @@ import type { Part } from "../../gate-worker/approvals/view/part.ts";
 import { sign as signChallenge } from "../signing/sign.ts";
 import { Button } from "../ui/button.tsx";
 import { Checkbox, TextArea } from "../ui/field.tsx";
+import { Fingerprint } from "../ui/icons.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { challengeFor } from "./challenge.ts";
 import { Contacts } from "./contacts.tsx";

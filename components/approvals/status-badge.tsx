@@ -1,6 +1,6 @@
-import { Ban, Check, CheckCheck, Clock, History, TimerOff, Undo2 } from "lucide-react";
 import type { RequestStatus } from "../../flow/events/call.ts";
 import { Badge } from "../ui/badge.tsx";
+import { Ban, Check, CheckCheck, Clock, History, TimerOff, Undo2 } from "../ui/icons.tsx";
 
 export const STATUSES = {
   open: { name: "Open", tone: "warning", icon: Clock },

@@ -6,7 +6,7 @@ import { LabelChange } from "../ui/label-badge.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
 
 /** Names may be hidden, so an argument's place is its only sure key. */
-export const numbered = <Item,>(items: readonly Item[]) => items.map((item, place) => ({ ...item, place }));
+export const numbered = <Item,>(items: readonly Item[]) => items.map((item, place) => ({ place, ...item }));
 
 export const ArgumentName = ({ name }: { name: string | null }) => <Untrusted>{name ?? "(undeclared)"}</Untrusted>;
 

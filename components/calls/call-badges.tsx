@@ -1,6 +1,6 @@
-import { Check, CircleHelp, X } from "lucide-react";
 import type { CallRow } from "../../gate-worker/queries/rows.ts";
 import { Badge } from "../ui/badge.tsx";
+import { Check, CircleHelp, X } from "../ui/icons.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
 import { VerdictBadge } from "../ui/verdict-badge.tsx";
 

@@ -1,7 +1,7 @@
-import { Check, ChevronsLeftRight, ChevronsRightLeft, Clock, Equal, History, X } from "lucide-react";
 import type { ProposalStatus } from "../../flow/change/proposals.ts";
 import type { Body } from "../../flow/events/event.ts";
 import { Badge } from "../ui/badge.tsx";
+import { Check, ChevronsLeftRight, ChevronsRightLeft, Clock, Equal, History, X } from "../ui/icons.tsx";
 
 const STATUSES = {
   open: { tone: "accent", icon: Clock, name: "Open" },

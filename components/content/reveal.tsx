@@ -1,11 +1,11 @@
 "use client";
 
-import { Eye } from "lucide-react";
 import { createContext, type ReactNode, use, useState } from "react";
 import { listed } from "../../flow/wording.ts";
 import type { ContentItem, Shown } from "../../gate-worker/queries/rows.ts";
 import { ActionForm, type ActionResult, SubmitButton } from "../ui/action-form.tsx";
 import { TextField } from "../ui/field.tsx";
+import { Eye } from "../ui/icons.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { ShownValue } from "./shown-value.tsx";
 

@@ -1,8 +1,8 @@
-import { DatabaseBackup, Eraser, EyeOff } from "lucide-react";
 import type { Json } from "../../flow/json.ts";
 import { formatAmount, parseAmount } from "../../flow/types/amount.ts";
 import type { Shown } from "../../gate-worker/queries/rows.ts";
 import { Badge } from "../ui/badge.tsx";
+import { DatabaseBackup, Eraser, EyeOff } from "../ui/icons.tsx";
 import { Untrusted, UntrustedBlock } from "../ui/untrusted.tsx";
 
 /** What fits on a line or two. Anything longer gets a box of its own. */

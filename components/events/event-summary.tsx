@@ -1,6 +1,6 @@
-import { BadgeCheck } from "lucide-react";
 import type { EventRow } from "../../gate-worker/queries/rows.ts";
 import { Badge } from "../ui/badge.tsx";
+import { BadgeCheck } from "../ui/icons.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
 import { ViaBadge } from "./via.tsx";
 

@@ -1,7 +1,7 @@
-import { Route, Workflow } from "lucide-react";
 import type { EventType } from "../../flow/events/event.ts";
 import type { EventDetail } from "../../gate-worker/queries/rows.ts";
 import { ButtonLink } from "../ui/button.tsx";
+import { Route, Workflow } from "../ui/icons.tsx";
 
 /** Sources, values and signatures: what can go on to reach a call. */
 const TRACEABLE: ReadonlySet<EventType> = new Set([

@@ -1,4 +1,3 @@
-import { Check, OctagonAlert, TriangleAlert } from "lucide-react";
 import type { FindingRow } from "../../gate-worker/queries/rows.ts";
 import { Note } from "../events/notes.tsx";
 import { Name } from "../principals/names.tsx";
@@ -7,6 +6,7 @@ import { Badge } from "../ui/badge.tsx";
 import { Description, DescriptionList } from "../ui/description-list.tsx";
 import { EventLink } from "../ui/event-link.tsx";
 import { TextArea } from "../ui/field.tsx";
+import { Check, OctagonAlert, TriangleAlert } from "../ui/icons.tsx";
 
 export type Acknowledge = (data: FormData) => Promise<ActionResult>;
 

@@ -1,10 +1,10 @@
 "use client";
 
-import { Download } from "lucide-react";
 import { type FormEvent, useState } from "react";
 import type { ActionResult } from "../ui/action-form.tsx";
 import { Button } from "../ui/button.tsx";
 import { Checkbox, TextField } from "../ui/field.tsx";
+import { Download } from "../ui/icons.tsx";
 import { Notice } from "../ui/notice.tsx";
 
 interface PackFormProps {

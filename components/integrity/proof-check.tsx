@@ -1,6 +1,5 @@
 "use client";
 
-import { Download } from "lucide-react";
 import { useEffect, useState } from "react";
 import { type ProvedLeaf, verifyProof } from "../../evidence/verify/verify-proof.ts";
 import { counted, listed } from "../../flow/wording.ts";
@@ -9,6 +8,7 @@ import { portableSha256 } from "../../ledger/format/sha256.ts";
 import { parseTrust } from "../../ledger/format/trust-file.ts";
 import { buttonClass } from "../ui/button.tsx";
 import { Disclosure } from "../ui/card.tsx";
+import { Download } from "../ui/icons.tsx";
 import { Link } from "../ui/link.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Loading } from "../ui/states.tsx";

@@ -1,5 +1,5 @@
-import { Anchor, Eye, PenLine } from "lucide-react";
 import { Badge } from "../ui/badge.tsx";
+import { Anchor, Eye, PenLine } from "../ui/icons.tsx";
 
 export const PROTECTIONS = {
   signed: { name: "Signed", tone: "neutral", icon: PenLine, meaning: "An edit to the database alone would show." },

@@ -1,7 +1,7 @@
-import { Check, X } from "lucide-react";
 import { Fragment } from "react";
 import { formatCount } from "../../flow/wording.ts";
 import type { AnchorEvent } from "../../gate-worker/anchoring/read-back.ts";
+import { Check, X } from "../ui/icons.tsx";
 import { Link } from "../ui/link.tsx";
 import { Table, Td, Th } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";

@@ -1,7 +1,7 @@
 "use client";
 
-import { Columns3 } from "lucide-react";
 import { Checkbox } from "../ui/field.tsx";
+import { Columns3 } from "../ui/icons.tsx";
 import { Menu } from "../ui/menu.tsx";
 import { useAddress } from "./address.tsx";
 

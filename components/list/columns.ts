@@ -1,4 +1,5 @@
 import { type ColumnDef, columnVisibilityFeature, tableFeatures } from "@tanstack/react-table";
+import type { ReactNode } from "react";
 import type { Row } from "../../gate-worker/queries/rows.ts";
 
 interface ColumnLook {
@@ -11,9 +12,14 @@ interface ColumnLook {
 
 export const FEATURES = tableFeatures({ columnVisibilityFeature, columnMeta: {} as ColumnLook });
 
-export type Column<R extends Row> = ColumnDef<typeof FEATURES, R> & { readonly id: string; readonly header: string };
+export type Column<R extends Row> = ColumnDef<typeof FEATURES, R> & {
+  readonly id: string;
+  readonly header: string;
+  /** In place of `cell`, which has TanStack build a dozen closures for each cell that only a full collection frees. */
+  draw(row: R): ReactNode;
+};
 
 /** Its id, which stands in the address, is its header in lower case. */
-export function column<R extends Row>(header: string, draw: (row: R) => unknown, meta: ColumnLook = {}): Column<R> {
-  return { id: header.toLowerCase().replaceAll(" ", "-"), header, cell: ({ row }) => draw(row.original), meta };
+export function column<R extends Row>(header: string, draw: (row: R) => ReactNode, meta: ColumnLook = {}): Column<R> {
+  return { id: header.toLowerCase().replaceAll(" ", "-"), header, draw, meta };
 }

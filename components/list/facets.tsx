@@ -1,11 +1,11 @@
 "use client";
 
 import clsx from "clsx";
-import { Check, ChevronRight, Minus } from "lucide-react";
 import { useState } from "react";
 import { formatCount } from "../../flow/wording.ts";
 import { toggleTerm } from "../../gate-worker/queries/language/syntax.ts";
 import type { Facet } from "../../gate-worker/queries/view.ts";
+import { Check, ChevronRight, Minus } from "../ui/icons.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
 import { useAddress } from "./address.tsx";
 
@@ -32,7 +32,7 @@ function FacetValue({ query, field, value }: { query: string; field: string; val
           )}
         >
           {value.state === "included" && <Check className="size-3" strokeWidth={3} />}
-          {isExcluded && <Minus role="img" aria-label="Not" className="size-3" strokeWidth={3} />}
+          {isExcluded && <Minus label="Not" className="size-3" strokeWidth={3} />}
         </span>
         <Untrusted className={clsx("grow truncate", isExcluded && "line-through")}>{value.label}</Untrusted>{" "}
         <span className="text-muted text-xs">{formatCount(value.count)}</span>

@@ -1,7 +1,6 @@
 "use client";
 
 import clsx from "clsx";
-import { SearchX } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { withPeriod } from "../../gate-worker/queries/language/syntax.ts";
@@ -10,6 +9,7 @@ import type { View } from "../../gate-worker/queries/view.ts";
 import { useInZone } from "../time/time-zone.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
+import { SearchX } from "../ui/icons.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Empty } from "../ui/states.tsx";
 import { AddressProvider, useAddress } from "./address.tsx";

@@ -1,5 +1,5 @@
-import { SearchX } from "lucide-react";
 import { ButtonLink } from "../ui/button.tsx";
+import { SearchX } from "../ui/icons.tsx";
 import { Link } from "../ui/link.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { DeadEnd } from "../ui/states.tsx";

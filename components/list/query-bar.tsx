@@ -1,10 +1,10 @@
 "use client";
 
 import clsx from "clsx";
-import { Search, X } from "lucide-react";
 import { type KeyboardEvent, useId, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { CONTROL } from "../ui/field.tsx";
+import { Search, X } from "../ui/icons.tsx";
 import { useAddress } from "./address.tsx";
 import type { List } from "./list.ts";
 import { useShortcuts } from "./shortcuts.ts";

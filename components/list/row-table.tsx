@@ -2,9 +2,9 @@
 
 import { useTable } from "@tanstack/react-table";
 import clsx from "clsx";
-import { ArrowUpRight } from "lucide-react";
 import type { MouseEvent } from "react";
 import type { Row } from "../../gate-worker/queries/rows.ts";
+import { ArrowUpRight } from "../ui/icons.tsx";
 import { Link } from "../ui/link.tsx";
 import { Td, Th } from "../ui/table.tsx";
 import { type Column, FEATURES } from "./columns.ts";
@@ -28,6 +28,7 @@ export function RowTable<R extends Row>({ label, rows, columns, shown, chosen, o
     getRowId: ({ index }) => String(index),
     state: { columnVisibility: Object.fromEntries(columns.map(({ id }) => [id, shown.includes(id)])) },
   });
+  const visible = table.getVisibleLeafColumns().map(({ columnDef }) => columnDef as Column<R>);
 
   function chooseUnlessLink({ target }: MouseEvent, row: R) {
     const isSelectingText = window.getSelection()?.isCollapsed === false;
@@ -58,21 +59,18 @@ export function RowTable<R extends Row>({ label, rows, columns, shown, chosen, o
               onClick={(event) => chooseUnlessLink(event, row.original)}
               className="relative cursor-pointer scroll-my-16 flex-wrap items-baseline gap-x-3 gap-y-1 border-t hover:bg-canvas aria-[current]:bg-accent-soft max-md:flex max-md:py-2.5 max-md:pr-10 max-md:pl-4 max-md:first:border-t-0"
             >
-              {row.getVisibleCells().map((cell) => {
-                const { wide, numeric } = cell.column.columnDef.meta ?? {};
-                return (
-                  <Td
-                    key={cell.id}
-                    numeric={numeric}
-                    className={clsx(
-                      "max-md:p-0! max-md:empty:hidden",
-                      wide ? "w-full md:min-w-56" : "md:whitespace-nowrap",
-                    )}
-                  >
-                    <table.FlexRender cell={cell} />
-                  </Td>
-                );
-              })}
+              {visible.map(({ id, draw, meta: { wide, numeric } = {} }) => (
+                <Td
+                  key={id}
+                  numeric={numeric}
+                  className={clsx(
+                    "max-md:p-0! max-md:empty:hidden",
+                    wide ? "w-full md:min-w-56" : "md:whitespace-nowrap",
+                  )}
+                >
+                  {draw(row.original)}
+                </Td>
+              ))}
               <td className="py-1.5 pr-2 align-top max-md:absolute max-md:top-0.5 max-md:right-0">
                 <Link
                   href={hrefOf(row.original)}

@@ -1,10 +1,10 @@
 "use client";
 
-import { X } from "lucide-react";
 import { usePathname } from "next/navigation";
 import { type FormEvent, useEffect, useState } from "react";
 import { Button } from "../ui/button.tsx";
 import { TextField } from "../ui/field.tsx";
+import { X } from "../ui/icons.tsx";
 import { useAddress } from "./address.tsx";
 
 type Saved = readonly { readonly name: string; readonly query: string }[];

@@ -1,9 +1,9 @@
 "use client";
 
-import { ChevronDown, ChevronUp, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Row } from "../../gate-worker/queries/rows.ts";
 import { Button, ButtonLink } from "../ui/button.tsx";
+import { ChevronDown, ChevronUp, X } from "../ui/icons.tsx";
 import type { Stepping } from "./stepping.ts";
 
 interface SidePanelProps<R extends Row> {

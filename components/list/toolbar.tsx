@@ -1,11 +1,11 @@
 "use client";
 
 import clsx from "clsx";
-import { Bookmark, Dices, Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { counted } from "../../flow/wording.ts";
 import { useInZone } from "../time/time-zone.tsx";
 import { Button } from "../ui/button.tsx";
+import { Bookmark, Dices, Download } from "../ui/icons.tsx";
 import { Menu } from "../ui/menu.tsx";
 import { FIRST_PAGE, useAddress } from "./address.tsx";
 import { type Answer, type List, NOUNS } from "./list.ts";

@@ -1,10 +1,10 @@
 import clsx from "clsx";
-import { CircleCheck, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { counted } from "../../flow/wording.ts";
 import type { Overview } from "../../gate-worker/queries/figures.ts";
 import { hrefOf } from "../list/list.ts";
 import { Card } from "../ui/card.tsx";
+import { CircleCheck, TriangleAlert } from "../ui/icons.tsx";
 import { Link } from "../ui/link.tsx";
 import { Time } from "../ui/time.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";

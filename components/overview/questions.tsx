@@ -1,6 +1,6 @@
-import { ArrowRight } from "lucide-react";
 import { hrefOf } from "../list/list.ts";
 import { Card } from "../ui/card.tsx";
+import { ArrowRight } from "../ui/icons.tsx";
 import { Link } from "../ui/link.tsx";
 
 const QUESTIONS = {

@@ -1,10 +1,10 @@
-import { List as ListIcon, Route } from "lucide-react";
 import { counted, formatCount } from "../../flow/wording.ts";
 import type { PrincipalRow } from "../../gate-worker/queries/figures.ts";
 import { hrefOf, type List } from "../list/list.ts";
 import { ListHeader } from "../list/list-header.tsx";
 import { periodOf } from "../list/periods.ts";
 import { ButtonLink } from "../ui/button.tsx";
+import { List as ListIcon, Route } from "../ui/icons.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { Time } from "../ui/time.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";

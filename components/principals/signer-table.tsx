@@ -1,9 +1,9 @@
-import { Flag } from "lucide-react";
 import { counted, formatCount } from "../../flow/wording.ts";
 import type { PrincipalRow } from "../../gate-worker/queries/figures.ts";
 import type { FindingRow } from "../../gate-worker/queries/rows.ts";
 import { hrefOf } from "../list/list.ts";
 import { Badge } from "../ui/badge.tsx";
+import { Flag } from "../ui/icons.tsx";
 import { Link } from "../ui/link.tsx";
 import { PrincipalLink } from "../ui/principal-link.tsx";
 import { Table, Td, Th } from "../ui/table.tsx";

@@ -1,6 +1,5 @@
 "use client";
 
-import { Download } from "lucide-react";
 import { useRef, useState, useTransition } from "react";
 import { LIMITS } from "../../flow/limits.ts";
 import { counted, formatCount, listed } from "../../flow/wording.ts";
@@ -10,6 +9,7 @@ import type { Choices } from "../../gate-worker/forensics/reconcile/request.ts";
 import { completeUpTo } from "../list/coverage.tsx";
 import { Button } from "../ui/button.tsx";
 import { Figure, Figures } from "../ui/figures.tsx";
+import { Download } from "../ui/icons.tsx";
 import { ProgressBar } from "../ui/link.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { PageHeader } from "../ui/page-header.tsx";

@@ -1,12 +1,12 @@
 "use client";
 
-import { Search } from "lucide-react";
 import { type FormEvent, useState, useTransition } from "react";
 import type { Preview } from "../../gate-worker/compliance/erasure/preview.ts";
 import type { ActionResult } from "../ui/action-form.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { Checkbox, FieldGroup, TextArea, TextField } from "../ui/field.tsx";
+import { Search } from "../ui/icons.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { ErasurePreview, type Shown } from "./erasure-preview.tsx";
 

@@ -1,10 +1,10 @@
-import { Download } from "lucide-react";
 import { counted, formatCount } from "../../flow/wording.ts";
 import type { Preview } from "../../gate-worker/compliance/erasure/preview.ts";
 import { ActionForm, type ActionResult, SubmitButton } from "../ui/action-form.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { Checkbox, TextField } from "../ui/field.tsx";
+import { Download } from "../ui/icons.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { PlaceTable } from "./place-table.tsx";
 

@@ -1,8 +1,8 @@
-import { Download } from "lucide-react";
 import type { OrderedReport } from "../../flow/governance/compliance.ts";
 import type { Progress } from "../../gate-worker/compliance/reports/progress.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Button, type ButtonLook } from "../ui/button.tsx";
+import { Download } from "../ui/icons.tsx";
 
 export interface ShownReport extends OrderedReport {
   readonly progress: Progress | undefined;

@@ -1,7 +1,7 @@
 import clsx from "clsx";
-import { BadgeCheck, Ban, Check, Eye, ShieldCheck, TriangleAlert } from "lucide-react";
 import { integrityOf } from "../../flow/label.ts";
 import type { GraphNode } from "../../gate-worker/forensics/run/node.ts";
+import { BadgeCheck, Ban, Check, Eye, ShieldCheck, TriangleAlert } from "../ui/icons.tsx";
 import { Link } from "../ui/link.tsx";
 import { NODE, type Placed } from "./layout.ts";
 import { pickHref } from "./standpoint.ts";

@@ -1,10 +1,10 @@
-import { Route, X } from "lucide-react";
 import { formatCount } from "../../flow/wording.ts";
 import type { GraphNode, NodeKind } from "../../gate-worker/forensics/run/node.ts";
 import type { Picked, RunView } from "../../gate-worker/forensics/run/run-view.ts";
 import { ButtonLink } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { Description, DescriptionList } from "../ui/description-list.tsx";
+import { Route, X } from "../ui/icons.tsx";
 import { LabelBadge, LabelChange } from "../ui/label-badge.tsx";
 import { Link } from "../ui/link.tsx";
 import { Marked } from "./marked.tsx";

@@ -1,6 +1,5 @@
 "use client";
 
-import { Ban, CornerDownRight, Workflow } from "lucide-react";
 import { counted, formatCount } from "../../flow/wording.ts";
 import type { RunRow } from "../../gate-worker/queries/rows.ts";
 import { RowFacts } from "../events/row-facts.tsx";
@@ -12,6 +11,7 @@ import { Name } from "../principals/names.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { ButtonLink } from "../ui/button.tsx";
 import { Description, DescriptionList } from "../ui/description-list.tsx";
+import { Ban, CornerDownRight, Workflow } from "../ui/icons.tsx";
 import { Link } from "../ui/link.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
 import { RunStatus, RunTitle } from "./run-title.tsx";
@@ -21,7 +21,7 @@ const pageOf = ({ run }: RunRow) => `/runs/${run}`;
 function Title({ run }: { run: RunRow }) {
   return (
     <Link href={pageOf(run)} className="font-medium hover:text-accent hover:underline">
-      {run.parent && <CornerDownRight role="img" aria-label="Child run:" className="mr-1 inline size-3.5 text-muted" />}
+      {run.parent && <CornerDownRight label="Child run:" className="mr-1 inline size-3.5 text-muted" />}
       <RunTitle run={run} />
     </Link>
   );

@@ -1,10 +1,10 @@
-import { Route } from "lucide-react";
 import { listed } from "../../flow/wording.ts";
 import type { Hit } from "../../gate-worker/forensics/search/hits.ts";
 import { Marked } from "../run/marked.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { ButtonLink } from "../ui/button.tsx";
 import { EventLink } from "../ui/event-link.tsx";
+import { Route } from "../ui/icons.tsx";
 import { LabelBadge } from "../ui/label-badge.tsx";
 import { Link } from "../ui/link.tsx";
 import { Time } from "../ui/time.tsx";

@@ -1,6 +1,5 @@
 "use client";
 
-import { Search as SearchIcon } from "lucide-react";
 import { type FormEvent, type KeyboardEvent, useState, useTransition } from "react";
 import { LIMITS } from "../../flow/limits.ts";
 import { counted, formatCount } from "../../flow/wording.ts";
@@ -12,6 +11,7 @@ import { completeUpTo } from "../list/coverage.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { Checkbox, TextArea } from "../ui/field.tsx";
+import { Search as SearchIcon } from "../ui/icons.tsx";
 import { ProgressBar } from "../ui/link.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { PageHeader } from "../ui/page-header.tsx";

@@ -1,4 +1,4 @@
-import { Lock, SearchX } from "lucide-react";
+import { Lock, SearchX } from "../ui/icons.tsx";
 import { Link } from "../ui/link.tsx";
 import { DeadEnd } from "../ui/states.tsx";
 

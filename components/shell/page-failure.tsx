@@ -1,7 +1,7 @@
 "use client";
 
-import { TriangleAlert } from "lucide-react";
 import { Button } from "../ui/button.tsx";
+import { TriangleAlert } from "../ui/icons.tsx";
 import { DeadEnd } from "../ui/states.tsx";
 
 export interface FailureProps {

@@ -1,12 +1,13 @@
+import { ROLES, type Role } from "../../flow/events/people.ts";
 import {
   ArrowRightLeft,
   BadgeCheck,
   FileText,
   Flag,
   GitPullRequest,
+  type IconType,
   LayoutDashboard,
   List,
-  type LucideIcon,
   OctagonPause,
   PenLine,
   Route,
@@ -16,13 +17,12 @@ import {
   ShieldCheck,
   Users,
   Workflow,
-} from "lucide-react";
-import { ROLES, type Role } from "../../flow/events/people.ts";
+} from "../ui/icons.tsx";
 
 interface PageEntry {
   readonly href: string;
   readonly name: string;
-  readonly icon: LucideIcon;
+  readonly icon: IconType;
   /** Who is offered it; without any, everyone who is signed in. Each page checks for itself. */
   readonly roles?: readonly Role[];
 }

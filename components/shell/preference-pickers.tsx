@@ -1,17 +1,17 @@
 "use client";
 
-import { Globe, type LucideIcon, SunMoon } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { startTransition, useEffect, useOptimistic, useState } from "react";
 import { useTimeZone } from "../time/time-zone.tsx";
 import { ZONE_PARAMETER } from "../time/zone-in-address.ts";
+import { Globe, type IconType, SunMoon } from "../ui/icons.tsx";
 import { THEME_COOKIE, type Theme, TIME_ZONE_COOKIE } from "./preferences.ts";
 
 const YEAR_SECONDS = 365 * 24 * 60 * 60;
 
 interface PickerProps {
   name: string;
-  icon: LucideIcon;
+  icon: IconType;
   cookie: string;
   value: string;
   /** Where an address can overrule the cookie, its parameter. */

@@ -1,9 +1,9 @@
 "use client";
 
 import clsx from "clsx";
-import { Menu, X } from "lucide-react";
 import { usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
+import { Menu, X } from "../ui/icons.tsx";
 import { Link } from "../ui/link.tsx";
 import { Wordmark } from "./wordmark.tsx";
 

@@ -1,11 +1,11 @@
 "use client";
 
 import { base64urlnopad } from "@scure/base";
-import { Building2, Fingerprint } from "lucide-react";
 import { Refusal } from "../../flow/refusal.ts";
 import { assertWithPasskey } from "../signing/passkey.ts";
 import { useCeremony } from "../signing/use-ceremony.tsx";
 import { Button } from "../ui/button.tsx";
+import { Building2, Fingerprint } from "../ui/icons.tsx";
 
 const TOO_MANY = 429;
 const UNAUTHORIZED = 401;

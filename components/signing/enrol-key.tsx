@@ -1,10 +1,10 @@
 "use client";
 
-import { Fingerprint } from "lucide-react";
 import { offerKeyAction } from "../../app/(explorer)/settings/signing-key-actions.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import type { Keyring } from "../../gate-worker/people/keyring.ts";
 import { Button } from "../ui/button.tsx";
+import { Fingerprint } from "../ui/icons.tsx";
 import { createBrowserKey } from "./browser-key.ts";
 import { rememberMadeHere } from "./made-here.ts";
 import { createPasskey } from "./passkey.ts";

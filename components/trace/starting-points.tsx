@@ -1,9 +1,9 @@
-import { Route } from "lucide-react";
 import type { StartingPoints as Points } from "../../gate-worker/forensics/trace/starting-points.ts";
 import { ShownBriefly } from "../content/shown-value.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { TextField } from "../ui/field.tsx";
+import { Route } from "../ui/icons.tsx";
 import { Link } from "../ui/link.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Empty } from "../ui/states.tsx";

@@ -1,8 +1,8 @@
-import { FileCog, type LucideIcon, PenLine, Shapes, Stamp, UserPlus } from "lucide-react";
 import type { InjectionKind } from "../../flow/trust-injections.ts";
 import { Badge } from "../ui/badge.tsx";
+import { FileCog, type IconType, PenLine, Shapes, Stamp, UserPlus } from "../ui/icons.tsx";
 
-export const KINDS: Record<InjectionKind, { name: string; icon: LucideIcon; meaning: string }> = {
+export const KINDS: Record<InjectionKind, { name: string; icon: IconType; meaning: string }> = {
   signed: { name: "Signed", icon: PenLine, meaning: "A person signed for one argument of one call" },
   typed: { name: "Typed", icon: Shapes, meaning: "A rule let a few bits through, after the gate checked their type" },
   attestation: { name: "Attested", icon: Stamp, meaning: "A key vouched for a source, or cited a plan" },

@@ -1,6 +1,6 @@
 import clsx from "clsx";
-import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import type { IconType } from "./icons.tsx";
 
 export const TONES = {
   neutral: "bg-sunken text-muted",
@@ -13,7 +13,7 @@ export type Tone = keyof typeof TONES;
 
 interface BadgeProps {
   tone?: Tone;
-  icon?: LucideIcon;
+  icon?: IconType;
   title?: string;
   children: ReactNode;
 }

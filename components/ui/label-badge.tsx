@@ -1,7 +1,7 @@
 import clsx from "clsx";
-import { ArrowRight, BadgeCheck, ShieldCheck, TriangleAlert } from "lucide-react";
 import { confidentialityOf, integrityOf, type Label } from "../../flow/label.ts";
 import { TONES } from "./badge.tsx";
+import { ArrowRight, BadgeCheck, ShieldCheck, TriangleAlert } from "./icons.tsx";
 
 const INTEGRITY = {
   untrusted: { icon: TriangleAlert, tone: TONES.warning, meaning: "An outsider may have had a say in it" },
@@ -28,7 +28,7 @@ export function LabelChange({ from, to }: { from: Label; to: Label }) {
   return (
     <span className="inline-flex flex-wrap items-center gap-1 align-middle">
       <LabelBadge label={from} />
-      <ArrowRight role="img" aria-label="became" className="size-3.5 text-muted" />
+      <ArrowRight label="became" className="size-3.5 text-muted" />
       <LabelBadge label={to} />
     </span>
   );

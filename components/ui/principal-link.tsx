@@ -1,4 +1,4 @@
-import { KeyRound, SquareTerminal, User } from "lucide-react";
+import { KeyRound, SquareTerminal, User } from "./icons.tsx";
 import { Link } from "./link.tsx";
 import { Untrusted } from "./untrusted.tsx";
 

@@ -1,8 +1,8 @@
 "use client";
 
-import { Check, Copy } from "lucide-react";
 import { useState } from "react";
 import { Button } from "./button.tsx";
+import { Check, Copy } from "./icons.tsx";
 
 function CopyButton({ text, children = "Copy" }: { text: string; children?: string }) {
   const [copied, setCopied] = useState<string>();

@@ -1,9 +1,9 @@
-import { Inbox, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import { type IconType, Inbox } from "./icons.tsx";
 
 interface StateProps {
   title: ReactNode;
-  icon?: LucideIcon;
+  icon?: IconType;
   action?: ReactNode;
   children?: ReactNode;
 }

@@ -1,6 +1,6 @@
-import { Ban, Check, Eye, Globe } from "lucide-react";
 import type { Mode } from "../../flow/events/scalars.ts";
 import { Badge } from "./badge.tsx";
+import { Ban, Check, Eye, Globe } from "./icons.tsx";
 
 interface VerdictProps {
   verdict: "allow" | "block";

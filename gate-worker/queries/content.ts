@@ -1,4 +1,5 @@
 import { type Event, eventOf } from "../../flow/events/event.ts";
+import { extended } from "../../flow/extended.ts";
 import { isContentLost } from "../../flow/governance/recovery.ts";
 import type { Json } from "../../flow/json.ts";
 import { type Confidentiality, confidentialityOf, isWithin, join, type Label } from "../../flow/label.ts";
@@ -90,7 +91,7 @@ export async function contentOf(
     if (opening) return { state: "shown", content: opening.content as Json };
     return { state: isContentLost(gate.governance, event.index) ? "lost" : "erased" };
   };
-  return (event) => (slots.get(event.index) ?? []).map((slot) => ({ ...slot, value: shown(event, slot) }));
+  return (event) => (slots.get(event.index) ?? []).map((slot) => extended(slot, { value: shown(event, slot) }));
 }
 
 export const valueNamed = (items: readonly ContentItem[], name: string): Shown | undefined =>

@@ -35,7 +35,8 @@ async function facetOf(inquiry: Inquiry, selection: Selection, name: string, fie
     const typed = field.takes === "principal" ? (excluded?.get(value) ?? included?.get(value)) : undefined;
     const asked = included?.has(value) ? ("included" as const) : null;
     const state = excluded?.has(value) ? ("excluded" as const) : asked;
-    return { ...spell(value), ...(typed && { value: typed }), count: counts.get(value) ?? 0, state };
+    const spelt = spell(value);
+    return { value: typed || spelt.value, label: spelt.label, count: counts.get(value) ?? 0, state };
   });
   return {
     field: name,

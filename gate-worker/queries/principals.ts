@@ -1,4 +1,5 @@
 import { CONSOLE, principal } from "../../flow/events/scalars.ts";
+import { extended } from "../../flow/extended.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { INJECTION_KINDS, type InjectionKind } from "../../flow/trust-injections.ts";
 import { Bitmap } from "../projections/bitmap.ts";
@@ -56,14 +57,13 @@ export async function principalRows(
     const counts = ofKinds.map(({ kind, countOf }) => [kind, countOf(answersFor)] as const);
     const byKind = Object.fromEntries(counts) as Record<InjectionKind, number>;
     const last = index.term("actor", id).lastIn(visible) ?? index.term("person", id).lastIn(visible);
-    return {
-      ...name(id),
+    return extended(name(id), {
       ...decisionsOf(id),
       injections: counts.reduce((sum, [, count]) => sum + count, 0),
       byKind,
       bits: byKind.typed > 0 ? ofBits.reduce((sum, { bits, countOf }) => sum + bits * countOf(answersFor), 0) : 0,
       lastActive: last === undefined ? null : { index: last, time: new Date(index.timeOf(last)).toISOString() },
-    };
+    });
   });
 }
 

@@ -1,9 +1,9 @@
-import { FileSpreadsheet } from "lucide-react";
 import { CallList } from "../../../components/calls/call-list.tsx";
 import { CurrencyTotals } from "../../../components/calls/totals.tsx";
 import type { List } from "../../../components/list/list.ts";
 import { countIn, ListHeader, sizeOf } from "../../../components/list/list-header.tsx";
 import { ButtonLink } from "../../../components/ui/button.tsx";
+import { FileSpreadsheet } from "../../../components/ui/icons.tsx";
 import { counted } from "../../../flow/wording.ts";
 import { totalsOf } from "../../../gate-worker/queries/totals.ts";
 import { loadList } from "../../list/load-list.ts";

@@ -1,4 +1,3 @@
-import { FileText } from "lucide-react";
 import { KeepFresh } from "../../../components/list/refresh.tsx";
 import { PeriodFields } from "../../../components/reports/period-fields.tsx";
 import { ReportTable } from "../../../components/reports/report-table.tsx";
@@ -6,6 +5,7 @@ import { ReportTabs } from "../../../components/reports/tabs.tsx";
 import { ActionForm, SubmitButton } from "../../../components/ui/action-form.tsx";
 import { Card } from "../../../components/ui/card.tsx";
 import { SelectField } from "../../../components/ui/field.tsx";
+import { FileText } from "../../../components/ui/icons.tsx";
 import { Link } from "../../../components/ui/link.tsx";
 import { Notice } from "../../../components/ui/notice.tsx";
 import { PageHeader } from "../../../components/ui/page-header.tsx";

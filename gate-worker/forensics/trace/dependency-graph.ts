@@ -1,53 +1,59 @@
 import { Refusal } from "../../../flow/refusal.ts";
 import { Mutex } from "../../../ledger/mutex.ts";
 import { Bitmap } from "../../projections/bitmap.ts";
-import { firstAtLeast } from "../../projections/first-at-least.ts";
 import { kept } from "../../projections/kept.ts";
 import type { Inquiry } from "../../queries/inquiry.ts";
 import { openSegment, type SegmentRow } from "./segments.ts";
 
 const PAGE_SEGMENTS = 256;
+const CHUNK_NODES = 4096;
 
 /** A trace marks nodes with one bit each: a word for 32 events, then a word for their links. */
 const wordOf = (node: number): number => ((node >>> 6) << 1) | (node & 1);
 const bitOf = (node: number): number => 1 << (node >>> 1);
 
+/** A stretch of the list. A trace passes over it unless one of the words in which its parents lie has a mark. */
+interface Chunk {
+  readonly nodes: Uint32Array;
+  readonly parentWords: Uint32Array;
+}
+
+function chunkOf(nodes: Uint32Array): Chunk {
+  const words = new Set<number>();
+  for (let place = 1; place < nodes.length; place += 2) words.add(wordOf(nodes[place] as number));
+  return { nodes, parentWords: Uint32Array.from(words) };
+}
+
 /** The provenance graphs of all runs as one list of dependencies, in the order of the log. */
 export class DependencyGraph {
   /** How many events it covers. */
   size = 0;
-  #nodes = new Uint32Array(1024);
+  readonly #chunks: Chunk[] = [];
+  #tail = new Uint32Array(CHUNK_NODES);
   #length = 0;
-  /** For each batch, where it ends in the log and where it starts in the list. */
-  readonly #untils: number[] = [];
-  readonly #places: number[] = [];
 
-  add(nodes: ArrayLike<number>, until: number): void {
-    const length = this.#length + nodes.length;
-    if (length > this.#nodes.length) {
-      const grown = new Uint32Array(2 * length);
-      grown.set(this.#nodes);
-      this.#nodes = grown;
+  add(nodes: Uint32Array, until: number): void {
+    for (const node of nodes) {
+      this.#tail[this.#length++] = node;
+      if (this.#length < CHUNK_NODES) continue;
+      this.#chunks.push(chunkOf(this.#tail));
+      this.#tail = new Uint32Array(CHUNK_NODES);
+      this.#length = 0;
     }
-    this.#nodes.set(nodes, this.#length);
-    this.#untils.push(until);
-    this.#places.push(this.#length);
-    this.#length = length;
     this.size = until;
   }
 
   /** These events, and all that depend on one of them or on the link that one of `linking` added to a context. */
   reachedFrom(events: Bitmap, linking = new Bitmap()): Bitmap {
-    const [first] = events.or(linking).ascending(0, 1);
-    if (first === undefined) return events;
     const words = new Int32Array((this.size >>> 5) + 1);
     const marks = new Int32Array(2 * words.length);
     for (let at = 0; at < words.length; at++) {
       marks[2 * at] = events.words[at] ?? 0;
       marks[2 * at + 1] = linking.words[at] ?? 0;
     }
-    const start = this.#places[firstAtLeast(this.#untils, first + 1)] ?? this.#length;
-    spread(marks, this.#nodes.subarray(start, this.#length));
+    const isMarked = (word: number) => marks[word] !== 0;
+    for (const { nodes, parentWords } of this.#chunks) if (parentWords.some(isMarked)) spread(marks, nodes);
+    spread(marks, this.#tail.subarray(0, this.#length));
     for (let at = 0; at < words.length; at++) words[at] = marks[2 * at] as number;
     return new Bitmap(words);
   }

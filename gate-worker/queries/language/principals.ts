@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { kindOf, principal } from "../../../flow/events/scalars.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import type { Inquiry } from "../inquiry.ts";
@@ -19,7 +20,7 @@ export function isKnownTo({ services, reader, index, visible }: Inquiry, id: str
 /** By id, by email address, by whole name, or by the start of a word of a name. Keys that share a name all match. */
 export async function principalsNamed(inquiry: Inquiry, text: string): Promise<string[]> {
   const { services } = inquiry;
-  const isId = principal.safeParse(text).success;
+  const isId = z.validate(principal, text);
   const direct = isId ? text : services.pseudonyms.person(text);
   const isDirect = isKnownTo(inquiry, direct);
   if (isDirect && isId) return [direct];
@@ -57,7 +58,7 @@ export async function spellingsOf({ services, index }: Inquiry, ids: readonly st
     const namesakes = (bearers.get(folded(label)) ?? 0) - Number(registered.has(id));
     const asAddress = services.pseudonyms.person(label);
     const findsIt = asAddress === id || (registered.has(id) && !index.values("principal").has(asAddress));
-    const isUnique = findsIt && namesakes === 0 && !principal.safeParse(label).success;
+    const isUnique = findsIt && namesakes === 0 && !z.validate(principal, label);
     return { value: isUnique ? label : id, label };
   };
 }

@@ -1,5 +1,6 @@
 import type { Body, Event } from "../../../flow/events/event.ts";
 import { explainVerdict } from "../../../flow/explain/verdict.ts";
+import { extended } from "../../../flow/extended.ts";
 import { UNLABELLED } from "../../../flow/label.ts";
 import type { CallNames } from "../../../flow/run/call-inputs.ts";
 import { goesAhead } from "../../../flow/run/call-inputs.ts";
@@ -64,8 +65,7 @@ export async function callRows(inquiry: Inquiry, asked: readonly Event[]): Promi
       channel.name === "signed" ? channel.signatures : [],
     );
     const explanation = policies.has(body.policy) ? explainVerdict(policies.policy(body.policy), body) : undefined;
-    return {
-      ...row(event),
+    return extended(row(event), {
       tool: body.tool ?? names?.tool ?? null,
       isDeclared: body.tool !== null,
       verdict: body.verdict,
@@ -82,6 +82,6 @@ export async function callRows(inquiry: Inquiry, asked: readonly Event[]): Promi
       outcome: finished?.body.status ?? (goesAhead(body) ? "missing" : "none"),
       finished: finished?.index ?? null,
       reference: (finished && valueNamed(referenceOf(finished), "reference")) ?? null,
-    };
+    });
   });
 }

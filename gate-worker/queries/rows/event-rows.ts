@@ -1,4 +1,5 @@
 import { type Event, faultOf } from "../../../flow/events/event.ts";
+import { extended } from "../../../flow/extended.ts";
 import { trustInjectionOf } from "../../../flow/trust-injections.ts";
 import { labelOfEvent } from "../../projections/terms.ts";
 import type { Inquiry } from "../inquiry.ts";
@@ -17,24 +18,22 @@ export async function eventRows(inquiry: Inquiry, asked: readonly Event[]): Prom
   const { governance } = inquiry.services.gate;
   const { events, row, via, name } = await frameOf(inquiry, asked);
   return events.map((event) => {
-    const plain = {
-      ...row(event),
+    const plain = extended(row(event), {
       type: event.type,
       via: via(event),
       tool: null,
       verdict: null,
       label: null,
       injection: null,
-    };
+    });
     const fault = faultOf(event);
     if (fault) return { ...plain, summary: `This leaf is no event: ${fault}.` };
-    return {
-      ...plain,
+    return extended(plain, {
       summary: summaryOf(governance, event, name, toolOf(inquiry, event)),
       tool: toolOf(inquiry, event),
       verdict: event.type === "call.decided" ? event.body.verdict : null,
       label: labelOfEvent(event) ?? null,
       injection: trustInjectionOf(governance, event)?.kind ?? null,
-    };
+    });
   });
 }

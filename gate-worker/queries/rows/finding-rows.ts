@@ -1,4 +1,5 @@
 import type { Event } from "../../../flow/events/event.ts";
+import { extended } from "../../../flow/extended.ts";
 import { titleOfFinding } from "../../findings/titles.ts";
 import { followersOf } from "../../projections/links.ts";
 import { contentOf, valueNamed } from "../content.ts";
@@ -33,8 +34,7 @@ export async function findingRows(inquiry: Inquiry, asked: readonly Event[]): Pr
   return events.map((event) => {
     const { id, rule, severity, detail, principal } = event.body;
     const [acknowledgement] = acknowledgementsOf(event.index);
-    return {
-      ...row(event),
+    return extended(row(event), {
       id,
       rule,
       title: titleOfFinding(rule),
@@ -43,6 +43,6 @@ export async function findingRows(inquiry: Inquiry, asked: readonly Event[]): Pr
       principal: principal ? name(principal) : null,
       events: event.body.events,
       acknowledged: notes.find(({ index }) => index === acknowledgement?.index) ?? null,
-    };
+    });
   });
 }

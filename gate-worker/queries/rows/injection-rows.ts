@@ -1,5 +1,6 @@
 import type { Event } from "../../../flow/events/event.ts";
 import { runOfStream } from "../../../flow/events/streams.ts";
+import { extended } from "../../../flow/extended.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
 import { trustInjectionOf } from "../../../flow/trust-injections.ts";
 import { labelOfEvent } from "../../projections/terms.ts";
@@ -46,15 +47,14 @@ export async function injectionRows(inquiry: Inquiry, asked: readonly Event[]): 
     const declassified = event.type === "declassified" ? event.body : undefined;
     const channel = declassified?.channel;
     const call = calls.get(servedBy(event) ?? -1);
-    return {
-      ...row(event),
+    return extended(row(event), {
       type: event.type,
       summary: summaryOf(governance, event, name, toolOf(inquiry, event)),
       kind: injection.kind,
       what: injection.what,
       channel: channel?.name ?? null,
       bits: injection.bits ?? null,
-      answerable: injection.answerable.map(({ principal, part }) => ({ ...name(principal), part })),
+      answerable: injection.answerable.map(({ principal, part }) => extended(name(principal), { part })),
       tool: toolOf(inquiry, event),
       argument: declassified?.argument ?? null,
       from: declassified?.from ?? null,
@@ -62,6 +62,6 @@ export async function injectionRows(inquiry: Inquiry, asked: readonly Event[]): 
       browserKey: channel?.name === "signed" && channel.signatures.some(({ browserKey }) => browserKey),
       served: call ?? null,
       followedBy: call ? null : callsAfter(governance, event),
-    };
+    });
   });
 }

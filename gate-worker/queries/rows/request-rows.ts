@@ -1,5 +1,6 @@
 import { REQUEST_STATUSES } from "../../../flow/events/call.ts";
 import type { Event } from "../../../flow/events/event.ts";
+import { extended } from "../../../flow/extended.ts";
 import { followersOf } from "../../projections/links.ts";
 import type { Inquiry } from "../inquiry.ts";
 import { requestsByStatus } from "../request-statuses.ts";
@@ -20,8 +21,7 @@ export async function requestRows(inquiry: Inquiry, asked: readonly Event[]): Pr
   return events.map((event) => {
     const { call, tool, expires, terms } = event.body;
     const later = laterOf(event.index);
-    return {
-      ...row(event),
+    return extended(row(event), {
       call,
       tool,
       person: person(event),
@@ -37,6 +37,6 @@ export async function requestRows(inquiry: Inquiry, asked: readonly Event[]): Pr
         browserKey: body.browserKey === true,
       })),
       usedBy: ofType(later, "call.decided")[0]?.index ?? null,
-    };
+    });
   });
 }

@@ -1,5 +1,6 @@
 import type { Event } from "../../../flow/events/event.ts";
 import { runOfStream } from "../../../flow/events/streams.ts";
+import { extended } from "../../../flow/extended.ts";
 import { isRecord } from "../../../flow/json.ts";
 import { emptyTally, talliesOf } from "../../projections/run-tallies.ts";
 import { contentOf, valueNamed } from "../content.ts";
@@ -20,14 +21,13 @@ export async function runRows(inquiry: Inquiry, asked: readonly Event[]): Promis
     const { opened: _, ...tally } = tallies.get(idOf(event)) ?? emptyTally(idOf(event), event.index);
     const details = valueNamed(itemsOf(event), "details") ?? { state: "erased" };
     const { title = null, model } = details.state === "shown" && isRecord(details.content) ? details.content : {};
-    return {
-      ...row(event),
-      ...tally,
+    return extended(row(event), {
       parent: event.body.parent ?? null,
-      title: details.state === "shown" ? { state: "shown", content: title } : details,
+      ...tally,
+      title: details.state === "shown" ? { state: details.state, content: title } : details,
       model: typeof model === "string" ? model : null,
       person: person(event),
       via: via(event),
-    };
+    });
   });
 }

@@ -1,7 +1,7 @@
 "use client";
 
-import { SearchX } from "lucide-react";
 import { useParams } from "next/navigation";
+import { SearchX } from "../../../../components/ui/icons.tsx";
 import { Link } from "../../../../components/ui/link.tsx";
 import { DeadEnd } from "../../../../components/ui/states.tsx";
 

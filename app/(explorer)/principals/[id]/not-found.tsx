@@ -1,4 +1,4 @@
-import { SearchX } from "lucide-react";
+import { SearchX } from "../../../../components/ui/icons.tsx";
 import { Link } from "../../../../components/ui/link.tsx";
 import { DeadEnd } from "../../../../components/ui/states.tsx";
 

@@ -1,10 +1,10 @@
-import { List } from "lucide-react";
 import { notFound } from "next/navigation";
 import { hrefOf } from "../../../../components/list/list.ts";
 import { Name } from "../../../../components/principals/names.tsx";
 import { RunExplorer } from "../../../../components/run/run-explorer.tsx";
 import { RunStatus, RunTitle } from "../../../../components/run/run-title.tsx";
 import { ButtonLink } from "../../../../components/ui/button.tsx";
+import { List } from "../../../../components/ui/icons.tsx";
 import { PageHeader } from "../../../../components/ui/page-header.tsx";
 import { DeadEnd } from "../../../../components/ui/states.tsx";
 import { isRefusal } from "../../../../flow/refusal.ts";
