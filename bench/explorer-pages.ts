@@ -10,7 +10,7 @@ import { AUDITOR, NARROW_AUDITOR, signer, UNLISTED } from "./history.ts";
 /** A page as a browser asks for it, or where the value must stay out of the address, its query in `/v1`. */
 export interface Visit {
   readonly path: string;
-  readonly request: RequestInit;
+  readonly request: { readonly method?: string; readonly headers: Record<string, string>; readonly body?: string };
 }
 
 const DAY_MS = 86_400_000;
@@ -87,7 +87,7 @@ async function pathsIn(services: Services): Promise<Record<string, string>> {
 }
 
 /** How a person's browser asks for a page. */
-export async function signedIn(services: Services, person: Character): Promise<RequestInit> {
+export async function signedIn(services: Services, person: Character): Promise<Visit["request"]> {
   const cookies = await openLogins(services).start(idOf(services, person), "invite");
   return { headers: { cookie: cookies.map((header) => header.split(";", 1)[0]).join("; ") } };
 }

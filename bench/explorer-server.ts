@@ -1,42 +1,25 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
-import { withDatabase, withServices } from "../cli/data-folder.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
 import { createKey } from "../gate-worker/governance/keys.ts";
 import type { Services } from "../gate-worker/services.ts";
-import { type Visit, visitsTo } from "./explorer-pages.ts";
-import { type Ledger, LISTED } from "./history.ts";
-
-const BIN = fileURLToPath(new URL("../cli/flowledger.js", import.meta.url));
-
-/** A refusal is a page too, and a quick one. So is a page that covers only a part of the ledger. */
-const NO_ANSWER = /(?:role="alert"|is not complete yet|totals are not ready).{0,900}/;
+import { timeVisit } from "./explorer-client.ts";
+import { signedIn, type Visit, visitsTo } from "./explorer-pages.ts";
+import { AUDITOR, LISTED, statementIn } from "./history.ts";
+import { type Ledger, onLedger, type Stage } from "./stage.ts";
 
 async function prepare(services: Services) {
   const rights = ["audit", "gate:payables", "attest:user.prompt"];
   const { secret: key } = await createKey(services, CONSOLE, { name: "Benchmark", rights });
   // A ledger that took half a year to grow has been vacuumed. Left alone, Postgres would do it during the timing.
   await services.database.sql`vacuum analyze`;
-  return { key, visits: await visitsTo(services, key) };
+  const [visits, auditor] = [await visitsTo(services, key), await signedIn(services, AUDITOR)];
+  return { key, visits, auditor, statement: await statementIn(services) };
 }
 
-/** The built `flowledger serve`, in a process of its own. */
-export async function serve({ folder, url }: Ledger) {
-  const { visits, key } = await withDatabase(folder, (database) => withServices({ folder, database }, prepare), url);
-  const child = spawn(process.execPath, [BIN, "serve", "--port", "0", "--data", folder], {
-    env: { ...process.env, DATABASE_URL: url, FLOWLEDGER_LOG: "error" },
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  const exited = once(child, "exit");
-  let origin: string | undefined;
-  for await (const line of createInterface(child.stdout)) {
-    origin = /listening on (\S+)/.exec(line)?.[1];
-    if (origin) break;
-  }
-  if (!origin) throw new Error("The server did not start.");
+/** A server on a ledger that `fillHistory` wrote. */
+export async function serve(stage: Stage, ledger: Ledger) {
+  const { visits, key, auditor, statement } = await onLedger(ledger, prepare);
+  const { url: origin } = await stage.serve(ledger);
 
   async function ask(path: string, body?: object) {
     const sent = body && { method: "POST", body: JSON.stringify(body) };
@@ -67,16 +50,10 @@ export async function serve({ folder, url }: Ledger) {
     await settle();
   }
 
-  /** Milliseconds until the last byte of the page. */
   async function time(name: string, round: number): Promise<number> {
-    const { path, request } = (visits.get(name) as (round: number) => Visit)(round);
-    const start = performance.now();
-    const response = await fetch(origin + path, { ...request, redirect: "error" });
-    const text = await response.text();
-    const elapsed = performance.now() - start;
-    const [excuse] = NO_ANSWER.exec(text) ?? [];
-    if (!response.ok || excuse) throw new Error(`${path} was not answered: ${excuse ?? response.status}`);
-    if (request.method === "POST") await settle();
+    const visit = (visits.get(name) as (round: number) => Visit)(round);
+    const elapsed = await timeVisit(origin, visit);
+    if (visit.request.method === "POST") await settle();
     return elapsed;
   }
 
@@ -85,7 +62,7 @@ export async function serve({ folder, url }: Ledger) {
     while ((await ask("/audit/totals")).pending > 0) await setTimeout(250);
   }
 
-  return { names: [...visits.keys()], time, grow, settle, addUp, stop: () => child.kill() && exited };
+  return { names: [...visits.keys()], origin, auditor, statement, ask, time, grow, addUp };
 }
 
 export type Server = Awaited<ReturnType<typeof serve>>;

@@ -1,5 +1,4 @@
-import { withDatabase, withServices } from "../cli/data-folder.ts";
-import { bringIn, type Character, signerOf } from "../cli/demo/cast.ts";
+import { bringIn, type Character, idOf, signerOf } from "../cli/demo/cast.ts";
 import { listPath, POLICY_PATH } from "../flow/change/tree.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
 import { signAs } from "../gate-worker/approvals/software-signer.ts";
@@ -8,11 +7,14 @@ import type { Session } from "../gate-worker/gate/session.ts";
 import { createKey } from "../gate-worker/governance/keys.ts";
 import { createSystem } from "../gate-worker/governance/systems.ts";
 import { randomId } from "../gate-worker/pseudonyms.ts";
+import { listView } from "../gate-worker/queries/list.ts";
+import { readerOf } from "../gate-worker/queries/reader.ts";
 import { attest } from "../gate-worker/runs/attest.ts";
 import { decideCalls, finishCall, resumeCall } from "../gate-worker/runs/calls.ts";
 import { closeRun, openRun } from "../gate-worker/runs/lifecycle.ts";
 import type { Services } from "../gate-worker/services.ts";
 import { catchUp } from "../gate-worker/worker/catch-up.ts";
+import { type Ledger, onLedger } from "./stage.ts";
 
 const HISTORY_MS = 180 * 86_400_000;
 
@@ -112,16 +114,11 @@ async function play(services: Services, number: number): Promise<void> {
   await gate.inRun({ run, actor, work, reply: () => undefined });
 }
 
-export interface Ledger {
-  readonly folder: string;
-  readonly url: string;
-}
-
 /**
  * Has the real gate write so many events into an empty ledger, and the real worker follow. Every size spans the same
  * half year, so a filter selects ten times as many rows in a ledger ten times as long.
  */
-export function fillHistory({ folder, url }: Ledger, events: number): Promise<void> {
+export function fillHistory(ledger: Ledger, events: number): Promise<void> {
   const start = Date.now() - HISTORY_MS;
   let now = start;
   async function fill(services: Services) {
@@ -133,5 +130,15 @@ export function fillHistory({ folder, url }: Ledger, events: number): Promise<vo
     }
     await catchUp(services);
   }
-  return withDatabase(folder, (database) => withServices({ folder, database, clock: () => now }, fill), url);
+  return onLedger(ledger, fill, () => now);
+}
+
+export const STATEMENT_LINES = 500;
+
+/** What the bank would say of some payments of two months ago. */
+export async function statementIn(services: Services): Promise<string> {
+  const [reader, query] = [readerOf(services, idOf(services, AUDITOR)), "tool:sepa_pay outcome:ok before:60d"];
+  const { rows } = await listView(services, reader, "calls", { query }, { limit: STATEMENT_LINES });
+  const lines = rows.map(({ time, amount }) => `${time.slice(0, 10)},-${amount?.value},EUR,${LISTED}`);
+  return ["Date,Amount,Currency,IBAN", ...lines].join("\n");
 }

@@ -3,12 +3,12 @@ import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { CONSOLE } from "../flow/events/scalars.ts";
 import { createKey } from "../gate-worker/governance/keys.ts";
+import type { Connection } from "./connection.ts";
 import type { Benchmark } from "./figure.ts";
 import type { Flood, Statuses } from "./overload-flood.ts";
-import type { Connection } from "./speed/connection.ts";
 import { PAYMENTS_PER_RUN, Payer, setUpPayables } from "./speed/payer.ts";
-import { onLedger, Stage } from "./speed/stage.ts";
-import { median, millisecondsOf, quantile } from "./speed/turns.ts";
+import { onLedger, Stage } from "./stage.ts";
+import { median, millisecondsOf, quantile } from "./turns.ts";
 
 const FLOODS: readonly Flood["kind"][] = ["bad keys", "stalled uploads", "full batches", "4 MiB values"];
 const CONNECTIONS = 256;

@@ -8,7 +8,7 @@ import { readerOf } from "../gate-worker/queries/reader.ts";
 import type { Services } from "../gate-worker/services.ts";
 import type { Benchmark } from "./figure.ts";
 import { AUDITOR, fillHistory } from "./history.ts";
-import { type Ledger, onLedger, Stage } from "./speed/stage.ts";
+import { type Ledger, onLedger, Stage } from "./stage.ts";
 
 const EVENTS = 100_000;
 

@@ -1,11 +1,5 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { dirname } from "node:path";
-
-const ROOT = new URL("../", import.meta.url);
-const read = (path) => readFileSync(new URL(path, ROOT), "utf8");
-
-/** `/(explorer)/events/[index]/page` is served at `/events/[index]`. */
-const routeOf = (file) => dirname(file).replace(/\/\([^/]+\)/g, "") || "/";
+import { readdirSync } from "node:fs";
+import { ROOT, read, routeOf } from "./built-actions.testing.ts";
 
 /** Every page and route handler of the build, as `METHOD /route`. */
 export function builtPages() {
@@ -25,18 +19,6 @@ export function builtPages() {
 export function routesInTree() {
   const files = readdirSync(new URL("app", ROOT), { recursive: true });
   return files.filter((file) => /(^|\/)(page\.tsx|route\.ts)$/.test(file)).map((file) => routeOf(`/${file}`));
-}
-
-/** Every server action of the build, with a page that it can be posted to. */
-export function builtActions() {
-  const { node } = JSON.parse(read(".next/server/server-reference-manifest.json"));
-  return Object.entries(node).map(([id, { filename, exportedName, workers }]) => ({
-    id,
-    name: `${routeOf(filename.replace(/^app/, "")).slice(1)} ${exportedName}`.trim(),
-    page: Object.keys(workers)
-      .map((file) => routeOf(file.replace(/^app/, "")))
-      .sort((one, other) => one.length - other.length)[0],
-  }));
 }
 
 /** The routes that the server answers itself, without its middleware. */

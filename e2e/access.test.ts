@@ -12,9 +12,10 @@ import { createSystem } from "../gate-worker/governance/systems.ts";
 import { revokeGrant } from "../gate-worker/people/grants.ts";
 import { newPerson } from "../gate-worker/people/people.testing.ts";
 import { loginsOf } from "../gate-worker/sign-in/login.ts";
-import { actionRequest, builtActions, builtPages, routesInTree, serverRoutes } from "./access-doors.testing.ts";
+import { actionRequest, builtPages, routesInTree, serverRoutes } from "./access-doors.testing.ts";
 import { eventsFrom, findSamples } from "./access-samples.testing.ts";
 import { ACTIONS, OPEN_ROUTES, PAGES, PEOPLE } from "./access-table.testing.ts";
+import { builtActions } from "./built-actions.testing.ts";
 
 /** Of the demo's content: an IBAN, a supplier, an invoice. */
 const CONTENT = /DE\d{20}|Nordwind|Fjordlys|Kestrel|NO-2291/;

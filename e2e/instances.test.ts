@@ -16,7 +16,8 @@ import { openLogins } from "../gate-worker/sign-in/open-logins.ts";
 import { removeEndpoint, setEndpoint } from "../gate-worker/webhooks/endpoint.ts";
 import { listen } from "../ledger/anchors/loopback.testing.ts";
 import { startWitness } from "../ledger/witness/witness.testing.ts";
-import { actionRequest, builtActions } from "./access-doors.testing.ts";
+import { actionRequest } from "./access-doors.testing.ts";
+import { builtActions } from "./built-actions.testing.ts";
 import { flowledger, startServer } from "./cli.testing.ts";
 
 const READ = { calls: [{ tool: "read_invoice", arguments: { path: "7.pdf" } }] };

@@ -3,7 +3,8 @@ import { readdirSync } from "node:fs";
 import { createServer } from "node:net";
 import { afterAll, expect, test } from "vitest";
 import { EMBEDDED } from "../db/database.testing.ts";
-import { actionRequest, builtActions } from "./access-doors.testing.ts";
+import { actionRequest } from "./access-doors.testing.ts";
+import { builtActions } from "./built-actions.testing.ts";
 import { flowledger, startServer } from "./cli.testing.ts";
 
 const place = await EMBEDDED.place();

@@ -1,6 +1,6 @@
 import { hash, randomBytes } from "node:crypto";
 import type { Sql } from "postgres";
-import { rateOf } from "./turns.ts";
+import { rateOf } from "../turns.ts";
 
 /** It is no faster with more, and slower with many. */
 export const CHAIN_CLIENTS = 4;

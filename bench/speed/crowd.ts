@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { lowerPriority } from "../../cli/server/lower-priority.ts";
 import { flowledger } from "../../e2e/cli.testing.ts";
 import type { Visit } from "../explorer-pages.ts";
-import type { Ledger } from "./stage.ts";
+import type { Ledger } from "../stage.ts";
 
 // The auditors, in a process of their own so that what they download does not delay the client that is timed.
 

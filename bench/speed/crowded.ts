@@ -2,15 +2,15 @@ import { fork } from "node:child_process";
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { createKey } from "../../gate-worker/governance/keys.ts";
 import type { Services } from "../../gate-worker/services.ts";
+import type { Connection } from "../connection.ts";
 import { type Visit, visitsTo } from "../explorer-pages.ts";
 import type { Benchmark } from "../figure.ts";
 import { fillHistory } from "../history.ts";
-import type { Connection } from "./connection.ts";
+import { onLedger, Stage, workerCaughtUp } from "../stage.ts";
+import { inTurns, quantile, turnsAt } from "../turns.ts";
 import type { Done, Errands } from "./crowd.ts";
 import { timePayments } from "./latency.ts";
 import { Payer, setUpPayables } from "./payer.ts";
-import { onLedger, Stage, workerCaughtUp } from "./stage.ts";
-import { inTurns, quantile, turnsAt } from "./turns.ts";
 
 const EVENTS = 100_000;
 const IDLE_RUNS = 40;

@@ -1,16 +1,14 @@
 import type { Benchmark } from "../figure.ts";
+import { type Rates, ratesOf, Stage } from "../stage.ts";
+import { inTurns, median, rateOf, turnsAt } from "../turns.ts";
 import { CHAIN_CLIENTS, hashChain, newestLeaf } from "./baselines.ts";
-import { PAYMENTS_PER_RUN, Payer, setUpPayables } from "./payer.ts";
-import { onLedger, type Rates, ratesOf, Stage } from "./stage.ts";
-import { inTurns, median, rateOf, turnsAt } from "./turns.ts";
+import { PAYMENTS_PER_RUN, Payer, servePayables } from "./payer.ts";
 
 const CLIENTS = 64;
 
 export const run: Benchmark = (report, scale) =>
   Stage.with(async (stage) => {
-    const ledger = await stage.ledger();
-    const key = await onLedger(ledger, setUpPayables);
-    const { url } = await stage.serve(ledger);
+    const { ledger, key, url } = await servePayables(stage);
     const sql = stage.sql(ledger, CHAIN_CLIENTS);
     const payers = (await stage.connections(url, key, CLIENTS)).map((connection) => new Payer(connection));
     async function decide(rounds: number, isRepeatable: boolean): Promise<Rates> {

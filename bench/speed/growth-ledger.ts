@@ -3,8 +3,8 @@ import { startServer } from "../../e2e/cli.testing.ts";
 import { signedIn } from "../explorer-pages.ts";
 import { AUDITOR } from "../history.ts";
 import { addPayingRuns, payInOneWrite } from "../paying-runs.ts";
+import { type Ledger, onLedger, type Stage, workerCaughtUp } from "../stage.ts";
 import { setUpPayables } from "./payer.ts";
-import { type Ledger, onLedger, type Stage, workerCaughtUp } from "./stage.ts";
 
 export interface Grown extends Ledger {
   readonly events: number;

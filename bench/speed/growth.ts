@@ -1,11 +1,11 @@
 import type { LogReader } from "../../ledger/log.ts";
 import type { Benchmark, Figure } from "../figure.ts";
+import { onLedger, Stage, workerCaughtUp } from "../stage.ts";
+import { inTurns, median, millisecondsOf, rateOf, turnsAt } from "../turns.ts";
 import { type Grown, grow } from "./growth-ledger.ts";
 import { explore, megabytesOf } from "./growth-memory.ts";
 import { REPORTERS, reporters } from "./ingest.ts";
 import { Payer } from "./payer.ts";
-import { onLedger, Stage, workerCaughtUp } from "./stage.ts";
-import { inTurns, median, millisecondsOf, rateOf, turnsAt } from "./turns.ts";
 
 const [SMALL_RUNS, LARGE_RUNS] = [5000, 50_000];
 const MOST_GROWTH = 1.25;

@@ -1,9 +1,9 @@
+import type { Connection } from "../connection.ts";
 import type { Benchmark } from "../figure.ts";
+import { ratesOf, Stage } from "../stage.ts";
+import { inTurns, median, rateOf, turnsAt } from "../turns.ts";
 import { CHAIN_CLIENTS, hashChain, newestLeaf, plainInserts } from "./baselines.ts";
-import type { Connection } from "./connection.ts";
-import { setUpPayables } from "./payer.ts";
-import { onLedger, ratesOf, Stage } from "./stage.ts";
-import { inTurns, median, rateOf, turnsAt } from "./turns.ts";
+import { servePayables } from "./payer.ts";
 
 const EVENTS_PER_REQUEST = 100;
 export const REPORTERS = 16;
@@ -36,9 +36,7 @@ export function reporters(connections: readonly Connection[]): (requests: number
 
 export const run: Benchmark = (report, scale) =>
   Stage.with(async (stage) => {
-    const ledger = await stage.ledger();
-    const key = await onLedger(ledger, setUpPayables);
-    const { url } = await stage.serve(ledger);
+    const { ledger, key, url } = await servePayables(stage);
     const sql = stage.sql(ledger, CHAIN_CLIENTS);
     const send = reporters(await stage.connections(url, key, REPORTERS));
     await send(1);

@@ -1,10 +1,10 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
+import type { Connection } from "../connection.ts";
 import type { Benchmark } from "../figure.ts";
-import type { Connection } from "./connection.ts";
-import { PAYMENTS_PER_RUN, Payer, setUpPayables } from "./payer.ts";
-import { type Ledger, onLedger, Stage, workerCaughtUp } from "./stage.ts";
-import { inTurns, median, millisecondsOf, quantile, turnsAt } from "./turns.ts";
+import { type Ledger, Stage, workerCaughtUp } from "../stage.ts";
+import { inTurns, median, millisecondsOf, quantile, turnsAt } from "../turns.ts";
+import { PAYMENTS_PER_RUN, Payer, servePayables } from "./payer.ts";
 
 const RUNS_PER_TURN = 4;
 
@@ -36,9 +36,7 @@ async function bareRoute(stage: Stage, ledger: Ledger): Promise<() => Promise<nu
 
 export const run: Benchmark = (report, scale) =>
   Stage.with(async (stage) => {
-    const ledger = await stage.ledger();
-    const key = await onLedger(ledger, setUpPayables);
-    const { url } = await stage.serve(ledger);
+    const { ledger, key, url } = await servePayables(stage);
     const sql = stage.sql(ledger);
     const [connection] = (await stage.connections(url, key, 1)) as [Connection];
     const payer = new Payer(connection);

@@ -6,7 +6,8 @@ import { catalogPolicy } from "../../gate-worker/catalog/catalog.ts";
 import { createKey } from "../../gate-worker/governance/keys.ts";
 import { createSystem } from "../../gate-worker/governance/systems.ts";
 import type { Services } from "../../gate-worker/services.ts";
-import type { Connection } from "./connection.ts";
+import type { Connection } from "../connection.ts";
+import { onLedger, type Stage } from "../stage.ts";
 
 export const IBANS = Array.from({ length: 4 }, (_, n) =>
   composeIBAN({ countryCode: "DE", bban: `37040044053201300${n}` }),
@@ -25,6 +26,13 @@ export async function setUpPayables(services: Services, name = "treasury", polic
   await createSystem(services, CONSOLE, { name, mode: "enforce", files });
   const rights = [`gate:${name}`, "attest:user.prompt", "report", "audit"];
   return (await createKey(services, CONSOLE, { name, rights })).secret;
+}
+
+/** A new ledger with that system alone, and its server. */
+export async function servePayables(stage: Stage) {
+  const ledger = await stage.ledger();
+  const key = await onLedger(ledger, setUpPayables);
+  return { ledger, key, url: (await stage.serve(ledger)).url };
 }
 
 /**

@@ -1,9 +1,9 @@
 import type { Sql } from "postgres";
 import type { Benchmark } from "../figure.ts";
+import { Stage, workerCaughtUp } from "../stage.ts";
+import { inTurns, median, millisecondsOf, rateOf, turnsAt } from "../turns.ts";
 import { REPORTERS, reporters } from "./ingest.ts";
-import { PAYMENTS_PER_RUN, Payer, setUpPayables } from "./payer.ts";
-import { onLedger, Stage, workerCaughtUp } from "./stage.ts";
-import { inTurns, median, millisecondsOf, rateOf, turnsAt } from "./turns.ts";
+import { PAYMENTS_PER_RUN, Payer, servePayables } from "./payer.ts";
 
 const DECIDING_CLIENTS = 64;
 
@@ -54,9 +54,7 @@ async function rebuild(sql: Sql): Promise<number> {
 export const run: Benchmark = async (report, scale) => {
   for (const [kind, connect] of Object.entries(KINDS)) {
     await Stage.with(async (stage) => {
-      const ledger = await stage.ledger();
-      const key = await onLedger(ledger, setUpPayables);
-      const { url } = await stage.serve(ledger);
+      const { ledger, key, url } = await servePayables(stage);
       const sql = stage.sql(ledger, 2);
       const ingest = await connect(stage, url, key, scale);
       await workerCaughtUp(sql);

@@ -1,9 +1,9 @@
 import { catalogPolicy } from "../../gate-worker/catalog/catalog.ts";
+import type { Connection } from "../connection.ts";
 import type { Benchmark } from "../figure.ts";
-import type { Connection } from "./connection.ts";
+import { onLedger, Stage, workerCaughtUp } from "../stage.ts";
+import { inTurns, median, millisecondsOf, turnsAt } from "../turns.ts";
 import { PAYMENTS_PER_RUN, Payer, setUpPayables } from "./payer.ts";
-import { onLedger, Stage, workerCaughtUp } from "./stage.ts";
-import { inTurns, median, millisecondsOf, turnsAt } from "./turns.ts";
 
 const TARGET = 2;
 const RULES = 1000;

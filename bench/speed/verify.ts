@@ -4,9 +4,9 @@ import type { Sql } from "postgres";
 import { flowledger } from "../../e2e/cli.testing.ts";
 import type { Benchmark } from "../figure.ts";
 import { addPayingRuns, payStepByStep } from "../paying-runs.ts";
+import { type Ledger, onLedger, Stage } from "../stage.ts";
+import { inTurns, median, millisecondsOf, turnsAt } from "../turns.ts";
 import { setUpPayables } from "./payer.ts";
-import { type Ledger, onLedger, Stage } from "./stage.ts";
-import { inTurns, median, millisecondsOf, turnsAt } from "./turns.ts";
 
 const RUNS = 10_000;
 const PAGE_LEAVES = 1024;

@@ -3,10 +3,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import postgres, { type Sql } from "postgres";
-import { withDatabase, withServices } from "../../cli/data-folder.ts";
-import { startPostgres, type TestPostgres } from "../../db/postgres.testing.ts";
-import { startServer } from "../../e2e/cli.testing.ts";
-import type { Services } from "../../gate-worker/services.ts";
+import { withDatabase, withServices } from "../cli/data-folder.ts";
+import { startPostgres, type TestPostgres } from "../db/postgres.testing.ts";
+import { startServer } from "../e2e/cli.testing.ts";
+import type { Services } from "../gate-worker/services.ts";
 import { Connection } from "./connection.ts";
 
 export interface Ledger {
@@ -21,8 +21,12 @@ export interface Server {
 }
 
 /** Works on a ledger in this process, while no server holds it. */
-export function onLedger<Result>({ folder, url }: Ledger, work: (services: Services) => Promise<Result>) {
-  return withDatabase(folder, (database) => withServices({ folder, database }, work), url);
+export function onLedger<Result>(
+  { folder, url }: Ledger,
+  work: (services: Services) => Promise<Result>,
+  clock = Date.now,
+): Promise<Result> {
+  return withDatabase(folder, (database) => withServices({ folder, database, clock }, work), url);
 }
 
 /** A Postgres of its own with fsync on, and all that is started on it. */

@@ -1,0 +1,25 @@
+import { once } from "node:events";
+import { type IncomingMessage, request } from "node:http";
+import { gunzipSync } from "node:zlib";
+import type { Visit } from "./explorer-pages.ts";
+
+/** A refusal is a page too, and a quick one. So is a page that covers only a part of the ledger. */
+const EXCUSES = ['role="alert"', "is not complete yet", "totals are not ready"];
+
+/**
+ * Milliseconds until the last byte. Not by `fetch`: what it leaves behind has this process collect all its garbage
+ * twice a second, which adds 30 ms to whichever page is being timed.
+ */
+export async function timeVisit(origin: string, { path, request: { method, headers, body } }: Visit): Promise<number> {
+  const start = performance.now();
+  const sent = request(origin + path, { method, headers: { "accept-encoding": "gzip", ...headers } }).end(body);
+  const [response] = (await once(sent, "response")) as [IncomingMessage];
+  const chunks: Buffer[] = await response.toArray();
+  const elapsed = performance.now() - start;
+
+  const received = Buffer.concat(chunks);
+  const page = response.headers["content-encoding"] === "gzip" ? gunzipSync(received) : received;
+  const excuse = EXCUSES.map((text) => page.indexOf(text)).find((place) => place >= 0);
+  if (response.statusCode === 200 && excuse === undefined) return elapsed;
+  throw new Error(`${path} was not answered (${response.statusCode}): ${page.subarray(excuse).subarray(0, 900)}`);
+}
