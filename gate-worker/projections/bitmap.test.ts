@@ -43,8 +43,15 @@ test("postings take members in any order and twice, as a list and as a bitmap", 
     for (const one of added) postings.add(one);
     const shared = sorted(added.filter((one) => selected.includes(one)));
     expect(postings.toBitmap().ascending()).toEqual(sorted(added));
+    const selection = Bitmap.of(selected);
+    expect(selection.and(postings).ascending()).toEqual(shared);
+    expect(selection.without(postings).ascending()).toEqual(sorted(selected.filter((one) => !added.includes(one))));
+    expect(Bitmap.union([postings, selection]).ascending()).toEqual(sorted([...added, ...selected]));
     expect(postings.has(until)).toBe(added.includes(until));
     expect(postings.countIn(Bitmap.of(selected))).toBe(shared.length);
+    for (const some of [sorted(selected), sorted(selected).slice(0, 2)]) {
+      expect(postings.countIn(Bitmap.of(some), some)).toBe(some.filter((one) => added.includes(one)).length);
+    }
     expect(postings.lastIn(Bitmap.of(selected), until)).toBe(shared.findLast((one) => one < until));
   });
 });

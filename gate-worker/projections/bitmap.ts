@@ -2,8 +2,13 @@ import { firstAtLeast } from "./first-at-least.ts";
 
 /** A set of event indexes that can be counted against a selection, or turned into one. */
 export interface IndexSet {
+  /** How many words its bitmap has. */
+  readonly width: number;
   has(index: number): boolean;
-  countIn(selection: Bitmap): number;
+  /** Sets its members' bits, in at least `width` words. */
+  markIn(words: Int32Array): void;
+  /** `members` are the selection's, ascending, where they are few enough to be worth asking for one by one. */
+  countIn(selection: Bitmap, members?: readonly number[]): number;
   meets(selection: Bitmap): boolean;
   toBitmap(): Bitmap;
 }
@@ -20,7 +25,7 @@ const below = (index: number): number => ~(-1 << (index & 31));
 
 /** One bit for each event, so that a filter over a million events is a pass over 125 kB. Only `add` changes one. */
 export class Bitmap implements IndexSet {
-  words: Int32Array;
+  words: Int32Array<ArrayBuffer>;
 
   constructor(words = new Int32Array(0)) {
     this.words = words;
@@ -42,8 +47,24 @@ export class Bitmap implements IndexSet {
   }
 
   static union(sets: readonly IndexSet[]): Bitmap {
-    const [first, ...others] = sets;
-    return others.reduce<Bitmap>((all, set) => all.or(set), first?.toBitmap() ?? new Bitmap());
+    const [first, second] = sets;
+    return first && !second ? first.toBitmap() : Bitmap.copyOf(sets);
+  }
+
+  /** Their union, in words of its own. */
+  static copyOf(sets: readonly IndexSet[]): Bitmap {
+    const words = new Int32Array(sets.reduce((widest, { width }) => Math.max(widest, width), 0));
+    for (const set of sets) set.markIn(words);
+    return new Bitmap(words);
+  }
+
+  get width(): number {
+    return this.words.length;
+  }
+
+  markIn(words: Int32Array): void {
+    const own = this.words;
+    for (let at = 0; at < own.length; at++) words[at] = (words[at] as number) | (own[at] as number);
   }
 
   add(index: number): void {
@@ -65,26 +86,22 @@ export class Bitmap implements IndexSet {
   }
 
   and(set: IndexSet): Bitmap {
-    const other = set.toBitmap().words;
-    const words = this.words.slice(0, other.length);
-    for (let at = 0; at < words.length; at++) words[at] = (words[at] ?? 0) & (other[at] ?? 0);
-    return new Bitmap(words);
+    const [own, { words }] = [this.words, Bitmap.copyOf([set])];
+    const shared = Math.min(own.length, words.length);
+    for (let at = 0; at < shared; at++) words[at] = (words[at] as number) & (own[at] as number);
+    return new Bitmap(words.subarray(0, shared));
   }
 
   without(set: IndexSet): Bitmap {
-    const other = set.toBitmap().words;
-    const words = this.words.slice();
-    const shared = Math.min(words.length, other.length);
-    for (let at = 0; at < shared; at++) words[at] = (words[at] ?? 0) & ~(other[at] ?? 0);
-    return new Bitmap(words);
+    const own = this.words;
+    const words = new Int32Array(Math.max(own.length, set.width));
+    set.markIn(words);
+    for (let at = 0; at < own.length; at++) words[at] = (own[at] as number) & ~(words[at] as number);
+    return new Bitmap(words.subarray(0, own.length));
   }
 
   or(set: IndexSet): Bitmap {
-    const other = set.toBitmap().words;
-    const [longer, shorter] = other.length > this.words.length ? [other, this.words] : [this.words, other];
-    const words = longer.slice();
-    for (let at = 0; at < shorter.length; at++) words[at] = (words[at] ?? 0) | (shorter[at] ?? 0);
-    return new Bitmap(words);
+    return Bitmap.copyOf([this, set]);
   }
 
   /** How many members lie from `first` up to but not including `until`. */
@@ -97,7 +114,8 @@ export class Bitmap implements IndexSet {
     return count;
   }
 
-  countIn({ words: selected }: Bitmap): number {
+  countIn({ words: selected }: Bitmap, members?: readonly number[]): number {
+    if (members) return this.countAmong(members);
     const { words } = this;
     const shared = Math.min(words.length, selected.length);
     let count = 0;

@@ -4,6 +4,8 @@ import { firstAtLeast } from "./first-at-least.ts";
 /** From this share of all events on, a bitmap is smaller than a list. */
 const DENSE = 1 / 64;
 const SHORT_LIST = 256;
+/** Searching a list for one event costs about as much as looking this many up in a bitmap. */
+const SEARCH_COST = 64;
 
 /** The events that have one term: a sorted list while they are few, and a bitmap once they are many. */
 export class Postings implements IndexSet {
@@ -23,10 +25,11 @@ export class Postings implements IndexSet {
     return Array.isArray(held) ? held[firstAtLeast(held, index)] === index : held.has(index);
   }
 
-  countIn(selection: Bitmap): number {
+  countIn(selection: Bitmap, members?: readonly number[]): number {
     const held = this.#held;
-    if (!Array.isArray(held)) return held.countIn(selection);
-    return selection.countAmong(held);
+    if (!Array.isArray(held)) return held.countIn(selection, members);
+    if (!members || members.length * SEARCH_COST > held.length) return selection.countAmong(held);
+    return members.reduce((count, index) => count + Number(this.has(index)), 0);
   }
 
   meets(selection: Bitmap): boolean {
@@ -44,11 +47,18 @@ export class Postings implements IndexSet {
     return held.findLast((index) => index < until && selection.has(index));
   }
 
-  toBitmap(): Bitmap {
+  get width(): number {
     const held = this.#held;
-    if (!Array.isArray(held)) return held;
-    const bitmap = new Bitmap(new Int32Array(((held.at(-1) ?? 0) >>> 5) + 1));
-    for (const index of held) bitmap.add(index);
-    return bitmap;
+    return Array.isArray(held) ? ((held.at(-1) ?? -1) + 32) >>> 5 : held.width;
+  }
+
+  markIn(words: Int32Array): void {
+    const held = this.#held;
+    if (!Array.isArray(held)) return void held.markIn(words);
+    for (const index of held) words[index >>> 5] = (words[index >>> 5] as number) | (1 << index);
+  }
+
+  toBitmap(): Bitmap {
+    return Array.isArray(this.#held) ? Bitmap.copyOf([this]) : this.#held;
   }
 }

@@ -43,16 +43,14 @@ async function inquireNow(services: Services, reader: Reader): Promise<Inquiry> 
   return { services, reader, index, coverage: { size, head: Math.max(wanted, size) }, now: clock(), visible, once };
 }
 
-const moments = new WeakMap<Reader, { inquiry?: Promise<Inquiry> }>();
+/** Not a WeakMap from readers: an entry that leads back to its key keeps all of a page's bitmaps until a full collection. */
+type Pinned = Reader & { readonly moment?: { inquiry?: Promise<Inquiry> } };
 
 /** Every query of this reader is answered as of their first. So a page's parts agree, and share their work. */
-export function atOneMoment(reader: Reader): Reader {
-  moments.set(reader, {});
-  return reader;
-}
+export const atOneMoment = (reader: Reader): Pinned => ({ moment: {}, ...reader });
 
-export function inquire(services: Services, reader: Reader): Promise<Inquiry> {
-  const moment = moments.get(reader) ?? {};
+export function inquire(services: Services, reader: Pinned): Promise<Inquiry> {
+  const { moment = {} } = reader;
   moment.inquiry ??= inquireNow(services, reader);
   return moment.inquiry;
 }

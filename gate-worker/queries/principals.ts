@@ -58,9 +58,9 @@ export async function principalRows(
     const byKind = Object.fromEntries(counts) as Record<InjectionKind, number>;
     const last = index.term("actor", id).lastIn(visible) ?? index.term("person", id).lastIn(visible);
     return extended(name(id), {
-      ...decisionsOf(id),
       injections: counts.reduce((sum, [, count]) => sum + count, 0),
       byKind,
+      ...decisionsOf(id),
       bits: byKind.typed > 0 ? ofBits.reduce((sum, { bits, countOf }) => sum + bits * countOf(answersFor), 0) : 0,
       lastActive: last === undefined ? null : { index: last, time: new Date(index.timeOf(last)).toISOString() },
     });

@@ -132,12 +132,12 @@ async function selectionOf(inquiry: Inquiry, view: View, query: string, zone: st
     );
   }
 
-  const ofView = VIEW_DEFINITIONS[view].rows?.(index);
+  const ofView = inquiry.once(`rows ${view}`, () => {
+    const rows = VIEW_DEFINITIONS[view].rows?.(index);
+    return rows ? visible.and(rows) : visible;
+  });
   const isBounded = Number.isFinite(period.from) || Number.isFinite(period.until);
-  const inPeriod = isBounded
-    ? visible.and(Bitmap.range(index.indexAt(period.from), index.indexAt(period.until)))
-    : visible;
-  const base = ofView ? inPeriod.and(ofView) : inPeriod;
+  const base = isBounded ? ofView.and(Bitmap.range(index.indexAt(period.from), index.indexAt(period.until))) : ofView;
   const narrowed = (ignored?: string) =>
     [...conditions].reduce((rows, [field, { matching }]) => (field === ignored ? rows : rows.and(matching)), base);
   const rows = narrowed();
