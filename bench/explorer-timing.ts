@@ -1,6 +1,7 @@
 import { diceOf } from "../e2e/faults/dice.ts";
 import type { Server } from "./explorer-server.ts";
 import type { Figure } from "./figure.ts";
+import { collectGarbage } from "./garbage.ts";
 import { median, quantile } from "./turns.ts";
 
 const WARM_UPS = 3;
@@ -19,6 +20,7 @@ export async function comparePages(small: Server, large: Server, rounds: number)
   for (let round = 0; round < WARM_UPS + rounds; round++) {
     const servers = round % 2 === 0 ? [small, large] : [large, small];
     for (const server of servers) await server.grow();
+    collectGarbage();
     for (const { name, smaller, larger } of dice.shuffled(pages)) {
       for (const server of servers) {
         const elapsed = await server.time(name, round);

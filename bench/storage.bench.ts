@@ -1,12 +1,11 @@
 import { setTimeout } from "node:timers/promises";
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
 import { idOf } from "../cli/demo/cast.ts";
 import { dependencyGraphOf } from "../gate-worker/forensics/trace/dependency-graph.ts";
 import { inquire } from "../gate-worker/queries/inquiry.ts";
 import { readerOf } from "../gate-worker/queries/reader.ts";
 import type { Services } from "../gate-worker/services.ts";
 import type { Benchmark } from "./figure.ts";
+import { collectGarbage } from "./garbage.ts";
 import { AUDITOR, fillHistory } from "./history.ts";
 import { type Ledger, onLedger, Stage } from "./stage.ts";
 
@@ -14,8 +13,7 @@ const EVENTS = 100_000;
 
 /** Buffers, and what a timer holds, are freed only a while after a collection. */
 async function bytesInUse(): Promise<number> {
-  setFlagsFromString("--expose-gc");
-  for (let round = 0; round < 3; round += 1) await setTimeout(500, runInNewContext("gc()"));
+  for (let round = 0; round < 3; round += 1) await setTimeout(500, collectGarbage());
   const { heapUsed, arrayBuffers } = process.memoryUsage();
   return heapUsed + arrayBuffers;
 }
