@@ -1,34 +1,29 @@
 import { firstAtLeast } from "./first-at-least.ts";
+import * as dense from "./words.ts";
 
-/** A set of event indexes that can be counted against a selection, or turned into one. */
-export interface IndexSet {
-  /** How many words its bitmap has. */
-  readonly width: number;
-  has(index: number): boolean;
-  /** Sets its members' bits, in at least `width` words. */
-  markIn(words: Int32Array): void;
-  /** `members` are the selection's, ascending, where they are few enough to be worth asking for one by one. */
-  countIn(selection: Bitmap, members?: readonly number[]): number;
-  meets(selection: Bitmap): boolean;
-  toBitmap(): Bitmap;
-}
+/** A set of up to so many is a list, so that work on a narrow answer does not grow with the log. */
+const FEW = 256;
+/** From this share of all events on, words take less memory than a list. */
+const DENSE = 1 / 64;
 
-function ones(word: number): number {
-  const pairs = word - ((word >>> 1) & 0x55555555);
-  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
-  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
-}
+type Held = number[] | dense.Words;
 
-const wordsFor = (size: number): number => (size + 31) >>> 5;
-/** The bits of a word that lie below the index. */
-const below = (index: number): number => ~(-1 << (index & 31));
+const isList = (held: Held): held is number[] => Array.isArray(held);
+const widthOf = (held: Held): number => (isList(held) ? dense.widthFor((held.at(-1) ?? -1) + 1) : held.length);
 
-/** One bit for each event, so that a filter over a million events is a pass over 125 kB. Only `add` changes one. */
-export class Bitmap implements IndexSet {
-  words: Int32Array<ArrayBuffer>;
+/**
+ * A set of event indexes: a sorted list while they are few, and one bit for each event once they are many. Only `add`
+ * changes one. Every other operation gives a new set, except that the union of one set is that set.
+ */
+export class Bitmap {
+  #held: Held = [];
+  #listedShare = 0;
 
-  constructor(words = new Int32Array(0)) {
-    this.words = words;
+  /** For a set that is kept, and that grows at its end. It stays a list for as long as that takes less memory. */
+  static postings(): Bitmap {
+    const postings = new Bitmap();
+    postings.#listedShare = DENSE;
+    return postings;
   }
 
   static of(indexes: Iterable<number>): Bitmap {
@@ -37,147 +32,135 @@ export class Bitmap implements IndexSet {
     return bitmap;
   }
 
+  /** It takes the words over. */
+  static ofWords(words: dense.Words): Bitmap {
+    return Bitmap.#holding(dense.listShared(words, words, FEW) ?? words);
+  }
+
   /** From `first` up to but not including `until`. */
   static range(first: number, until: number): Bitmap {
-    if (first >= until) return new Bitmap();
-    const words = new Int32Array(wordsFor(until)).fill(-1, first >>> 5);
-    words[first >>> 5] = ~below(first);
-    if (until & 31) words[until >>> 5] = (words[until >>> 5] ?? 0) & below(until);
-    return new Bitmap(words);
+    if (until - first > FEW) return Bitmap.#holding(dense.rangeOfWords(first, until));
+    return Bitmap.#holding(Array.from({ length: until - first }, (_, place) => first + place));
   }
 
-  static union(sets: readonly IndexSet[]): Bitmap {
+  static union(sets: readonly Bitmap[]): Bitmap {
     const [first, second] = sets;
-    return first && !second ? first.toBitmap() : Bitmap.copyOf(sets);
+    if (first && !second) return first;
+    const parts = sets.map((set) => set.#held);
+    const listed = parts.reduce((sum, part) => sum + (isList(part) ? part.length : Number.POSITIVE_INFINITY), 0);
+    if (listed <= FEW) return Bitmap.of(parts.filter(isList).flat());
+    const width = parts.reduce((widest, part) => Math.max(widest, widthOf(part)), 0);
+    return Bitmap.#holding(parts.reduce<dense.Words>(dense.mark, new Int32Array(width)));
   }
 
-  /** Their union, in words of its own. */
-  static copyOf(sets: readonly IndexSet[]): Bitmap {
-    const words = new Int32Array(sets.reduce((widest, { width }) => Math.max(widest, width), 0));
-    for (const set of sets) set.markIn(words);
-    return new Bitmap(words);
+  static #holding(held: Held): Bitmap {
+    const bitmap = new Bitmap();
+    bitmap.#held = held;
+    return bitmap;
   }
 
-  get width(): number {
-    return this.words.length;
+  static #ofList(ascending: number[]): Bitmap {
+    const bitmap = Bitmap.#holding(ascending);
+    if (ascending.length > FEW) bitmap.#held = bitmap.toWords();
+    return bitmap;
   }
 
-  markIn(words: Int32Array): void {
-    const own = this.words;
-    for (let at = 0; at < own.length; at++) words[at] = (words[at] as number) | (own[at] as number);
+  get isEmpty(): boolean {
+    return this.ascending(0, 1).length === 0;
+  }
+
+  /** To be read and not changed: they may be its own. */
+  toWords(): dense.Words {
+    const held = this.#held;
+    return isList(held) ? dense.mark(new Int32Array(widthOf(held)), held) : held;
   }
 
   add(index: number): void {
-    const at = index >>> 5;
-    if (at >= this.words.length) {
-      const grown = new Int32Array(at + 1 + (at >>> 3));
-      grown.set(this.words);
-      this.words = grown;
+    const held = this.#held;
+    if (!isList(held)) {
+      this.#held = dense.withMark(held, index);
+      return;
     }
-    this.words[at] = (this.words[at] ?? 0) | (1 << index);
+    const place = index > (held.at(-1) ?? -1) ? held.length : firstAtLeast(held, index);
+    if (place === held.length) held.push(index);
+    else if (held[place] !== index) held.splice(place, 0, index);
+    if (held.length > FEW && held.length > (held.at(-1) ?? 0) * this.#listedShare) this.#held = this.toWords();
   }
 
   has(index: number): boolean {
-    return ((this.words[index >>> 5] ?? 0) & (1 << index)) !== 0;
+    const held = this.#held;
+    return isList(held) ? held[firstAtLeast(held, index)] === index : dense.isMarked(held, index);
   }
 
-  toBitmap(): Bitmap {
-    return this;
+  and(other: Bitmap): Bitmap {
+    const [list, rest] = this.#shorterList(other);
+    if (list) return Bitmap.#ofList(list.filter((index) => rest.has(index)));
+    const [left, right] = [this.toWords(), other.toWords()];
+    return Bitmap.#holding(dense.listShared(left, right, FEW) ?? dense.intersection(left, right));
   }
 
-  and(set: IndexSet): Bitmap {
-    const [own, { words }] = [this.words, Bitmap.copyOf([set])];
-    const shared = Math.min(own.length, words.length);
-    for (let at = 0; at < shared; at++) words[at] = (words[at] as number) & (own[at] as number);
-    return new Bitmap(words.subarray(0, shared));
+  without(other: Bitmap): Bitmap {
+    const held = this.#held;
+    if (isList(held)) return Bitmap.#ofList(held.filter((index) => !other.has(index)));
+    return Bitmap.ofWords(dense.difference(held, other.#held));
   }
 
-  without(set: IndexSet): Bitmap {
-    const own = this.words;
-    const words = new Int32Array(Math.max(own.length, set.width));
-    set.markIn(words);
-    for (let at = 0; at < own.length; at++) words[at] = (own[at] as number) & ~(words[at] as number);
-    return new Bitmap(words.subarray(0, own.length));
-  }
-
-  or(set: IndexSet): Bitmap {
-    return Bitmap.copyOf([this, set]);
+  or(other: Bitmap): Bitmap {
+    return Bitmap.union([this, other]);
   }
 
   /** How many members lie from `first` up to but not including `until`. */
-  count(first = 0, until = this.words.length * 32): number {
-    const { words } = this;
-    const end = Math.min(until, words.length * 32);
-    if (first >= end) return 0;
-    let count = ones((words[end >>> 5] ?? 0) & below(end)) - ones((words[first >>> 5] ?? 0) & below(first));
-    for (let at = first >>> 5; at < end >>> 5; at++) count += ones(words[at] ?? 0);
-    return count;
+  count(first = 0, until = Number.POSITIVE_INFINITY): number {
+    const held = this.#held;
+    if (!isList(held)) return dense.countBetween(held, first, until);
+    return Math.max(0, firstAtLeast(held, until) - firstAtLeast(held, first));
   }
 
-  countIn({ words: selected }: Bitmap, members?: readonly number[]): number {
-    if (members) return this.countAmong(members);
-    const { words } = this;
-    const shared = Math.min(words.length, selected.length);
-    let count = 0;
-    for (let at = 0; at < shared; at++) count += ones((words[at] ?? 0) & (selected[at] ?? 0));
-    return count;
+  countIn(other: Bitmap): number {
+    const [list, rest] = this.#shorterList(other);
+    if (!list) return dense.countShared(this.toWords(), other.toWords());
+    const held = rest.#held;
+    if (!isList(held)) return dense.countAmong(held, list);
+    return list.reduce((count, index) => count + Number(rest.has(index)), 0);
   }
 
-  /** How many of these ascending indexes are members. It has no branch to mispredict, which is most of a facet's time. */
-  countAmong(indexes: readonly number[]): number {
-    const { words } = this;
-    const end = firstAtLeast(indexes, words.length * 32);
-    let count = 0;
-    for (let place = 0; place < end; place++) {
-      const index = indexes[place] as number;
-      count += ((words[index >>> 5] as number) >>> index) & 1;
-    }
-    return count;
+  meets(other: Bitmap): boolean {
+    return this.lastIn(other) !== undefined;
   }
 
-  meets({ words: selected }: Bitmap): boolean {
-    const { words } = this;
-    for (let at = Math.min(words.length, selected.length) - 1; at >= 0; at--) {
-      if (((words[at] ?? 0) & (selected[at] ?? 0)) !== 0) return true;
-    }
-    return false;
+  /** The newest member below `until` that the other has too. */
+  lastIn(other: Bitmap, until = Number.POSITIVE_INFINITY): number | undefined {
+    const [list, rest] = this.#shorterList(other);
+    if (list) return list.findLast((index) => index < until && rest.has(index));
+    return dense.lastShared(this.toWords(), other.toWords(), until);
   }
 
   /** The members from `first` upward. */
   ascending(first = 0, limit = Number.POSITIVE_INFINITY): number[] {
-    const { words } = this;
-    const found: number[] = [];
-    for (let at = first >>> 5; at < words.length && found.length < limit; at++) {
-      let word = (words[at] ?? 0) & (at === first >>> 5 ? ~below(first) : -1);
-      for (; word !== 0 && found.length < limit; word &= word - 1) found.push(at * 32 + 31 - Math.clz32(word & -word));
-    }
-    return found;
+    const held = this.#held;
+    if (!isList(held)) return dense.marksFrom(held, first, limit);
+    const start = firstAtLeast(held, first);
+    return held.slice(start, start + limit);
   }
 
   /** The members below `until`, downward. */
   descending(until = Number.POSITIVE_INFINITY, limit = Number.POSITIVE_INFINITY): number[] {
-    const { words } = this;
-    const end = Math.min(until, words.length * 32);
-    const found: number[] = [];
-    for (let at = end >>> 5; at >= 0 && found.length < limit; at--) {
-      let word = (words[at] ?? 0) & (at === end >>> 5 ? below(end) : -1);
-      while (word !== 0 && found.length < limit) {
-        const bit = 31 - Math.clz32(word);
-        found.push(at * 32 + bit);
-        word ^= 1 << bit;
-      }
-    }
-    return found;
+    const held = this.#held;
+    if (!isList(held)) return dense.marksBelow(held, until, limit);
+    const end = firstAtLeast(held, until);
+    return held.slice(Math.max(0, end - limit), end).reverse();
   }
 
   /** The members at these places among all, counting from 0. The places must ascend. */
   pick(places: readonly number[]): number[] {
-    const { words } = this;
-    let at = 0;
-    let passed = 0;
-    return places.flatMap((place) => {
-      while (at < words.length && passed + ones(words[at] ?? 0) <= place) passed += ones(words[at++] ?? 0);
-      return this.ascending(at * 32, place - passed + 1).slice(-1);
-    });
+    const held = this.#held;
+    return isList(held) ? places.flatMap((place) => held[place] ?? []) : dense.marksAt(held, places);
+  }
+
+  /** The shorter list of the two, if either is one, and the set that it is to be looked up in. */
+  #shorterList(other: Bitmap): [list: number[] | undefined, rest: Bitmap] {
+    const [own, theirs] = [this.#held, other.#held];
+    if (isList(own) && (!isList(theirs) || own.length <= theirs.length)) return [own, other];
+    return [isList(theirs) ? theirs : undefined, this];
   }
 }

@@ -1,23 +1,23 @@
+import { Bitmap } from "./bitmap.ts";
 import { firstAtLeast } from "./first-at-least.ts";
-import { Postings } from "./postings.ts";
 import type { Measure, Segment, TermField } from "./segment.ts";
 
-const NO_VALUES: ReadonlyMap<string, Postings> = new Map();
-const NO_EVENTS = new Postings();
+const NO_VALUES: ReadonlyMap<string, Bitmap> = new Map();
+const NO_EVENTS = new Bitmap();
 
 /** The stored segments, folded in memory. Every filter, count, facet and timeline is set arithmetic on this. */
 export class TermIndex {
   /** It holds the terms of the log's first so many events. */
   size = 0;
-  readonly #fields = new Map<TermField, Map<string, Postings>>();
+  readonly #fields = new Map<TermField, Map<string, Bitmap>>();
   readonly #measures = new Map<Measure, Map<number, number>>();
   readonly #times: number[] = [];
   readonly #firsts: number[] = [];
 
   add({ terms, measures, times, firsts }: Segment, until: number): void {
     for (const [field, value, indexes] of terms) {
-      const values = this.#fields.get(field) ?? new Map<string, Postings>();
-      const postings = values.get(value) ?? new Postings();
+      const values = this.#fields.get(field) ?? new Map<string, Bitmap>();
+      const postings = values.get(value) ?? Bitmap.postings();
       this.#fields.set(field, values.set(value, postings));
       for (const index of indexes) postings.add(index);
     }
@@ -32,11 +32,11 @@ export class TermIndex {
     this.size = until;
   }
 
-  values(field: TermField): ReadonlyMap<string, Postings> {
+  values(field: TermField): ReadonlyMap<string, Bitmap> {
     return this.#fields.get(field) ?? NO_VALUES;
   }
 
-  term(field: TermField, value: string): Postings {
+  term(field: TermField, value: string): Bitmap {
     return this.values(field).get(value) ?? NO_EVENTS;
   }
 

@@ -1,5 +1,6 @@
 import Big from "big.js";
 import type { Bitmap } from "../projections/bitmap.ts";
+import { isMarked } from "../projections/words.ts";
 
 /** An amount has at most 18 digits before its point, and 8 after it. */
 const DECIMALS = 8;
@@ -8,7 +9,7 @@ const GROUPS = 4;
 const GROUP_DIGITS = 7;
 const STRIDE = 1 + GROUPS;
 
-/** The amounts of one currency, laid out so that a sum over any calls is one pass that allocates nothing. */
+/** The amounts of one currency, laid out so that a sum over any calls is one pass. */
 export class AmountList {
   /** A call's index, then its amount's groups. */
   #numbers: number[] = [];
@@ -28,11 +29,11 @@ export class AmountList {
 
   /** The exact sum, with at least two decimals, and how many of these calls it is made of. */
   sumOf(calls: Bitmap): [sum: string, calls: number] {
-    const numbers = this.#numbers;
+    const [numbers, wanted] = [calls.isEmpty ? [] : this.#numbers, calls.toWords()];
     const groups = new Float64Array(GROUPS);
     let count = 0;
     for (let at = 0; at < numbers.length; at += STRIDE) {
-      if (!calls.has(numbers[at] as number)) continue;
+      if (!isMarked(wanted, numbers[at] as number)) continue;
       count++;
       for (let group = 0; group < GROUPS; group++) {
         groups[group] = (groups[group] as number) + (numbers[at + 1 + group] as number);

@@ -50,7 +50,7 @@ async function mentionedNames(services: Services, ids: readonly string[]): Promi
   const unread = ids.filter((id) => !mentioned.has(id));
   if (unread.length === 0) return names;
   const { index } = await liveIndex(services);
-  const roots = index.term("has", "no-parent").toBitmap();
+  const roots = index.term("has", "no-parent");
   const leaves = await services.log.leaves(unread.flatMap((id) => index.term("person", id).lastIn(roots) ?? []));
   const runs = leaves.map(eventOf).filter((event) => event.type === "run.opened");
   const openings = await services.log.content(runs.map(({ index: at, body }) => ({ at, commitment: body.details })));

@@ -10,7 +10,6 @@ import { isKnownTo } from "./language/principals.ts";
 import { namesOf } from "./names.ts";
 import type { Reader } from "./reader.ts";
 import { type Selection, select } from "./selection.ts";
-import { counterOf } from "./tally.ts";
 import type { Coverage, Question } from "./view.ts";
 
 function median(numbers: readonly number[]): number | null {
@@ -46,22 +45,22 @@ export async function principalRows(
 ): Promise<PrincipalRow[]> {
   const { services, index, visible } = inquiry;
   const { rows } = selection;
-  const ofKinds = INJECTION_KINDS.map((kind) => ({ kind, countOf: counterOf(rows.and(index.term("kind", kind))) }));
+  const ofKinds = INJECTION_KINDS.map((kind) => ({ kind, ofKind: rows.and(index.term("kind", kind)) }));
   const ofBits = [...index.values("bits")]
     .filter(([bits]) => bits !== "0")
-    .map(([bits, set]) => ({ bits: Number(bits), countOf: counterOf(rows.and(set)) }));
+    .map(([bits, set]) => ({ bits: Number(bits), ofSize: rows.and(set) }));
   const decisionsOf = decisionsIn(inquiry, selection);
   const name = await namesOf(services, ids);
   return ids.map((id) => {
     const answersFor = index.term("answerable", id);
-    const counts = ofKinds.map(({ kind, countOf }) => [kind, countOf(answersFor)] as const);
+    const counts = ofKinds.map(({ kind, ofKind }) => [kind, ofKind.countIn(answersFor)] as const);
     const byKind = Object.fromEntries(counts) as Record<InjectionKind, number>;
     const last = index.term("actor", id).lastIn(visible) ?? index.term("person", id).lastIn(visible);
     return extended(name(id), {
       injections: counts.reduce((sum, [, count]) => sum + count, 0),
       byKind,
       ...decisionsOf(id),
-      bits: byKind.typed > 0 ? ofBits.reduce((sum, { bits, countOf }) => sum + bits * countOf(answersFor), 0) : 0,
+      bits: byKind.typed > 0 ? ofBits.reduce((sum, { bits, ofSize }) => sum + bits * ofSize.countIn(answersFor), 0) : 0,
       lastActive: last === undefined ? null : { index: last, time: new Date(index.timeOf(last)).toISOString() },
     });
   });

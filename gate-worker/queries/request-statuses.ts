@@ -1,15 +1,14 @@
 import { REQUEST_STATUSES, type RequestStatus } from "../../flow/events/call.ts";
-import { Bitmap, type IndexSet } from "../projections/bitmap.ts";
-import { Postings } from "../projections/postings.ts";
+import { Bitmap } from "../projections/bitmap.ts";
 import type { Inquiry } from "./inquiry.ts";
 
 const ENDINGS = ["rejected", "revoked", "withdrawn", "used"] as const;
 
 /** No event marks a request that runs out of time or whose tree is replaced, so those are worked out. */
-function sortRequests({ services, index, now }: Inquiry): Map<RequestStatus, IndexSet> {
-  const statuses = new Map(REQUEST_STATUSES.map((status) => [status, new Postings()]));
+function sortRequests({ services, index, now }: Inquiry): Map<RequestStatus, Bitmap> {
+  const statuses = new Map(REQUEST_STATUSES.map((status) => [status, Bitmap.postings()]));
   const ended = ENDINGS.map((status) => index.term("ended", status));
-  const unended = index.term("type", "request.opened").toBitmap().without(Bitmap.union(ended));
+  const unended = index.term("type", "request.opened").without(Bitmap.union(ended));
   const systems = [...services.gate.governance.systems.values()];
   for (const request of unended.ascending()) {
     const expires = index.measure("expires", request) ?? 0;
@@ -23,5 +22,5 @@ function sortRequests({ services, index, now }: Inquiry): Map<RequestStatus, Ind
   return statuses;
 }
 
-export const requestsByStatus = (inquiry: Inquiry): ReadonlyMap<RequestStatus, IndexSet> =>
+export const requestsByStatus = (inquiry: Inquiry): ReadonlyMap<RequestStatus, Bitmap> =>
   inquiry.once("requests by status", () => sortRequests(inquiry));

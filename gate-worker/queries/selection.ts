@@ -2,7 +2,7 @@ import { runId } from "../../flow/events/scalars.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { reachOf } from "../forensics/trace/reach.ts";
 import { familyEvents } from "../gate/load-family.ts";
-import { Bitmap, type IndexSet } from "../projections/bitmap.ts";
+import { Bitmap } from "../projections/bitmap.ts";
 import type { Inquiry } from "./inquiry.ts";
 import type { Field } from "./language/fields.ts";
 import { type Period, periodOf, zoneOf } from "./language/period.ts";
@@ -54,7 +54,7 @@ async function valuesMeant(
   return meant;
 }
 
-async function eventsOfRun({ services, visible, coverage }: Inquiry, run: string): Promise<IndexSet> {
+async function eventsOfRun({ services, visible, coverage }: Inquiry, run: string): Promise<Bitmap> {
   if (!runId.safeParse(run).success)
     throw new Refusal("invalid", `"${run.slice(0, 60)}" is not a run's id, which is r_ and 22 characters.`);
   const indexes = (await familyEvents(services.log, run)).map(({ index }) => index);
@@ -65,7 +65,7 @@ async function eventsOfRun({ services, visible, coverage }: Inquiry, run: string
 }
 
 /** One event, or a range such as `100..200` with both its ends. An end may be left open. */
-function eventsAt({ coverage }: Inquiry, text: string): IndexSet {
+function eventsAt({ coverage }: Inquiry, text: string): Bitmap {
   const [first = "", last = first] = text.split("..", 2);
   const until = last === "" ? coverage.size : Math.min(numberIn("index", last) + 1, coverage.size);
   return Bitmap.range(first === "" ? 0 : numberIn("index", first), until);

@@ -1,23 +1,11 @@
-import { isWithin } from "../../flow/label.ts";
-import { Bitmap } from "../projections/bitmap.ts";
 import type { Services } from "../services.ts";
-import { type Amounts, amountsOf } from "./amounts.ts";
+import { amountsOf } from "./amounts.ts";
+import { clearedAmong } from "./cleared.ts";
 import type { Totals } from "./figures.ts";
-import { type Inquiry, inquire } from "./inquiry.ts";
+import { inquire } from "./inquiry.ts";
 import type { Reader } from "./reader.ts";
 import { select } from "./selection.ts";
 import type { Question } from "./view.ts";
-
-/** A total of one call would show its amount, so totals stop at the reader's clearance too. */
-function clearedCalls({ index, reader }: Inquiry, { byLevel }: Amounts): Bitmap {
-  const cleared = [...byLevel]
-    .filter(([, calls]) => calls.words.length > 0)
-    .map(([level, calls]) => {
-      const systems = [...index.values("system")].filter(([system]) => isWithin(level, reader.clearance(system)));
-      return calls.and(Bitmap.union(systems.map(([, events]) => events)));
-    });
-  return Bitmap.union(cleared);
-}
 
 export async function totalsOf(services: Services, reader: Reader, question: Question): Promise<Totals> {
   const inquiry = await inquire(services, reader);
@@ -27,7 +15,9 @@ export async function totalsOf(services: Services, reader: Reader, question: Que
   await amounts.load(services, calls);
 
   const read = calls.and(amounts.read);
-  const shown = read.and(clearedCalls(inquiry, amounts));
+  // A total of one call would show its amount, so totals stop at the reader's clearance too.
+  const byLevel = [...amounts.byLevel].map(([level, ofLevel]) => [level, ofLevel.and(read)] as const);
+  const shown = clearedAmong(inquiry, byLevel);
   const [allows, blocks] = [shown.and(index.term("verdict", "allow")), shown.and(index.term("verdict", "block"))];
   const currencies = [...amounts.byCurrency]
     .map(([currency, inCurrency]) => {

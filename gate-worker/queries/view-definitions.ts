@@ -1,11 +1,11 @@
-import { Bitmap, type IndexSet } from "../projections/bitmap.ts";
+import { Bitmap } from "../projections/bitmap.ts";
 import type { TermIndex } from "../projections/term-index.ts";
 import { FIELDS, type Field } from "./language/fields.ts";
 import type { View } from "./view.ts";
 
 export interface ViewDefinition {
   /** The events that are its rows. Without this, all. */
-  rows?(index: TermIndex): IndexSet;
+  rows?(index: TermIndex): Bitmap;
   /** By their names in a query. Every view also takes a period, `index` and `run`. */
   readonly fields: ReadonlyMap<string, Field>;
   readonly facets: readonly string[];

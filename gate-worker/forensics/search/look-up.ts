@@ -1,7 +1,8 @@
 import { LRUCache } from "lru-cache";
-import { CONFIDENTIALITIES, type Confidentiality, isWithin } from "../../../flow/label.ts";
+import { CONFIDENTIALITIES, type Confidentiality } from "../../../flow/label.ts";
 import { Bitmap } from "../../projections/bitmap.ts";
 import { keptUntilErasure } from "../../projections/kept.ts";
+import { clearedAmong } from "../../queries/cleared.ts";
 import type { Inquiry } from "../../queries/inquiry.ts";
 import { selectHolders } from "./token-rows.ts";
 import { tokeniserOf } from "./tokens.ts";
@@ -22,7 +23,7 @@ const rememberedOf = keptUntilErasure("value postings", () => new LRUCache<strin
 
 async function postingsOf({ services, index, coverage }: Inquiry, keys: readonly string[]): Promise<Postings> {
   const tokens = keys.map(tokeniserOf(services.keys));
-  const erasures = index.term("type", "content.erased").countIn(Bitmap.range(0, coverage.size));
+  const erasures = index.term("type", "content.erased").count(0, coverage.size);
   const [remembered, name] = [rememberedOf(services), `${erasures} ${tokens}`];
   const known = remembered.get(name) ?? { size: 0, byLevel: new Map<Confidentiality, Bitmap>() };
   if (known.size >= coverage.size) return known;
@@ -38,15 +39,9 @@ async function postingsOf({ services, index, coverage }: Inquiry, keys: readonly
   return postings;
 }
 
-function clearedFor({ index, reader, visible }: Inquiry, level: Confidentiality): Bitmap {
-  if (isWithin(level, reader.clearance(null)) && reader.systems === "all") return visible;
-  const systems = [...index.values("system")].filter(([system]) => isWithin(level, reader.clearance(system)));
-  return visible.and(Bitmap.union(systems.map(([, events]) => events)));
-}
-
 export async function holdersOf(inquiry: Inquiry, keys: readonly string[]): Promise<Holders> {
   const levels = [...(await postingsOf(inquiry, keys)).byLevel];
-  const cleared = Bitmap.union(levels.map(([level, events]) => events.and(clearedFor(inquiry, level))));
+  const cleared = clearedAmong(inquiry, levels);
   const all = inquiry.visible.and(Bitmap.union(levels.map(([, events]) => events)));
   return { cleared, hidden: all.without(cleared) };
 }

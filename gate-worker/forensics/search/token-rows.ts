@@ -97,7 +97,7 @@ export async function selectHolders(
       for (const [place, block] of blocks.split(",").map(Number).entries()) {
         held[block] = (held[block] ?? 0) | (holders[place] ?? 0);
       }
-      return [level, new Bitmap(held).and(Bitmap.range(0, until))];
+      return [level, Bitmap.ofWords(held).and(Bitmap.range(0, until))];
     }),
   );
 }

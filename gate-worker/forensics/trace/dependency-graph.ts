@@ -47,15 +47,15 @@ export class DependencyGraph {
   reachedFrom(events: Bitmap, linking = new Bitmap()): Bitmap {
     const words = new Int32Array((this.size >>> 5) + 1);
     const marks = new Int32Array(2 * words.length);
-    for (let at = 0; at < words.length; at++) {
-      marks[2 * at] = events.words[at] ?? 0;
-      marks[2 * at + 1] = linking.words[at] ?? 0;
+    for (const [half, marked] of [events.toWords(), linking.toWords()].entries()) {
+      for (let at = Math.min(marked.length, words.length) - 1; at >= 0; at--)
+        marks[2 * at + half] = marked[at] as number;
     }
     const isMarked = (word: number) => marks[word] !== 0;
     for (const { nodes, parentWords } of this.#chunks) if (parentWords.some(isMarked)) spread(marks, nodes);
     spread(marks, this.#tail.subarray(0, this.#length));
     for (let at = 0; at < words.length; at++) words[at] = marks[2 * at] as number;
-    return new Bitmap(words);
+    return Bitmap.ofWords(words);
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Tree } from "../../../flow/governance/state.ts";
-import { Bitmap, type IndexSet } from "../../projections/bitmap.ts";
+import { Bitmap } from "../../projections/bitmap.ts";
 import type { TermField } from "../../projections/segment.ts";
 import type { Inquiry } from "../../queries/inquiry.ts";
 import { type Copies, copiesOf } from "./copies.ts";
@@ -17,7 +17,7 @@ export interface Reach {
   readonly copies: Copies | undefined;
 }
 
-type Ways = Partial<Record<Way, IndexSet>>;
+type Ways = Partial<Record<Way, Bitmap>>;
 
 /** The events of a system while one of these versions of its tree was in force. */
 function underTrees({ services, index, coverage }: Inquiry, isWanted: (tree: Tree) => boolean): Bitmap {
@@ -32,7 +32,7 @@ function underTrees({ services, index, coverage }: Inquiry, isWanted: (tree: Tre
 }
 
 function waysOfSource({ index }: Inquiry, graph: DependencyGraph, name: string): Ways {
-  const ofType = (type: string, field: TermField) => index.term(field, name).toBitmap().and(index.term("type", type));
+  const ofType = (type: string, field: TermField) => index.term(field, name).and(index.term("type", type));
   const entered = [
     ofType("value.attested", "source"),
     ofType("declassified", "source"),

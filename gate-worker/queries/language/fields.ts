@@ -5,7 +5,7 @@ import { CONFIDENTIALITIES, INTEGRITIES } from "../../../flow/label.ts";
 import type { Policy } from "../../../flow/policy/policy.ts";
 import { INJECTION_KINDS } from "../../../flow/trust-injections.ts";
 import { FINDING_TITLES } from "../../findings/titles.ts";
-import { Bitmap, type IndexSet } from "../../projections/bitmap.ts";
+import { Bitmap } from "../../projections/bitmap.ts";
 import type { TermField } from "../../projections/segment.ts";
 import type { Inquiry } from "../inquiry.ts";
 import { reaches } from "../reader.ts";
@@ -15,7 +15,7 @@ import { requestsByStatus } from "../request-statuses.ts";
 export interface Field {
   readonly title: string;
   /** The events that have each value. */
-  sets(inquiry: Inquiry): ReadonlyMap<string, IndexSet>;
+  sets(inquiry: Inquiry): ReadonlyMap<string, Bitmap>;
   /** The values that can be asked for, whether or not an event has them. By default, those of `sets`. */
   choices?(inquiry: Inquiry): readonly string[];
   /** How a value is read, where it is not one of the choices. */
@@ -32,7 +32,7 @@ const oneOf = (title: string, term: TermField, choices: readonly string[]) =>
   stored(title, term, { choices: () => choices });
 const principal = (title: string, term: TermField) => stored(title, term, { takes: "principal" });
 
-const derived = (title: string, sets: (inquiry: Inquiry) => Record<string, IndexSet>, name = title): Field => ({
+const derived = (title: string, sets: (inquiry: Inquiry) => Record<string, Bitmap>, name = title): Field => ({
   title,
   sets: (inquiry) => inquiry.once(`field ${name}`, () => new Map(Object.entries(sets(inquiry)))),
 });
@@ -115,8 +115,8 @@ export const FIELDS = {
       index.term("outcome", "error"),
       index.term("has", "gone-ahead"),
     ];
-    const missing = goneAhead.toBitmap().without(Bitmap.union([ok, error]));
-    return { ok, error, missing, none: index.term("type", "call.decided").toBitmap().without(goneAhead) };
+    const missing = goneAhead.without(Bitmap.union([ok, error]));
+    return { ok, error, missing, none: index.term("type", "call.decided").without(goneAhead) };
   }),
   has: derived("Has", ({ index }) =>
     Object.fromEntries(["allow", "block", "request"].map((what) => [what, index.term("has", what)])),
