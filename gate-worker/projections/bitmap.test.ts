@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { Bitmap } from "./bitmap.ts";
 
 const SIZE = 40_000;
@@ -55,4 +55,13 @@ test("a bitmap is counted, paged and picked from at any bound", () => {
     expect(bitmap.pick([...within.map((one) => all.indexOf(one)), all.length])).toEqual(within);
     expect(Bitmap.ofWords(bitmap.toWords()).ascending()).toEqual(all);
   });
+});
+
+test("a bitmap combines with one from another copy of the module, as pages and routes have", async () => {
+  vi.resetModules();
+  const { Bitmap: Copy } = await import("./bitmap.ts");
+  expect(Copy).not.toBe(Bitmap);
+  const [own, other] = [Bitmap.range(0, 1000), Copy.of([5, 2000])];
+  const counts = [own.and(other), own.or(other), own.without(other)].map((result) => result.count());
+  expect([...counts, own.countIn(other), own.lastIn(other)]).toEqual([1, 1001, 999, 1, 5]);
 });
