@@ -7,14 +7,11 @@ import { Stage } from "./stage.ts";
 import { millisecondsOf } from "./turns.ts";
 
 const [SMALL_EVENTS, LARGE_EVENTS] = [100_000, 1_000_000];
-/** However small the scale, a ledger must have one of everything that a page shows. */
-const FEWEST_EVENTS = 6000;
 /** With few, a p95 is decided by which two or three requests met a collection of garbage. */
 const ROUNDS = 100;
 
-async function serverOf(stage: Stage, size: number): Promise<Server> {
-  const [ledger, events] = [await stage.ledger(), Math.max(FEWEST_EVENTS, size)];
-  console.error(`Writing ${events} events`);
+async function serverOf(stage: Stage, events: number): Promise<Server> {
+  const ledger = await stage.ledger();
   await fillHistory(ledger, events);
   return serve(stage, ledger);
 }

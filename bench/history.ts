@@ -114,11 +114,16 @@ async function play(services: Services, number: number): Promise<void> {
   await gate.inRun({ run, actor, work, reply: () => undefined });
 }
 
+/** However small the scale, a ledger must have one of everything that a page shows. */
+const FEWEST_EVENTS = 6000;
+
 /**
  * Has the real gate write so many events into an empty ledger, and the real worker follow. Every size spans the same
  * half year, so a filter selects ten times as many rows in a ledger ten times as long.
  */
-export function fillHistory(ledger: Ledger, events: number): Promise<void> {
+export function fillHistory(ledger: Ledger, wanted: number): Promise<void> {
+  const events = Math.max(FEWEST_EVENTS, wanted);
+  console.error(`Writing ${events} events`);
   const start = Date.now() - HISTORY_MS;
   let now = start;
   async function fill(services: Services) {
