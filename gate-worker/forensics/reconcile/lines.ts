@@ -45,8 +45,9 @@ function paymentsAmong(sums: readonly { isNegative: boolean }[], hasDirection: b
 
 export function statementOf({ header, rows }: Sheet, columns: Columns, chosen: Choices): Statement | Doubt {
   if (columns.amount === undefined) throw new Refusal("invalid", "Choose the column that holds the amount.");
-  const textOf = ({ cells }: SheetRow, column: Column) =>
-    (cells[columns[column] ?? -1] ?? "").slice(0, LONGEST_CELL).normalize("NFKC");
+  const asWritten = ({ cells }: SheetRow, column: Column) =>
+    (cells[columns[column] ?? -1] ?? "").slice(0, LONGEST_CELL);
+  const textOf = (row: SheetRow, column: Column) => asWritten(row, column).normalize("NFKC");
   const cellOf = (row: SheetRow, column: Column): Cell => ({ row: row.row, text: textOf(row, column) });
   const fault = (row: SheetRow, column: Column, cause: string) =>
     new Refusal("invalid", `In the column "${header[columns[column] ?? 0]}", ${quoted(cellOf(row, column))} ${cause}.`);
@@ -97,9 +98,9 @@ export function statementOf({ header, rows }: Sheet, columns: Columns, chosen: C
         day,
         amount: value,
         currency: named || (currency ?? null),
-        account: textOf(row, "account"),
-        reference: textOf(row, "reference"),
-        purpose: textOf(row, "purpose"),
+        account: asWritten(row, "account"),
+        reference: asWritten(row, "reference"),
+        purpose: asWritten(row, "purpose"),
       },
     ];
   });

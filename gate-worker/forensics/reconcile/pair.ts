@@ -13,8 +13,11 @@ export interface Pair {
   readonly by: string;
 }
 
-/** Without spaces and letter case, which banks change. */
-export const compact = (text: string): string => text.replace(/\s/g, "").toUpperCase();
+/** Banks change letter case, and write "m2" for "m²". */
+const folded = (text: string) => text.normalize("NFKC").toUpperCase();
+
+/** Without spaces too, which banks add and drop. */
+export const compact = (text: string): string => folded(text).replace(/\s/g, "");
 
 export const isSameSum = (line: Line, payment: Payment): boolean =>
   Big(line.amount).eq(payment.amount) && (line.currency ?? payment.currency) === payment.currency;
@@ -25,8 +28,7 @@ export function isInTime({ day }: Line, payment: Payment): boolean {
 }
 
 const words = (text: string) =>
-  ` ${text
-    .toUpperCase()
+  ` ${folded(text)
     .replace(/[^\p{L}\p{N}]+/gu, " ")
     .trim()} `;
 
@@ -52,7 +54,12 @@ const RULES: readonly Rule[] = [
   {
     by: "reference",
     keysOfLine: ({ reference, purpose }) =>
-      [reference, ...purpose.split(/[\s,;:+]+/).filter((word) => word.length > 5)].map(compact),
+      [
+        reference,
+        ...folded(purpose)
+          .split(/[\s,;:+]+/)
+          .filter((word) => word.length > 5),
+      ].map(compact),
     keyOf: ({ reference }) => compact(reference),
     fits: () => true,
   },

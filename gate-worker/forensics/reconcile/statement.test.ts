@@ -37,6 +37,12 @@ test.each([
   ]);
 });
 
+test("a line's texts stay as the bank wrote them", () => {
+  expect(read("Amount,Reference,Purpose\n1.50,№ 1,Rent of 19 m²").lines).toMatchObject([
+    { reference: "№ 1", purpose: "Rent of 19 m²" },
+  ]);
+});
+
 test.each([
   ["Date,Amount\n03/04/2026,1.50", "dateOrder", "month-first", { day: "2026-03-04" }],
   ["Date;Amount\n2026-03-04;1.234", "decimalMark", "comma", { amount: "1234.00" }],
