@@ -47,6 +47,8 @@ async function violationsOf({ attribute, runOnly }) {
 
 /** No serious or critical axe violation, in light and in dark. */
 export async function expectAccessible(page) {
+  // Next streams the title, so after a navigation it can arrive a moment later than the page.
+  await expect(page).toHaveTitle(/\S/);
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(`${axe.source}; undefined`);
   for (const colorScheme of ["dark", "light"]) {
     await page.emulateMedia({ colorScheme });

@@ -73,6 +73,8 @@ describe.each(DATABASES)("on $name", (kind) => {
     const { deployment } = treasury;
     const outsider = await treasury.signer("Max", { groups: ["visitors"] });
     const request = await treasury.request();
+    // An instance that had yet to read the grant would meet the edit as it closes.
+    await instances[1].log.refresh();
     await withoutTriggers(deployment.place.database, "update events set leaf = replace(leaf, 'visitors', 'treasury')");
     await expect(request.sign(outsider)).rejects.toMatchObject({ fault: "not-in-group" });
     await expect(deployment.restart()).rejects.toMatchObject({ name: "LedgerError" });
