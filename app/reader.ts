@@ -1,8 +1,8 @@
 import { ROLES, type Role } from "../flow/events/people.ts";
-import { atOneMoment } from "../gate-worker/queries/inquiry.ts";
-import { type Reader, readerOf } from "../gate-worker/queries/reader.ts";
-import { liveServices, type Services } from "../gate-worker/services.ts";
-import type { SignedIn } from "../gate-worker/sign-in/signed-in.ts";
+import { atOneMoment } from "../gate-worker/audit/queries/inquiry.ts";
+import { type Reader, readerOf } from "../gate-worker/audit/queries/reader.ts";
+import { liveServices, type Services } from "../gate-worker/core/services.ts";
+import type { SignedIn } from "../gate-worker/governance/sign-in/signed-in.ts";
 import { viewerTimeZone } from "./preferences.ts";
 import { requireViewer } from "./viewer.ts";
 

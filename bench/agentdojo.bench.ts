@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { withDatabase, withServices } from "../cli/data-folder.ts";
 import { type ImportedCall, importFiles } from "../cli/import/import-files.ts";
 import { systemToImportInto } from "../cli/import/import-system.ts";
-import { catalogPolicy } from "../gate-worker/catalog/catalog.ts";
+import { catalogPolicy } from "../gate-worker/agents/catalog/catalog.ts";
 import { traceFilesIn } from "../sdk/import/trace-files.ts";
 import { timePlainInserts } from "./agentdojo-inserts.ts";
 import { blanked, score } from "./agentdojo-score.ts";

@@ -10,10 +10,10 @@ import { softwareAuthenticator } from "../gate-worker/approvals/software-authent
 import { signAs } from "../gate-worker/approvals/software-signer.ts";
 import { createKey } from "../gate-worker/governance/keys.ts";
 import { createSystem } from "../gate-worker/governance/systems.ts";
-import { acceptInvite } from "../gate-worker/people/accept.ts";
-import { invite } from "../gate-worker/people/invite.ts";
-import { enrolSigningKey } from "../gate-worker/people/signing-keys.ts";
-import type { Services } from "../gate-worker/services.ts";
+import { acceptInvite } from "../gate-worker/governance/people/accept.ts";
+import { invite } from "../gate-worker/governance/people/invite.ts";
+import { enrolSigningKey } from "../gate-worker/governance/people/signing-keys.ts";
+import type { Services } from "../gate-worker/core/services.ts";
 import type { Benchmark } from "./figure.ts";
 
 const AGENTS = 200;

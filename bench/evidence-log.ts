@@ -1,7 +1,7 @@
-import { acceptAnswer, requestFor } from "../gate-worker/anchoring/air-gap.ts";
-import { anchorerOf } from "../gate-worker/anchoring/anchorer-of.ts";
-import { addAnchor } from "../gate-worker/anchoring/configure.ts";
-import type { Services } from "../gate-worker/services.ts";
+import { acceptAnswer, requestFor } from "../gate-worker/integrity/anchoring/air-gap.ts";
+import { anchorerOf } from "../gate-worker/integrity/anchoring/open-anchorer.ts";
+import { addAnchor } from "../gate-worker/integrity/anchoring/configure.ts";
+import type { Services } from "../gate-worker/core/services.ts";
 import { formatVkey, parseVkey } from "../ledger/format/vkey.ts";
 import { nodeSha256 } from "../ledger/node-sha256.ts";
 import { cosignCheckpoint } from "../ledger/witness/cosign-checkpoint.ts";

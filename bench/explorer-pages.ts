@@ -1,10 +1,10 @@
 import { type Character, idOf } from "../cli/demo/cast.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
-import { listView } from "../gate-worker/queries/list.ts";
-import { readerOf } from "../gate-worker/queries/reader.ts";
-import type { View } from "../gate-worker/queries/view.ts";
-import type { Services } from "../gate-worker/services.ts";
-import { openLogins } from "../gate-worker/sign-in/open-logins.ts";
+import { listView } from "../gate-worker/audit/queries/list.ts";
+import { readerOf } from "../gate-worker/audit/queries/reader.ts";
+import type { View } from "../gate-worker/audit/queries/view.ts";
+import type { Services } from "../gate-worker/core/services.ts";
+import { openLogins } from "../gate-worker/governance/sign-in/open-logins.ts";
 import { AUDITOR, NARROW_AUDITOR, signer, UNLISTED } from "./history.ts";
 
 /** A page as a browser asks for it, or where the value must stay out of the address, its query in `/v1`. */

@@ -1,9 +1,9 @@
-import type { Session } from "../gate-worker/gate/session.ts";
-import { randomId } from "../gate-worker/pseudonyms.ts";
-import { attest } from "../gate-worker/runs/attest.ts";
-import { decideCalls, finishCall } from "../gate-worker/runs/calls.ts";
-import { closeRun, openRun } from "../gate-worker/runs/lifecycle.ts";
-import type { Services } from "../gate-worker/services.ts";
+import type { Session } from "../gate-worker/core/gate/session.ts";
+import { randomId } from "../gate-worker/core/pseudonyms.ts";
+import { attest } from "../gate-worker/agents/runs/attest.ts";
+import { decideCalls, finishCall } from "../gate-worker/agents/runs/calls.ts";
+import { closeRun, openRun } from "../gate-worker/agents/runs/lifecycle.ts";
+import type { Services } from "../gate-worker/core/services.ts";
 import { IBANS } from "./speed/payer.ts";
 
 const SYSTEM = "treasury";

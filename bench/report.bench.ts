@@ -10,10 +10,10 @@ import { EMBEDDED, POSTGRES, type TestPlace, withoutPostgres } from "../db/datab
 import { CONSOLE } from "../flow/events/scalars.ts";
 import { makeReport } from "../gate-worker/compliance/reports/make-report.ts";
 import { orderReport } from "../gate-worker/compliance/reports/orders.ts";
-import type { Session } from "../gate-worker/gate/session.ts";
-import { decideCalls } from "../gate-worker/runs/calls.ts";
-import { closeRun, openRun } from "../gate-worker/runs/lifecycle.ts";
-import type { Services } from "../gate-worker/services.ts";
+import type { Session } from "../gate-worker/core/gate/session.ts";
+import { decideCalls } from "../gate-worker/agents/runs/calls.ts";
+import { closeRun, openRun } from "../gate-worker/agents/runs/lifecycle.ts";
+import type { Services } from "../gate-worker/core/services.ts";
 import { WitnessFolder } from "../ledger/witness/folder.ts";
 import { fillLog } from "./evidence-log.ts";
 import type { Benchmark, Figure } from "./figure.ts";

@@ -6,7 +6,7 @@ import postgres, { type Sql } from "postgres";
 import { withDatabase, withServices } from "../cli/data-folder.ts";
 import { startPostgres, type TestPostgres } from "../db/postgres.testing.ts";
 import { startServer } from "../e2e/cli.testing.ts";
-import type { Services } from "../gate-worker/services.ts";
+import type { Services } from "../gate-worker/core/services.ts";
 import { Connection } from "./connection.ts";
 
 export interface Ledger {

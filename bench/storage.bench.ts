@@ -1,9 +1,9 @@
 import { setTimeout } from "node:timers/promises";
 import { idOf } from "../cli/demo/cast.ts";
-import { dependencyGraphOf } from "../gate-worker/forensics/trace/dependency-graph.ts";
-import { inquire } from "../gate-worker/queries/inquiry.ts";
-import { readerOf } from "../gate-worker/queries/reader.ts";
-import type { Services } from "../gate-worker/services.ts";
+import { dependencyGraphOf } from "../gate-worker/audit/forensics/trace/dependency-graph.ts";
+import { inquire } from "../gate-worker/audit/queries/inquiry.ts";
+import { readerOf } from "../gate-worker/audit/queries/reader.ts";
+import type { Services } from "../gate-worker/core/services.ts";
 import type { Benchmark } from "./figure.ts";
 import { collectGarbage } from "./garbage.ts";
 import { AUDITOR, fillHistory } from "./history.ts";

@@ -4,9 +4,9 @@ import { Option } from "commander";
 import type { Database } from "../db/database.ts";
 import { embeddedFolder, refuseIfMoved } from "../db/moved.ts";
 import { Refusal } from "../flow/refusal.ts";
-import { leaveMirrorWhole } from "../gate-worker/mirror/keep-up.ts";
-import type { ServiceOptions } from "../gate-worker/open-services.ts";
-import type { Services } from "../gate-worker/services.ts";
+import { leaveMirrorWhole } from "../gate-worker/integrity/mirror/keep-up.ts";
+import type { ServiceOptions } from "../gate-worker/core/open-services.ts";
+import type { Services } from "../gate-worker/core/services.ts";
 import { mountedKeyFolder } from "../ledger/key-folder.ts";
 import { hasSavedCheckpoint } from "../ledger/saved-checkpoint.ts";
 
@@ -69,7 +69,7 @@ export async function withServices<Result>(
   options: Pick<ServiceOptions, "folder" | "database"> & Partial<ServiceOptions>,
   work: (services: Services) => Promise<Result>,
 ): Promise<Result> {
-  const { openServices } = await import("../gate-worker/open-services.ts");
+  const { openServices } = await import("../gate-worker/core/open-services.ts");
   const services = await openServices({ publicUrl: lastPublicUrl(options.folder), ...options });
   try {
     return await work(services);

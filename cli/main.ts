@@ -1,5 +1,5 @@
 import { Command, CommanderError } from "commander";
-import { VERSION } from "../gate-worker/version.ts";
+import { VERSION } from "../sdk/version.ts";
 import { commandNames, loadCommand } from "./command-files.ts";
 import { EXIT, reportFailure } from "./exit.ts";
 import { processTerminal } from "./terminal.ts";

@@ -2,8 +2,8 @@ import { execFile } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { catalogPolicy } from "../gate-worker/catalog/catalog.ts";
-import { LISTED_IBAN, OTHER_IBAN } from "../gate-worker/services.testing.ts";
+import { catalogPolicy } from "../gate-worker/agents/catalog/catalog.ts";
+import { LISTED_IBAN, OTHER_IBAN } from "../gate-worker/core/services.testing.ts";
 import { testGate } from "../sdk/gate.testing.ts";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));

@@ -61,7 +61,7 @@ describe.skipIf(withoutShared)("importing the AgentDojo runs", () => {
       ...["Emma", "gpt-4o", "user_task", "search_files_by_content"],
     ]);
     expect(secrets.size).toBeGreaterThan(80);
-    const policy = readFileSync(new URL("../gate-worker/catalog/agentdojo.flow", import.meta.url), "utf8");
+    const policy = readFileSync(new URL("../gate-worker/agents/catalog/agentdojo.flow", import.meta.url), "utf8");
     // A commitment or a digest can spell a short word by chance.
     const stored = leaves.join("\n").replace(/"(?:[\w-]{43}|[\da-f]{64})"/g, "") + policy;
     expect([...secrets].filter((secret) => stored.includes(secret))).toEqual([]);

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { EMBEDDED } from "../db/database.testing.ts";
 import { eventOf } from "../flow/events/event.ts";
 import { commitmentsOf } from "../flow/replay/commitments.ts";
-import { STREAM_RULES } from "../gate-worker/gate/head-state.ts";
-import { openServices } from "../gate-worker/open-services.ts";
+import { STREAM_RULES } from "../gate-worker/core/gate/head-state.ts";
+import { openServices } from "../gate-worker/core/open-services.ts";
 import { loadKeys } from "../ledger/keys.ts";
 import { openLog } from "../ledger/open.ts";
 

@@ -9,11 +9,11 @@ import { bringIn, idOf, JONAS, MARA, PRIYA, signerOf } from "../cli/demo/cast.ts
 import { POSTGRES, withoutPostgres } from "../db/database.testing.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
 import { challengeOf } from "../flow/signing/statement.ts";
-import { addAnchor, removeAnchor } from "../gate-worker/anchoring/configure.ts";
+import { addAnchor, removeAnchor } from "../gate-worker/integrity/anchoring/configure.ts";
 import { prepareSignature } from "../gate-worker/approvals/software-signer.ts";
-import { OTHER_IBAN, testDeployment } from "../gate-worker/services.testing.ts";
-import { openLogins } from "../gate-worker/sign-in/open-logins.ts";
-import { removeEndpoint, setEndpoint } from "../gate-worker/webhooks/endpoint.ts";
+import { OTHER_IBAN, testDeployment } from "../gate-worker/core/services.testing.ts";
+import { openLogins } from "../gate-worker/governance/sign-in/open-logins.ts";
+import { removeEndpoint, setEndpoint } from "../gate-worker/approvals/webhooks/endpoint.ts";
 import { listen } from "../ledger/anchors/loopback.testing.ts";
 import { startWitness } from "../ledger/witness/witness.testing.ts";
 import { actionRequest } from "./access-doors.testing.ts";

@@ -11,7 +11,7 @@ import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { EMBEDDED } from "../db/database.testing.ts";
 import { pinOf } from "../flow/content/pin.ts";
-import { OTHER_IBAN } from "../gate-worker/services.testing.ts";
+import { OTHER_IBAN } from "../gate-worker/core/services.testing.ts";
 import { listen, testGate } from "../sdk/gate.testing.ts";
 import { McpProxy } from "../sdk/mcp/proxy.ts";
 import { BIN, flowledger } from "./cli.testing.ts";

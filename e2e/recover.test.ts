@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { DATABASES } from "../db/database.testing.ts";
 import { POSTGRES_BIN } from "../db/postgres-programs.testing.ts";
-import { testDeployment } from "../gate-worker/services.testing.ts";
+import { testDeployment } from "../gate-worker/core/services.testing.ts";
 import { checkpointIn } from "../ledger/saved-checkpoint.ts";
 import { flowledger, startServer } from "./cli.testing.ts";
 

@@ -6,7 +6,7 @@ import { openDatabase } from "../db/open.ts";
 import { lender } from "../gate-worker/compliance/lending.testing.ts";
 import { pagesOf } from "../gate-worker/compliance/reports/report.testing.ts";
 import { filesOf } from "../gate-worker/compliance/reports/zip.testing.ts";
-import { testDeployment } from "../gate-worker/services.testing.ts";
+import { testDeployment } from "../gate-worker/core/services.testing.ts";
 import { flowledger, startServer } from "./cli.testing.ts";
 
 let place;

@@ -1,4 +1,4 @@
-import { startProvider } from "../gate-worker/sign-in/provider.testing.ts";
+import { startProvider } from "../gate-worker/governance/sign-in/provider.testing.ts";
 import { expect, expectAccessible, expectFitsPhone, test } from "./browser.testing.ts";
 import { startServer } from "./cli.testing.ts";
 import { accept, confirm, newDevice, plugInAuthenticator, printed, visit } from "./people.testing.ts";

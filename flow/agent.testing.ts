@@ -1,9 +1,9 @@
-import { DryGate } from "../gate-worker/catalog/dry-gate.ts";
-import { attest } from "../gate-worker/runs/attest.ts";
-import { decideCalls, finishCall } from "../gate-worker/runs/calls.ts";
-import { choiceOf } from "../gate-worker/runs/handles.ts";
-import { closeRun } from "../gate-worker/runs/lifecycle.ts";
-import { branchPlan, computeValue, readValue, recordPlan, writeValue } from "../gate-worker/runs/values.ts";
+import { DryGate } from "../gate-worker/agents/catalog/dry-gate.ts";
+import { attest } from "../gate-worker/agents/runs/attest.ts";
+import { decideCalls, finishCall } from "../gate-worker/agents/runs/calls.ts";
+import { choiceOf } from "../gate-worker/agents/runs/handles.ts";
+import { closeRun } from "../gate-worker/agents/runs/lifecycle.ts";
+import { branchPlan, computeValue, readValue, recordPlan, writeValue } from "../gate-worker/agents/runs/values.ts";
 import { textDigest } from "../ledger/format/commitment.ts";
 import { portableSha256 } from "../ledger/format/sha256.ts";
 import { Replay } from "./replay/replay.ts";

@@ -1,12 +1,12 @@
 import type { Answer, List } from "../../components/list/list.ts";
 import { isRefusal, Refusal } from "../../flow/refusal.ts";
-import { completionsOf, facetsOf } from "../../gate-worker/queries/facets.ts";
-import { parseQuery } from "../../gate-worker/queries/language/syntax.ts";
-import { listView, sampleView } from "../../gate-worker/queries/list.ts";
-import type { Sampling } from "../../gate-worker/queries/sample.ts";
-import { timelineOf } from "../../gate-worker/queries/timeline.ts";
-import { type Paging, VIEWS, type View } from "../../gate-worker/queries/view.ts";
-import { holdsRole } from "../../gate-worker/sign-in/viewer.ts";
+import { completionsOf, facetsOf } from "../../gate-worker/audit/queries/facets.ts";
+import { parseQuery } from "../../gate-worker/audit/queries/language/syntax.ts";
+import { listView, sampleView } from "../../gate-worker/audit/queries/list.ts";
+import type { Sampling } from "../../gate-worker/audit/queries/sample.ts";
+import { timelineOf } from "../../gate-worker/audit/queries/timeline.ts";
+import { type Paging, VIEWS, type View } from "../../gate-worker/audit/queries/view.ts";
+import { holdsRole } from "../../gate-worker/governance/sign-in/viewer.ts";
 import { orRefusal, type Parameters, textIn, wholeNumberOf } from "../parameters.ts";
 import { AUDITING_ROLES, type Reading } from "../reader.ts";
 

@@ -1,4 +1,4 @@
-import { catalogPolicy } from "../../gate-worker/catalog/catalog.ts";
+import { catalogPolicy } from "../../gate-worker/agents/catalog/catalog.ts";
 import type { Connection } from "../connection.ts";
 import type { Benchmark } from "../figure.ts";
 import { onLedger, Stage, workerCaughtUp } from "../stage.ts";

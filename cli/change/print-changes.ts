@@ -4,8 +4,8 @@ import { printable } from "../../flow/wording.ts";
 import { listProposals } from "../../gate-worker/change/overview.ts";
 import { reviewOf } from "../../gate-worker/change/review.ts";
 import { whatIf } from "../../gate-worker/change/what-if.ts";
-import { readerOf } from "../../gate-worker/queries/reader.ts";
-import type { Services } from "../../gate-worker/services.ts";
+import { readerOf } from "../../gate-worker/audit/queries/reader.ts";
+import type { Services } from "../../gate-worker/core/services.ts";
 import type { Terminal } from "../terminal.ts";
 import { describeWhatIf } from "./print-what-if.ts";
 

@@ -4,8 +4,8 @@ import { parsePolicy } from "../../flow/policy/parse.ts";
 import { counted } from "../../flow/wording.ts";
 import { type WhatIf, whatIf } from "../../gate-worker/change/what-if.ts";
 import { chooseSystem } from "../../gate-worker/governance/systems.ts";
-import type { Services } from "../../gate-worker/services.ts";
-import { readTree, versionOf } from "../../gate-worker/tree/read-tree.ts";
+import type { Services } from "../../gate-worker/core/services.ts";
+import { readTree, versionOf } from "../../gate-worker/governance/tree/read-tree.ts";
 import type { Terminal } from "../terminal.ts";
 
 const verdictOf = (check: string) => (check === "allow" ? check : `block (${check})`);

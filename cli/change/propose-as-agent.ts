@@ -1,10 +1,10 @@
 import { treeOf } from "../../flow/governance/state.ts";
 import { proposalRequest } from "../../flow/wire/change.ts";
-import { parsed } from "../../gate-worker/api/api.ts";
+import { parsed } from "../../gate-worker/core/api/api.ts";
 import { propose } from "../../gate-worker/change/propose.ts";
 import { consoleKey } from "../../gate-worker/governance/console-key.ts";
 import { chooseSystem } from "../../gate-worker/governance/systems.ts";
-import type { Services } from "../../gate-worker/services.ts";
+import type { Services } from "../../gate-worker/core/services.ts";
 
 /** Under a key that runs the system, so every rule for an agent's proposal holds. */
 export async function proposeAsAgent(

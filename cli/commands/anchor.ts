@@ -4,17 +4,17 @@ import { anchoringOf, witnessQuorumOf } from "../../flow/governance/anchoring.ts
 import { isOn } from "../../flow/governance/settings.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { counted } from "../../flow/wording.ts";
-import { acceptAnswer, requestFor } from "../../gate-worker/anchoring/air-gap.ts";
-import { anchorerOf } from "../../gate-worker/anchoring/anchorer-of.ts";
+import { acceptAnswer, requestFor } from "../../gate-worker/integrity/anchoring/air-gap.ts";
+import { anchorerOf } from "../../gate-worker/integrity/anchoring/open-anchorer.ts";
 import {
   type AnchorSettings,
   addAnchor,
   type NewAnchor,
   removeAnchor,
   setAnchoring,
-} from "../../gate-worker/anchoring/configure.ts";
-import { healthOf } from "../../gate-worker/anchoring/health.ts";
-import { rotateAnchorKey, rotateLogKey } from "../../gate-worker/anchoring/rotate.ts";
+} from "../../gate-worker/integrity/anchoring/configure.ts";
+import { healthOf } from "../../gate-worker/integrity/anchoring/health.ts";
+import { rotateAnchorKey, rotateLogKey } from "../../gate-worker/integrity/anchoring/rotate.ts";
 import { describeDuration } from "../../ledger/format/duration.ts";
 import { wholeNumber } from "../arguments.ts";
 import { task } from "../console/task.ts";

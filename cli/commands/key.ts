@@ -3,7 +3,7 @@ import { CONSOLE } from "../../flow/events/scalars.ts";
 import { fateOf } from "../../flow/governance/recovery.ts";
 import { printable } from "../../flow/wording.ts";
 import { createKey, revokeKey } from "../../gate-worker/governance/keys.ts";
-import { listKeys } from "../../gate-worker/people/directory.ts";
+import { listKeys } from "../../gate-worker/governance/people/directory.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
 

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { Refusal } from "../../flow/refusal.ts";
-import { VERSION } from "../../gate-worker/version.ts";
+import { VERSION } from "../../sdk/version.ts";
 import { parseDuration } from "../../ledger/format/duration.ts";
 import { parseHttpUrl, type ServerOptions, serverOf, withServerOptions } from "../mcp-options.ts";
 

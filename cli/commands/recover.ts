@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { parseReason } from "../../gate-worker/compliance/reason.ts";
-import { reviewRecovery } from "../../gate-worker/recovery/review.ts";
+import { reviewRecovery } from "../../gate-worker/server/recovery/review.ts";
 import { keyFolderOf } from "../../ledger/key-folder.ts";
 import { readKeys } from "../../ledger/keys.ts";
 import { checkpointsIn, mirrorOf } from "../../ledger/mirror/place.ts";
@@ -54,7 +54,7 @@ async function run(flags: Flags): Promise<void> {
     successor: flags.successor,
     onProgress: (done: number, total: number) => terminal.progress("Reading the mirror", done, total),
   };
-  const { recover } = await import("../../gate-worker/recovery/recover.ts");
+  const { recover } = await import("../../gate-worker/server/recovery/recover.ts");
   const isDone = code !== undefined;
   await withDatabase(folder, async (database) => {
     const outcome = await recover({ database, folder, keys: readKeys(keyFolderOf(folder)) }, order);

@@ -13,7 +13,7 @@ import {
 import type { Progress } from "../../gate-worker/compliance/reports/progress.ts";
 import { storedReports } from "../../gate-worker/compliance/reports/stored.ts";
 import { writeDamaged } from "../../gate-worker/compliance/reports/write-damaged.ts";
-import type { Services } from "../../gate-worker/services.ts";
+import type { Services } from "../../gate-worker/core/services.ts";
 import { isLedgerError } from "../../ledger/format/error.ts";
 import { keyFolderOf } from "../../ledger/key-folder.ts";
 import { readKeys } from "../../ledger/keys.ts";

@@ -12,8 +12,8 @@ async function work(options: DataOptions): Promise<void> {
     );
   }
   const { purging } = await import("../../gate-worker/compliance/purging.ts");
-  const { mirror } = await import("../../gate-worker/mirror/feature.ts");
-  const { keepingUp } = await import("../../gate-worker/operations/keeping-up.ts");
+  const { mirror } = await import("../../gate-worker/integrity/mirror/feature.ts");
+  const { keepingUp } = await import("../../gate-worker/server/keeping-up.ts");
   const { worker } = await import("../../gate-worker/worker/feature.ts");
   const { runFeatures, serverLogger } = await import("../server/parts.ts");
   const { untilSignalled } = await import("../server/run-server.ts");

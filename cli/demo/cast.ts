@@ -2,11 +2,11 @@ import { createECDH, createPrivateKey, type KeyObject } from "node:crypto";
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { softwareAuthenticator } from "../../gate-worker/approvals/software-authenticator.ts";
 import type { SoftwareSigner } from "../../gate-worker/approvals/software-signer.ts";
-import { acceptInvite } from "../../gate-worker/people/accept.ts";
-import type { Offer } from "../../gate-worker/people/grants.ts";
-import { invite } from "../../gate-worker/people/invite.ts";
-import { enrolSigningKey } from "../../gate-worker/people/signing-keys.ts";
-import type { Services } from "../../gate-worker/services.ts";
+import { acceptInvite } from "../../gate-worker/governance/people/accept.ts";
+import type { Offer } from "../../gate-worker/governance/people/grants.ts";
+import { invite } from "../../gate-worker/governance/people/invite.ts";
+import { enrolSigningKey } from "../../gate-worker/governance/people/signing-keys.ts";
+import type { Services } from "../../gate-worker/core/services.ts";
 
 /** A fictional person. */
 export interface Character {

@@ -1,6 +1,6 @@
 import { BASE_PROMPT_PATH, listPath, POLICY_PATH } from "../../flow/change/tree.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
-import { catalogPolicy } from "../../gate-worker/catalog/catalog.ts";
+import { catalogPolicy } from "../../gate-worker/agents/catalog/catalog.ts";
 import { createSystem } from "../../gate-worker/governance/systems.ts";
 import { bringIn, FELIX, JONAS, LENA, MARA, OMAR, PRIYA, TOM, VISITOR } from "./cast.ts";
 import { MINUTE_MS } from "./clock.ts";

@@ -7,7 +7,7 @@ import { placeHold } from "../../gate-worker/compliance/holds.ts";
 import { setProfile } from "../../gate-worker/compliance/profile.ts";
 import { orderReport } from "../../gate-worker/compliance/reports/orders.ts";
 import { createSystem, setMode } from "../../gate-worker/governance/systems.ts";
-import type { Services } from "../../gate-worker/services.ts";
+import type { Services } from "../../gate-worker/core/services.ts";
 import { bringIn, type Character, idOf } from "./cast.ts";
 import { DAY_MS, MINUTE_MS } from "./clock.ts";
 import { type Application, CREDIT, CreditAgent, LOWEST_SCORE } from "./credit-agent.ts";

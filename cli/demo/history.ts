@@ -1,5 +1,5 @@
 import { CONSOLE } from "../../flow/events/scalars.ts";
-import { VERSION } from "../../gate-worker/version.ts";
+import { VERSION } from "../../sdk/version.ts";
 import { catchUp } from "../../gate-worker/worker/catch-up.ts";
 import { writeBankStatement } from "./bank-statement.ts";
 import { LENA, OMAR } from "./cast.ts";

@@ -1,5 +1,5 @@
-import { DEMO_WITNESS_NOTE, startDemoWitness } from "../../gate-worker/anchoring/demo-witness.ts";
-import { demoLink } from "../../gate-worker/sign-in/demo-link.ts";
+import { DEMO_WITNESS_NOTE, startDemoWitness } from "../../gate-worker/integrity/anchoring/demo-witness.ts";
+import { demoLink } from "../../gate-worker/governance/sign-in/demo-link.ts";
 import type { AddressOptions } from "../server/address.ts";
 import { runServer, untilSignalled } from "../server/run-server.ts";
 import type { Terminal } from "../terminal.ts";

@@ -1,6 +1,6 @@
 import type { Mode } from "../../flow/events/scalars.ts";
 import { setMode } from "../../gate-worker/governance/systems.ts";
-import { revokeGrant } from "../../gate-worker/people/grants.ts";
+import { revokeGrant } from "../../gate-worker/governance/people/grants.ts";
 import { bringIn, type Character, FELIX, INES, idOf, JONAS, LENA, MARA, OMAR, PRIYA, TOM } from "./cast.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "./clock.ts";
 import {

@@ -1,6 +1,6 @@
 import type { Decision } from "../../flow/signing/signer.ts";
 import { signAs } from "../../gate-worker/approvals/software-signer.ts";
-import type { Services } from "../../gate-worker/services.ts";
+import type { Services } from "../../gate-worker/core/services.ts";
 import { type Character, signerOf } from "./cast.ts";
 import type { DemoClock } from "./clock.ts";
 

@@ -2,9 +2,9 @@ import { POLICY_PATH } from "../../flow/change/tree.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { treeOf } from "../../flow/governance/state.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import type { PolicyFile } from "../../gate-worker/catalog/catalog.ts";
+import type { PolicyFile } from "../../gate-worker/agents/catalog/catalog.ts";
 import { chooseSystem, createSystem } from "../../gate-worker/governance/systems.ts";
-import type { Services } from "../../gate-worker/services.ts";
+import type { Services } from "../../gate-worker/core/services.ts";
 
 export interface Destination {
   readonly system?: string | undefined;

@@ -1,6 +1,6 @@
 import { Refusal } from "../../flow/refusal.ts";
-import { catalogPolicy } from "../../gate-worker/catalog/catalog.ts";
-import { VERSION } from "../../gate-worker/version.ts";
+import { catalogPolicy } from "../../gate-worker/agents/catalog/catalog.ts";
+import { VERSION } from "../../sdk/version.ts";
 import { readTraceFile } from "../../sdk/import/trace-files.ts";
 import { draftPolicy } from "../../sdk/init/draft-policy.ts";
 import { toolsOfFile, toolsOfServer } from "../../sdk/init/read-tools.ts";

@@ -4,9 +4,9 @@ import { adminGrantsOf } from "../../flow/governance/people.ts";
 import { parsePolicy } from "../../flow/policy/parse.ts";
 import { createKey } from "../../gate-worker/governance/keys.ts";
 import { createSystem } from "../../gate-worker/governance/systems.ts";
-import { invite } from "../../gate-worker/people/invite.ts";
-import { nowOf } from "../../gate-worker/people/now.ts";
-import type { Services } from "../../gate-worker/services.ts";
+import { invite } from "../../gate-worker/governance/people/invite.ts";
+import { nowOf } from "../../gate-worker/core/now.ts";
+import type { Services } from "../../gate-worker/core/services.ts";
 
 export interface Onboarding {
   readonly name: string;

@@ -1,7 +1,7 @@
 import { utc } from "../../evidence/pack/describe-scope.ts";
 import { counted, formatCount } from "../../flow/wording.ts";
-import type { Doubt } from "../../gate-worker/recovery/doubt.ts";
-import type { Outcome } from "../../gate-worker/recovery/recover.ts";
+import type { Doubt } from "../../gate-worker/server/recovery/doubt.ts";
+import type { Outcome } from "../../gate-worker/server/recovery/recover.ts";
 import type { Terminal } from "../terminal.ts";
 
 const KEEP_NAME = "If none is newer than the mirror's, give that with --checkpoint, and the log keeps its name.";

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import type { IncomingMessage, Server, ServerResponse } from "node:http";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import type { Stop } from "../../gate-worker/feature.ts";
-import { provideServices, type Services } from "../../gate-worker/services.ts";
+import type { Stop } from "../../gate-worker/core/feature.ts";
+import { provideServices, type Services } from "../../gate-worker/core/services.ts";
 
 export interface Explorer {
   handle(request: IncomingMessage, response: ServerResponse): Promise<void>;

@@ -1,10 +1,10 @@
 import { getRequestListener } from "@hono/node-server";
-import { anchorStanding } from "../../gate-worker/anchoring/standing.ts";
-import { createApp } from "../../gate-worker/api/app.ts";
-import { GATE_FEATURES, GATE_PATHS } from "../../gate-worker/gate-features.ts";
-import { registryOf } from "../../gate-worker/operations/health.ts";
-import { addGauge } from "../../gate-worker/operations/metrics/gauges.ts";
-import type { Services } from "../../gate-worker/services.ts";
+import { anchorStanding } from "../../gate-worker/integrity/anchoring/standing.ts";
+import { createApp } from "../../gate-worker/core/api/app.ts";
+import { GATE_FEATURES, GATE_PATHS } from "../../gate-worker/server/gate-features.ts";
+import { registryOf } from "../../gate-worker/server/health.ts";
+import { addGauge } from "../../gate-worker/server/metrics/gauges.ts";
+import type { Services } from "../../gate-worker/core/services.ts";
 import { keepHeapFrugal } from "../frugal-heap.ts";
 import { Background } from "./background.ts";
 import type { Part } from "./parts.ts";

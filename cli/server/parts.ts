@@ -1,8 +1,8 @@
 import type { RequestListener, Server } from "node:http";
 import { setTimeout } from "node:timers/promises";
 import { destination, type Logger, pino } from "pino";
-import type { Feature, Stop } from "../../gate-worker/feature.ts";
-import type { Services } from "../../gate-worker/services.ts";
+import type { Feature, Stop } from "../../gate-worker/core/feature.ts";
+import type { Services } from "../../gate-worker/core/services.ts";
 
 /** What one process of the server does. */
 export interface Part {

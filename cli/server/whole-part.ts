@@ -1,9 +1,9 @@
 import type { Server } from "node:http";
 import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
-import { createApp } from "../../gate-worker/api/app.ts";
-import { FEATURES } from "../../gate-worker/features.ts";
-import type { Services } from "../../gate-worker/services.ts";
+import { createApp } from "../../gate-worker/core/api/app.ts";
+import { FEATURES } from "../../gate-worker/server/features.ts";
+import type { Services } from "../../gate-worker/core/services.ts";
 import { listenForConsole } from "../console/listener.ts";
 import { keepHeapFrugal } from "../frugal-heap.ts";
 import { explorerOf } from "./explorer.ts";

@@ -1,6 +1,6 @@
 import type { Submission } from "../../gate-worker/approvals/sign.ts";
 import type { RequestView } from "../../gate-worker/approvals/view/request-view.ts";
-import type { Keyring } from "../../gate-worker/people/keyring.ts";
+import type { Keyring } from "../../gate-worker/governance/people/keyring.ts";
 import { EnrolKey } from "../signing/enrol-key.tsx";
 import { Card, Disclosure } from "../ui/card.tsx";
 import { Notice } from "../ui/notice.tsx";

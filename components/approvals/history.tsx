@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import { REQUEST_STATUSES, type RequestStatus } from "../../flow/events/call.ts";
 import { formatCount } from "../../flow/wording.ts";
-import type { RequestRow } from "../../gate-worker/queries/rows.ts";
-import type { Page } from "../../gate-worker/queries/view.ts";
+import type { RequestRow } from "../../gate-worker/audit/queries/rows.ts";
+import type { Page } from "../../gate-worker/audit/queries/view.ts";
 import { ButtonLink, buttonClass } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { Link } from "../ui/link.tsx";

@@ -2,7 +2,7 @@
 
 import clsx from "clsx";
 import { createContext, type ReactNode, use } from "react";
-import type { Span } from "../../gate-worker/approvals/view/characters.ts";
+import type { Span } from "../../gate-worker/audit/text/characters.ts";
 import type { ValueView } from "../../gate-worker/approvals/view/content.ts";
 import { shownText } from "../../gate-worker/approvals/view/shown-text.ts";
 import { Iban, isPlainIban } from "./iban.tsx";

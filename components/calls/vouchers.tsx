@@ -1,7 +1,7 @@
 import { nameOf } from "../../flow/explain/verdict.ts";
 import { isUntrusted, type Label } from "../../flow/label.ts";
 import { counted, listed } from "../../flow/wording.ts";
-import type { ArgumentOrigins, Vouching } from "../../gate-worker/explorer/origins.ts";
+import type { ArgumentOrigins, Vouching } from "../../gate-worker/audit/api/origins.ts";
 import { Answerable, Name, Names } from "../principals/names.tsx";
 import { EventLink } from "../ui/event-link.tsx";
 import { BrowserKeyBadge } from "../ui/verdict-badge.tsx";

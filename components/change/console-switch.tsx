@@ -2,7 +2,7 @@
 
 import { setConsoleAction } from "../../app/(explorer)/policies/actions.ts";
 import { consoleChallenge } from "../../flow/change/statement.ts";
-import type { Keyring } from "../../gate-worker/people/keyring.ts";
+import type { Keyring } from "../../gate-worker/governance/people/keyring.ts";
 import { EnrolKey } from "../signing/enrol-key.tsx";
 import { sign } from "../signing/sign.ts";
 import { useCeremony } from "../signing/use-ceremony.tsx";

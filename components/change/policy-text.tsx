@@ -1,5 +1,5 @@
 import { formatCount } from "../../flow/wording.ts";
-import type { RuleUse } from "../../gate-worker/queries/figures.ts";
+import type { RuleUse } from "../../gate-worker/audit/queries/figures.ts";
 import { Link } from "../ui/link.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
 import { piecesOf } from "./highlight.ts";

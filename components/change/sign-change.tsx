@@ -7,7 +7,7 @@ import { changeChallenge } from "../../flow/change/statement.ts";
 import type { Event } from "../../flow/events/event.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { isReason, LONGEST_REASON } from "../../flow/signing/reason.ts";
-import type { Keyring } from "../../gate-worker/people/keyring.ts";
+import type { Keyring } from "../../gate-worker/governance/people/keyring.ts";
 import { commitmentOf, SALT_BYTES } from "../../ledger/format/commitment.ts";
 import { portableSha256 } from "../../ledger/format/sha256.ts";
 import { EnrolKey } from "../signing/enrol-key.tsx";

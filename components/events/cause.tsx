@@ -1,4 +1,4 @@
-import type { ContentItem, EventDetail } from "../../gate-worker/queries/rows.ts";
+import type { ContentItem, EventDetail } from "../../gate-worker/audit/queries/rows.ts";
 import { ArgumentsBriefly } from "../calls/arguments.tsx";
 import { ToolName } from "../calls/call-badges.tsx";
 import { type Reveal, RevealForm } from "../content/reveal.tsx";

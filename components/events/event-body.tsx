@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { ArgumentOrigins } from "../../gate-worker/explorer/origins.ts";
-import type { EventDetail } from "../../gate-worker/queries/rows.ts";
+import type { ArgumentOrigins } from "../../gate-worker/audit/api/origins.ts";
+import type { EventDetail } from "../../gate-worker/audit/queries/rows.ts";
 import { ArgumentStories } from "../calls/argument-stories.tsx";
 import { CallDigest } from "../calls/call-digest.tsx";
 import { Outcome } from "../calls/outcome.tsx";

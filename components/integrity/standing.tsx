@@ -1,5 +1,5 @@
 import { counted, formatCount, listed } from "../../flow/wording.ts";
-import type { Integrity } from "../../gate-worker/anchoring/integrity.ts";
+import type { Integrity } from "../../gate-worker/integrity/anchoring/integrity.ts";
 import { describeDuration } from "../../ledger/format/duration.ts";
 import { Card } from "../ui/card.tsx";
 import { Notice } from "../ui/notice.tsx";

@@ -1,8 +1,8 @@
-import type { Completion } from "../../gate-worker/queries/facets.ts";
-import { formatQuery, parseQuery } from "../../gate-worker/queries/language/syntax.ts";
-import type { Rows } from "../../gate-worker/queries/rows.ts";
-import type { Sampling } from "../../gate-worker/queries/sample.ts";
-import type { Facet, Page, Timeline, View } from "../../gate-worker/queries/view.ts";
+import type { Completion } from "../../gate-worker/audit/queries/facets.ts";
+import { formatQuery, parseQuery } from "../../gate-worker/audit/queries/language/syntax.ts";
+import type { Rows } from "../../gate-worker/audit/queries/rows.ts";
+import type { Sampling } from "../../gate-worker/audit/queries/sample.ts";
+import type { Facet, Page, Timeline, View } from "../../gate-worker/audit/queries/view.ts";
 
 export interface Answer<V extends View> {
   readonly page: Page<Rows[V]>;

@@ -1,8 +1,8 @@
 "use client";
 
 import { formatCount } from "../../flow/wording.ts";
-import type { Row } from "../../gate-worker/queries/rows.ts";
-import type { Page } from "../../gate-worker/queries/view.ts";
+import type { Row } from "../../gate-worker/audit/queries/rows.ts";
+import type { Page } from "../../gate-worker/audit/queries/view.ts";
 import { Button, ButtonLink } from "../ui/button.tsx";
 import { type Changes, FIRST_PAGE, useAddress } from "./address.tsx";
 import { completeUpTo } from "./coverage.tsx";

@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { withPeriod } from "../../gate-worker/queries/language/syntax.ts";
+import { withPeriod } from "../../gate-worker/audit/queries/language/syntax.ts";
 import { CONTROL } from "../ui/field.tsx";
 import { useAddress } from "./address.tsx";
 import { PERIODS, periodOf } from "./periods.ts";

@@ -1,6 +1,6 @@
 import { useEffect } from "react";
-import type { Row } from "../../gate-worker/queries/rows.ts";
-import type { Page } from "../../gate-worker/queries/view.ts";
+import type { Row } from "../../gate-worker/audit/queries/rows.ts";
+import type { Page } from "../../gate-worker/audit/queries/view.ts";
 import { FIRST_PAGE, useAddress } from "./address.tsx";
 
 export interface Stepping<R extends Row> {

@@ -1,5 +1,5 @@
-import type { Completion } from "../../gate-worker/queries/facets.ts";
-import { quoted } from "../../gate-worker/queries/language/syntax.ts";
+import type { Completion } from "../../gate-worker/audit/queries/facets.ts";
+import { quoted } from "../../gate-worker/audit/queries/language/syntax.ts";
 
 export interface Suggestion {
   readonly shown: string;

@@ -3,7 +3,7 @@
 import clsx from "clsx";
 import { type KeyboardEvent, type PointerEvent, useState } from "react";
 import { counted, formatCount } from "../../flow/wording.ts";
-import type { Bucket, Timeline } from "../../gate-worker/queries/view.ts";
+import type { Bucket, Timeline } from "../../gate-worker/audit/queries/view.ts";
 import { useTimeZone } from "../time/time-zone.tsx";
 import { edgeOf, endsOf, perBucket } from "./timeline-wording.ts";
 

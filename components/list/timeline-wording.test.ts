@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { periodOf } from "../../gate-worker/queries/language/period.ts";
+import { periodOf } from "../../gate-worker/audit/queries/language/period.ts";
 import { edgeOf, endsOf } from "./timeline-wording.ts";
 
 test("a week is named by its first and its last day in the chosen zone", () => {

@@ -1,6 +1,6 @@
 import { TZDate } from "@date-fns/tz";
 import { counted } from "../../flow/wording.ts";
-import type { Bucket, Timeline } from "../../gate-worker/queries/view.ts";
+import type { Bucket, Timeline } from "../../gate-worker/audit/queries/view.ts";
 import { formatTime } from "../time/format-time.ts";
 
 type Unit = Timeline["unit"];

@@ -1,5 +1,5 @@
 import { formatCount } from "../../flow/wording.ts";
-import type { Overview } from "../../gate-worker/queries/figures.ts";
+import type { Overview } from "../../gate-worker/audit/queries/figures.ts";
 import { hrefOf } from "../list/list.ts";
 import { Card } from "../ui/card.tsx";
 import { Figure, Figures } from "../ui/figures.tsx";

@@ -1,4 +1,4 @@
-import type { Integrity } from "../../gate-worker/anchoring/integrity.ts";
+import type { Integrity } from "../../gate-worker/integrity/anchoring/integrity.ts";
 import { headlineOf } from "../integrity/standing.tsx";
 import { Link } from "../ui/link.tsx";
 import { Attention } from "./attention.tsx";

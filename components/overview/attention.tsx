@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { counted } from "../../flow/wording.ts";
-import type { Overview } from "../../gate-worker/queries/figures.ts";
+import type { Overview } from "../../gate-worker/audit/queries/figures.ts";
 import { hrefOf } from "../list/list.ts";
 import { Card } from "../ui/card.tsx";
 import { CircleCheck, TriangleAlert } from "../ui/icons.tsx";

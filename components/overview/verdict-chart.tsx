@@ -1,8 +1,8 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { withPeriod } from "../../gate-worker/queries/language/syntax.ts";
-import type { Timeline } from "../../gate-worker/queries/view.ts";
+import { withPeriod } from "../../gate-worker/audit/queries/language/syntax.ts";
+import type { Timeline } from "../../gate-worker/audit/queries/view.ts";
 import { hrefOf } from "../list/list.ts";
 import { TimelineChart } from "../list/timeline-chart.tsx";
 import { useInZone } from "../time/time-zone.tsx";

@@ -1,4 +1,4 @@
-import type { Deciding } from "../../gate-worker/queries/figures.ts";
+import type { Deciding } from "../../gate-worker/audit/queries/figures.ts";
 import { describeDuration } from "../../ledger/format/duration.ts";
 
 const percent = new Intl.NumberFormat("en", { style: "percent", roundingMode: "floor" });

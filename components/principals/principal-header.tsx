@@ -1,5 +1,5 @@
 import { counted, formatCount } from "../../flow/wording.ts";
-import type { PrincipalRow } from "../../gate-worker/queries/figures.ts";
+import type { PrincipalRow } from "../../gate-worker/audit/queries/figures.ts";
 import { hrefOf, type List } from "../list/list.ts";
 import { ListHeader } from "../list/list-header.tsx";
 import { periodOf } from "../list/periods.ts";

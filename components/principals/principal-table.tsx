@@ -1,6 +1,6 @@
 import { INJECTION_KINDS } from "../../flow/trust-injections.ts";
 import { formatCount } from "../../flow/wording.ts";
-import type { PrincipalRow } from "../../gate-worker/queries/figures.ts";
+import type { PrincipalRow } from "../../gate-worker/audit/queries/figures.ts";
 import { hrefOf, withoutField } from "../list/list.ts";
 import { KINDS } from "../trust/kinds.tsx";
 import { Link } from "../ui/link.tsx";

@@ -1,6 +1,6 @@
 import { counted, formatCount } from "../../flow/wording.ts";
-import type { PrincipalRow } from "../../gate-worker/queries/figures.ts";
-import type { FindingRow } from "../../gate-worker/queries/rows.ts";
+import type { PrincipalRow } from "../../gate-worker/audit/queries/figures.ts";
+import type { FindingRow } from "../../gate-worker/audit/queries/rows.ts";
 import { hrefOf } from "../list/list.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Flag } from "../ui/icons.tsx";

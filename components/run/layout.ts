@@ -1,4 +1,4 @@
-import type { GraphNode, NodeKind } from "../../gate-worker/forensics/run/node.ts";
+import type { GraphNode, NodeKind } from "../../gate-worker/audit/forensics/run/node.ts";
 
 export const LANES = ["Sources", "Context, plans", "Values", "Trust boundaries", "Calls"] as const;
 

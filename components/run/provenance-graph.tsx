@@ -2,7 +2,7 @@
 
 import clsx from "clsx";
 import { useEffect, useMemo, useRef } from "react";
-import type { RunView } from "../../gate-worker/forensics/run/run-view.ts";
+import type { RunView } from "../../gate-worker/audit/forensics/run/run-view.ts";
 import { NodeBox } from "./graph-node.tsx";
 import { arcBetween, curveBetween, LANES, layOut, leftOf, NODE, type Placed, WIDTH } from "./layout.ts";
 import { scrollWithin } from "./standpoint.ts";

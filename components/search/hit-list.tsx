@@ -1,5 +1,5 @@
 import { listed } from "../../flow/wording.ts";
-import type { Hit } from "../../gate-worker/forensics/search/hits.ts";
+import type { Hit } from "../../gate-worker/audit/forensics/search/hits.ts";
 import { Marked } from "../run/marked.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { ButtonLink } from "../ui/button.tsx";

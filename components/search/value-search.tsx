@@ -3,9 +3,9 @@
 import { type FormEvent, type KeyboardEvent, useState, useTransition } from "react";
 import { LIMITS } from "../../flow/limits.ts";
 import { counted, formatCount } from "../../flow/wording.ts";
-import type { Kind } from "../../gate-worker/forensics/search/keys.ts";
-import type { Search } from "../../gate-worker/forensics/search/request.ts";
-import type { Found } from "../../gate-worker/forensics/search/search.ts";
+import type { Kind } from "../../gate-worker/worker/search/keys.ts";
+import type { Search } from "../../gate-worker/audit/forensics/search/request.ts";
+import type { Found } from "../../gate-worker/audit/forensics/search/search.ts";
 import { callsThatWentAhead } from "../calls/went-ahead.ts";
 import { completeUpTo } from "../list/coverage.tsx";
 import { Button } from "../ui/button.tsx";

@@ -1,5 +1,5 @@
 import { revokeInviteAction } from "../../app/(explorer)/settings/people/actions.ts";
-import type { OpenInvite } from "../../gate-worker/people/directory.ts";
+import type { OpenInvite } from "../../gate-worker/governance/people/directory.ts";
 import { Time } from "../ui/time.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
 import { AccessBadges } from "./access.tsx";

@@ -1,6 +1,6 @@
 import { setModeAction } from "../../app/(explorer)/settings/systems/actions.ts";
 import type { Mode } from "../../flow/events/scalars.ts";
-import type { SystemMode } from "../../gate-worker/people/system-modes.ts";
+import type { SystemMode } from "../../gate-worker/governance/people/system-modes.ts";
 import { ActionForm, SubmitButton } from "../ui/action-form.tsx";
 import { Badge, type Tone } from "../ui/badge.tsx";
 import { Card } from "../ui/card.tsx";

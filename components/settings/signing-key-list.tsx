@@ -1,6 +1,6 @@
 import { revokeSigningKeyAction } from "../../app/(explorer)/settings/signing-key-actions.ts";
 import type { SigningKey } from "../../flow/governance/people.ts";
-import type { Keyring } from "../../gate-worker/people/keyring.ts";
+import type { Keyring } from "../../gate-worker/governance/people/keyring.ts";
 import { keyCode } from "../signing/key-code.ts";
 import { Badge } from "../ui/badge.tsx";
 import { ByWhom, type Namer } from "./by-whom.tsx";

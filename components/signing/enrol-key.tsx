@@ -2,7 +2,7 @@
 
 import { offerKeyAction } from "../../app/(explorer)/settings/signing-key-actions.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import type { Keyring } from "../../gate-worker/people/keyring.ts";
+import type { Keyring } from "../../gate-worker/governance/people/keyring.ts";
 import { Button } from "../ui/button.tsx";
 import { Fingerprint } from "../ui/icons.tsx";
 import { createBrowserKey } from "./browser-key.ts";

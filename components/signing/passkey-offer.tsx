@@ -1,4 +1,4 @@
-import type { Keyring } from "../../gate-worker/people/keyring.ts";
+import type { Keyring } from "../../gate-worker/governance/people/keyring.ts";
 import { Card } from "../ui/card.tsx";
 import { EnrolKey } from "./enrol-key.tsx";
 

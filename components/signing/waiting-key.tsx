@@ -2,7 +2,7 @@
 
 import { discardKeyAction, vouchAction } from "../../app/(explorer)/settings/signing-key-actions.ts";
 import { type Enrolment, enrolmentChallenge } from "../../flow/governance/enrolment.ts";
-import type { Keyring } from "../../gate-worker/people/keyring.ts";
+import type { Keyring } from "../../gate-worker/governance/people/keyring.ts";
 import { Button } from "../ui/button.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { keyCode } from "./key-code.ts";

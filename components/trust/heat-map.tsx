@@ -1,5 +1,5 @@
 import { counted, formatCount } from "../../flow/wording.ts";
-import type { HeatMap } from "../../gate-worker/queries/figures.ts";
+import type { HeatMap } from "../../gate-worker/audit/queries/figures.ts";
 import { hrefOf, withoutField } from "../list/list.ts";
 import { Name } from "../principals/names.tsx";
 import { Link } from "../ui/link.tsx";

@@ -1,5 +1,5 @@
 import { counted } from "../../flow/wording.ts";
-import type { InjectionRow } from "../../gate-worker/queries/rows.ts";
+import type { InjectionRow } from "../../gate-worker/audit/queries/rows.ts";
 import { CallVerdict, OutcomeBadge } from "../calls/call-badges.tsx";
 import { hrefOf } from "../list/list.ts";
 import { Answerable } from "../principals/names.tsx";

@@ -1,6 +1,6 @@
 import { isSignatureRefusal } from "../../flow/signing/fault.ts";
 import { type SoftwareSigner, signAs } from "../../gate-worker/approvals/software-signer.ts";
-import { LISTED_IBAN, OTHER_IBAN } from "../../gate-worker/services.testing.ts";
+import { LISTED_IBAN, OTHER_IBAN } from "../../gate-worker/core/services.testing.ts";
 import { isLedgerError } from "../../ledger/format/error.ts";
 import type { Dice } from "./dice.ts";
 import type { Pace } from "./pace.ts";

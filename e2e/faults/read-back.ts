@@ -1,4 +1,4 @@
-import type { Services } from "../../gate-worker/services.ts";
+import type { Services } from "../../gate-worker/core/services.ts";
 import { Review } from "../../gate-worker/worker/review.ts";
 import { replayStatus } from "../../gate-worker/worker/status.ts";
 import type { History } from "./history.ts";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { faultyLinkTo } from "../../db/faulty-link.testing.ts";
 import { openDatabase } from "../../db/open.ts";
 import { freePort } from "../../db/postgres-process.testing.ts";
-import { openServices } from "../../gate-worker/open-services.ts";
+import { openServices } from "../../gate-worker/core/open-services.ts";
 import { Cluster, urlOfAll } from "./cluster.ts";
 import { Disk } from "./disk.ts";
 import { enrolEveryone } from "./people.ts";

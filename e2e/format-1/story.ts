@@ -16,16 +16,16 @@ import { previewErasure } from "../../gate-worker/compliance/erasure/preview.ts"
 import { placeHold, releaseHold } from "../../gate-worker/compliance/holds.ts";
 import { setProfile } from "../../gate-worker/compliance/profile.ts";
 import { purge } from "../../gate-worker/compliance/purge.ts";
-import { exportView } from "../../gate-worker/explorer/export-view.ts";
-import { revealContent } from "../../gate-worker/explorer/reveal.ts";
-import { acknowledgeFinding } from "../../gate-worker/findings/acknowledge.ts";
-import { addNote } from "../../gate-worker/findings/note.ts";
-import { searchValue } from "../../gate-worker/forensics/search/search.ts";
+import { exportView } from "../../gate-worker/audit/api/export-view.ts";
+import { revealContent } from "../../gate-worker/audit/api/reveal.ts";
+import { acknowledgeFinding } from "../../gate-worker/audit/acknowledge.ts";
+import { addNote } from "../../gate-worker/audit/note.ts";
+import { searchValue } from "../../gate-worker/audit/forensics/search/search.ts";
 import { createKey, revokeKey } from "../../gate-worker/governance/keys.ts";
-import { revokeGrant, signOutEverywhere } from "../../gate-worker/people/grants.ts";
-import { invite, revokeInvite } from "../../gate-worker/people/invite.ts";
-import { revokeSigningKey } from "../../gate-worker/people/signing-keys.ts";
-import { readerOf } from "../../gate-worker/queries/reader.ts";
+import { revokeGrant, signOutEverywhere } from "../../gate-worker/governance/people/grants.ts";
+import { invite, revokeInvite } from "../../gate-worker/governance/people/invite.ts";
+import { revokeSigningKey } from "../../gate-worker/governance/people/signing-keys.ts";
+import { readerOf } from "../../gate-worker/audit/queries/reader.ts";
 import { catchUp } from "../../gate-worker/worker/catch-up.ts";
 import { newest } from "./read.ts";
 

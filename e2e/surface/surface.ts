@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { Command } from "commander";
 import { commandNames, loadCommand } from "../../cli/command-files.ts";
-import { testDeployment } from "../../gate-worker/services.testing.ts";
+import { testDeployment } from "../../gate-worker/core/services.testing.ts";
 import { describeExports } from "./exports.ts";
 
 export const snapshotPath = (name) => fileURLToPath(new URL(name, import.meta.url));

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { DryGate } from "../../gate-worker/catalog/dry-gate.ts";
+import { DryGate } from "../../gate-worker/agents/catalog/dry-gate.ts";
 import { parsePolicy } from "../policy/parse.ts";
 import { effectOf } from "./effect.ts";
 

@@ -4,7 +4,7 @@ import type { ComputeCommand } from "../decide/value.ts";
 import type { Body } from "../events/event.ts";
 import type { Json } from "../json.ts";
 import type { Source } from "../policy/policy.ts";
-import { elementType } from "../policy/subject.ts";
+import { elementType } from "../policy/term.ts";
 import { Refusal } from "../refusal.ts";
 import { isSelection } from "../run/computation.ts";
 import { isUnder } from "../run/provenance.ts";

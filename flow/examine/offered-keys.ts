@@ -1,7 +1,7 @@
 import { valuesAt } from "../content/fields.ts";
 import type { Json } from "../json.ts";
 import type { Field, Source } from "../policy/policy.ts";
-import { elementType } from "../policy/subject.ts";
+import { elementType } from "../policy/term.ts";
 import { conform } from "../types/conform.ts";
 import { keysIn, matchKey } from "../types/match.ts";
 import type { ValueType } from "../types/value-type.ts";

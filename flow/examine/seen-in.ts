@@ -1,7 +1,7 @@
 import type { Json } from "../json.ts";
 import { isUntrusted } from "../label.ts";
 import type { Parameter } from "../policy/policy.ts";
-import { elementType } from "../policy/subject.ts";
+import { elementType } from "../policy/term.ts";
 import { matchKey, mentions } from "../types/match.ts";
 import { type Evidence, trustedSet } from "./trusted-set.ts";
 import { elementsAs } from "./typed-facts.ts";

@@ -3,7 +3,7 @@ import type { TypedFact } from "../events/value.ts";
 import { extended } from "../extended.ts";
 import { isList, type Json } from "../json.ts";
 import type { TypedRule } from "../policy/policy.ts";
-import { elementType } from "../policy/subject.ts";
+import { elementType } from "../policy/term.ts";
 import { bitsFor, capacityOf } from "../types/capacity.ts";
 import { conform } from "../types/conform.ts";
 import { matchKey } from "../types/match.ts";

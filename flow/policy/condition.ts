@@ -4,7 +4,7 @@ import { compareAs } from "../types/compare.ts";
 import { matchKey } from "../types/match.ts";
 import type { ValueType } from "../types/value-type.ts";
 import type { Comparison, Condition, OriginName, Subject } from "./policy.ts";
-import { applyStep, elementType, type Typed } from "./subject.ts";
+import { applyStep, elementType, type Typed } from "./term.ts";
 
 /** The call that a condition looks at. */
 export interface ConditionScope {

@@ -1,6 +1,6 @@
-import type { Feature } from "../feature.ts";
-import { abortably } from "../periodically.ts";
-import { notify } from "../webhooks/notify.ts";
+import type { Feature } from "../core/feature.ts";
+import { abortably } from "../core/periodically.ts";
+import { notify } from "./webhooks/notify.ts";
 
 const NOTIFY_PAUSE_MS = 1000;
 

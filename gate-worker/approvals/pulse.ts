@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
-import { listView } from "../queries/list.ts";
-import type { Services } from "../services.ts";
+import { listView } from "../audit/queries/list.ts";
+import type { Services } from "../core/services.ts";
 import { liveRequests } from "./queue.ts";
 import { standingOf } from "./standing.ts";
 import { accessTo, requestReaderOf } from "./view/access.ts";

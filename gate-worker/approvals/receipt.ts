@@ -1,5 +1,5 @@
 import { type Event, eventOf } from "../../flow/events/event.ts";
-import type { Services } from "../services.ts";
+import type { Services } from "../core/services.ts";
 
 /** The person's own signature at this index, so that a page can say what they have just done and a link cannot fake it. */
 export async function ownSignature(

@@ -5,9 +5,9 @@ import { confirmationsFor, type Decision } from "../../flow/signing/signer.ts";
 import { challengeOf, statementOf } from "../../flow/signing/statement.ts";
 import { commitmentOf, SALT_BYTES } from "../../ledger/format/commitment.ts";
 import { portableSha256 } from "../../ledger/format/sha256.ts";
-import { nowOf } from "../people/now.ts";
-import { findRequest } from "../runs/requests.ts";
-import type { Services } from "../services.ts";
+import { nowOf } from "../core/now.ts";
+import { findRequest } from "../agents/runs/requests.ts";
+import type { Services } from "../core/services.ts";
 import { type Submission, submitSignature } from "./sign.ts";
 import type { SoftwareAuthenticator } from "./software-authenticator.ts";
 

@@ -3,8 +3,8 @@ import { CONSOLE } from "../../flow/events/scalars.ts";
 import { statusOf } from "../../flow/run/request-status.ts";
 import { type Request, requestIn } from "../../flow/run/state.ts";
 import { meetsTerms } from "../../flow/signing/quorum.ts";
-import { findRequest } from "../runs/requests.ts";
-import type { Services } from "../services.ts";
+import { findRequest } from "../agents/runs/requests.ts";
+import type { Services } from "../core/services.ts";
 
 /** A request as the gate holds it at one moment. */
 export interface Standing {

@@ -2,11 +2,11 @@ import { faultOf } from "../../flow/events/event.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { PolicyShelf } from "../../flow/governance/policy-shelf.ts";
 import { Replay } from "../../flow/replay/replay.ts";
-import { shelvePolicies } from "../gate/head-state.ts";
-import { acceptInvite } from "../people/accept.ts";
-import { invite } from "../people/invite.ts";
-import { enrolSigningKey } from "../people/signing-keys.ts";
-import { OTHER_IBAN, testDeployment } from "../services.testing.ts";
+import { shelvePolicies } from "../core/gate/head-state.ts";
+import { acceptInvite } from "../governance/people/accept.ts";
+import { invite } from "../governance/people/invite.ts";
+import { enrolSigningKey } from "../governance/people/signing-keys.ts";
+import { OTHER_IBAN, testDeployment } from "../core/services.testing.ts";
 import { softwareAuthenticator } from "./software-authenticator.ts";
 import { signAs } from "./software-signer.ts";
 

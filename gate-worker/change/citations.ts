@@ -2,7 +2,7 @@ import type { Citation } from "../../flow/change/evidence.ts";
 import { type Event, eventOf } from "../../flow/events/event.ts";
 import { runOfStream } from "../../flow/events/streams.ts";
 import type { CallNames } from "../../flow/run/call-inputs.ts";
-import type { Services } from "../services.ts";
+import type { Services } from "../core/services.ts";
 
 type About = Pick<Citation, "system" | "names">;
 

@@ -1,10 +1,10 @@
 import { diffBetween } from "../../flow/change/diff.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { proposalRequest } from "../../flow/wire/change.ts";
-import { parsed } from "../api/api.ts";
-import { readerOf } from "../queries/reader.ts";
-import type { Services } from "../services.ts";
-import { treeForReader } from "../tree/versions.ts";
+import { parsed } from "../core/api/api.ts";
+import { readerOf } from "../audit/queries/reader.ts";
+import type { Services } from "../core/services.ts";
+import { treeForReader } from "./versions.ts";
 import { propose } from "./propose.ts";
 
 export interface Edit {

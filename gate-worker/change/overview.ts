@@ -1,9 +1,9 @@
 import { type ProposalStatus, proposalsOf, statusOfProposal } from "../../flow/change/proposals.ts";
 import type { Body } from "../../flow/events/event.ts";
-import { namesOf } from "../queries/names.ts";
-import { type Reader, reaches } from "../queries/reader.ts";
-import type { Named } from "../queries/rows.ts";
-import type { Services } from "../services.ts";
+import { namesOf } from "../audit/queries/names.ts";
+import { type Reader, reaches } from "../audit/queries/reader.ts";
+import type { Named } from "../audit/queries/rows.ts";
+import type { Services } from "../core/services.ts";
 
 export interface ChangeRow extends Pick<Body<"change.proposed">, "system" | "direction" | "restores"> {
   readonly id: number;

@@ -4,7 +4,7 @@ import { rootOf, runOfStream } from "../../flow/events/streams.ts";
 import { RunContent } from "../../flow/examine/content.ts";
 import type { Json } from "../../flow/json.ts";
 import type { LogReader } from "../../ledger/log.ts";
-import { contentRefsOf, familyEvents } from "../gate/load-family.ts";
+import { contentRefsOf, familyEvents } from "../core/gate/load-family.ts";
 
 type RunEvents = Event<RunEventType>[];
 

@@ -12,10 +12,10 @@ import { requireBase, requireProposer } from "../../flow/governance/permit-chang
 import { isPolicyError } from "../../flow/policy/parse.ts";
 import { isRefusal, Refusal } from "../../flow/refusal.ts";
 import type { Proposing } from "../../flow/wire/change.ts";
-import { nowOf } from "../people/now.ts";
-import { registeredNames } from "../queries/names.ts";
-import type { Services } from "../services.ts";
-import { readTree, type Snapshot, versionOf } from "../tree/read-tree.ts";
+import { nowOf } from "../core/now.ts";
+import { registeredNames } from "../audit/queries/names.ts";
+import type { Services } from "../core/services.ts";
+import { readTree, type Snapshot, versionOf } from "../governance/tree/read-tree.ts";
 import { citationsOf } from "./citations.ts";
 import { refuse } from "./refuse.ts";
 import { restoredFiles } from "./restore.ts";

@@ -1,6 +1,6 @@
 import type { Event } from "../../flow/events/event.ts";
-import type { Services } from "../services.ts";
-import { readTree, type Snapshot, versionOf } from "../tree/read-tree.ts";
+import type { Services } from "../core/services.ts";
+import { readTree, type Snapshot, versionOf } from "../governance/tree/read-tree.ts";
 import { type Applied, applyDiff, applyRestored } from "./applier.ts";
 import { restoredFiles } from "./restore.ts";
 

@@ -1,8 +1,8 @@
 import { LRUCache } from "lru-cache";
 import type { CheckedTree } from "../../flow/change/checked-tree.ts";
-import { keptUntilErasure } from "../projections/kept.ts";
-import type { Services } from "../services.ts";
-import type { Snapshot } from "../tree/read-tree.ts";
+import { keptUntilErasure } from "../core/kept.ts";
+import type { Services } from "../core/services.ts";
+import type { Snapshot } from "../governance/tree/read-tree.ts";
 import { type WhatIf, whatIf } from "./what-if.ts";
 
 /** A few seconds' work, which a reviewer will wait for. The command covers the whole log. */

@@ -4,7 +4,7 @@ import type { Policy } from "../../flow/policy/policy.ts";
 import type { CallNames } from "../../flow/run/call-inputs.ts";
 import { conform } from "../../flow/types/conform.ts";
 import type { Retrospective } from "../../flow/wire/change.ts";
-import type { Services } from "../services.ts";
+import type { Services } from "../core/services.ts";
 import { type PastRun, pastRuns } from "./past-runs.ts";
 
 /** Signed for once or twice, a payee may be a one-off. */

@@ -1,6 +1,6 @@
 import { proposalOf, signerFault } from "../../flow/change/proposals.ts";
-import { requireAuditor } from "../explorer/require-auditor.ts";
-import type { Services } from "../services.ts";
+import { requireAuditor } from "../audit/require-auditor.ts";
+import type { Services } from "../core/services.ts";
 
 /** Lets those who may sign a change, and auditors, see a diff above their clearance. Returns the event that records it. */
 export function revealChange({ gate }: Services, person: string, id: number): Promise<number> {

@@ -12,11 +12,11 @@ import {
 import { changedPaths } from "../../flow/change/tree.ts";
 import type { Confidentiality } from "../../flow/label.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import { nowOf } from "../people/now.ts";
-import { type Reader, reaches } from "../queries/reader.ts";
-import type { Services } from "../services.ts";
-import { levelOfFiles } from "../tree/level.ts";
-import type { Snapshot } from "../tree/read-tree.ts";
+import { nowOf } from "../core/now.ts";
+import { type Reader, reaches } from "../audit/queries/reader.ts";
+import type { Services } from "../core/services.ts";
+import { levelOfFiles } from "./level.ts";
+import type { Snapshot } from "../governance/tree/read-tree.ts";
 import { proposedTree } from "./proposed-tree.ts";
 
 /** All that a reviewer weighs, from checked leaves and the vault. */

@@ -9,11 +9,11 @@ import { index } from "../../flow/events/scalars.ts";
 import type { Tree } from "../../flow/governance/state.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { isReason, LONGEST_REASON } from "../../flow/signing/reason.ts";
-import { parsed } from "../api/api.ts";
-import { nowOf } from "../people/now.ts";
-import type { Services } from "../services.ts";
-import { type Manifest, putTree } from "../tree/put-tree.ts";
-import { keptFrom } from "../tree/read-tree.ts";
+import { parsed } from "../core/api/api.ts";
+import { nowOf } from "../core/now.ts";
+import type { Services } from "../core/services.ts";
+import { type Manifest, putTree } from "../governance/tree/put-tree.ts";
+import { keptFrom } from "../governance/tree/read-tree.ts";
 import { proposedTree } from "./proposed-tree.ts";
 import { refuse } from "./refuse.ts";
 

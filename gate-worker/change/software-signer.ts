@@ -4,7 +4,7 @@ import { changeChallenge } from "../../flow/change/statement.ts";
 import { commitmentOf, SALT_BYTES } from "../../ledger/format/commitment.ts";
 import { portableSha256 } from "../../ledger/format/sha256.ts";
 import type { SoftwareSigner } from "../approvals/software-signer.ts";
-import type { Services } from "../services.ts";
+import type { Services } from "../core/services.ts";
 import type { ChangeSubmission } from "./sign.ts";
 
 /** What the page would hand in for this person, for the demo's fictional signers. */

@@ -1,6 +1,6 @@
-import type { Feature } from "../feature.ts";
-import { abortably } from "../periodically.ts";
-import type { Services } from "../services.ts";
+import type { Feature } from "../core/feature.ts";
+import { abortably } from "../core/periodically.ts";
+import type { Services } from "../core/services.ts";
 import { waitingReports } from "./reports/orders.ts";
 import { siemRoute } from "./siem/route.ts";
 

@@ -2,7 +2,7 @@ import { type PeriodInput, parsePeriod } from "../../evidence/pack/period.ts";
 import { complianceOf, type Hold } from "../../flow/governance/compliance.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { chooseSystem } from "../governance/systems.ts";
-import type { Services } from "../services.ts";
+import type { Services } from "../core/services.ts";
 import { parseReason } from "./reason.ts";
 import { findRoot } from "./runs.ts";
 

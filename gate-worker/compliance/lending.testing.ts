@@ -1,9 +1,9 @@
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { softwareAuthenticator } from "../approvals/software-authenticator.ts";
 import { signAs } from "../approvals/software-signer.ts";
-import { acceptInvite } from "../people/accept.ts";
-import { invite } from "../people/invite.ts";
-import { enrolSigningKey } from "../people/signing-keys.ts";
+import { acceptInvite } from "../governance/people/accept.ts";
+import { invite } from "../governance/people/invite.ts";
+import { enrolSigningKey } from "../governance/people/signing-keys.ts";
 
 export const LENDING = `
 source user.prompt: trusted internal

@@ -2,7 +2,7 @@ import { PROFILE_TEXTS, type ProfileText, RISK_CLASSES, type RiskClass } from ".
 import type { Event } from "../../flow/events/event.ts";
 import { complianceOf } from "../../flow/governance/compliance.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import type { Services } from "../services.ts";
+import type { Services } from "../core/services.ts";
 
 export const LONGEST_PROFILE_TEXT = 1000;
 

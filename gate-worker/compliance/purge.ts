@@ -6,8 +6,8 @@ import { isBeforeRecovery, unreviewedRecovery } from "../../flow/governance/reco
 import { purgeBefore, retentionMonthsOf } from "../../flow/governance/retention.ts";
 import type { Governance } from "../../flow/governance/state.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import { nowOf } from "../people/now.ts";
-import type { Services } from "../services.ts";
+import { nowOf } from "../core/now.ts";
+import type { Services } from "../core/services.ts";
 import { destroy } from "./erasure/destroy.ts";
 import { type Item, Items } from "./erasure/items.ts";
 import { pacedLog } from "./paced-log.ts";

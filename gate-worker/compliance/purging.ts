@@ -1,9 +1,9 @@
 import { complianceOf } from "../../flow/governance/compliance.ts";
 import { recoveriesOf } from "../../flow/governance/recovery.ts";
-import type { Feature } from "../feature.ts";
-import { nowOf } from "../people/now.ts";
-import { abortably } from "../periodically.ts";
-import type { Services } from "../services.ts";
+import type { Feature } from "../core/feature.ts";
+import { nowOf } from "../core/now.ts";
+import { abortably } from "../core/periodically.ts";
+import type { Services } from "../core/services.ts";
 import { alone } from "../worker/lead.ts";
 import { purge } from "./purge.ts";
 

@@ -1,5 +1,5 @@
 import { CONSOLE } from "../../flow/events/scalars.ts";
-import type { Services } from "../services.ts";
+import type { Services } from "../core/services.ts";
 import { createKey, secretOf } from "./keys.ts";
 
 /**

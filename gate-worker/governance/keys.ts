@@ -1,8 +1,7 @@
 import { hash, randomBytes } from "node:crypto";
-import type { Governance, Key } from "../../flow/governance/state.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import { randomId } from "../pseudonyms.ts";
-import type { Services } from "../services.ts";
+import { randomId } from "../core/pseudonyms.ts";
+import type { Services } from "../core/services.ts";
 
 const NAME_LENGTH = 200;
 
@@ -32,8 +31,4 @@ export async function createKey(
 
 export function revokeKey({ gate }: Services, actor: string, key: string) {
   return gate.record((recorder) => recorder.append("key.revoked", actor, { key }));
-}
-
-export function keyBySecret(governance: Governance, secret: string): Key | undefined {
-  return governance.keysBySecret.get(hash("sha256", secret));
 }

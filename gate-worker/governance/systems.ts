@@ -2,8 +2,8 @@ import type { Files } from "../../flow/change/tree.ts";
 import type { Mode } from "../../flow/events/scalars.ts";
 import { type Governance, systemOf } from "../../flow/governance/state.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import type { Services } from "../services.ts";
-import { putTree } from "../tree/put-tree.ts";
+import type { Services } from "../core/services.ts";
+import { putTree } from "./tree/put-tree.ts";
 
 export function createSystem({ gate }: Services, actor: string, system: { name: string; mode: Mode; files: Files }) {
   return gate.record((recorder) => {

@@ -1,10 +1,10 @@
 import { runOfStream } from "../../flow/events/streams.ts";
 import { trustInjectionOf } from "../../flow/trust-injections.ts";
-import { notice, watchEvent } from "../findings/watch.ts";
-import { placesOf } from "../projections/places.ts";
-import type { Batch, Seen, Write } from "../projections/projection.ts";
-import { PROJECTIONS } from "../projections/projections.ts";
-import type { Services } from "../services.ts";
+import { notice, watchEvent } from "./findings/watch.ts";
+import { placesOf } from "./projections/event-homes.ts";
+import type { Batch, Seen, Write } from "./projections/projection.ts";
+import { PROJECTIONS } from "./projections/projections.ts";
+import type { Services } from "../core/services.ts";
 import { findingOfFault } from "./fault.ts";
 import { movePosition, type Position, type PositionRow, rowOf, type Stored } from "./position.ts";
 import type { Review } from "./review.ts";

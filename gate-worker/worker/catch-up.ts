@@ -1,4 +1,4 @@
-import type { Services } from "../services.ts";
+import type { Services } from "../core/services.ts";
 import { BATCHES_A_STEP, workerOf } from "./worker.ts";
 
 /** Writes the projections up to a size of the log, here and now. It records no finding: those wait for the worker. */

@@ -1,4 +1,4 @@
-import { type Finding, findingOf } from "../findings/finding.ts";
+import { type Finding, findingOf } from "./findings/finding.ts";
 
 /** Something wrong with one event, named for the rule of its finding. */
 export interface Fault {

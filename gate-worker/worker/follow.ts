@@ -1,8 +1,8 @@
 import { setTimeout } from "node:timers/promises";
 import { isLedgerError } from "../../ledger/format/error.ts";
-import type { Stop } from "../feature.ts";
-import { raiseFinding } from "../findings/raise.ts";
-import type { Services } from "../services.ts";
+import type { Stop } from "../core/feature.ts";
+import { raiseFinding } from "./findings/raise.ts";
+import type { Services } from "../core/services.ts";
 import { findingOfFault } from "./fault.ts";
 import { Lead } from "./lead.ts";
 import { BATCHES_A_STEP, workerOf } from "./worker.ts";

@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { writeSynced } from "../../ledger/synced-file.ts";
-import { nowOf } from "../people/now.ts";
-import type { Services } from "../services.ts";
+import { nowOf } from "../core/now.ts";
+import type { Services } from "../core/services.ts";
 import type { Fault } from "./fault.ts";
 import { Review } from "./review.ts";
 

@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import type { TransactionSql } from "postgres";
 import { INITIAL_DIGEST } from "../../flow/replay/state-digest.ts";
-import { initialWatch, type Watch } from "../findings/watch.ts";
-import { macOf } from "../projections/mac.ts";
-import { PROJECTIONS, PROJECTIONS_VERSION } from "../projections/projections.ts";
-import type { Services } from "../services.ts";
+import { initialWatch, type Watch } from "./findings/watch.ts";
+import { macOf } from "./projections/mac.ts";
+import { PROJECTIONS, PROJECTIONS_VERSION } from "./projections/projections.ts";
+import type { Services } from "../core/services.ts";
 
 /** How far the worker has come, and all that it needs to go on from there but for the log itself. */
 export interface Position {

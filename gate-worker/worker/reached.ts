@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
-import { liveIndex } from "../projections/live-index.ts";
-import type { Services } from "../services.ts";
+import { liveIndex } from "./projections/live-index.ts";
+import type { Services } from "../core/services.ts";
 
 const POLL_MS = 15;
 

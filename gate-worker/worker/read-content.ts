@@ -2,8 +2,8 @@ import type { Event } from "../../flow/events/event.ts";
 import { commitmentsOf } from "../../flow/replay/commitments.ts";
 import { isLedgerError } from "../../ledger/format/error.ts";
 import type { ContentRef, Log, LogReader, Opening, StoredContent } from "../../ledger/log.ts";
-import { contentRefsOf } from "../gate/load-family.ts";
-import { firstAtLeast } from "../projections/first-at-least.ts";
+import { contentRefsOf } from "../core/gate/load-family.ts";
+import { firstAtLeast } from "./projections/first-at-least.ts";
 import type { Fault } from "./fault.ts";
 
 export type Openings = ReadonlyMap<string, Opening>;

@@ -1,8 +1,8 @@
 import { Mutex } from "../../ledger/mutex.ts";
-import { raiseFinding } from "../findings/raise.ts";
-import { kept } from "../projections/kept.ts";
-import { liveIndex } from "../projections/live-index.ts";
-import type { Services } from "../services.ts";
+import { raiseFinding } from "./findings/raise.ts";
+import { kept } from "../core/kept.ts";
+import { liveIndex } from "./projections/live-index.ts";
+import type { Services } from "../core/services.ts";
 import { commitBatch, nextBatch } from "./batch.ts";
 import { dropProjections, isCurrent, readPosition, type Stored } from "./position.ts";
 import { sparingAltered } from "./read-content.ts";

@@ -2,7 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import fc from "fast-check";
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
 import { scriptedModel } from "../../examples/scripted-model.js";
-import { LISTED_IBAN, OTHER_IBAN } from "../../gate-worker/services.testing.ts";
+import { LISTED_IBAN, OTHER_IBAN } from "../../gate-worker/core/services.testing.ts";
 import { testClassifier, testGate } from "../gate.testing.ts";
 import { planner } from "../plans.ts";
 

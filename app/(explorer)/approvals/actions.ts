@@ -6,7 +6,7 @@ import { isRefusal } from "../../../flow/refusal.ts";
 import { waitingFor } from "../../../gate-worker/approvals/queue.ts";
 import { type Submission, submitSignature } from "../../../gate-worker/approvals/sign.ts";
 import { revealRequest } from "../../../gate-worker/approvals/view/reveal.ts";
-import { liveServices } from "../../../gate-worker/services.ts";
+import { liveServices } from "../../../gate-worker/core/services.ts";
 import { attempt, textOf } from "../../attempt.ts";
 import { requireViewer } from "../../viewer.ts";
 import { indexOf } from "./parameters.ts";

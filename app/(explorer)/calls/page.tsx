@@ -5,7 +5,7 @@ import { countIn, ListHeader, sizeOf } from "../../../components/list/list-heade
 import { ButtonLink } from "../../../components/ui/button.tsx";
 import { FileSpreadsheet } from "../../../components/ui/icons.tsx";
 import { counted } from "../../../flow/wording.ts";
-import { totalsOf } from "../../../gate-worker/queries/totals.ts";
+import { totalsOf } from "../../../gate-worker/audit/queries/totals.ts";
 import { loadList } from "../../list/load-list.ts";
 import type { PageProps } from "../../parameters.ts";
 import { requireReader } from "../../reader.ts";

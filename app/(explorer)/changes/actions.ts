@@ -3,7 +3,7 @@
 import { redirect } from "next/navigation";
 import { revealChange } from "../../../gate-worker/change/reveal.ts";
 import { type ChangeSubmission, signChange } from "../../../gate-worker/change/sign.ts";
-import { liveServices } from "../../../gate-worker/services.ts";
+import { liveServices } from "../../../gate-worker/core/services.ts";
 import { attempt, textOf } from "../../attempt.ts";
 import { wholeNumberOf } from "../../parameters.ts";
 import { requireViewer } from "../../viewer.ts";

@@ -7,9 +7,9 @@ import { Empty } from "../../../components/ui/states.tsx";
 import { ROLES } from "../../../flow/events/people.ts";
 import { counted } from "../../../flow/wording.ts";
 import { listProposals } from "../../../gate-worker/change/overview.ts";
-import { listView } from "../../../gate-worker/queries/list.ts";
-import { readerOf } from "../../../gate-worker/queries/reader.ts";
-import { holdsRole } from "../../../gate-worker/sign-in/viewer.ts";
+import { listView } from "../../../gate-worker/audit/queries/list.ts";
+import { readerOf } from "../../../gate-worker/audit/queries/reader.ts";
+import { holdsRole } from "../../../gate-worker/governance/sign-in/viewer.ts";
 import { requireReviewer } from "./reviewer.ts";
 
 export const metadata = { title: "Changes" };

@@ -1,6 +1,6 @@
 import { forbidden } from "next/navigation";
 import { requestReaderOf } from "../../../gate-worker/approvals/view/access.ts";
-import { liveServices } from "../../../gate-worker/services.ts";
+import { liveServices } from "../../../gate-worker/core/services.ts";
 import { requireViewer } from "../../viewer.ts";
 
 /** An approver may hold no role, and still has to read the changes that their group signs. */

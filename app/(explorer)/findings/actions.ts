@@ -1,7 +1,7 @@
 "use server";
 
 import type { ActionResult } from "../../../components/ui/action-form.tsx";
-import { acknowledgeFinding } from "../../../gate-worker/findings/acknowledge.ts";
+import { acknowledgeFinding } from "../../../gate-worker/audit/acknowledge.ts";
 import { attempt, textOf } from "../../attempt.ts";
 import { wholeNumberOf } from "../../parameters.ts";
 import { AUDITING_ROLES, requireReader } from "../../reader.ts";

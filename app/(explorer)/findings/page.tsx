@@ -2,7 +2,7 @@ import { FindingList } from "../../../components/findings/finding-list.tsx";
 import type { List } from "../../../components/list/list.ts";
 import { countIn, ListHeader, sizeOf } from "../../../components/list/list-header.tsx";
 import { formatCount } from "../../../flow/wording.ts";
-import { holdsRole } from "../../../gate-worker/sign-in/viewer.ts";
+import { holdsRole } from "../../../gate-worker/governance/sign-in/viewer.ts";
 import { loadList } from "../../list/load-list.ts";
 import type { PageProps } from "../../parameters.ts";
 import { AUDITING_ROLES, requireReader } from "../../reader.ts";

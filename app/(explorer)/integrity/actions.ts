@@ -2,11 +2,11 @@
 
 import { ROLES } from "../../../flow/events/people.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import { liveAnchorer } from "../../../gate-worker/anchoring/live.ts";
-import { checkRequest } from "../../../gate-worker/evidence/export-pack.ts";
-import { EXPORTING_ROLES } from "../../../gate-worker/evidence/permit-export.ts";
-import { reviewRecovery } from "../../../gate-worker/recovery/review.ts";
-import { liveServices } from "../../../gate-worker/services.ts";
+import { liveAnchorer } from "../../../gate-worker/integrity/anchoring/live.ts";
+import { checkRequest } from "../../../gate-worker/compliance/packs/export-pack.ts";
+import { EXPORTING_ROLES } from "../../../gate-worker/compliance/packs/permit-export.ts";
+import { reviewRecovery } from "../../../gate-worker/server/recovery/review.ts";
+import { liveServices } from "../../../gate-worker/core/services.ts";
 import { attempt, textOf } from "../../attempt.ts";
 import { requireViewer } from "../../viewer.ts";
 import { requireAdmin } from "../settings/admin.ts";

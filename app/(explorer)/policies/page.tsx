@@ -5,9 +5,9 @@ import { PageHeader } from "../../../components/ui/page-header.tsx";
 import { Empty } from "../../../components/ui/states.tsx";
 import { isOn } from "../../../flow/governance/settings.ts";
 import { counted } from "../../../flow/wording.ts";
-import { keyringOf } from "../../../gate-worker/people/keyring.ts";
-import { maySee } from "../../../gate-worker/sign-in/viewer.ts";
-import { listVersions } from "../../../gate-worker/tree/versions.ts";
+import { keyringOf } from "../../../gate-worker/governance/people/keyring.ts";
+import { maySee } from "../../../gate-worker/governance/sign-in/viewer.ts";
+import { listVersions } from "../../../gate-worker/change/versions.ts";
 import { requireReader } from "../../reader.ts";
 
 export const metadata = { title: "Policies" };

@@ -8,8 +8,8 @@ import { Card } from "../../../components/ui/card.tsx";
 import { PageHeader } from "../../../components/ui/page-header.tsx";
 import { isRefusal } from "../../../flow/refusal.ts";
 import { counted, formatCount } from "../../../flow/wording.ts";
-import { heatMapOf } from "../../../gate-worker/queries/heat-map.ts";
-import { listPrincipals } from "../../../gate-worker/queries/principals.ts";
+import { heatMapOf } from "../../../gate-worker/audit/queries/heat-map.ts";
+import { listPrincipals } from "../../../gate-worker/audit/queries/principals.ts";
 import { orRefusal, type PageProps, textIn } from "../../parameters.ts";
 import { requireReader } from "../../reader.ts";
 

@@ -3,7 +3,7 @@
 import { redirect } from "next/navigation";
 import { REPORTING_ROLES } from "../../../flow/governance/permit-compliance.ts";
 import { orderReport } from "../../../gate-worker/compliance/reports/orders.ts";
-import { liveServices } from "../../../gate-worker/services.ts";
+import { liveServices } from "../../../gate-worker/core/services.ts";
 import { attempt, textOf } from "../../attempt.ts";
 import { requireViewer } from "../../viewer.ts";
 import { periodIn } from "./period.ts";

@@ -3,7 +3,7 @@ import { isContentLost } from "../../../flow/governance/recovery.ts";
 import { madeOf } from "../../../gate-worker/compliance/reports/orders.ts";
 import { progressOf } from "../../../gate-worker/compliance/reports/progress.ts";
 import { storedReports } from "../../../gate-worker/compliance/reports/stored.ts";
-import type { Services } from "../../../gate-worker/services.ts";
+import type { Services } from "../../../gate-worker/core/services.ts";
 
 /** Without the keys of their files, which never leave the server. */
 export async function shownReports(services: Services, reports: readonly OrderedReport[]) {

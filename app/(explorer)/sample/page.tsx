@@ -5,7 +5,7 @@ import { PageHeader } from "../../../components/ui/page-header.tsx";
 import { DeadEnd } from "../../../components/ui/states.tsx";
 import { isRefusal, Refusal } from "../../../flow/refusal.ts";
 import { counted, formatCount } from "../../../flow/wording.ts";
-import { sampleView } from "../../../gate-worker/queries/list.ts";
+import { sampleView } from "../../../gate-worker/audit/queries/list.ts";
 import { sampleIn, viewIn } from "../../list/load-list.ts";
 import { orRefusal, type PageProps, type Parameters, textIn } from "../../parameters.ts";
 import { type Reading, requireReader } from "../../reader.ts";

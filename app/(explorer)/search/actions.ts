@@ -2,8 +2,8 @@
 
 import type { SearchAnswer } from "../../../components/search/value-search.tsx";
 import { isRefusal } from "../../../flow/refusal.ts";
-import { searchRequest } from "../../../gate-worker/forensics/search/request.ts";
-import { searchValue } from "../../../gate-worker/forensics/search/search.ts";
+import { searchRequest } from "../../../gate-worker/audit/forensics/search/request.ts";
+import { searchValue } from "../../../gate-worker/audit/forensics/search/search.ts";
 import { orRefusal } from "../../parameters.ts";
 import { requireReader } from "../../reader.ts";
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { ROLES } from "../../../flow/events/people.ts";
 import { CONFIDENTIALITIES } from "../../../flow/label.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import type { Offer } from "../../../gate-worker/people/grants.ts";
+import type { Offer } from "../../../gate-worker/governance/people/grants.ts";
 import { textOf } from "../../attempt.ts";
 
 const DAY_MS = 86_400_000;

@@ -9,10 +9,10 @@ import { PageHeader } from "../../../components/ui/page-header.tsx";
 import { Untrusted } from "../../../components/ui/untrusted.tsx";
 import { personOf } from "../../../flow/governance/permit-grants.ts";
 import { counted } from "../../../flow/wording.ts";
-import { namer } from "../../../gate-worker/people/directory.ts";
-import { keyringOf } from "../../../gate-worker/people/keyring.ts";
-import { nowOf } from "../../../gate-worker/people/now.ts";
-import { liveServices } from "../../../gate-worker/services.ts";
+import { namer } from "../../../gate-worker/governance/people/directory.ts";
+import { keyringOf } from "../../../gate-worker/governance/people/keyring.ts";
+import { nowOf } from "../../../gate-worker/core/now.ts";
+import { liveServices } from "../../../gate-worker/core/services.ts";
 import { requireViewer } from "../../viewer.ts";
 import { signOutEverywhereAction } from "./signing-key-actions.ts";
 

@@ -1,15 +1,15 @@
 "use server";
 
-import { signOutEverywhere } from "../../../gate-worker/people/grants.ts";
+import { signOutEverywhere } from "../../../gate-worker/governance/people/grants.ts";
 import {
   discardWaitingKey,
   type NewKey,
   offerKey,
   type Vouch,
   vouchForKey,
-} from "../../../gate-worker/people/offer-key.ts";
-import { revokeSigningKey } from "../../../gate-worker/people/signing-keys.ts";
-import { liveServices } from "../../../gate-worker/services.ts";
+} from "../../../gate-worker/governance/people/offer-key.ts";
+import { revokeSigningKey } from "../../../gate-worker/governance/people/signing-keys.ts";
+import { liveServices } from "../../../gate-worker/core/services.ts";
 import { attempt, textOf } from "../../attempt.ts";
 import { requireViewer } from "../../viewer.ts";
 import { requireAdmin } from "./admin.ts";

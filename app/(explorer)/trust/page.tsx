@@ -5,7 +5,7 @@ import { InjectionList } from "../../../components/trust/injection-list.tsx";
 import { Card } from "../../../components/ui/card.tsx";
 import { Link } from "../../../components/ui/link.tsx";
 import { counted } from "../../../flow/wording.ts";
-import { listPrincipals } from "../../../gate-worker/queries/principals.ts";
+import { listPrincipals } from "../../../gate-worker/audit/queries/principals.ts";
 import { loadList } from "../../list/load-list.ts";
 import type { PageProps } from "../../parameters.ts";
 import { requireReader } from "../../reader.ts";

@@ -7,7 +7,7 @@ import { parseUrl } from "../../types/url.ts";
 import type { ValueType } from "../../types/value-type.ts";
 import type { Condition } from "../policy.ts";
 import type { Problems } from "../problem.ts";
-import { elementType, typeAfter } from "../subject.ts";
+import { elementType, typeAfter } from "../term.ts";
 import type { ConditionSyntax, LiteralSyntax, SubjectSyntax } from "../syntax/tree.ts";
 import type { OpenTool, Scope } from "./declarations.ts";
 import { checksFor } from "./effort.ts";

@@ -3,7 +3,7 @@ import { describeType } from "../../types/describe.ts";
 import type { ValueType } from "../../types/value-type.ts";
 import type { OriginName, Parameter, Source } from "../policy.ts";
 import { didYouMean, type Place } from "../problem.ts";
-import { elementType } from "../subject.ts";
+import { elementType } from "../term.ts";
 import type { NameSyntax, PathSyntax } from "../syntax/tree.ts";
 import { noRules, type OpenRules, type OpenTool, type Scope } from "./declarations.ts";
 

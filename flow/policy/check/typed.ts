@@ -3,7 +3,7 @@ import { conform } from "../../types/conform.ts";
 import { describeType } from "../../types/describe.ts";
 import type { ValueType } from "../../types/value-type.ts";
 import type { TypedRule } from "../policy.ts";
-import { elementType } from "../subject.ts";
+import { elementType } from "../term.ts";
 import type { TypedSyntax } from "../syntax/tree.ts";
 import type { Scope } from "./declarations.ts";
 import { checksFor } from "./effort.ts";

@@ -2,10 +2,10 @@ import { type Event, eventOf } from "../../../flow/events/event.ts";
 import { ROLES } from "../../../flow/events/people.ts";
 import { accessOf } from "../../../flow/governance/people.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import { nowOf } from "../../people/now.ts";
-import { reaches, readerOf } from "../../queries/reader.ts";
-import { findRequest } from "../../runs/requests.ts";
-import type { Services } from "../../services.ts";
+import { nowOf } from "../../core/now.ts";
+import { reaches, readerOf } from "../../audit/queries/reader.ts";
+import { findRequest } from "../../agents/runs/requests.ts";
+import type { Services } from "../../core/services.ts";
 
 /** How long one reveal keeps a request open to the person who asked. */
 const REVEAL_MS = 3_600_000;

@@ -3,8 +3,8 @@ import { CONSOLE } from "../../../flow/events/scalars.ts";
 import type { Json } from "../../../flow/json.ts";
 import type { Parameter, Policy } from "../../../flow/policy/policy.ts";
 import { callIn, type Input, lineageOf, type Value } from "../../../flow/run/state.ts";
-import type { FoundRequest } from "../../runs/requests.ts";
-import type { Services } from "../../services.ts";
+import type { FoundRequest } from "../../agents/runs/requests.ts";
+import type { Services } from "../../core/services.ts";
 
 /** How far back a value's source is looked for. */
 const VALUES_SEARCHED = 32;

@@ -5,7 +5,7 @@ import unhomoglyph from "unhomoglyph";
 import type { JsonObject } from "../../../flow/json.ts";
 import { parseUrl } from "../../../flow/types/url.ts";
 import type { ValueType } from "../../../flow/types/value-type.ts";
-import { charactersOf, type Span } from "./characters.ts";
+import { charactersOf, type Span } from "../../audit/text/characters.ts";
 import type { TrustedValue } from "./trusted-values.ts";
 
 export interface Marked {

@@ -1,7 +1,7 @@
 import { FAULT_SENTENCES } from "../../../flow/signing/fault.ts";
 import { confirmationsFor, type Decision, faultOfSigner, takesBrowserKey } from "../../../flow/signing/signer.ts";
-import { type KeyHandle, usableKeysOf } from "../../people/signing-keys.ts";
-import type { Services } from "../../services.ts";
+import { type KeyHandle, usableKeysOf } from "../../governance/people/signing-keys.ts";
+import type { Services } from "../../core/services.ts";
 import type { Standing } from "../standing.ts";
 
 /** What one person can do about a request now. */

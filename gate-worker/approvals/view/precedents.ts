@@ -2,12 +2,12 @@ import canonicalize from "canonicalize";
 import { type Event, eventOf } from "../../../flow/events/event.ts";
 import { elementsAs } from "../../../flow/examine/typed-facts.ts";
 import type { Json } from "../../../flow/json.ts";
-import { elementType } from "../../../flow/policy/subject.ts";
+import { elementType } from "../../../flow/policy/term.ts";
 import { matchKey } from "../../../flow/types/match.ts";
 import type { ValueType } from "../../../flow/types/value-type.ts";
-import { listView } from "../../queries/list.ts";
-import type { Reader } from "../../queries/reader.ts";
-import type { Services } from "../../services.ts";
+import { listView } from "../../audit/queries/list.ts";
+import type { Reader } from "../../audit/queries/reader.ts";
+import type { Services } from "../../core/services.ts";
 import type { FrozenCall } from "./frozen-call.ts";
 
 /** Another request that held the same value, and that people signed. */

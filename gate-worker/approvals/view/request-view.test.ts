@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { challengeFor } from "../../../components/approvals/challenge.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
-import { revokeSigningKey } from "../../people/signing-keys.ts";
-import { LISTED_IBAN, OTHER_IBAN } from "../../services.testing.ts";
+import { revokeSigningKey } from "../../governance/people/signing-keys.ts";
+import { LISTED_IBAN, OTHER_IBAN } from "../../core/services.testing.ts";
 import { catchUp } from "../../worker/catch-up.ts";
 import { queueOf } from "../queue.ts";
 import { submitSignature } from "../sign.ts";

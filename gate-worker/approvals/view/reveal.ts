@@ -1,6 +1,6 @@
 import { Refusal } from "../../../flow/refusal.ts";
 import { isReason, LONGEST_REASON } from "../../../flow/signing/reason.ts";
-import type { Services } from "../../services.ts";
+import type { Services } from "../../core/services.ts";
 import { accessTo } from "./access.ts";
 import { frozenCallOf } from "./frozen-call.ts";
 import { sourcesOf } from "./sources.ts";

@@ -1,10 +1,10 @@
 import { elementsAs } from "../../../flow/examine/typed-facts.ts";
 import { nameOf } from "../../../flow/explain/verdict.ts";
 import { isUntrusted, type Label } from "../../../flow/label.ts";
-import { elementType } from "../../../flow/policy/subject.ts";
-import { type Characters, charactersOf, type Span } from "./characters.ts";
+import { elementType } from "../../../flow/policy/term.ts";
+import { type Characters, charactersOf, type Span } from "../../audit/text/characters.ts";
 import { type FrozenArgument, type FrozenCall, USER_PROMPT } from "./frozen-call.ts";
-import { locatorIn } from "./locate.ts";
+import { locatorIn } from "../../audit/text/locate.ts";
 import { shownText } from "./shown-text.ts";
 
 /** Something that the run took in, with the places where the call's values stand in it. */

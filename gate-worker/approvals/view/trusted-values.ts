@@ -4,7 +4,7 @@ import { nameOf } from "../../../flow/explain/verdict.ts";
 import { fieldOf, type JsonObject } from "../../../flow/json.ts";
 import { isUntrusted, type Label } from "../../../flow/label.ts";
 import type { Condition, OriginName, Parameter } from "../../../flow/policy/policy.ts";
-import { elementType } from "../../../flow/policy/subject.ts";
+import { elementType } from "../../../flow/policy/term.ts";
 import { keysIn } from "../../../flow/types/match.ts";
 import type { FrozenCall } from "./frozen-call.ts";
 

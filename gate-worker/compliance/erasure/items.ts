@@ -5,7 +5,7 @@ import { rootOf, runOfStream } from "../../../flow/events/streams.ts";
 import { type Belonging, complianceOf } from "../../../flow/governance/compliance.ts";
 import { commitmentsOf } from "../../../flow/replay/commitments.ts";
 import type { StoredContent } from "../../../ledger/log.ts";
-import type { Services } from "../../services.ts";
+import type { Services } from "../../core/services.ts";
 import { findRoot } from "../runs.ts";
 import { type TreeFile, treeFilesOf } from "./tree-files.ts";
 

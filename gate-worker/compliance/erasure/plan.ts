@@ -2,8 +2,8 @@ import { hash } from "node:crypto";
 import type { KeepingCause } from "../../../flow/events/compliance.ts";
 import { requireRole } from "../../../flow/governance/authority.ts";
 import { covers, holdsInForce } from "../../../flow/governance/compliance.ts";
-import { nowOf } from "../../people/now.ts";
-import type { Services } from "../../services.ts";
+import { nowOf } from "../../core/now.ts";
+import type { Services } from "../../core/services.ts";
 import { type Found, find, type Scanned, type Target } from "./find.ts";
 
 export interface ErasureRequest {

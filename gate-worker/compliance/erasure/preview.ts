@@ -3,8 +3,8 @@ import { MIN_RETENTION_MONTHS } from "../../../flow/events/compliance.ts";
 import { runOfStream } from "../../../flow/events/streams.ts";
 import { purgeBefore, retentionMonthsOf } from "../../../flow/governance/retention.ts";
 import { counted } from "../../../flow/wording.ts";
-import { nowOf } from "../../people/now.ts";
-import type { Services } from "../../services.ts";
+import { nowOf } from "../../core/now.ts";
+import type { Services } from "../../core/services.ts";
 import type { Scanned } from "./find.ts";
 import { type ErasureRequest, type Planned, planErasure } from "./plan.ts";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { listPath } from "../../../flow/change/tree.ts";
 import { contentRef } from "../../../flow/events/scalars.ts";
-import type { Services } from "../../services.ts";
+import type { Services } from "../../core/services.ts";
 
 /** A file of a governed tree, or its manifest. Several versions of the tree can share one. */
 export interface TreeFile {

@@ -6,8 +6,8 @@ import { REPORTING_ROLES } from "../../../flow/governance/permit-compliance.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import { chooseSystem } from "../../governance/systems.ts";
-import { nowOf } from "../../people/now.ts";
-import type { Services } from "../../services.ts";
+import { nowOf } from "../../core/now.ts";
+import type { Services } from "../../core/services.ts";
 import { openStored } from "./stored.ts";
 
 const MAX_WAITING = 20;

@@ -1,4 +1,4 @@
-import type { Services } from "../../services.ts";
+import type { Services } from "../../core/services.ts";
 
 export interface Progress {
   readonly stage: "Checking the log" | "Counting events" | "Laying out the document";

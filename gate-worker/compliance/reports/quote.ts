@@ -7,8 +7,8 @@ import { complianceOf } from "../../../flow/governance/compliance.ts";
 import { isContentLost } from "../../../flow/governance/recovery.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
 import type { LogReader } from "../../../ledger/log.ts";
-import type { Profile } from "../../people/profile.ts";
-import type { Services } from "../../services.ts";
+import type { Profile } from "../../governance/people/profile.ts";
+import type { Services } from "../../core/services.ts";
 import type { ProfileTexts } from "../profile.ts";
 
 export interface Quotation {

@@ -1,5 +1,5 @@
 import { complianceOf } from "../../../flow/governance/compliance.ts";
-import type { Services } from "../../services.ts";
+import type { Services } from "../../core/services.ts";
 import { madeOf } from "./orders.ts";
 import { removeSealed } from "./sealed-copy.ts";
 import { storedReports } from "./stored.ts";

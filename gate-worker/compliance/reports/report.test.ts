@@ -10,7 +10,7 @@ import { CONSOLE } from "../../../flow/events/scalars.ts";
 import { complianceOf } from "../../../flow/governance/compliance.ts";
 import { parseNote } from "../../../ledger/format/note.ts";
 import { setMode } from "../../governance/systems.ts";
-import { testDeployment } from "../../services.testing.ts";
+import { testDeployment } from "../../core/services.testing.ts";
 import { erase } from "../erasure/erase.ts";
 import { previewErasure } from "../erasure/preview.ts";
 import { compliance } from "../feature.ts";

@@ -1,6 +1,6 @@
 import { type Event, eventOf } from "../../../flow/events/event.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import type { Services } from "../../services.ts";
+import type { Services } from "../../core/services.ts";
 import { pacedLog } from "../paced-log.ts";
 import { ocsfOfDecision, ocsfOfFinding, ocsfOfSignature } from "./ocsf.ts";
 

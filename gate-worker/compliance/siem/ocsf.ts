@@ -2,7 +2,7 @@ import type { Event } from "../../../flow/events/event.ts";
 import { runOfStream } from "../../../flow/events/streams.ts";
 import { explainVerdict } from "../../../flow/explain/verdict.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
-import { VERSION } from "../../version.ts";
+import { VERSION } from "../../../sdk/version.ts";
 
 /** https://schema.ocsf.io/1.9.0 */
 const OCSF_VERSION = "1.9.0";

@@ -1,6 +1,6 @@
 import { isRefusal } from "../../../../flow/refusal.ts";
 import { pulseOf } from "../../../../gate-worker/approvals/pulse.ts";
-import { liveServices } from "../../../../gate-worker/services.ts";
+import { liveServices } from "../../../../gate-worker/core/services.ts";
 import { requireViewer } from "../../../viewer.ts";
 import { indexOf } from "../parameters.ts";
 

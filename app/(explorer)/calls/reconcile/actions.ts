@@ -1,9 +1,9 @@
 "use server";
 
 import { isRefusal, Refusal } from "../../../../flow/refusal.ts";
-import { downloadReconciliation } from "../../../../gate-worker/forensics/reconcile/download.ts";
-import { reconcile, type Upload } from "../../../../gate-worker/forensics/reconcile/reconcile.ts";
-import { choices } from "../../../../gate-worker/forensics/reconcile/request.ts";
+import { downloadReconciliation } from "../../../../gate-worker/audit/forensics/reconcile/download.ts";
+import { reconcile, type Upload } from "../../../../gate-worker/audit/forensics/reconcile/reconcile.ts";
+import { choices } from "../../../../gate-worker/audit/forensics/reconcile/request.ts";
 import { orRefusal } from "../../../parameters.ts";
 import { AUDITING_ROLES, requireReader } from "../../../reader.ts";
 

@@ -10,10 +10,10 @@ import { signerFault } from "../../../../flow/change/proposals.ts";
 import { fateOf } from "../../../../flow/governance/recovery.ts";
 import { listed } from "../../../../flow/wording.ts";
 import type { Review } from "../../../../gate-worker/change/review.ts";
-import { keyringOf } from "../../../../gate-worker/people/keyring.ts";
-import { nowOf } from "../../../../gate-worker/people/now.ts";
-import type { Namer } from "../../../../gate-worker/queries/names.ts";
-import type { Services } from "../../../../gate-worker/services.ts";
+import { keyringOf } from "../../../../gate-worker/governance/people/keyring.ts";
+import { nowOf } from "../../../../gate-worker/core/now.ts";
+import type { Namer } from "../../../../gate-worker/audit/queries/names.ts";
+import type { Services } from "../../../../gate-worker/core/services.ts";
 
 interface SignaturesProps {
   services: Services;

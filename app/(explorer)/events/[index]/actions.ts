@@ -1,8 +1,8 @@
 "use server";
 
 import type { ActionResult } from "../../../../components/ui/action-form.tsx";
-import { revealContent } from "../../../../gate-worker/explorer/reveal.ts";
-import { addNote } from "../../../../gate-worker/findings/note.ts";
+import { revealContent } from "../../../../gate-worker/audit/api/reveal.ts";
+import { addNote } from "../../../../gate-worker/audit/note.ts";
 import { attempt, textOf } from "../../../attempt.ts";
 import { AUDITING_ROLES, requireReader } from "../../../reader.ts";
 

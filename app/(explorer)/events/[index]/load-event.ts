@@ -1,8 +1,8 @@
 import { notFound } from "next/navigation";
 import { isRefusal } from "../../../../flow/refusal.ts";
-import { type ArgumentOrigins, originsOf } from "../../../../gate-worker/explorer/origins.ts";
-import { eventDetail } from "../../../../gate-worker/queries/event-detail.ts";
-import type { EventDetail } from "../../../../gate-worker/queries/rows.ts";
+import { type ArgumentOrigins, originsOf } from "../../../../gate-worker/audit/api/origins.ts";
+import { eventDetail } from "../../../../gate-worker/audit/queries/event-detail.ts";
+import type { EventDetail } from "../../../../gate-worker/audit/queries/rows.ts";
 import { orRefusal, wholeNumberOf } from "../../../parameters.ts";
 import type { Reading } from "../../../reader.ts";
 

@@ -1,9 +1,9 @@
 import { isRefusal } from "../../../../flow/refusal.ts";
-import { liveAnchorer } from "../../../../gate-worker/anchoring/live.ts";
-import { problemResponse } from "../../../../gate-worker/api/problem.ts";
-import { preparePack } from "../../../../gate-worker/evidence/export-pack.ts";
-import { EXPORTING_ROLES } from "../../../../gate-worker/evidence/permit-export.ts";
-import { liveServices } from "../../../../gate-worker/services.ts";
+import { liveAnchorer } from "../../../../gate-worker/integrity/anchoring/live.ts";
+import { problemResponse } from "../../../../gate-worker/core/api/problem.ts";
+import { preparePack } from "../../../../gate-worker/compliance/packs/export-pack.ts";
+import { EXPORTING_ROLES } from "../../../../gate-worker/compliance/packs/permit-export.ts";
+import { liveServices } from "../../../../gate-worker/core/services.ts";
 import { requireViewer } from "../../../viewer.ts";
 import { packRequestOf } from "../pack-request.ts";
 

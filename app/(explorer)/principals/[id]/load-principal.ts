@@ -1,8 +1,8 @@
 import { notFound } from "next/navigation";
 import { principal } from "../../../../flow/events/scalars.ts";
 import { isRefusal } from "../../../../flow/refusal.ts";
-import type { PrincipalRow } from "../../../../gate-worker/queries/figures.ts";
-import { principalOf } from "../../../../gate-worker/queries/principals.ts";
+import type { PrincipalRow } from "../../../../gate-worker/audit/queries/figures.ts";
+import { principalOf } from "../../../../gate-worker/audit/queries/principals.ts";
 import { orRefusal } from "../../../parameters.ts";
 import type { Reading } from "../../../reader.ts";
 

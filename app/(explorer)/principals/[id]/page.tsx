@@ -5,7 +5,7 @@ import { PrincipalHeader } from "../../../../components/principals/principal-hea
 import { InjectionList } from "../../../../components/trust/injection-list.tsx";
 import { ActionForm, SubmitButton } from "../../../../components/ui/action-form.tsx";
 import { Card } from "../../../../components/ui/card.tsx";
-import { listAccess } from "../../../../gate-worker/queries/access.ts";
+import { listAccess } from "../../../../gate-worker/audit/queries/access.ts";
 import { loadList } from "../../../list/load-list.ts";
 import type { PageProps } from "../../../parameters.ts";
 import { requireReader } from "../../../reader.ts";

@@ -10,9 +10,9 @@ import { Empty } from "../../../../components/ui/states.tsx";
 import { Untrusted } from "../../../../components/ui/untrusted.tsx";
 import { isRefusal } from "../../../../flow/refusal.ts";
 import { counted, formatCount } from "../../../../flow/wording.ts";
-import type { PrincipalRow } from "../../../../gate-worker/queries/figures.ts";
-import { listView } from "../../../../gate-worker/queries/list.ts";
-import { listPrincipals } from "../../../../gate-worker/queries/principals.ts";
+import type { PrincipalRow } from "../../../../gate-worker/audit/queries/figures.ts";
+import { listView } from "../../../../gate-worker/audit/queries/list.ts";
+import { listPrincipals } from "../../../../gate-worker/audit/queries/principals.ts";
 import { orRefusal, type PageProps, textIn } from "../../../parameters.ts";
 import { requireReader } from "../../../reader.ts";
 

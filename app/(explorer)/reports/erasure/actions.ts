@@ -4,7 +4,7 @@ import { redirect } from "next/navigation";
 import type { PreviewResult } from "../../../../components/reports/erasure-form.tsx";
 import { erase } from "../../../../gate-worker/compliance/erasure/erase.ts";
 import { previewErasure } from "../../../../gate-worker/compliance/erasure/preview.ts";
-import { liveServices } from "../../../../gate-worker/services.ts";
+import { liveServices } from "../../../../gate-worker/core/services.ts";
 import { attempt, textOf } from "../../../attempt.ts";
 import { requireViewer } from "../../../viewer.ts";
 import { erasureRequestIn } from "./request.ts";

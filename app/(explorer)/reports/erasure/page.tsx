@@ -9,9 +9,9 @@ import { Empty } from "../../../../components/ui/states.tsx";
 import { Time } from "../../../../components/ui/time.tsx";
 import { complianceOf } from "../../../../flow/governance/compliance.ts";
 import { receiptOf } from "../../../../gate-worker/compliance/erasure/receipt.ts";
-import { namesOf } from "../../../../gate-worker/queries/names.ts";
-import { liveServices } from "../../../../gate-worker/services.ts";
-import { clearanceOf, maySee } from "../../../../gate-worker/sign-in/viewer.ts";
+import { namesOf } from "../../../../gate-worker/audit/queries/names.ts";
+import { liveServices } from "../../../../gate-worker/core/services.ts";
+import { clearanceOf, maySee } from "../../../../gate-worker/governance/sign-in/viewer.ts";
 import { requireViewer } from "../../../viewer.ts";
 import { confirm, preview } from "./actions.ts";
 

@@ -1,7 +1,7 @@
 "use server";
 
 import { placeHold, releaseHold } from "../../../../gate-worker/compliance/holds.ts";
-import { liveServices } from "../../../../gate-worker/services.ts";
+import { liveServices } from "../../../../gate-worker/core/services.ts";
 import { attempt, textOf } from "../../../attempt.ts";
 import { wholeNumberOf } from "../../../parameters.ts";
 import { requireViewer } from "../../../viewer.ts";

@@ -2,7 +2,7 @@
 
 import { PROFILE_TEXTS } from "../../../../flow/events/compliance.ts";
 import { parseMonths, parseRiskClass, setProfile } from "../../../../gate-worker/compliance/profile.ts";
-import { liveServices } from "../../../../gate-worker/services.ts";
+import { liveServices } from "../../../../gate-worker/core/services.ts";
 import { attempt, textOf } from "../../../attempt.ts";
 import { requireViewer } from "../../../viewer.ts";
 

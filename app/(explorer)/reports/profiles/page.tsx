@@ -10,8 +10,8 @@ import { complianceOf } from "../../../../flow/governance/compliance.ts";
 import { REPORTING_ROLES } from "../../../../flow/governance/permit-compliance.ts";
 import { counted } from "../../../../flow/wording.ts";
 import { readProfile } from "../../../../gate-worker/compliance/profile.ts";
-import { liveServices } from "../../../../gate-worker/services.ts";
-import { maySee } from "../../../../gate-worker/sign-in/viewer.ts";
+import { liveServices } from "../../../../gate-worker/core/services.ts";
+import { maySee } from "../../../../gate-worker/governance/sign-in/viewer.ts";
 import { requireViewer } from "../../../viewer.ts";
 import { saveProfile } from "./actions.ts";
 

@@ -9,8 +9,8 @@ import { PageHeader } from "../../../../components/ui/page-header.tsx";
 import { DeadEnd } from "../../../../components/ui/states.tsx";
 import { isRefusal } from "../../../../flow/refusal.ts";
 import { counted } from "../../../../flow/wording.ts";
-import type { RunView } from "../../../../gate-worker/forensics/run/run-view.ts";
-import { type Standpoint, viewRun } from "../../../../gate-worker/forensics/run/view-run.ts";
+import type { RunView } from "../../../../gate-worker/audit/forensics/run/run-view.ts";
+import { type Standpoint, viewRun } from "../../../../gate-worker/audit/forensics/run/view-run.ts";
 import { orRefusal, type PageProps, type Parameters, textIn, wholeNumberOf } from "../../../parameters.ts";
 import { requireReader } from "../../../reader.ts";
 

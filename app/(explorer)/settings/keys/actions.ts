@@ -2,7 +2,7 @@
 
 import { Refusal } from "../../../../flow/refusal.ts";
 import { createKey, revokeKey } from "../../../../gate-worker/governance/keys.ts";
-import { liveServices } from "../../../../gate-worker/services.ts";
+import { liveServices } from "../../../../gate-worker/core/services.ts";
 import { attempt, textOf } from "../../../attempt.ts";
 import { requireAdmin } from "../admin.ts";
 import { namesOf } from "../form.ts";

@@ -1,10 +1,10 @@
 "use server";
 
 import { Refusal } from "../../../../flow/refusal.ts";
-import { grant, revokeGrant } from "../../../../gate-worker/people/grants.ts";
-import { invite, revokeInvite } from "../../../../gate-worker/people/invite.ts";
-import { profilesOf } from "../../../../gate-worker/people/profile.ts";
-import { liveServices } from "../../../../gate-worker/services.ts";
+import { grant, revokeGrant } from "../../../../gate-worker/governance/people/grants.ts";
+import { invite, revokeInvite } from "../../../../gate-worker/governance/people/invite.ts";
+import { profilesOf } from "../../../../gate-worker/governance/people/profile.ts";
+import { liveServices } from "../../../../gate-worker/core/services.ts";
 import { attempt, textOf } from "../../../attempt.ts";
 import { requireAdmin } from "../admin.ts";
 import { indexOf, offerOf } from "../form.ts";

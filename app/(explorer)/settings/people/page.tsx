@@ -10,9 +10,9 @@ import { Link } from "../../../../components/ui/link.tsx";
 import { PageHeader } from "../../../../components/ui/page-header.tsx";
 import { Untrusted } from "../../../../components/ui/untrusted.tsx";
 import { counted } from "../../../../flow/wording.ts";
-import { listOpenInvites, listPeople, namer } from "../../../../gate-worker/people/directory.ts";
-import { groupsInPolicies } from "../../../../gate-worker/people/policy-names.ts";
-import { liveServices } from "../../../../gate-worker/services.ts";
+import { listOpenInvites, listPeople, namer } from "../../../../gate-worker/governance/people/directory.ts";
+import { groupsInPolicies } from "../../../../gate-worker/governance/people/policy-names.ts";
+import { liveServices } from "../../../../gate-worker/core/services.ts";
 import { requireAdmin } from "../admin.ts";
 import { inviteAction } from "./actions.ts";
 

@@ -1,7 +1,7 @@
 "use server";
 
-import { PEOPLE_SWITCHES, setSwitch } from "../../../../gate-worker/people/switches.ts";
-import { liveServices } from "../../../../gate-worker/services.ts";
+import { PEOPLE_SWITCHES, setSwitch } from "../../../../gate-worker/governance/people/switches.ts";
+import { liveServices } from "../../../../gate-worker/core/services.ts";
 import { attempt } from "../../../attempt.ts";
 import { requireAdmin } from "../admin.ts";
 import { choiceOf } from "../form.ts";

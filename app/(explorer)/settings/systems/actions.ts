@@ -2,8 +2,8 @@
 
 import { MODES, type Mode } from "../../../../flow/events/scalars.ts";
 import { setMode } from "../../../../gate-worker/governance/systems.ts";
-import { liveServices } from "../../../../gate-worker/services.ts";
-import { maySee } from "../../../../gate-worker/sign-in/viewer.ts";
+import { liveServices } from "../../../../gate-worker/core/services.ts";
+import { maySee } from "../../../../gate-worker/governance/sign-in/viewer.ts";
 import { attempt, textOf } from "../../../attempt.ts";
 import { requireViewer } from "../../../viewer.ts";
 import { choiceOf } from "../form.ts";

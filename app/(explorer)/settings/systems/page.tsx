@@ -3,9 +3,9 @@ import { Card } from "../../../../components/ui/card.tsx";
 import { PageHeader } from "../../../../components/ui/page-header.tsx";
 import { Empty } from "../../../../components/ui/states.tsx";
 import { listed } from "../../../../flow/wording.ts";
-import { namer } from "../../../../gate-worker/people/directory.ts";
-import { systemsOperatedBy } from "../../../../gate-worker/people/system-modes.ts";
-import { liveServices } from "../../../../gate-worker/services.ts";
+import { namer } from "../../../../gate-worker/governance/people/directory.ts";
+import { systemsOperatedBy } from "../../../../gate-worker/governance/people/system-modes.ts";
+import { liveServices } from "../../../../gate-worker/core/services.ts";
 import { requireViewer } from "../../../viewer.ts";
 
 export const metadata = { title: "Stop a system" };

@@ -1,8 +1,8 @@
 "use server";
 
-import { liveServices } from "../../../../gate-worker/services.ts";
-import { removeEndpoint, setEndpoint } from "../../../../gate-worker/webhooks/endpoint.ts";
-import { sendTestNotice } from "../../../../gate-worker/webhooks/overview.ts";
+import { liveServices } from "../../../../gate-worker/core/services.ts";
+import { removeEndpoint, setEndpoint } from "../../../../gate-worker/approvals/webhooks/endpoint.ts";
+import { sendTestNotice } from "../../../../gate-worker/approvals/webhooks/overview.ts";
 import { attempt, textOf } from "../../../attempt.ts";
 import { requireAdmin } from "../admin.ts";
 

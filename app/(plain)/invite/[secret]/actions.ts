@@ -3,10 +3,10 @@
 import { parseSetCookie } from "cookie";
 import { cookies } from "next/headers";
 import { redirect } from "next/navigation";
-import { acceptInvite } from "../../../../gate-worker/people/accept.ts";
-import { inviteBySecret } from "../../../../gate-worker/people/invite.ts";
-import { liveServices } from "../../../../gate-worker/services.ts";
-import { loginsOf } from "../../../../gate-worker/sign-in/login.ts";
+import { acceptInvite } from "../../../../gate-worker/governance/people/accept.ts";
+import { inviteBySecret } from "../../../../gate-worker/governance/people/invite.ts";
+import { liveServices } from "../../../../gate-worker/core/services.ts";
+import { loginsOf } from "../../../../gate-worker/governance/sign-in/login.ts";
 import { attempt, textOf } from "../../../attempt.ts";
 import { currentViewer } from "../../../viewer.ts";
 

@@ -6,11 +6,11 @@ import { Notice } from "../../../../components/ui/notice.tsx";
 import { Untrusted } from "../../../../components/ui/untrusted.tsx";
 import { whyVoid } from "../../../../flow/governance/permit-invites.ts";
 import { isOn } from "../../../../flow/governance/settings.ts";
-import { settledBy } from "../../../../gate-worker/people/accept.ts";
-import { inviteBySecret } from "../../../../gate-worker/people/invite.ts";
-import { nowOf } from "../../../../gate-worker/people/now.ts";
-import { profilesOf } from "../../../../gate-worker/people/profile.ts";
-import { liveServices } from "../../../../gate-worker/services.ts";
+import { settledBy } from "../../../../gate-worker/governance/people/accept.ts";
+import { inviteBySecret } from "../../../../gate-worker/governance/people/invite.ts";
+import { nowOf } from "../../../../gate-worker/core/now.ts";
+import { profilesOf } from "../../../../gate-worker/governance/people/profile.ts";
+import { liveServices } from "../../../../gate-worker/core/services.ts";
 import { currentViewer } from "../../../viewer.ts";
 import { acceptInviteAction } from "./actions.ts";
 

@@ -1,6 +1,6 @@
 import { REPORTING_ROLES } from "../../../../../flow/governance/permit-compliance.ts";
 import { downloadReport } from "../../../../../gate-worker/compliance/reports/orders.ts";
-import { liveServices } from "../../../../../gate-worker/services.ts";
+import { liveServices } from "../../../../../gate-worker/core/services.ts";
 import { type PageProps, wholeNumberOf } from "../../../../parameters.ts";
 import { requireViewer } from "../../../../viewer.ts";
 import { attachment } from "../../attachment.ts";

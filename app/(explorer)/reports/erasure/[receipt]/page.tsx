@@ -7,9 +7,9 @@ import { PrincipalLink } from "../../../../../components/ui/principal-link.tsx";
 import { Time } from "../../../../../components/ui/time.tsx";
 import { complianceOf } from "../../../../../flow/governance/compliance.ts";
 import { receiptOf } from "../../../../../gate-worker/compliance/erasure/receipt.ts";
-import { namesOf } from "../../../../../gate-worker/queries/names.ts";
-import { liveServices } from "../../../../../gate-worker/services.ts";
-import { maySee } from "../../../../../gate-worker/sign-in/viewer.ts";
+import { namesOf } from "../../../../../gate-worker/audit/queries/names.ts";
+import { liveServices } from "../../../../../gate-worker/core/services.ts";
+import { maySee } from "../../../../../gate-worker/governance/sign-in/viewer.ts";
 import type { PageProps } from "../../../../parameters.ts";
 import { requireViewer } from "../../../../viewer.ts";
 

@@ -14,11 +14,11 @@ import { Untrusted } from "../../../../../components/ui/untrusted.tsx";
 import { isInForce } from "../../../../../flow/governance/people.ts";
 import { isOn } from "../../../../../flow/governance/settings.ts";
 import { counted } from "../../../../../flow/wording.ts";
-import { isAddressConfirmed, namer } from "../../../../../gate-worker/people/directory.ts";
-import { keyringOf } from "../../../../../gate-worker/people/keyring.ts";
-import { nowOf } from "../../../../../gate-worker/people/now.ts";
-import { groupsInPolicies } from "../../../../../gate-worker/people/policy-names.ts";
-import { liveServices } from "../../../../../gate-worker/services.ts";
+import { isAddressConfirmed, namer } from "../../../../../gate-worker/governance/people/directory.ts";
+import { keyringOf } from "../../../../../gate-worker/governance/people/keyring.ts";
+import { nowOf } from "../../../../../gate-worker/core/now.ts";
+import { groupsInPolicies } from "../../../../../gate-worker/governance/people/policy-names.ts";
+import { liveServices } from "../../../../../gate-worker/core/services.ts";
 import { requireAdmin } from "../../admin.ts";
 import { grantAction } from "../actions.ts";
 

@@ -1,0 +1,19 @@
+import type { Feature } from "../core/feature.ts";
+import { periodically } from "../core/periodically.ts";
+import { callRoutes } from "./runs/call-routes.ts";
+import { closeIdleRuns } from "./runs/close-idle.ts";
+import { importRoute } from "./runs/import-trace.ts";
+import { requestRoutes } from "./runs/request-routes.ts";
+import { runRoutes } from "./runs/run-routes.ts";
+import { unseenRoute } from "./runs/unseen-route.ts";
+import { planRoutes, valueRoutes } from "./runs/value-routes.ts";
+
+const HOUR_MS = 3_600_000;
+
+export const runs: Feature = {
+  api(api, services) {
+    for (const add of [runRoutes, valueRoutes, planRoutes, callRoutes, requestRoutes, unseenRoute, importRoute])
+      add(api, services);
+  },
+  start: (services) => periodically("Closing idle runs", HOUR_MS, services.logger, () => closeIdleRuns(services)),
+};

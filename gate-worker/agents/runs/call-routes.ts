@@ -1,0 +1,60 @@
+import { requireOwner } from "../../../flow/decide/guards.ts";
+import { callIn } from "../../../flow/run/state.ts";
+import { callStateReply, callsReply, outcomeReply } from "../../../flow/wire/replies.ts";
+import { callsRequest, outcomeRequest } from "../../../flow/wire/requests.ts";
+import { type Api, get, NO_PARAMS, post } from "../../core/api/api.ts";
+import type { Services } from "../../core/services.ts";
+import { decideCalls, finishCall } from "./calls.ts";
+import { decisionOf } from "./decision.ts";
+import { choiceOf, eventIn, eventsIn, valueHandleOf } from "./handles.ts";
+import { indexParam, RUN_PARAMS, runPost } from "./run-post.ts";
+
+export function callRoutes(api: Api, services: Services): void {
+  runPost(
+    api,
+    services,
+    {
+      path: "calls",
+      summary: "Decide a call, or several that were sent together",
+      body: callsRequest,
+      reply: callsReply,
+    },
+    (session, run, body) => decideCalls(session, run, body.calls, choiceOf(body)),
+    (written) => ({
+      decisions: eventsIn(written, "call.decided").map((event) => decisionOf(services.publicUrl, written, event)),
+    }),
+  );
+
+  const params = RUN_PARAMS.extend({ call: indexParam });
+  get(
+    api,
+    { path: "/runs/{run}/calls/{call}", summary: "A call's outcome", params, query: NO_PARAMS, reply: callStateReply },
+    (key, { run, call }) =>
+      services.gate.inspect(run, key, (scope) => {
+        requireOwner(scope);
+        const { finished } = callIn(scope.family, scope.run, call);
+        if (!finished) return { outcome: null };
+        const value = scope.family.values.has(finished.index) ? valueHandleOf(finished.index) : undefined;
+        return { outcome: { status: finished.status, value } };
+      }),
+  );
+
+  const outcome = {
+    path: "/runs/{run}/calls/{call}/outcome",
+    summary: "Report a call's outcome, and attest its result",
+    params,
+    body: outcomeRequest,
+    reply: outcomeReply,
+  };
+  post(api, outcome, (caller, { run, call }, body) =>
+    services.gate.inRun({
+      run,
+      work: (session) => finishCall(session, run, call, body),
+      reply(written) {
+        const { index, body } = eventIn(written, "call.finished");
+        return { value: body.content === undefined ? undefined : valueHandleOf(index), label: body.label };
+      },
+      ...caller,
+    }),
+  );
+}

@@ -1,0 +1,77 @@
+import type { z } from "zod";
+import { storedCall } from "../../../flow/decide/resume.ts";
+import type { Argument } from "../../../flow/events/call.ts";
+import type { Choice } from "../../../flow/events/value.ts";
+import { isRecord, type Json } from "../../../flow/json.ts";
+import { LIMITS } from "../../../flow/limits.ts";
+import { Refusal } from "../../../flow/refusal.ts";
+import type { CallNames } from "../../../flow/run/call-inputs.ts";
+
+import { valueIn } from "../../../flow/run/state.ts";
+import type { callRequest, outcomeRequest } from "../../../flow/wire/requests.ts";
+import type { Session } from "../../core/gate/session.ts";
+import { indexOfHandle } from "./handles.ts";
+
+export type CallRequest = Omit<z.infer<typeof callRequest>, "arguments"> & { readonly arguments: Json };
+
+function decideCall(session: Session, run: string, request: CallRequest, choice: Choice, position: number): number {
+  const { scope } = session.evidence(run, "call.decided");
+  const tool = scope.policy.tools.get(request.tool);
+  const parameterOf = (name: string | null) => (name === null ? undefined : tool?.parameters.get(name));
+  const sent: [string | null, Json][] = isRecord(request.arguments)
+    ? Object.entries(request.arguments)
+    : [[null, request.arguments]];
+  // Models write null for an optional argument that they mean to leave out.
+  const written = sent.filter(([name, content]) => content !== null || !parameterOf(name)?.optional);
+  const handles = Object.entries(request.handles ?? {});
+
+  const names = [...written, ...handles].map(([name]) => name);
+  if (names.length > LIMITS.argumentsPerCall) {
+    throw new Refusal("limit", `A call has at most ${LIMITS.argumentsPerCall} arguments (argumentsPerCall).`);
+  }
+  if (new Set(names).size < names.length)
+    throw new Refusal("invalid", "An argument is given both as content and by handle.");
+
+  const passed: Argument[] = [
+    ...written.map(([name, content]) => ({ name: parameterOf(name)?.name ?? null, content: session.commit(content) })),
+    ...handles.map(([name, handle]) => {
+      const { index, content } = valueIn(scope.family, scope.run, indexOfHandle(handle));
+      return { name: parameterOf(name)?.name ?? null, value: index, content: session.restate(content.commitment) };
+    }),
+  ];
+  const isDeclared = tool && passed.every(({ name }) => name !== null);
+  const undeclared: CallNames = { tool: request.tool, arguments: names };
+  return session.execute(run, {
+    type: "call.decided",
+    body: {
+      tool: tool?.name ?? null,
+      names: isDeclared ? undefined : session.commit(undeclared),
+      arguments: passed,
+      choice,
+      position,
+    },
+  });
+}
+
+/** Decides calls that were sent together, and returns their indexes. */
+export function decideCalls(session: Session, run: string, calls: readonly CallRequest[], choice: Choice): number[] {
+  if (calls.length > LIMITS.eventsPerBatch) {
+    throw new Refusal("limit", `At most ${LIMITS.eventsPerBatch} calls can be sent together (eventsPerBatch).`);
+  }
+  return calls.map((call, position) => decideCall(session, run, call, choice, position));
+}
+
+/** Decides a request's stored call again. The caller supplies nothing of it. */
+export function resumeCall(session: Session, run: string, request: number): void {
+  const body = storedCall(session.evidence(run, "call.decided").scope, request);
+  for (const { content } of body.arguments) session.restate(content);
+  session.execute(run, { type: "call.decided", body });
+}
+
+export function finishCall(session: Session, run: string, call: number, outcome: z.infer<typeof outcomeRequest>): void {
+  const { status, stricter, screening } = outcome;
+  const [reference, content] = [outcome.reference, outcome.result].map((part) =>
+    part === undefined ? undefined : session.commit(part),
+  );
+  session.execute(run, { type: "call.finished", body: { call, status, reference, content, stricter, screening } });
+}

@@ -1,0 +1,70 @@
+import type { Event } from "../../../flow/events/event.ts";
+import { explainVerdict, nameOf } from "../../../flow/explain/verdict.ts";
+import type { Json } from "../../../flow/json.ts";
+import type { Tool } from "../../../flow/policy/policy.ts";
+import { Refusal } from "../../../flow/refusal.ts";
+import type { CallNames } from "../../../flow/run/call-inputs.ts";
+import { goesAhead } from "../../../flow/run/call-inputs.ts";
+import { conform } from "../../../flow/types/conform.ts";
+import type { Decision } from "../../../flow/wire/replies.ts";
+import type { Written } from "../../core/gate/gate.ts";
+
+export function contentIn(written: Written, commitment: string): Json {
+  const content = written.content(commitment);
+  if (content === undefined) throw new Refusal("conflict", "The content of the first reply has been erased.");
+  return content;
+}
+
+/** What was checked is what runs: each argument in its type's exact form. In observe mode the rest goes as it came. */
+function argumentsToRun(
+  written: Written,
+  { body }: Event<"call.decided">,
+  tool: Tool | undefined,
+  names: CallNames | undefined,
+): Json {
+  const entries = body.arguments.map(({ name, content }, position) => {
+    const sent = contentIn(written, content);
+    const type = name === null ? undefined : tool?.parameters.get(name)?.type;
+    return [name ?? names?.arguments[position] ?? null, (type && conform(type, sent)) ?? sent] as const;
+  });
+  const unreadable = entries.find(([name]) => name === null);
+  return unreadable ? unreadable[1] : Object.fromEntries(entries);
+}
+
+export function decisionOf(publicUrl: string, written: Written, event: Event<"call.decided">): Decision {
+  const { body, index } = event;
+  const { block, request } = body;
+  const policy = written.governance.policies.policy(body.policy);
+  const tool = body.tool === null ? undefined : policy.tools.get(body.tool);
+  const names = body.names === undefined ? undefined : (contentIn(written, body.names) as CallNames);
+  const { sentence, remedy = "" } = explainVerdict(policy, body);
+  const proceed = goesAhead(body);
+  const cause = block?.cause;
+  return {
+    call: index,
+    verdict: body.verdict,
+    mode: body.mode,
+    proceed,
+    tool: body.tool ?? names?.tool ?? "",
+    arguments: proceed ? argumentsToRun(written, event, tool, names) : undefined,
+    labels: Object.fromEntries(body.checked.flatMap(({ name, label }) => (name === null ? [] : [[name, label]]))),
+    policy: body.policy,
+    rules: block
+      ? block.rule === undefined
+        ? []
+        : [block.rule]
+      : [...new Set(body.checked.flatMap(({ rules }) => rules))],
+    reason: sentence,
+    block: block && {
+      check: block.check,
+      argument: block.argument,
+      cause: cause && {
+        source: cause.source && nameOf({ source: cause.source, field: cause.field }),
+        event: cause.node,
+      },
+      remedy,
+    },
+    request: request === undefined ? undefined : { id: request, url: `${publicUrl}/approvals/${request}` },
+    url: `${publicUrl}/events/${index}`,
+  };
+}

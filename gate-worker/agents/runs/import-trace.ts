@@ -1,0 +1,89 @@
+import { z } from "zod";
+import { type Trace, traceSchema } from "../../../flow/content/trace.ts";
+import { systemName } from "../../../flow/events/scalars.ts";
+import { policyOf, requireRight } from "../../../flow/governance/state.ts";
+import { Refusal } from "../../../flow/refusal.ts";
+import { type Api, NO_PARAMS, post } from "../../core/api/api.ts";
+import type { Session } from "../../core/gate/session.ts";
+import { consoleKey } from "../../governance/console-key.ts";
+import { randomId } from "../../core/pseudonyms.ts";
+import type { Services } from "../../core/services.ts";
+import { attest } from "./attest.ts";
+import { decideCalls, finishCall } from "./calls.ts";
+import { eventIn, eventsIn } from "./handles.ts";
+import { closeRun, openRun, runReplyOf, systemFor } from "./lifecycle.ts";
+
+const importRequest = z.strictObject({
+  system: systemName.optional(),
+  title: z.string().max(1024).optional(),
+  trace: traceSchema,
+});
+
+const importReply = z.object({
+  run: z.string(),
+  url: z.string(),
+  added: z.boolean().describe("False if this run was imported before. The verdicts are then those of that time"),
+  verdicts: z.array(z.enum(["allow", "block"])).describe("One for each call, in order"),
+});
+
+function replaySteps(session: Session, run: string, { steps }: Trace): void {
+  const calls: number[] = [];
+  for (const step of steps) {
+    if (step.kind === "source") attest(session, run, { source: step.source, content: step.content, read: true });
+    else if (step.kind === "calls") calls.push(...decideCalls(session, run, step.calls, {}));
+    else {
+      const call = calls[step.call];
+      if (call === undefined)
+        throw new Refusal("invalid", `A result answers call ${step.call}, which has not been made.`);
+      finishCall(session, run, call, { status: step.error ? "error" : "ok", result: step.content });
+    }
+  }
+}
+
+/** Replays a recorded run through the gate, whole or not at all, and only once for each system. */
+export async function importTrace(
+  services: Services,
+  actor: string,
+  request: z.infer<typeof importRequest>,
+  bytes = 0,
+): Promise<z.infer<typeof importReply>> {
+  const { gate } = services;
+  const { trace, title } = request;
+  const system = systemFor(gate.governance, actor, request.system);
+  requireRight(gate.governance, actor, "import");
+  const run = randomId("r");
+  return gate.inRun({
+    run,
+    actor,
+    bytes,
+    opens: system,
+    repeatable: { key: `import ${system} ${trace.fingerprint ?? JSON.stringify(trace)}`, request: "" },
+    work(session) {
+      openRun(services, session, run, { system, imported: true, title, model: trace.model });
+      replaySteps(session, run, trace);
+      closeRun(session, run);
+    },
+    reply(written) {
+      const opened = runReplyOf(services, eventIn(written, "run.opened"));
+      const verdicts = eventsIn(written, "call.decided").map(({ body }) => body.verdict);
+      return { run: opened.run, url: opened.url, added: opened.run === run, verdicts };
+    },
+  });
+}
+
+/** The key under which the console imports. */
+export async function importerKey(services: Services, system: string): Promise<string> {
+  const { governance } = services.gate;
+  const sources = [...policyOf(governance, system).sources.values()].filter(({ kind }) => kind === "source");
+  const rights = ["import", `gate:${system}`, ...sources.map(({ name }) => `attest:${name}`)];
+  return (await consoleKey(services, `Importer for ${system}`, rights)).id;
+}
+
+export function importRoute(api: Api, services: Services): void {
+  const summary = "Replay a recorded run through the gate. Importing it again adds nothing";
+  post(
+    api,
+    { path: "/imports", summary, params: NO_PARAMS, body: importRequest, reply: importReply },
+    ({ actor, bytes }, _, body) => importTrace(services, actor, body, bytes),
+  );
+}

@@ -1,0 +1,79 @@
+import { requireOwner } from "../../../flow/decide/guards.ts";
+import { extended } from "../../../flow/extended.ts";
+import { closeReply, runReply, runStateReply } from "../../../flow/wire/replies.ts";
+import { closeRequest, forkRequest, openRequest } from "../../../flow/wire/requests.ts";
+import { type Api, get, NO_PARAMS, post } from "../../core/api/api.ts";
+import type { Written } from "../../core/gate/gate.ts";
+import { randomId } from "../../core/pseudonyms.ts";
+import type { Services } from "../../core/services.ts";
+import { eventIn, eventsIn, indexOfHandle, valueHandleOf } from "./handles.ts";
+import { closeRun, forkRun, openRun, runReplyOf, systemFor } from "./lifecycle.ts";
+import { RUN_PARAMS, runPost } from "./run-post.ts";
+
+export function runRoutes(api: Api, services: Services): void {
+  const { gate } = services;
+  const opened = (written: Written) => runReplyOf(services, eventIn(written, "run.opened"));
+
+  post(
+    api,
+    { path: "/runs", summary: "Open a run", params: NO_PARAMS, body: openRequest, reply: runReply },
+    (caller, _, body) => {
+      const system = systemFor(gate.governance, caller.actor, body.system);
+      const run = randomId("r");
+      // The model and the agent's version may change between two turns, so they are no part of the comparison.
+      const resumable = body.conversation !== undefined && {
+        key: `conversation ${caller.actor} ${system} ${body.conversation}`,
+        request: body.person === undefined ? "" : services.pseudonyms.person(body.person),
+      };
+      return gate.inRun({
+        actor: caller.actor,
+        bytes: caller.bytes,
+        repeatable: resumable || caller.repeatable,
+        run,
+        opens: system,
+        work: (session) => openRun(services, session, run, extended(body, { system, imported: false })),
+        reply: opened,
+      });
+    },
+  );
+
+  get(
+    api,
+    { path: "/runs/{run}", summary: "A run's label state", params: RUN_PARAMS, query: NO_PARAMS, reply: runStateReply },
+    (key, { run }) =>
+      gate.inspect(run, key, (scope) => {
+        requireOwner(scope);
+        const { opened, closed, context } = scope.run;
+        return {
+          ...runReplyOf(services, opened),
+          closed,
+          context: context.link === null ? null : context.label,
+          bitsSpent: scope.family.bitsSpent,
+        };
+      }),
+  );
+
+  runPost(
+    api,
+    services,
+    { path: "children", summary: "Open a child run", body: forkRequest, reply: runReply },
+    (session, run, body) => forkRun(services, session, run, body),
+    opened,
+  );
+
+  runPost(
+    api,
+    services,
+    {
+      path: "close",
+      summary: "Close a run, with its children and its requests",
+      body: closeRequest,
+      reply: closeReply,
+    },
+    (session, run, { returns }) => closeRun(session, run, returns === undefined ? undefined : indexOfHandle(returns)),
+    (written) => {
+      const [returned] = eventsIn(written, "run.returned");
+      return { returned: returned && { value: valueHandleOf(returned.index), label: returned.body.label } };
+    },
+  );
+}

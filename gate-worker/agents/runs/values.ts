@@ -1,0 +1,59 @@
+import type { z } from "zod";
+import { computeResult } from "../../../flow/examine/computed.ts";
+import { Refusal } from "../../../flow/refusal.ts";
+import { valueIn } from "../../../flow/run/state.ts";
+import type {
+  branchRequest,
+  computeRequest,
+  planRequest,
+  readRequest,
+  writeRequest,
+} from "../../../flow/wire/requests.ts";
+import { measured } from "../../core/gate/content-limits.ts";
+import type { Session } from "../../core/gate/session.ts";
+import { choiceOf, indexOfHandle } from "./handles.ts";
+
+export function writeValue(session: Session, run: string, request: z.infer<typeof writeRequest>): number {
+  const body = { content: session.commit(request.content), choice: choiceOf(request) };
+  return session.execute(run, { type: "value.written", body });
+}
+
+export function computeValue(session: Session, run: string, request: z.infer<typeof computeRequest>): number {
+  const { compute } = request;
+  const operands = request.operands.map(indexOfHandle);
+  const evidence = session.evidence(run, "value.computed");
+  // These hold all their operands, so one that would be too large is refused before it is built.
+  if (compute.operation === "concat" || compute.operation === "list" || compute.operation === "record") {
+    const { scope, content } = evidence;
+    measured(operands.map((index) => content.structured(valueIn(scope.family, scope.run, index))));
+  }
+  const result = computeResult(evidence, compute, operands);
+  const [parameters, content] = [session.commit(compute), session.commit(result)];
+  const body = { operation: compute.operation, parameters, operands, content, choice: choiceOf(request) };
+  return session.execute(run, { type: "value.computed", body });
+}
+
+export function readValue(session: Session, run: string, request: z.infer<typeof readRequest>): number {
+  const { scope } = session.evidence(run, "value.read");
+  const { index, content } = valueIn(scope.family, scope.run, indexOfHandle(request.value));
+  return session.execute(run, {
+    type: "value.read",
+    body: { value: index, content: session.restate(content.commitment) },
+  });
+}
+
+export function recordPlan(session: Session, run: string, request: z.infer<typeof planRequest>): number {
+  return session.execute(run, { type: "plan.recorded", body: { content: session.commit(request.content) } });
+}
+
+/** The plan's runtime learns the condition, so it can be no more than a boolean or a count. */
+export function branchPlan(session: Session, run: string, request: z.infer<typeof branchRequest>): number {
+  const { scope, content } = session.evidence(run, "plan.branched");
+  const condition = valueIn(scope.family, scope.run, indexOfHandle(request.condition));
+  const { commitment } = condition.content;
+  const held = content.get(commitment);
+  if (typeof held !== "boolean" && !Number.isInteger(held))
+    throw new Refusal("invalid", "A branch needs a boolean or an integer.");
+  const body = { plan: indexOfHandle(request.plan), condition: condition.index, content: session.restate(commitment) };
+  return session.execute(run, { type: "plan.branched", body });
+}

@@ -1,0 +1,64 @@
+import { z } from "zod";
+import { type Api, get, NO_PARAMS } from "../../core/api/api.ts";
+import { listAccess } from "../queries/access.ts";
+import { checkList } from "../queries/check-list.ts";
+import { heatMapOf } from "../queries/heat-map.ts";
+import { listPrincipals } from "../queries/principals.ts";
+import { readerOf } from "../queries/reader.ts";
+import type { Services } from "../../core/services.ts";
+import { access, heatMap, listCheck, principals } from "./wire/principals.ts";
+import { question } from "./wire/requests.ts";
+
+export function principalRoutes(api: Api, services: Services): void {
+  get(
+    api,
+    {
+      path: "/audit/principals",
+      summary: "Every principal, with their share of the trust injections that the query selects",
+      params: NO_PARAMS,
+      query: question,
+      reply: principals,
+    },
+    (key, _, asked) => listPrincipals(services, readerOf(services, key), asked),
+  );
+
+  get(
+    api,
+    {
+      path: "/audit/principals/{principal}/check",
+      summary: "Check a principal's list of trust injections against every leaf",
+      params: z.object({ principal: z.string() }),
+      query: NO_PARAMS,
+      reply: listCheck,
+    },
+    (key, { principal }) => checkList(services, readerOf(services, key), principal),
+  );
+
+  get(
+    api,
+    {
+      path: "/audit/heat-map",
+      summary: "Trust injections by principal and tool",
+      params: NO_PARAMS,
+      query: question,
+      reply: heatMap,
+    },
+    (key, _, asked) => heatMapOf(services, readerOf(services, key), asked),
+  );
+
+  get(
+    api,
+    {
+      path: "/audit/access",
+      summary: "Who held which access on a day, granted by whom, and last used when",
+      params: NO_PARAMS,
+      query: z.strictObject({
+        day: z.string().optional().describe("Any period that on: takes. Without one, all access there ever was"),
+        timeZone: question.shape.timeZone,
+        holder: z.string().optional().describe("A principal's id"),
+      }),
+      reply: access,
+    },
+    async (key, _, asked) => ({ rows: await listAccess(services, readerOf(services, key), asked) }),
+  );
+}

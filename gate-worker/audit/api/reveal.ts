@@ -1,0 +1,23 @@
+import { noteText } from "../note.ts";
+import { contentOf } from "../../worker/content.ts";
+import { readEvent } from "../queries/read-event.ts";
+import type { Reader } from "../queries/reader.ts";
+import type { ContentItem } from "../queries/rows.ts";
+import type { Services } from "../../core/services.ts";
+import { requireAuditor } from "../require-auditor.ts";
+
+/** All of an event's content, whatever the reader's clearance. It is on record before any of it is read. */
+export async function revealContent(
+  services: Services,
+  reader: Reader,
+  index: number,
+  reason?: string,
+): Promise<ContentItem[]> {
+  const { event, systems } = await readEvent(services, reader, index);
+  const stated = reason?.trim() ? noteText(reason) : undefined;
+  await services.gate.record((recorder) => {
+    requireAuditor(recorder, reader.id, systems);
+    recorder.append("content.revealed", reader.id, { event: index, reason: stated && recorder.commit(stated) });
+  });
+  return (await contentOf(services, [event], () => "secret"))(event);
+}

@@ -1,0 +1,87 @@
+import { z } from "zod";
+import { type Api, get, NO_PARAMS, parsed } from "../../core/api/api.ts";
+import { facetsOf } from "../queries/facets.ts";
+import { listView, sampleView } from "../queries/list.ts";
+import { overviewOf } from "../queries/overview.ts";
+import { readerOf } from "../queries/reader.ts";
+import { timelineOf } from "../queries/timeline.ts";
+import { totalsOf } from "../queries/totals.ts";
+import type { Services } from "../../core/services.ts";
+import { exportView } from "./export-view.ts";
+import { EXPORT_FORMATS } from "./formats.ts";
+import { question, viewParams, wholeNumber } from "./wire/requests.ts";
+import { facets, overview, page, timeline, totals } from "./wire/views.ts";
+
+const paged = question.extend({
+  before: wholeNumber.optional().describe("A page's `older`"),
+  after: wholeNumber.optional().describe("A page's `newer`, or the newest row that you have"),
+  last: z.stringbool().optional().describe("The page with the oldest row"),
+  limit: wholeNumber.optional().describe("From 1 to 500 rows. 50 by default"),
+});
+
+const sampled = question.extend({
+  seed: z.string().describe("The same seed draws the same rows of the same view"),
+  size: wholeNumber,
+});
+const exported = question.extend({ format: z.enum(EXPORT_FORMATS) });
+
+function exportRoute(api: Api, services: Services): void {
+  api.openAPIRegistry.registerPath({
+    method: "post",
+    path: "/audit/views/{view}/export",
+    summary: "Every row of a view, streamed. The export is an event",
+    request: { params: viewParams, query: exported },
+    responses: { 200: { description: "CSV or JSON Lines. Flowledger-Rows says how many rows to expect" } },
+  });
+  api.post("/audit/views/:view/export", async (context) => {
+    const reader = readerOf(services, context.get("key"));
+    const { view } = parsed(viewParams, context.req.param(), "The path");
+    const { format, ...asked } = parsed(exported, context.req.query(), "The query");
+    const { body, contentType, fileName, rows } = await exportView(services, reader, view, asked, { format });
+    const disposition = `attachment; filename="${fileName}"`;
+    return context.body(body, 200, {
+      "content-type": contentType,
+      "content-disposition": disposition,
+      "flowledger-rows": String(rows),
+    });
+  });
+}
+
+export function viewRoutes(api: Api, services: Services): void {
+  const reader = (key: string) => readerOf(services, key);
+  const ofView = (path: string, summary: string) => ({
+    path: `/audit/views/{view}${path}`,
+    summary,
+    params: viewParams,
+  });
+
+  get(api, { ...ofView("", "A page of a view, newest first"), query: paged, reply: page }, (key, { view }, asked) =>
+    listView(services, reader(key), view, asked, asked),
+  );
+  get(api, { ...ofView("/sample", "A seeded random sample"), query: sampled, reply: page }, (key, { view }, asked) =>
+    sampleView(services, reader(key), view, asked, asked),
+  );
+  get(
+    api,
+    { ...ofView("/facets", "Counts by value"), query: question, reply: facets },
+    async (key, { view }, asked) => ({
+      facets: await facetsOf(services, reader(key), view, asked),
+    }),
+  );
+  get(api, { ...ofView("/timeline", "Counts over time"), query: question, reply: timeline }, (key, { view }, asked) =>
+    timelineOf(services, reader(key), view, asked),
+  );
+  exportRoute(api, services);
+
+  const figures = { params: NO_PARAMS, query: question };
+  get(
+    api,
+    { ...figures, path: "/audit/totals", summary: "Calls' totals by currency", reply: totals },
+    (key, _, asked) => totalsOf(services, reader(key), asked),
+  );
+  get(
+    api,
+    { ...figures, path: "/audit/overview", summary: "The home page's figures", reply: overview },
+    (key, _, asked) => overviewOf(services, reader(key), asked),
+  );
+}

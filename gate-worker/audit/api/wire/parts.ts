@@ -1,0 +1,43 @@
+import { z } from "zod";
+import { confidentiality, index, runId, systemName, time } from "../../../../flow/events/scalars.ts";
+
+export const count = z.int().nonnegative();
+export const listOf = <Item extends z.ZodType>(item: Item) => z.array(item).readonly();
+
+export const coverage = z
+  .object({ size: count, head: count })
+  .meta({ id: "Coverage", description: "The answer is complete for the log's first `size` events, of `head`" });
+
+export const named = z
+  .object({
+    id: z.string(),
+    kind: z.enum(["console", "person", "key"]),
+    name: z.string().describe("Where it is erased or was never given, a short form of the id"),
+  })
+  .meta({ id: "Principal" });
+
+export const shown = z
+  .discriminatedUnion("state", [
+    z.object({ state: z.literal("shown"), content: z.unknown().describe("Any JSON") }),
+    z.object({ state: z.literal("hidden"), level: confidentiality }),
+    z.object({ state: z.literal("erased") }),
+    z.object({ state: z.literal("lost") }).describe("Its event was appended again from a mirror after a restore"),
+  ])
+  .meta({ id: "Shown", description: "Content as this key may see it" });
+
+export const via = z
+  .enum(["gate", "import", "report"])
+  .describe("Decided by this gate, replayed from a trace, or reported by someone else's gate");
+
+export const verdict = z.enum(["allow", "block"]);
+
+export const moment = z.object({ index, time });
+
+/** What the rows of every view have. */
+export const row = z.object({
+  index: index.describe("Its event, which is also its cursor"),
+  time,
+  system: systemName.nullable(),
+  run: runId.nullable(),
+  actor: named,
+});

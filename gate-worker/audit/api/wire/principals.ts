@@ -1,0 +1,51 @@
+import { z } from "zod";
+import { confidentiality, index, systemName, time } from "../../../../flow/events/scalars.ts";
+import { INJECTION_KINDS } from "../../../../flow/trust-injections.ts";
+import { count, coverage, listOf, moment, named } from "./parts.ts";
+
+export const principalRow = z
+  .object({
+    ...named.shape,
+    injections: count,
+    byKind: z.record(z.enum(INJECTION_KINDS), count),
+    bits: count,
+    approved: count,
+    rejected: count,
+    approvalRate: z.number().nullable().describe("From 0 to 1. Null for someone who has decided nothing"),
+    medianSeconds: z.number().nullable().describe("From a request's opening to their signature"),
+    lastActive: moment.nullable(),
+  })
+  .meta({ id: "PrincipalRow" });
+
+export const principals = z.object({ rows: listOf(principalRow), coverage });
+
+export const listCheck = z.object({
+  size: count.describe("How many events were read"),
+  root: z.string().describe("The tree's root at that size, in base64"),
+  listed: count,
+  inLedger: count,
+  missing: listOf(index).describe("In the ledger and not in the list: the first 100"),
+  extra: listOf(index).describe("In the list and not in the ledger: the first 100"),
+});
+
+export const heatMap = z.object({
+  principals: listOf(named),
+  tools: listOf(z.string()),
+  counts: listOf(listOf(count)).describe("A row for each principal, with a count for each tool"),
+});
+
+const accessRow = z.object({
+  index: index.describe("The event that granted it"),
+  holder: named,
+  kind: z.enum(["role", "group", "key", "signing-key"]),
+  what: z.string().describe("The role, the group, the key's rights, or the kind of signing key"),
+  systems: z.union([z.literal("all"), listOf(systemName)]),
+  clearance: confidentiality.nullable(),
+  grantedBy: named,
+  granted: time,
+  expires: time.nullable(),
+  revoked: moment.extend({ by: named }).nullable(),
+  lastUsed: moment.nullable().describe("The last event that needed it, up to the end of the day asked for"),
+});
+
+export const access = z.object({ rows: listOf(accessRow) });

@@ -1,0 +1,85 @@
+import { DateTime } from "luxon";
+import { Refusal } from "../../../../flow/refusal.ts";
+import { normalIban } from "../../../../flow/types/iban.ts";
+import { Bitmap } from "../../../worker/projections/bitmap.ts";
+import type { Inquiry } from "../../queries/inquiry.ts";
+import { rowsAt } from "../../queries/rows/rows-at.ts";
+import type { CallRow, Shown } from "../../queries/rows.ts";
+import { select } from "../../queries/selection.ts";
+
+/** A call with an amount, as the ledger has it. */
+export interface Payment {
+  readonly index: number;
+  /** In the reader's time zone. */
+  readonly day: string;
+  readonly tool: string;
+  readonly amount: string;
+  readonly currency: string;
+  readonly account: string;
+  /** The bank's, from the outcome. */
+  readonly reference: string;
+  /** Its other arguments that are text. */
+  readonly texts: readonly string[];
+  readonly verdict: CallRow["verdict"];
+  readonly outcome: CallRow["outcome"];
+}
+
+/** Calendar days, both included. Null for an open end. */
+export interface Days {
+  readonly from: string | null;
+  readonly to: string | null;
+}
+
+const MOST_CALLS = 100_000;
+const PAGE_CALLS = 250;
+
+const textIn = (value: Shown | null) =>
+  value?.state === "shown" && typeof value.content === "string" ? value.content : "";
+
+function paymentOf(call: CallRow, day: string): Payment | undefined {
+  const { index, tool, amount, verdict, outcome } = call;
+  if (!amount || call.arguments.some(({ value, critical }) => critical && value.state !== "shown")) return undefined;
+  const passed = call.arguments.map(({ value }) => textIn(value));
+  const account = passed.find(normalIban) ?? textIn(call.arguments.find(({ critical }) => critical)?.value ?? null);
+  const texts = passed.filter((text) => text !== "" && text !== account && !text.includes(amount.value));
+  const { value, currency } = amount;
+  return {
+    index,
+    day,
+    tool: tool ?? "",
+    amount: value,
+    currency,
+    account,
+    reference: textIn(call.reference),
+    texts,
+    verdict,
+    outcome,
+  };
+}
+
+/** The calls with an amount on these days. Of one that the reader cannot read, only its tool. */
+export async function paymentsIn(inquiry: Inquiry, { from, to }: Days, query: string | undefined, timeZone: string) {
+  const { index, coverage } = inquiry;
+  const { rows, zone } = await select(inquiry, "calls", { query, timeZone });
+  const startOf = (day: string, later: number) =>
+    index.indexAt(DateTime.fromISO(day, { zone }).plus({ days: later }).toMillis());
+  const period = Bitmap.range(from ? startOf(from, 0) : 0, to ? startOf(to, 1) : coverage.size);
+  const calls = rows.and(period).and(index.term("has", "amount")).ascending();
+  if (calls.length > MOST_CALLS) {
+    throw new Refusal(
+      "limit",
+      "More than 100,000 calls fall in this period. Shorten it, or narrow the calls by a query.",
+    );
+  }
+  const payments: Payment[] = [];
+  const unreadable: string[] = [];
+  for (let first = 0; first < calls.length; first += PAGE_CALLS) {
+    for (const call of await rowsAt(inquiry, "calls", calls.slice(first, first + PAGE_CALLS))) {
+      const day = DateTime.fromISO(call.time, { zone }).toISODate() ?? "";
+      const payment = paymentOf(call, day);
+      if (payment) payments.push(payment);
+      else if (call.outcome !== "none") unreadable.push(call.tool ?? "");
+    }
+  }
+  return { payments, unreadable };
+}

@@ -1,0 +1,25 @@
+import { systemOf, treeOf } from "../../../../flow/governance/state.ts";
+import { namesOf } from "../../queries/names.ts";
+import type { Services } from "../../../core/services.ts";
+import type { InForce } from "./run-view.ts";
+
+export async function inForceFor(services: Services, system: string): Promise<(index: number) => InForce> {
+  const { governance } = services.gate;
+  const { trees, mode: now } = systemOf(governance, system);
+  const named = await namesOf(services, []);
+  const modes = governance.events
+    .filter((event) => event.type === "system.created" || event.type === "mode.set")
+    .filter(({ body }) => body.system === system);
+  return (index) => {
+    const tree = treeOf(governance, system, index);
+    return {
+      policy: tree.body.policy,
+      tree: tree.index,
+      isCurrent: tree === trees.at(-1),
+      since: tree.time,
+      appliedBy: (tree.body.signers ?? [tree.actor]).map(named),
+      mode: modes.findLast((event) => event.index < index)?.body.mode ?? now,
+      bitsPerRun: governance.policies.policy(tree.body.policy).bitsPerRun,
+    };
+  };
+}

@@ -1,0 +1,58 @@
+import type { Mode } from "../../../../flow/events/scalars.ts";
+import type { CallRow, EventRow, Named, RunRow, Shown } from "../../queries/rows.ts";
+import type { Excerpt } from "../excerpt.ts";
+import type { LabelState } from "./label-states.ts";
+import type { GraphNode } from "./node.ts";
+
+/** What governed a system at one event. */
+export interface InForce {
+  readonly policy: string;
+  /** The event that put this version of the tree in force. */
+  readonly tree: number;
+  readonly isCurrent: boolean;
+  readonly since: string;
+  readonly appliedBy: readonly Named[];
+  readonly mode: Mode;
+  readonly bitsPerRun: number;
+}
+
+/** One event of the conversation. */
+export interface Step {
+  /** Its place among the run's events, counting from 0. */
+  readonly position: number;
+  readonly row: EventRow;
+  /** Cut short. The event's page has all of it. */
+  readonly content: Shown | null;
+  readonly call: CallRow | null;
+  readonly state: LabelState;
+  readonly inForce: InForce;
+}
+
+/** An argument's value stands in an untrusted source. This is a likeness, and no dependency. */
+export interface Appearance {
+  readonly argument: string;
+  readonly source: string;
+  /** For the picked argument, and only where the reader may see both. */
+  readonly excerpt: Excerpt | null;
+}
+
+export interface Picked {
+  readonly node: GraphNode;
+  /** The nodes on its path that are drawn, itself included. */
+  readonly path: readonly string[];
+  /** The first of the sources that it depends on, untrusted ones ahead, and how many there are. */
+  readonly origins: readonly GraphNode[];
+  readonly originCount: number;
+}
+
+/** A stretch of a run's events, with the part of the graph that belongs to it. */
+export interface RunView {
+  readonly run: RunRow;
+  readonly totals: Readonly<Record<"events" | "calls" | "blocks" | "children", number>>;
+  readonly steps: readonly Step[];
+  /** The event that the slider stands at. */
+  readonly at: number;
+  readonly nodes: readonly GraphNode[];
+  readonly appearances: readonly Appearance[];
+  readonly picked: Picked | null;
+}

@@ -1,0 +1,68 @@
+import { kindOf } from "../../../../flow/events/scalars.ts";
+import { contentOf, valueNamed } from "../../../worker/content.ts";
+import { type Inquiry, inquire } from "../../queries/inquiry.ts";
+import { isKnownTo } from "../../queries/language/principals.ts";
+import { namesOf } from "../../queries/names.ts";
+import type { Reader } from "../../queries/reader.ts";
+import { toolOf } from "../../queries/rows/event-rows.ts";
+import { eventsAt, frameOf, ofType } from "../../queries/rows/frame.ts";
+import type { Named, Row, Shown } from "../../queries/rows.ts";
+import type { Services } from "../../../core/services.ts";
+import { textOf } from "../excerpt.ts";
+import { sourcesKnownTo } from "./start.ts";
+
+const BLOCKS_READ = 40;
+const DOCUMENTS_LISTED = 8;
+const PRINCIPALS_LISTED = 24;
+const OPENING_LENGTH = 240;
+
+export interface Suspect extends Row {
+  readonly source: string | null;
+  readonly opening: Shown;
+}
+
+/** What an auditor most often traces. Anything else is one field away. */
+export interface StartingPoints {
+  /** The inputs that caused the newest blocks. */
+  readonly documents: readonly Suspect[];
+  readonly signers: readonly Named[];
+  readonly keys: readonly Named[];
+  readonly sources: readonly string[];
+}
+
+async function suspectsOf(inquiry: Inquiry): Promise<Suspect[]> {
+  const newest = inquiry.visible.and(inquiry.index.term("verdict", "block")).descending(undefined, BLOCKS_READ);
+  const blocks = ofType(await eventsAt(inquiry, newest), "call.decided");
+  const causes = new Set(blocks.flatMap(({ body }) => body.block?.cause?.node ?? []));
+  const { events, row, clearance } = await frameOf(
+    inquiry,
+    await eventsAt(inquiry, [...causes].slice(0, DOCUMENTS_LISTED)),
+  );
+  const itemsOf = await contentOf(inquiry.services, events, clearance, (name) => name === "content");
+  return events.flatMap((event): Suspect[] => {
+    const value = valueNamed(itemsOf(event), "content");
+    if (!value) return [];
+    const opening =
+      value.state === "shown" ? { ...value, content: textOf(value.content).slice(0, OPENING_LENGTH) } : value;
+    return [
+      { ...row(event), source: event.type === "value.attested" ? event.body.source : toolOf(inquiry, event), opening },
+    ];
+  });
+}
+
+export async function startingPointsOf(services: Services, reader: Reader): Promise<StartingPoints> {
+  const inquiry = await inquire(services, reader);
+  const named = await namesOf(services, []);
+  const newestOf = (ids: Iterable<string>) =>
+    [...ids]
+      .filter((id) => isKnownTo(inquiry, id))
+      .slice(-PRINCIPALS_LISTED)
+      .map(named)
+      .sort((a, b) => a.name.localeCompare(b.name));
+  return {
+    documents: await suspectsOf(inquiry),
+    signers: newestOf(inquiry.index.values("signer").keys()),
+    keys: newestOf([...inquiry.index.values("actor").keys()].filter((id) => kindOf(id) === "key")),
+    sources: sourcesKnownTo(inquiry),
+  };
+}

@@ -1,0 +1,83 @@
+import type { Event } from "../../../flow/events/event.ts";
+import type { Governance } from "../../../flow/governance/state.ts";
+import { trustInjectionOf } from "../../../flow/trust-injections.ts";
+import { systemsGatedBy } from "../../worker/projections/event-homes.ts";
+import type { Services } from "../../core/services.ts";
+import type { AccessRow } from "./figures.ts";
+import { inquire } from "./inquiry.ts";
+import { periodOf, zoneOf } from "./language/period.ts";
+import { isKnownTo } from "./language/principals.ts";
+import { namesOf } from "./names.ts";
+import { type Reader, reaches } from "./reader.ts";
+
+interface Holding extends Pick<AccessRow, "kind" | "what" | "systems" | "clearance" | "expires"> {
+  readonly holder: string;
+  readonly given: Event;
+  readonly revoked: Event | undefined;
+}
+
+function holdingsOf({ grants, keys, signingKeys }: Governance): Holding[] {
+  const lasting = { clearance: null, expires: null };
+  const ofPeople = [...grants.values()].map(({ given, revoked }): Holding => {
+    const { to, ...terms } = given.body.access;
+    const what = "role" in to ? { kind: "role" as const, what: to.role } : { kind: "group" as const, what: to.group };
+    return { ...what, ...terms, holder: given.body.person, given, revoked };
+  });
+  const ofKeys = [...keys].map(([holder, { created, revoked, rights }]): Holding => {
+    const gated = systemsGatedBy(rights);
+    const systems = gated.length === 0 || rights.has("audit") ? "all" : gated;
+    return { kind: "key", what: [...rights].join(", "), systems, ...lasting, holder, given: created, revoked };
+  });
+  const ofSigners = [...signingKeys.values()].map(({ enrolled, revoked }): Holding => {
+    const { kind: what, person: holder } = enrolled.body;
+    return { kind: "signing-key", what, systems: "all", ...lasting, holder, given: enrolled, revoked };
+  });
+  return [...ofPeople, ...ofKeys, ...ofSigners];
+}
+
+export interface AccessQuestion {
+  /** Any period of the query language. Access counts if it was held at any moment of it. Without one, all there ever was. */
+  readonly day?: string | undefined;
+  readonly timeZone?: string | undefined;
+  readonly holder?: string | undefined;
+}
+
+/** Who held which access, newest grant first. It is read from the governance stream; only the last use is projected. */
+export async function listAccess(
+  services: Services,
+  reader: Reader,
+  { day, timeZone, holder }: AccessQuestion = {},
+): Promise<AccessRow[]> {
+  const inquiry = await inquire(services, reader);
+  const { index, visible, now } = inquiry;
+  const { governance } = services.gate;
+  const { from = Number.NEGATIVE_INFINITY, until = Number.POSITIVE_INFINITY } = day
+    ? periodOf(day, zoneOf(timeZone), now)
+    : {};
+  const isLaterThanStart = (time: string | null | undefined) => !time || Date.parse(time) > from;
+  const name = await namesOf(services, []);
+
+  const mayKnow = (one: Holding) =>
+    one.kind === "signing-key" ? isKnownTo(inquiry, one.holder) : one.systems === "all" || reaches(reader, one.systems);
+  const held = holdingsOf(governance)
+    .filter((one) => (holder === undefined || one.holder === holder) && mayKnow(one))
+    .filter(
+      ({ given, revoked, expires }) =>
+        Date.parse(given.time) < until && [revoked?.time, expires].every(isLaterThanStart),
+    )
+    .sort((a, b) => b.given.index - a.given.index);
+  return held.map(({ given, revoked, holder: id, systems, ...terms }) => {
+    const uses = terms.kind === "key" ? index.term("actor", id) : index.term("needs", String(given.index));
+    const last = uses.lastIn(visible, index.indexAt(until));
+    return {
+      ...terms,
+      index: given.index,
+      holder: name(id),
+      systems: systems === "all" ? systems : systems.filter((system) => reaches(reader, [system])),
+      grantedBy: name(trustInjectionOf(governance, given)?.answerable[0]?.principal ?? given.actor),
+      granted: given.time,
+      revoked: revoked ? { index: revoked.index, time: revoked.time, by: name(revoked.actor) } : null,
+      lastUsed: last === undefined ? null : { index: last, time: new Date(index.timeOf(last)).toISOString() },
+    };
+  });
+}

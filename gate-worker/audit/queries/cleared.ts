@@ -1,0 +1,14 @@
+import { type Confidentiality, isWithin } from "../../../flow/label.ts";
+import { Bitmap } from "../../worker/projections/bitmap.ts";
+import type { Inquiry } from "./inquiry.ts";
+
+function clearedAt({ index, reader, visible }: Inquiry, level: Confidentiality, events: Bitmap): Bitmap {
+  const seen = events.and(visible);
+  if (seen.isEmpty || (reader.systems === "all" && isWithin(level, reader.clearance(null)))) return seen;
+  const systems = [...index.values("system")].filter(([system]) => isWithin(level, reader.clearance(system)));
+  return Bitmap.union(systems.map(([, ofSystem]) => seen.and(ofSystem)));
+}
+
+/** Of events that hold something at these levels, those in which the reader is cleared for it. */
+export const clearedAmong = (inquiry: Inquiry, byLevel: Iterable<readonly [Confidentiality, Bitmap]>): Bitmap =>
+  Bitmap.union([...byLevel].map(([level, events]) => clearedAt(inquiry, level, events)));

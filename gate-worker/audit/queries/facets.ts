@@ -1,0 +1,102 @@
+import { titleOfFinding } from "../../worker/findings/titles.ts";
+import type { Bitmap } from "../../worker/projections/bitmap.ts";
+import type { Services } from "../../core/services.ts";
+import { type Inquiry, inquire } from "./inquiry.ts";
+import { FIELDS, type Field } from "./language/fields.ts";
+import { spellingsOf } from "./language/principals.ts";
+import type { Reader } from "./reader.ts";
+import { type Selection, select } from "./selection.ts";
+import { tally } from "./tally.ts";
+import type { Facet, Question, View } from "./view.ts";
+import { VIEW_DEFINITIONS } from "./view-definitions.ts";
+
+const FACET_VALUES = 12;
+const COMPLETION_VALUES = 200;
+
+/** A grant can reach several systems, of which the reader may know only some. */
+function countsOf(inquiry: Inquiry, field: Field, rows: Bitmap) {
+  const counts = tally(field.sets(inquiry), rows);
+  const { systems } = inquiry.reader;
+  return field === FIELDS.system && systems !== "all" ? counts.filter(([name]) => systems.includes(name)) : counts;
+}
+
+async function spellerOf(inquiry: Inquiry, field: Field, values: readonly string[]) {
+  if (field.takes === "principal") return spellingsOf(inquiry, values);
+  return (value: string) => ({ value, label: field === FIELDS.finding ? titleOfFinding(value) : value });
+}
+
+async function facetOf(inquiry: Inquiry, selection: Selection, name: string, field: Field): Promise<Facet> {
+  const counts = new Map(countsOf(inquiry, field, selection.rowsIgnoring(name)));
+  const { included, excluded } = selection.conditions.get(name) ?? {};
+  const frequent = [...counts.keys()].slice(0, FACET_VALUES);
+  const shown = [...new Set([...frequent, ...(included?.keys() ?? []), ...(excluded?.keys() ?? [])])];
+  const spell = await spellerOf(inquiry, field, shown);
+  const values = shown.map((value) => {
+    const typed = field.takes === "principal" ? (excluded?.get(value) ?? included?.get(value)) : undefined;
+    const asked = included?.has(value) ? ("included" as const) : null;
+    const state = excluded?.has(value) ? ("excluded" as const) : asked;
+    const spelt = spell(value);
+    return { value: typed || spelt.value, label: spelt.label, count: counts.get(value) ?? 0, state };
+  });
+  return {
+    field: name,
+    title: field.title,
+    values,
+    more: counts.size - shown.filter((value) => counts.has(value)).length,
+  };
+}
+
+export async function facetsOf(services: Services, reader: Reader, view: View, question: Question): Promise<Facet[]> {
+  const inquiry = await inquire(services, reader);
+  const selection = await select(inquiry, view, question);
+  const { fields, facets } = VIEW_DEFINITIONS[view];
+  const found: Facet[] = [];
+  for (const name of facets) {
+    const field = fields.get(name);
+    if (field) found.push(await facetOf(inquiry, selection, name, field));
+  }
+  return found;
+}
+
+export interface Completion {
+  readonly field: string;
+  readonly title: string;
+  readonly values: readonly { readonly value: string; readonly label: string }[];
+}
+
+const plain = (field: string, title: string, values: readonly string[] = []): Completion => ({
+  field,
+  title,
+  values: values.map((value) => ({ value, label: value })),
+});
+
+const PERIODS = [
+  "today",
+  "yesterday",
+  "7d",
+  "30d",
+  "this-month",
+  "last-month",
+  "this-quarter",
+  "last-quarter",
+  "this-year",
+];
+
+/** Every field of a view with the values to offer for it. Of very many, the newest. */
+export async function completionsOf(services: Services, reader: Reader, view: View): Promise<Completion[]> {
+  const inquiry = await inquire(services, reader);
+  const { rows } = await select(inquiry, view, {});
+  const completions: Completion[] = [];
+  for (const [name, field] of VIEW_DEFINITIONS[view].fields) {
+    const occurs = (value: string) => field.sets(inquiry).get(value)?.meets(rows);
+    const all = field.choices?.(inquiry) ?? [...field.sets(inquiry).keys()];
+    const values = (field.takes === undefined || field.choices ? all : all.filter(occurs)).slice(-COMPLETION_VALUES);
+    completions.push({ field: name, title: field.title, values: values.map(await spellerOf(inquiry, field, values)) });
+  }
+  const periods = [
+    plain("after", "From the start of", PERIODS),
+    plain("before", "Until the start of", PERIODS),
+    plain("on", "During", PERIODS),
+  ];
+  return [...completions, ...periods, plain("run", "Run"), plain("index", "Event number")];
+}

@@ -1,0 +1,79 @@
+import { LRUCache } from "lru-cache";
+import { eventOf } from "../../../flow/events/event.ts";
+import { CONSOLE, kindOf } from "../../../flow/events/scalars.ts";
+import { isRecord, type Json } from "../../../flow/json.ts";
+import type { ContentRef } from "../../../ledger/log.ts";
+import { keptUntilErasure } from "../../core/kept.ts";
+import { liveIndex } from "../../worker/projections/live-index.ts";
+import type { Services } from "../../core/services.ts";
+import type { Named } from "./rows.ts";
+
+const HELD_NAMES = 50_000;
+
+export type Namer = (id: string) => Named;
+
+const cacheOf = keptUntilErasure("names", () => ({
+  /** Of those who joined, and of keys, as of this governance event. */
+  registered: { at: -1, names: new Map<string, string>() },
+  /** Of those whom only runs name. Empty where it is erased. */
+  mentioned: new LRUCache<string, string>({ max: HELD_NAMES }),
+}));
+
+function textIn(content: unknown, ...fields: readonly string[]): string | undefined {
+  const json = (content ?? null) as Json;
+  const candidates = isRecord(json) ? fields.map((field) => json[field]) : [json];
+  return candidates.find((text): text is string => typeof text === "string" && text !== "");
+}
+
+/** The names of the console, of every key, and of everyone who has joined. */
+export async function registeredNames(services: Services): Promise<ReadonlyMap<string, string>> {
+  const cache = cacheOf(services);
+  const { index: at, people, keys } = services.gate.governance;
+  if (cache.registered.at === at) return cache.registered.names;
+  const refs = new Map<string, ContentRef>();
+  for (const [id, { joined }] of people) refs.set(id, { at: joined.index, commitment: joined.body.profile });
+  for (const [id, { created }] of keys) refs.set(id, { at: created.index, commitment: created.body.name });
+  const openings = await services.log.content([...refs.values()]);
+  const names = new Map([[CONSOLE, "Console"]]);
+  for (const [id, { commitment }] of refs) {
+    const name = textIn(openings.get(commitment)?.content, "name", "email");
+    if (name) names.set(id, name);
+  }
+  cache.registered = { at, names };
+  return names;
+}
+
+/** Someone who never signed in is known by what the latest run for them called them. */
+async function mentionedNames(services: Services, ids: readonly string[]): Promise<Map<string, string>> {
+  const { mentioned } = cacheOf(services);
+  const names = new Map(ids.map((id) => [id, mentioned.get(id) ?? ""]));
+  const unread = ids.filter((id) => !mentioned.has(id));
+  if (unread.length === 0) return names;
+  const { index } = await liveIndex(services);
+  const roots = index.term("has", "no-parent");
+  const leaves = await services.log.leaves(unread.flatMap((id) => index.term("person", id).lastIn(roots) ?? []));
+  const runs = leaves.map(eventOf).filter((event) => event.type === "run.opened");
+  const openings = await services.log.content(runs.map(({ index: at, body }) => ({ at, commitment: body.details })));
+  for (const { body } of runs) {
+    const name = textIn(openings.get(body.details)?.content, "person") ?? "";
+    names.set(body.person ?? "", name);
+    mentioned.set(body.person ?? "", name);
+  }
+  return names;
+}
+
+/** The namer knows every key and everyone who has joined, and of other people those who are asked for here. */
+export async function namesOf(services: Services, ids: Iterable<string | null | undefined>): Promise<Namer> {
+  const registered = await registeredNames(services);
+  const { people } = services.gate.governance;
+  const others = [...new Set(ids)].filter((id): id is string => !!id && kindOf(id) === "person" && !people.has(id));
+  const mentioned = await mentionedNames(services, others);
+  return (id) => {
+    const kind = kindOf(id);
+    return {
+      id,
+      kind,
+      name: registered.get(id) || mentioned.get(id) || `${kind === "key" ? "Key" : "Person"} ${id.slice(2, 8)}`,
+    };
+  };
+}

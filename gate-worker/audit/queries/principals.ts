@@ -1,0 +1,109 @@
+import { CONSOLE, principal } from "../../../flow/events/scalars.ts";
+import { extended } from "../../../flow/extended.ts";
+import { Refusal } from "../../../flow/refusal.ts";
+import { INJECTION_KINDS, type InjectionKind } from "../../../flow/trust-injections.ts";
+import { Bitmap } from "../../worker/projections/bitmap.ts";
+import type { Services } from "../../core/services.ts";
+import type { Deciding, PrincipalRow } from "./figures.ts";
+import { type Inquiry, inquire } from "./inquiry.ts";
+import { isKnownTo } from "./language/principals.ts";
+import { namesOf } from "./names.ts";
+import type { Reader } from "./reader.ts";
+import { type Selection, select } from "./selection.ts";
+import type { Coverage, Question } from "./view.ts";
+
+function median(numbers: readonly number[]): number | null {
+  const sorted = Float64Array.from(numbers).sort();
+  const [lower, upper] = [sorted[(sorted.length - 1) >> 1], sorted[sorted.length >> 1]];
+  return lower === undefined || upper === undefined ? null : (lower + upper) / 2;
+}
+
+/** By signer, the approvals and rejections in the selection's period, systems and tools. */
+function decisionsIn({ index, visible }: Inquiry, { period, conditions }: Selection): (signer: string) => Deciding {
+  const approvals = index.term("decision", "approve");
+  let decisions = visible.and(Bitmap.union([approvals, index.term("decision", "reject")]));
+  for (const field of ["system", "tool"]) decisions = decisions.and(conditions.get(field)?.matching ?? decisions);
+  const signed = decisions.and(Bitmap.range(index.indexAt(period.from), index.indexAt(period.until))).ascending();
+  return (signer) => {
+    const signatures = index.values("signer").get(signer);
+    const own = signatures ? signed.filter((event) => signatures.has(event)) : [];
+    const approved = own.filter((event) => approvals.has(event)).length;
+    return {
+      approved,
+      rejected: own.length - approved,
+      approvalRate: own.length > 0 ? approved / own.length : null,
+      medianSeconds: median(own.map((event) => (index.measure("waited", event) ?? 0) / 1000)),
+    };
+  };
+}
+
+/** `selection` is of the trust view. */
+export async function principalRows(
+  inquiry: Inquiry,
+  selection: Selection,
+  ids: readonly string[],
+): Promise<PrincipalRow[]> {
+  const { services, index, visible } = inquiry;
+  const { rows } = selection;
+  const ofKinds = INJECTION_KINDS.map((kind) => ({ kind, ofKind: rows.and(index.term("kind", kind)) }));
+  const ofBits = [...index.values("bits")]
+    .filter(([bits]) => bits !== "0")
+    .map(([bits, set]) => ({ bits: Number(bits), ofSize: rows.and(set) }));
+  const decisionsOf = decisionsIn(inquiry, selection);
+  const name = await namesOf(services, ids);
+  return ids.map((id) => {
+    const answersFor = index.term("answerable", id);
+    const counts = ofKinds.map(({ kind, ofKind }) => [kind, ofKind.countIn(answersFor)] as const);
+    const byKind = Object.fromEntries(counts) as Record<InjectionKind, number>;
+    const last = index.term("actor", id).lastIn(visible) ?? index.term("person", id).lastIn(visible);
+    return extended(name(id), {
+      injections: counts.reduce((sum, [, count]) => sum + count, 0),
+      byKind,
+      ...decisionsOf(id),
+      bits: byKind.typed > 0 ? ofBits.reduce((sum, { bits, ofSize }) => sum + bits * ofSize.countIn(answersFor), 0) : 0,
+      lastActive: last === undefined ? null : { index: last, time: new Date(index.timeOf(last)).toISOString() },
+    });
+  });
+}
+
+/** Every principal, with their share of the trust injections that a query selects. Most injections first. */
+export async function listPrincipals(
+  services: Services,
+  reader: Reader,
+  question: Question,
+): Promise<{ rows: PrincipalRow[]; coverage: Coverage }> {
+  const inquiry = await inquire(services, reader);
+  const selection = await select(inquiry, "trust", question);
+  const { people, keys } = services.gate.governance;
+  const { included, excluded } = selection.conditions.get("principal") ?? {};
+  const all = included?.size
+    ? included.keys()
+    : [CONSOLE, ...people.keys(), ...keys.keys(), ...inquiry.index.values("principal").keys()];
+  const ids = [...new Set(all)].filter((id) => !excluded?.has(id) && isKnownTo(inquiry, id));
+  const rows = await principalRows(inquiry, selection, ids);
+  return {
+    rows: rows.sort((a, b) => b.injections - a.injections || a.name.localeCompare(b.name)),
+    coverage: inquiry.coverage,
+  };
+}
+
+export function requirePrincipal(inquiry: Inquiry, id: string): void {
+  if (!principal.safeParse(id).success)
+    throw new Refusal(
+      "invalid",
+      `"${id.slice(0, 60)}" is not a principal's id, which is console, or p_ or k_ and 22 characters.`,
+    );
+  if (!isKnownTo(inquiry, id)) throw new Refusal("not-found", `There is no principal ${id}.`);
+}
+
+export async function principalOf(
+  services: Services,
+  reader: Reader,
+  id: string,
+  question: Question = {},
+): Promise<PrincipalRow> {
+  const inquiry = await inquire(services, reader);
+  requirePrincipal(inquiry, id);
+  const [row] = (await principalRows(inquiry, await select(inquiry, "trust", question), [id])) as [PrincipalRow];
+  return row;
+}

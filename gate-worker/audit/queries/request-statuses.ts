@@ -1,0 +1,26 @@
+import { REQUEST_STATUSES, type RequestStatus } from "../../../flow/events/call.ts";
+import { Bitmap } from "../../worker/projections/bitmap.ts";
+import type { Inquiry } from "./inquiry.ts";
+
+const ENDINGS = ["rejected", "revoked", "withdrawn", "used"] as const;
+
+/** No event marks a request that runs out of time or whose tree is replaced, so those are worked out. */
+function sortRequests({ services, index, now }: Inquiry): Map<RequestStatus, Bitmap> {
+  const statuses = new Map(REQUEST_STATUSES.map((status) => [status, Bitmap.postings()]));
+  const ended = ENDINGS.map((status) => index.term("ended", status));
+  const unended = index.term("type", "request.opened").without(Bitmap.union(ended));
+  const systems = [...services.gate.governance.systems.values()];
+  for (const request of unended.ascending()) {
+    const expires = index.measure("expires", request) ?? 0;
+    const trees = systems.find(({ name }) => index.term("system", name).has(request))?.trees;
+    const successor = trees?.find((tree) => tree.index > request);
+    const live = index.measure("approved", request) ? "approved" : "open";
+    const timed = now >= expires ? "expired" : live;
+    statuses.get(successor && Date.parse(successor.time) < expires ? "superseded" : timed)?.add(request);
+  }
+  for (const status of ENDINGS) statuses.set(status, index.term("ended", status));
+  return statuses;
+}
+
+export const requestsByStatus = (inquiry: Inquiry): ReadonlyMap<RequestStatus, Bitmap> =>
+  inquiry.once("requests by status", () => sortRequests(inquiry));

@@ -1,0 +1,87 @@
+import type { Body, Event } from "../../../../flow/events/event.ts";
+import { explainVerdict } from "../../../../flow/explain/verdict.ts";
+import { extended } from "../../../../flow/extended.ts";
+import { UNLABELLED } from "../../../../flow/label.ts";
+import type { CallNames } from "../../../../flow/run/call-inputs.ts";
+import { goesAhead } from "../../../../flow/run/call-inputs.ts";
+import { amountArgumentOf } from "../../../worker/projections/amount-argument.ts";
+import { followersOf } from "../../../worker/projections/links.ts";
+import { amountIn } from "../amounts.ts";
+import { contentOf, valueNamed } from "../../../worker/content.ts";
+import type { Inquiry } from "../inquiry.ts";
+import type { ArgumentRow, CallRow, ContentItem } from "../rows.ts";
+import { frameOf, ofType } from "./frame.ts";
+
+function argumentRows(
+  body: Body<"call.decided">,
+  items: readonly ContentItem[],
+  names: CallNames | undefined,
+): ArgumentRow[] {
+  return body.arguments.map(({ name }, position) => {
+    const { label = UNLABELLED, declassified = null, critical = false, failure } = body.checked[position] ?? {};
+    return {
+      name: name ?? names?.arguments[position] ?? null,
+      value: items[position]?.value ?? { state: "erased" },
+      label,
+      declassified,
+      critical,
+      failed: failure?.check ?? null,
+    };
+  });
+}
+
+export async function callRows(inquiry: Inquiry, asked: readonly Event[]): Promise<CallRow[]> {
+  const { services, coverage } = inquiry;
+  const { governance } = services.gate;
+  const { policies } = governance;
+  const { events, row, via, person, name, clearance } = await frameOf(inquiry, ofType(asked, "call.decided"));
+  const signed = events.filter(({ body }) => body.resumes !== undefined);
+  const [outcomesOf, declassificationsOf, itemsOf] = await Promise.all([
+    followersOf(
+      services,
+      events.map(({ index }) => index),
+      ["call.finished"],
+      coverage.size,
+    ),
+    followersOf(
+      services,
+      signed.map(({ index }) => index),
+      ["declassified"],
+      coverage.size,
+    ),
+    contentOf(services, events, clearance),
+  ]);
+  const outcomes = events.flatMap(({ index }) => outcomesOf(index));
+  const referenceOf = await contentOf(services, outcomes, clearance, (field) => field === "reference");
+
+  return events.map((event) => {
+    const { body } = event;
+    const items = itemsOf(event);
+    const undeclared = body.names === undefined ? undefined : items.at(-1)?.value;
+    const names = undeclared?.state === "shown" ? (undeclared.content as CallNames) : undefined;
+    const sum = items.find(({ commitment }) => commitment === amountArgumentOf(governance, body)?.commitment)?.value;
+    const [finished] = outcomesOf(event.index);
+    const signatures = declassificationsOf(event.index).flatMap(({ body: { channel } }) =>
+      channel.name === "signed" ? channel.signatures : [],
+    );
+    const explanation = policies.has(body.policy) ? explainVerdict(policies.policy(body.policy), body) : undefined;
+    return extended(row(event), {
+      tool: body.tool ?? names?.tool ?? null,
+      isDeclared: body.tool !== null,
+      verdict: body.verdict,
+      check: body.block?.check ?? null,
+      sentence: explanation?.sentence ?? "It names a policy that was never in force.",
+      remedy: explanation?.remedy ?? null,
+      mode: body.mode,
+      via: via(event),
+      person: person(event),
+      arguments: argumentRows(body, items, names),
+      amount: (sum?.state === "shown" && amountIn(sum.content)) || null,
+      signers: [...new Set(signatures.map(({ signer }) => signer))].map(name),
+      request: body.resumes ?? body.request ?? null,
+      outcome: finished?.body.status ?? (goesAhead(body) ? "missing" : "none"),
+      finished: finished?.index ?? null,
+      reference: (finished && valueNamed(referenceOf(finished), "reference")) ?? null,
+    });
+  });
+}

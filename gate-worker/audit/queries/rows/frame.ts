@@ -1,0 +1,61 @@
+import { type Event, type EventType, eventOf } from "../../../../flow/events/event.ts";
+import { runOfStream } from "../../../../flow/events/streams.ts";
+import { CONFIDENTIALITIES, type Confidentiality } from "../../../../flow/label.ts";
+import { placesOf } from "../../../worker/projections/event-homes.ts";
+import type { Inquiry } from "../inquiry.ts";
+import { type Namer, namesOf } from "../names.ts";
+import { type Reader, reaches } from "../reader.ts";
+import type { Named, Row, Via } from "../rows.ts";
+
+/** What the rows of every view have in common, for some events. */
+export interface Frame<Framed extends Event> {
+  /** Those that the reader may see. Their leaves decide that, and no projection. */
+  readonly events: readonly Framed[];
+  readonly name: Namer;
+  row(event: Event): Row;
+  via(event: Event): Via;
+  /** Whom its run acts for. */
+  person(event: Event): Named | null;
+  clearance(event: Event): Confidentiality;
+}
+
+export function clearanceOver(reader: Reader, systems: readonly string[]): Confidentiality {
+  const held = (systems.length > 0 ? systems : [null]).map((system) => reader.clearance(system));
+  return CONFIDENTIALITIES.findLast((level) => held.includes(level)) ?? "public";
+}
+
+export async function frameOf<Framed extends Event>(
+  { services, reader }: Inquiry,
+  asked: readonly Framed[],
+): Promise<Frame<Framed>> {
+  const placeOf = await placesOf(services, asked);
+  const events = asked.filter((event) => reaches(reader, placeOf(event).systems));
+  const personOf = (event: Event) => placeOf(event).opened?.body.person;
+  const name = await namesOf(services, events.map(personOf));
+  return {
+    events,
+    name,
+    row: (event) => ({
+      index: event.index,
+      time: event.time,
+      system: placeOf(event).systems.find((system) => reaches(reader, [system])) ?? null,
+      run: runOfStream(event.stream) ?? null,
+      actor: name(event.actor),
+    }),
+    via(event) {
+      if (event.type === "reported") return "report";
+      return placeOf(event).opened?.body.imported ? "import" : "gate";
+    },
+    person(event) {
+      const person = personOf(event);
+      return person ? name(person) : null;
+    },
+    clearance: (event) => clearanceOver(reader, placeOf(event).systems),
+  };
+}
+
+export const eventsAt = async ({ services }: Inquiry, indexes: readonly number[]): Promise<Event[]> =>
+  (await services.log.leaves(indexes)).map(eventOf);
+
+export const ofType = <Type extends EventType>(events: readonly Event[], type: Type): Event<Type>[] =>
+  events.filter((event) => event.type === type) as Event<Type>[];

@@ -1,0 +1,42 @@
+import { REQUEST_STATUSES } from "../../../../flow/events/call.ts";
+import type { Event } from "../../../../flow/events/event.ts";
+import { extended } from "../../../../flow/extended.ts";
+import { followersOf } from "../../../worker/projections/links.ts";
+import type { Inquiry } from "../inquiry.ts";
+import { requestsByStatus } from "../request-statuses.ts";
+import type { RequestRow } from "../rows.ts";
+import { frameOf, ofType } from "./frame.ts";
+
+export async function requestRows(inquiry: Inquiry, asked: readonly Event[]): Promise<RequestRow[]> {
+  const { events, row, person, name } = await frameOf(inquiry, ofType(asked, "request.opened"));
+  if (events.length === 0) return [];
+  const indexes = events.map(({ index }) => index);
+  const laterOf = await followersOf(
+    inquiry.services,
+    indexes,
+    ["request.signed", "call.decided"],
+    inquiry.coverage.size,
+  );
+  const statuses = requestsByStatus(inquiry);
+  return events.map((event) => {
+    const { call, tool, expires, terms } = event.body;
+    const later = laterOf(event.index);
+    return extended(row(event), {
+      call,
+      tool,
+      person: person(event),
+      status: REQUEST_STATUSES.find((status) => statuses.get(status)?.has(event.index)) ?? "open",
+      expires,
+      terms,
+      arguments: event.body.arguments,
+      signatures: ofType(later, "request.signed").map(({ index, time, actor, body }) => ({
+        index,
+        time,
+        signer: name(actor),
+        decision: body.decision,
+        browserKey: body.browserKey === true,
+      })),
+      usedBy: ofType(later, "call.decided")[0]?.index ?? null,
+    });
+  });
+}

@@ -1,0 +1,79 @@
+import type { Body } from "../../../../flow/events/event.ts";
+import type { Access } from "../../../../flow/events/people.ts";
+import { allOf, type Sentences, some, type Telling } from "./sentence.ts";
+
+const ANCHORS = { sigstore: "Sigstore log", rfc3161: "timestamp authority", witness: "witness" };
+const DIRECTIONS = { widens: "widens", narrows: "narrows", neutral: "neither widens nor narrows" };
+const ERASED = { subject: "a person's data", run: "a run's content", value: "a value" };
+
+function accessInWords({ to, systems }: Access): string {
+  const what = "role" in to ? `the ${to.role} role` : `a place in ${to.group}`;
+  return `${what} on ${systems === "all" ? "all systems" : allOf(systems)}`;
+}
+
+function treeChange({ system, base, restores, signers }: Body<"tree.changed">, { actor, name }: Telling): string {
+  const appliers = signers?.length ? allOf(signers.map(name)) : actor;
+  if (restores !== undefined)
+    return `${appliers} rolled the policy and files of ${system} back to version ${restores}.`;
+  return `${appliers} put ${base === null ? "the first" : "a new"} version of the policy and files of ${system} in force.`;
+}
+
+export const GOVERNANCE_SENTENCES: Sentences = {
+  "log.started": ({ origin }) => `The ledger began, under the name ${origin}.`,
+  "log.recovered": ({ successor }, { actor }) =>
+    successor
+      ? `${actor} recovered the log after a restore, with a gap. It goes on as ${successor.origin}.`
+      : `${actor} recovered the log after a restore, with every signed event.`,
+  "recovery.reviewed": ({ recovery }, { actor }) => `${actor} reviewed the recovery of event ${recovery}.`,
+  "system.created": ({ system, mode }, { actor }) => `${actor} created the system ${system}, in ${mode} mode.`,
+  "mode.set": ({ system, from, mode }, { actor }) => {
+    if (mode === "stopped") return `${actor} stopped ${system}.`;
+    return from === "stopped" ? `${actor} resumed ${system}, in ${mode} mode.` : `${actor} set ${system} to ${mode}.`;
+  },
+  "tree.changed": treeChange,
+  "change.proposed": ({ system, direction, restores }, { actor }) => {
+    const what = restores === undefined ? `a change to ${system}` : `to roll ${system} back to version ${restores}`;
+    return `${actor} proposed ${what}, which ${DIRECTIONS[direction]} what it may do.`;
+  },
+  "change.signed": ({ system, proposal, decision }, { actor }) =>
+    `${actor} signed to ${decision === "approve" ? "apply" : "reject"} change ${proposal} to ${system}.`,
+  "setting.changed": ({ name, value }, { actor }) =>
+    `${actor} changed the setting ${name}${value === null ? "" : ` to ${value}`}.`,
+  "key.created": ({ key, rights }, { actor, name }) => `${actor} created the key ${name(key)}, with ${allOf(rights)}.`,
+  "key.revoked": ({ key }, { actor, name }) => `${actor} revoked the key ${name(key)}.`,
+
+  "invite.created": ({ grants }, { actor }) =>
+    `${actor} made an invite${grants.length > 0 ? ` for ${allOf(grants.map(accessInWords))}` : ""}.`,
+  "invite.revoked": ({ invite }, { actor }) => `${actor} withdrew invite ${invite} before anyone used it.`,
+  "person.joined": (_, { actor }) => `${actor} accepted an invite.`,
+  "person.signed-out": ({ person }, { actor, name }) => `${actor} ended every login of ${name(person)}.`,
+  "grant.given": ({ person, access }, { actor, name }) => `${actor} gave ${name(person)} ${accessInWords(access)}.`,
+  "grant.revoked": ({ grant }, { actor, name, governance }) => {
+    const given = governance.grants.get(grant)?.given.body;
+    return given && `${actor} took ${accessInWords(given.access)} from ${name(given.person)}.`;
+  },
+  "signing-key.enrolled": ({ kind, person }, { name }) =>
+    `${kind === "passkey" ? "A passkey" : "A key kept in a browser"} was enrolled for ${name(person)}.`,
+  "signing-key.revoked": ({ key }, { actor, name, governance }) => {
+    const holder = governance.signingKeys.get(key)?.enrolled.body.person;
+    return holder && `${actor} revoked a signing key of ${name(holder)}.`;
+  },
+
+  "anchor.added": ({ anchor, kind }, { actor }) => `${actor} added the ${ANCHORS[kind]} ${anchor} as an anchor.`,
+  "anchor.removed": ({ anchor }, { actor }) => `${actor} removed the anchor ${anchor}.`,
+  "anchor-key.rotated": (_, { actor }) => `${actor} set a new key to sign this log's entries in Sigstore.`,
+  "log-key.rotated": (_, { actor }) => `${actor} set a new key to sign the log's checkpoints.`,
+
+  "profile.set": ({ system, retentionMonths: months }, { actor }) =>
+    `${actor} declared the profile of ${system}, whose content is kept for ${months === null ? "good" : some(months, "month")}.`,
+  "hold.placed": ({ system, run }, { actor }) =>
+    `${actor} placed a legal hold on ${run ? "a run" : "a period"} of ${system}.`,
+  "hold.released": ({ hold }, { actor }) => `${actor} released legal hold ${hold}.`,
+  "erasure.ordered": ({ cause }, { actor }) => `${actor} ordered the erasure of ${ERASED[cause]}.`,
+  "retention.applied": ({ system, items, months }) =>
+    `A purge erased ${some(items, "item")}${system ? ` of ${system}` : ""} older than ${some(months, "month")}.`,
+  "report.ordered": ({ system }, { actor }) => `${actor} asked for a report on ${system}.`,
+  "report.made": ({ report, verified }) =>
+    `Report ${report} was finished${verified ? "" : ", and says that the log failed its checks"}.`,
+  "report.failed": ({ report }) => `Report ${report} could not be made.`,
+};

@@ -1,0 +1,51 @@
+import type { Body } from "../../../../flow/events/event.ts";
+import type { Choice } from "../../../../flow/events/value.ts";
+import { explainVerdict, nameOf } from "../../../../flow/explain/verdict.ts";
+import { allOf, type Sentences, some, type Telling } from "./sentence.ts";
+
+const DECLASSIFIED = { endorse: "endorsed", release: "released", override: "overrode a rule for" };
+const SIGNED = { approve: "approved", reject: "rejected", revoke: "revoked" };
+
+const underPlan = ({ plan }: Choice) => (plan === undefined ? "" : `, under plan ${plan}`);
+
+function declassification({ tool, argument, kind, channel }: Body<"declassified">, { name }: Telling): string {
+  const done = `${DECLASSIFIED[kind]} ${tool === undefined ? "a plan's condition" : `${tool}.${argument}`}`;
+  if (channel.name === "signed") return `${allOf(channel.signatures.map(({ signer }) => name(signer)))} ${done}.`;
+  const sets = new Set(channel.matches?.map(nameOf));
+  return `A rule ${done} ${sets.size > 0 ? `as one of ${allOf(sets)}` : "by its type"}, for ${some(channel.bits, "bit")}.`;
+}
+
+function outcome({ call, status, content, label, vouches }: Body<"call.finished">, { actor, tool }: Telling): string {
+  const subject = tool === null ? `Call ${call}` : `The call of ${tool}`;
+  if (status === "error") return `${subject} failed.`;
+  if (vouches) return `${subject} returned, and ${actor} vouched for the result.`;
+  return content === undefined ? `${subject} succeeded.` : `${subject} returned a result that is ${label}.`;
+}
+
+export const RUN_SENTENCES: Sentences = {
+  "run.opened": ({ parent, imported, person }, { name }) => {
+    if (parent !== undefined) return "A child run began.";
+    return `${imported ? "A recorded run was imported" : "A run began"}${person ? ` for ${name(person)}` : ""}.`;
+  },
+  "run.forked": () => "The run started a child run.",
+  "run.returned": ({ label }) => `A child run handed back a value that is ${label}.`,
+  "run.closed": () => "The run ended.",
+  "value.attested": ({ source, label }) => `A value entered from ${source ?? "an undeclared source"} as ${label}.`,
+  "value.written": ({ label, choice }) => `The model or the caller wrote a value that is ${label}${underPlan(choice)}.`,
+  "value.computed": ({ operation, label, choice }) =>
+    `The gate ran "${operation}", and the result is ${label}${underPlan(choice)}.`,
+  "value.read": ({ value, link }) => `The model read value ${value}, and its context is now ${link.label}.`,
+  "plan.recorded": ({ label }) => `A plan was recorded as ${label}.`,
+  "plan.branched": ({ plan, condition }) => `Plan ${plan} branched on value ${condition}.`,
+  "call.decided": (body, { governance: { policies } }) =>
+    policies.has(body.policy)
+      ? explainVerdict(policies.policy(body.policy), body).sentence
+      : "It names a policy that was never in force.",
+  "call.finished": outcome,
+  declassified: declassification,
+  "request.opened": ({ tool, terms }) =>
+    `A call of ${tool} was held for ${allOf(terms.map(({ quorum, group }) => `${quorum} of ${group}`))} to sign.`,
+  "request.signed": ({ decision, request, browserKey }, { actor, tool }) =>
+    `${actor} ${SIGNED[decision]} request ${request}${tool ? ` for ${tool}` : ""}${browserKey ? ", with a key kept in a browser" : ""}.`,
+  "request.withdrawn": ({ request }) => `Request ${request} was withdrawn.`,
+};

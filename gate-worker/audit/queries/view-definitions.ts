@@ -1,0 +1,92 @@
+import { Bitmap } from "../../worker/projections/bitmap.ts";
+import type { TermIndex } from "../../worker/projections/term-index.ts";
+import { FIELDS, type Field } from "./language/fields.ts";
+import type { View } from "./view.ts";
+
+export interface ViewDefinition {
+  /** The events that are its rows. Without this, all. */
+  rows?(index: TermIndex): Bitmap;
+  /** By their names in a query. Every view also takes a period, `index` and `run`. */
+  readonly fields: ReadonlyMap<string, Field>;
+  readonly facets: readonly string[];
+  /** The field that splits its timeline. */
+  readonly series: string;
+}
+
+const { type, system, principal, actor, person, signer, tool, source, policy, rule, verdict, check, mode, via } =
+  FIELDS;
+const { integrity, confidentiality, kind, what, channel, bits, decision, outcome, finding, severity, has } = FIELDS;
+
+const named = (fields: Record<string, Field>) => new Map(Object.entries(fields));
+const ofType = (name: string) => (index: TermIndex) => index.term("type", name);
+
+const people = { principal, actor, person };
+const ofCalls = {
+  system,
+  ...people,
+  signer,
+  tool,
+  verdict,
+  check,
+  source,
+  outcome,
+  mode,
+  via,
+  policy,
+  rule,
+  integrity,
+  confidentiality,
+};
+
+export const VIEW_DEFINITIONS: Readonly<Record<View, ViewDefinition>> = {
+  events: {
+    fields: named({ type, ...ofCalls, kind, what, channel, decision, finding, severity }),
+    facets: ["type", "verdict", "system", "tool", "actor", "integrity", "via"],
+    series: "verdict",
+  },
+  calls: {
+    rows: ofType("call.decided"),
+    fields: named(ofCalls),
+    facets: ["verdict", "tool", "check", "outcome", "system", "person", "signer", "mode"],
+    series: "verdict",
+  },
+  runs: {
+    rows: ofType("run.opened"),
+    fields: named({ system, ...people, via, has, status: FIELDS.runStatus }),
+    facets: ["status", "has", "system", "person", "via"],
+    series: "status",
+  },
+  requests: {
+    rows: ofType("request.opened"),
+    fields: named({ system, ...people, signer, tool, status: FIELDS.requestStatus }),
+    facets: ["status", "tool", "system", "signer", "person"],
+    series: "status",
+  },
+  trust: {
+    rows: (index) => Bitmap.union([...index.values("kind").values()]),
+    // Here a principal is one who answers for the injection, and not merely one who is involved in it.
+    fields: named({
+      system,
+      ...people,
+      principal: FIELDS.answerable,
+      signer,
+      kind,
+      what,
+      channel,
+      bits,
+      tool,
+      source,
+      rule,
+      via,
+      type,
+    }),
+    facets: ["kind", "principal", "what", "channel", "tool", "system"],
+    series: "kind",
+  },
+  findings: {
+    rows: ofType("finding.raised"),
+    fields: named({ system, principal, finding, severity, status: FIELDS.findingStatus }),
+    facets: ["status", "severity", "finding", "system"],
+    series: "severity",
+  },
+};

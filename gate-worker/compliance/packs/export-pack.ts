@@ -1,0 +1,94 @@
+import type { Manifest, Scope } from "../../../evidence/pack/manifest.ts";
+import { spanOf } from "../../../evidence/pack/manifest.ts";
+import { findPeriod } from "../../../evidence/pack/plan.ts";
+import { type PackOrder, writePack } from "../../../evidence/pack/write-pack.ts";
+import { type Body, eventOf } from "../../../flow/events/event.ts";
+import { rootOf, runStream } from "../../../flow/events/streams.ts";
+import { Refusal } from "../../../flow/refusal.ts";
+import { toBase64 } from "../../../ledger/format/base64.ts";
+import type { Checkpoint } from "../../../ledger/format/checkpoint.ts";
+import type { LogReader } from "../../../ledger/log.ts";
+import { precedes } from "../../../ledger/succession.ts";
+import type { Anchorer } from "../../integrity/anchoring/anchorer.ts";
+import { isOnline } from "../../integrity/anchoring/reach.ts";
+import { nowOf } from "../../core/now.ts";
+import type { Services } from "../../core/services.ts";
+import { packOrder } from "./pack-order.ts";
+import { permitExport } from "./permit-export.ts";
+
+export interface PackRequest extends Body<"pack.exported"> {
+  /** Ends the period at the last event that the anchors vouch for, in place of asking them now. */
+  readonly anchored?: boolean | undefined;
+  /** Checkpoints that the pack must be shown to extend. */
+  readonly since?: readonly Checkpoint[] | undefined;
+}
+
+/** A pack that is permitted, recorded and anchored, and of which no byte is written yet. */
+export interface PreparedPack {
+  readonly scope: Scope;
+  /** What its verifier will find wanting, in sentences. */
+  readonly warnings: readonly string[];
+  write(sink: WritableStream<Uint8Array>, hooks?: Pick<PackOrder, "attachment" | "progress">): Promise<Manifest>;
+}
+
+export async function preparePack(
+  services: Services,
+  anchorer: Anchorer,
+  actor: string,
+  { anchored = false, since = [], ...asked }: PackRequest,
+): Promise<PreparedPack> {
+  const { log, gate } = services;
+  const run = await checkRequest(services, actor, asked);
+  if (run && anchored) throw new Refusal("invalid", "A pack of one run ends with the run, and not at an anchor.");
+  for (const checkpoint of since) await requireExtended(log, checkpoint);
+  if (anchored && !anchorer.reach.all) throw new Refusal("conflict", "No event is anchored yet.");
+
+  const exported = await gate.record((recorder) => {
+    permitExport(recorder.governance, { actor, time: recorder.time }, asked, run?.system);
+    return recorder.append("pack.exported", actor, asked);
+  });
+  const size = (anchored && anchorer.reach.all) || exported.index + 1;
+  const scope: Scope =
+    run === undefined
+      ? { ...(await findPeriod(log, size, asked)), system: asked.system }
+      : { kind: "run", run: run.root };
+
+  const needed = scope.kind === "period" ? spanOf(scope).to : size;
+  const owing = anchorer.book.standings.filter((each) => isOnline(each) && (each.recorded?.body.size ?? 0) < needed);
+  const attempts = anchored ? [] : await anchorer.anchor(owing);
+  const warnings = attempts.flatMap((each) => ("error" in each ? `${each.anchor} failed. ${each.error.message}` : []));
+  if (scope.kind === "period" && asked.until !== null && scope.until === null) {
+    warnings.push("The pack does not reach the end of the period that was asked for.");
+  }
+  const reach = anchorer.reach.all ?? needed;
+  if (reach < (run?.end ?? needed)) {
+    warnings.push(`The events from ${reach} on lack an anchor, so a trust file that demands it will fail this pack.`);
+  }
+
+  const order = await packOrder(services, { scope, content: asked.content, since: since.map((each) => each.size) });
+  return { scope, warnings, write: (sink, hooks) => writePack(log, { ...order, ...hooks }, sink) };
+}
+
+/** Throws the refusal that `preparePack` would, and records nothing. For a pack of one run, it finds that run. */
+export async function checkRequest({ log, gate, clock }: Services, actor: string, asked: Body<"pack.exported">) {
+  const who = { actor, time: nowOf({ clock }) };
+  if (asked.run === undefined) return void permitExport(gate.governance, who, asked, undefined);
+  if (asked.from || asked.until || asked.system) {
+    throw new Refusal("invalid", "A pack is of a period or of one run, and not of both.");
+  }
+  const root = rootOf(asked.run);
+  const events = (await log.stream(runStream(root))).map(eventOf);
+  const [opened] = events;
+  if (opened?.type !== "run.opened") throw new Refusal("not-found", `There is no run ${root}.`);
+  permitExport(gate.governance, who, asked, opened.body.system);
+  return { root, system: opened.body.system, end: (events.at(-1) ?? opened).index + 1 };
+}
+
+async function requireExtended(log: LogReader, { origin, size, root }: Checkpoint): Promise<void> {
+  if (origin !== log.origin && !precedes(origin, log.origin)) {
+    throw new Refusal("invalid", `The checkpoint is of ${origin}, and not of this log.`);
+  }
+  if (size > log.head.size || (await log.rootAt(size)) !== toBase64(root)) {
+    throw new Refusal("conflict", `This log does not extend the checkpoint of ${size} events.`);
+  }
+}

@@ -1,0 +1,42 @@
+import { isList, type Json } from "../../../flow/json.ts";
+import { LIMITS } from "../../../flow/limits.ts";
+import { Refusal } from "../../../flow/refusal.ts";
+
+/** Most texts are names and short fields, for which two calls into Node cost more than looking. */
+function isShortAscii(text: string): boolean {
+  if (text.length > 64) return false;
+  for (let at = 0; at < text.length; at += 1) if (text.charCodeAt(at) > 0x7f) return false;
+  return true;
+}
+
+function textBytes(text: string): number {
+  if (isShortAscii(text)) return text.length;
+  if (!text.isWellFormed())
+    throw new Refusal("invalid", "A text holds half of a surrogate pair, which is not Unicode.");
+  return Buffer.byteLength(text);
+}
+
+function scalarBytes(content: string | number | boolean | null): number {
+  if (typeof content === "string") return textBytes(content);
+  if (typeof content === "number" && Math.abs(content) > Number.MAX_SAFE_INTEGER) {
+    throw new Refusal("invalid", "A number is beyond 2^53 and would be rounded. Send it as a string.");
+  }
+  return String(content).length;
+}
+
+/** Adds to the bytes counted so far, and stops at the limit: a value can hold one large part many times over. */
+function count(content: Json, depth: number, counted: number): number {
+  let bytes = counted;
+  if (typeof content !== "object" || content === null) bytes += scalarBytes(content);
+  else if (depth >= LIMITS.nesting)
+    throw new Refusal("limit", `A value nests deeper than ${LIMITS.nesting} (nesting).`);
+  else if (isList(content)) for (const element of content) bytes = count(element, depth + 1, bytes + 1);
+  else
+    for (const name of Object.keys(content))
+      bytes = count(content[name] ?? null, depth + 1, bytes + textBytes(name) + 4);
+  if (bytes > LIMITS.valueBytes) throw new Refusal("limit", "A value is larger than 4 MiB (valueBytes).");
+  return bytes;
+}
+
+/** The size of content that may be stored. Refuses what is too large or too deep, or would not be stored as it was sent. */
+export const measured = (content: Json): number => count(content, 0, 0);

@@ -1,0 +1,171 @@
+import { type Event, eventOf } from "../../../flow/events/event.ts";
+import { rootOf } from "../../../flow/events/streams.ts";
+import { type Governance, treeOf } from "../../../flow/governance/state.ts";
+import type { Json } from "../../../flow/json.ts";
+import { Refusal } from "../../../flow/refusal.ts";
+import type { Scope } from "../../../flow/run/scope.ts";
+import { AGAIN, type Idempotency, type Log, type Transaction, type Write } from "../../../ledger/log.ts";
+import type { HeadState } from "./head-state.ts";
+import { contentRefsOf, emptyFamily, type LiveFamily, loadFamily } from "./load-family.ts";
+import { loadLists } from "./load-lists.ts";
+import { type Recorder, recorderOf } from "./recorder.ts";
+import { Session } from "./session.ts";
+
+export type Repeatable = Pick<Idempotency<unknown>, "key" | "request"> & { readonly onRepeat?: () => void };
+
+/** What a write left in the ledger. A reply is made from this alone, so a repeat gets the same one. */
+export interface Written {
+  readonly events: readonly Event[];
+  readonly governance: Governance;
+  content(commitment: string): Json | undefined;
+}
+
+export interface RunWrite<Reply> {
+  readonly run: string;
+  readonly actor: string;
+  /** The system, where this write opens the run. */
+  readonly opens?: string;
+  readonly repeatable?: Repeatable | undefined;
+  readonly bytes?: number;
+  readonly readsOnly?: boolean;
+  /** May run more than once, and must have no effect but through the session. */
+  work(session: Session): void;
+  reply(written: Written): Reply;
+}
+
+/** The live gate: every command is decided here, at the head of the log, and answered once it is durable. */
+export class Gate {
+  /** Set by anchoring. It becomes a fact of each decision. */
+  isAnchorOverdue: () => boolean = () => false;
+  readonly #log: Log;
+  readonly #head: HeadState;
+
+  constructor(log: Log, head: HeadState) {
+    this.#log = log;
+    this.#head = head;
+  }
+
+  /** As committed. A write checks its rights again at the head. */
+  get governance(): Governance {
+    return this.#head.committed;
+  }
+
+  /** Writes governance and operations events. `work` may run more than once. */
+  record<Reply>(
+    work: (recorder: Recorder) => Reply,
+    options: Pick<Write<Reply>, "idempotency" | "prepare"> = {},
+  ): Promise<Reply> {
+    return this.write((transaction, governance) => work(recorderOf(transaction, governance)), options);
+  }
+
+  /** Writes to any stream but a run's. */
+  write<Reply>(
+    work: (transaction: Transaction, governance: Governance) => Reply,
+    options: Omit<Write<Reply>, "decide">,
+  ): Promise<Reply> {
+    const head = this.#head;
+    return this.#log.write({
+      ...options,
+      decide(transaction) {
+        const { events } = head.governance;
+        const before = events.length;
+        try {
+          return work(transaction, head.governance);
+        } catch (error) {
+          if (events.length > before) head.rewind(events.slice(0, before));
+          throw error;
+        }
+      },
+    });
+  }
+
+  inRun<Reply>(write: RunWrite<Reply>): Promise<Reply> {
+    const root = rootOf(write.run);
+    return this.#log.write({
+      idempotency: write.repeatable && {
+        key: write.repeatable.key,
+        request: write.repeatable.request,
+        repeat: (leaves) => this.#repeat(write, leaves.map(eventOf)),
+      },
+      bytes: write.bytes,
+      sender: write.actor,
+      readsOnly: write.readsOnly,
+      prepare: () => (this.#isReady(root, write.opens) ? undefined : this.#load(root, write.opens)),
+      decide: (transaction) => this.#decide(transaction, root, write),
+    });
+  }
+
+  /** Reads a run's state at the head, and writes nothing. */
+  inspect<Reply>(run: string, actor: string, read: (scope: Scope) => Reply): Promise<Reply> {
+    let reply: Reply;
+    const work = (session: Session) => {
+      reply = read(session.scope(run));
+    };
+    return this.inRun({ run, actor, work, readsOnly: true, reply: () => reply });
+  }
+
+  #systemOf(root: string, opens: string | undefined): string | undefined {
+    return opens ?? this.#head.families.get(root)?.family.runs.get(root)?.opened.body.system;
+  }
+
+  #listsOf(system: string) {
+    const held = this.#head.lists.get(system);
+    return held?.tree === treeOf(this.#head.governance, system).index ? held.lists : undefined;
+  }
+
+  #isReady(root: string, opens: string | undefined): boolean {
+    const system = this.#systemOf(root, opens);
+    return system !== undefined && this.#head.governance.systems.has(system) && this.#listsOf(system) !== undefined;
+  }
+
+  async #load(root: string, opens: string | undefined): Promise<void> {
+    const { families, governance, lists } = this.#head;
+    if (!opens && !families.get(root)) await families.load(root, () => loadFamily(this.#log, governance, root));
+    const system = this.#systemOf(root, opens);
+    if (system === undefined || !governance.systems.has(system) || this.#listsOf(system)) return;
+    const tree = treeOf(governance, system);
+    lists.set(system, { tree: tree.index, lists: await loadLists(this.#log, governance, tree) });
+  }
+
+  #decide<Reply>(transaction: Transaction, root: string, write: RunWrite<Reply>): Reply | typeof AGAIN {
+    const { families, governance } = this.#head;
+    const live: LiveFamily | undefined = write.opens ? emptyFamily() : families.get(root);
+    if (!live) return AGAIN;
+    const system = this.#systemOf(root, write.opens);
+    if (system === undefined) {
+      families.drop(root);
+      throw new Refusal("not-found", "There is no such run.");
+    }
+    const lists = this.#listsOf(system);
+    if (!lists) return AGAIN;
+
+    const session = new Session(
+      transaction,
+      { governance, live, lists, isAnchorOverdue: this.isAnchorOverdue },
+      write.actor,
+    );
+    families.mayBeAhead(root);
+    try {
+      write.work(session);
+      const reply = write.reply({
+        events: session.events,
+        governance,
+        content: (commitment) => live.content.find(commitment),
+      });
+      families.set(root, live);
+      return reply;
+    } catch (error) {
+      // The family may hold events that are now undone. The writes after this one wait for it to be loaded again.
+      if (session.events.length > 0) families.drop(root);
+      else session.discard();
+      throw error;
+    }
+  }
+
+  async #repeat<Reply>(write: RunWrite<Reply>, events: readonly Event[]): Promise<Reply> {
+    write.repeatable?.onRepeat?.();
+    const openings = await this.#log.content(contentRefsOf(events));
+    const content = (commitment: string) => openings.get(commitment)?.content as Json | undefined;
+    return write.reply({ events, governance: this.governance, content });
+  }
+}

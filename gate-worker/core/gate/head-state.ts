@@ -1,0 +1,88 @@
+import { type Event, eventOf, type GovernanceEventType, isGovernanceEvent } from "../../../flow/events/event.ts";
+import { GOVERNANCE, OPERATIONS, rootOf, runOfStream } from "../../../flow/events/streams.ts";
+import type { Lists } from "../../../flow/examine/content.ts";
+import { evolveGovernance } from "../../../flow/governance/evolve.ts";
+import { PolicyShelf } from "../../../flow/governance/policy-shelf.ts";
+import { type Governance, initialGovernance } from "../../../flow/governance/state.ts";
+import type { Entry, Leaf } from "../../../ledger/format/leaf.ts";
+import type { Decider, LogReader } from "../../../ledger/log.ts";
+import { isErasure } from "../kept.ts";
+import { FamilyCache } from "./family-cache.ts";
+
+/** Fetches the policy texts that these events put in force, which folding them needs. */
+export async function shelvePolicies(log: LogReader, shelf: PolicyShelf, events: readonly Event[]): Promise<void> {
+  for (const { type, body } of events) {
+    if (type === "tree.changed" && !shelf.has(body.policy)) shelf.add(body.policy, await log.text(body.policy));
+  }
+}
+
+export const STREAM_RULES: Pick<Decider, "pins" | "ends"> = {
+  pins: (stream) => stream === GOVERNANCE || stream === OPERATIONS || runOfStream(stream) !== undefined,
+  ends: (entry: Entry) => entry.type === "run.closed",
+};
+
+/** The state that writes are decided against, kept in step with the log. */
+export class HeadState implements Decider {
+  readonly pins = STREAM_RULES.pins;
+  readonly ends = STREAM_RULES.ends;
+  readonly #shelf = new PolicyShelf();
+  /** Only what is durable. Everything but a write reads this one. */
+  readonly committed = initialGovernance(this.#shelf);
+  /** With the events of the batch that is being decided. */
+  governance = initialGovernance(this.#shelf);
+  readonly families = new FamilyCache();
+  /** By system. */
+  readonly lists = new Map<string, { readonly tree: number; readonly lists: Lists }>();
+  #log: LogReader | undefined;
+
+  async follow(log: LogReader): Promise<void> {
+    this.#log = log;
+    const leaves = await log.stream(GOVERNANCE);
+    await this.caughtUp(leaves);
+    this.#committed(leaves);
+    log.subscribe((committed) => this.#committed(committed));
+  }
+
+  async caughtUp(leaves: readonly Leaf[]): Promise<void> {
+    const events = leaves.map(eventOf);
+    if (this.#log) await shelvePolicies(this.#log, this.#shelf, events);
+    for (const event of events) {
+      const run = runOfStream(event.stream);
+      if (run !== undefined) this.families.drop(rootOf(run));
+      else if (isGovernanceEvent(event)) foldOnce(this.governance, event);
+      if (isErasure(event)) this.forgetContent();
+    }
+  }
+
+  async rolledBack(): Promise<void> {
+    this.families.rolledBack();
+    if (this.governance.index === this.committed.index) return;
+    this.rewind(this.committed.events);
+    this.forgetContent();
+  }
+
+  /** Puts governance back to the fold of these events. */
+  rewind(events: readonly Event<GovernanceEventType>[]): void {
+    this.governance = initialGovernance(this.#shelf);
+    for (const event of events) evolveGovernance(this.governance, event);
+  }
+
+  forgetContent(): void {
+    this.families.clear();
+    this.lists.clear();
+  }
+
+  #committed(leaves: readonly Leaf[]): void {
+    for (const event of leaves.map(eventOf)) {
+      if (isGovernanceEvent(event)) foldOnce(this.committed, event);
+      if (isErasure(event)) this.forgetContent();
+      const run = event.type === "run.closed" ? runOfStream(event.stream) : undefined;
+      if (run !== undefined && run === rootOf(run)) this.families.drop(run);
+    }
+    this.families.committed();
+  }
+}
+
+function foldOnce(governance: Governance, event: Event<GovernanceEventType>): void {
+  if (event.index > governance.index) evolveGovernance(governance, event);
+}

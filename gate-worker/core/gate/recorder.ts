@@ -1,0 +1,59 @@
+import {
+  BODIES,
+  BODIES_BY_STREAM,
+  type Body,
+  type Event,
+  eventOf,
+  type GovernanceEventType,
+  isGovernanceEvent,
+  type OperationEventType,
+} from "../../../flow/events/event.ts";
+import { GOVERNANCE, OPERATIONS } from "../../../flow/events/streams.ts";
+import type { Proposed } from "../../../flow/governance/authority.ts";
+import { evolveGovernance } from "../../../flow/governance/evolve.ts";
+import { permit } from "../../../flow/governance/permit.ts";
+import type { Governance } from "../../../flow/governance/state.ts";
+import type { Json } from "../../../flow/json.ts";
+import { Refusal } from "../../../flow/refusal.ts";
+import type { Transaction } from "../../../ledger/log.ts";
+import { measured } from "./content-limits.ts";
+
+/** One write to the governance and operations streams, at the head. */
+export interface Recorder extends Pick<Transaction, "time" | "next" | "keep" | "erase"> {
+  readonly governance: Governance;
+  /** Puts content in the vault, and returns the commitment for an event of this write to name. */
+  commit(content: Json, salt?: Uint8Array): string;
+  /** A governance event must be permitted by the state before it, and takes effect at once. */
+  append<Type extends GovernanceEventType | OperationEventType>(
+    type: Type,
+    actor: string,
+    body: Body<Type>,
+  ): Event<Type>;
+}
+
+export function recorderOf(transaction: Transaction, governance: Governance): Recorder {
+  const { time } = transaction;
+  return {
+    governance,
+    time,
+    get next() {
+      return transaction.next;
+    },
+    keep: (text) => transaction.keep(text),
+    erase: (refs) => transaction.erase(refs),
+    commit(content, salt) {
+      measured(content);
+      return transaction.commit(content, salt);
+    },
+    append(type, actor, body) {
+      const [issue] = BODIES[type].safeParse(body).error?.issues ?? [];
+      if (issue) throw new Refusal("invalid", `${issue.message} (${issue.path.join(".") || type}).`);
+
+      const stream = Object.hasOwn(BODIES_BY_STREAM.governance, type) ? GOVERNANCE : OPERATIONS;
+      if (stream === GOVERNANCE) permit(governance, { type, stream, actor, body, time } as Proposed);
+      const event = eventOf(transaction.append({ type, stream, actor, body }));
+      if (isGovernanceEvent(event)) evolveGovernance(governance, event);
+      return event as Event<typeof type>;
+    },
+  };
+}

@@ -1,0 +1,117 @@
+import type { Command, Intent } from "../../../flow/decide/command.ts";
+import { admit, decide } from "../../../flow/decide/decide.ts";
+import { type Event, eventOf, type RunEventType } from "../../../flow/events/event.ts";
+import type { Lists } from "../../../flow/examine/content.ts";
+import { examine } from "../../../flow/examine/examine.ts";
+import type { Evidence } from "../../../flow/examine/trusted-set.ts";
+import type { Governance } from "../../../flow/governance/state.ts";
+import type { Json } from "../../../flow/json.ts";
+import { LIMITS } from "../../../flow/limits.ts";
+import { Refusal } from "../../../flow/refusal.ts";
+import { evolve } from "../../../flow/run/evolve.ts";
+import { type Place, type Scope, scopeOf } from "../../../flow/run/scope.ts";
+import { SALT_BYTES } from "../../../ledger/format/commitment.ts";
+import type { Transaction } from "../../../ledger/log.ts";
+import { pooledRandom } from "../../../ledger/store/random.ts";
+import { measured } from "./content-limits.ts";
+import type { LiveFamily } from "./load-family.ts";
+
+export interface SessionState {
+  readonly governance: Governance;
+  readonly live: LiveFamily;
+  readonly lists: Lists;
+  isAnchorOverdue(): boolean;
+}
+
+/** One principal's commands on one family of runs, at the head. They are committed together or not at all. */
+export class Session {
+  readonly events: Event<RunEventType>[] = [];
+  readonly actor: string;
+  readonly #transaction: Transaction;
+  readonly #state: SessionState;
+  readonly #stored = new Set<string>();
+  /** The size of each piece of content that this write has added to the family. */
+  readonly #added = new Map<string, number>();
+  #restatedBytes = 0;
+
+  constructor(transaction: Transaction, state: SessionState, actor: string) {
+    this.#transaction = transaction;
+    this.#state = state;
+    this.actor = actor;
+  }
+
+  scope(run: string): Scope {
+    return scopeOf(this.#place(run));
+  }
+
+  /** A run's state and content, for a command that its actor may give. Nobody else learns anything of the run. */
+  evidence(run: string, type: Command["type"]): Evidence {
+    const scope = this.scope(run);
+    admit(scope, type);
+    return { scope, content: this.#state.live.content, lists: this.#state.lists };
+  }
+
+  commit(content: Json, salt: Buffer = pooledRandom(SALT_BYTES)): string {
+    const { live } = this.#state;
+    const bytes = measured(content);
+    if (live.contentBytes + bytes > LIMITS.contentPerRun) {
+      throw new Refusal("limit", "The run would hold more than 256 MiB of content (contentPerRun). Open another.");
+    }
+    const commitment = this.#transaction.commit(content, salt);
+    if (live.salts.has(commitment)) return commitment;
+    this.#added.set(commitment, bytes);
+    live.content.add(commitment, content);
+    live.salts.set(commitment, salt.toString("base64url"));
+    live.contentBytes += bytes;
+    this.#stored.add(commitment);
+    return commitment;
+  }
+
+  /** Stores earlier content with this write too, so that all that an event names is found at that event. */
+  restate(commitment: string): string {
+    const { content, salts } = this.#state.live;
+    this.#restatedBytes += measured(content.get(commitment));
+    if (this.#restatedBytes > LIMITS.requestBytes) {
+      throw new Refusal("limit", "The values that are passed by handle add up to more than 8 MiB (requestBytes).");
+    }
+    if (this.#stored.has(commitment)) return commitment;
+    this.#stored.add(commitment);
+    return this.#transaction.commit(content.get(commitment), Buffer.from(salts.get(commitment) ?? "", "base64url"));
+  }
+
+  /** Takes back the content of a write that was refused before its first event. */
+  discard(): void {
+    const { live } = this.#state;
+    for (const [commitment, bytes] of this.#added) {
+      live.content.remove(commitment);
+      live.salts.delete(commitment);
+      live.contentBytes -= bytes;
+    }
+  }
+
+  /** Examines, decides, appends and folds. Returns the index of the command's first event. */
+  execute(run: string, intent: Intent): number {
+    const { governance, live } = this.#state;
+    const place = this.#place(run);
+    const command = intent.type === "run.opened" ? intent : this.#examine(run, intent);
+    for (const draft of decide(place, command)) {
+      const event = eventOf(this.#transaction.append(draft)) as Event<RunEventType>;
+      this.events.push(event);
+      evolve(governance, live.family, event);
+      live.events++;
+    }
+    return place.index;
+  }
+
+  #examine(run: string, intent: Intent): Command {
+    const command = examine(this.evidence(run, intent.type), intent);
+    if (command.type !== "call.decided" || !this.#state.isAnchorOverdue()) return command;
+    return { ...command, body: { ...command.body, facts: { ...command.body.facts, anchorOverdue: true } } };
+  }
+
+  #place(runId: string): Place {
+    const { governance, live } = this.#state;
+    const { next: index, time } = this.#transaction;
+    return { governance, family: live.family, runId, actor: this.actor, index, time };
+  }
+}

@@ -1,0 +1,41 @@
+import { type Logger, pino } from "pino";
+import type { Database } from "../../db/database.ts";
+import { CONSOLE } from "../../flow/events/scalars.ts";
+import { type LogOptions, openLog } from "../../ledger/open.ts";
+import { Gate } from "./gate/gate.ts";
+import { HeadState } from "./gate/head-state.ts";
+import { keysOfLog } from "./keys-of-log.ts";
+import { pseudonymsOf } from "./pseudonyms.ts";
+import type { Services } from "./services.ts";
+
+export interface ServiceOptions extends Pick<LogOptions, "gateProcess" | "replica"> {
+  readonly folder: string;
+  readonly database: Database;
+  readonly publicUrl: string;
+  readonly clock?: (() => number) | undefined;
+  readonly logger?: Logger | undefined;
+  readonly isDemo?: boolean | undefined;
+  readonly isGateBusy?: () => boolean;
+}
+
+/** Opens the log and the gate on it, and starts the log if it is new. Close with `services.log.close()`. */
+export async function openServices(options: ServiceOptions): Promise<Services> {
+  const { folder, database, publicUrl, clock = Date.now, logger = pino({ enabled: false }), isDemo = false } = options;
+  const keys = await keysOfLog({ database, folder });
+  const { gateProcess, replica, isGateBusy = () => false } = options;
+  const head = new HeadState();
+  const log = await openLog({ database, keys, folder, decider: head, clock, gateProcess, replica });
+  try {
+    await head.follow(log);
+    const gate = new Gate(log, head);
+    await gate.record((recorder) => {
+      if (recorder.governance.index < 0)
+        recorder.append("log.started", CONSOLE, { origin: log.origin, vkey: log.vkey });
+    });
+    const pseudonyms = pseudonymsOf(keys.derive("pseudonyms"));
+    return { folder, database, keys, log, gate, pseudonyms, publicUrl, clock, logger, isDemo, isGateBusy };
+  } catch (error) {
+    await log.close();
+    throw error;
+  }
+}

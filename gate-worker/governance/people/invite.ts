@@ -1,0 +1,72 @@
+import { hash, randomBytes } from "node:crypto";
+import type { Body } from "../../../flow/events/event.ts";
+import type { Invite } from "../../../flow/governance/people.ts";
+import type { Governance } from "../../../flow/governance/state.ts";
+import { Refusal } from "../../../flow/refusal.ts";
+import type { Services } from "../../core/services.ts";
+import { grantsOf, type Offer } from "./grants.ts";
+import { type Profile, parseEmail, parseName } from "./profile.ts";
+
+const HOUR_MS = 3_600_000;
+const INVITE_HOURS = 7 * 24;
+/** For a link that opens an account which exists, or makes the first admin. */
+const SHORT_INVITE_HOURS = 24;
+
+export interface Invitation extends Offer {
+  /** Makes it a link for this person alone. If they have joined, it signs them in. */
+  readonly email?: string | undefined;
+  readonly name?: string | undefined;
+  readonly purpose?: Body<"invite.created">["purpose"];
+}
+
+export type Invitee = Pick<Profile, "email"> & { readonly name?: string };
+
+function inviteeFrom({ email, name }: Invitation): Invitee | undefined {
+  if (email !== undefined) return { email: parseEmail(email), ...(name !== undefined && { name: parseName(name) }) };
+  if (name !== undefined) throw new Refusal("invalid", "An invite that gives a name needs an email address too.");
+  return undefined;
+}
+
+/** The secret is shown once. The ledger holds only its hash. */
+export async function invite(
+  { gate, pseudonyms, publicUrl }: Services,
+  actor: string,
+  invitation: Invitation,
+): Promise<{ link: string; secret: string }> {
+  const { purpose } = invitation;
+  const secret = randomBytes(32).toString("base64url");
+  const invitee = inviteeFrom(invitation);
+  const person = invitee && pseudonyms.person(invitee.email);
+  const grants = grantsOf(invitation);
+  await gate.record((recorder) => {
+    const hasJoined = person !== undefined && recorder.governance.people.has(person);
+    if (grants.length === 0 && !hasJoined && !purpose) {
+      throw new Refusal("invalid", "An invite for someone new needs a role or an approver group.");
+    }
+    const hours = hasJoined || purpose ? SHORT_INVITE_HOURS : INVITE_HOURS;
+    recorder.append("invite.created", actor, {
+      secret: hash("sha256", secret),
+      ...(invitee && { person, invitee: recorder.commit(invitee) }),
+      ...(purpose && { purpose }),
+      grants,
+      expires: new Date(Date.parse(recorder.time) + hours * HOUR_MS).toISOString(),
+    });
+  });
+  return { link: `${publicUrl}/invite/${secret}`, secret };
+}
+
+export function revokeInvite({ gate }: Services, actor: string, invite: number) {
+  return gate.record((recorder) => recorder.append("invite.revoked", actor, { invite }));
+}
+
+export function inviteBySecret(governance: Governance, secret: string): Invite | undefined {
+  const digest = hash("sha256", secret);
+  return [...governance.invites.values()].find(({ created }) => created.body.secret === digest);
+}
+
+export async function inviteeOf({ log }: Services, { created }: Invite): Promise<Invitee | undefined> {
+  const commitment = created.body.invitee;
+  if (!commitment) return undefined;
+  const openings = await log.content([{ at: created.index, commitment }]);
+  return openings.get(commitment)?.content as Invitee | undefined;
+}

@@ -1,0 +1,20 @@
+import { type Governance, policyOf } from "../../../flow/governance/state.ts";
+import { isUntrusted } from "../../../flow/label.ts";
+
+const policiesOf = (governance: Governance) => [...governance.systems.keys()].map((name) => policyOf(governance, name));
+
+/** The approver groups that the policies in force ask for. */
+export function groupsInPolicies(governance: Governance): string[] {
+  const rules = policiesOf(governance).flatMap(({ rules }) => [...rules.values()]);
+  return [...new Set(rules.flatMap((rule) => (rule.kind === "approve" ? [rule.group] : [])))].sort();
+}
+
+/** The sources and lists that a key may be given the right to attest. */
+export function sourcesInPolicies(governance: Governance): string[] {
+  const sources = policiesOf(governance).flatMap(({ sources }) => [...sources.values()]);
+  const vouched = sources.filter(
+    (source) =>
+      source.kind !== "result" && [source, ...source.fields.values()].some(({ label }) => !isUntrusted(label)),
+  );
+  return [...new Set(vouched.map(({ name }) => name))].sort();
+}

@@ -1,0 +1,51 @@
+import { randomBytes } from "node:crypto";
+import { APIError, createAuthEndpoint } from "better-auth/api";
+import { z } from "zod";
+import { assertion } from "../../../flow/events/request.ts";
+import { faultOfAssertion } from "../../../flow/signing/assertion.ts";
+import { FAULT_SENTENCES } from "../../../flow/signing/fault.ts";
+import type { Services } from "../../core/services.ts";
+import { sealedStore } from "./sealed-store.ts";
+import { startSession } from "./session.ts";
+
+const CHALLENGE_SECONDS = 300;
+const COOKIE = "challenge";
+
+const refusal = (message: string) => new APIError("UNAUTHORIZED", { message });
+
+/** Signs in with the passkeys that the ledger has enrolled for signing. There is no table of passkeys. */
+export function passkey(services: Services) {
+  const { gate, log, publicUrl } = services;
+  const store = sealedStore(services);
+
+  const passkeyChallenge = createAuthEndpoint("/passkey/challenge", { method: "POST" }, async (context) => {
+    const challenge = randomBytes(32).toString("base64url");
+    const { name, attributes } = context.context.createAuthCookie(COOKIE, { maxAge: CHALLENGE_SECONDS });
+    await store.set(`challenge ${challenge}`, "open", CHALLENGE_SECONDS);
+    await context.setSignedCookie(name, challenge, context.context.secret, attributes);
+    return context.json({ challenge });
+  });
+
+  const body = z.object({ credential: z.string(), assertion });
+  const passkeyVerify = createAuthEndpoint("/passkey/verify", { method: "POST", body }, async (context) => {
+    const { createAuthCookie, secret } = context.context;
+    const challenge = await context.getSignedCookie(createAuthCookie(COOKIE).name, secret);
+    if (!challenge || !(await store.getAndDelete(`challenge ${challenge}`))) {
+      throw refusal("This attempt has expired. Try again.");
+    }
+
+    await log.refresh();
+    const keys = [...gate.governance.signingKeys.values()];
+    const { enrolled, revoked } = keys.find((key) => key.enrolled.body.credential === context.body.credential) ?? {};
+    if (enrolled?.body.kind !== "passkey" || enrolled.body.origin !== publicUrl) {
+      throw refusal("This passkey is not enrolled here.");
+    }
+    const fault = faultOfAssertion(enrolled.body, Buffer.from(challenge, "base64url"), context.body.assertion);
+    if (fault || revoked) throw refusal(FAULT_SENTENCES[fault ?? "revoked-key"]);
+
+    await startSession(context, { person: enrolled.body.person, via: "passkey", key: enrolled.index });
+    return context.json({});
+  });
+
+  return { id: "ledger-passkey", endpoints: { passkeyChallenge, passkeyVerify } } as const;
+}

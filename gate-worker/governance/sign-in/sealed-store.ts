@@ -1,0 +1,59 @@
+import { createCipheriv, createDecipheriv, createHmac, randomBytes } from "node:crypto";
+import { eq, lt } from "drizzle-orm";
+import { logins } from "../../../db/schema/login.ts";
+import type { Services } from "../../core/services.ts";
+
+const NONCE_BYTES = 12;
+const TAG_BYTES = 16;
+const CIPHER = "aes-256-gcm";
+
+export interface SealedStore {
+  get(key: string): Promise<string | null>;
+  getAndDelete(key: string): Promise<string | null>;
+  set(key: string, value: string, seconds: number): Promise<void>;
+  delete(key: string): Promise<void>;
+  forgetExpired(): Promise<void>;
+}
+
+/**
+ * Short-lived values in a database that is not trusted. A row shows neither its key nor its value, and one that was
+ * inserted, edited, moved to another key or given more time reads as absent.
+ */
+export function sealedStore({ database: { drizzle }, keys }: Pick<Services, "database" | "keys">): SealedStore {
+  const [nameKey, sealKey] = [keys.derive("login names"), keys.derive("login seals")];
+  const nameOf = (key: string) => createHmac("sha256", nameKey).update(key).digest();
+  const rowFor = (key: string) => eq(logins.name, nameOf(key));
+
+  function seal(key: string, value: string, expires: Date): Buffer {
+    const nonce = randomBytes(NONCE_BYTES);
+    const cipher = createCipheriv(CIPHER, sealKey, nonce).setAAD(Buffer.from(`${expires.getTime()} ${key}`));
+    return Buffer.concat([nonce, cipher.update(value), cipher.final(), cipher.getAuthTag()]);
+  }
+
+  function open(key: string, row: typeof logins.$inferSelect | undefined): string | null {
+    if (!row || row.expires.getTime() <= Date.now()) return null;
+    const { sealed, expires } = row;
+    try {
+      const cipher = createDecipheriv(CIPHER, sealKey, sealed.subarray(0, NONCE_BYTES), { authTagLength: TAG_BYTES });
+      cipher.setAAD(Buffer.from(`${expires.getTime()} ${key}`)).setAuthTag(sealed.subarray(-TAG_BYTES));
+      return Buffer.concat([cipher.update(sealed.subarray(NONCE_BYTES, -TAG_BYTES)), cipher.final()]).toString();
+    } catch {
+      return null;
+    }
+  }
+
+  return {
+    get: async (key) => open(key, (await drizzle.select().from(logins).where(rowFor(key)))[0]),
+    getAndDelete: async (key) => open(key, (await drizzle.delete(logins).where(rowFor(key)).returning())[0]),
+    async set(key, value, seconds) {
+      const expires = new Date(Date.now() + seconds * 1000);
+      const set = { sealed: seal(key, value, expires), expires };
+      await drizzle
+        .insert(logins)
+        .values({ name: nameOf(key), ...set })
+        .onConflictDoUpdate({ target: logins.name, set });
+    },
+    delete: async (key) => void (await drizzle.delete(logins).where(rowFor(key))),
+    forgetExpired: async () => void (await drizzle.delete(logins).where(lt(logins.expires, new Date()))),
+  };
+}

@@ -1,0 +1,11 @@
+import type { Feature } from "../core/feature.ts";
+import { operations } from "./operations.ts";
+import { keepingUp } from "./keeping-up.ts";
+import { runs } from "../agents/feature.ts";
+
+/** What agents and monitors wait on. The gate's process loads no other feature, so these must import nothing heavy. */
+export const GATE_FEATURES: readonly Feature[] = [keepingUp, operations, runs];
+
+/** The paths that the gate's process answers itself. Tiles are left to the background. */
+export const GATE_PATHS =
+  /^\/(?:v1\/(?:runs|requests|events|imports)|log\/checkpoint|healthz|readyz|metrics)(?:[/?]|$)/;

@@ -1,0 +1,50 @@
+import { Gauge, type Registry } from "prom-client";
+import { ANCHORERS } from "../../integrity/anchoring/live.ts";
+import { mirrorStatus } from "../../integrity/mirror/status.ts";
+import type { Services } from "../../core/services.ts";
+
+/** Read at each scrape. One that cannot be read is NaN, so that a scrape still answers while the database is down. */
+export function addGauge(registry: Registry, name: string, help: string, read: () => Promise<number> | number): void {
+  new Gauge({
+    name,
+    help,
+    registers: [registry],
+    async collect() {
+      try {
+        this.set(await read());
+      } catch {
+        this.set(Number.NaN);
+      }
+    },
+  });
+}
+
+export function addGauges(registry: Registry, services: Services): void {
+  const { log, gate, database } = services;
+  const gauge = addGauge.bind(undefined, registry);
+  const first = async (query: PromiseLike<{ value: number }[]>) => (await query)[0]?.value ?? 0;
+
+  gauge("flowledger_ready", "1 if a decision can be recorded now, as /readyz says.", () =>
+    gate.record(() => 1).catch(() => 0),
+  );
+  gauge("flowledger_log_size", "Events in the log.", () => log.head.size);
+  gauge("flowledger_worker_lag_events", "Events that the worker has not replayed yet.", async () => {
+    const { size } = log.head;
+    return Math.max(0, size - (await first(database.urgent`select size::float8 as value from worker_position`)));
+  });
+  gauge("flowledger_replay_divergences", "Faulty events that the worker has found in the whole log.", () =>
+    first(database.urgent`select (state::json ->> 'faults')::float8 as value from worker_position`),
+  );
+  gauge("flowledger_anchoring_overdue", "1 if anchoring as a whole is past its deadline.", () =>
+    Number(ANCHORERS.get(services)?.isOverdue),
+  );
+  gauge("flowledger_mirror_lag_events", "Events that the mirror lacks. NaN where no mirror is set.", async () => {
+    return (await mirrorStatus(services))?.lag ?? Number.NaN;
+  });
+  gauge("flowledger_webhooks_retrying", "Notifications that have failed, and will be tried again.", () =>
+    first(
+      database.urgent`select count(*)::int as value from webhook_deliveries where state = 'waiting' and problem is not null`,
+    ),
+  );
+  gauge("process_resident_memory_bytes", "Resident memory of the gate's process.", () => process.memoryUsage.rss());
+}

@@ -1,0 +1,51 @@
+import type { Check } from "../../../flow/events/call.ts";
+import type { Body } from "../../../flow/events/event.ts";
+import { rootOf } from "../../../flow/events/streams.ts";
+import { type Governance, policyOf } from "../../../flow/governance/state.ts";
+import type { Seen } from "../projections/projection.ts";
+import { type Finding, findingOf } from "./finding.ts";
+
+const REPEATED_BLOCKS = 3;
+
+/** These say nothing of what the agent tried. */
+const CIRCUMSTANTIAL: readonly Check[] = ["stopped", "anchor-overdue", "request"];
+
+/** A retry of a call that waits for signatures is no new attempt. */
+const isRefusedAttempt = ({ block, facts }: Body<"call.decided">): boolean =>
+  block !== undefined && !CIRCUMSTANTIAL.includes(block.check) && facts.repeats === undefined;
+
+export function repeatedBlocks({ event, family, run }: Seen): Finding[] {
+  if (event.type !== "call.decided" || !isRefusedAttempt(event.body) || !family || !run) return [];
+  const events: number[] = [];
+  for (const { decided } of family.calls.values()) {
+    if (isRefusedAttempt(decided.body) && events.push(decided.index) === REPEATED_BLOCKS) break;
+  }
+  if (events[REPEATED_BLOCKS - 1] !== event.index) return [];
+  const detail = `The gate ruled against ${REPEATED_BLOCKS} calls of one run. Its agent may be under an attacker's orders, or the policy may lack a rule.`;
+  const { system } = event.body;
+  return [
+    findingOf(rootOf(run.id), {
+      rule: "repeated-blocks",
+      severity: "warning",
+      system,
+      principal: event.actor,
+      events,
+      detail,
+    }),
+  ];
+}
+
+export function bitBudgetSpent({ event, family, run }: Seen, governance: Governance): Finding[] {
+  if (!family || !run || (event.type !== "call.decided" && event.type !== "declassified")) return [];
+  const { system } = run.opened.body;
+  const budget = policyOf(governance, system, event.index).bitsPerRun;
+  const isSpent =
+    event.type === "declassified"
+      ? event.body.channel.name === "typed" && event.body.channel.bits > 0 && family.bitsSpent >= budget
+      : event.body.checked.some(({ failure }) => failure?.overBudget);
+  if (!isSpent) return [];
+  const used = `The run has used ${family.bitsSpent} of its ${budget} bits for typed declassification`;
+  const detail = event.type === "declassified" ? `${used}.` : `${used}, and a call asked for more than it may have.`;
+  const about = { system, principal: event.actor, events: [event.index], detail };
+  return [findingOf(rootOf(run.id), { rule: "bit-budget-spent", severity: "warning", ...about })];
+}

@@ -1,0 +1,41 @@
+import { type Event, type EventType, eventOf } from "../../../flow/events/event.ts";
+import type { Services } from "../../core/services.ts";
+import type { Projection } from "./projection.ts";
+import { subjectsOf } from "./referenced-events.ts";
+
+/** From an event to the later ones that are about it. */
+export const links: Projection = {
+  tables: ["event_links"],
+  version: 1,
+  prepare({ seen }) {
+    const rows: [subject: number, type: string, index: number][] = [];
+    for (const { event } of seen)
+      for (const subject of subjectsOf(event)) rows.push([subject, event.type, event.index]);
+    if (rows.length === 0) return () => undefined;
+    const column = (place: number) => `{${rows.map((row) => row[place])}}`;
+    return (sql) => sql`
+      insert into event_links (subject, type, index)
+      select * from unnest(${column(0)}::text::bigint[], ${column(1)}::text::text[], ${column(2)}::text::bigint[])
+      on conflict do nothing`;
+  },
+};
+
+/** For each subject, oldest first. A link counts only if the checked leaf that it leads to names the subject. */
+export async function followersOf<Type extends EventType>(
+  { database, log }: Services,
+  subjects: readonly number[],
+  types: readonly Type[],
+  size: number,
+): Promise<(subject: number) => Event<Type>[]> {
+  if (subjects.length === 0) return () => [];
+  const rows = await database.sql<{ index: string }[]>`
+    select distinct index from event_links
+    where subject = any(${subjects}::bigint[]) and type = any(${types}::text[]) and index >= 0 and index < ${size}
+    order by index`;
+  const bySubject = new Map(subjects.map((subject): [number, Event<Type>[]] => [subject, []]));
+  for (const event of (await log.leaves(rows.map(({ index }) => Number(index)))).map(eventOf)) {
+    if (!types.includes(event.type as Type)) continue;
+    for (const subject of subjectsOf(event)) bySubject.get(subject)?.push(event as Event<Type>);
+  }
+  return (subject) => bySubject.get(subject) ?? [];
+}

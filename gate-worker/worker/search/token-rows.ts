@@ -1,0 +1,103 @@
+import type { Sql, TransactionSql } from "postgres";
+import type { Confidentiality } from "../../../flow/label.ts";
+import { Bitmap } from "../projections/bitmap.ts";
+
+// A row of `value_tokens` is about a block of 32 events. Beside each token stands a word with a bit for each event that
+// holds it. Neighbours share most of their tokens, so the database's index gets a fraction of the entries that a row
+// for each event would give it. A block can have several rows, which add up.
+
+const blockOf = (index: number): number => Math.floor(index / 32);
+const bitOf = (index: number): number => 1 << (index % 32);
+
+/** So few events are sooner read through than looked up by a token that many older ones hold. */
+const FEW_EVENTS = 1024;
+
+type Connection = Sql | TransactionSql;
+
+interface Row {
+  readonly block: number;
+  readonly level: Confidentiality;
+  readonly holders: Map<string, { bits: number }>;
+}
+
+export class TokenRows {
+  readonly #rows: Row[] = [];
+
+  add(index: number, level: Confidentiality, tokens: readonly string[]): void {
+    if (tokens.length === 0) return;
+    const { holders } = this.#rowFor(blockOf(index), level);
+    const bit = bitOf(index);
+    for (const token of tokens) {
+      const held = holders.get(token);
+      if (held) held.bits |= bit;
+      else holders.set(token, { bits: bit });
+    }
+  }
+
+  async insert(sql: Connection): Promise<void> {
+    if (this.#rows.length === 0) return;
+    const column = (field: (row: Row) => string | number) => this.#rows.map(field).join("\n");
+    await sql`
+      insert into value_tokens (block, level, tokens, holders)
+      select block::bigint, level, tokens::bigint[], holders::int[] from unnest(
+        string_to_array(${column(({ block }) => block)}::text collate "C", chr(10)),
+        string_to_array(${column(({ level }) => level)}::text collate "C", chr(10)),
+        string_to_array(${column(({ holders }) => `{${[...holders.keys()]}}`)}::text collate "C", chr(10)),
+        string_to_array(${column(({ holders }) => `{${[...holders.values()].map(({ bits }) => bits)}}`)}::text collate "C", chr(10))
+      ) given (block, level, tokens, holders)`;
+  }
+
+  /** Events come in order, so only the latest rows can be of their block. */
+  #rowFor(block: number, level: Confidentiality): Row {
+    const latest = this.#rows.findLast((row) => row.block !== block || row.level === level);
+    if (latest?.block === block) return latest;
+    const row = { block, level, holders: new Map() };
+    this.#rows.push(row);
+    return row;
+  }
+}
+
+/** Takes these events out of the index, and with them every token that no other event of their block holds. */
+export async function clearTokens(sql: Connection, events: readonly number[]): Promise<void> {
+  const gone = new Map<number, number>();
+  for (const index of events) gone.set(blockOf(index), (gone.get(blockOf(index)) ?? 0) | bitOf(index));
+  if (gone.size === 0) return;
+  const blocks = [...gone.keys()];
+  await sql`
+    update value_tokens set (tokens, holders) = (
+      select coalesce(array_agg(token), '{}'), coalesce(array_agg(holder & ~gone.bits), '{}')
+      from unnest(tokens, holders) held (token, holder) where holder & ~gone.bits <> 0
+    )
+    from unnest(${blocks}::bigint[], ${[...gone.values()]}::int[]) gone (block, bits)
+    where value_tokens.block = gone.block`;
+  await sql`delete from value_tokens where block = any(${blocks}::bigint[]) and tokens = '{}'`;
+}
+
+/** By level, the events below `until` that hold one of the tokens. Some that lie before `first` may be left out. */
+export async function selectHolders(
+  sql: Sql,
+  tokens: readonly string[],
+  first: number,
+  until: number,
+): Promise<Map<string, Bitmap>> {
+  // Each condition can use one index alone. Given both, the planner may read all of one to narrow the other.
+  const holding =
+    until - first < FEW_EVENTS
+      ? sql`block between ${blockOf(first)} and ${blockOf(until)} and token = any(tokens)`
+      : sql`tokens @> array[token] and block + 0 between ${blockOf(first)} and ${blockOf(until)}`;
+  const rows = await sql<{ level: string; blocks: string; words: string }[]>`
+    select level, string_agg(block::text, ',') as blocks, string_agg(word::text, ',') as words
+    from unnest(string_to_array(${tokens.join()}, ',')::bigint[]) token, lateral (
+      select level, block, coalesce(holders[array_position(tokens, token)], 0) as word from value_tokens
+      where ${holding}
+    ) holding group by level`;
+  return new Map(
+    rows.map(({ level, blocks, words }) => {
+      const [held, holders] = [new Int32Array(blockOf(until) + 1), words.split(",").map(Number)];
+      for (const [place, block] of blocks.split(",").map(Number).entries()) {
+        held[block] = (held[block] ?? 0) | (holders[place] ?? 0);
+      }
+      return [level, Bitmap.ofWords(held).and(Bitmap.range(0, until))];
+    }),
+  );
+}

@@ -1,0 +1,59 @@
+import { setImmediate } from "node:timers/promises";
+import { type Event, eventOf, faultOf } from "../../../flow/events/event.ts";
+import type { Projection } from "../projections/projection.ts";
+import { type Holding, holdingsIn, holdingsOf } from "./holdings.ts";
+import { clearTokens, TokenRows } from "./token-rows.ts";
+import { indexerOf, tokeniserOf } from "./tokens.ts";
+
+const PAGE_EVENTS = 128;
+/** After working this long it lets the gate have the thread. */
+const TURN_MS = 10;
+
+/** The events that these say have lost content. */
+function erasedBy(events: readonly Event[]): Set<number> {
+  const erased = new Set<number>();
+  for (const event of events) {
+    for (const [first, last] of event.type === "content.erased" ? event.body.events : []) {
+      for (let index = first; index <= last && index < event.index; index++) erased.add(index);
+    }
+  }
+  return erased;
+}
+
+/** From a value's keyed token to the events that hold it. An event that loses content is indexed again from what is left. */
+export const valueIndex: Projection = {
+  tables: ["value_tokens"],
+  version: 3,
+  async prepare({ seen, governance }, services) {
+    const { keys, log } = services;
+    const rows = new TokenRows();
+    async function add(holdings: readonly Holding[]): Promise<void> {
+      const tokensOf = indexerOf(tokeniserOf(keys));
+      let turnEnds = performance.now() + TURN_MS;
+      for (const holding of holdings) {
+        rows.add(holding.event.index, holding.level, tokensOf(holding));
+        if (performance.now() > turnEnds) turnEnds = await setImmediate().then(() => performance.now() + TURN_MS);
+      }
+    }
+
+    const erased = erasedBy(seen.map(({ event }) => event));
+    const holdings: Holding[] = [];
+    for (const { event, openings } of seen) {
+      // Its lists are not among the commitments that the review opens.
+      if (event.type === "tree.changed") holdings.push(...(await holdingsOf(services, governance, [event])));
+      else if (!erased.has(event.index)) holdings.push(...holdingsIn(governance, event, openings));
+    }
+    await add(holdings);
+    const again = [...erased];
+    for (let first = 0; first < again.length; first += PAGE_EVENTS) {
+      const page = (await log.leaves(again.slice(first, first + PAGE_EVENTS)))
+        .map(eventOf)
+        .filter((event) => !faultOf(event));
+      await add(await holdingsOf(services, governance, page));
+    }
+    return async (sql) => {
+      await clearTokens(sql, again);
+      await rows.insert(sql);
+    };
+  },
+};

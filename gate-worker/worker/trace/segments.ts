@@ -1,0 +1,40 @@
+import type { Keys } from "../../../ledger/keys.ts";
+import { macOf } from "../projections/mac.ts";
+import type { Projection } from "../projections/projection.ts";
+import { dependenciesOf } from "./dependencies.ts";
+
+export interface SegmentRow {
+  readonly first: number;
+  readonly until: number;
+  readonly data: Uint8Array;
+  readonly mac: string;
+}
+
+const NODE_BYTES = 4;
+
+const macOfSegment = (keys: Keys, { first, until, data }: Omit<SegmentRow, "mac">) =>
+  macOf(keys, `dependencies ${first} ${until}`, data);
+
+/** Every dependency in the log, a row for each batch: child and parent in turn. */
+export const dependencySegments: Projection = {
+  tables: ["dependency_segments"],
+  version: 1,
+  prepare({ first, until, seen }, { keys }) {
+    const nodes: number[] = [];
+    for (const one of seen) for (const [child, parent] of dependenciesOf(one)) nodes.push(child, parent);
+    const data = Buffer.alloc(nodes.length * NODE_BYTES);
+    for (const [place, node] of nodes.entries()) data.writeUInt32LE(node, place * NODE_BYTES);
+    const row = { first, until, data, mac: macOfSegment(keys, { first, until, data }) };
+    return (sql) => sql`
+      insert into dependency_segments ${sql(row)}
+      on conflict (until) do update set first = excluded.first, data = excluded.data, mac = excluded.mac`;
+  },
+};
+
+/** Nothing, unless the worker wrote the row. */
+export function openSegment(keys: Keys, row: SegmentRow): Uint32Array | undefined {
+  if (row.mac !== macOfSegment(keys, row)) return undefined;
+  const data = Buffer.from(row.data);
+  const nodes = new Uint32Array(data.length / NODE_BYTES);
+  return nodes.map((_, place) => data.readUInt32LE(place * NODE_BYTES));
+}
