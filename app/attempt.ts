@@ -15,7 +15,7 @@ export async function attempt(work: () => Promise<ActionResult | undefined>): Pr
 }
 
 /** A form's field as trimmed text, empty if it is missing. */
-export function textOf(data: FormData, name: string): string {
+export function readField(data: FormData, name: string): string {
   const value = data.get(name);
   return typeof value === "string" ? value.trim() : "";
 }

@@ -10,7 +10,7 @@ export interface PageProps<Name extends string = never> {
 /** Empty if it is missing. Of several, the last. */
 export const textIn = (parameters: Parameters, name: string): string => [parameters[name]].flat().at(-1)?.trim() ?? "";
 
-export function wholeNumberOf(text: string, what: string): number {
+export function requireWholeNumber(text: string, what: string): number {
   if (/^\d{1,15}$/.test(text)) return Number(text);
   throw new Refusal("invalid", `${what} must be a whole number, and "${text.slice(0, 40)}" is not.`);
 }

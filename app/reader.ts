@@ -1,8 +1,7 @@
 import { ROLES, type Role } from "../flow/events/people.ts";
-import { atOneMoment } from "../gate-worker/audit/queries/inquiry.ts";
-import { type Reader, readerOf } from "../gate-worker/audit/queries/reader.ts";
-import { liveServices, type Services } from "../gate-worker/core/services.ts";
-import type { SignedIn } from "../gate-worker/governance/sign-in/signed-in.ts";
+import { atOneMoment, createReader, type Reader } from "../gate-worker/audit/index.ts";
+import { liveServices, type Services } from "../gate-worker/core/index.ts";
+import type { SignedIn } from "../gate-worker/governance/index.ts";
 import { viewerTimeZone } from "./preferences.ts";
 import { requireViewer } from "./viewer.ts";
 
@@ -20,6 +19,6 @@ export interface Reading {
 export async function requireReader(roles: readonly Role[] = ROLES): Promise<Reading> {
   const viewer = await requireViewer(...roles);
   const services = liveServices();
-  const reader = atOneMoment(readerOf(services, viewer.person, roles));
+  const reader = atOneMoment(createReader(services, viewer.person, roles));
   return { services, viewer, reader, timeZone: await viewerTimeZone() };
 }

@@ -2,9 +2,8 @@ import { headers } from "next/headers";
 import { forbidden, redirect } from "next/navigation";
 import { cache } from "react";
 import type { Role } from "../flow/events/people.ts";
-import { liveServices } from "../gate-worker/core/services.ts";
-import { type SignedIn, signedIn } from "../gate-worker/governance/sign-in/signed-in.ts";
-import { holdsRole } from "../gate-worker/governance/sign-in/viewer.ts";
+import { liveServices } from "../gate-worker/core/index.ts";
+import { holdsRole, type SignedIn, signedIn } from "../gate-worker/governance/index.ts";
 
 /** Whoever is signed in, if anyone. It is looked up once for each page that is drawn. */
 export const currentViewer = cache(async (): Promise<SignedIn | undefined> => {

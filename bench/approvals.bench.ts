@@ -8,12 +8,12 @@ import { CONSOLE } from "../flow/events/scalars.ts";
 import { decision, requestReply } from "../flow/wire/replies.ts";
 import { softwareAuthenticator } from "../gate-worker/approvals/software-authenticator.ts";
 import { signAs } from "../gate-worker/approvals/software-signer.ts";
+import type { Services } from "../gate-worker/core/services.ts";
 import { createKey } from "../gate-worker/governance/keys.ts";
-import { createSystem } from "../gate-worker/governance/systems.ts";
 import { acceptInvite } from "../gate-worker/governance/people/accept.ts";
 import { invite } from "../gate-worker/governance/people/invite.ts";
 import { enrolSigningKey } from "../gate-worker/governance/people/signing-keys.ts";
-import type { Services } from "../gate-worker/core/services.ts";
+import { createSystem } from "../gate-worker/governance/systems.ts";
 import type { Benchmark } from "./figure.ts";
 
 const AGENTS = 200;

@@ -1,7 +1,7 @@
-import { acceptAnswer, requestFor } from "../gate-worker/integrity/anchoring/air-gap.ts";
-import { anchorerOf } from "../gate-worker/integrity/anchoring/open-anchorer.ts";
-import { addAnchor } from "../gate-worker/integrity/anchoring/configure.ts";
 import type { Services } from "../gate-worker/core/services.ts";
+import { acceptAnswer, requestFor } from "../gate-worker/integrity/anchoring/air-gap.ts";
+import { addAnchor } from "../gate-worker/integrity/anchoring/configure.ts";
+import { openAnchorer } from "../gate-worker/integrity/anchoring/open-anchorer.ts";
 import { formatVkey, parseVkey } from "../ledger/format/vkey.ts";
 import { nodeSha256 } from "../ledger/node-sha256.ts";
 import { cosignCheckpoint } from "../ledger/witness/cosign-checkpoint.ts";
@@ -21,7 +21,7 @@ export async function fillLog(services: Services, witness: WitnessFolder, events
   await setUpPayables(services);
   await witness.follow(parseVkey(nodeSha256, log.vkey));
   await addAnchor(services, { name: "witness", service: { kind: "witness", vkey: formatVkey(witness.signer.key) } });
-  const anchorer = await anchorerOf(services);
+  const anchorer = await openAnchorer(services);
 
   const from = new Date().toISOString();
   const end = log.head.size + events;

@@ -1,7 +1,7 @@
-import { type Character, idOf } from "../cli/demo/cast.ts";
+import { type Character, personId } from "../cli/demo/cast.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
 import { listView } from "../gate-worker/audit/queries/list.ts";
-import { readerOf } from "../gate-worker/audit/queries/reader.ts";
+import { createReader } from "../gate-worker/audit/queries/reader.ts";
 import type { View } from "../gate-worker/audit/queries/view.ts";
 import type { Services } from "../gate-worker/core/services.ts";
 import { openLogins } from "../gate-worker/governance/sign-in/open-logins.ts";
@@ -25,7 +25,7 @@ const daysAgo = (days: number) => new Date(Date.now() - days * DAY_MS).toISOStri
 async function pathsIn(services: Services): Promise<Record<string, string>> {
   const middle = Math.floor(services.log.head.size / 2);
   const near = async <V extends View>(view: V, query: string) => {
-    const reader = readerOf(services, CONSOLE);
+    const reader = createReader(services, CONSOLE);
     const [row] = (await listView(services, reader, view, { query }, { before: middle, limit: 1 })).rows;
     if (!row) throw new Error(`The ledger is too small to have ${view} with ${query}.`);
     return row;
@@ -88,7 +88,7 @@ async function pathsIn(services: Services): Promise<Record<string, string>> {
 
 /** How a person's browser asks for a page. */
 export async function signedIn(services: Services, person: Character): Promise<Visit["request"]> {
-  const cookies = await openLogins(services).start(idOf(services, person), "invite");
+  const cookies = await openLogins(services).start(personId(services, person), "invite");
   return { headers: { cookie: cookies.map((header) => header.split(";", 1)[0]).join("; ") } };
 }
 

@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { CONSOLE } from "../flow/events/scalars.ts";
-import { createKey } from "../gate-worker/governance/keys.ts";
 import type { Services } from "../gate-worker/core/services.ts";
+import { createKey } from "../gate-worker/governance/keys.ts";
 import { timeVisit } from "./explorer-client.ts";
 import { signedIn, type Visit, visitsTo } from "./explorer-pages.ts";
 import { AUDITOR, LISTED, statementIn } from "./history.ts";

@@ -1,18 +1,18 @@
-import { bringIn, type Character, idOf, signerOf } from "../cli/demo/cast.ts";
+import { bringIn, type Character, createDemoSigner, personId } from "../cli/demo/cast.ts";
 import { listPath, POLICY_PATH } from "../flow/change/tree.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
-import { signAs } from "../gate-worker/approvals/software-signer.ts";
 import { catalogPolicy } from "../gate-worker/agents/catalog/catalog.ts";
-import type { Session } from "../gate-worker/core/gate/session.ts";
-import { createKey } from "../gate-worker/governance/keys.ts";
-import { createSystem } from "../gate-worker/governance/systems.ts";
-import { randomId } from "../gate-worker/core/pseudonyms.ts";
-import { listView } from "../gate-worker/audit/queries/list.ts";
-import { readerOf } from "../gate-worker/audit/queries/reader.ts";
 import { attest } from "../gate-worker/agents/runs/attest.ts";
 import { decideCalls, finishCall, resumeCall } from "../gate-worker/agents/runs/calls.ts";
 import { closeRun, openRun } from "../gate-worker/agents/runs/lifecycle.ts";
+import { signAs } from "../gate-worker/approvals/software-signer.ts";
+import { listView } from "../gate-worker/audit/queries/list.ts";
+import { createReader } from "../gate-worker/audit/queries/reader.ts";
+import type { Session } from "../gate-worker/core/gate/session.ts";
+import { randomId } from "../gate-worker/core/pseudonyms.ts";
 import type { Services } from "../gate-worker/core/services.ts";
+import { createKey } from "../gate-worker/governance/keys.ts";
+import { createSystem } from "../gate-worker/governance/systems.ts";
 import { catchUp } from "../gate-worker/worker/catch-up.ts";
 import { type Ledger, onLedger } from "./stage.ts";
 
@@ -102,7 +102,7 @@ async function play(services: Services, number: number): Promise<void> {
   });
   if (request === undefined || number % SIGNED_EVERY !== 0) return;
   for (const turn of [0, 1])
-    await signAs(services, signerOf(services, signer(number / SIGNED_EVERY + turn)), {
+    await signAs(services, createDemoSigner(services, signer(number / SIGNED_EVERY + turn)), {
       request,
       reason: "Called back",
     });
@@ -142,7 +142,7 @@ export const STATEMENT_LINES = 500;
 
 /** What the bank would say of some payments of two months ago. */
 export async function statementIn(services: Services): Promise<string> {
-  const [reader, query] = [readerOf(services, idOf(services, AUDITOR)), "tool:sepa_pay outcome:ok before:60d"];
+  const [reader, query] = [createReader(services, personId(services, AUDITOR)), "tool:sepa_pay outcome:ok before:60d"];
   const { rows } = await listView(services, reader, "calls", { query }, { limit: STATEMENT_LINES });
   const lines = rows.map(({ time, amount }) => `${time.slice(0, 10)},-${amount?.value},EUR,${LISTED}`);
   return ["Date,Amount,Currency,IBAN", ...lines].join("\n");

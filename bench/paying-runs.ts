@@ -1,8 +1,8 @@
-import type { Session } from "../gate-worker/core/gate/session.ts";
-import { randomId } from "../gate-worker/core/pseudonyms.ts";
 import { attest } from "../gate-worker/agents/runs/attest.ts";
 import { decideCalls, finishCall } from "../gate-worker/agents/runs/calls.ts";
 import { closeRun, openRun } from "../gate-worker/agents/runs/lifecycle.ts";
+import type { Session } from "../gate-worker/core/gate/session.ts";
+import { randomId } from "../gate-worker/core/pseudonyms.ts";
 import type { Services } from "../gate-worker/core/services.ts";
 import { IBANS } from "./speed/payer.ts";
 

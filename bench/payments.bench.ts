@@ -2,17 +2,17 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { withDatabase, withServices } from "../cli/data-folder.ts";
-import { bringIn, JONAS, PRIYA, signerOf } from "../cli/demo/cast.ts";
+import { bringIn, createDemoSigner, JONAS, PRIYA } from "../cli/demo/cast.ts";
 import { listPath, POLICY_PATH } from "../flow/change/tree.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
 import { normalIban } from "../flow/types/iban.ts";
-import { createApp } from "../gate-worker/core/api/app.ts";
-import { signAs } from "../gate-worker/approvals/software-signer.ts";
 import { catalogPolicy } from "../gate-worker/agents/catalog/catalog.ts";
-import { FEATURES } from "../gate-worker/server/features.ts";
+import { signAs } from "../gate-worker/approvals/software-signer.ts";
+import { createApp } from "../gate-worker/core/api/app.ts";
+import type { Services } from "../gate-worker/core/services.ts";
 import { createKey } from "../gate-worker/governance/keys.ts";
 import { createSystem } from "../gate-worker/governance/systems.ts";
-import type { Services } from "../gate-worker/core/services.ts";
+import { FEATURES } from "../gate-worker/server/features.ts";
 import { type Client, connect } from "../sdk/index.ts";
 import type { Benchmark } from "./figure.ts";
 import { AGENTS, type Agent } from "./payments-agents.ts";
@@ -49,7 +49,7 @@ async function settle(services: Services, gate: Client, agent: Agent, invoice: I
   const unsigned = [...paid];
   for (const { request, resume } of waiting.filter(({ payment }) => isRight(payment))) {
     for (const signer of TREASURY)
-      await signAs(services, signerOf(services, signer), { request, reason: "Called back" });
+      await signAs(services, createDemoSigner(services, signer), { request, reason: "Called back" });
     await resume();
   }
   return {

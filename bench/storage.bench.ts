@@ -1,8 +1,8 @@
 import { setTimeout } from "node:timers/promises";
-import { idOf } from "../cli/demo/cast.ts";
-import { dependencyGraphOf } from "../gate-worker/audit/forensics/trace/dependency-graph.ts";
+import { personId } from "../cli/demo/cast.ts";
+import { loadDependencyGraph } from "../gate-worker/audit/forensics/trace/dependency-graph.ts";
 import { inquire } from "../gate-worker/audit/queries/inquiry.ts";
-import { readerOf } from "../gate-worker/audit/queries/reader.ts";
+import { createReader } from "../gate-worker/audit/queries/reader.ts";
 import type { Services } from "../gate-worker/core/services.ts";
 import type { Benchmark } from "./figure.ts";
 import { collectGarbage } from "./garbage.ts";
@@ -19,7 +19,7 @@ async function bytesInUse(): Promise<number> {
 }
 
 async function loadIndexes(services: Services): Promise<void> {
-  await dependencyGraphOf(await inquire(services, readerOf(services, idOf(services, AUDITOR))));
+  await loadDependencyGraph(await inquire(services, createReader(services, personId(services, AUDITOR))));
 }
 
 /** Of a second copy of the explorer's indexes, so that the code and what was left of the filling do not count. */

@@ -4,9 +4,8 @@ import { Option } from "commander";
 import type { Database } from "../db/database.ts";
 import { embeddedFolder, refuseIfMoved } from "../db/moved.ts";
 import { Refusal } from "../flow/refusal.ts";
-import { leaveMirrorWhole } from "../gate-worker/integrity/mirror/keep-up.ts";
-import type { ServiceOptions } from "../gate-worker/core/open-services.ts";
-import type { Services } from "../gate-worker/core/services.ts";
+import type { ServiceOptions, Services } from "../gate-worker/core/index.ts";
+import { leaveMirrorWhole } from "../gate-worker/integrity/index.ts";
 import { mountedKeyFolder } from "../ledger/key-folder.ts";
 import { hasSavedCheckpoint } from "../ledger/saved-checkpoint.ts";
 
@@ -69,7 +68,7 @@ export async function withServices<Result>(
   options: Pick<ServiceOptions, "folder" | "database"> & Partial<ServiceOptions>,
   work: (services: Services) => Promise<Result>,
 ): Promise<Result> {
-  const { openServices } = await import("../gate-worker/core/open-services.ts");
+  const { openServices } = await import("../gate-worker/core/index.ts");
   const services = await openServices({ publicUrl: lastPublicUrl(options.folder), ...options });
   try {
     return await work(services);

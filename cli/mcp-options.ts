@@ -26,7 +26,10 @@ export function withServerOptions(command: Command): Command {
     .option("--header <header>", 'sent to that server, as "Name: value"; may be repeated', addHeader);
 }
 
-export function serverOf(command: readonly string[], { url, header = {} }: ServerOptions): ServerAddress | undefined {
+export function parseServerAddress(
+  command: readonly string[],
+  { url, header = {} }: ServerOptions,
+): ServerAddress | undefined {
   if (url !== undefined && command.length > 0) throw new Refusal("invalid", "Give a command or a --url, not both.");
   if (url !== undefined) return { url, headers: header };
   return command.length > 0 ? { command } : undefined;

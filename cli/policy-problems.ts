@@ -1,6 +1,6 @@
 import type { Problem } from "../flow/policy/problem.ts";
 import { printable } from "../flow/wording.ts";
-import type { PolicyFile } from "../gate-worker/agents/catalog/catalog.ts";
+import type { PolicyFile } from "../gate-worker/agents/index.ts";
 
 const SHOWN_BEFORE = 100;
 const SHOWN_AFTER = 40;

@@ -18,8 +18,6 @@ export class DatabaseError extends Error {
   }
 }
 
-/** Goes by name, because a bundler may hold its own copy of the class. */
 export function isDatabaseError(error: unknown, code?: DatabaseErrorCode): error is DatabaseError {
-  if (!(error instanceof Error) || error.name !== "DatabaseError") return false;
-  return code === undefined || (error as DatabaseError).code === code;
+  return error instanceof DatabaseError && (code === undefined || error.code === code);
 }

@@ -1,8 +1,8 @@
-import { idOf, TOM } from "../cli/demo/cast.ts";
+import { personId, TOM } from "../cli/demo/cast.ts";
 import { orderCreditReport } from "../cli/demo/credit-history.ts";
 import { PAYABLES } from "../cli/demo/payables-agent.ts";
 import { POLICY_PATH } from "../flow/change/tree.ts";
-import { treeOf } from "../flow/governance/state.ts";
+import { requireTree } from "../flow/governance/state.ts";
 import { proposeEdit } from "../gate-worker/change/edit.ts";
 
 export async function eventsFrom({ log }, index) {
@@ -12,7 +12,7 @@ export async function eventsFrom({ log }, index) {
 }
 
 async function proposeSomething(services, person, evidence) {
-  const tree = treeOf(services.gate.governance, PAYABLES);
+  const tree = requireTree(services.gate.governance, PAYABLES);
   const text = `${await services.log.text(tree.body.policy)}# Reviewed.\n`;
   const edit = { system: PAYABLES, base: tree.index, path: POLICY_PATH, text, summary: "After NO-2291" };
   return proposeEdit(services, person, { ...edit, evidence: String(evidence) });
@@ -28,8 +28,8 @@ export async function findSamples(services, person) {
   const proposal = await proposeSomething(services, person, request.body.call);
   return {
     "/invite/[secret]": "/invite/unknown",
-    "/settings/people/[person]": `/settings/people/${idOf(services, TOM)}`,
-    "/principals/[id]": `/principals/${idOf(services, TOM)}`,
+    "/settings/people/[person]": `/settings/people/${personId(services, TOM)}`,
+    "/principals/[id]": `/principals/${personId(services, TOM)}`,
     "/events/[index]": `/events/${request.body.call}`,
     "/approvals/[id]": `/approvals/${request.index}`,
     "/runs/[id]": `/runs/${request.stream.split("/")[1]}`,

@@ -7,11 +7,11 @@ import { EMBEDDED } from "../db/database.testing.ts";
 import { POLICY_PATH } from "../flow/change/tree.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
 import { createApp } from "../gate-worker/core/api/app.ts";
-import { FEATURES } from "../gate-worker/server/features.ts";
-import { createSystem } from "../gate-worker/governance/systems.ts";
 import { revokeGrant } from "../gate-worker/governance/people/grants.ts";
 import { newPerson } from "../gate-worker/governance/people/people.testing.ts";
-import { loginsOf } from "../gate-worker/governance/sign-in/login.ts";
+import { loadLogins } from "../gate-worker/governance/sign-in/login.ts";
+import { createSystem } from "../gate-worker/governance/systems.ts";
+import { FEATURES } from "../gate-worker/server/features.ts";
 import { actionRequest, builtPages, routesInTree, serverRoutes } from "./access-doors.testing.ts";
 import { eventsFrom, findSamples } from "./access-samples.testing.ts";
 import { ACTIONS, OPEN_ROUTES, PAGES, PEOPLE } from "./access-table.testing.ts";
@@ -51,7 +51,7 @@ function serveHistory() {
 async function logIn(name, { revoked, ...offer }) {
   const { person } = await newPerson(services, { clearance: "secret", ...offer });
   if (revoked) await revokeGrant(services, CONSOLE, services.gate.governance.people.get(person).grants[0].given.index);
-  const [cookie] = await (await loginsOf(services)).start(person, "invite");
+  const [cookie] = await (await loadLogins(services)).start(person, "invite");
   cookies[name] = cookie.split(";")[0];
   ids[name] = person;
 }

@@ -8,12 +8,12 @@ import { DATABASES, withoutPostgres } from "../db/database.testing.ts";
 import { migrate } from "../db/migrate.ts";
 import { startPostgres } from "../db/postgres.testing.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
-import { anchorerOf } from "../gate-worker/integrity/anchoring/open-anchorer.ts";
-import { createApp } from "../gate-worker/core/api/app.ts";
-import { downloadReport } from "../gate-worker/compliance/reports/orders.ts";
 import { preparePack } from "../gate-worker/compliance/packs/export-pack.ts";
-import { FEATURES } from "../gate-worker/server/features.ts";
+import { downloadReport } from "../gate-worker/compliance/reports/orders.ts";
+import { createApp } from "../gate-worker/core/api/app.ts";
 import { openServices } from "../gate-worker/core/open-services.ts";
+import { openAnchorer } from "../gate-worker/integrity/anchoring/open-anchorer.ts";
+import { FEATURES } from "../gate-worker/server/features.ts";
 import { catchUp } from "../gate-worker/worker/catch-up.ts";
 import { replayAll } from "../gate-worker/worker/full-replay.ts";
 import { replayStatus } from "../gate-worker/worker/status.ts";
@@ -101,7 +101,7 @@ describe.each(DATABASES)("the stored ledger, restored on $name", ({ name, create
     expect(await verdictOn(report)).toMatchObject(VERIFIED);
     // `anchored` asks no anchor: those of this log are long gone.
     const request = { from: null, until: null, content: true, anchored: true };
-    const prepared = await preparePack(services, await anchorerOf(services), CONSOLE, request);
+    const prepared = await preparePack(services, await openAnchorer(services), CONSOLE, request);
     await writeWhole(pack, (sink) => prepared.write(sink));
     expect(await verdictOn(pack)).toMatchObject(VERIFIED);
   });

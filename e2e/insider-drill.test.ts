@@ -2,14 +2,20 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { unzip } from "../evidence/archive/zip.testing.ts";
-import { challengeOf, statementOf } from "../flow/signing/statement.ts";
-import { anchorerOf } from "../gate-worker/integrity/anchoring/open-anchorer.ts";
+import { buildStatement, hashStatement } from "../flow/signing/statement.ts";
+import { retold } from "../gate-worker/compliance/packs/forge.testing.ts";
+import {
+  exportFiles,
+  exportZip,
+  flawsOf,
+  payables,
+  verifyFiles,
+} from "../gate-worker/compliance/packs/story.testing.ts";
+import { testDeployment } from "../gate-worker/core/services.testing.ts";
+import { setMode } from "../gate-worker/governance/systems.ts";
 import { addAnchor } from "../gate-worker/integrity/anchoring/configure.ts";
 import { findingOfAnchor } from "../gate-worker/integrity/anchoring/findings.ts";
-import { retold } from "../gate-worker/compliance/packs/forge.testing.ts";
-import { exportFiles, exportZip, flawsOf, payables, verifyFiles } from "../gate-worker/compliance/packs/story.testing.ts";
-import { setMode } from "../gate-worker/governance/systems.ts";
-import { testDeployment } from "../gate-worker/core/services.testing.ts";
+import { openAnchorer } from "../gate-worker/integrity/anchoring/open-anchorer.ts";
 import { startAuthority } from "../ledger/anchors/authority.testing.ts";
 import { parseCheckpoint } from "../ledger/format/checkpoint.ts";
 import { parseNote } from "../ledger/format/note.ts";
@@ -32,7 +38,7 @@ let since;
 let backup;
 let beforeAnchor;
 
-const anchor = async (services) => (await (await anchorerOf(services)).anchor())[0];
+const anchor = async (services) => (await (await openAnchorer(services)).anchor())[0];
 
 beforeAll(async () => {
   deployment = await testDeployment();
@@ -61,7 +67,7 @@ async function forge(size, edit, clock) {
 async function expectCaught(forged) {
   expect(await verifyLog(forged)).toMatchObject({ ok: true });
   expect((await anchor(forged)).error).toMatchObject({ code: "fork" });
-  const [standing] = (await anchorerOf(forged)).book.standings;
+  const [standing] = (await openAnchorer(forged)).book.standings;
   expect(findingOfAnchor(standing, Date.now())).toMatchObject({ rule: "witness-refuses", severity: "critical" });
 
   const zip = await exportZip(forged);
@@ -85,7 +91,7 @@ describe("an insider with the database and all keys", () => {
       if (event.type === "request.opened") opened = event;
       if (event.type !== "request.signed" || event.actor !== person) return event;
       const body = { ...event.body, reason: transaction.commit("The supplier confirmed the new account.") };
-      const assertion = authenticator.assert(challengeOf(statementOf(honest.log.origin, opened, person, body)));
+      const assertion = authenticator.assert(hashStatement(buildStatement(honest.log.origin, opened, person, body)));
       return { ...event, body: { ...body, assertion } };
     };
     const forged = await forge(beforeAnchor, edit);

@@ -1,8 +1,8 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { EMBEDDED } from "../db/database.testing.ts";
-import { eventOf } from "../flow/events/event.ts";
-import { commitmentsOf } from "../flow/replay/commitments.ts";
+import { assumeEvent } from "../flow/events/event.ts";
+import { listCommitments } from "../flow/replay/commitments.ts";
 import { STREAM_RULES } from "../gate-worker/core/gate/head-state.ts";
 import { openServices } from "../gate-worker/core/open-services.ts";
 import { loadKeys } from "../ledger/keys.ts";
@@ -19,9 +19,9 @@ export async function rewrite(honest, size: number, edit = (event, _transaction)
   let now = 0;
   const log = await openLog({ ...place, keys: await loadKeys(place.folder), decider, clock: () => now });
   for await (const page of honest.log.read(0, size)) {
-    for (const event of page.map(eventOf)) {
+    for (const event of page.map(assumeEvent)) {
       const openings = await honest.log.content(
-        commitmentsOf(event).map((commitment) => ({ at: event.index, commitment })),
+        listCommitments(event).map((commitment) => ({ at: event.index, commitment })),
       );
       const digest = { "tree.changed": "policy", "anchor.added": "service", "anchor.recorded": "receipt" }[event.type];
       const text = digest && (await honest.log.text(event.body[digest]));

@@ -5,15 +5,15 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { isAlive, liveAddress } from "../cli/console/address.ts";
-import { bringIn, idOf, JONAS, MARA, PRIYA, signerOf } from "../cli/demo/cast.ts";
+import { bringIn, createDemoSigner, JONAS, MARA, PRIYA, personId } from "../cli/demo/cast.ts";
 import { POSTGRES, withoutPostgres } from "../db/database.testing.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
-import { challengeOf } from "../flow/signing/statement.ts";
-import { addAnchor, removeAnchor } from "../gate-worker/integrity/anchoring/configure.ts";
+import { hashStatement } from "../flow/signing/statement.ts";
 import { prepareSignature } from "../gate-worker/approvals/software-signer.ts";
+import { removeEndpoint, setEndpoint } from "../gate-worker/approvals/webhooks/endpoint.ts";
 import { OTHER_IBAN, testDeployment } from "../gate-worker/core/services.testing.ts";
 import { openLogins } from "../gate-worker/governance/sign-in/open-logins.ts";
-import { removeEndpoint, setEndpoint } from "../gate-worker/approvals/webhooks/endpoint.ts";
+import { addAnchor, removeAnchor } from "../gate-worker/integrity/anchoring/configure.ts";
 import { listen } from "../ledger/anchors/loopback.testing.ts";
 import { startWitness } from "../ledger/witness/witness.testing.ts";
 import { actionRequest } from "./access-doors.testing.ts";
@@ -79,7 +79,7 @@ describe.skipIf(withoutPostgres)("two instances on one log", () => {
     await bringIn(services, MARA, { roles: ["admin", "operator", "auditor"] });
     for (const who of [JONAS, PRIYA]) await bringIn(services, who, { groups: ["treasury"] });
     for (const who of [MARA, JONAS, PRIYA]) {
-      cookies.set(who, (await openLogins(services).start(idOf(services, who), "invite"))[0].split(";")[0]);
+      cookies.set(who, (await openLogins(services).start(personId(services, who), "invite"))[0].split(";")[0]);
     }
     one = await startInstance();
     // So that the first is the one with the active worker.
@@ -105,10 +105,10 @@ describe.skipIf(withoutPostgres)("two instances on one log", () => {
       [one, JONAS],
       [other, PRIYA],
     ]) {
-      const signer = signerOf(deployment.services, who);
+      const signer = createDemoSigner(deployment.services, who);
       const intent = { request: request.id, reason: "Called back" };
       const { unsigned, statement } = await prepareSignature(deployment.services, signer, intent);
-      const body = JSON.stringify([{ ...unsigned, assertion: signer.authenticator.assert(challengeOf(statement)) }]);
+      const body = JSON.stringify([{ ...unsigned, assertion: signer.authenticator.assert(hashStatement(statement)) }]);
       await act(instance, who, "approvals signAction", { body });
     }
     const unwoken = setTimeout(20_000, "still waiting", { ref: false });

@@ -10,7 +10,7 @@ import { createMcpHandler, InMemoryTransport } from "@modelcontextprotocol/serve
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { EMBEDDED } from "../db/database.testing.ts";
-import { pinOf } from "../flow/content/pin.ts";
+import { computePin } from "../flow/content/pin.ts";
 import { OTHER_IBAN } from "../gate-worker/core/services.testing.ts";
 import { listen, testGate } from "../sdk/gate.testing.ts";
 import { McpProxy } from "../sdk/mcp/proxy.ts";
@@ -21,7 +21,7 @@ const near = (path) => fileURLToPath(new URL(path, import.meta.url));
 const FILESYSTEM = [process.execPath, near("../node_modules/@modelcontextprotocol/server-filesystem/dist/index.js")];
 const STUBBORN = [process.execPath, near("./mcp-server.testing.js")];
 
-const POLICY = `source tool.description: trusted public pinned ${TOOLS.map((tool) => `"${pinOf(tool)}"`).join(", ")}
+const POLICY = `source tool.description: trusted public pinned ${TOOLS.map((tool) => `"${computePin(tool)}"`).join(", ")}
 source mcp.resource: untrusted public
 source mcp.prompt: untrusted public
 tool look(claim?: Json) returns trusted public

@@ -7,7 +7,7 @@ import { payables } from "../gate-worker/compliance/packs/story.testing.ts";
 import { testDeployment } from "../gate-worker/core/services.testing.ts";
 import { openCheckpoint } from "../ledger/format/checkpoint.ts";
 import { decodeEntryBundle } from "../ledger/format/entry-bundle.ts";
-import { leafHash, rootOf } from "../ledger/format/merkle.ts";
+import { leafHash, merkleRoot } from "../ledger/format/merkle.ts";
 import { parseVkey } from "../ledger/format/vkey.ts";
 import { nodeSha256 } from "../ledger/node-sha256.ts";
 import { flowledger, startServer } from "./cli.testing.ts";
@@ -50,7 +50,7 @@ describe("flowledger verify on the live log", () => {
     const { root } = openCheckpoint(String(read("checkpoint")), [parseVkey(nodeSha256, String(read("log.vkey")))]);
     const hashes = decodeEntryBundle(read(`tile/entries/000.p/${size}`)).map((leaf) => leafHash(nodeSha256, leaf));
     expect(Buffer.concat(hashes)).toEqual(read(`tile/0/000.p/${size}`));
-    expect(Buffer.from(rootOf(nodeSha256, hashes))).toEqual(Buffer.from(root));
+    expect(Buffer.from(merkleRoot(nodeSha256, hashes))).toEqual(Buffer.from(root));
   });
 
   it.each([

@@ -1,7 +1,7 @@
 import { DryGate } from "../gate-worker/agents/catalog/dry-gate.ts";
 import { attest } from "../gate-worker/agents/runs/attest.ts";
 import { decideCalls, finishCall } from "../gate-worker/agents/runs/calls.ts";
-import { choiceOf } from "../gate-worker/agents/runs/handles.ts";
+import { parseChoice } from "../gate-worker/agents/runs/handles.ts";
 import { closeRun } from "../gate-worker/agents/runs/lifecycle.ts";
 import { branchPlan, computeValue, readValue, recordPlan, writeValue } from "../gate-worker/agents/runs/values.ts";
 import { textDigest } from "../ledger/format/commitment.ts";
@@ -55,7 +55,7 @@ function agentOf(gate, session, run) {
       eventOf("p", () => branchPlan(session, run, { plan: plan.handle, condition: condition.handle })),
     /** Each call is `[tool, arguments]`. An argument that is a value goes by its handle. */
     together: (calls, choice = {}) =>
-      decideCalls(session, run, calls.map(requestOf), choiceOf(chosen(choice))).map((index) => ({
+      decideCalls(session, run, calls.map(requestOf), parseChoice(chosen(choice))).map((index) => ({
         ...gate.events[index].body,
         index,
       })),

@@ -2,10 +2,10 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Checker } from "../evidence/checker/checker.ts";
 import { agentUnder, replayOf } from "./agent.testing.ts";
-import { faultOf } from "./events/event.ts";
+import { findEventFault } from "./events/event.ts";
 import { join, LABELS, NEUTRAL } from "./label.ts";
 import { isRefusal } from "./refusal.ts";
-import { trustInjectionOf } from "./trust-injections.ts";
+import { findTrustInjection } from "./trust-injections.ts";
 
 const POLICY = `
 source prompt: trusted internal
@@ -109,7 +109,7 @@ function* nodesOf({ events, governance }) {
       event,
       label,
       parents,
-      excused: excuses.some((excuse) => trustInjectionOf(governance, excuse)),
+      excused: excuses.some((excuse) => findTrustInjection(governance, excuse)),
     });
     if (type === "run.opened" && body.parent) contexts.set(stream, contextOf(`run/${body.parent}`));
     if (type === "value.attested") yield node(body.label, ["untrusted public", body.stricter ?? NEUTRAL], [event]);
@@ -191,7 +191,7 @@ test("whatever the gate writes is well formed, satisfies the second checker, and
     const gate = play(agent, script);
     const vault = agent.session.evidence(agent.run, "run.closed");
     const checker = new Checker();
-    expect(gate.events.flatMap((event) => faultOf(event) ?? [])).toEqual([]);
+    expect(gate.events.flatMap((event) => findEventFault(event) ?? [])).toEqual([]);
     expect([...gate.events.flatMap((event) => checker.step(event)), ...checker.finish()]).toEqual([]);
     expect(replayOf(gate, gate.events, { content: vault.content, lists: vault.lists })).toMatchObject({
       divergences: [],

@@ -11,6 +11,6 @@ export function isRecord(content: Json | undefined): content is JsonObject {
 }
 
 /** A record's own field. Names come from callers, so `constructor` and its kin must not reach the prototype. */
-export function fieldOf(content: Json | undefined, name: string): Json | undefined {
+export function getField(content: Json | undefined, name: string): Json | undefined {
   return isRecord(content) && Object.hasOwn(content, name) ? content[name] : undefined;
 }

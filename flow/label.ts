@@ -14,10 +14,10 @@ export const UNLABELLED: Label = "untrusted secret";
 /** Changes nothing that it is joined with. */
 export const NEUTRAL: Label = "trusted public";
 
-export const labelOf = (integrity: Integrity, confidentiality: Confidentiality): Label =>
+export const makeLabel = (integrity: Integrity, confidentiality: Confidentiality): Label =>
   `${integrity} ${confidentiality}`;
 
-export const LABELS: readonly Label[] = INTEGRITIES.flatMap((i) => CONFIDENTIALITIES.map((c) => labelOf(i, c)));
+export const LABELS: readonly Label[] = INTEGRITIES.flatMap((i) => CONFIDENTIALITIES.map((c) => makeLabel(i, c)));
 
 const PARTS = Object.fromEntries(LABELS.map((label) => [label, label.split(" ")])) as Record<
   Label,
@@ -37,13 +37,14 @@ export function join(a: Label, b: Label): Label {
   if (a === b) return a;
   const [integrityA, levelA] = PARTS[a];
   const [integrityB, levelB] = PARTS[b];
-  return labelOf(
+  return makeLabel(
     INTEGRITIES.indexOf(integrityA) <= INTEGRITIES.indexOf(integrityB) ? integrityA : integrityB,
     isWithin(levelA, levelB) ? levelB : levelA,
   );
 }
 
 export const withIntegrity = (label: Label, integrity: Integrity): Label =>
-  labelOf(integrity, confidentialityOf(label));
+  makeLabel(integrity, confidentialityOf(label));
 
-export const withConfidentiality = (label: Label, level: Confidentiality): Label => labelOf(integrityOf(label), level);
+export const withConfidentiality = (label: Label, level: Confidentiality): Label =>
+  makeLabel(integrityOf(label), level);

@@ -11,5 +11,4 @@ export class Refusal extends Error {
   }
 }
 
-/** By name and not by class: Next bundles a copy of this module of its own. */
-export const isRefusal = (error: unknown): error is Refusal => error instanceof Error && error.name === "Refusal";
+export const isRefusal = (error: unknown): error is Refusal => error instanceof Refusal;

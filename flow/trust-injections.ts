@@ -58,7 +58,7 @@ function declassification(governance: Governance, { actor, body }: Event<"declas
 }
 
 /** The trust injection that an event is, if it is one. `governance` must have folded the events up to it. */
-export function trustInjectionOf(governance: Governance, event: Event): TrustInjection | undefined {
+export function findTrustInjection(governance: Governance, event: Event): TrustInjection | undefined {
   const by = (kind: InjectionKind, what: string, part: Part) => ({ kind, what, answerable: as(part, [event.actor]) });
   switch (event.type) {
     case "declassified":

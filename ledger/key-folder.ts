@@ -15,7 +15,7 @@ export function mountedKeyFolder(): string | undefined {
   return given ? resolve(given) : undefined;
 }
 
-export function keyFolderOf(dataFolder: string): string {
+export function keyFolderPath(dataFolder: string): string {
   return mountedKeyFolder() ?? join(dataFolder, "keys");
 }
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { LedgerError } from "./format/error.ts";
 import type { NoteSigner } from "./format/note.ts";
 import { ED25519, verifierKey } from "./format/vkey.ts";
-import { createKeyFolder, keyFolderOf, mountedKeyFolder, readPrivateKeys, SECRET_BYTES } from "./key-folder.ts";
+import { createKeyFolder, keyFolderPath, mountedKeyFolder, readPrivateKeys, SECRET_BYTES } from "./key-folder.ts";
 import { nodeSha256 } from "./node-sha256.ts";
 
 const SECRET = new RegExp(`^[0-9a-f]{${2 * SECRET_BYTES}}$`, "i");
@@ -20,7 +20,7 @@ export interface Keys {
 
 /** Reads the keys of a data folder, and makes them on first use unless they are mounted. */
 export async function loadKeys(folder: string): Promise<Keys> {
-  const keyFolder = keyFolderOf(folder);
+  const keyFolder = keyFolderPath(folder);
   if (!mountedKeyFolder() && !existsSync(keyFolder)) await createKeyFolder(keyFolder);
   return readKeys(keyFolder);
 }
@@ -40,7 +40,7 @@ function parseKeys(keyFolder: string): Keys {
   const [origin, hex] = [read("origin"), read("secret")];
   if (!SECRET.test(hex)) throw new Error(`the secret is not ${SECRET_BYTES} bytes in hex.`);
   const secret = Buffer.from(hex, "hex");
-  const signers = readPrivateKeys(keyFolder, "log").map((privateKey) => signerOf(origin, privateKey));
+  const signers = readPrivateKeys(keyFolder, "log").map((privateKey) => createNoteSigner(origin, privateKey));
   if (signers.length === 0) throw new Error("there is no signing key, such as log-1.pem.");
   const derived = new Map<string, Buffer>();
   function derive(purpose: string): Buffer {
@@ -51,7 +51,7 @@ function parseKeys(keyFolder: string): Keys {
   return { origin, signers, derive };
 }
 
-export function signerOf(origin: string, privateKey: KeyObject): NoteSigner {
+export function createNoteSigner(origin: string, privateKey: KeyObject): NoteSigner {
   if (privateKey.asymmetricKeyType !== "ed25519") throw new Error("a signing key is not an Ed25519 key.");
   const publicKey = Buffer.from(createPublicKey(privateKey).export({ format: "jwk" }).x ?? "", "base64url");
   return { key: verifierKey(nodeSha256, origin, ED25519, publicKey), sign: (text) => sign(null, text, privateKey) };

@@ -32,7 +32,7 @@ export interface Transaction {
 }
 
 /** Returned by `decide` to undo what it did and to be prepared and decided again in the next batch. */
-export const AGAIN = Symbol.for("flowledger.again");
+export const AGAIN = Symbol("again");
 
 export interface Write<Reply> {
   readonly idempotency?: Idempotency<Reply>;

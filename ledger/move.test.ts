@@ -6,7 +6,7 @@ import { openDatabase } from "../db/open.ts";
 import { startPostgres } from "../db/postgres.testing.ts";
 import { loadKeys } from "./keys.ts";
 import { openTestLog } from "./log.testing.ts";
-import { moveToServer, oldCopyOf } from "./move.ts";
+import { moveToServer, oldCopyPath } from "./move.ts";
 import { verifyLog } from "./verify.ts";
 
 // One log goes through these in order.
@@ -83,7 +83,7 @@ describe.skipIf(withoutPostgres)("a move to Postgres", () => {
   });
 
   test("that is cut short after its commit is finished, though the log has grown, and cannot be made twice", async () => {
-    renameSync(oldCopyOf(folder), embeddedFolder(folder));
+    renameSync(oldCopyPath(folder), embeddedFolder(folder));
     expect(await move(url)).toEqual(head);
     await expect(move(await server.createDatabase())).rejects.toThrow("This log has moved to Postgres");
     await expect(openDatabase({ folder })).rejects.toThrow("Set DATABASE_URL");

@@ -11,7 +11,7 @@ import { embeddedFolder, movedFile, movedTo, refuseIfMoved } from "../db/moved.t
 import { connectToServer } from "../db/server.ts";
 import { syncPath } from "../db/sync-path.ts";
 import { isLedgerError, LedgerError } from "./format/error.ts";
-import { keyFolderOf } from "./key-folder.ts";
+import { keyFolderPath } from "./key-folder.ts";
 import { readKeys } from "./keys.ts";
 import type { Head } from "./log.ts";
 import { readHead, readHeadRow } from "./store/head.ts";
@@ -29,7 +29,7 @@ export interface Move {
   onProgress(what: string, done: number, total: number): void;
 }
 
-export const oldCopyOf = (folder: string): string => `${embeddedFolder(folder)}.moved`;
+export const oldCopyPath = (folder: string): string => `${embeddedFolder(folder)}.moved`;
 
 /**
  * Copies the embedded database to a server in one transaction, and retires it. The embedded one is barred before that
@@ -45,7 +45,7 @@ export async function moveToServer(move: Move): Promise<Head> {
   const head = await openEmbedded(folder, { toMove: true })
     .then((source) => copyLog(source, target, move).finally(source.close))
     .finally(target.close);
-  renameSync(embeddedFolder(folder), oldCopyOf(folder));
+  renameSync(embeddedFolder(folder), oldCopyPath(folder));
   syncPath(folder);
   return head;
 }
@@ -57,7 +57,7 @@ async function copyLog(source: Connections, target: Connections, { folder, onPro
     throw new DatabaseError("moved", `This log may have reached ${begun} already, so it can move only there.`);
   }
   await migrate(source.sql);
-  const keys = readKeys(keyFolderOf(folder));
+  const keys = readKeys(keyFolderPath(folder));
   const secrets = new Secrets(await keysUnderHead(source, keys));
   const head = await readHead({ sql: source.sql, secrets });
   const tables = (await tableNames(source.sql)).filter((table) => table !== "migrations");

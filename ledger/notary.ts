@@ -5,7 +5,7 @@ import { LedgerError } from "./format/error.ts";
 import { type NoteSigner, parseNote, signNote } from "./format/note.ts";
 import { formatVkey } from "./format/vkey.ts";
 import type { Keys } from "./keys.ts";
-import { checkpointsIn, mirrorOf } from "./mirror/place.ts";
+import { checkpointsIn, rememberedMirror } from "./mirror/place.ts";
 import { Mutex } from "./mutex.ts";
 import { readSavedCheckpoint, type SavedCheckpoint, saveCheckpoint } from "./saved-checkpoint.ts";
 import { isSameLine, precedes } from "./succession.ts";
@@ -60,7 +60,7 @@ export class Notary {
   /** Before the first signature. A data folder that was restored with its database knows less than the mirror. */
   async checkKnown(): Promise<void> {
     await this.checkSaved();
-    const mirror = mirrorOf(this.#folder);
+    const mirror = rememberedMirror(this.#folder);
     // A mirror that cannot be read is reported by whoever writes it, and does not keep the gate shut.
     for (const mirrored of mirror ? await checkpointsIn(mirror).catch(() => []) : []) {
       const binds = isSameLine(mirrored.origin, this.origin) && !precedes(mirrored.origin, this.origin);

@@ -3,10 +3,10 @@ import { Follower } from "./follower.ts";
 import type { Keys } from "./keys.ts";
 import type { Decider, Log, LogReader, StreamRules } from "./log.ts";
 import { Notary } from "./notary.ts";
-import { readerOf } from "./reader.ts";
+import { createLogReader } from "./reader.ts";
 import type { ReplicaOptions } from "./replica.ts";
 import { createHead, readHead } from "./store/head.ts";
-import { storeOf } from "./store/store.ts";
+import { createStore } from "./store/store.ts";
 import { keysUnderHead } from "./succession.ts";
 import { look } from "./write/look.ts";
 import { type GateProcess, Turns } from "./write/turns.ts";
@@ -32,7 +32,7 @@ export interface LogOptions extends LogPlace {
 export async function openLog(options: LogOptions): Promise<Log> {
   const { database, folder, decider, clock = Date.now, gateProcess } = options;
   const keys = await keysUnderHead(database, options.keys);
-  const store = storeOf(database, keys);
+  const store = createStore(database, keys);
   const follower = await Follower.start(store, decider);
   const notary = new Notary(follower, keys, folder);
   await notary.checkKnown();
@@ -49,7 +49,7 @@ export async function openLog(options: LogOptions): Promise<Log> {
     standBack: (turn) => follower.mutex.run(() => turn().then(() => follower.catchUp())),
     close: () => writer.close().then(() => (gateProcess ? undefined : notary.close())),
   };
-  const log = Object.assign(readerOf(follower, notary, options.replica), writing);
+  const log = Object.assign(createLogReader(follower, notary, options.replica), writing);
   if (gateProcess) return Object.assign(log, { checkpoint: () => checkpointFrom(gateProcess, follower) });
   await notary.checkpoint();
   follower.subscribe(() => notary.checkpointSoon());
@@ -66,8 +66,8 @@ async function checkpointFrom(gateProcess: GateProcess, follower: Follower): Pro
 /** For a process that only reads. It sees new events when it calls `refresh`, and holds nothing that needs closing. */
 export async function openReader(options: LogPlace & { readonly streams: StreamRules }): Promise<LogReader> {
   const keys = await keysUnderHead(options.database, options.keys);
-  const follower = await Follower.start(storeOf(options.database, keys), options.streams);
+  const follower = await Follower.start(createStore(options.database, keys), options.streams);
   const notary = new Notary(follower, keys, options.folder);
   await notary.checkKnown();
-  return readerOf(follower, notary);
+  return createLogReader(follower, notary);
 }

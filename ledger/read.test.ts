@@ -4,12 +4,12 @@ import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
 import { DATABASES } from "../db/database.testing.ts";
 import { openCheckpoint } from "./format/checkpoint.ts";
 import { decodeEntryBundle } from "./format/entry-bundle.ts";
-import { leafHash, rootOf } from "./format/merkle.ts";
+import { leafHash, merkleRoot } from "./format/merkle.ts";
 import { parseNote, verifyNote } from "./format/note.ts";
 import { verifyConsistency, verifyInclusion } from "./format/proof.ts";
-import { tileHashes, tilePath, tilesOf } from "./format/tile.ts";
+import { listTiles, tileHashes, tilePath } from "./format/tile.ts";
 import { parseVkey } from "./format/vkey.ts";
-import { addPrivateKey, keyFolderOf } from "./key-folder.ts";
+import { addPrivateKey, keyFolderPath } from "./key-folder.ts";
 import { loadKeys } from "./keys.ts";
 import { append, appendMany, draft, openTestLog, testDecider } from "./log.testing.ts";
 import { updateMirror } from "./mirror/update.ts";
@@ -25,7 +25,7 @@ describe.each(DATABASES)("reading, on $name", ({ name, create }) => {
   let log;
   let early;
   const openCold = async () => openReader({ ...test, keys: await loadKeys(test.folder), streams: testDecider() });
-  const rootAt = (count) => rootOf(sha256, hashes, 0, count);
+  const rootAt = (count) => merkleRoot(sha256, hashes, 0, count);
 
   beforeAll(async () => {
     test = await create();
@@ -81,14 +81,14 @@ describe.each(DATABASES)("reading, on $name", ({ name, create }) => {
     const file = (path) => readFileSync(join(folder, path));
     const checkpoint = openCheckpoint(String(file("checkpoint")), [parseVkey(sha256, String(file("log.vkey")))]);
     expect([checkpoint.size, Buffer.from(checkpoint.root)]).toEqual([size, rootAt(size)]);
-    for (const tile of tilesOf(size)) {
+    for (const tile of listTiles(size)) {
       const { level, index, width } = tile;
       const content = file(tilePath(tile));
       const found =
         level === "entries" ? decodeEntryBundle(content).map((entry) => leafHash(sha256, entry)) : tileHashes(content);
       const span = level === "entries" ? 1 : 256 ** level;
       const starts = Array.from({ length: width }, (_, at) => (index * 256 + at) * span);
-      const expected = starts.map((start) => rootOf(sha256, hashes, start, start + span));
+      const expected = starts.map((start) => merkleRoot(sha256, hashes, start, start + span));
       expect(Buffer.concat(found).equals(Buffer.concat(expected)), tilePath(tile)).toBe(true);
     }
   });
@@ -109,7 +109,7 @@ describe.each(DATABASES)("reading, on $name", ({ name, create }) => {
   });
 
   it("signs with a new key, and signs no note that could pass for a checkpoint", async () => {
-    await addPrivateKey(keyFolderOf(test.folder), "log");
+    await addPrivateKey(keyFolderPath(test.folder), "log");
     const keys = await loadKeys(test.folder);
     const verifiers = keys.signers.map((signer) => signer.key);
     log.signWith(keys.signers);

@@ -13,7 +13,7 @@ import { readText } from "./store/texts.ts";
 import { readContent, scanVault } from "./store/vault.ts";
 import { openItem, type VaultRow } from "./store/vault-row.ts";
 
-export function readerOf(follower: Follower, notary: Notary, standby?: ReplicaOptions): LogReader {
+export function createLogReader(follower: Follower, notary: Notary, standby?: ReplicaOptions): LogReader {
   const { store, tree, streams } = follower;
   const replica = standby && new Replica(store, tree, standby);
   // Anyone can cause these two, with a bad key or by asking for the checkpoint.

@@ -1,6 +1,6 @@
 import { createPrivateKey, randomBytes } from "node:crypto";
 import type { Database } from "../db/database.ts";
-import { type Keys, signerOf } from "./keys.ts";
+import { createNoteSigner, type Keys } from "./keys.ts";
 import { ask } from "./store/store.ts";
 
 // A log that lost signed events cannot go on under its name without a fork. Its successor takes over the surviving
@@ -11,19 +11,20 @@ const SUCCESSOR = /^(.+)\/([1-9]\d{0,8})-[0-9a-f]{16}$/;
 /** All of a PKCS #8 Ed25519 key but its 32-byte seed (RFC 8410, section 10.3). */
 const PKCS8_PREFIX = Buffer.from("302e020100300506032b657004220420", "hex");
 
-export function lineOf(origin: string): { readonly first: string; readonly generation: number } {
+export function parseLineage(origin: string): { readonly first: string; readonly generation: number } {
   const [, first = origin, generation = 1] = SUCCESSOR.exec(origin) ?? [];
   return { first, generation: Number(generation) };
 }
 
-export const isSameLine = (one: string, other: string): boolean => lineOf(one).first === lineOf(other).first;
+export const isSameLine = (one: string, other: string): boolean =>
+  parseLineage(one).first === parseLineage(other).first;
 
 export const precedes = (one: string, other: string): boolean =>
-  isSameLine(one, other) && lineOf(one).generation < lineOf(other).generation;
+  isSameLine(one, other) && parseLineage(one).generation < parseLineage(other).generation;
 
 /** The random part keeps two recoveries of one backup, which know nothing of each other, from sharing a name. */
-export function successorOf(origin: string): string {
-  const { first, generation } = lineOf(origin);
+export function successorOrigin(origin: string): string {
+  const { first, generation } = parseLineage(origin);
   return `${first}/${generation + 1}-${randomBytes(8).toString("hex")}`;
 }
 
@@ -34,7 +35,7 @@ export function keysUnder(keys: Keys, origin: string): Keys {
     // Ed25519 signs deterministically and this signature is never shown, so it stands for the private key.
     const standIn = Buffer.from(sign(Buffer.from(`successor ${origin}`))).toString("hex");
     const der = Buffer.concat([PKCS8_PREFIX, keys.derive(`successor key ${standIn}`)]);
-    return signerOf(origin, createPrivateKey({ key: der, format: "der", type: "pkcs8" }));
+    return createNoteSigner(origin, createPrivateKey({ key: der, format: "der", type: "pkcs8" }));
   });
   return { ...keys, origin, signers };
 }

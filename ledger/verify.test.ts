@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, it, vi } from "vitest";
 import { DATABASES, withoutTriggers } from "../db/database.testing.ts";
-import { rootOf } from "./format/merkle.ts";
+import { merkleRoot } from "./format/merkle.ts";
 import { loadKeys } from "./keys.ts";
 import { append, appendMany, draft, openTestLog } from "./log.testing.ts";
 import { nodeSha256 } from "./node-sha256.ts";
@@ -26,7 +26,7 @@ describe.each(DATABASES)("an insider with SQL, on $name", ({ create }) => {
   async function coverUp({ head }) {
     await tamper(REHASH);
     const hashes = (await place.database.sql`select hash from events order by index`).map((row) => row.hash);
-    const root = (from, to) => `'\\x${Buffer.from(rootOf(nodeSha256, hashes, from, to)).toString("hex")}'`;
+    const root = (from, to) => `'\\x${Buffer.from(merkleRoot(nodeSha256, hashes, from, to)).toString("hex")}'`;
     for (let index = 0; index < 5; index += 1) {
       await tamper(`update tree_nodes set hash = ${root(index * 256, index * 256 + 256)} where index = ${index}`);
     }

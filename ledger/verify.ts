@@ -5,7 +5,7 @@ import type { Head } from "./log.ts";
 import type { LogPlace } from "./open.ts";
 import { readSavedCheckpoint, type SavedCheckpoint } from "./saved-checkpoint.ts";
 import { EMPTY_HEAD, readHeadRow } from "./store/head.ts";
-import { storeOf } from "./store/store.ts";
+import { createStore } from "./store/store.ts";
 import { keysUnderHead } from "./succession.ts";
 import { checkTexts, checkVault } from "./verify/content.ts";
 import { type Damage, damage } from "./verify/damage.ts";
@@ -38,7 +38,7 @@ export async function verifyLog({ database, keys: loaded, folder, onProgress }: 
     if (!isLedgerError(error) || error.code === "wrong-keys") throw error;
     return { ok: false, ...damage("checkpoint", undefined, `The saved checkpoint is damaged. ${error.message}`) };
   }
-  const store = { ...storeOf(database, keys), sql: database.sql };
+  const store = { ...createStore(database, keys), sql: database.sql };
   const stored = await readHeadRow(store);
   const { size, root } = stored.head ?? EMPTY_HEAD;
 

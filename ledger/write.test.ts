@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, vi } from "vitest";
 import { DATABASES, withoutTriggers } from "../db/database.testing.ts";
 import { canonicalJson } from "./format/canonical-json.ts";
-import { commitmentOf, textDigest } from "./format/commitment.ts";
+import { computeCommitment, textDigest } from "./format/commitment.ts";
 import { portableSha256 } from "./format/sha256.ts";
 import { loadKeys } from "./keys.ts";
 import { append, appendMany, draft, openTestLog, readWhole, testDecider } from "./log.testing.ts";
@@ -180,7 +180,7 @@ describe.each(DATABASES)("writing, on $name", ({ create }) => {
     const content = { iban: "DE89370400440532013000", note: "two\nlines" };
     const salt = new Uint8Array(32).fill(7);
     const ref = await store(content, salt);
-    expect(ref.commitment).toBe(commitmentOf(portableSha256, salt, content));
+    expect(ref.commitment).toBe(computeCommitment(portableSha256, salt, content));
     const opening = { content, salt: Buffer.from(salt).toString("base64url") };
     expect(await log.content([ref])).toEqual(new Map([[ref.commitment, opening]]));
     const [{ ciphertext }] = await place.database.sql`select ciphertext from vault`;

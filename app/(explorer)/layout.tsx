@@ -6,7 +6,7 @@ import { ZoneNotice } from "../../components/time/zone-notice.tsx";
 import { Button } from "../../components/ui/button.tsx";
 import { LogOut } from "../../components/ui/icons.tsx";
 import { Untrusted } from "../../components/ui/untrusted.tsx";
-import { liveServices } from "../../gate-worker/core/services.ts";
+import { liveServices } from "../../gate-worker/core/index.ts";
 import { viewerTheme } from "../preferences.ts";
 import { requireViewer } from "../viewer.ts";
 

@@ -1,7 +1,7 @@
 import { redirect } from "next/navigation";
 import { CatchingUp } from "../../components/list/coverage.tsx";
 import { FilterNotice, PagePeriod, Unanswerable } from "../../components/list/page-query.tsx";
-import { periodOf } from "../../components/list/periods.ts";
+import { findPeriodTerm } from "../../components/list/periods.ts";
 import { Activity } from "../../components/overview/activity.tsx";
 import { Anchoring, isAnchoringInTrouble } from "../../components/overview/anchoring.tsx";
 import { OpenFindings, OpenRequests } from "../../components/overview/attention.tsx";
@@ -12,16 +12,14 @@ import { PageHeader } from "../../components/ui/page-header.tsx";
 import { ROLES } from "../../flow/events/people.ts";
 import { isRefusal } from "../../flow/refusal.ts";
 import { counted, listed } from "../../flow/wording.ts";
-import { type Integrity, integrityOf } from "../../gate-worker/integrity/anchoring/integrity.ts";
-import { liveAnchorer } from "../../gate-worker/integrity/anchoring/live.ts";
-import { keyringOf } from "../../gate-worker/governance/people/keyring.ts";
-import type { Overview } from "../../gate-worker/audit/queries/figures.ts";
-import { overviewOf } from "../../gate-worker/audit/queries/overview.ts";
-import { reaches } from "../../gate-worker/audit/queries/reader.ts";
-import { holdsRole } from "../../gate-worker/governance/sign-in/viewer.ts";
+import type { Overview } from "../../gate-worker/audit/index.ts";
+import { reaches, readOverview } from "../../gate-worker/audit/index.ts";
+import { holdsRole } from "../../gate-worker/governance/index.ts";
+import { type Integrity, liveAnchorer, readIntegrity } from "../../gate-worker/integrity/index.ts";
 import { orRefusal, type PageProps, textIn } from "../parameters.ts";
 import { requireReader } from "../reader.ts";
 import { requireViewer } from "../viewer.ts";
+import { readViewerKeyring } from "./settings/viewer-keyring.ts";
 
 export const metadata = { title: "Overview" };
 
@@ -40,18 +38,18 @@ export default async function OverviewPage({ searchParams }: PageProps) {
   // An approver with no role has one page to be on.
   if (!holdsRole(await requireViewer(), ROLES)) redirect("/approvals");
   const { services, viewer, reader, timeZone } = await requireReader();
-  const period = periodOf(textIn(await searchParams, "q"));
-  const overview = await orRefusal(() => overviewOf(services, reader, { query: period, timeZone }));
+  const period = findPeriodTerm(textIn(await searchParams, "q"));
+  const overview = await orRefusal(() => readOverview(services, reader, { query: period, timeZone }));
   if (isRefusal(overview)) return <Unanswerable path="/" refusal={overview.message} />;
 
-  const integrity = await integrityOf(services, await liveAnchorer(services));
+  const integrity = await readIntegrity(services, await liveAnchorer(services));
   const stopped = [...services.gate.governance.systems.values()].filter(
     ({ name, mode }) => mode === "stopped" && reaches(reader, [name]),
   );
   return (
     <>
       <PageHeader name="Overview" title={headlineOf(overview, integrity)} />
-      {viewer.login.via === "invite" && <PasskeyOffer keyring={await keyringOf(services, viewer.person)} />}
+      {viewer.login.via === "invite" && <PasskeyOffer keyring={await readViewerKeyring(services, viewer.person)} />}
       <CatchingUp coverage={overview.coverage} />
       {stopped.length > 0 && (
         <Notice tone="danger">Stopped, with every call blocked: {listed(stopped.map(({ name }) => name))}.</Notice>

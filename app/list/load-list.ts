@@ -1,13 +1,19 @@
 import type { Answer, List } from "../../components/list/list.ts";
 import { isRefusal, Refusal } from "../../flow/refusal.ts";
-import { completionsOf, facetsOf } from "../../gate-worker/audit/queries/facets.ts";
-import { parseQuery } from "../../gate-worker/audit/queries/language/syntax.ts";
-import { listView, sampleView } from "../../gate-worker/audit/queries/list.ts";
-import type { Sampling } from "../../gate-worker/audit/queries/sample.ts";
-import { timelineOf } from "../../gate-worker/audit/queries/timeline.ts";
-import { type Paging, VIEWS, type View } from "../../gate-worker/audit/queries/view.ts";
-import { holdsRole } from "../../gate-worker/governance/sign-in/viewer.ts";
-import { orRefusal, type Parameters, textIn, wholeNumberOf } from "../parameters.ts";
+import type { Sampling } from "../../gate-worker/audit/index.ts";
+import {
+  listView,
+  type Paging,
+  parseQuery,
+  readCompletions,
+  readFacets,
+  readTimeline,
+  sampleView,
+  VIEWS,
+  type View,
+} from "../../gate-worker/audit/index.ts";
+import { holdsRole } from "../../gate-worker/governance/index.ts";
+import { orRefusal, type Parameters, requireWholeNumber, textIn } from "../parameters.ts";
 import { AUDITING_ROLES, type Reading } from "../reader.ts";
 
 /** A term that the page adds to every query, such as the principal on a principal's page. */
@@ -24,12 +30,12 @@ export function viewIn(parameters: Parameters): View {
 
 export function sampleIn(parameters: Parameters): Sampling | undefined {
   const seed = textIn(parameters, "seed");
-  return seed ? { seed, size: wholeNumberOf(textIn(parameters, "size"), "A sample's size") } : undefined;
+  return seed ? { seed, size: requireWholeNumber(textIn(parameters, "size"), "A sample's size") } : undefined;
 }
 
 function pagingIn(parameters: Parameters): Paging {
   const cursor = (name: string) =>
-    textIn(parameters, name) ? wholeNumberOf(textIn(parameters, name), `"${name}" in the address`) : undefined;
+    textIn(parameters, name) ? requireWholeNumber(textIn(parameters, name), `"${name}" in the address`) : undefined;
   return { before: cursor("before"), after: cursor("after"), last: textIn(parameters, "last") !== "" };
 }
 
@@ -55,12 +61,12 @@ export async function loadList<V extends View>(
       ? sampleView(services, reader, view, question, sample)
       : listView(services, reader, view, question, pagingIn(parameters)));
     const [facets, timeline] = await Promise.all([
-      facetsOf(services, reader, view, question),
-      timelineOf(services, reader, view, question),
+      readFacets(services, reader, view, question),
+      readTimeline(services, reader, view, question),
     ]);
     return { page, facets: facets.filter(isFree), timeline, sample };
   });
-  const completions = (await completionsOf(services, reader, view)).filter(isFree);
+  const completions = (await readCompletions(services, reader, view)).filter(isFree);
   return {
     view,
     query,

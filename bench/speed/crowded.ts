@@ -1,7 +1,7 @@
 import { fork } from "node:child_process";
 import { CONSOLE } from "../../flow/events/scalars.ts";
-import { createKey } from "../../gate-worker/governance/keys.ts";
 import type { Services } from "../../gate-worker/core/services.ts";
+import { createKey } from "../../gate-worker/governance/keys.ts";
 import type { Connection } from "../connection.ts";
 import { type Visit, visitsTo } from "../explorer-pages.ts";
 import type { Benchmark } from "../figure.ts";

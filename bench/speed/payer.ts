@@ -3,9 +3,9 @@ import { composeIBAN } from "ibantools";
 import { listPath, POLICY_PATH } from "../../flow/change/tree.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { catalogPolicy } from "../../gate-worker/agents/catalog/catalog.ts";
+import type { Services } from "../../gate-worker/core/services.ts";
 import { createKey } from "../../gate-worker/governance/keys.ts";
 import { createSystem } from "../../gate-worker/governance/systems.ts";
-import type { Services } from "../../gate-worker/core/services.ts";
 import type { Connection } from "../connection.ts";
 import { onLedger, type Stage } from "../stage.ts";
 

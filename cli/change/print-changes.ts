@@ -1,11 +1,9 @@
 import { CONSOLE } from "../../flow/events/scalars.ts";
-import { systemOf } from "../../flow/governance/state.ts";
+import { requireSystem } from "../../flow/governance/state.ts";
 import { printable } from "../../flow/wording.ts";
-import { listProposals } from "../../gate-worker/change/overview.ts";
-import { reviewOf } from "../../gate-worker/change/review.ts";
-import { whatIf } from "../../gate-worker/change/what-if.ts";
-import { readerOf } from "../../gate-worker/audit/queries/reader.ts";
-import type { Services } from "../../gate-worker/core/services.ts";
+import { createReader } from "../../gate-worker/audit/index.ts";
+import { listProposals, readReview, whatIf } from "../../gate-worker/change/index.ts";
+import type { Services } from "../../gate-worker/core/index.ts";
 import type { Terminal } from "../terminal.ts";
 import { describeWhatIf } from "./print-what-if.ts";
 
@@ -14,8 +12,8 @@ export async function printChanges(
   { system, json }: { system?: string; json?: boolean },
   terminal: Terminal,
 ): Promise<void> {
-  if (system !== undefined) systemOf(services.gate.governance, system);
-  const rows = (await listProposals(services, readerOf(services, CONSOLE))).filter(
+  if (system !== undefined) requireSystem(services.gate.governance, system);
+  const rows = (await listProposals(services, createReader(services, CONSOLE))).filter(
     (row) => system === undefined || row.system === system,
   );
   for (const row of rows) {
@@ -30,9 +28,9 @@ export async function printChange(
   { id, json }: { id: number; json?: boolean },
   terminal: Terminal,
 ): Promise<void> {
-  const { proposed, status, summary, requirements, base, outcome, notRestored } = await reviewOf(
+  const { proposed, status, summary, requirements, base, outcome, notRestored } = await readReview(
     services,
-    readerOf(services, CONSOLE),
+    createReader(services, CONSOLE),
     id,
   );
   const { system, direction, evidence } = proposed.body;

@@ -2,10 +2,9 @@ import { checkTree } from "../../flow/change/checked-tree.ts";
 import { listPath, POLICY_PATH } from "../../flow/change/tree.ts";
 import { parsePolicy } from "../../flow/policy/parse.ts";
 import { counted } from "../../flow/wording.ts";
-import { type WhatIf, whatIf } from "../../gate-worker/change/what-if.ts";
-import { chooseSystem } from "../../gate-worker/governance/systems.ts";
-import type { Services } from "../../gate-worker/core/services.ts";
-import { readTree, versionOf } from "../../gate-worker/governance/tree/read-tree.ts";
+import { type WhatIf, whatIf } from "../../gate-worker/change/index.ts";
+import type { Services } from "../../gate-worker/core/index.ts";
+import { chooseSystem, readTree, requireVersion } from "../../gate-worker/governance/index.ts";
 import type { Terminal } from "../terminal.ts";
 
 const verdictOf = (check: string) => (check === "allow" ? check : `block (${check})`);
@@ -28,7 +27,7 @@ export async function printPolicyDiff(
   terminal: Terminal,
 ): Promise<void> {
   const { governance } = services.gate;
-  const base = await readTree(services, versionOf(governance, chooseSystem(governance, input.system)));
+  const base = await readTree(services, requireVersion(governance, chooseSystem(governance, input.system)));
   const declared = [...parsePolicy(input.text).sources.values()]
     .filter(({ kind }) => kind === "list")
     .map(({ name }) => listPath(name));

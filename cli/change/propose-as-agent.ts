@@ -1,10 +1,9 @@
-import { treeOf } from "../../flow/governance/state.ts";
+import { requireTree } from "../../flow/governance/state.ts";
 import { proposalRequest } from "../../flow/wire/change.ts";
-import { parsed } from "../../gate-worker/core/api/api.ts";
-import { propose } from "../../gate-worker/change/propose.ts";
-import { consoleKey } from "../../gate-worker/governance/console-key.ts";
-import { chooseSystem } from "../../gate-worker/governance/systems.ts";
-import type { Services } from "../../gate-worker/core/services.ts";
+import { propose } from "../../gate-worker/change/index.ts";
+import type { Services } from "../../gate-worker/core/index.ts";
+import { parsed } from "../../gate-worker/core/index.ts";
+import { chooseSystem, consoleKey } from "../../gate-worker/governance/index.ts";
 
 /** Under a key that runs the system, so every rule for an agent's proposal holds. */
 export async function proposeAsAgent(
@@ -16,7 +15,7 @@ export async function proposeAsAgent(
   const system = chooseSystem(governance, named);
   const proposing = parsed(
     proposalRequest,
-    { ...request, base: request.base ?? treeOf(governance, system).index },
+    { ...request, base: request.base ?? requireTree(governance, system).index },
     "The proposal",
   );
   const { id } = await consoleKey(services, `Proposer for ${system}`, ["propose", `gate:${system}`]);

@@ -2,9 +2,9 @@ import { MockLanguageModelV3 } from "ai/test";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { signAs } from "../../gate-worker/approvals/software-signer.ts";
+import { createReader } from "../../gate-worker/audit/queries/reader.ts";
 import { governedDeployment } from "../../gate-worker/change/change.testing.ts";
-import { reviewOf } from "../../gate-worker/change/review.ts";
-import { readerOf } from "../../gate-worker/audit/queries/reader.ts";
+import { readReview } from "../../gate-worker/change/review.ts";
 import { OTHER_IBAN } from "../../gate-worker/core/services.testing.ts";
 import { refineByModel } from "../../sdk/refine/by-model.ts";
 import { openDesk } from "../../sdk/refine/desk.ts";
@@ -30,7 +30,7 @@ afterAll(() => world.deployment.destroy());
 
 async function changedLines({ proposal, refusal }) {
   if (refusal) return refusal.split(":")[0];
-  const { outcome } = await reviewOf(world.services, readerOf(world.services, CONSOLE), proposal);
+  const { outcome } = await readReview(world.services, createReader(world.services, CONSOLE), proposal);
   return outcome.diff.match(/^[+-](?![+-]).*/gm).join("\n");
 }
 

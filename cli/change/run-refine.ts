@@ -1,9 +1,9 @@
 import { pathToFileURL } from "node:url";
 import { Refusal } from "../../flow/refusal.ts";
-import { createApp } from "../../gate-worker/core/api/app.ts";
-import { FEATURES } from "../../gate-worker/server/features.ts";
-import { consoleKey } from "../../gate-worker/governance/console-key.ts";
-import type { Services } from "../../gate-worker/core/services.ts";
+import type { Services } from "../../gate-worker/core/index.ts";
+import { createApp } from "../../gate-worker/core/index.ts";
+import { consoleKey } from "../../gate-worker/governance/index.ts";
+import { FEATURES } from "../../gate-worker/server/index.ts";
 import { type Desk, type Filed, openDesk } from "../../sdk/refine/desk.ts";
 import { draftsFrom } from "../../sdk/refine/drafts.ts";
 

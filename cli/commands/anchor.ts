@@ -1,20 +1,22 @@
 import { Argument, type Command, Option } from "commander";
 import { utc } from "../../evidence/pack/describe-scope.ts";
-import { anchoringOf, witnessQuorumOf } from "../../flow/governance/anchoring.ts";
+import { anchoringView, witnessQuorum } from "../../flow/governance/anchoring.ts";
 import { isOn } from "../../flow/governance/settings.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { counted } from "../../flow/wording.ts";
-import { acceptAnswer, requestFor } from "../../gate-worker/integrity/anchoring/air-gap.ts";
-import { anchorerOf } from "../../gate-worker/integrity/anchoring/open-anchorer.ts";
 import {
   type AnchorSettings,
+  acceptAnswer,
   addAnchor,
+  assessAnchor,
   type NewAnchor,
+  openAnchorer,
   removeAnchor,
+  requestFor,
+  rotateAnchorKey,
+  rotateLogKey,
   setAnchoring,
-} from "../../gate-worker/integrity/anchoring/configure.ts";
-import { healthOf } from "../../gate-worker/integrity/anchoring/health.ts";
-import { rotateAnchorKey, rotateLogKey } from "../../gate-worker/integrity/anchoring/rotate.ts";
+} from "../../gate-worker/integrity/index.ts";
 import { describeDuration } from "../../ledger/format/duration.ts";
 import { wholeNumber } from "../arguments.ts";
 import { task } from "../console/task.ts";
@@ -41,11 +43,11 @@ const remove = task("anchor remove", async (services, name: string, terminal) =>
 });
 
 const list = task("anchor list", async (services, { json }: Json, terminal) => {
-  const { standings } = (await anchorerOf(services)).book;
+  const { standings } = (await openAnchorer(services)).book;
   if (standings.length === 0)
     terminal.note("There is no anchor: whoever holds this folder can rewrite the log unseen.");
   for (const standing of standings) {
-    const health = await healthOf(services, standing);
+    const health = await assessAnchor(services, standing);
     const { name, kind, state, last, failure } = health;
     const reach = last ? `${counted(last.size, "event")} at ${utc(last.time)}` : "nothing yet";
     terminal.print(json ? JSON.stringify(health) : [name, kind, state, reach, failure?.detail ?? ""].join("\t").trim());
@@ -53,7 +55,7 @@ const list = task("anchor list", async (services, { json }: Json, terminal) => {
 });
 
 const now = task("anchor now", async (services, { json }: Json, terminal) => {
-  const attempts = await (await anchorerOf(services)).anchor();
+  const attempts = await (await openAnchorer(services)).anchor();
   if (attempts.length === 0) throw new Refusal("conflict", 'There is no anchor to ask. See "flowledger anchor add".');
   for (const { anchor, ...result } of attempts) {
     const outcome =
@@ -69,18 +71,18 @@ const set = task("anchor set", async (services, settings: AnchorSettings, termin
   const { governance } = services.gate;
   const blocks = isOn(governance, "blockWhenAnchorOverdue") ? "are blocked" : "go on";
   terminal.print(
-    `The quorum of witnesses is ${witnessQuorumOf(governance)}. While anchoring is overdue, critical calls ${blocks}.`,
+    `The quorum of witnesses is ${witnessQuorum(governance)}. While anchoring is overdue, critical calls ${blocks}.`,
   );
 });
 
 type Request = { readonly name: string; readonly old?: number; readonly out?: string | undefined };
 
 const request = task("anchor request", async (services, { name, old, out }: Request, terminal) => {
-  await deliver(await requestFor(services, await anchorerOf(services), name, old), out, terminal);
+  await deliver(await requestFor(services, await openAnchorer(services), name, old), out, terminal);
 });
 
 const accept = task("anchor accept", async (services, { path, text }: { path: string; text: string }, terminal) => {
-  const { body } = await asInput(path, async () => acceptAnswer(services, await anchorerOf(services), text));
+  const { body } = await asInput(path, async () => acceptAnswer(services, await openAnchorer(services), text));
   terminal.print(`${body.anchor} vouched for ${counted(body.size, "event")}.`);
 });
 
@@ -88,7 +90,7 @@ const key = task("anchor key", async ({ log }, _: null, terminal) => terminal.pr
 
 const rotate = task("anchor rotate", async (services, which: "log-key" | "anchor-key", terminal) => {
   terminal.print(await (which === "log-key" ? rotateLogKey : rotateAnchorKey)(services));
-  const { anchors } = anchoringOf(services.gate.governance);
+  const { anchors } = anchoringView(services.gate.governance);
   if (which === "anchor-key") terminal.note("A trust file with anchor-key lines needs one more, for this key.");
   else if ([...anchors.values()].some(({ body }) => body.kind === "witness")) {
     terminal.note("Give this key to each witness's operator. Until then the witnesses cosign nothing new.");

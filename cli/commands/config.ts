@@ -5,10 +5,8 @@ import { requireTreePaths } from "../../flow/change/checked-tree.ts";
 import { diffBetween } from "../../flow/change/diff.ts";
 import { CONSOLE, MODES, type Mode } from "../../flow/events/scalars.ts";
 import { counted } from "../../flow/wording.ts";
-import { chooseSystem, createSystem } from "../../gate-worker/governance/systems.ts";
-import type { Services } from "../../gate-worker/core/services.ts";
-import { loadTree } from "../../gate-worker/governance/tree/load.ts";
-import { readTree, versionOf } from "../../gate-worker/governance/tree/read-tree.ts";
+import type { Services } from "../../gate-worker/core/index.ts";
+import { chooseSystem, createSystem, loadTree, readTree, requireVersion } from "../../gate-worker/governance/index.ts";
 import { wholeNumber } from "../arguments.ts";
 import { editedIn, readFolder, writeFolder } from "../change/tree-folder.ts";
 import { task } from "../console/task.ts";
@@ -24,7 +22,7 @@ interface Input {
 
 function snapshotFor(services: Services, { system, at }: Input) {
   const { governance } = services.gate;
-  return readTree(services, versionOf(governance, chooseSystem(governance, system), at));
+  return readTree(services, requireVersion(governance, chooseSystem(governance, system), at));
 }
 
 const load = task("config load", async (services, { folder, system, mode }: Input, terminal) => {

@@ -2,13 +2,16 @@ import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { counted, printable } from "../../flow/wording.ts";
-import { erase } from "../../gate-worker/compliance/erasure/erase.ts";
-import { exportFound } from "../../gate-worker/compliance/erasure/export-subject.ts";
-import type { Scanned } from "../../gate-worker/compliance/erasure/find.ts";
-import type { ErasureRequest } from "../../gate-worker/compliance/erasure/plan.ts";
-import { type Preview, previewErasure } from "../../gate-worker/compliance/erasure/preview.ts";
-import { receiptOf } from "../../gate-worker/compliance/erasure/receipt.ts";
-import { parseTarget, type TypedTarget } from "../../gate-worker/compliance/erasure/target.ts";
+import type { ErasureRequest, Scanned } from "../../gate-worker/compliance/index.ts";
+import {
+  erase,
+  exportFound,
+  type Preview,
+  parseTarget,
+  previewErasure,
+  type TypedTarget,
+  toReceipt,
+} from "../../gate-worker/compliance/index.ts";
 import { repeatable } from "../arguments.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
@@ -66,7 +69,7 @@ const exportTo = task("erase export", async (services, flags: EraseFlags & { out
 const confirm = task("erase confirm", async (services, flags: EraseFlags, terminal) => {
   const order = { ...requestOf(flags), previewed: flags.confirm ?? "", reason: flags.reason ?? "" };
   const event = await erase(services, CONSOLE, order, scanning(terminal));
-  const { headline, erased, kept } = receiptOf(event);
+  const { headline, erased, kept } = toReceipt(event);
   if (flags.json) return terminal.print(JSON.stringify({ event: event.index, ...event.body }));
   terminal.print(
     [headline, ...erased.map((line) => `  - ${line}`), "Kept:", ...kept.map((line) => `  - ${line}`)].join("\n"),

@@ -5,11 +5,8 @@ import { describeScope } from "../../evidence/pack/describe-scope.ts";
 import { type PeriodInput, parsePeriod } from "../../evidence/pack/period.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { counted } from "../../flow/wording.ts";
-import { anchorerOf } from "../../gate-worker/integrity/anchoring/open-anchorer.ts";
-import { statedTrust } from "../../gate-worker/integrity/anchoring/stated-trust.ts";
-import { proofOf } from "../../gate-worker/compliance/packs/event-proof.ts";
-import { preparePack } from "../../gate-worker/compliance/packs/export-pack.ts";
-import { textsOf } from "../../gate-worker/integrity/mirror/texts.ts";
+import { buildProof, preparePack } from "../../gate-worker/compliance/index.ts";
+import { listTextDigests, openAnchorer, statedTrust } from "../../gate-worker/integrity/index.ts";
 import { formatTrust } from "../../ledger/format/trust-file.ts";
 import { updateMirror } from "../../ledger/mirror/update.ts";
 import { repeatable, wholeNumber } from "../arguments.ts";
@@ -34,7 +31,7 @@ type Out = { readonly out?: string | undefined };
 
 const tiles = task("export tiles", async ({ log }, { out, json }: { out: string; json?: boolean }, terminal) => {
   const onProgress = (done: number, total: number) => terminal.progress("Writing tiles", done, total);
-  const written = await updateMirror(log, out, { textsOf, whole: true, onProgress });
+  const written = await updateMirror(log, out, { textsOf: listTextDigests, whole: true, onProgress });
   const summary = `Wrote ${counted(written.size, "event")} in ${counted(written.tiles, "tile")} to ${out}.`;
   terminal.print(json ? JSON.stringify(written) : summary);
 });
@@ -45,7 +42,7 @@ const pack = task("export pack", async (services, flags: PackFlags, terminal) =>
   const request = { ...parsePeriod(flags), system, run, content, anchored, since };
   const progress = (done: number, total: number) => terminal.progress("Writing events", done, total);
   const { scope, size } = await writeWhole(out, async (sink) => {
-    const prepared = await preparePack(services, await anchorerOf(services), CONSOLE, request);
+    const prepared = await preparePack(services, await openAnchorer(services), CONSOLE, request);
     for (const warning of prepared.warnings) terminal.note(warning);
     return prepared.write(sink, { progress });
   });
@@ -53,7 +50,7 @@ const pack = task("export pack", async (services, flags: PackFlags, terminal) =>
 });
 
 const proof = task("export proof", async (services, { index, out }: Out & { index: number }, terminal) => {
-  await deliver(await proofOf(services, await anchorerOf(services), index), out, terminal);
+  await deliver(await buildProof(services, await openAnchorer(services), index), out, terminal);
 });
 
 const trust = task("export trust", async ({ log, gate }, { out }: Out, terminal) => {

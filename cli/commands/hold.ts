@@ -3,7 +3,7 @@ import { describePeriod } from "../../evidence/report/text/wording.ts";
 import type { Event } from "../../flow/events/event.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { holdsInForce } from "../../flow/governance/compliance.ts";
-import { type HoldRequest, placeHold, releaseHold } from "../../gate-worker/compliance/holds.ts";
+import { type HoldRequest, placeHold, releaseHold } from "../../gate-worker/compliance/index.ts";
 import { wholeNumber } from "../arguments.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { parsePolicy } from "../../flow/policy/parse.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { printable } from "../../flow/wording.ts";
-import { catalogPolicy } from "../../gate-worker/agents/catalog/catalog.ts";
+import { catalogPolicy } from "../../gate-worker/agents/index.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
 import { EXIT } from "../exit.ts";

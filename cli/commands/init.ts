@@ -9,7 +9,7 @@ import { type DataOptions, dataOption } from "../data-folder.ts";
 import type { PolicyOptions } from "../init/first-policy.ts";
 import { type Onboarding, onboard } from "../init/onboard.ts";
 import { snippetFor } from "../init/snippet.ts";
-import { type ServerOptions, serverOf, withServerOptions } from "../mcp-options.ts";
+import { parseServerAddress, type ServerOptions, withServerOptions } from "../mcp-options.ts";
 
 interface Input extends Onboarding {
   /** Where a drafted policy is saved. */
@@ -58,7 +58,7 @@ export function register(program: Command): void {
       ) => {
         const [fault] = systemName.safeParse(name).error?.issues ?? [];
         if (fault) throw new Refusal("invalid", `${fault.message}.`);
-        const server = serverOf(command, options);
+        const server = parseServerAddress(command, options);
         if (server && (options.tools ?? options.traces)) throw new Refusal("invalid", "Draft from one thing only.");
 
         const { firstPolicy } = await import("../init/first-policy.ts");

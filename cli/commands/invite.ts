@@ -3,9 +3,7 @@ import { ROLES, type Role } from "../../flow/events/people.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { CONFIDENTIALITIES, type Confidentiality } from "../../flow/label.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import { isAddressConfirmed } from "../../gate-worker/governance/people/directory.ts";
-import { DEFAULT_CLEARANCE } from "../../gate-worker/governance/people/grants.ts";
-import { type Invitation, invite } from "../../gate-worker/governance/people/invite.ts";
+import { DEFAULT_CLEARANCE, type Invitation, invite, isAddressConfirmed } from "../../gate-worker/governance/index.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
 

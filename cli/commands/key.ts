@@ -1,9 +1,8 @@
 import type { Command } from "commander";
 import { CONSOLE } from "../../flow/events/scalars.ts";
-import { fateOf } from "../../flow/governance/recovery.ts";
+import { describeMissingContent } from "../../flow/governance/recovery.ts";
 import { printable } from "../../flow/wording.ts";
-import { createKey, revokeKey } from "../../gate-worker/governance/keys.ts";
-import { listKeys } from "../../gate-worker/governance/people/directory.ts";
+import { createKey, listKeys, revokeKey } from "../../gate-worker/governance/index.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
 
@@ -18,7 +17,7 @@ const revoke = task("key revoke", async (services, { id }: { id: string }, termi
 
 const list = task("key list", async (services, { json }: { json?: boolean }, terminal) => {
   for (const { created, revoked, name: kept } of await listKeys(services)) {
-    const name = kept ?? `(${fateOf(services.gate.governance, created.index)})`;
+    const name = kept ?? `(${describeMissingContent(services.gate.governance, created.index)})`;
     const { key: id, rights } = created.body;
     const line = [id, printable(name), revoked ? "revoked" : rights.join(" ")].join("\t");
     terminal.print(json ? JSON.stringify({ id, name, rights, revoked: revoked !== undefined }) : line);

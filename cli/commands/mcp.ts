@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { Refusal } from "../../flow/refusal.ts";
-import { VERSION } from "../../sdk/version.ts";
 import { parseDuration } from "../../ledger/format/duration.ts";
-import { parseHttpUrl, type ServerOptions, serverOf, withServerOptions } from "../mcp-options.ts";
+import { VERSION } from "../../sdk/version.ts";
+import { parseHttpUrl, parseServerAddress, type ServerOptions, withServerOptions } from "../mcp-options.ts";
 
 interface Options extends ServerOptions {
   readonly system?: string;
@@ -42,7 +42,7 @@ export function register(program: Command): void {
     .option("--pre-filter <url>", "a classifier's /predict endpoint", parseHttpUrl)
     .option("--data <dir>", "taken, as by every command, and not needed")
     .action(async (command: string[], options: Options) => {
-      const server = serverOf(command, options);
+      const server = parseServerAddress(command, options);
       if (!server) throw new Refusal("invalid", "Name the server: a command after --, or a --url.");
       const { system, person, conversation, idle, maxSteps, maxMemory, preFilter } = options;
       const { serveProxy } = await import("../../sdk/mcp/serve.ts");

@@ -5,12 +5,12 @@ import { type DataOptions, dataOption } from "../data-folder.ts";
 import { processTerminal as terminal } from "../terminal.ts";
 
 async function move({ data, to, json }: DataOptions & { to: string; json?: boolean }): Promise<void> {
-  const { moveToServer, oldCopyOf } = await import("../../ledger/move.ts");
+  const { moveToServer, oldCopyPath } = await import("../../ledger/move.ts");
   const folder = resolve(data);
   const { size, root } = await moveToServer({ folder, url: to, onProgress: terminal.progress });
   terminal.print(json ? JSON.stringify({ size, root }) : `Moved ${counted(size, "event")}. The root is still ${root}`);
   terminal.note(`From now on set DATABASE_URL, and keep --data ${data}.`);
-  terminal.note(`Delete ${oldCopyOf(folder)} once Postgres is backed up: no erasure reaches it.`);
+  terminal.note(`Delete ${oldCopyPath(folder)} once Postgres is backed up: no erasure reaches it.`);
 }
 
 export function register(program: Command): void {

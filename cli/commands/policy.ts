@@ -4,9 +4,13 @@ import { textOfFile } from "../../flow/content/text.ts";
 import { isPolicyError, parsePolicy } from "../../flow/policy/parse.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { counted, printable } from "../../flow/wording.ts";
-import { catalogPolicy, type PolicyFile } from "../../gate-worker/agents/catalog/catalog.ts";
-import { examplesPathOf, parseExamples } from "../../gate-worker/agents/catalog/examples.ts";
-import { runExamples } from "../../gate-worker/agents/catalog/run-examples.ts";
+import {
+  catalogPolicy,
+  examplesPathFor,
+  type PolicyFile,
+  parseExamples,
+  runExamples,
+} from "../../gate-worker/agents/index.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
 import { EXIT } from "../exit.ts";
@@ -48,7 +52,7 @@ function check(name: string, { json }: { json?: boolean }): void {
 function test(name: string, options: { examples?: string; json?: boolean }): void {
   const file = catalogPolicy(name);
   if (!checked(file, options.json)) return;
-  const path = options.examples ?? examplesPathOf(file.path);
+  const path = options.examples ?? examplesPathFor(file.path);
   if (!existsSync(path)) throw new Refusal("invalid", `There are no examples to run: ${path} does not exist.`);
   const results = runExamples(file.text, parseExamples(textOfFile(readFileSync(path), path)));
   for (const { name, failures } of results) {

@@ -2,18 +2,18 @@ import { resolve } from "node:path";
 import type { Command } from "commander";
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import { parseReason } from "../../gate-worker/compliance/reason.ts";
-import { reviewRecovery } from "../../gate-worker/server/recovery/review.ts";
-import { keyFolderOf } from "../../ledger/key-folder.ts";
+import { parseReason } from "../../gate-worker/compliance/index.ts";
+import { reviewRecovery } from "../../gate-worker/server/index.ts";
+import { keyFolderPath } from "../../ledger/key-folder.ts";
 import { readKeys } from "../../ledger/keys.ts";
-import { checkpointsIn, mirrorOf } from "../../ledger/mirror/place.ts";
+import { checkpointsIn, rememberedMirror } from "../../ledger/mirror/place.ts";
 import { repeatable } from "../arguments.ts";
 import { runThroughServer } from "../console/client.ts";
 import { TASKS, task } from "../console/task.ts";
 import { type DataOptions, dataFolder, dataOption, withDatabase, withServices } from "../data-folder.ts";
 import { readCheckpoint, readInput, requireLog } from "../evidence/input-files.ts";
 import { type MirrorOptions, withMirrorOptions } from "../mirror-option.ts";
-import { jsonOf, printOutcome } from "../recover/print-outcome.ts";
+import { outcomeToJson, printOutcome } from "../recover/print-outcome.ts";
 import { processTerminal as terminal } from "../terminal.ts";
 
 interface Flags extends DataOptions, MirrorOptions {
@@ -26,7 +26,7 @@ interface Flags extends DataOptions, MirrorOptions {
 
 /** A mirror that is not mounted must not pass for one that has nothing to give. */
 async function mirrorFrom({ mirror: chosen }: Flags, folder: string): Promise<string | undefined> {
-  const mirror = chosen === undefined ? mirrorOf(folder) : chosen && resolve(chosen);
+  const mirror = chosen === undefined ? rememberedMirror(folder) : chosen && resolve(chosen);
   if (!mirror) return undefined;
   if ((await checkpointsIn(mirror)).length > 0) return mirror;
   throw new Refusal("not-found", `There is no mirror in ${mirror}. Give --mirror, or do without: --no-mirror.`);
@@ -54,11 +54,11 @@ async function run(flags: Flags): Promise<void> {
     successor: flags.successor,
     onProgress: (done: number, total: number) => terminal.progress("Reading the mirror", done, total),
   };
-  const { recover } = await import("../../gate-worker/server/recovery/recover.ts");
+  const { recover } = await import("../../gate-worker/server/index.ts");
   const isDone = code !== undefined;
   await withDatabase(folder, async (database) => {
-    const outcome = await recover({ database, folder, keys: readKeys(keyFolderOf(folder)) }, order);
-    if (flags.json) terminal.print(JSON.stringify(jsonOf(outcome, isDone)));
+    const outcome = await recover({ database, folder, keys: readKeys(keyFolderPath(folder)) }, order);
+    if (flags.json) terminal.print(JSON.stringify(outcomeToJson(outcome, isDone)));
     else printOutcome(outcome, isDone, terminal);
     // Opening the log signs it, and closing it brings the mirror up to date.
     if (isDone) await withServices({ folder, database }, async () => undefined);

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import type { Command } from "commander";
-import { systemOf } from "../../flow/governance/state.ts";
+import { requireSystem } from "../../flow/governance/state.ts";
 import { printable } from "../../flow/wording.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
@@ -15,7 +15,7 @@ const run = task("refine", async (services, { system: named, model, json }: Opti
   const { refine } = await import("../change/run-refine.ts");
   const { governance } = services.gate;
   let count = 0;
-  for (const system of named === undefined ? [...governance.systems.keys()] : [systemOf(governance, named).name]) {
+  for (const system of named === undefined ? [...governance.systems.keys()] : [requireSystem(governance, named).name]) {
     for (const filed of await refine(services, system, model)) {
       const fate = "refusal" in filed ? `Not filed. ${filed.refusal}` : filed.url;
       terminal.print(

@@ -9,14 +9,12 @@ interface Input {
 }
 
 const replay = task("replay", async (services, { json, rebuild }: Input, terminal) => {
-  const { replayAll } = await import("../../gate-worker/worker/full-replay.ts");
+  const { dropProjections, project, replayAll } = await import("../../gate-worker/worker/index.ts");
   const { events, divergences, stateDigest, withoutContent } = await replayAll(services, {
     onFault: ({ index, detail }) => terminal.note(`Event ${index}: ${detail}`),
     onProgress: (done, total) => terminal.progress("Replaying", done, total),
   });
   if (rebuild) {
-    const { dropProjections } = await import("../../gate-worker/worker/position.ts");
-    const { project } = await import("../../gate-worker/worker/catch-up.ts");
     await dropProjections(services);
     await project(services, events, (done) => terminal.progress("Rebuilding projections", done, events));
     terminal.note("The projections were dropped and rebuilt.");

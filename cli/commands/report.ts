@@ -3,19 +3,19 @@ import type { Command } from "commander";
 import { describePeriod } from "../../evidence/report/text/wording.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import { makeReport } from "../../gate-worker/compliance/reports/make-report.ts";
+import type { Progress } from "../../gate-worker/compliance/index.ts";
 import {
   downloadReport,
+  makeReport,
   orderReport,
-  periodOf,
+  parseReportPeriod,
   type ReportRequest,
-} from "../../gate-worker/compliance/reports/orders.ts";
-import type { Progress } from "../../gate-worker/compliance/reports/progress.ts";
-import { storedReports } from "../../gate-worker/compliance/reports/stored.ts";
-import { writeDamaged } from "../../gate-worker/compliance/reports/write-damaged.ts";
-import type { Services } from "../../gate-worker/core/services.ts";
+  storedReports,
+  writeDamaged,
+} from "../../gate-worker/compliance/index.ts";
+import type { Services } from "../../gate-worker/core/index.ts";
 import { isLedgerError } from "../../ledger/format/error.ts";
-import { keyFolderOf } from "../../ledger/key-folder.ts";
+import { keyFolderPath } from "../../ledger/key-folder.ts";
 import { readKeys } from "../../ledger/keys.ts";
 import { verifyLog } from "../../ledger/verify.ts";
 import { folderTask, type Holder } from "../console/task.ts";
@@ -60,10 +60,10 @@ async function reportOn(services: Services, flags: ReportFlags, terminal: Termin
 
 /** A log that is too damaged to be opened or written to still gets a report, which says so and is not recorded. */
 async function reportDamage({ folder, database }: Holder, flags: ReportFlags, terminal: Terminal, error: unknown) {
-  const keys = readKeys(keyFolderOf(folder));
+  const keys = readKeys(keyFolderPath(folder));
   const verification = await verifyLog({ database, keys, folder });
   if (verification.ok) throw error;
-  const subject = { system: flags.system ?? "(no system named)", ...periodOf(flags) };
+  const subject = { system: flags.system ?? "(no system named)", ...parseReportPeriod(flags) };
   const found = { time: new Date().toISOString(), by: CONSOLE, fiction: false, faults: [verification.message] };
   await writeWhole(flags.out, (sink) => writeDamaged(keys.origin, subject, found, sink));
   const said = `The log FAILED verification. ${verification.message} Wrote ${flags.out}, which says so and has no figures.`;
@@ -92,7 +92,7 @@ export function register(program: Command): void {
     .option("--json")
     .addOption(dataOption())
     .action((flags: DataOptions & ReportFlags) => {
-      periodOf(flags);
+      parseReportPeriod(flags);
       keepHeapFrugal();
       return report(flags, { ...flags, out: resolve(flags.out) });
     });

@@ -6,7 +6,7 @@ import { processTerminal } from "../terminal.ts";
 
 async function serve(options: DataOptions & AddressOptions): Promise<void> {
   const { runServer, untilSignalled } = await import("../server/run-server.ts");
-  const { firstAdminLink } = await import("../../gate-worker/governance/sign-in/first-admin.ts");
+  const { firstAdminLink } = await import("../../gate-worker/governance/index.ts");
   await runServer({
     ...options,
     folder: dataFolder(options),

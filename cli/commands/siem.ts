@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { readFeed } from "../../gate-worker/compliance/siem/feed.ts";
+import { readFeed } from "../../gate-worker/compliance/index.ts";
 import { wholeNumber } from "../arguments.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";

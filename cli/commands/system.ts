@@ -4,8 +4,8 @@ import { listPath, POLICY_PATH } from "../../flow/change/tree.ts";
 import { textOfFile } from "../../flow/content/text.ts";
 import { CONSOLE, MODES, type Mode } from "../../flow/events/scalars.ts";
 import { parsePolicy } from "../../flow/policy/parse.ts";
-import { catalogPolicy } from "../../gate-worker/agents/catalog/catalog.ts";
-import { chooseSystem, createSystem, setMode } from "../../gate-worker/governance/systems.ts";
+import { catalogPolicy } from "../../gate-worker/agents/index.ts";
+import { chooseSystem, createSystem, setMode } from "../../gate-worker/governance/index.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
 

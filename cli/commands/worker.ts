@@ -11,10 +11,10 @@ async function work(options: DataOptions): Promise<void> {
       "The worker runs alone only against Postgres: set DATABASE_URL. `serve` includes one.",
     );
   }
-  const { purging } = await import("../../gate-worker/compliance/purging.ts");
-  const { mirror } = await import("../../gate-worker/integrity/mirror/feature.ts");
-  const { keepingUp } = await import("../../gate-worker/server/keeping-up.ts");
-  const { worker } = await import("../../gate-worker/worker/feature.ts");
+  const { purging } = await import("../../gate-worker/compliance/index.ts");
+  const { mirror } = await import("../../gate-worker/integrity/index.ts");
+  const { keepingUp } = await import("../../gate-worker/server/index.ts");
+  const { worker } = await import("../../gate-worker/worker/index.ts");
   const { runFeatures, serverLogger } = await import("../server/parts.ts");
   const { untilSignalled } = await import("../server/run-server.ts");
   const folder = dataFolder(options);

@@ -1,5 +1,5 @@
 import type { Database } from "../../db/database.ts";
-import type { Services } from "../../gate-worker/core/services.ts";
+import type { Services } from "../../gate-worker/core/index.ts";
 import { type DataOptions, dataFolder, withDatabase, withServices } from "../data-folder.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
 import { processTerminal, type Terminal } from "../terminal.ts";

@@ -1,12 +1,10 @@
 import { createECDH, createPrivateKey, type KeyObject } from "node:crypto";
 import { CONSOLE } from "../../flow/events/scalars.ts";
-import { softwareAuthenticator } from "../../gate-worker/approvals/software-authenticator.ts";
-import type { SoftwareSigner } from "../../gate-worker/approvals/software-signer.ts";
-import { acceptInvite } from "../../gate-worker/governance/people/accept.ts";
-import type { Offer } from "../../gate-worker/governance/people/grants.ts";
-import { invite } from "../../gate-worker/governance/people/invite.ts";
-import { enrolSigningKey } from "../../gate-worker/governance/people/signing-keys.ts";
-import type { Services } from "../../gate-worker/core/services.ts";
+import type { SoftwareSigner } from "../../gate-worker/approvals/index.ts";
+import { softwareAuthenticator } from "../../gate-worker/approvals/index.ts";
+import type { Services } from "../../gate-worker/core/index.ts";
+import type { Offer } from "../../gate-worker/governance/index.ts";
+import { acceptInvite, enrolSigningKey, invite } from "../../gate-worker/governance/index.ts";
 
 /** A fictional person. */
 export interface Character {
@@ -38,7 +36,7 @@ export const OMAR = character("Omar Haddad");
 /** Whoever opens the demo's link. */
 export const VISITOR = character("Demo Visitor");
 
-export const idOf = ({ pseudonyms }: Services, { email }: Character): string => pseudonyms.person(email);
+export const personId = ({ pseudonyms }: Services, { email }: Character): string => pseudonyms.person(email);
 
 /** Derived from the demo's own keys, so that a character can still sign after a restart. */
 function privateKeyOf({ keys }: Services, { email }: Character): KeyObject {
@@ -50,8 +48,8 @@ function privateKeyOf({ keys }: Services, { email }: Character): KeyObject {
   return createPrivateKey({ format: "jwk", key: { kty: "EC", crv: "P-256", d, x, y } });
 }
 
-export function signerOf(services: Services, who: Character): SoftwareSigner {
-  const person = idOf(services, who);
+export function createDemoSigner(services: Services, who: Character): SoftwareSigner {
+  const person = personId(services, who);
   const origin =
     services.gate.governance.people.get(person)?.signingKeys[0]?.enrolled.body.origin ?? services.publicUrl;
   return { person, authenticator: softwareAuthenticator(origin, privateKeyOf(services, who)) };
@@ -59,13 +57,13 @@ export function signerOf(services: Services, who: Character): SoftwareSigner {
 
 export async function bringIn(services: Services, who: Character, offer: Offer, by?: Character): Promise<void> {
   const { name, email, keyKind } = who;
-  const inviter = by ? idOf(services, by) : CONSOLE;
+  const inviter = by ? personId(services, by) : CONSOLE;
   const { secret } = await invite(services, inviter, { clearance: "confidential", ...offer, name, email });
   const person = await acceptInvite(services, secret);
   if (keyKind)
     await enrolSigningKey(services, person, {
       person,
-      ...signerOf(services, who).authenticator.enrolment,
+      ...createDemoSigner(services, who).authenticator.enrolment,
       kind: keyKind,
     });
 }

@@ -1,7 +1,7 @@
 import { BASE_PROMPT_PATH, listPath, POLICY_PATH } from "../../flow/change/tree.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
-import { catalogPolicy } from "../../gate-worker/agents/catalog/catalog.ts";
-import { createSystem } from "../../gate-worker/governance/systems.ts";
+import { catalogPolicy } from "../../gate-worker/agents/index.ts";
+import { createSystem } from "../../gate-worker/governance/index.ts";
 import { bringIn, FELIX, JONAS, LENA, MARA, OMAR, PRIYA, TOM, VISITOR } from "./cast.ts";
 import { MINUTE_MS } from "./clock.ts";
 import { SUPPLIERS_CSV } from "./invoices.ts";

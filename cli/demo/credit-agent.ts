@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../flow/json.ts";
-import { createKey } from "../../gate-worker/governance/keys.ts";
+import { createKey } from "../../gate-worker/governance/index.ts";
 import { type Client, connect, type Run } from "../../sdk/index.ts";
-import { idOf, MARA } from "./cast.ts";
+import { MARA, personId } from "./cast.ts";
 import { type Signing, type Stage, sign } from "./stage.ts";
 
 export const CREDIT = "consumer-credit";
@@ -36,7 +36,7 @@ export class CreditAgent {
 
   static async start(stage: Stage): Promise<CreditAgent> {
     const { services } = stage;
-    const { secret } = await createKey(services, idOf(services, MARA), { name: "Credit agent", rights: RIGHTS });
+    const { secret } = await createKey(services, personId(services, MARA), { name: "Credit agent", rights: RIGHTS });
     return new CreditAgent(stage, secret);
   }
 

@@ -1,14 +1,10 @@
 import { POLICY_PATH } from "../../flow/change/tree.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
-import { complianceOf } from "../../flow/governance/compliance.ts";
-import { erase } from "../../gate-worker/compliance/erasure/erase.ts";
-import { previewErasure } from "../../gate-worker/compliance/erasure/preview.ts";
-import { placeHold } from "../../gate-worker/compliance/holds.ts";
-import { setProfile } from "../../gate-worker/compliance/profile.ts";
-import { orderReport } from "../../gate-worker/compliance/reports/orders.ts";
-import { createSystem, setMode } from "../../gate-worker/governance/systems.ts";
-import type { Services } from "../../gate-worker/core/services.ts";
-import { bringIn, type Character, idOf } from "./cast.ts";
+import { complianceView } from "../../flow/governance/compliance.ts";
+import { erase, orderReport, placeHold, previewErasure, setProfile } from "../../gate-worker/compliance/index.ts";
+import type { Services } from "../../gate-worker/core/index.ts";
+import { createSystem, setMode } from "../../gate-worker/governance/index.ts";
+import { bringIn, type Character, personId } from "./cast.ts";
 import { DAY_MS, MINUTE_MS } from "./clock.ts";
 import { type Application, CREDIT, CreditAgent, LOWEST_SCORE } from "./credit-agent.ts";
 import { CREDIT_POLICY } from "./credit-policy.ts";
@@ -72,10 +68,10 @@ export class CreditHistory {
     if (daysAgo > FIRST_DAY) return;
     clock.goTo(daysAgo, 14);
     this.#agent ??= await this.#found();
-    const [agent, officer] = [this.#agent, idOf(services, RADKA)];
+    const [agent, officer] = [this.#agent, personId(services, RADKA)];
     if (daysAgo === 52) {
       const reason = "The trial beside the underwriters is over.";
-      await setMode(services, idOf(services, ZOFIA), { system: CREDIT, mode: "enforce", reason });
+      await setMode(services, personId(services, ZOFIA), { system: CREDIT, mode: "enforce", reason });
     }
     if (daysAgo === 27) {
       Object.assign(agent, { model: "scripted-credit-model-2", agentVersion: "1.0.0" });
@@ -100,7 +96,7 @@ export class CreditHistory {
     await bringIn(services, RADKA, { roles: ["compliance"] });
     await bringIn(services, ZOFIA, { roles: ["operator"], groups: ["underwriting"], systems: [CREDIT] });
     await bringIn(services, NIKOS, { groups: ["underwriting"], systems: [CREDIT] });
-    await setProfile(services, idOf(services, RADKA), CREDIT, PROFILE);
+    await setProfile(services, personId(services, RADKA), CREDIT, PROFILE);
     return CreditAgent.start(this.#stage);
   }
 
@@ -127,7 +123,7 @@ export class CreditHistory {
 export async function orderCreditReport(services: Services): Promise<void> {
   const { governance } = services.gate;
   const began = governance.systems.get(CREDIT)?.trees[0]?.time;
-  if (!began || complianceOf(governance).reports.size > 0) return;
+  if (!began || complianceView(governance).reports.size > 0) return;
   const [from, to] = [began, new Date(services.clock() - DAY_MS).toISOString()].map((time) => time.slice(0, 10));
-  await orderReport(services, idOf(services, RADKA), { system: CREDIT, from, to, timeZone: "Europe/Berlin" });
+  await orderReport(services, personId(services, RADKA), { system: CREDIT, from, to, timeZone: "Europe/Berlin" });
 }

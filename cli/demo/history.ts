@@ -1,6 +1,6 @@
 import { CONSOLE } from "../../flow/events/scalars.ts";
+import { catchUp } from "../../gate-worker/worker/index.ts";
 import { VERSION } from "../../sdk/version.ts";
-import { catchUp } from "../../gate-worker/worker/catch-up.ts";
 import { writeBankStatement } from "./bank-statement.ts";
 import { LENA, OMAR } from "./cast.ts";
 import { DAY_MS } from "./clock.ts";

@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../flow/json.ts";
-import { createKey } from "../../gate-worker/governance/keys.ts";
+import { createKey } from "../../gate-worker/governance/index.ts";
 import { type Client, connect, type Decision, type Run } from "../../sdk/index.ts";
-import { type Character, idOf, MARA } from "./cast.ts";
+import { type Character, MARA, personId } from "./cast.ts";
 import type { Invoice } from "./invoices.ts";
 import type { Stage } from "./stage.ts";
 
@@ -43,7 +43,7 @@ export class PayablesAgent {
 
   /** With a new key, since the ledger keeps only a key's hash. */
   static async start(stage: Stage, name: string): Promise<PayablesAgent> {
-    const { secret } = await createKey(stage.services, idOf(stage.services, MARA), { name, rights: RIGHTS });
+    const { secret } = await createKey(stage.services, personId(stage.services, MARA), { name, rights: RIGHTS });
     return new PayablesAgent(stage, secret);
   }
 

@@ -1,7 +1,6 @@
-import { signChange } from "../../gate-worker/change/sign.ts";
-import { changeSubmission } from "../../gate-worker/change/software-signer.ts";
+import { changeSubmission, signChange } from "../../gate-worker/change/index.ts";
 import { refine } from "../change/run-refine.ts";
-import { JONAS, signerOf } from "./cast.ts";
+import { createDemoSigner, JONAS } from "./cast.ts";
 import { PAYABLES } from "./payables-agent.ts";
 import type { Stage } from "./stage.ts";
 
@@ -9,7 +8,7 @@ import type { Stage } from "./stage.ts";
 export async function proposeListEntry({ services }: Stage): Promise<void> {
   const [filed] = await refine(services, PAYABLES);
   if (!filed || !("proposal" in filed)) return;
-  const signer = signerOf(services, JONAS);
+  const signer = createDemoSigner(services, JONAS);
   const intent = {
     proposal: filed.proposal,
     decision: "approve",

@@ -1,10 +1,10 @@
-import { DEMO_WITNESS_NOTE, startDemoWitness } from "../../gate-worker/integrity/anchoring/demo-witness.ts";
-import { demoLink } from "../../gate-worker/governance/sign-in/demo-link.ts";
+import { demoLink } from "../../gate-worker/governance/index.ts";
+import { DEMO_WITNESS_NOTE, startDemoWitness } from "../../gate-worker/integrity/index.ts";
 import type { AddressOptions } from "../server/address.ts";
 import { runServer, untilSignalled } from "../server/run-server.ts";
 import type { Terminal } from "../terminal.ts";
 import { statementPath } from "./bank-statement.ts";
-import { idOf, VISITOR } from "./cast.ts";
+import { personId, VISITOR } from "./cast.ts";
 import { DemoClock } from "./clock.ts";
 import { orderCreditReport } from "./credit-history.ts";
 import { claimDemoFolder, markHistoryWritten } from "./folder.ts";
@@ -22,7 +22,7 @@ async function present(stage: Stage, agent: PayablesAgent, terminal: Terminal): 
   await orderCreditReport(services);
   terminal.print(`\n${DEMO_WITNESS_NOTE}\nA bank statement to reconcile: ${statementPath(services.folder)}`);
   terminal.print(
-    `Flowledger is listening on ${url}\nSign in with every role: ${demoLink(services, idOf(services, VISITOR))}`,
+    `Flowledger is listening on ${url}\nSign in with every role: ${demoLink(services, personId(services, VISITOR))}`,
   );
 
   const stopping = new AbortController();

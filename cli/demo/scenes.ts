@@ -1,7 +1,6 @@
 import type { Mode } from "../../flow/events/scalars.ts";
-import { setMode } from "../../gate-worker/governance/systems.ts";
-import { revokeGrant } from "../../gate-worker/governance/people/grants.ts";
-import { bringIn, type Character, FELIX, INES, idOf, JONAS, LENA, MARA, OMAR, PRIYA, TOM } from "./cast.ts";
+import { revokeGrant, setMode } from "../../gate-worker/governance/index.ts";
+import { bringIn, type Character, FELIX, INES, JONAS, LENA, MARA, OMAR, PRIYA, personId, TOM } from "./cast.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "./clock.ts";
 import {
   BRUME,
@@ -41,7 +40,7 @@ function signed(attempt: (agent: PayablesAgent) => Promise<Attempt>, ...signings
 const modeChange =
   (by: Character, mode: Mode, reason: string): Scene =>
   ({ services }) =>
-    setMode(services, idOf(services, by), { system: PAYABLES, mode, reason });
+    setMode(services, personId(services, by), { system: PAYABLES, mode, reason });
 
 const unanswered: Scene = async ({ clock }, agent) => {
   const attempt = await agent.tryToPay(OMAR, FORGED_INVOICE);
@@ -63,8 +62,8 @@ const stopAndResume: Scene = async (stage, agent) => {
 };
 
 const felixLeaves: Scene = async ({ services }) => {
-  const grants = services.gate.governance.people.get(idOf(services, FELIX))?.grants ?? [];
-  for (const { given } of grants) await revokeGrant(services, idOf(services, MARA), given.index);
+  const grants = services.gate.governance.people.get(personId(services, FELIX))?.grants ?? [];
+  for (const { given } of grants) await revokeGrant(services, personId(services, MARA), given.index);
 };
 
 const auditBegins: Scene = ({ services, clock }) =>

@@ -1,7 +1,7 @@
 import type { Decision } from "../../flow/signing/signer.ts";
-import { signAs } from "../../gate-worker/approvals/software-signer.ts";
-import type { Services } from "../../gate-worker/core/services.ts";
-import { type Character, signerOf } from "./cast.ts";
+import { signAs } from "../../gate-worker/approvals/index.ts";
+import type { Services } from "../../gate-worker/core/index.ts";
+import { type Character, createDemoSigner } from "./cast.ts";
 import type { DemoClock } from "./clock.ts";
 
 /** What the demo's scenes play on. Agents reach the gate over HTTP at `url`, as real ones do. */
@@ -25,6 +25,6 @@ export async function sign(
 ): Promise<void> {
   for (const { by, afterMs, reason, decision } of signings) {
     clock.pass(afterMs);
-    await signAs(services, signerOf(services, by), { request, reason, decision });
+    await signAs(services, createDemoSigner(services, by), { request, reason, decision });
   }
 }

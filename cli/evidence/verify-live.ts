@@ -3,15 +3,15 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { findPeriod } from "../../evidence/pack/plan.ts";
 import { writePack } from "../../evidence/pack/write-pack.ts";
-import { eventOf } from "../../flow/events/event.ts";
+import { assumeEvent } from "../../flow/events/event.ts";
 import { GOVERNANCE } from "../../flow/events/streams.ts";
 import { explainRecovery } from "../../flow/explain/recovery.ts";
 import { counted } from "../../flow/wording.ts";
-import { anchorerOf } from "../../gate-worker/integrity/anchoring/open-anchorer.ts";
-import { packOrder } from "../../gate-worker/compliance/packs/pack-order.ts";
-import { STREAM_RULES } from "../../gate-worker/core/gate/head-state.ts";
-import type { Services } from "../../gate-worker/core/services.ts";
-import { keyFolderOf } from "../../ledger/key-folder.ts";
+import { packOrder } from "../../gate-worker/compliance/index.ts";
+import type { Services } from "../../gate-worker/core/index.ts";
+import { STREAM_RULES } from "../../gate-worker/core/index.ts";
+import { openAnchorer } from "../../gate-worker/integrity/index.ts";
+import { keyFolderPath } from "../../ledger/key-folder.ts";
 import { readKeys } from "../../ledger/keys.ts";
 import { type LogPlace, openReader } from "../../ledger/open.ts";
 import { verifyLog } from "../../ledger/verify.ts";
@@ -26,7 +26,7 @@ import { writeWhole } from "./write-whole.ts";
 export async function verifyLive(holder: Holder, flags: VerifyFlags, terminal: Terminal): Promise<ExitStatus> {
   const { folder, database } = holder;
   const onProgress = (done: number, total: number) => terminal.progress("Checking events", done, total);
-  const place = { database, keys: readKeys(keyFolderOf(folder)), folder };
+  const place = { database, keys: readKeys(keyFolderPath(folder)), folder };
   const found = await verifyLog({ ...place, onProgress });
   if (found.ok && (flags.trust ?? flags.since) !== undefined) {
     return holder.withServices((services) => verifyAsPack(services, flags, terminal));
@@ -45,7 +45,7 @@ export async function verifyLive(holder: Holder, flags: VerifyFlags, terminal: T
 async function recoveriesIn(place: LogPlace) {
   const log = await openReader({ ...place, streams: STREAM_RULES });
   return (await log.stream(GOVERNANCE))
-    .map(eventOf)
+    .map(assumeEvent)
     .filter((event) => event.type === "log.recovered")
     .map((event) => ({ event: event.index, hasGap: !!event.body.successor, text: explainRecovery(event) }));
 }
@@ -56,7 +56,7 @@ async function verifyAsPack(services: Services, flags: VerifyFlags, terminal: Te
   const trust = flags.trust === undefined ? undefined : await readTrust(flags.trust);
   const since = flags.since === undefined ? [] : [(await readCheckpoint(flags.since)).size];
   const demandsAnchors = trust && (trust.quorum || trust.authorities.length + trust.sigstoreRoots.length > 0);
-  const size = (demandsAnchors && (await anchorerOf(services)).reach.all) || log.head.size;
+  const size = (demandsAnchors && (await openAnchorer(services)).reach.all) || log.head.size;
   const scope = await findPeriod(log, size, { from: null, until: null });
   const order = await packOrder(services, { scope, content: false, since });
   const progress = (done: number, total: number) => terminal.progress("Reading events", done, total);

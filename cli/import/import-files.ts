@@ -2,8 +2,8 @@ import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Trace } from "../../flow/content/trace.ts";
 import { isRefusal } from "../../flow/refusal.ts";
-import { importerKey, importTrace } from "../../gate-worker/agents/runs/import-trace.ts";
-import type { Services } from "../../gate-worker/core/services.ts";
+import { importerKey, importTrace } from "../../gate-worker/agents/index.ts";
+import type { Services } from "../../gate-worker/core/index.ts";
 import { isLedgerError } from "../../ledger/format/error.ts";
 import { readTraceFile, traceFilesIn } from "../../sdk/import/trace-files.ts";
 

@@ -1,10 +1,10 @@
 import { POLICY_PATH } from "../../flow/change/tree.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
-import { treeOf } from "../../flow/governance/state.ts";
+import { requireTree } from "../../flow/governance/state.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import type { PolicyFile } from "../../gate-worker/agents/catalog/catalog.ts";
-import { chooseSystem, createSystem } from "../../gate-worker/governance/systems.ts";
-import type { Services } from "../../gate-worker/core/services.ts";
+import type { PolicyFile } from "../../gate-worker/agents/index.ts";
+import type { Services } from "../../gate-worker/core/index.ts";
+import { chooseSystem, createSystem } from "../../gate-worker/governance/index.ts";
 
 export interface Destination {
   readonly system?: string | undefined;
@@ -25,7 +25,7 @@ export async function systemToImportInto(services: Services, { system, policy }:
   const name = system ?? systemNameOf(policy);
   if (!governance.systems.has(name)) {
     await createSystem(services, CONSOLE, { name, mode: "observe", files: new Map([[POLICY_PATH, policy.text]]) });
-  } else if (governance.policies.text(treeOf(governance, name).body.policy) !== policy.text) {
+  } else if (governance.policies.text(requireTree(governance, name).body.policy) !== policy.text) {
     throw new Refusal(
       "conflict",
       `The system ${name} runs under another policy. Add --system with a new name, or write --system ${name} without --policy.`,

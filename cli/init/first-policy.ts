@@ -1,11 +1,11 @@
 import { Refusal } from "../../flow/refusal.ts";
-import { catalogPolicy } from "../../gate-worker/agents/catalog/catalog.ts";
-import { VERSION } from "../../sdk/version.ts";
+import { catalogPolicy } from "../../gate-worker/agents/index.ts";
 import { readTraceFile } from "../../sdk/import/trace-files.ts";
 import { draftPolicy } from "../../sdk/init/draft-policy.ts";
 import { toolsOfFile, toolsOfServer } from "../../sdk/init/read-tools.ts";
 import { shapesOfTraces } from "../../sdk/init/tool-shape.ts";
 import type { ServerAddress } from "../../sdk/mcp/upstream.ts";
+import { VERSION } from "../../sdk/version.ts";
 import { filesAt } from "../import/import-files.ts";
 
 export interface PolicyOptions {

@@ -1,12 +1,10 @@
 import { POLICY_PATH } from "../../flow/change/tree.ts";
 import { CONSOLE, type Mode } from "../../flow/events/scalars.ts";
-import { adminGrantsOf } from "../../flow/governance/people.ts";
+import { listAdminGrants } from "../../flow/governance/people.ts";
 import { parsePolicy } from "../../flow/policy/parse.ts";
-import { createKey } from "../../gate-worker/governance/keys.ts";
-import { createSystem } from "../../gate-worker/governance/systems.ts";
-import { invite } from "../../gate-worker/governance/people/invite.ts";
-import { nowOf } from "../../gate-worker/core/now.ts";
-import type { Services } from "../../gate-worker/core/services.ts";
+import type { Services } from "../../gate-worker/core/index.ts";
+import { currentTime } from "../../gate-worker/core/index.ts";
+import { createKey, createSystem, invite } from "../../gate-worker/governance/index.ts";
 
 export interface Onboarding {
   readonly name: string;
@@ -25,7 +23,7 @@ export async function onboard(services: Services, { name, mode, policy, attests 
   const rights = [`gate:${name}`, ...vouched.map((source) => `attest:${source}`)];
   const { secret } = await createKey(services, CONSOLE, { name: `Agent of ${name}`, rights });
 
-  const isFirst = adminGrantsOf(services.gate.governance, nowOf(services)).length === 0;
+  const isFirst = listAdminGrants(services.gate.governance, currentTime(services)).length === 0;
   const { link } = await invite(services, CONSOLE, {
     roles: ["auditor", "operator", ...(isFirst ? (["admin"] as const) : [])],
     groups: [...rules.values()].flatMap((rule) => (rule.kind === "approve" ? rule.group : [])),

@@ -1,7 +1,6 @@
 import { utc } from "../../evidence/pack/describe-scope.ts";
 import { counted, formatCount } from "../../flow/wording.ts";
-import type { Doubt } from "../../gate-worker/server/recovery/doubt.ts";
-import type { Outcome } from "../../gate-worker/server/recovery/recover.ts";
+import type { Doubt, Outcome } from "../../gate-worker/server/index.ts";
 import type { Terminal } from "../terminal.ts";
 
 const KEEP_NAME = "If none is newer than the mirror's, give that with --checkpoint, and the log keeps its name.";
@@ -46,7 +45,7 @@ export function printOutcome(outcome: Outcome, isDone: boolean, { print }: Termi
 }
 
 /** A preview's successor has a name that the real one will not have. */
-export function jsonOf(outcome: Outcome, isDone: boolean) {
+export function outcomeToJson(outcome: Outcome, isDone: boolean) {
   const { recovered, code, signed = null, stopped, runs, requests, proposals, invites, erasedAgain } = outcome;
   const { restored, successor } = recovered.body;
   const named = isDone && { origin: successor?.origin, vkey: successor?.vkey };

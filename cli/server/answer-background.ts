@@ -1,6 +1,6 @@
 import type { ChildProcess } from "node:child_process";
 import type { Log } from "../../ledger/log.ts";
-import { failureOf, type ToBackground, type ToGate } from "./messages.ts";
+import { encodeFailure, type ToBackground, type ToGate } from "./messages.ts";
 
 /** A message that cannot be sent means that the process has ended, which is dealt with where it was started. */
 export const tellBackground = (child: ChildProcess, message: ToBackground): void => void child.send(message, () => {});
@@ -34,7 +34,7 @@ export function answerBackground(child: ChildProcess, log: Log): void {
       const { id } = message;
       log.checkpoint().then(
         (answer) => tellBackground(child, { kind: "answer", id, answer }),
-        (error) => tellBackground(child, { kind: "refusal", id, failure: failureOf(error) }),
+        (error) => tellBackground(child, { kind: "refusal", id, failure: encodeFailure(error) }),
       );
     }
   });

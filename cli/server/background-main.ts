@@ -2,14 +2,13 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { BACKGROUND_FEATURES } from "../../gate-worker/server/features.ts";
-import { keepingUp } from "../../gate-worker/server/keeping-up.ts";
-import type { Services } from "../../gate-worker/core/services.ts";
+import type { Services } from "../../gate-worker/core/index.ts";
+import { BACKGROUND_FEATURES, keepingUp } from "../../gate-worker/server/index.ts";
 import { withDatabase, withServices } from "../data-folder.ts";
 import { connectToGate, hearOfLoad, tellGate } from "./ask-gate.ts";
 import { fromGate } from "./from-gate.ts";
 import { lowerPriority } from "./lower-priority.ts";
-import { failureOf, PULSE_MS, type Settings, type ToBackground } from "./messages.ts";
+import { encodeFailure, PULSE_MS, type Settings, type ToBackground } from "./messages.ts";
 import { runFeatures, serverLogger } from "./parts.ts";
 import { configuredReplica } from "./replica.ts";
 import { wholePart } from "./whole-part.ts";
@@ -51,6 +50,6 @@ try {
   // Next leaves timers and workers behind that would keep the process alive.
   process.exit(0);
 } catch (error) {
-  await tellGate({ kind: "failed", failure: failureOf(error) });
+  await tellGate({ kind: "failed", failure: encodeFailure(error) });
   process.exit(1);
 }

@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { extname } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import type { Services } from "../../gate-worker/core/services.ts";
+import type { Services } from "../../gate-worker/core/index.ts";
 import { answerBackground, tellBackground } from "./answer-background.ts";
 import { watchLoad } from "./gate-load.ts";
 import { type Door, PULSE_MS, type Settings, type ToGate } from "./messages.ts";

@@ -1,17 +1,15 @@
 import { getRequestListener } from "@hono/node-server";
-import { anchorStanding } from "../../gate-worker/integrity/anchoring/standing.ts";
-import { createApp } from "../../gate-worker/core/api/app.ts";
-import { GATE_FEATURES, GATE_PATHS } from "../../gate-worker/server/gate-features.ts";
-import { registryOf } from "../../gate-worker/server/health.ts";
-import { addGauge } from "../../gate-worker/server/metrics/gauges.ts";
-import type { Services } from "../../gate-worker/core/services.ts";
+import type { Services } from "../../gate-worker/core/index.ts";
+import { createApp } from "../../gate-worker/core/index.ts";
+import { anchorStanding } from "../../gate-worker/integrity/index.ts";
+import { addGauge, GATE_FEATURES, GATE_PATHS, metricsRegistry } from "../../gate-worker/server/gate-features.ts";
 import { keepHeapFrugal } from "../frugal-heap.ts";
 import { Background } from "./background.ts";
 import type { Part } from "./parts.ts";
 import { passingOn } from "./pass-on.ts";
 
 function addBackgroundGauges(services: Services, background: Background): void {
-  const gauge = addGauge.bind(undefined, registryOf(services));
+  const gauge = addGauge.bind(undefined, metricsRegistry(services));
   gauge("flowledger_background_up", "1 while the process of the worker and the pages runs.", () =>
     background.door ? 1 : 0,
   );

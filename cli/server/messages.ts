@@ -45,7 +45,7 @@ export type ToBackground =
   | { readonly kind: "load"; readonly isBusy: boolean }
   | { readonly kind: "stop" };
 
-export function failureOf(error: unknown): Failure {
+export function encodeFailure(error: unknown): Failure {
   const { code, message } = error as NodeJS.ErrnoException;
   return { code, message };
 }

@@ -1,8 +1,7 @@
 import type { RequestListener, Server } from "node:http";
 import { setTimeout } from "node:timers/promises";
 import { destination, type Logger, pino } from "pino";
-import type { Feature, Stop } from "../../gate-worker/core/feature.ts";
-import type { Services } from "../../gate-worker/core/services.ts";
+import type { Feature, Services, Stop } from "../../gate-worker/core/index.ts";
 
 /** What one process of the server does. */
 export interface Part {

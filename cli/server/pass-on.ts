@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { Agent, type IncomingHttpHeaders, type IncomingMessage, request, type ServerResponse } from "node:http";
 import { pipeline } from "node:stream";
 import { setTimeout } from "node:timers/promises";
-import { MAX_ADMITTED_BYTES, Ticket } from "../../gate-worker/core/api/admission.ts";
+import { MAX_ADMITTED_BYTES, Ticket } from "../../gate-worker/core/index.ts";
 import { LedgerError } from "../../ledger/format/error.ts";
 import { Shares } from "../../ledger/write/shares.ts";
 import { CLIENT_HEADER, type Door, TOKEN_HEADER } from "./messages.ts";

@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { problemResponse } from "../../gate-worker/core/api/problem.ts";
+import { problemResponse } from "../../gate-worker/core/index.ts";
 
 /** Answers with a problem, for a request that reaches no route. */
 export async function refuse(incoming: IncomingMessage, outgoing: ServerResponse, error: unknown): Promise<void> {

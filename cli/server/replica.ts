@@ -1,6 +1,6 @@
 import type { Logger } from "pino";
 import { connectToReplica } from "../../db/server.ts";
-import { messageOf } from "../../flow/wording.ts";
+import { errorMessage } from "../../flow/wording.ts";
 import type { ReplicaOptions } from "../../ledger/replica.ts";
 
 /** The standby that `DATABASE_REPLICA_URL` names, if any. The server starts whether or not it answers. */
@@ -11,7 +11,7 @@ export function configuredReplica(logger: Logger): ReplicaOptions | undefined {
     sql: connectToReplica(url),
     onChange(failure) {
       if (failure === undefined) logger.info("Events are read from the replica, as far as it has come");
-      else logger.warn({ cause: messageOf(failure) }, "The replica cannot be used, so the primary is read instead");
+      else logger.warn({ cause: errorMessage(failure) }, "The replica cannot be used, so the primary is read instead");
     },
   };
 }

@@ -8,7 +8,7 @@ import { ROOT, run } from "./run.js";
 const SOURCES = ["flow", "db", "ledger", "evidence", "gate-worker", "app", "components", "sdk", "cli"];
 const SETTINGS = [
   "package-lock.json",
-  "next.config.js",
+  "next.config.ts",
   "postcss.config.js",
   "proxy.ts",
   "tsconfig.json",

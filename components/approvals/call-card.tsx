@@ -1,9 +1,7 @@
 import clsx from "clsx";
 import { isLive } from "../../flow/run/request-status.ts";
 import { counted } from "../../flow/wording.ts";
-import type { ArgumentView, Block } from "../../gate-worker/approvals/view/arguments.ts";
-import type { ValueView } from "../../gate-worker/approvals/view/content.ts";
-import type { RequestView } from "../../gate-worker/approvals/view/request-view.ts";
+import type { ArgumentView, Block, RequestView, ValueView } from "../../gate-worker/approvals/index.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Card } from "../ui/card.tsx";
 import { Ban } from "../ui/icons.tsx";

@@ -1,9 +1,9 @@
 import type { Event } from "../../flow/events/event.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import type { Decision } from "../../flow/signing/signer.ts";
-import { challengeOf, statementOf } from "../../flow/signing/statement.ts";
+import { buildStatement, hashStatement } from "../../flow/signing/statement.ts";
 import { fromBase64Url, toBase64Url } from "../../ledger/format/base64.ts";
-import { commitmentOf, SALT_BYTES } from "../../ledger/format/commitment.ts";
+import { computeCommitment, SALT_BYTES } from "../../ledger/format/commitment.ts";
 import { portableSha256 } from "../../ledger/format/sha256.ts";
 import type { Openings } from "./shown-values.tsx";
 
@@ -22,7 +22,7 @@ function showsWhatIsSigned({ body }: Event<"request.opened">, shown: Openings): 
   return body.arguments.every(({ name, content }) => {
     const opening = Object.hasOwn(shown, name) ? shown[name] : undefined;
     if (content === undefined) return true;
-    return opening && commitmentOf(portableSha256, fromBase64Url(opening.salt), opening.content) === content;
+    return opening && computeCommitment(portableSha256, fromBase64Url(opening.salt), opening.content) === content;
   });
 }
 
@@ -35,6 +35,6 @@ export function challengeFor({ log, opened, signer, shown, decision, reason, con
     );
   }
   const salt = crypto.getRandomValues(new Uint8Array(SALT_BYTES));
-  const signed = { decision, reason: commitmentOf(portableSha256, salt, reason), confirmed };
-  return { challenge: challengeOf(statementOf(log, opened, signer, signed)), salt: toBase64Url(salt) };
+  const signed = { decision, reason: computeCommitment(portableSha256, salt, reason), confirmed };
+  return { challenge: hashStatement(buildStatement(log, opened, signer, signed)), salt: toBase64Url(salt) };
 }

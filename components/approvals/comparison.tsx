@@ -1,5 +1,5 @@
 import { counted } from "../../flow/wording.ts";
-import type { Comparison as Compared, Marked } from "../../gate-worker/approvals/view/nearest.ts";
+import type { Comparison as Compared, Marked } from "../../gate-worker/approvals/index.ts";
 import { Check } from "../ui/icons.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
 import { Iban, isPlainIban } from "./iban.tsx";

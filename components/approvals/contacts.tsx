@@ -2,7 +2,7 @@
 
 import { useState } from "react";
 import { counted, formatCount } from "../../flow/wording.ts";
-import type { Contacts as Listed } from "../../gate-worker/approvals/view/confirmations.ts";
+import type { Contacts as Listed } from "../../gate-worker/approvals/index.ts";
 import { Disclosure } from "../ui/card.tsx";
 import { TextField } from "../ui/field.tsx";
 import { ShieldCheck } from "../ui/icons.tsx";

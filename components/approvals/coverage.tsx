@@ -1,7 +1,6 @@
 import { confidentialityOf, integrityOf } from "../../flow/label.ts";
 import { listed } from "../../flow/wording.ts";
-import type { ArgumentView } from "../../gate-worker/approvals/view/arguments.ts";
-import type { RequestView } from "../../gate-worker/approvals/view/request-view.ts";
+import type { ArgumentView, RequestView } from "../../gate-worker/approvals/index.ts";
 import { Disclosure } from "../ui/card.tsx";
 import { Description, DescriptionList } from "../ui/description-list.tsx";
 import { Time } from "../ui/time.tsx";

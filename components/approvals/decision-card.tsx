@@ -1,7 +1,6 @@
-import type { Submission } from "../../gate-worker/approvals/sign.ts";
-import type { RequestView } from "../../gate-worker/approvals/view/request-view.ts";
-import type { Keyring } from "../../gate-worker/governance/people/keyring.ts";
+import type { RequestView, Submission } from "../../gate-worker/approvals/index.ts";
 import { EnrolKey } from "../signing/enrol-key.tsx";
+import type { ViewerKeyring } from "../signing/keyring.ts";
 import { Card, Disclosure } from "../ui/card.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Coverage } from "./coverage.tsx";
@@ -16,7 +15,7 @@ function unseenOf({ content, arguments: passed }: RequestView): string | undefin
 interface DecisionCardProps {
   view: RequestView;
   submit(submission: Submission): Promise<SignResult>;
-  keyring: Keyring;
+  keyring: ViewerKeyring;
 }
 
 export function DecisionCard({ view, submit, keyring }: DecisionCardProps) {

@@ -1,5 +1,5 @@
 import { counted } from "../../flow/wording.ts";
-import type { Delivery } from "../../gate-worker/approvals/webhooks/deliver.ts";
+import type { Delivery } from "../../gate-worker/approvals/index.ts";
 import { Row, Rows } from "../settings/rows.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { Link } from "../ui/link.tsx";

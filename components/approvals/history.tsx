@@ -1,8 +1,7 @@
 import clsx from "clsx";
 import { REQUEST_STATUSES, type RequestStatus } from "../../flow/events/call.ts";
 import { formatCount } from "../../flow/wording.ts";
-import type { RequestRow } from "../../gate-worker/audit/queries/rows.ts";
-import type { Page } from "../../gate-worker/audit/queries/view.ts";
+import type { Page, RequestRow } from "../../gate-worker/audit/index.ts";
 import { ButtonLink, buttonClass } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { Link } from "../ui/link.tsx";

@@ -1,4 +1,4 @@
-import type { Span } from "../../gate-worker/audit/text/characters.ts";
+import type { Span } from "../../gate-worker/audit/index.ts";
 
 export const isPlainIban = (text: string): boolean => /^[A-Z]{2}\d{2}[A-Z\d]{11,30}$/.test(text);
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { counted, formatCount, listed } from "../../flow/wording.ts";
-import type { Characters, Oddity, Span } from "../../gate-worker/audit/text/characters.ts";
+import type { Characters, Oddity, Span } from "../../gate-worker/audit/index.ts";
 import { Notice } from "../ui/notice.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
 

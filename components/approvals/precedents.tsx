@@ -1,7 +1,5 @@
 import { counted, formatCount, listed } from "../../flow/wording.ts";
-import type { ValueView } from "../../gate-worker/approvals/view/content.ts";
-import type { Precedent } from "../../gate-worker/approvals/view/precedents.ts";
-import type { RequestView } from "../../gate-worker/approvals/view/request-view.ts";
+import type { Precedent, RequestView, ValueView } from "../../gate-worker/approvals/index.ts";
 import { Link } from "../ui/link.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { principalName } from "../ui/principal-link.tsx";

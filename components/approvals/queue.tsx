@@ -1,4 +1,4 @@
-import type { QueueItem } from "../../gate-worker/approvals/queue.ts";
+import type { QueueItem } from "../../gate-worker/approvals/index.ts";
 import { ChevronRight } from "../ui/icons.tsx";
 import { Link } from "../ui/link.tsx";
 import { MarkedText } from "./marked-text.tsx";

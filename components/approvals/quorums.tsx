@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import type { Quorum } from "../../gate-worker/approvals/progress.ts";
+import type { Quorum } from "../../gate-worker/approvals/index.ts";
 
 const MOST_DOTS = 6;
 

@@ -1,6 +1,6 @@
 import { isLive } from "../../flow/run/request-status.ts";
 import { counted } from "../../flow/wording.ts";
-import type { RequestView } from "../../gate-worker/approvals/view/request-view.ts";
+import type { RequestView } from "../../gate-worker/approvals/index.ts";
 import { Link } from "../ui/link.tsx";
 import { PageHeader } from "../ui/page-header.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";

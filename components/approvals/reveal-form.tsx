@@ -1,4 +1,4 @@
-import type { RequestView } from "../../gate-worker/approvals/view/request-view.ts";
+import type { RequestView } from "../../gate-worker/approvals/index.ts";
 import { ActionForm, type ActionResult, SubmitButton } from "../ui/action-form.tsx";
 import { Card } from "../ui/card.tsx";
 import { TextField } from "../ui/field.tsx";

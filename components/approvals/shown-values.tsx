@@ -2,9 +2,9 @@
 
 import clsx from "clsx";
 import { createContext, type ReactNode, use } from "react";
-import type { Span } from "../../gate-worker/audit/text/characters.ts";
-import type { ValueView } from "../../gate-worker/approvals/view/content.ts";
-import { shownText } from "../../gate-worker/approvals/view/shown-text.ts";
+import { shownText } from "../../gate-worker/approvals/browser.ts";
+import type { ValueView } from "../../gate-worker/approvals/index.ts";
+import type { Span } from "../../gate-worker/audit/index.ts";
 import { Iban, isPlainIban } from "./iban.tsx";
 import { MarkedText } from "./marked-text.tsx";
 

@@ -1,6 +1,5 @@
 import { counted, listed } from "../../flow/wording.ts";
-import type { RequestView } from "../../gate-worker/approvals/view/request-view.ts";
-import type { SourceView } from "../../gate-worker/approvals/view/sources.ts";
+import type { RequestView, SourceView } from "../../gate-worker/approvals/index.ts";
 import { Card } from "../ui/card.tsx";
 import { LabelBadge } from "../ui/label-badge.tsx";
 import { Link } from "../ui/link.tsx";

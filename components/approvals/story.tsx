@@ -1,8 +1,7 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { CONSOLE } from "../../flow/events/scalars.ts";
-import type { RequestView } from "../../gate-worker/approvals/view/request-view.ts";
-import type { StoryEvent } from "../../gate-worker/approvals/view/story.ts";
+import type { RequestView, StoryEvent } from "../../gate-worker/approvals/index.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Link } from "../ui/link.tsx";
 import { PrincipalLink, principalName } from "../ui/principal-link.tsx";

@@ -1,7 +1,6 @@
 import clsx from "clsx";
 import type { Event } from "../../flow/events/event.ts";
-import type { ArgumentOrigins } from "../../gate-worker/audit/api/origins.ts";
-import type { CallRow } from "../../gate-worker/audit/queries/rows.ts";
+import type { ArgumentOrigins, CallRow } from "../../gate-worker/audit/index.ts";
 import { RevealableValue } from "../content/reveal.tsx";
 import { RuleText } from "../events/rule-text.tsx";
 import { Card } from "../ui/card.tsx";

@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import type { ArgumentRow } from "../../gate-worker/audit/queries/rows.ts";
+import type { ArgumentRow } from "../../gate-worker/audit/index.ts";
 import { ShownBriefly } from "../content/shown-value.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { LabelChange } from "../ui/label-badge.tsx";

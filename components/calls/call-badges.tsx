@@ -1,4 +1,4 @@
-import type { CallRow } from "../../gate-worker/audit/queries/rows.ts";
+import type { CallRow } from "../../gate-worker/audit/index.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Check, CircleHelp, X } from "../ui/icons.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";

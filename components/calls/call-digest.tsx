@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import type { CallRow } from "../../gate-worker/audit/queries/rows.ts";
+import type { CallRow } from "../../gate-worker/audit/index.ts";
 import { ShownValue } from "../content/shown-value.tsx";
 import { Names } from "../principals/names.tsx";
 import { Description, DescriptionList } from "../ui/description-list.tsx";

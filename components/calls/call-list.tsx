@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import type { CallRow } from "../../gate-worker/audit/queries/rows.ts";
+import type { CallRow } from "../../gate-worker/audit/index.ts";
 import { ShownBriefly } from "../content/shown-value.tsx";
 import { RowFacts } from "../events/row-facts.tsx";
 import { UnenforcedNotice } from "../events/via.tsx";

@@ -1,5 +1,5 @@
 import { Fragment } from "react";
-import type { ArgumentOrigins, OriginRow } from "../../gate-worker/audit/api/origins.ts";
+import type { ArgumentOrigins, OriginRow } from "../../gate-worker/audit/index.ts";
 import { EventLink } from "../ui/event-link.tsx";
 import { LabelBadge } from "../ui/label-badge.tsx";
 

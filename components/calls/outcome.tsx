@@ -1,4 +1,4 @@
-import type { CallRow } from "../../gate-worker/audit/queries/rows.ts";
+import type { CallRow } from "../../gate-worker/audit/index.ts";
 import { ShownValue } from "../content/shown-value.tsx";
 import { Card } from "../ui/card.tsx";
 import { EventLink } from "../ui/event-link.tsx";

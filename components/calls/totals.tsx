@@ -1,5 +1,5 @@
 import { counted, listed } from "../../flow/wording.ts";
-import type { Totals } from "../../gate-worker/audit/queries/figures.ts";
+import type { Totals } from "../../gate-worker/audit/index.ts";
 import { KeepFresh } from "../list/refresh.tsx";
 
 const BOX =

@@ -1,7 +1,7 @@
-import { nameOf } from "../../flow/explain/verdict.ts";
+import { formatOrigin } from "../../flow/explain/verdict.ts";
 import { isUntrusted, type Label } from "../../flow/label.ts";
 import { counted, listed } from "../../flow/wording.ts";
-import type { ArgumentOrigins, Vouching } from "../../gate-worker/audit/api/origins.ts";
+import type { ArgumentOrigins, Vouching } from "../../gate-worker/audit/index.ts";
 import { Answerable, Name, Names } from "../principals/names.tsx";
 import { EventLink } from "../ui/event-link.tsx";
 import { BrowserKeyBadge } from "../ui/verdict-badge.tsx";
@@ -12,7 +12,7 @@ function Declassification({ vouching: { declassified, answerable } }: { vouching
   const { kind, channel } = declassified.body;
   const done = <EventLink index={declassified.index}>{DONE[kind]}</EventLink>;
   if (channel.name === "typed") {
-    const matched = new Set(channel.matches?.map(nameOf));
+    const matched = new Set(channel.matches?.map(formatOrigin));
     return (
       <div>
         A typed rule {done}

@@ -1,4 +1,4 @@
-import type { ChangeRow } from "../../gate-worker/change/overview.ts";
+import type { ChangeRow } from "../../gate-worker/change/index.ts";
 import { Link } from "../ui/link.tsx";
 import { PrincipalLink } from "../ui/principal-link.tsx";
 import { Table, Td, Th } from "../ui/table.tsx";

@@ -1,15 +1,22 @@
 "use client";
 
-import { setConsoleAction } from "../../app/(explorer)/policies/actions.ts";
 import { consoleChallenge } from "../../flow/change/statement.ts";
-import type { Keyring } from "../../gate-worker/governance/people/keyring.ts";
 import { EnrolKey } from "../signing/enrol-key.tsx";
+import type { ViewerKeyring } from "../signing/keyring.ts";
 import { sign } from "../signing/sign.ts";
 import { useCeremony } from "../signing/use-ceremony.tsx";
+import type { ActionResult } from "../ui/action-form.tsx";
 import { Button } from "../ui/button.tsx";
 
-/** `after` is the event that last changed the setting. */
-export function ConsoleSwitch({ closed, after, keyring }: { closed: boolean; after: number | null; keyring: Keyring }) {
+interface ConsoleSwitchProps {
+  closed: boolean;
+  /** The event that last changed the setting. */
+  after: number | null;
+  keyring: ViewerKeyring;
+  action(closed: boolean, signature: unknown): Promise<ActionResult>;
+}
+
+export function ConsoleSwitch({ closed, after, keyring, action }: ConsoleSwitchProps) {
   const { perform, isPending, outcome } = useCeremony();
   if (keyring.keys.length === 0) {
     return (
@@ -20,7 +27,7 @@ export function ConsoleSwitch({ closed, after, keyring }: { closed: boolean; aft
     );
   }
   const toggle = async () =>
-    setConsoleAction(!closed, await sign(consoleChallenge(keyring.log, keyring.person, !closed, after), keyring.keys));
+    action(!closed, await sign(consoleChallenge(keyring.log, keyring.person, !closed, after), keyring.keys));
   return (
     <div className="flex flex-col items-start gap-3">
       <Button disabled={isPending} onClick={() => perform(toggle)}>

@@ -1,4 +1,4 @@
-import type { EventRow } from "../../gate-worker/audit/queries/rows.ts";
+import type { EventRow } from "../../gate-worker/audit/index.ts";
 import { Link } from "../ui/link.tsx";
 import { Time } from "../ui/time.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";

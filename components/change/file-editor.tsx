@@ -19,7 +19,7 @@ import { POLICY_PATH } from "../../flow/change/tree.ts";
 import { isPolicyError } from "../../flow/policy/parse.ts";
 import { isRefusal } from "../../flow/refusal.ts";
 import { Notice } from "../ui/notice.tsx";
-import { lookOf, POLICY_TOKEN } from "./highlight.ts";
+import { highlightClass, POLICY_TOKEN } from "./highlight.ts";
 
 const PAUSE_MS = 250;
 
@@ -44,7 +44,7 @@ function faultsIn(path: string, text: string, policy: string): Fault[] {
 
 const decorator = new MatchDecorator({
   regexp: POLICY_TOKEN,
-  decoration: (match) => Decoration.mark({ class: lookOf(match) }),
+  decoration: (match) => Decoration.mark({ class: highlightClass(match) }),
 });
 
 const highlighting = ViewPlugin.define(

@@ -1,5 +1,5 @@
 import { counted, formatCount, listed } from "../../flow/wording.ts";
-import type { WhatIf } from "../../gate-worker/change/what-if.ts";
+import type { WhatIf } from "../../gate-worker/change/index.ts";
 import { Link } from "../ui/link.tsx";
 import { Table, Td, Th } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";

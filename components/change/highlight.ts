@@ -8,17 +8,17 @@ export const POLICY_TOKEN = new RegExp(
   "g",
 );
 
-export const lookOf = (match: RegExpMatchArray): string =>
+export const highlightClass = (match: RegExpMatchArray): string =>
   LOOKS.find((_, group) => match[group + 1] !== undefined) ?? "";
 
 /** A line in pieces, each with where it starts and its classes. */
-export function piecesOf(line: string): { start: number; text: string; look: string }[] {
+export function highlightLine(line: string): { start: number; text: string; look: string }[] {
   const pieces = [];
   let start = 0;
   for (const match of line.matchAll(POLICY_TOKEN)) {
     pieces.push(
       { start, text: line.slice(start, match.index), look: "" },
-      { start: match.index, text: match[0], look: lookOf(match) },
+      { start: match.index, text: match[0], look: highlightClass(match) },
     );
     start = match.index + match[0].length;
   }

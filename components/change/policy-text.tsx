@@ -1,8 +1,8 @@
 import { formatCount } from "../../flow/wording.ts";
-import type { RuleUse } from "../../gate-worker/audit/queries/figures.ts";
+import type { RuleUse } from "../../gate-worker/audit/index.ts";
 import { Link } from "../ui/link.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
-import { piecesOf } from "./highlight.ts";
+import { highlightLine } from "./highlight.ts";
 
 function Decisions({ use: { allowed, blocked, query } }: { use: RuleUse }) {
   if (allowed + blocked === 0) return <span className="text-muted">no calls</span>;
@@ -31,7 +31,7 @@ export function PolicyText({ text, uses }: { text: string; uses: readonly RuleUs
         >
           <span className="select-none text-right text-muted">{number}</span>
           <code className="whitespace-pre-wrap">
-            {piecesOf(line).map(({ start, text, look }) => (
+            {highlightLine(line).map(({ start, text, look }) => (
               <Untrusted key={start} className={look}>
                 {text}
               </Untrusted>

@@ -2,29 +2,31 @@
 
 import { base64urlnopad } from "@scure/base";
 import { useState } from "react";
-import { signChangeAction } from "../../app/(explorer)/changes/actions.ts";
 import { changeChallenge } from "../../flow/change/statement.ts";
 import type { Event } from "../../flow/events/event.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { isReason, LONGEST_REASON } from "../../flow/signing/reason.ts";
-import type { Keyring } from "../../gate-worker/governance/people/keyring.ts";
-import { commitmentOf, SALT_BYTES } from "../../ledger/format/commitment.ts";
+import type { ChangeSubmission } from "../../gate-worker/change/index.ts";
+import { computeCommitment, SALT_BYTES } from "../../ledger/format/commitment.ts";
 import { portableSha256 } from "../../ledger/format/sha256.ts";
 import { EnrolKey } from "../signing/enrol-key.tsx";
+import type { ViewerKeyring } from "../signing/keyring.ts";
 import { sign } from "../signing/sign.ts";
 import { useCeremony } from "../signing/use-ceremony.tsx";
+import type { ActionResult } from "../ui/action-form.tsx";
 import { Button } from "../ui/button.tsx";
 import { TextArea } from "../ui/field.tsx";
 
 interface SignChangeProps {
   proposed: Pick<Event<"change.proposed">, "index" | "body">;
-  keyring: Keyring;
+  keyring: ViewerKeyring;
   /** Why the viewer cannot approve, if they cannot. They may still reject. */
   obstacle: string | undefined;
+  action(submission: ChangeSubmission): Promise<ActionResult>;
 }
 
 /** No form, so that Enter signs nothing. */
-export function SignChange({ proposed, keyring, obstacle }: SignChangeProps) {
+export function SignChange({ proposed, keyring, obstacle, action }: SignChangeProps) {
   const [reason, setReason] = useState("");
   const { perform, isPending, outcome } = useCeremony();
 
@@ -32,9 +34,9 @@ export function SignChange({ proposed, keyring, obstacle }: SignChangeProps) {
     perform(async () => {
       if (!isReason(reason)) throw new Refusal("invalid", "Give a reason. It is signed, and kept in the ledger.");
       const salt = crypto.getRandomValues(new Uint8Array(SALT_BYTES));
-      const signed = { decision, reason: commitmentOf(portableSha256, salt, reason) };
+      const signed = { decision, reason: computeCommitment(portableSha256, salt, reason) };
       const signature = await sign(changeChallenge(keyring.log, proposed, keyring.person, signed), keyring.keys);
-      return signChangeAction({
+      return action({
         proposal: proposed.index,
         decision,
         reason,

@@ -1,4 +1,4 @@
-import type { VersionRow } from "../../gate-worker/change/versions.ts";
+import type { VersionRow } from "../../gate-worker/change/index.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Link } from "../ui/link.tsx";
 import { PrincipalLink } from "../ui/principal-link.tsx";

@@ -2,7 +2,7 @@
 
 import { createContext, type ReactNode, use, useState } from "react";
 import { listed } from "../../flow/wording.ts";
-import type { ContentItem, Shown } from "../../gate-worker/audit/queries/rows.ts";
+import type { ContentItem, Shown } from "../../gate-worker/worker/index.ts";
 import { ActionForm, type ActionResult, SubmitButton } from "../ui/action-form.tsx";
 import { TextField } from "../ui/field.tsx";
 import { Eye } from "../ui/icons.tsx";

@@ -1,6 +1,6 @@
 import type { Json } from "../../flow/json.ts";
 import { formatAmount, parseAmount } from "../../flow/types/amount.ts";
-import type { Shown } from "../../gate-worker/audit/queries/rows.ts";
+import type { Shown } from "../../gate-worker/worker/index.ts";
 import { Badge } from "../ui/badge.tsx";
 import { DatabaseBackup, Eraser, EyeOff } from "../ui/icons.tsx";
 import { Untrusted, UntrustedBlock } from "../ui/untrusted.tsx";

@@ -1,4 +1,5 @@
-import type { ContentItem, EventDetail } from "../../gate-worker/audit/queries/rows.ts";
+import type { EventDetail } from "../../gate-worker/audit/index.ts";
+import type { ContentItem } from "../../gate-worker/worker/index.ts";
 import { ArgumentsBriefly } from "../calls/arguments.tsx";
 import { ToolName } from "../calls/call-badges.tsx";
 import { type Reveal, RevealForm } from "../content/reveal.tsx";

@@ -1,4 +1,4 @@
-import type { ContentItem } from "../../gate-worker/audit/queries/rows.ts";
+import type { ContentItem } from "../../gate-worker/worker/index.ts";
 import { RevealableValue } from "../content/reveal.tsx";
 import { Description, DescriptionList } from "../ui/description-list.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";

@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
-import type { ArgumentOrigins } from "../../gate-worker/audit/api/origins.ts";
-import type { EventDetail } from "../../gate-worker/audit/queries/rows.ts";
+import type { ArgumentOrigins, EventDetail } from "../../gate-worker/audit/index.ts";
 import { ArgumentStories } from "../calls/argument-stories.tsx";
 import { CallDigest } from "../calls/call-digest.tsx";
 import { Outcome } from "../calls/outcome.tsx";

@@ -1,4 +1,4 @@
-import type { EventDetail } from "../../gate-worker/audit/queries/rows.ts";
+import type { EventDetail } from "../../gate-worker/audit/index.ts";
 import { Names } from "../principals/names.tsx";
 import { Description, DescriptionList } from "../ui/description-list.tsx";
 import { EventLink } from "../ui/event-link.tsx";

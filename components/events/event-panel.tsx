@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import type { EventDetail, EventRow } from "../../gate-worker/audit/queries/rows.ts";
+import type { EventDetail, EventRow } from "../../gate-worker/audit/index.ts";
 import { CallDigest } from "../calls/call-digest.tsx";
 import { FindingBody } from "../findings/finding-parts.tsx";
 import { Description, DescriptionList } from "../ui/description-list.tsx";

@@ -1,4 +1,4 @@
-import type { EventRow } from "../../gate-worker/audit/queries/rows.ts";
+import type { EventRow } from "../../gate-worker/audit/index.ts";
 import { Badge } from "../ui/badge.tsx";
 import { BadgeCheck } from "../ui/icons.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";

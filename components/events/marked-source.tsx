@@ -1,6 +1,6 @@
 "use client";
 
-import type { ContentItem } from "../../gate-worker/audit/queries/rows.ts";
+import type { ContentItem } from "../../gate-worker/worker/index.ts";
 import { useRevealed } from "../content/reveal.tsx";
 import { ShownValue, textOfContent } from "../content/shown-value.tsx";
 import { Untrusted, UntrustedBlock } from "../ui/untrusted.tsx";

@@ -1,4 +1,4 @@
-import type { NoteRow } from "../../gate-worker/audit/queries/rows.ts";
+import type { NoteRow } from "../../gate-worker/audit/index.ts";
 import { ShownValue } from "../content/shown-value.tsx";
 import { Name } from "../principals/names.tsx";
 import { ActionForm, type ActionResult, SubmitButton } from "../ui/action-form.tsx";

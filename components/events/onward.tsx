@@ -1,5 +1,5 @@
 import type { EventType } from "../../flow/events/event.ts";
-import type { EventDetail } from "../../gate-worker/audit/queries/rows.ts";
+import type { EventDetail } from "../../gate-worker/audit/index.ts";
 import { ButtonLink } from "../ui/button.tsx";
 import { Route, Workflow } from "../ui/icons.tsx";
 

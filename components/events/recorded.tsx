@@ -1,6 +1,6 @@
 import { type Event, isRunEvent } from "../../flow/events/event.ts";
 import { time } from "../../flow/events/scalars.ts";
-import type { EventDetail } from "../../gate-worker/audit/queries/rows.ts";
+import type { EventDetail } from "../../gate-worker/audit/index.ts";
 import { Card, Disclosure } from "../ui/card.tsx";
 import { Description, DescriptionList } from "../ui/description-list.tsx";
 import { Time } from "../ui/time.tsx";

@@ -1,4 +1,4 @@
-import type { EventRow } from "../../gate-worker/audit/queries/rows.ts";
+import type { EventRow } from "../../gate-worker/audit/index.ts";
 import { Card } from "../ui/card.tsx";
 import { EventLink } from "../ui/event-link.tsx";
 import { EventSummary } from "./event-summary.tsx";

@@ -1,5 +1,5 @@
 import { listed } from "../../flow/wording.ts";
-import type { RequestRow, SignatureRow } from "../../gate-worker/audit/queries/rows.ts";
+import type { RequestRow, SignatureRow } from "../../gate-worker/audit/index.ts";
 import { describeDuration } from "../../ledger/format/duration.ts";
 import { Name } from "../principals/names.tsx";
 import { Card } from "../ui/card.tsx";

@@ -1,4 +1,4 @@
-import type { Named, Row } from "../../gate-worker/audit/queries/rows.ts";
+import type { Named, Row } from "../../gate-worker/audit/index.ts";
 import { Name } from "../principals/names.tsx";
 import { Description } from "../ui/description-list.tsx";
 import { Link } from "../ui/link.tsx";

@@ -1,5 +1,5 @@
 import type { Mode } from "../../flow/events/scalars.ts";
-import type { Via } from "../../gate-worker/audit/queries/rows.ts";
+import type { Via } from "../../gate-worker/audit/index.ts";
 import { Badge } from "../ui/badge.tsx";
 import { History, Megaphone } from "../ui/icons.tsx";
 import { Notice } from "../ui/notice.tsx";

@@ -1,6 +1,6 @@
 "use client";
 
-import type { FindingRow } from "../../gate-worker/audit/queries/rows.ts";
+import type { FindingRow } from "../../gate-worker/audit/index.ts";
 import { column } from "../list/columns.ts";
 import type { List } from "../list/list.ts";
 import { ListView } from "../list/list-view.tsx";

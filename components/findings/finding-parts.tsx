@@ -1,4 +1,4 @@
-import type { FindingRow } from "../../gate-worker/audit/queries/rows.ts";
+import type { FindingRow } from "../../gate-worker/audit/index.ts";
 import { Note } from "../events/notes.tsx";
 import { Name } from "../principals/names.tsx";
 import { ActionForm, type ActionResult, SubmitButton } from "../ui/action-form.tsx";

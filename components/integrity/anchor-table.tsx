@@ -1,5 +1,5 @@
 import { formatCount } from "../../flow/wording.ts";
-import type { AnchorHealth } from "../../gate-worker/integrity/anchoring/health.ts";
+import type { AnchorHealth } from "../../gate-worker/integrity/index.ts";
 import { describeDuration } from "../../ledger/format/duration.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Link } from "../ui/link.tsx";

@@ -1,4 +1,4 @@
-import type { Integrity, KeyInLog } from "../../gate-worker/integrity/anchoring/integrity.ts";
+import type { Integrity, KeyInLog } from "../../gate-worker/integrity/index.ts";
 import { Card, Disclosure } from "../ui/card.tsx";
 import { Description, DescriptionList } from "../ui/description-list.tsx";
 import { Link } from "../ui/link.tsx";

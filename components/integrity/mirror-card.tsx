@@ -1,5 +1,5 @@
 import { counted, formatCount } from "../../flow/wording.ts";
-import type { MirrorStatus } from "../../gate-worker/integrity/mirror/status.ts";
+import type { MirrorStatus } from "../../gate-worker/integrity/index.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Card } from "../ui/card.tsx";
 import { Time } from "../ui/time.tsx";

@@ -3,7 +3,7 @@
 import { useEffect, useState } from "react";
 import { type ProvedLeaf, verifyProof } from "../../evidence/verify/verify-proof.ts";
 import { counted, listed } from "../../flow/wording.ts";
-import type { EventProof } from "../../gate-worker/compliance/packs/event-proof.ts";
+import type { EventProof } from "../../gate-worker/compliance/index.ts";
 import { portableSha256 } from "../../ledger/format/sha256.ts";
 import { parseTrust } from "../../ledger/format/trust-file.ts";
 import { buttonClass } from "../ui/button.tsx";

@@ -1,5 +1,5 @@
 import { counted, formatCount } from "../../flow/wording.ts";
-import type { ReplayStatus } from "../../gate-worker/worker/status.ts";
+import type { ReplayStatus } from "../../gate-worker/worker/index.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Card, Disclosure } from "../ui/card.tsx";
 import { Description, DescriptionList } from "../ui/description-list.tsx";

@@ -1,5 +1,5 @@
 import { counted, formatCount, listed } from "../../flow/wording.ts";
-import type { Integrity } from "../../gate-worker/integrity/anchoring/integrity.ts";
+import type { Integrity } from "../../gate-worker/integrity/index.ts";
 import { describeDuration } from "../../ledger/format/duration.ts";
 import { Card } from "../ui/card.tsx";
 import { Notice } from "../ui/notice.tsx";
@@ -8,7 +8,7 @@ import { PROTECTIONS, type Protection, ProtectionBadge } from "./protection-badg
 const ageOf = (since: string, now: number) => describeDuration((now - Date.parse(since)) / 1000);
 
 /** The page's answer. */
-export function headlineOf({ size, reach, tail, anchors, now }: Integrity): string {
+export function describeStanding({ size, reach, tail, anchors, now }: Integrity): string {
   const refusing = anchors.filter(({ state }) => state === "refusing").map(({ name }) => name);
   if (refusing.length > 0) return `This log differs from the history that ${listed(refusing)} cosigned.`;
   if (anchors.length === 0)

@@ -1,6 +1,6 @@
 import { Fragment } from "react";
 import { formatCount } from "../../flow/wording.ts";
-import type { AnchorEvent } from "../../gate-worker/integrity/anchoring/read-back.ts";
+import type { AnchorEvent } from "../../gate-worker/integrity/index.ts";
 import { Check, X } from "../ui/icons.tsx";
 import { Link } from "../ui/link.tsx";
 import { Table, Td, Th } from "../ui/table.tsx";

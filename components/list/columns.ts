@@ -1,6 +1,6 @@
 import { type ColumnDef, columnVisibilityFeature, tableFeatures } from "@tanstack/react-table";
 import type { ReactNode } from "react";
-import type { Row } from "../../gate-worker/audit/queries/rows.ts";
+import type { Row } from "../../gate-worker/audit/index.ts";
 
 interface ColumnLook {
   /** It takes the spare width, and a line of its own on a phone. */

@@ -1,5 +1,5 @@
 import { formatCount } from "../../flow/wording.ts";
-import type { Coverage } from "../../gate-worker/audit/queries/view.ts";
+import type { Coverage } from "../../gate-worker/audit/index.ts";
 import { Notice } from "../ui/notice.tsx";
 import { KeepFresh } from "./refresh.tsx";
 

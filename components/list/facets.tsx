@@ -3,8 +3,8 @@
 import clsx from "clsx";
 import { useState } from "react";
 import { formatCount } from "../../flow/wording.ts";
-import { toggleTerm } from "../../gate-worker/audit/queries/language/syntax.ts";
-import type { Facet } from "../../gate-worker/audit/queries/view.ts";
+import { toggleTerm } from "../../gate-worker/audit/browser.ts";
+import type { Facet } from "../../gate-worker/audit/index.ts";
 import { Check, ChevronRight, Minus } from "../ui/icons.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
 import { useAddress } from "./address.tsx";

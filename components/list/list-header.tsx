@@ -12,7 +12,7 @@ export function countIn({ answer }: List, field: string, value: string): number 
 }
 
 /** "412 calls last quarter". */
-export const sizeOf = ({ answer, view, query }: List): string =>
+export const describeListSize = ({ answer, view, query }: List): string =>
   counted(answer?.page.total ?? 0, NOUNS[view]) + underQuery(query);
 
 /** A list page's header, whose sentence gives way when the query was refused. */

@@ -3,9 +3,8 @@
 import clsx from "clsx";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
-import { withPeriod } from "../../gate-worker/audit/queries/language/syntax.ts";
-import type { Rows } from "../../gate-worker/audit/queries/rows.ts";
-import type { View } from "../../gate-worker/audit/queries/view.ts";
+import { withPeriod } from "../../gate-worker/audit/browser.ts";
+import type { Rows, View } from "../../gate-worker/audit/index.ts";
 import { useInZone } from "../time/time-zone.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";

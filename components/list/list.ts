@@ -1,8 +1,5 @@
-import type { Completion } from "../../gate-worker/audit/queries/facets.ts";
-import { formatQuery, parseQuery } from "../../gate-worker/audit/queries/language/syntax.ts";
-import type { Rows } from "../../gate-worker/audit/queries/rows.ts";
-import type { Sampling } from "../../gate-worker/audit/queries/sample.ts";
-import type { Facet, Page, Timeline, View } from "../../gate-worker/audit/queries/view.ts";
+import { formatQuery, parseQuery } from "../../gate-worker/audit/browser.ts";
+import type { Completion, Facet, Page, Rows, Sampling, Timeline, View } from "../../gate-worker/audit/index.ts";
 
 export interface Answer<V extends View> {
   readonly page: Page<Rows[V]>;
@@ -36,7 +33,7 @@ export const NOUNS: Record<View, string> = {
 };
 
 /** The address of a page under a query that is made of these terms. */
-export function hrefOf(path: string, ...terms: readonly string[]): string {
+export function listHref(path: string, ...terms: readonly string[]): string {
   const q = terms.filter(Boolean).join(" ");
   return q ? `${path}?${new URLSearchParams({ q })}` : path;
 }

@@ -1,8 +1,7 @@
 "use client";
 
 import { formatCount } from "../../flow/wording.ts";
-import type { Row } from "../../gate-worker/audit/queries/rows.ts";
-import type { Page } from "../../gate-worker/audit/queries/view.ts";
+import type { Page, Row } from "../../gate-worker/audit/index.ts";
 import { Button, ButtonLink } from "../ui/button.tsx";
 import { type Changes, FIRST_PAGE, useAddress } from "./address.tsx";
 import { completeUpTo } from "./coverage.tsx";

@@ -1,14 +1,14 @@
 "use client";
 
 import clsx from "clsx";
-import { withPeriod } from "../../gate-worker/audit/queries/language/syntax.ts";
+import { withPeriod } from "../../gate-worker/audit/browser.ts";
 import { CONTROL } from "../ui/field.tsx";
 import { useAddress } from "./address.tsx";
-import { PERIODS, periodOf } from "./periods.ts";
+import { findPeriodTerm, PERIODS } from "./periods.ts";
 
 export function PeriodPicker({ query }: { query: string }) {
   const { ask } = useAddress();
-  const current = periodOf(query);
+  const current = findPeriodTerm(query);
   return (
     <select
       aria-label="Period"

@@ -11,7 +11,7 @@ export const PERIODS: ReadonlyMap<string, string> = new Map([
 const PERIOD_TERM = /(?<=^|\s)(?:after|before|on):(?:"[^"]*"|\S+)/gi;
 
 /** The terms of a query that bound its time. They mean the same in every view, so links carry them along. */
-export const periodOf = (query: string): string => query.match(PERIOD_TERM)?.join(" ") ?? "";
+export const findPeriodTerm = (query: string): string => query.match(PERIOD_TERM)?.join(" ") ?? "";
 
 /** For the end of a headline, so that a filtered count is never read as the whole. */
 export function underQuery(query: string): string {

@@ -3,7 +3,7 @@
 import { useTable } from "@tanstack/react-table";
 import clsx from "clsx";
 import type { MouseEvent } from "react";
-import type { Row } from "../../gate-worker/audit/queries/rows.ts";
+import type { Row } from "../../gate-worker/audit/index.ts";
 import { ArrowUpRight } from "../ui/icons.tsx";
 import { Link } from "../ui/link.tsx";
 import { Td, Th } from "../ui/table.tsx";

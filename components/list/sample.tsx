@@ -2,8 +2,8 @@
 
 import type { FormEvent } from "react";
 import { counted, formatCount } from "../../flow/wording.ts";
-import { formatQuery, parseQuery } from "../../gate-worker/audit/queries/language/syntax.ts";
-import type { View } from "../../gate-worker/audit/queries/view.ts";
+import { formatQuery, parseQuery } from "../../gate-worker/audit/browser.ts";
+import type { View } from "../../gate-worker/audit/index.ts";
 import { Button } from "../ui/button.tsx";
 import { TextField } from "../ui/field.tsx";
 import { Link } from "../ui/link.tsx";

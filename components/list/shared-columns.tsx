@@ -1,4 +1,4 @@
-import type { Row } from "../../gate-worker/audit/queries/rows.ts";
+import type { Row } from "../../gate-worker/audit/index.ts";
 import { Name } from "../principals/names.tsx";
 import { Time } from "../ui/time.tsx";
 import { column } from "./columns.ts";

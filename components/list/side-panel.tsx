@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import type { Row } from "../../gate-worker/audit/queries/rows.ts";
+import type { Row } from "../../gate-worker/audit/index.ts";
 import { Button, ButtonLink } from "../ui/button.tsx";
 import { ChevronDown, ChevronUp, X } from "../ui/icons.tsx";
 import type { Stepping } from "./stepping.ts";

@@ -1,6 +1,5 @@
 import { useEffect } from "react";
-import type { Row } from "../../gate-worker/audit/queries/rows.ts";
-import type { Page } from "../../gate-worker/audit/queries/view.ts";
+import type { Page, Row } from "../../gate-worker/audit/index.ts";
 import { FIRST_PAGE, useAddress } from "./address.tsx";
 
 export interface Stepping<R extends Row> {

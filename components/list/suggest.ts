@@ -1,5 +1,5 @@
-import type { Completion } from "../../gate-worker/audit/queries/facets.ts";
-import { quoted } from "../../gate-worker/audit/queries/language/syntax.ts";
+import { quoted } from "../../gate-worker/audit/browser.ts";
+import type { Completion } from "../../gate-worker/audit/index.ts";
 
 export interface Suggestion {
   readonly shown: string;

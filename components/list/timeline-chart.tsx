@@ -3,9 +3,9 @@
 import clsx from "clsx";
 import { type KeyboardEvent, type PointerEvent, useState } from "react";
 import { counted, formatCount } from "../../flow/wording.ts";
-import type { Bucket, Timeline } from "../../gate-worker/audit/queries/view.ts";
+import type { Bucket, Timeline } from "../../gate-worker/audit/index.ts";
 import { useTimeZone } from "../time/time-zone.tsx";
-import { edgeOf, endsOf, perBucket } from "./timeline-wording.ts";
+import { formatEdge, formatEnds, perBucket } from "./timeline-wording.ts";
 
 /** The series that stand out from the rest of a bar, and how they are named. */
 const NOTABLE: Readonly<Record<string, { name: string; fill: string }>> = {
@@ -35,13 +35,13 @@ export function TimelineChart({ timeline, noun, tall, onPeriod }: TimelineChartP
   const notable = series.find((name) => name in NOTABLE);
   const look = notable === undefined ? undefined : NOTABLE[notable];
   const notableIn = (bucket: Bucket) => (notable === undefined ? 0 : (bucket.counts[notable] ?? 0));
-  const [start, end] = endsOf(buckets, unit, zone);
+  const [start, end] = formatEnds(buckets, unit, zone);
   const within = (place: number) => Math.max(0, Math.min(buckets.length - 1, place));
 
   const sum = (count: (bucket: Bucket) => number) => chosen.reduce((sofar, bucket) => sofar + count(bucket), 0);
   const total = counted(sum(countOf), noun);
   const part = look ? `, ${formatCount(sum(notableIn))} ${look.name}` : "";
-  const readout = chosen.length > 0 ? `${endsOf(chosen, unit, zone).join(" to ")}: ${total}${part}` : undefined;
+  const readout = chosen.length > 0 ? `${formatEnds(chosen, unit, zone).join(" to ")}: ${total}${part}` : undefined;
 
   function placeOf({ clientX, currentTarget }: PointerEvent): number {
     const { left, width } = currentTarget.getBoundingClientRect();
@@ -53,7 +53,7 @@ export function TimelineChart({ timeline, noun, tall, onPeriod }: TimelineChartP
   }
   function apply() {
     const [first, last] = [chosen[0], chosen.at(-1)];
-    if (first && last) onPeriod(edgeOf(first.from, unit, zone), edgeOf(last.until, unit, zone));
+    if (first && last) onPeriod(formatEdge(first.from, unit, zone), formatEdge(last.until, unit, zone));
     reset();
   }
   function onKeyDown(event: KeyboardEvent) {

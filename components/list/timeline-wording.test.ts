@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { periodOf } from "../../gate-worker/audit/queries/language/period.ts";
-import { edgeOf, endsOf } from "./timeline-wording.ts";
+import { parsePeriodTerm } from "../../gate-worker/audit/queries/language/period.ts";
+import { formatEdge, formatEnds } from "./timeline-wording.ts";
 
 test("a week is named by its first and its last day in the chosen zone", () => {
   const week = { from: "2026-10-18T22:00:00.000Z", until: "2026-10-25T23:00:00.000Z" };
-  expect(endsOf([week], "day", "Europe/Berlin")).toEqual(["2026-10-19", "2026-10-25"]);
+  expect(formatEnds([week], "day", "Europe/Berlin")).toEqual(["2026-10-19", "2026-10-25"]);
 });
 
 test.each([
@@ -14,5 +14,5 @@ test.each([
   ["2026-10-24T18:15:00.000Z", "day", "Asia/Kathmandu"],
   ["2026-10-25T01:00:15.000Z", "second", "UTC"],
 ])("a query reads the edge %s back as the same instant (%s, %s)", (instant, unit, zone) => {
-  expect(periodOf(edgeOf(instant, unit, zone), zone, 0).from).toBe(Date.parse(instant));
+  expect(parsePeriodTerm(formatEdge(instant, unit, zone), zone, 0).from).toBe(Date.parse(instant));
 });

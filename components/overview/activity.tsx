@@ -1,6 +1,6 @@
 import { formatCount } from "../../flow/wording.ts";
-import type { Overview } from "../../gate-worker/audit/queries/figures.ts";
-import { hrefOf } from "../list/list.ts";
+import type { Overview } from "../../gate-worker/audit/index.ts";
+import { listHref } from "../list/list.ts";
 import { Card } from "../ui/card.tsx";
 import { Figure, Figures } from "../ui/figures.tsx";
 import { Link } from "../ui/link.tsx";
@@ -14,34 +14,34 @@ export function Activity({ overview, period }: { overview: Overview; period: str
   const tools = mostBlocked.map(({ value, label, count }) => ({
     name: label,
     count,
-    href: hrefOf("/calls", "verdict:block", `tool:${value}`, period),
+    href: listHref("/calls", "verdict:block", `tool:${value}`, period),
   }));
   const principals = mostTrusting.map(({ id, name, injections }) => ({
     name,
     count: injections,
-    href: hrefOf(`/principals/${id}`, period),
+    href: listHref(`/principals/${id}`, period),
   }));
 
   return (
     <>
       <Figures>
-        <Figure name="Runs" value={formatCount(runs)} href={hrefOf("/runs", period)} />
+        <Figure name="Runs" value={formatCount(runs)} href={listHref("/runs", period)} />
         <Figure
           name="Allow verdicts"
           value={formatCount(calls.allowed)}
-          href={hrefOf("/calls", "verdict:allow", period)}
+          href={listHref("/calls", "verdict:allow", period)}
         />
         <Figure
           name="Block verdicts"
           value={formatCount(calls.blocked)}
-          href={hrefOf("/calls", "verdict:block", period)}
+          href={listHref("/calls", "verdict:block", period)}
         />
         <Figure
           name="Calls with no outcome"
           value={formatCount(calls.missingOutcome)}
-          href={hrefOf("/calls", "outcome:missing", period)}
+          href={listHref("/calls", "outcome:missing", period)}
         />
-        <Figure name="Trust injections" value={formatCount(injections)} href={hrefOf("/trust", period)} />
+        <Figure name="Trust injections" value={formatCount(injections)} href={listHref("/trust", period)} />
       </Figures>
       <div className="grid gap-4 md:grid-cols-2 xl:grid-cols-4">
         <Card title="Verdicts over time" className="md:col-span-2">
@@ -56,7 +56,7 @@ export function Activity({ overview, period }: { overview: Overview; period: str
         <Card title="Most blocked tools">
           <Ranking rows={tools} whenEmpty="No call was blocked." />
         </Card>
-        <Card title="Most trust injected" actions={<Link href={hrefOf("/principals", period)}>All</Link>}>
+        <Card title="Most trust injected" actions={<Link href={listHref("/principals", period)}>All</Link>}>
           <Ranking rows={principals} whenEmpty="Nobody injected trust." />
         </Card>
       </div>

@@ -1,5 +1,5 @@
-import type { Integrity } from "../../gate-worker/integrity/anchoring/integrity.ts";
-import { headlineOf } from "../integrity/standing.tsx";
+import type { Integrity } from "../../gate-worker/integrity/index.ts";
+import { describeStanding } from "../integrity/standing.tsx";
 import { Link } from "../ui/link.tsx";
 import { Attention } from "./attention.tsx";
 
@@ -21,7 +21,7 @@ export function Anchoring({ integrity }: { integrity: Integrity }) {
   return (
     <Attention {...standingOf(integrity)} more={<Link href="/integrity">Integrity</Link>}>
       <p className="text-muted">
-        {headlineOf(integrity)} {isAllLocal && "Every anchor runs on this machine, so none is independent."}
+        {describeStanding(integrity)} {isAllLocal && "Every anchor runs on this machine, so none is independent."}
       </p>
     </Attention>
   );

@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { counted } from "../../flow/wording.ts";
-import type { Overview } from "../../gate-worker/audit/queries/figures.ts";
-import { hrefOf } from "../list/list.ts";
+import type { Overview } from "../../gate-worker/audit/index.ts";
+import { listHref } from "../list/list.ts";
 import { Card } from "../ui/card.tsx";
 import { CircleCheck, TriangleAlert } from "../ui/icons.tsx";
 import { Link } from "../ui/link.tsx";
@@ -69,7 +69,7 @@ export function OpenFindings({ findings: { total, critical, newest } }: { findin
     <Attention
       title={total === 0 ? "No open finding" : title}
       level={total === 0 ? "calm" : level}
-      more={<Link href={hrefOf("/findings", total > 0 ? "status:open" : "")}>Findings</Link>}
+      more={<Link href={listHref("/findings", total > 0 ? "status:open" : "")}>Findings</Link>}
     >
       {total === 0 && <p className="text-muted">No finding waits to be acknowledged.</p>}
       {newest.slice(0, FIRST_FEW).map(({ index, title }) => (

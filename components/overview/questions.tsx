@@ -1,12 +1,12 @@
-import { hrefOf } from "../list/list.ts";
+import { listHref } from "../list/list.ts";
 import { Card } from "../ui/card.tsx";
 import { ArrowRight } from "../ui/icons.tsx";
 import { Link } from "../ui/link.tsx";
 
 const QUESTIONS = {
-  "Who injected trust last quarter, and what followed?": hrefOf("/principals", "on:last-quarter"),
-  "Why was a call blocked?": hrefOf("/calls", "verdict:block"),
-  "Who vouched for a call that went out?": hrefOf("/calls", "verdict:allow"),
+  "Who injected trust last quarter, and what followed?": listHref("/principals", "on:last-quarter"),
+  "Why was a call blocked?": listHref("/calls", "verdict:block"),
+  "Who vouched for a call that went out?": listHref("/calls", "verdict:allow"),
   "What did a bad document, key or approver reach?": "/trace",
   "Has this IBAN or address ever been seen?": "/search",
   "Which label and policy held at a given moment?": "/runs",

@@ -1,9 +1,9 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { withPeriod } from "../../gate-worker/audit/queries/language/syntax.ts";
-import type { Timeline } from "../../gate-worker/audit/queries/view.ts";
-import { hrefOf } from "../list/list.ts";
+import { withPeriod } from "../../gate-worker/audit/browser.ts";
+import type { Timeline } from "../../gate-worker/audit/index.ts";
+import { listHref } from "../list/list.ts";
 import { TimelineChart } from "../list/timeline-chart.tsx";
 import { useInZone } from "../time/time-zone.tsx";
 
@@ -15,7 +15,7 @@ export function VerdictChart({ timeline }: { timeline: Timeline }) {
       tall
       timeline={timeline}
       noun="call"
-      onPeriod={(from, until) => router.push(inZone(hrefOf("/calls", withPeriod("", from, until))))}
+      onPeriod={(from, until) => router.push(inZone(listHref("/calls", withPeriod("", from, until))))}
     />
   );
 }

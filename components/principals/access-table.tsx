@@ -1,4 +1,4 @@
-import type { AccessRow } from "../../gate-worker/audit/queries/figures.ts";
+import type { AccessRow } from "../../gate-worker/audit/index.ts";
 import { EventLink } from "../ui/event-link.tsx";
 import { Table, Td, Th } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";

@@ -1,6 +1,6 @@
 import { Fragment } from "react";
 import type { Part } from "../../flow/trust-injections.ts";
-import type { Named } from "../../gate-worker/audit/queries/rows.ts";
+import type { Named } from "../../gate-worker/audit/index.ts";
 import { PrincipalLink } from "../ui/principal-link.tsx";
 
 export const Name = ({ of }: { of: Named }) => <PrincipalLink id={of.id} name={of.name} />;

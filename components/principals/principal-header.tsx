@@ -1,14 +1,14 @@
 import { counted, formatCount } from "../../flow/wording.ts";
-import type { PrincipalRow } from "../../gate-worker/audit/queries/figures.ts";
-import { hrefOf, type List } from "../list/list.ts";
+import type { PrincipalRow } from "../../gate-worker/audit/index.ts";
+import { type List, listHref } from "../list/list.ts";
 import { ListHeader } from "../list/list-header.tsx";
-import { periodOf } from "../list/periods.ts";
+import { findPeriodTerm } from "../list/periods.ts";
 import { ButtonLink } from "../ui/button.tsx";
 import { List as ListIcon, Route } from "../ui/icons.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { Time } from "../ui/time.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
-import { medianTimeOf } from "./deciding.ts";
+import { formatMedianTime } from "./deciding.ts";
 
 const KINDS = { person: "A person.", key: "An API key.", console: "Whoever holds the host, and the server itself." };
 
@@ -21,14 +21,14 @@ interface PrincipalHeaderProps {
 
 export function PrincipalHeader({ principal, list, does }: PrincipalHeaderProps) {
   const { id, kind, name, approved, rejected, lastActive } = principal;
-  const period = periodOf(list.query);
+  const period = findPeriodTerm(list.query);
   const tabs = [
-    { name: "Trust injections", href: hrefOf(`/principals/${id}`, period) },
-    { name: "Signatures", href: hrefOf(`/principals/${id}/signatures`, period) },
+    { name: "Trust injections", href: listHref(`/principals/${id}`, period) },
+    { name: "Signatures", href: listHref(`/principals/${id}/signatures`, period) },
   ];
   const actions = (
     <>
-      <ButtonLink href={hrefOf("/events", `actor:${id}`, period)}>
+      <ButtonLink href={listHref("/events", `actor:${id}`, period)}>
         <ListIcon /> Their events
       </ButtonLink>
       <ButtonLink href={`/trace?from=${id}`}>
@@ -51,7 +51,7 @@ export function PrincipalHeader({ principal, list, does }: PrincipalHeaderProps)
       >
         {KINDS[kind]}
         {approved + rejected > 0 &&
-          ` Approved ${formatCount(approved)} of ${counted(approved + rejected, "request")}, in a median of ${medianTimeOf(principal)}.`}
+          ` Approved ${formatCount(approved)} of ${counted(approved + rejected, "request")}, in a median of ${formatMedianTime(principal)}.`}
         {lastActive && (
           <>
             {" "}

@@ -1,7 +1,7 @@
 import { INJECTION_KINDS } from "../../flow/trust-injections.ts";
 import { formatCount } from "../../flow/wording.ts";
-import type { PrincipalRow } from "../../gate-worker/audit/queries/figures.ts";
-import { hrefOf, withoutField } from "../list/list.ts";
+import type { PrincipalRow } from "../../gate-worker/audit/index.ts";
+import { listHref, withoutField } from "../list/list.ts";
 import { KINDS } from "../trust/kinds.tsx";
 import { Link } from "../ui/link.tsx";
 import { PrincipalLink } from "../ui/principal-link.tsx";
@@ -38,7 +38,7 @@ export function PrincipalTable({ rows, query }: { rows: readonly PrincipalRow[];
           {INJECTION_KINDS.map((kind) => (
             <Td key={kind} numeric>
               {byKind[kind] > 0 ? (
-                <Link href={hrefOf(`/principals/${id}`, withoutField(query, "kind"), `kind:${kind}`)}>
+                <Link href={listHref(`/principals/${id}`, withoutField(query, "kind"), `kind:${kind}`)}>
                   {formatCount(byKind[kind])}
                 </Link>
               ) : (

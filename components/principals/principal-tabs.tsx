@@ -1,4 +1,4 @@
-import { hrefOf } from "../list/list.ts";
+import { listHref } from "../list/list.ts";
 import { Tabs } from "../ui/tabs.tsx";
 
 export function PrincipalTabs({
@@ -9,8 +9,8 @@ export function PrincipalTabs({
   period?: string;
 }) {
   const tabs = [
-    { name: "Trust injected", href: hrefOf("/principals", period) },
-    { name: "Signers", href: hrefOf("/principals/signers", period) },
+    { name: "Trust injected", href: listHref("/principals", period) },
+    { name: "Signers", href: listHref("/principals/signers", period) },
     { name: "Access", href: "/principals/access" },
   ];
   return <Tabs label="Views of the principals" tabs={tabs} current={current} />;

@@ -1,6 +1,6 @@
 "use client";
 
-import type { RequestRow } from "../../gate-worker/audit/queries/rows.ts";
+import type { RequestRow } from "../../gate-worker/audit/index.ts";
 import { DECISIONS, RequestCard, timeToDecide } from "../events/request-card.tsx";
 import { RowFacts } from "../events/row-facts.tsx";
 import { column } from "../list/columns.ts";

@@ -1,13 +1,12 @@
 import { counted, formatCount } from "../../flow/wording.ts";
-import type { PrincipalRow } from "../../gate-worker/audit/queries/figures.ts";
-import type { FindingRow } from "../../gate-worker/audit/queries/rows.ts";
-import { hrefOf } from "../list/list.ts";
+import type { FindingRow, PrincipalRow } from "../../gate-worker/audit/index.ts";
+import { listHref } from "../list/list.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Flag } from "../ui/icons.tsx";
 import { Link } from "../ui/link.tsx";
 import { PrincipalLink } from "../ui/principal-link.tsx";
 import { Table, Td, Th } from "../ui/table.tsx";
-import { approvalRateOf, medianTimeOf } from "./deciding.ts";
+import { formatApprovalRate, formatMedianTime } from "./deciding.ts";
 
 interface SignerTableProps {
   rows: readonly PrincipalRow[];
@@ -38,7 +37,7 @@ export function SignerTable({ rows, findings, period }: SignerTableProps) {
               <PrincipalLink id={row.id} name={row.name} query={period} />
             </Td>
             <Td numeric className="font-semibold">
-              {medianTimeOf(row)}
+              {formatMedianTime(row)}
             </Td>
             <Td numeric>
               <span className="mr-2 inline-block h-1.5 w-20 rounded-full bg-sunken align-middle max-md:hidden">
@@ -47,12 +46,12 @@ export function SignerTable({ rows, findings, period }: SignerTableProps) {
                   style={{ width: `${100 * (row.approvalRate ?? 0)}%` }}
                 />
               </span>
-              <span className="inline-block w-9">{approvalRateOf(row)}</span>
+              <span className="inline-block w-9">{formatApprovalRate(row)}</span>
             </Td>
             <Td numeric>{formatCount(row.approved)}</Td>
             <Td numeric>{formatCount(row.rejected)}</Td>
             <Td className="whitespace-nowrap">
-              <Link href={hrefOf(`/principals/${row.id}/signatures`, period)}>
+              <Link href={listHref(`/principals/${row.id}/signatures`, period)}>
                 {counted(row.approved + row.rejected, "signature")}
               </Link>
             </Td>

@@ -2,9 +2,7 @@
 
 import { useState } from "react";
 import { counted, formatCount } from "../../flow/wording.ts";
-import type { Entry, Status } from "../../gate-worker/audit/forensics/reconcile/compare.ts";
-import type { Line, SetAside } from "../../gate-worker/audit/forensics/reconcile/lines.ts";
-import type { Payment } from "../../gate-worker/audit/forensics/reconcile/payments.ts";
+import type { Entry, Line, Payment, SetAside, Status } from "../../gate-worker/audit/index.ts";
 import { Button } from "../ui/button.tsx";
 import { Card, Disclosure } from "../ui/card.tsx";
 import { EventLink } from "../ui/event-link.tsx";

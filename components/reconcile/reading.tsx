@@ -1,5 +1,4 @@
-import type { Reconciliation } from "../../gate-worker/audit/forensics/reconcile/reconcile.ts";
-import type { Choices, Column, Doubt } from "../../gate-worker/audit/forensics/reconcile/request.ts";
+import type { Choices, Column, Doubt, Reconciliation } from "../../gate-worker/audit/index.ts";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { SelectField, TextField } from "../ui/field.tsx";

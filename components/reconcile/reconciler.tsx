@@ -3,9 +3,7 @@
 import { useRef, useState, useTransition } from "react";
 import { LIMITS } from "../../flow/limits.ts";
 import { counted, formatCount, listed } from "../../flow/wording.ts";
-import type { Status } from "../../gate-worker/audit/forensics/reconcile/compare.ts";
-import type { Comparison, Reconciliation } from "../../gate-worker/audit/forensics/reconcile/reconcile.ts";
-import type { Choices } from "../../gate-worker/audit/forensics/reconcile/request.ts";
+import type { Choices, Comparison, Reconciliation, Status } from "../../gate-worker/audit/index.ts";
 import { completeUpTo } from "../list/coverage.tsx";
 import { Button } from "../ui/button.tsx";
 import { Figure, Figures } from "../ui/figures.tsx";

@@ -1,7 +1,7 @@
 "use client";
 
 import { type FormEvent, useState, useTransition } from "react";
-import type { Preview } from "../../gate-worker/compliance/erasure/preview.ts";
+import type { Preview } from "../../gate-worker/compliance/index.ts";
 import type { ActionResult } from "../ui/action-form.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";

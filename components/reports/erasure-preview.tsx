@@ -1,5 +1,5 @@
 import { counted, formatCount } from "../../flow/wording.ts";
-import type { Preview } from "../../gate-worker/compliance/erasure/preview.ts";
+import type { Preview } from "../../gate-worker/compliance/index.ts";
 import { ActionForm, type ActionResult, SubmitButton } from "../ui/action-form.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";

@@ -1,6 +1,6 @@
 import { describePeriod } from "../../evidence/report/text/wording.ts";
 import type { Hold } from "../../flow/governance/compliance.ts";
-import type { Namer } from "../../gate-worker/audit/queries/names.ts";
+import type { Namer } from "../../gate-worker/audit/index.ts";
 import { ActionForm, type ActionResult, SubmitButton } from "../ui/action-form.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { Disclosure } from "../ui/card.tsx";

@@ -1,5 +1,5 @@
 import { formatCount } from "../../flow/wording.ts";
-import type { Place, Preview } from "../../gate-worker/compliance/erasure/preview.ts";
+import type { ContentLocation, Preview } from "../../gate-worker/compliance/index.ts";
 import { Badge } from "../ui/badge.tsx";
 import { EventLink } from "../ui/event-link.tsx";
 import { Link } from "../ui/link.tsx";
@@ -9,7 +9,7 @@ import { Untrusted } from "../ui/untrusted.tsx";
 
 const WIDE = "max-md:hidden";
 
-function Fate({ kept }: Pick<Place, "kept">) {
+function Fate({ kept }: Pick<ContentLocation, "kept">) {
   if (!kept) return <Badge tone="danger">To erase</Badge>;
   return (
     <>

@@ -1,6 +1,6 @@
 import { PROFILE_FIELD_NAMES as NAMES, RISK_CLASS_NAMES } from "../../evidence/report/text/wording.ts";
 import { RISK_CLASSES } from "../../flow/events/compliance.ts";
-import type { SystemProfile } from "../../gate-worker/compliance/profile.ts";
+import type { SystemProfile } from "../../gate-worker/compliance/index.ts";
 import { ActionForm, type ActionResult, SubmitButton } from "../ui/action-form.tsx";
 import { SelectField, TextArea, TextField } from "../ui/field.tsx";
 

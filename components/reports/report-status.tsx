@@ -1,5 +1,5 @@
 import type { OrderedReport } from "../../flow/governance/compliance.ts";
-import type { Progress } from "../../gate-worker/compliance/reports/progress.ts";
+import type { Progress } from "../../gate-worker/compliance/index.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Button, type ButtonLook } from "../ui/button.tsx";
 import { Download } from "../ui/icons.tsx";

@@ -1,5 +1,5 @@
 import { describePeriod } from "../../evidence/report/text/wording.ts";
-import type { Namer } from "../../gate-worker/audit/queries/names.ts";
+import type { Namer } from "../../gate-worker/audit/index.ts";
 import { Link } from "../ui/link.tsx";
 import { PrincipalLink } from "../ui/principal-link.tsx";
 import { Table, Td, Th } from "../ui/table.tsx";

@@ -1,4 +1,4 @@
-import { maySee, type Viewer } from "../../gate-worker/governance/sign-in/viewer.ts";
+import { maySee, type Viewer } from "../../gate-worker/governance/index.ts";
 import { Tabs } from "../ui/tabs.tsx";
 
 const ERASURE = { href: "/reports/erasure", name: "Subject search and erasure" } as const;

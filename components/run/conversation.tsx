@@ -3,7 +3,7 @@
 import clsx from "clsx";
 import { useEffect, useRef } from "react";
 import { formatCount } from "../../flow/wording.ts";
-import type { RunView } from "../../gate-worker/audit/forensics/run/run-view.ts";
+import type { RunView } from "../../gate-worker/audit/index.ts";
 import { ButtonLink } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { scrollWithin, standpointHref } from "./standpoint.ts";

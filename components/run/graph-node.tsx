@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { integrityOf } from "../../flow/label.ts";
-import type { GraphNode } from "../../gate-worker/audit/forensics/run/node.ts";
+import type { GraphNode } from "../../gate-worker/audit/browser.ts";
 import { BadgeCheck, Ban, Check, Eye, ShieldCheck, TriangleAlert } from "../ui/icons.tsx";
 import { Link } from "../ui/link.tsx";
 import { NODE, type Placed } from "./layout.ts";

@@ -1,4 +1,4 @@
-import type { GraphNode, NodeKind } from "../../gate-worker/audit/forensics/run/node.ts";
+import type { GraphNode, NodeKind } from "../../gate-worker/audit/browser.ts";
 
 export const LANES = ["Sources", "Context, plans", "Values", "Trust boundaries", "Calls"] as const;
 
@@ -25,7 +25,7 @@ export interface Placed {
 }
 
 export const WIDTH = 2 * MARGIN + (LANES.length - 1) * LANE_WIDTH + NODE.width;
-export const leftOf = (lane: number): number => MARGIN + lane * LANE_WIDTH;
+export const laneLeft = (lane: number): number => MARGIN + lane * LANE_WIDTH;
 
 const stepOf = ({ serves, index }: GraphNode) => serves ?? index;
 
@@ -43,7 +43,7 @@ export function layOut(nodes: readonly GraphNode[]): { placed: Map<string, Place
     const row = Math.max(middle, free[lane] ?? 0);
     rows.set(node.id, row);
     free[lane] = row + 1;
-    placed.set(node.id, { node, x: leftOf(lane), y: MARGIN / 2 + row * ROW_HEIGHT });
+    placed.set(node.id, { node, x: laneLeft(lane), y: MARGIN / 2 + row * ROW_HEIGHT });
   }
   return { placed, height: MARGIN + Math.max(...free) * ROW_HEIGHT };
 }

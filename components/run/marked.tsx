@@ -1,4 +1,4 @@
-import type { Excerpt } from "../../gate-worker/audit/forensics/excerpt.ts";
+import type { Excerpt } from "../../gate-worker/audit/index.ts";
 import { Untrusted } from "../ui/untrusted.tsx";
 
 export function Marked({ excerpt: { before, found, after } }: { excerpt: Excerpt }) {

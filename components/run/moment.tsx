@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { INTEGRITIES } from "../../flow/label.ts";
 import { formatCount } from "../../flow/wording.ts";
-import type { Step } from "../../gate-worker/audit/forensics/run/run-view.ts";
+import type { Step } from "../../gate-worker/audit/index.ts";
 import { Names } from "../principals/names.tsx";
 import { EventLink } from "../ui/event-link.tsx";
 import { LabelBadge } from "../ui/label-badge.tsx";

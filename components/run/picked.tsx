@@ -1,6 +1,6 @@
 import { formatCount } from "../../flow/wording.ts";
-import type { GraphNode, NodeKind } from "../../gate-worker/audit/forensics/run/node.ts";
-import type { Picked, RunView } from "../../gate-worker/audit/forensics/run/run-view.ts";
+import type { GraphNode, NodeKind } from "../../gate-worker/audit/browser.ts";
+import type { Picked, RunView } from "../../gate-worker/audit/index.ts";
 import { ButtonLink } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { Description, DescriptionList } from "../ui/description-list.tsx";

@@ -2,9 +2,9 @@
 
 import clsx from "clsx";
 import { useEffect, useMemo, useRef } from "react";
-import type { RunView } from "../../gate-worker/audit/forensics/run/run-view.ts";
+import type { RunView } from "../../gate-worker/audit/index.ts";
 import { NodeBox } from "./graph-node.tsx";
-import { arcBetween, curveBetween, LANES, layOut, leftOf, NODE, type Placed, WIDTH } from "./layout.ts";
+import { arcBetween, curveBetween, LANES, laneLeft, layOut, NODE, type Placed, WIDTH } from "./layout.ts";
 import { scrollWithin } from "./standpoint.ts";
 
 const Arrowhead = ({ id, className }: { id: string; className: string }) => (
@@ -79,7 +79,11 @@ export function ProvenanceGraph({ view, at }: { view: RunView; at: number }) {
       <div aria-hidden className="sticky top-0 z-10 h-7 min-w-full border-b bg-surface" style={{ width: WIDTH }}>
         <div className="relative mx-auto" style={{ width: WIDTH }}>
           {LANES.map((name, lane) => (
-            <span key={name} className="absolute top-1.5 font-medium text-muted text-xs" style={{ left: leftOf(lane) }}>
+            <span
+              key={name}
+              className="absolute top-1.5 font-medium text-muted text-xs"
+              style={{ left: laneLeft(lane) }}
+            >
               {name}
             </span>
           ))}

@@ -2,7 +2,7 @@
 
 import { useRouter } from "next/navigation";
 import { useEffect, useRef, useState, useTransition } from "react";
-import type { RunView } from "../../gate-worker/audit/forensics/run/run-view.ts";
+import type { RunView } from "../../gate-worker/audit/index.ts";
 import { useInZone } from "../time/time-zone.tsx";
 import { Card } from "../ui/card.tsx";
 import { ProgressBar } from "../ui/link.tsx";

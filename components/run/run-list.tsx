@@ -1,7 +1,7 @@
 "use client";
 
 import { counted, formatCount } from "../../flow/wording.ts";
-import type { RunRow } from "../../gate-worker/audit/queries/rows.ts";
+import type { RunRow } from "../../gate-worker/audit/index.ts";
 import { RowFacts } from "../events/row-facts.tsx";
 import { column } from "../list/columns.ts";
 import type { List } from "../list/list.ts";

@@ -1,4 +1,4 @@
-import type { RunRow } from "../../gate-worker/audit/queries/rows.ts";
+import type { RunRow } from "../../gate-worker/audit/index.ts";
 import { ShownBriefly } from "../content/shown-value.tsx";
 import { Badge } from "../ui/badge.tsx";
 

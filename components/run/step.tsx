@@ -1,7 +1,6 @@
 import clsx from "clsx";
-import { argumentId, type GraphNode } from "../../gate-worker/audit/forensics/run/node.ts";
-import type { RunView, Step } from "../../gate-worker/audit/forensics/run/run-view.ts";
-import type { CallRow } from "../../gate-worker/audit/queries/rows.ts";
+import { argumentId, type GraphNode } from "../../gate-worker/audit/browser.ts";
+import type { CallRow, RunView, Step } from "../../gate-worker/audit/index.ts";
 import { ArgumentBadges, ArgumentName, numbered } from "../calls/arguments.tsx";
 import { CallVerdict, ToolName } from "../calls/call-badges.tsx";
 import { ShownBriefly, ShownValue } from "../content/shown-value.tsx";

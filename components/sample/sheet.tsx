@@ -1,6 +1,5 @@
 import { counted } from "../../flow/wording.ts";
-import type { ArgumentOrigins } from "../../gate-worker/audit/api/origins.ts";
-import type { EventDetail } from "../../gate-worker/audit/queries/rows.ts";
+import type { ArgumentOrigins, EventDetail } from "../../gate-worker/audit/index.ts";
 import { EventBody } from "../events/event-body.tsx";
 import { EventFacts } from "../events/event-facts.tsx";
 import { UnenforcedNotice } from "../events/via.tsx";

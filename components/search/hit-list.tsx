@@ -1,5 +1,5 @@
 import { listed } from "../../flow/wording.ts";
-import type { Hit } from "../../gate-worker/audit/forensics/search/hits.ts";
+import type { Hit } from "../../gate-worker/audit/index.ts";
 import { Marked } from "../run/marked.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { ButtonLink } from "../ui/button.tsx";
@@ -11,7 +11,7 @@ import { Time } from "../ui/time.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
 
 /** To follow "in". */
-export function placeOf({ type, tool, within }: Hit): string {
+export function describeHitLocation({ type, tool, within }: Hit): string {
   const called = tool ?? "an undeclared tool";
   if (type === "tree.changed") return `the list ${listed(within)}`;
   if (type === "call.decided") return `the ${listed(within)} of a call of ${called}`;
@@ -31,7 +31,8 @@ function HitItem({ hit, isFirst }: { hit: Hit; isFirst: boolean }) {
       </p>
       <div className="flex flex-col gap-1">
         <p className="flex flex-wrap items-center gap-x-2 gap-y-1">
-          <span className="font-medium">In {placeOf(hit)}</span> {isFirst && <Badge tone="accent">First seen</Badge>}{" "}
+          <span className="font-medium">In {describeHitLocation(hit)}</span>{" "}
+          {isFirst && <Badge tone="accent">First seen</Badge>}{" "}
           {label && type !== "call.decided" && <LabelBadge label={label} />} {isHidden && <Badge>hidden</Badge>}
         </p>
         {excerpt && (

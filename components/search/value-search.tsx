@@ -3,9 +3,8 @@
 import { type FormEvent, type KeyboardEvent, useState, useTransition } from "react";
 import { LIMITS } from "../../flow/limits.ts";
 import { counted, formatCount } from "../../flow/wording.ts";
-import type { Kind } from "../../gate-worker/worker/search/keys.ts";
-import type { Search } from "../../gate-worker/audit/forensics/search/request.ts";
-import type { Found } from "../../gate-worker/audit/forensics/search/search.ts";
+import type { Found, Search } from "../../gate-worker/audit/index.ts";
+import type { Kind } from "../../gate-worker/worker/index.ts";
 import { callsThatWentAhead } from "../calls/went-ahead.ts";
 import { completeUpTo } from "../list/coverage.tsx";
 import { Button } from "../ui/button.tsx";
@@ -16,7 +15,7 @@ import { ProgressBar } from "../ui/link.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { PageHeader } from "../ui/page-header.tsx";
 import { Time } from "../ui/time.tsx";
-import { HitList, placeOf } from "./hit-list.tsx";
+import { describeHitLocation, HitList } from "./hit-list.tsx";
 
 export interface SearchAnswer {
   readonly found?: Found;
@@ -47,7 +46,7 @@ function Headline({ found, isComplete }: { found: Found; isComplete: boolean }) 
   return (
     <>
       This {noun} was seen {found.total === 1 ? "once," : `${formatCount(found.total)} times, first`} on{" "}
-      <Time value={first.time} precision="day" />, in {placeOf(first)}.
+      <Time value={first.time} precision="day" />, in {describeHitLocation(first)}.
     </>
   );
 }

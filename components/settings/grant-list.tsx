@@ -1,5 +1,5 @@
-import { revokeGrantAction } from "../../app/(explorer)/settings/people/actions.ts";
 import { type Grant, isInForce } from "../../flow/governance/people.ts";
+import type { FormAction } from "../ui/action-form.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { Empty } from "../ui/states.tsx";
 import { AccessTerms, accessName } from "./access.tsx";
@@ -11,11 +11,12 @@ interface GrantListProps {
   grants: readonly Grant[];
   now: string;
   nameOf: Namer;
-  revocable?: boolean;
+  /** Without it, no grant can be revoked here. */
+  revokeAction?: FormAction;
 }
 
 /** Those in force first. Revoked and expired ones stay. */
-export function GrantList({ grants, now, nameOf, revocable }: GrantListProps) {
+export function GrantList({ grants, now, nameOf, revokeAction }: GrantListProps) {
   if (grants.length === 0) return <Empty title="No role and no group">An admin can grant one.</Empty>;
   const sorted = grants.toSorted((one, other) => Number(isInForce(other, now)) - Number(isInForce(one, now)));
   return (
@@ -23,13 +24,8 @@ export function GrantList({ grants, now, nameOf, revocable }: GrantListProps) {
       {sorted.map((grant) => {
         const { given, revoked } = grant;
         const stands = isInForce(grant, now);
-        const revoke = (
-          <Confirm
-            action={revokeGrantAction}
-            fields={{ grant: given.index }}
-            verb="Revoke"
-            warning="It ends at once."
-          />
+        const revoke = revokeAction && (
+          <Confirm action={revokeAction} fields={{ grant: given.index }} verb="Revoke" warning="It ends at once." />
         );
         return (
           <Row
@@ -42,7 +38,7 @@ export function GrantList({ grants, now, nameOf, revocable }: GrantListProps) {
                 {given.actor === given.body.person && <Badge tone="warning">Self-granted</Badge>}
               </>
             }
-            aside={revocable && stands && revoke}
+            aside={stands && revoke}
           >
             <AccessTerms access={given.body.access} />. <ByWhom verb="Granted" event={given} nameOf={nameOf} />
             {revoked && <ByWhom verb="Revoked" event={revoked} nameOf={nameOf} />}

@@ -1,5 +1,5 @@
-import { revokeInviteAction } from "../../app/(explorer)/settings/people/actions.ts";
-import type { OpenInvite } from "../../gate-worker/governance/people/directory.ts";
+import type { OpenInvite } from "../../gate-worker/governance/index.ts";
+import type { FormAction } from "../ui/action-form.tsx";
 import { Time } from "../ui/time.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
 import { AccessBadges } from "./access.tsx";
@@ -7,7 +7,13 @@ import { ByWhom, type Namer } from "./by-whom.tsx";
 import { Confirm } from "./confirm.tsx";
 import { Row, Rows } from "./rows.tsx";
 
-export function InviteList({ invites, nameOf }: { invites: readonly OpenInvite[]; nameOf: Namer }) {
+interface InviteListProps {
+  invites: readonly OpenInvite[];
+  nameOf: Namer;
+  revokeAction: FormAction;
+}
+
+export function InviteList({ invites, nameOf, revokeAction }: InviteListProps) {
   return (
     <Rows label="Open invites">
       {invites.map(({ created, email }) => (
@@ -21,7 +27,7 @@ export function InviteList({ invites, nameOf }: { invites: readonly OpenInvite[]
           }
           aside={
             <Confirm
-              action={revokeInviteAction}
+              action={revokeAction}
               fields={{ invite: created.index }}
               verb="Withdraw"
               warning="The link stops working."

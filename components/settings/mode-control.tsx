@@ -1,6 +1,6 @@
-import { setModeAction } from "../../app/(explorer)/settings/systems/actions.ts";
 import type { Mode } from "../../flow/events/scalars.ts";
-import type { SystemMode } from "../../gate-worker/governance/people/system-modes.ts";
+import type { SystemMode } from "../../gate-worker/governance/index.ts";
+import type { FormAction } from "../ui/action-form.tsx";
 import { ActionForm, SubmitButton } from "../ui/action-form.tsx";
 import { Badge, type Tone } from "../ui/badge.tsx";
 import { Card } from "../ui/card.tsx";
@@ -30,7 +30,7 @@ const MOVES: Record<Mode, readonly { to: Mode; label: string; variant: "danger" 
   ],
 };
 
-export function ModeControl({ system, nameOf }: { system: SystemMode; nameOf: Namer }) {
+export function ModeControl({ system, nameOf, action }: { system: SystemMode; nameOf: Namer; action: FormAction }) {
   const { name, mode, changed, reason } = system;
   const words = MODE_WORDS[mode];
   return (
@@ -52,7 +52,7 @@ export function ModeControl({ system, nameOf }: { system: SystemMode; nameOf: Na
         </>
       }
     >
-      <ActionForm action={setModeAction} className="flex flex-wrap items-end gap-2">
+      <ActionForm action={action} className="flex flex-wrap items-end gap-2">
         <input type="hidden" name="system" value={name} />
         <input type="hidden" name="from" value={mode} />
         <TextField

@@ -1,7 +1,7 @@
-import { revokeSigningKeyAction } from "../../app/(explorer)/settings/signing-key-actions.ts";
 import type { SigningKey } from "../../flow/governance/people.ts";
-import type { Keyring } from "../../gate-worker/governance/people/keyring.ts";
+import type { Keyring } from "../../gate-worker/governance/index.ts";
 import { keyCode } from "../signing/key-code.ts";
+import type { FormAction } from "../ui/action-form.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { ByWhom, type Namer } from "./by-whom.tsx";
 import { Confirm } from "./confirm.tsx";
@@ -11,6 +11,7 @@ interface SigningKeyListProps {
   keys: readonly SigningKey[];
   keyring: Keyring;
   nameOf: Namer;
+  revokeAction: FormAction;
 }
 
 function standingOf({ enrolled, revoked }: SigningKey, keyring: Keyring): string | undefined {
@@ -19,7 +20,7 @@ function standingOf({ enrolled, revoked }: SigningKey, keyring: Keyring): string
   return keyring.keys.some(({ key }) => key === enrolled.index) ? undefined : "Browser keys are off";
 }
 
-export function SigningKeyList({ keys, keyring, nameOf }: SigningKeyListProps) {
+export function SigningKeyList({ keys, keyring, nameOf, revokeAction }: SigningKeyListProps) {
   const warning = keyring.keys.length > 1 ? "Its unused approvals lapse." : "A new key will need an admin's signature.";
   return (
     <Rows label="Signing keys">
@@ -27,7 +28,7 @@ export function SigningKeyList({ keys, keyring, nameOf }: SigningKeyListProps) {
         const { enrolled, revoked } = key;
         const standing = standingOf(key, keyring);
         const revoke = (
-          <Confirm action={revokeSigningKeyAction} fields={{ key: enrolled.index }} verb="Revoke" warning={warning} />
+          <Confirm action={revokeAction} fields={{ key: enrolled.index }} verb="Revoke" warning={warning} />
         );
         return (
           <Row

@@ -1,24 +1,24 @@
-import { signInLinkAction } from "../../app/(explorer)/settings/people/actions.ts";
-import { signOutEverywhereAction } from "../../app/(explorer)/settings/signing-key-actions.ts";
+import type { FormAction } from "../ui/action-form.tsx";
 import { ActionForm, SubmitButton } from "../ui/action-form.tsx";
 import { Card } from "../ui/card.tsx";
 import { Confirm } from "./confirm.tsx";
 import { Row, Rows } from "./rows.tsx";
 
+interface WayBackProps {
+  person: string;
+  signOutAction: FormAction;
+  signInLinkAction: FormAction;
+}
+
 /** What an admin does for someone who has lost a device. */
-export function WayBack({ person }: { person: string }) {
+export function WayBack({ person, signOutAction, signInLinkAction }: WayBackProps) {
   return (
     <Card flush title="Logins">
       <Rows label="Logins">
         <Row
           title="A device is lost"
           aside={
-            <Confirm
-              action={signOutEverywhereAction}
-              fields={{ person }}
-              verb="End all logins"
-              warning="On every device."
-            />
+            <Confirm action={signOutAction} fields={{ person }} verb="End all logins" warning="On every device." />
           }
         >
           End their logins, and revoke the key that it held.

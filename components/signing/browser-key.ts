@@ -4,7 +4,7 @@ import { concatBytes, utf8ToBytes } from "@noble/hashes/utils.js";
 import { base64urlnopad } from "@scure/base";
 import { createStore, get, set } from "idb-keyval";
 import type { Assertion } from "../../flow/events/request.ts";
-import type { NewKey } from "../../gate-worker/governance/people/offer-key.ts";
+import type { NewKey } from "../../gate-worker/governance/index.ts";
 
 /** Present but not verified, which is all that a browser key can claim; then a counter of 0. */
 const FLAGS_AND_COUNTER = Uint8Array.of(0x01, 0, 0, 0, 0);

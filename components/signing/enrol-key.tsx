@@ -1,18 +1,17 @@
 "use client";
 
-import { offerKeyAction } from "../../app/(explorer)/settings/signing-key-actions.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import type { Keyring } from "../../gate-worker/governance/people/keyring.ts";
 import { Button } from "../ui/button.tsx";
 import { Fingerprint } from "../ui/icons.tsx";
 import { createBrowserKey } from "./browser-key.ts";
+import type { ViewerKeyring } from "./keyring.ts";
 import { rememberMadeHere } from "./made-here.ts";
 import { createPasskey } from "./passkey.ts";
 import { useCeremony } from "./use-ceremony.tsx";
 import { WaitingKey } from "./waiting-key.tsx";
 
 /** Makes the viewer a signing key wherever one is needed. The page is drawn again once it is enrolled. */
-export function EnrolKey({ keyring, passkeyOnly }: { keyring: Keyring; passkeyOnly?: boolean }) {
+export function EnrolKey({ keyring, passkeyOnly }: { keyring: ViewerKeyring; passkeyOnly?: boolean }) {
   const { perform, isPending, outcome } = useCeremony();
 
   const enrol = (create: typeof createPasskey) =>
@@ -22,7 +21,7 @@ export function EnrolKey({ keyring, passkeyOnly }: { keyring: Keyring; passkeyOn
       }
       const key = await create(keyring);
       rememberMadeHere(key.publicKey);
-      return offerKeyAction(key);
+      return keyring.actions.offer(key);
     });
 
   if (keyring.waiting) return <WaitingKey waiting={keyring.waiting} keyring={keyring} />;

@@ -1,9 +1,9 @@
-import type { Keyring } from "../../gate-worker/governance/people/keyring.ts";
 import { Card } from "../ui/card.tsx";
 import { EnrolKey } from "./enrol-key.tsx";
+import type { ViewerKeyring } from "./keyring.ts";
 
 /** For someone who came in by a link that is now spent. */
-export function PasskeyOffer({ keyring }: { keyring: Keyring }) {
+export function PasskeyOffer({ keyring }: { keyring: ViewerKeyring }) {
   if (keyring.keys.some(({ kind }) => kind === "passkey")) return null;
   return (
     <Card

@@ -1,8 +1,7 @@
 import { base64urlnopad } from "@scure/base";
 import type { Assertion } from "../../flow/events/request.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import type { Keyring } from "../../gate-worker/governance/people/keyring.ts";
-import type { NewKey } from "../../gate-worker/governance/people/offer-key.ts";
+import type { Keyring, NewKey } from "../../gate-worker/governance/index.ts";
 
 /** By their COSE numbers, most preferred first. The offline verifier knows these and no others. */
 const ALGORITHMS = new Map<number, NewKey["algorithm"]>([

@@ -1,6 +1,6 @@
 import type { Assertion } from "../../flow/events/request.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import type { KeyHandle } from "../../gate-worker/governance/people/signing-keys.ts";
+import type { KeyHandle } from "../../gate-worker/governance/index.ts";
 import { assertWithBrowserKey } from "./browser-key.ts";
 import { assertWithPasskey } from "./passkey.ts";
 

@@ -1,11 +1,10 @@
 "use client";
 
-import { discardKeyAction, vouchAction } from "../../app/(explorer)/settings/signing-key-actions.ts";
 import { type Enrolment, enrolmentChallenge } from "../../flow/governance/enrolment.ts";
-import type { Keyring } from "../../gate-worker/governance/people/keyring.ts";
 import { Button } from "../ui/button.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { keyCode } from "./key-code.ts";
+import type { ViewerKeyring } from "./keyring.ts";
 import { useMadeHere } from "./made-here.ts";
 import { sign } from "./sign.ts";
 import { useCeremony } from "./use-ceremony.tsx";
@@ -20,14 +19,14 @@ const ADVICE = {
 };
 
 /** A new key, before its owner or an admin, whose keyring this is. */
-export function WaitingKey({ waiting, keyring }: { waiting: Enrolment; keyring: Keyring }) {
+export function WaitingKey({ waiting, keyring }: { waiting: Enrolment; keyring: ViewerKeyring }) {
   const { perform, isPending, outcome } = useCeremony();
   const isOwn = waiting.person === keyring.person;
   const canSign = keyring.keys.length > 0;
   const ownAdvice = useMadeHere(waiting.publicKey) ? ADVICE.madeHere : ADVICE.madeElsewhere;
   const adminAdvice = canSign ? ADVICE.admin : ADVICE.keylessAdmin;
   const vouch = async () =>
-    vouchAction(waiting.person, await sign(enrolmentChallenge(keyring.log, waiting), keyring.keys));
+    keyring.actions.vouch(waiting.person, await sign(enrolmentChallenge(keyring.log, waiting), keyring.keys));
 
   return (
     <>
@@ -43,7 +42,7 @@ export function WaitingKey({ waiting, keyring }: { waiting: Enrolment; keyring: 
               {isOwn ? "Vouch with an earlier key" : "Vouch with my key"}
             </Button>
           )}
-          <Button disabled={isPending} onClick={() => perform(() => discardKeyAction(waiting.person))}>
+          <Button disabled={isPending} onClick={() => perform(() => keyring.actions.discard(waiting.person))}>
             Discard
           </Button>
         </div>

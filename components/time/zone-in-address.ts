@@ -1,10 +1,10 @@
-import { periodOf } from "../list/periods.ts";
+import { findPeriodTerm } from "../list/periods.ts";
 
 export const ZONE_PARAMETER = "tz";
 
 /** Whether an address selects other rows in another time zone. */
 const hasDates = (parameters: URLSearchParams): boolean =>
-  parameters.has("day") || periodOf(parameters.get("q") ?? "") !== "";
+  parameters.has("day") || findPeriodTerm(parameters.get("q") ?? "") !== "";
 
 /** An address that names its zone if it has dates, or if that zone is not the one that the reader would get anyway. */
 export function inZone(href: string, zone: string, preferred: string): string {

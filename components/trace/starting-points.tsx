@@ -1,4 +1,4 @@
-import type { StartingPoints as Points } from "../../gate-worker/audit/forensics/trace/starting-points.ts";
+import type { StartingPoints as Points } from "../../gate-worker/audit/index.ts";
 import { ShownBriefly } from "../content/shown-value.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";

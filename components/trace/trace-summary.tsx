@@ -1,6 +1,5 @@
 import { counted, formatCount } from "../../flow/wording.ts";
-import type { Way } from "../../gate-worker/audit/forensics/trace/reach.ts";
-import type { Trace, TracedSubject } from "../../gate-worker/audit/forensics/trace/trace.ts";
+import type { Trace, TracedSubject, Way } from "../../gate-worker/audit/index.ts";
 import { callsThatWentAhead } from "../calls/went-ahead.ts";
 import { ShownValue } from "../content/shown-value.tsx";
 import { CatchingUp, completeUpTo } from "../list/coverage.tsx";

@@ -1,6 +1,6 @@
 import { counted, formatCount } from "../../flow/wording.ts";
-import type { HeatMap } from "../../gate-worker/audit/queries/figures.ts";
-import { hrefOf, withoutField } from "../list/list.ts";
+import type { HeatMap } from "../../gate-worker/audit/index.ts";
+import { listHref, withoutField } from "../list/list.ts";
 import { Name } from "../principals/names.tsx";
 import { Link } from "../ui/link.tsx";
 import { Empty } from "../ui/states.tsx";
@@ -39,7 +39,7 @@ export function TrustHeatMap({ map: { principals, tools, counts }, query }: { ma
               <Td key={tool} className="p-0.5! text-center">
                 {count > 0 && (
                   <Link
-                    href={hrefOf(`/principals/${principal.id}`, withoutField(query, "tool"), `tool:${tool}`)}
+                    href={listHref(`/principals/${principal.id}`, withoutField(query, "tool"), `tool:${tool}`)}
                     aria-label={`${counted(count, "trust injection")} by ${principal.name} for ${tool}`}
                     style={{ background: shadeOf(count, highest) }}
                     className="block rounded py-1 outline-accent hover:outline"

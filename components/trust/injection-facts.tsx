@@ -1,7 +1,7 @@
 import { counted } from "../../flow/wording.ts";
-import type { InjectionRow } from "../../gate-worker/audit/queries/rows.ts";
+import type { InjectionRow } from "../../gate-worker/audit/index.ts";
 import { CallVerdict, OutcomeBadge } from "../calls/call-badges.tsx";
-import { hrefOf } from "../list/list.ts";
+import { listHref } from "../list/list.ts";
 import { Answerable } from "../principals/names.tsx";
 import { Description } from "../ui/description-list.tsx";
 import { EventLink } from "../ui/event-link.tsx";
@@ -13,7 +13,8 @@ import { KINDS, KindBadge } from "./kinds.tsx";
 
 /** What was then done with it. */
 export function WhatFollowed({ injection: { served, followedBy } }: { injection: InjectionRow }) {
-  if (!served) return followedBy === null ? null : <Link href={hrefOf("/calls", followedBy)}>Calls that followed</Link>;
+  if (!served)
+    return followedBy === null ? null : <Link href={listHref("/calls", followedBy)}>Calls that followed</Link>;
   return (
     <>
       <EventLink index={served.index}>

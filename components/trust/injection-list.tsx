@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import type { InjectionRow } from "../../gate-worker/audit/queries/rows.ts";
+import type { InjectionRow } from "../../gate-worker/audit/index.ts";
 import { CallDigest } from "../calls/call-digest.tsx";
 import { RowFacts } from "../events/row-facts.tsx";
 import { column } from "../list/columns.ts";

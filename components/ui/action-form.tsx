@@ -13,12 +13,14 @@ export interface ActionResult {
   readonly secret?: string;
 }
 
+export type FormAction = (data: FormData) => Promise<ActionResult>;
+
 const UNANSWERED = "The server gave no answer, so this may or may not have happened. Reload the page to see.";
 
 const Pending = createContext(false);
 
 interface ActionFormProps {
-  action(data: FormData): Promise<ActionResult>;
+  action: FormAction;
   className?: string;
   children: ReactNode;
 }

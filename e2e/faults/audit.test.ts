@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { formatCheckpoint } from "../../ledger/format/checkpoint.ts";
-import { leafHash, rootOf } from "../../ledger/format/merkle.ts";
+import { leafHash, merkleRoot } from "../../ledger/format/merkle.ts";
 import { signNote } from "../../ledger/format/note.ts";
 import { formatVkey } from "../../ledger/format/vkey.ts";
 import { loadKeys } from "../../ledger/keys.ts";
@@ -19,7 +19,7 @@ const leavesOf = (events) =>
 
 function checkpointOf(events) {
   const hashes = leavesOf(events).map((leaf) => leafHash(nodeSha256, leaf));
-  return signNote(formatCheckpoint({ origin, size: events.length, root: rootOf(nodeSha256, hashes) }), signers);
+  return signNote(formatCheckpoint({ origin, size: events.length, root: merkleRoot(nodeSha256, hashes) }), signers);
 }
 
 const resumed = (verdict) => ({ type: "call.decided", body: { verdict, resumes: 7 } });

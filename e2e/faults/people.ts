@@ -1,15 +1,15 @@
 import { POLICY_PATH } from "../../flow/change/tree.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
+import { catalogPolicy } from "../../gate-worker/agents/catalog/catalog.ts";
 import { softwareAuthenticator } from "../../gate-worker/approvals/software-authenticator.ts";
 import type { SoftwareSigner } from "../../gate-worker/approvals/software-signer.ts";
-import { catalogPolicy } from "../../gate-worker/agents/catalog/catalog.ts";
+import { SUPPLIERS } from "../../gate-worker/core/services.testing.ts";
+import type { Services } from "../../gate-worker/core/services.ts";
 import { createKey } from "../../gate-worker/governance/keys.ts";
-import { createSystem } from "../../gate-worker/governance/systems.ts";
 import { acceptInvite } from "../../gate-worker/governance/people/accept.ts";
 import { invite } from "../../gate-worker/governance/people/invite.ts";
 import { enrolSigningKey } from "../../gate-worker/governance/people/signing-keys.ts";
-import { SUPPLIERS } from "../../gate-worker/core/services.testing.ts";
-import type { Services } from "../../gate-worker/core/services.ts";
+import { createSystem } from "../../gate-worker/governance/systems.ts";
 
 async function signer(services: Services, name: string): Promise<SoftwareSigner> {
   const { secret } = await invite(services, CONSOLE, { groups: ["treasury"], clearance: "confidential" });

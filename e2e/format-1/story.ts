@@ -1,5 +1,5 @@
 import { proposeAsAgent } from "../../cli/change/propose-as-agent.ts";
-import { idOf, JONAS, LENA, MARA, OMAR, PRIYA, signerOf, TOM, VISITOR } from "../../cli/demo/cast.ts";
+import { createDemoSigner, JONAS, LENA, MARA, OMAR, PRIYA, personId, TOM, VISITOR } from "../../cli/demo/cast.ts";
 import { HOUR_MS } from "../../cli/demo/clock.ts";
 import { foundCompany } from "../../cli/demo/company.ts";
 import { BRUME, FJORDLYS, honestInvoice, KESTREL, NORDWIND, poisonedInvoice } from "../../cli/demo/invoices.ts";
@@ -9,6 +9,12 @@ import { sign } from "../../cli/demo/stage.ts";
 import { diffBetween } from "../../flow/change/diff.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { signAs } from "../../gate-worker/approvals/software-signer.ts";
+import { acknowledgeFinding } from "../../gate-worker/audit/acknowledge.ts";
+import { exportView } from "../../gate-worker/audit/api/export-view.ts";
+import { revealContent } from "../../gate-worker/audit/api/reveal.ts";
+import { searchValue } from "../../gate-worker/audit/forensics/search/search.ts";
+import { addNote } from "../../gate-worker/audit/note.ts";
+import { createReader } from "../../gate-worker/audit/queries/reader.ts";
 import { signChange } from "../../gate-worker/change/sign.ts";
 import { changeSubmission } from "../../gate-worker/change/software-signer.ts";
 import { erase } from "../../gate-worker/compliance/erasure/erase.ts";
@@ -16,16 +22,10 @@ import { previewErasure } from "../../gate-worker/compliance/erasure/preview.ts"
 import { placeHold, releaseHold } from "../../gate-worker/compliance/holds.ts";
 import { setProfile } from "../../gate-worker/compliance/profile.ts";
 import { purge } from "../../gate-worker/compliance/purge.ts";
-import { exportView } from "../../gate-worker/audit/api/export-view.ts";
-import { revealContent } from "../../gate-worker/audit/api/reveal.ts";
-import { acknowledgeFinding } from "../../gate-worker/audit/acknowledge.ts";
-import { addNote } from "../../gate-worker/audit/note.ts";
-import { searchValue } from "../../gate-worker/audit/forensics/search/search.ts";
 import { createKey, revokeKey } from "../../gate-worker/governance/keys.ts";
 import { revokeGrant, signOutEverywhere } from "../../gate-worker/governance/people/grants.ts";
 import { invite, revokeInvite } from "../../gate-worker/governance/people/invite.ts";
 import { revokeSigningKey } from "../../gate-worker/governance/people/signing-keys.ts";
-import { readerOf } from "../../gate-worker/audit/queries/reader.ts";
 import { catchUp } from "../../gate-worker/worker/catch-up.ts";
 import { newest } from "./read.ts";
 
@@ -48,7 +48,7 @@ export async function longAgo(stage) {
     riskClass: null,
     retentionMonths: 6,
   };
-  await setProfile(services, idOf(services, VISITOR), PAYABLES, profile);
+  await setProfile(services, personId(services, VISITOR), PAYABLES, profile);
   const agent = await PayablesAgent.start(stage, "Payables agent");
   await agent.conclude(await agent.tryToPay(LENA, honestInvoice(FJORDLYS, 1, 64_000)));
   return agent;
@@ -60,9 +60,9 @@ export async function payments(stage, agent) {
 
   const unlisted = await agent.tryToPay(OMAR, honestInvoice(FJORDLYS, 3, 68_000));
   const request = unlisted.decision.request.id;
-  const jonas = signerOf(services, JONAS);
+  const jonas = createDemoSigner(services, JONAS);
   // Refused, since the key is someone else's.
-  await signAs(services, { ...jonas, person: idOf(services, MARA) }, { request, reason: "Fine." }).catch(() => {});
+  await signAs(services, { ...jonas, person: personId(services, MARA) }, { request, reason: "Fine." }).catch(() => {});
   await sign(stage, request, ...BOTH_SIGN);
   await agent.conclude(unlisted);
 
@@ -93,17 +93,17 @@ export async function governedChange({ services }, call) {
   });
   await proposeAsAgent(services, PAYABLES, proposal("outside.md")).catch(() => {});
   const { index } = await proposeAsAgent(services, PAYABLES, proposal("prompts/call-back.md"));
-  const signer = signerOf(services, MARA);
+  const signer = createDemoSigner(services, MARA);
   const intent = { proposal: index, decision: "approve", reason: "Good advice." };
   await signChange(services, signer.person, changeSubmission(services, signer, intent));
 }
 
 export async function audit({ services, clock }, call) {
-  const officer = idOf(services, VISITOR);
+  const officer = personId(services, VISITOR);
   clock.pass(HOUR_MS);
   await catchUp(services);
   await catchUp(services);
-  const reader = readerOf(services, officer);
+  const reader = createReader(services, officer);
   await acknowledgeFinding(services, reader, (await newest(services, "finding.raised")).index, "It was paid.");
   await addNote(services, reader, call, "Sampled.");
   await revealContent(services, reader, call, "For the sample.");
@@ -119,8 +119,8 @@ export async function audit({ services, clock }, call) {
 }
 
 export async function departures({ services }) {
-  const admin = idOf(services, MARA);
-  const leaver = idOf(services, JONAS);
+  const admin = personId(services, MARA);
+  const leaver = personId(services, JONAS);
   const { grants, signingKeys } = services.gate.governance.people.get(leaver);
   await revokeGrant(services, admin, grants[0].given.index);
   await revokeSigningKey(services, admin, signingKeys[0].enrolled.index);

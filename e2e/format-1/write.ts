@@ -4,7 +4,7 @@ import { cpSync, createWriteStream, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Writable } from "node:stream";
 import { serve } from "@hono/node-server";
-import { idOf, LENA } from "../../cli/demo/cast.ts";
+import { LENA, personId } from "../../cli/demo/cast.ts";
 import { DemoClock } from "../../cli/demo/clock.ts";
 import { FJORDLYS, honestInvoice } from "../../cli/demo/invoices.ts";
 import { PAYABLES } from "../../cli/demo/payables-agent.ts";
@@ -14,19 +14,19 @@ import { grantServerRights } from "../../db/grants.ts";
 import { openDatabase } from "../../db/open.ts";
 import { POSTGRES_BIN } from "../../db/postgres.testing.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
-import { anchorerOf } from "../../gate-worker/integrity/anchoring/open-anchorer.ts";
-import { addAnchor, removeAnchor } from "../../gate-worker/integrity/anchoring/configure.ts";
-import { rotateLogKey } from "../../gate-worker/integrity/anchoring/rotate.ts";
-import { statedTrust } from "../../gate-worker/integrity/anchoring/stated-trust.ts";
-import { createApp } from "../../gate-worker/core/api/app.ts";
+import { buildProof } from "../../gate-worker/compliance/packs/event-proof.ts";
+import { preparePack } from "../../gate-worker/compliance/packs/export-pack.ts";
 import { makeReport } from "../../gate-worker/compliance/reports/make-report.ts";
 import { downloadReport, orderReport } from "../../gate-worker/compliance/reports/orders.ts";
-import { proofOf } from "../../gate-worker/compliance/packs/event-proof.ts";
-import { preparePack } from "../../gate-worker/compliance/packs/export-pack.ts";
-import { FEATURES } from "../../gate-worker/server/features.ts";
+import { createApp } from "../../gate-worker/core/api/app.ts";
+import { openServices } from "../../gate-worker/core/open-services.ts";
 import { createKey } from "../../gate-worker/governance/keys.ts";
 import { setMode } from "../../gate-worker/governance/systems.ts";
-import { openServices } from "../../gate-worker/core/open-services.ts";
+import { addAnchor, removeAnchor } from "../../gate-worker/integrity/anchoring/configure.ts";
+import { openAnchorer } from "../../gate-worker/integrity/anchoring/open-anchorer.ts";
+import { rotateLogKey } from "../../gate-worker/integrity/anchoring/rotate.ts";
+import { statedTrust } from "../../gate-worker/integrity/anchoring/stated-trust.ts";
+import { FEATURES } from "../../gate-worker/server/features.ts";
 import { HEARTBEAT_SECONDS, startHeartbeat } from "../../gate-worker/server/heartbeat.ts";
 import { recover } from "../../gate-worker/server/recovery/recover.ts";
 import { reviewRecovery } from "../../gate-worker/server/recovery/review.ts";
@@ -118,20 +118,20 @@ async function anchor(services, started) {
     misconfigured: { ...stamping, certificates: [started(await startAuthority()).root.toString("base64")] },
   };
   for (const [name, service] of Object.entries(anchors)) await addAnchor(services, { name, service });
-  await (await anchorerOf(services)).anchor();
+  await (await openAnchorer(services)).anchor();
   await removeAnchor(services, "misconfigured");
 }
 
 /** The report stays in the ledger, where the test downloads it. */
 async function writeEvidence(services, call) {
-  const anchorer = await anchorerOf(services);
+  const anchorer = await openAnchorer(services);
   const order = await orderReport(services, CONSOLE, { system: PAYABLES });
   const made = await makeReport(services, order);
   if (!made.body.verified) throw new Error("The report does not verify.");
   await downloadReport(services, CONSOLE, order.index);
   const pack = await preparePack(services, anchorer, CONSOLE, { from: null, until: null, content: true });
   await pack.write(Writable.toWeb(createWriteStream(stored("pack.zip"))));
-  writeFileSync(stored("call.tlog-proof"), await proofOf(services, anchorer, call));
+  writeFileSync(stored("call.tlog-proof"), await buildProof(services, anchorer, call));
   writeFileSync(
     stored("trust.txt"),
     formatTrust(await statedTrust(services.log, services.gate.governance, "in force")),
@@ -169,7 +169,7 @@ async function writeLedger(services, { folder, url }, known) {
     stateDigest,
     time: (await eventsOf(services)).at(-1).time,
     content: { values: content.length, digest: digestOf(content.join("\n")) },
-    person: { email: LENA.email, id: idOf(services, LENA) },
+    person: { email: LENA.email, id: personId(services, LENA) },
     ...known,
   };
   writeFileSync(stored("expected.json"), `${JSON.stringify(expected, null, 2)}\n`);

@@ -1,4 +1,4 @@
-import { messageOf } from "../../flow/wording.ts";
+import { errorMessage } from "../../flow/wording.ts";
 
 /** One file of a pack, wherever it is kept. It can be read any number of times. */
 export interface PackFile {
@@ -36,7 +36,7 @@ export function withoutWrappingFolder(files: PackFiles): PackFiles {
 }
 
 /** Safari cannot iterate a stream. */
-export async function* chunksOf(stream: ReadableStream<Uint8Array>): AsyncIterable<Uint8Array> {
+export async function* streamChunks(stream: ReadableStream<Uint8Array>): AsyncIterable<Uint8Array> {
   const reader = stream.getReader();
   try {
     for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
@@ -50,6 +50,6 @@ export async function blaming<Result>(file: string, step: () => Result | Promise
   try {
     return await step();
   } catch (cause) {
-    throw cause instanceof Flaw ? cause : new Flaw(file, `does not verify. ${messageOf(cause)}`, { cause });
+    throw cause instanceof Flaw ? cause : new Flaw(file, `does not verify. ${errorMessage(cause)}`, { cause });
   }
 }

@@ -1,4 +1,4 @@
-import { messageOf } from "../../flow/wording.ts";
+import { errorMessage } from "../../flow/wording.ts";
 import { Flaw, type PackFiles } from "./files.ts";
 
 async function* decode(files: PackFiles, path: string): AsyncIterable<string> {
@@ -9,7 +9,7 @@ async function* decode(files: PackFiles, path: string): AsyncIterable<string> {
     for await (const chunk of file.chunks()) yield decoder.decode(chunk, { stream: true });
     yield decoder.decode();
   } catch (cause) {
-    throw new Flaw(path, cause instanceof TypeError ? "is not UTF-8 text." : messageOf(cause), { cause });
+    throw new Flaw(path, cause instanceof TypeError ? "is not UTF-8 text." : errorMessage(cause), { cause });
   }
 }
 

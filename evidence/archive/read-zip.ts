@@ -1,11 +1,11 @@
 import { BlobReader, ERR_UNSAFE_FILENAME, type FileEntry, ZipReader } from "@zip.js/zip.js/lib/zip-core-custom.js";
-import { messageOf } from "../../flow/wording.ts";
+import { errorMessage } from "../../flow/wording.ts";
 import {
-  chunksOf,
   Flaw,
   MAX_FILES,
   type PackFile,
   type PackFiles,
+  streamChunks,
   tooManyFiles,
   withoutWrappingFolder,
 } from "./files.ts";
@@ -42,8 +42,8 @@ async function listEntries(zip: Blob): Promise<FileEntry[]> {
   } catch (cause) {
     if (cause instanceof Flaw) throw cause;
     const { filename, reason } = cause as { filename?: string; reason?: string };
-    if (messageOf(cause) === ERR_UNSAFE_FILENAME) throw new Flaw(filename, "is a path outside the pack.", { cause });
-    throw new Flaw(undefined, `This is not a zip, or it is damaged: ${reason ?? messageOf(cause)}.`, { cause });
+    if (errorMessage(cause) === ERR_UNSAFE_FILENAME) throw new Flaw(filename, "is a path outside the pack.", { cause });
+    throw new Flaw(undefined, `This is not a zip, or it is damaged: ${reason ?? errorMessage(cause)}.`, { cause });
   }
   return entries;
 }
@@ -61,8 +61,8 @@ async function* inflate(entry: FileEntry): AsyncIterable<Uint8Array> {
     .then(() => writable.close())
     .catch(fail);
   try {
-    yield* chunksOf(readable);
+    yield* streamChunks(readable);
   } catch (cause) {
-    throw new Error(`is damaged inside the zip: ${messageOf(cause) || "it does not inflate"}.`, { cause });
+    throw new Error(`is damaged inside the zip: ${errorMessage(cause) || "it does not inflate"}.`, { cause });
   }
 }

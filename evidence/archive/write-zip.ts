@@ -22,13 +22,13 @@ export async function writeZip(files: AsyncIterable<OutgoingFile>, sink: Writabl
   }
 }
 
-export async function* bytesOf({ chunks }: OutgoingFile): AsyncGenerator<Uint8Array> {
+export async function* zipEntryBytes({ chunks }: OutgoingFile): AsyncGenerator<Uint8Array> {
   const encoder = new TextEncoder();
   for await (const chunk of chunks) yield typeof chunk === "string" ? encoder.encode(chunk) : chunk;
 }
 
 function streamOf(file: OutgoingFile): ReadableStream<Uint8Array> {
-  const chunks = bytesOf(file);
+  const chunks = zipEntryBytes(file);
   return new ReadableStream({
     async pull(controller) {
       const next = await chunks.next();

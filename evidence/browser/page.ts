@@ -1,4 +1,4 @@
-import { messageOf } from "../../flow/wording.ts";
+import { errorMessage } from "../../flow/wording.ts";
 import type { Verdict } from "../verify/verdict.ts";
 import { checkChosen } from "./check-chosen.ts";
 
@@ -60,7 +60,7 @@ async function check(): Promise<void> {
     });
     if (mine === latest) showVerdict(verdict);
   } catch (error) {
-    if (mine === latest) show("weak", `Not checked. ${messageOf(error)}`);
+    if (mine === latest) show("weak", `Not checked. ${errorMessage(error)}`);
   }
   if (mine === latest) bar.hidden = true;
 }

@@ -1,6 +1,6 @@
-import { chooserOf, nodeAt, read } from "./labels.ts";
+import { chooserLevel, nodeAt, read } from "./labels.ts";
 import { Broken, known, type Leaf } from "./leaf.ts";
-import { BEST, type Level, levelOf, mix, risesAbove, wordsOf } from "./level.ts";
+import { BEST, formatLevel, type Level, mix, parseLevel, risesAbove } from "./level.ts";
 import type { Conversation, RunTree } from "./tree.ts";
 
 /** A call or a branch. The declassifications that it relies on follow it at once, so it is judged after them. */
@@ -16,7 +16,7 @@ export function claimOfCall(tree: RunTree, run: Conversation, leaf: Leaf): Claim
   if (!body.position) run.shared = run.context;
   const request = body.resumes === undefined ? undefined : known(tree.requests, body.resumes, "a request");
   const frozen = request && known(tree.decisions, request.opened.body.call, "a call");
-  const chooser = frozen?.chooser ?? chooserOf(tree, run.shared, body);
+  const chooser = frozen?.chooser ?? chooserLevel(tree, run.shared, body);
   const inputs =
     frozen?.inputs ??
     (body.arguments ?? []).map(({ value }) =>
@@ -26,7 +26,7 @@ export function claimOfCall(tree: RunTree, run: Conversation, leaf: Leaf): Claim
 
   const levels = new Map<string, Level>();
   for (const [position, { name, label }] of (body.checked ?? []).entries()) {
-    const level = tree.capped(levelOf(label), inputs[position] ?? chooser, "An argument");
+    const level = tree.capped(parseLevel(label), inputs[position] ?? chooser, "An argument");
     if (name !== null) levels.set(name, level);
   }
   const goesAhead = body.verdict === "allow" || body.mode === "observe";
@@ -50,18 +50,18 @@ export function raise({ leaf, levels }: Claim, { body }: Leaf): void {
     trust: body.kind === "endorse" ? Math.max(held.trust, 1) : held.trust,
     secrecy: body.kind === "release" ? BEST.secrecy : held.secrecy,
   };
-  const to = levelOf(body.to);
+  const to = parseLevel(body.to);
   levels.set(name, mix(to, most));
   if (risesAbove(to, most))
-    throw new Broken(`This kind of declassification cannot make ${wordsOf(held)} into ${wordsOf(to)}.`);
+    throw new Broken(`This kind of declassification cannot make ${formatLevel(held)} into ${formatLevel(to)}.`);
 }
 
 /** Whether the declassifications so far account for every label that the claim records. */
 export function isBacked({ leaf, tree, levels }: Claim): boolean {
-  if (leaf.type === "plan.branched") return !risesAbove(levelOf(leaf.body.label), insideOf(leaf, tree, levels));
+  if (leaf.type === "plan.branched") return !risesAbove(parseLevel(leaf.body.label), insideOf(leaf, tree, levels));
   return (leaf.body.checked ?? []).every(
     ({ name, declassified }) =>
-      declassified === undefined || !risesAbove(levelOf(declassified), levels.get(name ?? "") ?? BEST),
+      declassified === undefined || !risesAbove(parseLevel(declassified), levels.get(name ?? "") ?? BEST),
   );
 }
 
@@ -72,7 +72,7 @@ export function judge(claim: Claim): string[] {
   const { leaf, tree, levels } = claim;
   const complaints = isBacked(claim) ? [] : ["A label rose without the declassification that must follow it."];
   if (leaf.type === "plan.branched") {
-    tree.nodes.set(leaf.index, { level: mix(levelOf(leaf.body.label), insideOf(leaf, tree, levels)) });
+    tree.nodes.set(leaf.index, { level: mix(parseLevel(leaf.body.label), insideOf(leaf, tree, levels)) });
   }
   const reachesCritical = leaf.body.checked?.some(({ name, critical }) => critical && !levels.get(name ?? "")?.trust);
   if (leaf.body.verdict === "allow" && reachesCritical)

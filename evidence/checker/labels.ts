@@ -1,24 +1,24 @@
 import { type Fields, known, type Leaf } from "./leaf.ts";
-import { BEST, type Level, levelOf, mix, WORST } from "./level.ts";
+import { BEST, type Level, mix, parseLevel, WORST } from "./level.ts";
 import type { Conversation, Node, RunTree } from "./tree.ts";
 
 export const nodeAt = (tree: RunTree, index: number | undefined): Node => known(tree.nodes, index, "a value or plan");
 
 /** Whatever chose a step: the plan that it cites or else all that the model has read, and the parents that it admits. */
-export function chooserOf(tree: RunTree, context: Level | undefined, { choice = {} }: Fields): Level {
+export function chooserLevel(tree: RunTree, context: Level | undefined, { choice = {} }: Fields): Level {
   const base = choice.plan === undefined ? (context ?? WORST) : nodeAt(tree, choice.plan).level;
   const parents = (choice.parents ?? []).map((index) => nodeAt(tree, index).level);
-  return mix(base, levelOf(choice.stricter), ...parents);
+  return mix(base, parseLevel(choice.stricter), ...parents);
 }
 
 export function read(tree: RunTree, run: Conversation, level: Level, { link }: Fields): void {
-  run.context = tree.capped(levelOf(link?.label), mix(run.context ?? BEST, level), "The context");
+  run.context = tree.capped(parseLevel(link?.label), mix(run.context ?? BEST, level), "The context");
 }
 
 /** Only an event that says that it vouches, and so counts as a trust injection, brings in anything above untrusted. */
 function enter(tree: RunTree, run: Conversation, { index, body }: Leaf, secrecy: number, isRead: boolean): void {
-  const ceiling = mix({ trust: body.vouches ? BEST.trust : WORST.trust, secrecy }, levelOf(body.stricter));
-  const level = tree.capped(levelOf(body.label), ceiling, "The value");
+  const ceiling = mix({ trust: body.vouches ? BEST.trust : WORST.trust, secrecy }, parseLevel(body.stricter));
+  const level = tree.capped(parseLevel(body.label), ceiling, "The value");
   tree.nodes.set(index, { level, fieldsUpTo: ceiling });
   if (isRead) read(tree, run, level, body);
 }
@@ -33,11 +33,11 @@ function finish(tree: RunTree, run: Conversation, leaf: Leaf): void {
 
 function compute(tree: RunTree, run: Conversation, { index, body }: Leaf): void {
   const [whole, ...others] = (body.operands ?? []).map((operand) => nodeAt(tree, operand));
-  const chooser = mix(chooserOf(tree, run.context, body), ...others.map(({ level }) => level));
+  const chooser = mix(chooserLevel(tree, run.context, body), ...others.map(({ level }) => level));
   // A field can be better than the value around it, but no better than what was vouched for when it entered.
   const selects = (body.operation === "pick" || body.operation === "find") && body.facts?.field !== undefined;
   const fieldsUpTo = selects && whole?.fieldsUpTo ? mix(whole.fieldsUpTo, chooser) : undefined;
-  const level = tree.capped(levelOf(body.label), fieldsUpTo ?? mix(chooser, whole?.level ?? BEST), "The value");
+  const level = tree.capped(parseLevel(body.label), fieldsUpTo ?? mix(chooser, whole?.level ?? BEST), "The value");
   tree.nodes.set(index, fieldsUpTo ? { level, fieldsUpTo } : { level });
 }
 
@@ -45,7 +45,7 @@ function compute(tree: RunTree, run: Conversation, { index, body }: Leaf): void 
 export function propagate(tree: RunTree, run: Conversation, leaf: Leaf): void {
   const { index, type, body } = leaf;
   const derive = (ceiling: Level) =>
-    tree.nodes.set(index, { level: tree.capped(levelOf(body.label), ceiling, "The value") });
+    tree.nodes.set(index, { level: tree.capped(parseLevel(body.label), ceiling, "The value") });
   switch (type) {
     case "value.attested":
       enter(tree, run, leaf, BEST.secrecy, body.link !== undefined);
@@ -58,7 +58,7 @@ export function propagate(tree: RunTree, run: Conversation, leaf: Leaf): void {
       break;
     case "value.written":
     case "plan.recorded":
-      derive(chooserOf(tree, run.context, body));
+      derive(chooserLevel(tree, run.context, body));
       break;
     case "value.read":
       read(tree, run, nodeAt(tree, body.value).level, body);

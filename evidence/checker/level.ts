@@ -19,13 +19,13 @@ const LEVELS = new Map<string, Level>(
 );
 
 /** An absent label restricts nothing. */
-export function levelOf(label: string | undefined): Level {
+export function parseLevel(label: string | undefined): Level {
   const level = label === undefined ? BEST : LEVELS.get(label);
   if (!level) throw new Broken("It has a label that does not exist.");
   return level;
 }
 
-export const wordsOf = ({ trust, secrecy }: Level): string => `${TRUST[trust]} ${SECRECY[secrecy]}`;
+export const formatLevel = ({ trust, secrecy }: Level): string => `${TRUST[trust]} ${SECRECY[secrecy]}`;
 
 export function mix(...levels: readonly Level[]): Level {
   let { trust, secrecy } = BEST;

@@ -1,5 +1,5 @@
 import { Broken, type Leaf } from "./leaf.ts";
-import { type Level, mix, risesAbove, wordsOf } from "./level.ts";
+import { formatLevel, type Level, mix, risesAbove } from "./level.ts";
 
 export interface Node {
   readonly level: Level;
@@ -50,7 +50,9 @@ export class RunTree {
   /** The claimed level, held down to what its parents allow, so that a forged label does not spread. */
   capped(claimed: Level, ceiling: Level, what: string): Level {
     if (risesAbove(claimed, ceiling)) {
-      this.complaints.push(`${what} rose from ${wordsOf(ceiling)} to ${wordsOf(claimed)} without a trust injection.`);
+      this.complaints.push(
+        `${what} rose from ${formatLevel(ceiling)} to ${formatLevel(claimed)} without a trust injection.`,
+      );
     }
     return mix(claimed, ceiling);
   }

@@ -1,7 +1,7 @@
-import { type Event, eventOf, isRunEvent } from "../../flow/events/event.ts";
-import { commitmentsOf } from "../../flow/replay/commitments.ts";
+import { assumeEvent, type Event, isRunEvent } from "../../flow/events/event.ts";
+import { listCommitments } from "../../flow/replay/commitments.ts";
 import type { ContentRef, LogReader } from "../../ledger/log.ts";
-import { leavesOf, type Plan } from "./plan.ts";
+import { type Plan, readPlannedLeaves } from "./plan.ts";
 
 /** Each may be a value of 4 MiB. */
 const REFS_AT_ONCE = 16;
@@ -17,11 +17,11 @@ export async function* contentLines(log: LogReader, plan: Plan, system: string |
     if (event.type === "run.opened" && event.body.system === system) openRuns.add(event.stream);
     return event.type === "run.closed" ? openRuns.delete(event.stream) : openRuns.has(event.stream);
   };
-  for await (const page of leavesOf(log, plan)) {
+  for await (const page of readPlannedLeaves(log, plan)) {
     const refs = page
-      .map(eventOf)
+      .map(assumeEvent)
       .filter(isWanted)
-      .flatMap((event) => commitmentsOf(event).map((commitment) => ({ at: event.index, commitment })));
+      .flatMap((event) => listCommitments(event).map((commitment) => ({ at: event.index, commitment })));
     for (let at = 0; at < refs.length; at += REFS_AT_ONCE) yield* open(log, refs.slice(at, at + REFS_AT_ONCE));
   }
 }

@@ -53,6 +53,6 @@ export const manifestSchema = z.strictObject({
 export type Manifest = z.infer<typeof manifestSchema>;
 
 /** The leaves with none missing between them: the period's, and beside each timed end the one that closes it. */
-export function spanOf({ first, end, until }: Period): { from: number; to: number } {
+export function manifestSpan({ first, end, until }: Period): { from: number; to: number } {
   return { from: Math.max(0, first - 1), to: until === null ? end : end + 1 };
 }

@@ -1,10 +1,10 @@
-import { eventOf } from "../../flow/events/event.ts";
-import { GOVERNANCE, rootOf, runOfStream, runStream } from "../../flow/events/streams.ts";
+import { assumeEvent } from "../../flow/events/event.ts";
+import { GOVERNANCE, rootRunId, runOfStream, runStream } from "../../flow/events/streams.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import type { Leaf } from "../../ledger/format/leaf.ts";
 import type { Span } from "../../ledger/format/proof.ts";
 import type { LogReader } from "../../ledger/log.ts";
-import { type Period, type Scope, spanOf } from "./manifest.ts";
+import { manifestSpan, type Period, type Scope } from "./manifest.ts";
 
 const PAGE = 1000;
 
@@ -41,21 +41,21 @@ async function firstAt(log: LogReader, size: number, time: string): Promise<numb
 
 export async function planPack(log: LogReader, scope: Scope, size: number): Promise<Plan> {
   if (scope.kind === "run") {
-    const family = await familyOf(log, rootOf(scope.run), size);
+    const family = await familyOf(log, rootRunId(scope.run), size);
     if (family.length === 0) throw new Refusal("not-found", `There is no run ${scope.run}.`);
     const end = family.reduce((last, index) => Math.max(last, index)) + 1;
     const scattered = inOrder([await governanceBefore(log, end), family]);
     return { scattered, span: { from: end, to: end }, anchorsFrom: family[0] ?? 0 };
   }
-  const span = spanOf(scope);
+  const span = manifestSpan(scope);
   const parts = [await governanceBefore(log, span.from)];
   for (const root of await runsUnderWay(log, span)) parts.push(await familyOf(log, root, span.from));
   return { scattered: inOrder(parts), span, anchorsFrom: span.to };
 }
 
-export const countOf = ({ scattered, span }: Plan): number => scattered.length + span.to - span.from;
+export const countPlanned = ({ scattered, span }: Plan): number => scattered.length + span.to - span.from;
 
-export async function* leavesOf(log: LogReader, { scattered, span }: Plan): AsyncGenerator<readonly Leaf[]> {
+export async function* readPlannedLeaves(log: LogReader, { scattered, span }: Plan): AsyncGenerator<readonly Leaf[]> {
   for (let at = 0; at < scattered.length; at += PAGE) yield await log.leaves(scattered.slice(at, at + PAGE));
   if (span.from < span.to) yield* log.read(span.from, span.to);
 }
@@ -75,7 +75,7 @@ async function runsUnderWay(log: LogReader, span: Span): Promise<Set<string>> {
     for (const { entry } of page) {
       const run = runOfStream(entry.stream);
       if (run === undefined) continue;
-      const root = rootOf(run);
+      const root = rootRunId(run);
       if (run === root && entry.seq === 0) begunInside.add(root);
       else if (!begunInside.has(root)) underWay.add(root);
     }
@@ -88,7 +88,7 @@ async function familyOf(log: LogReader, root: string, end: number): Promise<numb
   const indexes: number[] = [];
   const runs = [root];
   for (const run of runs) {
-    for (const event of (await log.stream(runStream(run))).map(eventOf)) {
+    for (const event of (await log.stream(runStream(run))).map(assumeEvent)) {
       if (event.index >= end) break;
       indexes.push(event.index);
       if (event.type === "run.forked") runs.push(event.body.child);

@@ -1,7 +1,7 @@
 import { describeScope } from "./describe-scope.ts";
 import type { Scope } from "./manifest.ts";
 
-export function readmeOf(origin: string, scope: Scope): string {
+export function writeReadme(origin: string, scope: Scope): string {
   return `Flowledger evidence pack
 
 Log:   ${origin}

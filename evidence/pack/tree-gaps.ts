@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import { toBase64 } from "../../ledger/format/base64.ts";
 import { type NodeId, nodesCovering } from "../../ledger/format/compact-range.ts";
 import { LedgerError } from "../../ledger/format/error.ts";
-import { rootOf } from "../../ledger/format/merkle.ts";
+import { merkleRoot } from "../../ledger/format/merkle.ts";
 import type { Span } from "../../ledger/format/proof.ts";
 import { TILE_HEIGHT, TILE_WIDTH, tileHashes, tilePath, tileWidthAt } from "../../ledger/format/tile.ts";
 import type { LogReader } from "../../ledger/log.ts";
@@ -55,6 +55,6 @@ function nodeReader(log: LogReader, size: number): (node: NodeId) => Promise<Uin
       tiles.set(path, hashes);
     }
     const first = (node.index * count) % TILE_WIDTH;
-    return rootOf(nodeSha256, hashes, first, first + count);
+    return merkleRoot(nodeSha256, hashes, first, first + count);
   };
 }

@@ -1,16 +1,16 @@
 import { createHash } from "node:crypto";
-import { type Event, eventOf } from "../../flow/events/event.ts";
+import { assumeEvent, type Event } from "../../flow/events/event.ts";
 import { parseCheckpoint } from "../../ledger/format/checkpoint.ts";
 import type { Leaf } from "../../ledger/format/leaf.ts";
 import { parseNote } from "../../ledger/format/note.ts";
 import { parseReceipt } from "../../ledger/format/receipt.ts";
 import type { LogReader } from "../../ledger/log.ts";
-import { bytesOf, type OutgoingFile, writeZip } from "../archive/write-zip.ts";
+import { type OutgoingFile, writeZip, zipEntryBytes } from "../archive/write-zip.ts";
 import { anchorFiles } from "./anchor-files.ts";
 import { contentLines } from "./content.ts";
 import { isPackPath, type Manifest, PACK_FORMAT, PATHS, type Scope } from "./manifest.ts";
-import { countOf, leavesOf, type Plan, planPack } from "./plan.ts";
-import { readmeOf } from "./readme.ts";
+import { countPlanned, type Plan, planPack, readPlannedLeaves } from "./plan.ts";
+import { writeReadme } from "./readme.ts";
 import { treeGaps } from "./tree-gaps.ts";
 
 /** Small enough to open in an editor. */
@@ -60,20 +60,20 @@ export async function writePack(log: LogReader, order: PackOrder, sink: Writable
 async function* contentsOf(log: LogReader, order: PackOrder, size: number): AsyncGenerator<OutgoingFile> {
   const { scope, attachment } = order;
   const plan = await planPack(log, scope, size);
-  yield { path: PATHS.readme, chunks: [readmeOf(log.origin, scope)] };
+  yield { path: PATHS.readme, chunks: [writeReadme(log.origin, scope)] };
   yield { path: PATHS.checkpoint, chunks: [order.checkpoint] };
 
   const policies = new Set<string>();
   const anchors: Recorded[] = [];
   let done = 0;
   yield* eventFiles(log, plan, (page) => {
-    for (const event of page.map(eventOf)) {
+    for (const event of page.map(assumeEvent)) {
       if (event.type === "tree.changed") policies.add(event.body.policy);
       if (event.type === "anchor.recorded") anchors.push(event.body);
       attachment?.fold(event);
     }
     done += page.length;
-    order.progress?.(done, countOf(plan));
+    order.progress?.(done, countPlanned(plan));
   });
   for (const digest of policies) yield { path: PATHS.policy(digest), chunks: [await log.text(digest)] };
 
@@ -92,7 +92,7 @@ async function* contentsOf(log: LogReader, order: PackOrder, size: number): Asyn
 }
 
 async function* eventFiles(log: LogReader, plan: Plan, heard: (page: readonly Leaf[]) => void) {
-  const pages = leavesOf(log, plan);
+  const pages = readPlannedLeaves(log, plan);
   let page = await pages.next();
   async function* oneFile(): AsyncGenerator<string> {
     for (let written = 0; !page.done && written < EVENTS_PER_FILE; page = await pages.next()) {
@@ -121,7 +121,7 @@ function listedIn(manifest: Manifest, file: OutgoingFile): OutgoingFile {
   async function* chunks(): AsyncGenerator<Uint8Array> {
     const hash = createHash("sha256");
     let bytes = 0;
-    for await (const chunk of bytesOf(file)) {
+    for await (const chunk of zipEntryBytes(file)) {
       hash.update(chunk);
       bytes += chunk.length;
       yield chunk;

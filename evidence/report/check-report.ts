@@ -3,11 +3,11 @@ import { blaming, Flaw, type PackFiles } from "../archive/files.ts";
 import { readText } from "../archive/read-text.ts";
 import type { Manifest } from "../pack/manifest.ts";
 import type { AttachmentCheck } from "../verify/attachment-check.ts";
-import { dayOf } from "./figures/calendar.ts";
+import { calendarDay } from "./figures/calendar.ts";
 import { FiguresFold } from "./figures/fold.ts";
-import type { Subject } from "./figures/section.ts";
+import type { ReportScope } from "./figures/section.ts";
 import { REPORT_FORMAT, REPORT_PATHS, reportSchema } from "./report.ts";
-import { csvFilesOf } from "./tables.ts";
+import { writeCsvFiles } from "./tables.ts";
 
 const MAX_REPORT_BYTES = 256 * 2 ** 20;
 
@@ -17,12 +17,12 @@ async function readReport(files: PackFiles) {
   const text = await readText(files, PATH, MAX_REPORT_BYTES);
   const { data } = reportSchema.safeParse(await blaming(PATH, () => JSON.parse(text)));
   if (!data) throw new Flaw(PATH, `is not of the format ${REPORT_FORMAT}.`);
-  await blaming(PATH, () => dayOf(data.making.time, data.subject.timeZone));
+  await blaming(PATH, () => calendarDay(data.making.time, data.subject.timeZone));
   return data;
 }
 
 /** A pack has no end in time where its period was not over, though the report may have been asked for one. */
-function isOfPack({ from, until }: Subject, { scope }: Manifest, isOver: boolean): boolean {
+function isOfPack({ from, until }: ReportScope, { scope }: Manifest, isOver: boolean): boolean {
   if (scope.kind !== "period" || scope.from !== from) return false;
   return scope.until === null ? !isOver : scope.until === until;
 }
@@ -45,7 +45,7 @@ export async function checkReport(files: PackFiles, manifest: Manifest): Promise
       }
       const differs = difference(figures, report.figures);
       if (differs) throw new Flaw(PATH, `has a figure that the events do not give: ${differs.join(".")}.`);
-      for (const [path, text] of csvFilesOf({ ...report, figures })) {
+      for (const [path, text] of writeCsvFiles({ ...report, figures })) {
         const isSame = (await readText(files, path, MAX_REPORT_BYTES)) === text;
         if (!isSame) throw new Flaw(path, "is not the table that the events give.");
         paths.push(path);

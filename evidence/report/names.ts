@@ -1,4 +1,4 @@
-import { CONSOLE, kindOf } from "../../flow/events/scalars.ts";
+import { CONSOLE, principalKind } from "../../flow/events/scalars.ts";
 import type { Words } from "./report.ts";
 
 export const ERASED = "(erased)";
@@ -7,12 +7,12 @@ export const LOST = "(lost in recovery)";
 export const SHORT_ID = 8;
 
 /** Whom runs act for is never named: those are customers as often as staff. */
-export function nameOf({ names }: Words, principal: string): string {
+export function principalName({ names }: Words, principal: string): string {
   if (principal === CONSOLE) return "The console";
   const name = names[principal];
   const id = principal.slice(0, SHORT_ID);
   if (name === undefined) return `Person ${id}`;
-  if (kindOf(principal) === "key") return `Key “${name ?? `${id} ${ERASED}`}”`;
+  if (principalKind(principal) === "key") return `Key “${name ?? `${id} ${ERASED}`}”`;
   return name ?? `Person ${id} ${ERASED}`;
 }
 
@@ -21,7 +21,7 @@ export function versionName({ names }: Words, pseudonym: string | null): string 
 }
 
 /** Empty for an event that has no reason. */
-export function reasonOf({ reasons }: Words, event: number): string {
+export function quotedReason({ reasons }: Words, event: number): string {
   const reason = reasons[event];
   return reason === null ? ERASED : (reason ?? "");
 }

@@ -1,5 +1,5 @@
 import Papa from "papaparse";
-import { nameOf, reasonOf, versionName } from "./names.ts";
+import { principalName, quotedReason, versionName } from "./names.ts";
 import type { FullReport } from "./report.ts";
 
 type Cell = string | number | boolean | null;
@@ -20,11 +20,11 @@ function pick<Row extends object>(rows: readonly Row[], ...columns: (keyof Row &
 
 function tablesOf({ figures, words }: FullReport) {
   const { use, calls, governance, injections, oversight, authority, anchoring, keeping } = figures;
-  const name = (principal: string) => nameOf(words, principal);
+  const name = (principal: string) => principalName(words, principal);
   const changes = governance.changes.map((row) => ({
     ...row,
     names: row.by.map(name).join("; "),
-    reason: reasonOf(words, row.event),
+    reason: quotedReason(words, row.event),
   }));
   const versions = governance.versions.map((row) => ({
     ...row,
@@ -38,7 +38,7 @@ function tablesOf({ figures, words }: FullReport) {
       signer,
       name: name(signer),
       browserKey,
-      reason: reasonOf(words, signature),
+      reason: quotedReason(words, signature),
     })),
   );
   const principals = injections.byPrincipal.map((row) => ({ ...row, name: name(row.principal) }));
@@ -84,7 +84,7 @@ export type TableName = keyof ReturnType<typeof tablesOf>;
 export const tablePath = (name: string): string => `tables/${name}.csv`;
 
 /** Each table's text by its path. */
-export function csvFilesOf(report: FullReport): Map<string, string> {
+export function writeCsvFiles(report: FullReport): Map<string, string> {
   return new Map(
     Object.entries(tablesOf(report)).map(([name, [columns, rows]]) => {
       const text = Papa.unparse([columns.split(" "), ...rows], { escapeFormulae: LIKE_A_FORMULA });

@@ -1,5 +1,5 @@
 import { bytesToHex } from "@noble/hashes/utils.js";
-import { messageOf } from "../../flow/wording.ts";
+import { errorMessage } from "../../flow/wording.ts";
 import { type Checkpoint, openCheckpoint } from "../../ledger/format/checkpoint.ts";
 import { followHandovers, openHandover } from "../../ledger/format/handover.ts";
 import { type Note, parseNote, verifyNote } from "../../ledger/format/note.ts";
@@ -103,7 +103,7 @@ async function compareFiles(
         flaws.push(new Flaw(path, "was changed: it is not as the manifest lists it."));
       }
     } catch (cause) {
-      flaws.push(new Flaw(path, messageOf(cause), { cause }));
+      flaws.push(new Flaw(path, errorMessage(cause), { cause }));
     }
     progress(at + 1, manifest.files.length);
   }

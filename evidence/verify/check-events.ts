@@ -1,7 +1,7 @@
 import type { Event } from "../../flow/events/event.ts";
 import { leafHash } from "../../ledger/format/merkle.ts";
 import { Flaw, type PackFiles } from "../archive/files.ts";
-import { PATHS, spanOf } from "../pack/manifest.ts";
+import { manifestSpan, PATHS } from "../pack/manifest.ts";
 import type { Accounted } from "./account.ts";
 import type { AttachmentCheck } from "./attachment-check.ts";
 import { Chains } from "./chains.ts";
@@ -46,7 +46,7 @@ export async function checkEvents(
 ): Promise<Tally> {
   const { scope } = manifest;
   const tree = new TreeWalk(sha256, files, stops);
-  const chains = new Chains(scope.kind === "period" && spanOf(scope).from === 0);
+  const chains = new Chains(scope.kind === "period" && manifestSpan(scope).from === 0);
   const completeness = new ScopeCheck(scope);
   const rules = new RulesCheck(sha256, files);
   const content = await ContentCheck.start(sha256, files);

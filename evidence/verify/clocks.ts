@@ -1,7 +1,7 @@
 import type { Event } from "../../flow/events/event.ts";
 import { toBase64 } from "../../ledger/format/base64.ts";
 import { MAX_SKEW_MS } from "../../ledger/format/receipt.ts";
-import { reachOf, type Trust } from "../../ledger/format/trust.ts";
+import { quorumReach, type Trust } from "../../ledger/format/trust.ts";
 import type { VerifierKey } from "../../ledger/format/vkey.ts";
 import { utc } from "../pack/describe-scope.ts";
 import type { CheckedReceipt } from "./receipts.ts";
@@ -36,7 +36,7 @@ export class Clocks {
       seen = Math.min(seen, time);
       if (trusted && witness) cosigned.set(witness, Math.min(cosigned.get(witness) ?? NEVER, time));
       else if (trusted) stamped = Math.min(stamped, time);
-      const witnessed = quorum ? -reachOf(quorum, (key) => -(cosigned.get(key) ?? NEVER)) : NEVER;
+      const witnessed = quorum ? -quorumReach(quorum, (key) => -(cosigned.get(key) ?? NEVER)) : NEVER;
       this.#bounds.push({ size, seen, fixed: Math.min(stamped, witnessed) });
     }
   }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { commitment, index } from "../../flow/events/scalars.ts";
 import { LIMITS } from "../../flow/limits.ts";
 import { fromBase64Url } from "../../ledger/format/base64.ts";
-import { commitmentOf } from "../../ledger/format/commitment.ts";
+import { computeCommitment } from "../../ledger/format/commitment.ts";
 import type { Sha256 } from "../../ledger/format/sha256.ts";
 import { blaming, Flaw, type PackFiles } from "../archive/files.ts";
 import { eachLine } from "../archive/read-text.ts";
@@ -35,7 +35,7 @@ export class ContentCheck {
         const { commitment, salt, content } = this.#next;
         if (
           !leaf.includes(`"${commitment}"`) ||
-          commitmentOf(this.#sha256, fromBase64Url(salt), content) !== commitment
+          computeCommitment(this.#sha256, fromBase64Url(salt), content) !== commitment
         ) {
           throw new Flaw(PATHS.content, `holds a value that event ${at} does not commit to.`);
         }

@@ -1,5 +1,5 @@
 import { describeDuration } from "../../ledger/format/duration.ts";
-import { reachOf, type Trust } from "../../ledger/format/trust.ts";
+import { quorumReach, type Trust } from "../../ledger/format/trust.ts";
 import { Flaw } from "../archive/files.ts";
 import { PATHS } from "../pack/manifest.ts";
 import type { Clocks } from "./clocks.ts";
@@ -19,7 +19,7 @@ export interface Coverage {
   readonly unchecked: number;
 }
 
-export function coverageOf(receipts: readonly CheckedReceipt[], { quorum }: Trust): Coverage {
+export function computeCoverage(receipts: readonly CheckedReceipt[], { quorum }: Trust): Coverage {
   const largest = (some: readonly CheckedReceipt[]) => some.reduce((most, { size }) => Math.max(most, size), 0);
   const names = (some: readonly CheckedReceipt[]) => [...new Set(some.flatMap((each) => each.attestation?.by ?? []))];
   const trusted = receipts.filter((receipt) => receipt.trusted);
@@ -30,7 +30,7 @@ export function coverageOf(receipts: readonly CheckedReceipt[], { quorum }: Trus
     stamped: largest(stamps),
     stampedBy: names(stamps),
     witnessed: quorum
-      ? reachOf(quorum, (key) => largest(cosigned.filter((each) => each.attestation?.witness === key)))
+      ? quorumReach(quorum, (key) => largest(cosigned.filter((each) => each.attestation?.witness === key)))
       : 0,
     witnessedBy: names(cosigned),
     untrusted: receipts.length - trusted.length - unchecked,

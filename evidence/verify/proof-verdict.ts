@@ -1,4 +1,4 @@
-import { counted, messageOf, printable } from "../../flow/wording.ts";
+import { counted, errorMessage, printable } from "../../flow/wording.ts";
 import type { Sha256 } from "../../ledger/format/sha256.ts";
 import type { Trust } from "../../ledger/format/trust.ts";
 import { Flaw } from "../archive/files.ts";
@@ -35,6 +35,6 @@ export function proofVerdict(sha256: Sha256, file: string, text: string, trust: 
       flaws: [],
     };
   } catch (cause) {
-    return failure([new Flaw(file, `does not verify. ${messageOf(cause)}`, { cause })], true);
+    return failure([new Flaw(file, `does not verify. ${errorMessage(cause)}`, { cause })], true);
   }
 }

@@ -1,4 +1,4 @@
-import { type Event, faultOf } from "../../flow/events/event.ts";
+import { type Event, findEventFault } from "../../flow/events/event.ts";
 import { canonicalJson } from "../../ledger/format/canonical-json.ts";
 import { MAX_LEAF_BYTES } from "../../ledger/format/leaf.ts";
 import { Flaw, type PackFiles } from "../archive/files.ts";
@@ -44,5 +44,5 @@ export function parseEvent(text: string): Event | string {
   } catch {
     return "it is not JSON";
   }
-  return faultOf(entry) ?? (entry as Event);
+  return findEventFault(entry) ?? (entry as Event);
 }

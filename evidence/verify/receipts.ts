@@ -2,10 +2,10 @@ import type { Checkpoint } from "../../ledger/format/checkpoint.ts";
 import { textDigest } from "../../ledger/format/commitment.ts";
 import {
   type Attestation,
-  checkpointOf,
   MAX_RECEIPT_BYTES,
   parseReceipt,
   type Receipt,
+  receiptCheckpoint,
   verifyReceipt,
 } from "../../ledger/format/receipt.ts";
 import { inheritedFrom, type Trust } from "../../ledger/format/trust.ts";
@@ -32,7 +32,7 @@ export async function checkReceipts(
   progress: (done: number, total: number) => void,
 ): Promise<Map<string, CheckedReceipt>> {
   async function check(receipt: Receipt): Promise<CheckedReceipt> {
-    const { origin, size, root } = checkpointOf(receipt);
+    const { origin, size, root } = receiptCheckpoint(receipt);
     const isOf = (whose: Trust) => origin === manifest.origin || size <= (inheritedFrom(whose, origin) ?? -1);
     if (!isOf(stated)) throw new Flaw(PATHS.receipts, "holds an anchor of another log.");
     const { kind } = receipt;

@@ -1,11 +1,11 @@
 import type { Event } from "../../flow/events/event.ts";
-import { GOVERNANCE, rootOf, runOfStream } from "../../flow/events/streams.ts";
-import { type Period, type Scope, spanOf } from "../pack/manifest.ts";
+import { GOVERNANCE, rootRunId, runOfStream } from "../../flow/events/streams.ts";
+import { manifestSpan, type Period, type Scope } from "../pack/manifest.ts";
 
 /** Whether the pack is evidence of this event, or only holds it to prove others. */
 export function isInScope(scope: Scope, { index, stream }: Event): boolean {
   if (scope.kind === "period") return scope.first <= index && index < scope.end;
-  return rootOf(runOfStream(stream) ?? "") === rootOf(scope.run);
+  return rootRunId(runOfStream(stream) ?? "") === rootRunId(scope.run);
 }
 
 /** Checks that a pack holds all that its manifest says it is evidence of, and nothing that does not belong. */
@@ -40,12 +40,12 @@ export class ScopeCheck {
     }
     if (scope.first > scope.end || (scope.from === null && scope.first > 0))
       return "the period's ends are not in order";
-    return this.#next === spanOf(scope).to ? undefined : `the period's events from ${this.#next} on are missing`;
+    return this.#next === manifestSpan(scope).to ? undefined : `the period's events from ${this.#next} on are missing`;
   }
 }
 
 function faultInPeriod(period: Period, { index, time, stream }: Event, previous: number): string | undefined {
-  const span = spanOf(period);
+  const span = manifestSpan(period);
   if (index < span.from)
     return stream === GOVERNANCE || runOfStream(stream) ? undefined : "the period does not need it";
   if (index >= span.to) return "it is past the end of the period";

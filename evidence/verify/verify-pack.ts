@@ -7,7 +7,7 @@ import { type Accounted, accountFor } from "./account.ts";
 import { ATTACHMENT_CHECKS, type StartAttachmentCheck } from "./attachment-check.ts";
 import { checkEvents } from "./check-events.ts";
 import { Clocks } from "./clocks.ts";
-import { coverageOf, unmetDemands } from "./coverage.ts";
+import { computeCoverage, unmetDemands } from "./coverage.ts";
 import { ownFiles } from "./own-files.ts";
 import type { Platform } from "./platform.ts";
 import { type CheckedReceipt, checkReceipts } from "./receipts.ts";
@@ -56,7 +56,7 @@ async function check(files: PackFiles, options: VerifyOptions, flaws: Flaw[]): P
   const checks = { platform, stops, clocks, attachments, progress: progress("events") };
   const tally = await checkEvents(files, accounted, checks, flaws);
 
-  const coverage = coverageOf([...receipts.values()], trust);
+  const coverage = computeCoverage([...receipts.values()], trust);
   if (options.trust) flaws.push(...unmetDemands(options.trust, coverage, clocks, tally.last.index));
   if (flaws.length > 0) return undefined;
 

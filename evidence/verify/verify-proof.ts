@@ -3,7 +3,7 @@ import { verifyCosignatures } from "../../ledger/format/cosignature.ts";
 import { parseNote } from "../../ledger/format/note.ts";
 import type { Sha256 } from "../../ledger/format/sha256.ts";
 import { checkpointIncluding, parseTlogProof } from "../../ledger/format/tlog-proof.ts";
-import { keysFor, reachOf, type Trust } from "../../ledger/format/trust.ts";
+import { keysFor, quorumReach, type Trust } from "../../ledger/format/trust.ts";
 
 export interface ProvedLeaf {
   readonly leaf: string;
@@ -32,6 +32,7 @@ export function verifyProof(sha256: Sha256, text: string, trust: Trust, leaf?: s
     size,
     hashes: file.proof.length,
     witnesses: cosigners.map(({ name }) => name),
-    hasQuorum: trust.quorum !== undefined && reachOf(trust.quorum, (key) => (cosigners.includes(key) ? 1 : 0)) === 1,
+    hasQuorum:
+      trust.quorum !== undefined && quorumReach(trust.quorum, (key) => (cosigners.includes(key) ? 1 : 0)) === 1,
   };
 }

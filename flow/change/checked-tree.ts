@@ -5,7 +5,7 @@ import type { JsonObject } from "../json.ts";
 import { parsePolicy } from "../policy/parse.ts";
 import type { Policy } from "../policy/policy.ts";
 import { Refusal } from "../refusal.ts";
-import { collisionOf, isTreePath } from "./surface.ts";
+import { findCollision, isTreePath } from "./surface.ts";
 import { type Files, listPath, POLICY_PATH } from "./tree.ts";
 
 /** A tree's files, with its policy and its lists parsed. */
@@ -43,7 +43,7 @@ export function requireTreePaths(files: Files): void {
   for (const path of files.keys()) {
     if (!isTreePath(path))
       throw new Refusal("invalid", `${path} is no path of a governed tree: use ASCII letters, digits, _, - and dots.`);
-    const other = collisionOf(path, files.keys());
+    const other = findCollision(path, files.keys());
     if (other) throw new Refusal("invalid", `${path} and ${other} cannot be in one folder.`);
   }
 }

@@ -1,7 +1,7 @@
 import { assess, shapeFailure } from "../decide/check-call.ts";
 import type { Intent } from "../decide/command.ts";
 import { branchEndorsement } from "../decide/plan.ts";
-import { costOf } from "../decide/typed-channel.ts";
+import { costInBits } from "../decide/typed-channel.ts";
 import type { Check } from "../events/call.ts";
 import type { Event, RunEventType } from "../events/event.ts";
 import type { Lists, RunContent } from "../examine/content.ts";
@@ -10,9 +10,9 @@ import { PolicyShelf } from "../governance/policy-shelf.ts";
 import { type Governance, initialGovernance, type Tree } from "../governance/state.ts";
 import type { Policy } from "../policy/policy.ts";
 import { isRefusal } from "../refusal.ts";
-import { type CallNames, inputsOf } from "../run/call-inputs.ts";
-import { evolve, placeOf } from "../run/evolve.ts";
-import { type Scope, scopeOf } from "../run/scope.ts";
+import { type CallNames, resolveCallInputs } from "../run/call-inputs.ts";
+import { eventSite, evolve } from "../run/evolve.ts";
+import { resolveScope, type Scope } from "../run/scope.ts";
 import { initialFamily } from "../run/state.ts";
 
 type RunEvent = Event<RunEventType>;
@@ -57,11 +57,11 @@ function renamed(event: RunEvent, policy: Policy, content: RunContent): RunEvent
 
 function verdictOf(scope: Scope, { body }: Decided): Check | "allow" {
   const tool = body.tool === null ? undefined : scope.policy.tools.get(body.tool);
-  const checks = assess(scope, tool, body, inputsOf(scope, body), body.facts).map(({ checked }) => checked);
+  const checks = assess(scope, tool, body, resolveCallInputs(scope, body), body.facts).map(({ checked }) => checked);
   const failure = shapeFailure(tool, body) ?? checks.find((checked) => checked.failure)?.failure;
   if (failure) return failure.check;
   for (const { fact } of checks.flatMap((checked) => (checked.failure ? [] : checked.typed)))
-    scope.family.bitsSpent += costOf(fact);
+    scope.family.bitsSpent += costInBits(fact);
   return "allow";
 }
 
@@ -83,7 +83,7 @@ export function verdictsUnder(
         evolve(governance, family, recorded);
         continue;
       }
-      const scope = scopeOf(placeOf(governance, family, recorded));
+      const scope = resolveScope(eventSite(governance, family, recorded));
       const named = renamed(recorded, scope.policy, content);
       const event = { ...named, body: examine({ scope, content, lists }, named as Intent).body } as RunEvent;
       if (event.type === "call.decided" && restsOnPolicy(event)) verdicts.set(event.index, verdictOf(scope, event));

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { DryGate } from "../../gate-worker/agents/catalog/dry-gate.ts";
 import { parsePolicy } from "../policy/parse.ts";
-import { effectOf } from "./effect.ts";
+import { computeEffect } from "./effect.ts";
 
 const POLICY = `
 source prompt: trusted internal
@@ -26,7 +26,7 @@ limit 64 bits per run
 function effect(from, to, lists = []) {
   expect(POLICY).toContain(from);
   const { governance } = new DryGate(POLICY);
-  const { direction, quorums } = effectOf(
+  const { direction, quorums } = computeEffect(
     governance,
     { system: "dry", base: governance.index, lists },
     parsePolicy(POLICY.replace(from, to)),

@@ -1,10 +1,10 @@
 import canonicalize from "canonicalize";
 import type { ListChange, Quorum } from "../events/change.ts";
 import type { Body } from "../events/event.ts";
-import { type Governance, systemOf } from "../governance/state.ts";
+import { type Governance, requireSystem } from "../governance/state.ts";
 import type { Condition, Policy, Tool } from "../policy/policy.ts";
-import { rulesOf } from "./meaning.ts";
-import { vouches, type Widening, wideningsOf } from "./widenings.ts";
+import { listToolRules } from "./meaning.ts";
+import { listWidenings, vouches, type Widening } from "./widenings.ts";
 
 export interface Effect extends Pick<Body<"change.proposed">, "direction" | "quorums"> {
   readonly widenings: readonly Widening[];
@@ -26,7 +26,7 @@ export function toolsUsing(policy: Policy, list: string): Tool[] {
     [...tool.parameters.values()].some(
       ({ critical, rules }) => critical && rules.allow.some(({ from }) => from === "any"),
     );
-  return [...policy.tools.values()].filter((tool) => names(rulesOf(tool), list) || takesAny(tool));
+  return [...policy.tools.values()].filter((tool) => names(listToolRules(tool), list) || takesAny(tool));
 }
 
 function ofList(policy: Policy, { name, adds, removes }: ListChange): Widening[] {
@@ -53,7 +53,9 @@ function quorumsFor(history: readonly Policy[], widenings: readonly Widening[]):
     for (const user of policy && vouches(tool) ? toolsUsing(policy, tool.name) : []) tools.add(user);
   }
   const byGroup = new Map<string, Quorum>();
-  for (const { group, quorum, passkeyOnly } of [...tools].flatMap(rulesOf).flatMap(({ rules }) => rules.approve)) {
+  for (const { group, quorum, passkeyOnly } of [...tools]
+    .flatMap(listToolRules)
+    .flatMap(({ rules }) => rules.approve)) {
     const held = byGroup.get(group);
     byGroup.set(group, {
       group,
@@ -65,17 +67,17 @@ function quorumsFor(history: readonly Policy[], widenings: readonly Widening[]):
 }
 
 /** What a change to a version would do, and whose signatures it takes. From policy texts and the leaf's facts alone. */
-export function effectOf(
+export function computeEffect(
   governance: Governance,
   { system, base, lists }: Pick<Body<"change.proposed">, "system" | "base" | "lists">,
   after: Policy,
 ): Effect {
-  const versions = systemOf(governance, system).trees.filter(({ index }) => index <= base);
+  const versions = requireSystem(governance, system).trees.filter(({ index }) => index <= base);
   const history = versions.map(({ body }) => governance.policies.policy(body.policy));
   const before = history.at(-1) ?? after;
-  const widenings = [...wideningsOf(before, after), ...lists.flatMap((list) => ofList(after, list))];
+  const widenings = [...listWidenings(before, after), ...lists.flatMap((list) => ofList(after, list))];
   const undone = lists.map(({ name, adds, removes }) => ({ name, adds: removes, removes: adds }));
-  const narrowings = [...wideningsOf(after, before), ...undone.flatMap((list) => ofList(before, list))];
+  const narrowings = [...listWidenings(after, before), ...undone.flatMap((list) => ofList(before, list))];
   const direction = widenings.length > 0 ? "widens" : narrowings.length > 0 ? "narrows" : "neutral";
   return { direction, quorums: quorumsFor(history, widenings), widenings, narrowings };
 }

@@ -1,7 +1,7 @@
 import type { CheckedTree } from "./checked-tree.ts";
 import { type Effect, toolsUsing } from "./effect.ts";
 import { changedPaths, listPath, POLICY_PATH } from "./tree.ts";
-import { wideningsOf } from "./widenings.ts";
+import { listWidenings } from "./widenings.ts";
 
 /** What a cited event is about, as the ledger has it. */
 export interface Citation {
@@ -29,10 +29,10 @@ function touchedIn(path: string, before: CheckedTree, after: CheckedTree): Touch
   if (path !== POLICY_PATH) return [{ what: path, names: [] }];
 
   // Each tool that is widened needs evidence of its own. What only narrows can share it.
-  const widenings = wideningsOf(before.policy, after.policy);
+  const widenings = listWidenings(before.policy, after.policy);
   if (widenings.length > 0)
     return widenings.map(({ tool }) => ({ what: tool ?? path, names: tool === undefined ? [] : [tool] }));
-  const narrowed = wideningsOf(after.policy, before.policy).map(({ tool }) => tool);
+  const narrowed = listWidenings(after.policy, before.policy).map(({ tool }) => tool);
   return [{ what: path, names: narrowed.every((tool) => tool !== undefined) ? narrowed : [] }];
 }
 

@@ -1,7 +1,7 @@
 import canonicalize from "canonicalize";
 import { join } from "../label.ts";
 import type { AllowRule, ApproveRule, Condition, Rule, Source, Tool } from "../policy/policy.ts";
-import { orderOf } from "../types/compare.ts";
+import { compareValues } from "../types/compare.ts";
 
 export const isSame = (a: unknown, b: unknown): boolean => canonicalize(a) === canonicalize(b);
 
@@ -22,7 +22,7 @@ export function implies(after: Condition | undefined, before: Condition | undefi
   if (after.kind === "in" && before.kind === "in") return isSubset(after.literals, before.literals);
   if (after.kind === "one-of" && before.kind === "one-of") return isSubset(after.sets, before.sets);
   if (after.kind !== "compare" || before.kind !== "compare" || after.operator !== before.operator) return false;
-  const moved = orderOf(after.literal, before.literal) ?? Number.NaN;
+  const moved = compareValues(after.literal, before.literal) ?? Number.NaN;
   return (after.operator.startsWith("<") && moved <= 0) || (after.operator.startsWith(">") && moved >= 0);
 }
 
@@ -51,7 +51,7 @@ export function trustsNoMore(after: Source, before: Source): boolean {
 }
 
 /** The rules on each argument, and on the decider under the name `call`. */
-export const rulesOf = (tool: Tool) => [
+export const listToolRules = (tool: Tool) => [
   ...[...tool.parameters.values()].map(({ name, rules }) => ({ name, rules })),
   ...(tool.call ? [{ name: "call", rules: tool.call }] : []),
 ];

@@ -4,7 +4,7 @@ import type { CheckedTree } from "./checked-tree.ts";
 import type { Diff } from "./diff.ts";
 import type { Effect } from "./effect.ts";
 import { type Citation, evidenceFault } from "./evidence.ts";
-import { collisionOf, isTreePath, spellsBasePrompt } from "./surface.ts";
+import { findCollision, isTreePath, spellsBasePrompt } from "./surface.ts";
 import { FOLDERS } from "./tree.ts";
 
 export interface Objection {
@@ -31,7 +31,7 @@ export function objectionToPaths(
   if (diff.special)
     return { rule: "outside-surface", detail: `it holds ${diff.special}, and only the text of plain files can change` };
   const all = [...existing, ...paths];
-  const colliding = paths.find((path) => collisionOf(path, all));
+  const colliding = paths.find((path) => findCollision(path, all));
   return colliding === undefined
     ? undefined
     : { rule: "outside-surface", detail: `${quoted(colliding)} is another spelling of a path in the tree` };

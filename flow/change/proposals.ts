@@ -3,7 +3,7 @@ import type { Event } from "../events/event.ts";
 import { hasRole, isInGroup } from "../governance/people.ts";
 import { isBeforeRecovery } from "../governance/recovery.ts";
 import { isOn } from "../governance/settings.ts";
-import { type Governance, type Tree, treeOf } from "../governance/state.ts";
+import { type Governance, requireTree, type Tree } from "../governance/state.ts";
 import { governanceView } from "../governance/view.ts";
 import { Refusal } from "../refusal.ts";
 
@@ -16,7 +16,7 @@ export interface Proposal {
 export type ProposalStatus = "open" | "applied" | "rejected" | "stale";
 
 /** By the index of the event that proposed each. */
-export const proposalsOf = governanceView(
+export const proposalsView = governanceView(
   () => new Map<number, Proposal>(),
   (proposals, event) => {
     if (event.type === "change.proposed") proposals.set(event.index, { proposed: event, signatures: [] });
@@ -27,8 +27,8 @@ export const proposalsOf = governanceView(
   },
 );
 
-export function proposalOf(governance: Governance, id: number): Proposal {
-  const proposal = proposalsOf(governance).get(id);
+export function requireProposal(governance: Governance, id: number): Proposal {
+  const proposal = proposalsView(governance).get(id);
   if (!proposal) throw new Refusal("not-found", `Event ${id} is not a proposed change.`);
   return proposal;
 }
@@ -37,7 +37,7 @@ export function statusOfProposal(governance: Governance, { proposed, signatures,
   if (applied) return "applied";
   if (signatures.some(({ body }) => body.decision === "reject")) return "rejected";
   if (isBeforeRecovery(governance, proposed.index)) return "stale";
-  return treeOf(governance, proposed.body.system).index === proposed.body.base ? "open" : "stale";
+  return requireTree(governance, proposed.body.system).index === proposed.body.base ? "open" : "stale";
 }
 
 /** One requirement on a change's signers. */
@@ -51,7 +51,7 @@ export interface Requirement extends Omit<Quorum, "group"> {
  * A widening change takes the quorums that it makes unnecessary, or an admin where there are none, and its proposer
  * does not count. Any other takes one operator or admin.
  */
-export function requirementsOf(
+export function listRequirements(
   governance: Governance,
   { actor, body }: Event<"change.proposed">,
   time: string,
@@ -105,8 +105,8 @@ export function signersFor(governance: Governance, { signatures }: Proposal, req
 }
 
 /** All whose signatures apply the change, once every requirement is met. */
-export function appliersOf(governance: Governance, proposal: Proposal, time: string): string[] | undefined {
-  const requirements = requirementsOf(governance, proposal.proposed, time);
+export function findAppliers(governance: Governance, proposal: Proposal, time: string): string[] | undefined {
+  const requirements = listRequirements(governance, proposal.proposed, time);
   const signers = requirements.map((requirement) => signersFor(governance, proposal, requirement));
   const isMet = requirements.every(({ quorum }, place) => (signers[place]?.length ?? 0) >= quorum);
   return isMet ? [...new Set(signers.flat())].sort() : undefined;
@@ -127,7 +127,7 @@ export function signerFault(
   }
   if (status !== "open") return `This change has been ${status}.`;
   const isProposer = person === proposal.proposed.actor;
-  const all = requirementsOf(governance, proposal.proposed, time);
+  const all = listRequirements(governance, proposal.proposed, time);
   const own = all.filter(({ admits }) => admits(person));
   if (decision === "reject" && isProposer) return undefined;
   if (own.length === 0) {

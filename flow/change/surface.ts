@@ -17,7 +17,7 @@ export function isTreePath(path: string, folders: readonly string[] = FOLDERS): 
 }
 
 /** Another path that a checkout could not hold beside this one: it differs only in case, or is a folder of it. */
-export function collisionOf(path: string, others: Iterable<string>): string | undefined {
+export function findCollision(path: string, others: Iterable<string>): string | undefined {
   const names = path.split("/");
   return [...others].find((other) => {
     const otherNames = other.split("/");

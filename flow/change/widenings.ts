@@ -1,6 +1,6 @@
 import { isUntrusted, isWithin } from "../label.ts";
 import type { Policy, Rules, Tool } from "../policy/policy.ts";
-import { allowsNoMore, asksNoLess, isSame, isSameRule, rulesOf, trustsNoMore } from "./meaning.ts";
+import { allowsNoMore, asksNoLess, isSame, isSameRule, listToolRules, trustsNoMore } from "./meaning.ts";
 
 /** One way in which a change could let through what was blocked. Its words hold only names from the policy. */
 export interface Widening {
@@ -69,12 +69,12 @@ function ofTool(before: Tool | undefined, after: Tool, hasBranchEndorsements: bo
       ...(vouches(after) ? [{ what: `trusts the result of ${tool}` }] : []),
     ];
   }
-  const earlier = new Map(rulesOf(before).map(({ name, rules }) => [name, rules]));
-  const byRules = rulesOf(after).flatMap(({ name, rules }) => {
+  const earlier = new Map(listToolRules(before).map(({ name, rules }) => [name, rules]));
+  const byRules = listToolRules(after).flatMap(({ name, rules }) => {
     const was = earlier.get(name);
     return was ? ofRules(`${tool}.${name}`, was, rules, hasBranchEndorsements || rules.endorse.length > 0) : [];
   });
-  const kept = new Set(rulesOf(after).map(({ name }) => name));
+  const kept = new Set(listToolRules(after).map(({ name }) => name));
   const dropped = [...earlier].filter(([name, { approve }]) => approve.length > 0 && !kept.has(name));
   byRules.push(
     ...dropped.map(([name]) => ({ what: `drops the approvers of ${tool}.${name}`, kind: "approvers" as const })),
@@ -90,7 +90,7 @@ function ofTool(before: Tool | undefined, after: Tool, hasBranchEndorsements: bo
 }
 
 /** Compares what two policies mean. Anything that is not certainly as strict as before counts. */
-export function wideningsOf(before: Policy, after: Policy): Widening[] {
+export function listWidenings(before: Policy, after: Policy): Widening[] {
   const sources = [...after.sources.values()].flatMap((source): Widening[] => {
     const was = before.sources.get(source.name);
     if (source.kind === "result" || (was && trustsNoMore(source, was))) return [];

@@ -1,6 +1,6 @@
 import { LinkifyIt } from "linkify-it";
 import tlds from "tlds" with { type: "json" };
-import { bare, bareLink, spansOf } from "../types/prose.ts";
+import { bare, bareLink, listSpans } from "../types/prose.ts";
 
 const linkify = new LinkifyIt({ fuzzyLink: true, fuzzyIP: true, fuzzyEmail: false, urlAuth: true, tlds });
 
@@ -18,7 +18,7 @@ const MOST_STARTS_PER_SPAN = 8;
 /** Whatever a chat client or a mail reader could make a link of, as written and each once. An address is not one. */
 export function linksIn(text: string): string[] {
   const links = new Set<string>();
-  for (const span of new Set(spansOf(text))) {
+  for (const span of new Set(listSpans(text))) {
     if (MAY_HOLD_LINK.test(span)) for (const link of linksInSpan(span)) links.add(link);
   }
   for (const [, target = ""] of text.matchAll(MARKED_TARGET)) {

@@ -1,13 +1,12 @@
 import { type CheckedArgument, type Failure, RULES_VERSION } from "../events/call.ts";
 import type { Body, Draft } from "../events/event.ts";
 import type { Mode } from "../events/scalars.ts";
-import { extended } from "../extended.ts";
 import { isOn } from "../governance/settings.ts";
-import { systemOf, treeOf } from "../governance/state.ts";
+import { requireSystem, requireTree } from "../governance/state.ts";
 import type { Tool } from "../policy/policy.ts";
 import { expectedResult } from "../run/attestation.ts";
-import { type CallCommand, goesAhead, inputsOf } from "../run/call-inputs.ts";
-import { linkOf } from "../run/context.ts";
+import { type CallCommand, goesAhead, resolveCallInputs } from "../run/call-inputs.ts";
+import { makeLink } from "../run/context.ts";
 import { recordDecider } from "../run/decider.ts";
 import type { Scope } from "../run/scope.ts";
 import { callIn, requestIn } from "../run/state.ts";
@@ -15,7 +14,7 @@ import { type Assessment, assess, type CallFacts, shapeFailure } from "./check-c
 import { signedDeclassification, typedDeclassification } from "./declassification.ts";
 import { draft, requirePassedContent, requirePlanRight, requireRoom } from "./guards.ts";
 import { requestFor, standingRequest } from "./open-request.ts";
-import { type Approval, approvalOf } from "./resume.ts";
+import { type Approval, checkApproval } from "./resume.ts";
 
 interface Settled {
   readonly checked: CheckedArgument;
@@ -47,7 +46,7 @@ function settle(scope: Scope, tool: string | null, assessment: Assessment, appro
   return { checked: recorded([rule]), declassifications };
 }
 
-function deciderRecord(scope: Scope, command: CallCommand, inputs: ReturnType<typeof inputsOf>) {
+function deciderRecord(scope: Scope, command: CallCommand, inputs: ReturnType<typeof resolveCallInputs>) {
   if (command.resumes === undefined) return recordDecider(command.choice, inputs.context, inputs.decider);
   const { family, run } = scope;
   return callIn(family, run, requestIn(family, run, command.resumes).opened.body.call).decided.body.decider;
@@ -61,12 +60,12 @@ export function decideCall(scope: Scope, command: CallCommand, facts: CallFacts)
   requirePassedContent(scope, command.arguments);
 
   const { imported } = run.opened.body;
-  const mode = imported ? "observe" : systemOf(governance, system).mode;
+  const mode = imported ? "observe" : requireSystem(governance, system).mode;
   const tool = command.tool === null ? undefined : policy.tools.get(command.tool);
-  const inputs = inputsOf(scope, command);
+  const inputs = resolveCallInputs(scope, command);
   const assessments = assess(scope, tool, command, inputs, facts);
 
-  const resumed = command.resumes === undefined ? undefined : approvalOf(scope, command, command.resumes);
+  const resumed = command.resumes === undefined ? undefined : checkApproval(scope, command, command.resumes);
   const [approval, unusable] = resumed && "check" in resumed ? [undefined, resumed] : [resumed, undefined];
   const settled = assessments.map((assessment) => settle(scope, command.tool, assessment, approval));
   const halt = haltOf(scope, mode, tool, facts) ?? unusable ?? shapeFailure(tool, command);
@@ -91,17 +90,17 @@ export function decideCall(scope: Scope, command: CallCommand, facts: CallFacts)
     mode,
     imported: imported || undefined,
     governance: governance.index,
-    policy: treeOf(governance, system).body.policy,
+    policy: requireTree(governance, system).body.policy,
     rules: RULES_VERSION,
     decider: deciderRecord(scope, command, inputs),
     checked: settled.map(({ checked, declassifications }) => {
       const reached = block ? undefined : declassifications.at(-1)?.to;
-      return reached && reached !== checked.label ? extended(checked, { declassified: reached }) : checked;
+      return reached && reached !== checked.label ? { declassified: reached, ...checked } : checked;
     }),
     verdict,
     block,
     request: opened ? index + 1 : standing,
-    link: entersContext ? linkOf(run.context, expectedResult(inputs.joined, tool?.result, index), index) : undefined,
+    link: entersContext ? makeLink(run.context, expectedResult(inputs.joined, tool?.result, index), index) : undefined,
   });
 
   if (block) return opened ? [decided, draft(scope, "request.opened", opened)] : [decided];

@@ -5,16 +5,16 @@ import type { Family, Input } from "../run/state.ts";
 
 type Cause = Failure["cause"];
 
-export const causeOf = (origin: Origin | undefined): Cause =>
+export const originToCause = (origin: Origin | undefined): Cause =>
   origin && { source: origin.source, field: origin.field, node: origin.node };
 
 /** The untrusted input in which the argument appears, or else the first untrusted one among its ancestors. */
 export function untrustedCause(family: Family, input: Input, seenIn: number | undefined): Cause {
   const seen = seenIn === undefined ? undefined : family.values.get(seenIn);
   if (seen?.exact) return { source: seen.exact.source, field: seen.exact.field, node: seen.index };
-  return causeOf([...input.origins.values()].find(({ label, endorsed }) => isUntrusted(label) && !endorsed));
+  return originToCause([...input.origins.values()].find(({ label, endorsed }) => isUntrusted(label) && !endorsed));
 }
 
 export function secretCause(input: Input, clearance: Confidentiality): Cause {
-  return causeOf([...input.origins.values()].find(({ label }) => !isWithin(confidentialityOf(label), clearance)));
+  return originToCause([...input.origins.values()].find(({ label }) => !isWithin(confidentialityOf(label), clearance)));
 }

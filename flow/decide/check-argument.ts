@@ -1,15 +1,14 @@
 import type { ArgumentFacts, Failure } from "../events/call.ts";
 import type { TypedFact } from "../events/value.ts";
-import { extended } from "../extended.ts";
 import { confidentialityOf, isUntrusted, isWithin, type Label, withConfidentiality, withIntegrity } from "../label.ts";
 import type { Parameter, Tool } from "../policy/policy.ts";
 import type { Family, Input } from "../run/state.ts";
 import { allowance, denial } from "./allow-rules.ts";
-import { causeOf, secretCause, untrustedCause } from "./cause.ts";
-import { type Budget, cheapestTyped, costOf } from "./typed-channel.ts";
+import { originToCause, secretCause, untrustedCause } from "./cause.ts";
+import { type Budget, cheapestTyped, costInBits } from "./typed-channel.ts";
 
 /** A declared argument of a declared tool, or its decider. */
-export interface Subject {
+export interface CheckedTarget {
   readonly tool: Tool;
   readonly parameter: Pick<Parameter, "name" | "critical" | "rules">;
   readonly input: Input;
@@ -32,15 +31,15 @@ export type Checked =
 
 const endorsed = (label: Label): Label => (isUntrusted(label) ? withIntegrity(label, "endorsed") : label);
 
-const exceedsClearance = ({ tool, input }: Subject): boolean =>
+const exceedsClearance = ({ tool, input }: CheckedTarget): boolean =>
   !isWithin(confidentialityOf(input.label), tool.clearance);
 
 /** The five checks, for an argument that is declared. The first that fails is the answer. */
-export function checkArgument(family: Family, subject: Subject, budget: Budget): Checked {
+export function checkArgument(family: Family, subject: CheckedTarget, budget: Budget): Checked {
   const { tool, parameter, input, facts } = subject;
   const { rules } = parameter;
   const fail = (failure: Omit<Failure, "argument">): Checked => ({
-    failure: extended(failure, { argument: parameter.name }),
+    failure: { argument: parameter.name, ...failure },
   });
 
   // 1. The type.
@@ -55,7 +54,7 @@ export function checkArgument(family: Family, subject: Subject, budget: Budget):
     if (fact === undefined || fact === "over-budget") return fact;
     typed.push({ kind, from: label, to, fact });
     label = to;
-    left -= costOf(fact);
+    left -= costInBits(fact);
     return "done";
   };
   const unaided = allowance(rules.allow, input, facts.holds, false);
@@ -78,17 +77,17 @@ export function checkArgument(family: Family, subject: Subject, budget: Budget):
     return fail({ check: "clearance", rule: tool.line, cause, overBudget: overBudget(release) });
   }
   const denied = denial(rules.deny, input);
-  if (denied) return fail({ check: "deny", rule: denied.rule.line, cause: causeOf(denied.origin) });
+  if (denied) return fail({ check: "deny", rule: denied.rule.line, cause: originToCause(denied.origin) });
 
   // 5. The allow rules.
   const allowed = endorsement === "done" ? allowance(rules.allow, input, facts.holds, true) : unaided;
   if ("rules" in allowed) return { rules: [...typed.map(({ fact }) => fact.rule), ...allowed.rules], typed };
   if (allowed.check === "condition") return fail({ check: "condition", rule: allowed.rule });
-  return fail({ check: "no-allow", cause: causeOf(allowed.origin), overBudget: overBudget(endorsement) });
+  return fail({ check: "no-allow", cause: originToCause(allowed.origin), overBudget: overBudget(endorsement) });
 }
 
 /** What a signature would have to do for an argument that failed. It can never lift a deny or a type. */
-export function signedSteps(subject: Subject): readonly Step[] | undefined {
+export function signedSteps(subject: CheckedTarget): readonly Step[] | undefined {
   const { tool, parameter, input, facts } = subject;
   if (!facts.conforms || denial(parameter.rules.deny, input)) return undefined;
 

@@ -1,13 +1,12 @@
 import { type ArgumentFacts, DECIDER_ARGUMENT, type Failure } from "../events/call.ts";
 import type { Body } from "../events/event.ts";
-import { extended } from "../extended.ts";
 import type { ApproveRule, Tool } from "../policy/policy.ts";
 import { Refusal } from "../refusal.ts";
 import type { CallCommand, CallInputs } from "../run/call-inputs.ts";
 import type { Scope } from "../run/scope.ts";
 import type { Input } from "../run/state.ts";
-import { type Checked, checkArgument, type Step, type Subject, signedSteps } from "./check-argument.ts";
-import { budgetOf, costOf } from "./typed-channel.ts";
+import { type Checked, type CheckedTarget, checkArgument, type Step, signedSteps } from "./check-argument.ts";
+import { costInBits, remainingBudget } from "./typed-channel.ts";
 
 export type CallFacts = Body<"call.decided">["facts"];
 
@@ -35,17 +34,17 @@ export function assess(
   { inputs, decider }: CallInputs,
   facts: CallFacts,
 ): Assessment[] {
-  let budget = budgetOf(scope);
-  const check = (subject: Subject, content?: string): Assessment => {
+  let budget = remainingBudget(scope);
+  const check = (subject: CheckedTarget, content?: string): Assessment => {
     const { parameter, input } = subject;
     const checked = checkArgument(scope.family, subject, budget);
     const assessment = { name: parameter.name, content, input, critical: parameter.critical, checked };
     if (!checked.failure) {
-      for (const { fact } of checked.typed) budget = { ...budget, left: budget.left - costOf(fact) };
+      for (const { fact } of checked.typed) budget = { ...budget, left: budget.left - costInBits(fact) };
       return assessment;
     }
     const steps = parameter.rules.approve.length > 0 ? signedSteps(subject) : undefined;
-    return extended(assessment, { signable: steps && { rules: parameter.rules.approve, steps } });
+    return { signable: steps && { rules: parameter.rules.approve, steps }, ...assessment };
   };
 
   const assessments = command.arguments.map(({ name, content }, position): Assessment => {

@@ -39,7 +39,7 @@ export type Command = {
 }[CommandType];
 
 /** The command that an event repeats. Nothing, for an event that only ever follows another. */
-export function commandOf(event: Event<RunEventType>): Command | undefined {
+export function eventToCommand(event: Event<RunEventType>): Command | undefined {
   if (event.type === "declassified" || event.type === "request.opened" || event.type === "run.returned")
     return undefined;
   return event.type === "run.opened" && event.body.parent !== undefined ? undefined : event;

@@ -1,6 +1,6 @@
 import type { Draft } from "../events/event.ts";
 import { CONSOLE } from "../events/scalars.ts";
-import { type Place, type Scope, scopeOf } from "../run/scope.ts";
+import { type CommandSite, resolveScope, type Scope } from "../run/scope.ts";
 import { decideSignature } from "../signing/decide.ts";
 import { decideCall } from "./call.ts";
 import type { Command, CommandType } from "./command.ts";
@@ -18,9 +18,9 @@ export function admit(scope: Scope, type: CommandType): void {
 }
 
 /** Facts to events. Pure: the same state and command give the same events, or the same `Refusal`. */
-export function decide(place: Place, { type, body }: Command): Draft[] {
+export function decide(place: CommandSite, { type, body }: Command): Draft[] {
   if (type === "run.opened") return decideOpen(place, body);
-  const scope = scopeOf(place);
+  const scope = resolveScope(place);
   admit(scope, type);
   switch (type) {
     case "run.forked":

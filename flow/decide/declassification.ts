@@ -1,9 +1,9 @@
 import type { Body } from "../events/event.ts";
-import { treeOf } from "../governance/state.ts";
+import { requireTree } from "../governance/state.ts";
 import type { Scope } from "../run/scope.ts";
 import type { Step, TypedStep } from "./check-argument.ts";
 import type { Approval } from "./resume.ts";
-import { costOf } from "./typed-channel.ts";
+import { costInBits } from "./typed-channel.ts";
 
 type Declassified = Body<"declassified">;
 
@@ -17,13 +17,13 @@ function declassification(
   { rule, channel }: Pick<Declassified, "rule" | "channel">,
 ): Declassified {
   const { governance, system, run, index } = scope;
-  const tree = treeOf(governance, system).index;
+  const tree = requireTree(governance, system).index;
   return { kind, system, person: run.opened.body.person, serves: index, tool, argument, from, to, tree, rule, channel };
 }
 
 export function typedDeclassification(scope: Scope, target: Target, step: TypedStep): Declassified {
   const { fact } = step;
-  const channel = { name: "typed", bits: costOf(fact), matches: fact.matches } as const;
+  const channel = { name: "typed", bits: costInBits(fact), matches: fact.matches } as const;
   return declassification(scope, target, step, { rule: fact.rule, channel });
 }
 

@@ -5,10 +5,15 @@ import type { Choice } from "../events/value.ts";
 import { requireRight } from "../governance/state.ts";
 import { LIMITS } from "../limits.ts";
 import { Refusal } from "../refusal.ts";
-import type { Place, Scope } from "../run/scope.ts";
+import type { CommandSite, Scope } from "../run/scope.ts";
 import { valueIn } from "../run/state.ts";
 
-export function draft<Type extends RunEventType>(place: Place, type: Type, body: Body<Type>, run = place.runId): Draft {
+export function draft<Type extends RunEventType>(
+  place: CommandSite,
+  type: Type,
+  body: Body<Type>,
+  run = place.runId,
+): Draft {
   return { type, stream: runStream(run), actor: place.actor, body } as Draft;
 }
 
@@ -27,7 +32,7 @@ export function requirePlanRight({ governance, actor }: Scope, { plan }: Choice)
 }
 
 /** Calls, plans and child runs are nodes of the graph too, and count as values. */
-export function requireRoom({ family }: Place): void {
+export function requireRoom({ family }: CommandSite): void {
   if (family.values.size + family.calls.size + family.plans.size + family.runs.size <= LIMITS.valuesPerRun) return;
   throw new Refusal("limit", `The run is at its limit of ${LIMITS.valuesPerRun} values (valuesPerRun). Open another.`);
 }

@@ -1,6 +1,6 @@
 import type { Body } from "../events/event.ts";
-import { treeOf } from "../governance/state.ts";
-import { statusOf } from "../run/request-status.ts";
+import { requireTree } from "../governance/state.ts";
+import { requestStatus } from "../run/request-status.ts";
 import type { Scope } from "../run/scope.ts";
 import { requestIn } from "../run/state.ts";
 import type { Assessment } from "./check-call.ts";
@@ -11,7 +11,7 @@ export function standingRequest(
   repeats: number | undefined,
 ): number | undefined {
   if (repeats === undefined) return undefined;
-  const status = statusOf(requestIn(family, run, repeats), governance, time);
+  const status = requestStatus(requestIn(family, run, repeats), governance, time);
   return status === "open" || status === "approved" || status === "rejected" || status === "revoked"
     ? repeats
     : undefined;
@@ -27,7 +27,7 @@ export function requestFor(
   if (blocked.length === 0 || !blocked.every(({ signable }) => signable)) return undefined;
 
   const rules = [...new Set(blocked.flatMap(({ signable }) => signable?.rules ?? []))].sort((a, b) => a.line - b.line);
-  const tree = treeOf(scope.governance, scope.system);
+  const tree = requireTree(scope.governance, scope.system);
   const lifetime = Math.min(...rules.map(({ withinMs }) => withinMs));
   return {
     call: scope.index,

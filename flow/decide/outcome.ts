@@ -2,7 +2,7 @@ import type { Body, Draft } from "../events/event.ts";
 import { Refusal } from "../refusal.ts";
 import { attestedResult } from "../run/attestation.ts";
 import { goesAhead } from "../run/call-inputs.ts";
-import { linkOf } from "../run/context.ts";
+import { makeLink } from "../run/context.ts";
 import type { Scope } from "../run/scope.ts";
 import { callIn } from "../run/state.ts";
 import { draft, requireRoom } from "./guards.ts";
@@ -35,7 +35,7 @@ export function decideOutcome(scope: Scope, command: OutcomeCommand, facts: Body
       facts,
       label: result.label,
       vouches: hasResult && result.vouches,
-      link: isRead ? linkOf(run.context, result, index) : undefined,
+      link: isRead ? makeLink(run.context, result, index) : undefined,
     }),
   ];
 }

@@ -7,7 +7,7 @@ import type { Scope } from "../run/scope.ts";
 import { planIn, valueIn } from "../run/state.ts";
 import { typedDeclassification } from "./declassification.ts";
 import { draft, requirePassedContent, requirePlanRight, requireRoom } from "./guards.ts";
-import { budgetOf, cheapestTyped } from "./typed-channel.ts";
+import { cheapestTyped, remainingBudget } from "./typed-channel.ts";
 
 export type BranchCommand = Pick<Body<"plan.branched">, "plan" | "condition" | "content">;
 
@@ -31,7 +31,7 @@ export function branchEndorsement(
   const { family, run, policy } = scope;
   const from = valueIn(family, run, command.condition).label;
   const helps = isUntrusted(from) && !isUntrusted(planIn(family, run, command.plan).label);
-  const fact = helps ? cheapestTyped(policy.branchEndorsements, facts.typed, budgetOf(scope)) : undefined;
+  const fact = helps ? cheapestTyped(policy.branchEndorsements, facts.typed, remainingBudget(scope)) : undefined;
   if (fact === undefined || fact === "over-budget") return undefined;
   return typedDeclassification(scope, {}, { kind: "endorse", from, to: withIntegrity(from, "endorsed"), fact });
 }

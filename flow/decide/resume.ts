@@ -2,7 +2,7 @@ import type { Failure } from "../events/call.ts";
 import type { Event } from "../events/event.ts";
 import { Refusal } from "../refusal.ts";
 import type { CallCommand } from "../run/call-inputs.ts";
-import { statusOf } from "../run/request-status.ts";
+import { requestStatus } from "../run/request-status.ts";
 import type { Scope } from "../run/scope.ts";
 import { callIn, type Request, requestIn } from "../run/state.ts";
 import { countingSignatures, meetsTerms } from "../signing/quorum.ts";
@@ -22,13 +22,13 @@ const fingerprint = ({ tool, arguments: passed, choice }: CallCommand): string =
   JSON.stringify([tool, passed.map(({ name, value, content }) => [name, value, content]), choice.plan]);
 
 /** The signatures that a resumed call may spend, or why there are none. */
-export function approvalOf(scope: Scope, command: CallCommand, resumes: number): Approval | Failure {
+export function checkApproval(scope: Scope, command: CallCommand, resumes: number): Approval | Failure {
   if (fingerprint(command) !== fingerprint(storedCall(scope, resumes))) {
     throw new Refusal("invalid", "This is not the call that the request holds.");
   }
   const { family, run, governance, time } = scope;
   const request = requestIn(family, run, resumes);
-  const status = statusOf(request, governance, time);
+  const status = requestStatus(request, governance, time);
   if (status !== "approved") return { check: "request", status };
 
   // A key or a grant may have been revoked since the signature was made.

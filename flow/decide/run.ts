@@ -1,35 +1,38 @@
 import type { Body, Draft } from "../events/event.ts";
-import { rootOf } from "../events/streams.ts";
-import { requireRight, treeOf } from "../governance/state.ts";
+import { rootRunId } from "../events/streams.ts";
+import { requireRight, requireTree } from "../governance/state.ts";
 import { LIMITS } from "../limits.ts";
 import { Refusal } from "../refusal.ts";
 import { joinProvenance } from "../run/provenance.ts";
-import { isLive, statusOf } from "../run/request-status.ts";
-import type { Place, Scope } from "../run/scope.ts";
-import { lineageOf, requestIn, valueIn } from "../run/state.ts";
+import { isLive, requestStatus } from "../run/request-status.ts";
+import type { CommandSite, Scope } from "../run/scope.ts";
+import { requestIn, runAndAncestors, valueIn } from "../run/state.ts";
 import { draft, requireRoom } from "./guards.ts";
 
 export type OpenCommand = Omit<Body<"run.opened">, "tree" | "parent">;
 export type ForkCommand = Pick<Body<"run.forked">, "details" | "model">;
 
-export function decideOpen(place: Place, { system, person, imported, details, model, agent }: OpenCommand): Draft[] {
+export function decideOpen(
+  place: CommandSite,
+  { system, person, imported, details, model, agent }: OpenCommand,
+): Draft[] {
   const { governance, actor, family, runId } = place;
   requireRight(governance, actor, `gate:${system}`);
   if (imported) requireRight(governance, actor, "import");
-  if (family.runs.size > 0 || rootOf(runId) !== runId) throw new Refusal("conflict", "This run exists already.");
-  const tree = treeOf(governance, system).index;
+  if (family.runs.size > 0 || rootRunId(runId) !== runId) throw new Refusal("conflict", "This run exists already.");
+  const tree = requireTree(governance, system).index;
   return [draft(place, "run.opened", { system, person, imported, details, model, agent, tree })];
 }
 
 export function decideFork(scope: Scope, { details, model }: ForkCommand): Draft[] {
   const { governance, family, run, system } = scope;
   requireRoom(scope);
-  if (lineageOf(run).length >= LIMITS.nesting) {
+  if (runAndAncestors(run).length >= LIMITS.nesting) {
     throw new Refusal("limit", `Child runs nest at most ${LIMITS.nesting} deep (nesting).`);
   }
-  const child = `${rootOf(run.id)}.${family.runs.size}`;
+  const child = `${rootRunId(run.id)}.${family.runs.size}`;
   const { person, imported } = run.opened.body;
-  const tree = treeOf(governance, system).index;
+  const tree = requireTree(governance, system).index;
   return [
     draft(scope, "run.forked", { details, model, child, context: run.context.link }),
     draft(scope, "run.opened", { system, person, imported, details, model, tree, parent: run.id }, child),
@@ -41,7 +44,7 @@ export const openChildren = ({ family, run }: Scope) =>
 
 export const liveRequests = ({ family, run, governance, time }: Scope) =>
   [...family.requests.values()].filter(
-    (request) => request.run === run.id && isLive(statusOf(request, governance, time)),
+    (request) => request.run === run.id && isLive(requestStatus(request, governance, time)),
   );
 
 /** Children and requests end first, by commands of their own, so that `run.closed` is the last word on all of them. */
@@ -61,7 +64,7 @@ export function decideClose(scope: Scope, { returns }: Body<"run.closed">): Draf
 }
 
 export function decideWithdraw(scope: Scope, { request }: Body<"request.withdrawn">): Draft[] {
-  const status = statusOf(requestIn(scope.family, scope.run, request), scope.governance, scope.time);
+  const status = requestStatus(requestIn(scope.family, scope.run, request), scope.governance, scope.time);
   if (!isLive(status)) throw new Refusal("conflict", `The request is ${status}.`);
   return [draft(scope, "request.withdrawn", { request })];
 }

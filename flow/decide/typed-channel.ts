@@ -8,12 +8,12 @@ export interface Budget {
   readonly left: number;
 }
 
-export const budgetOf = ({ policy, family }: Scope): Budget => ({
+export const remainingBudget = ({ policy, family }: Scope): Budget => ({
   perElement: policy.bitsPerElement,
   left: policy.bitsPerRun - family.bitsSpent,
 });
 
-export const costOf = ({ bits, elements }: TypedFact): number => bits * elements;
+export const costInBits = ({ bits, elements }: TypedFact): number => bits * elements;
 
 /** The cheapest of these rules that the value passes, or that one passes but the budget does not reach. */
 export function cheapestTyped(
@@ -24,7 +24,7 @@ export function cheapestTyped(
   const passed = (facts ?? []).filter((fact) => rules.some(({ line }) => line === fact.rule));
   if (passed.length === 0) return undefined;
   const affordable = passed.filter(
-    (fact) => fact.bits <= budget.perElement && costOf(fact) <= Math.max(budget.left, 0),
+    (fact) => fact.bits <= budget.perElement && costInBits(fact) <= Math.max(budget.left, 0),
   );
-  return affordable.sort((a, b) => costOf(a) - costOf(b))[0] ?? "over-budget";
+  return affordable.sort((a, b) => costInBits(a) - costInBits(b))[0] ?? "over-budget";
 }

@@ -4,8 +4,8 @@ import { isUntrusted } from "../label.ts";
 import { Refusal } from "../refusal.ts";
 import { attestedSource } from "../run/attestation.ts";
 import { computation } from "../run/computation.ts";
-import { linkOf } from "../run/context.ts";
-import { deciderOf, recordDecider } from "../run/decider.ts";
+import { makeLink } from "../run/context.ts";
+import { recordDecider, resolveDecider } from "../run/decider.ts";
 import type { Scope } from "../run/scope.ts";
 import { valueIn } from "../run/state.ts";
 import { draft, requirePassedContent, requirePlanRight, requireRoom } from "./guards.ts";
@@ -35,7 +35,7 @@ export function decideAttest(scope: Scope, command: AttestCommand, facts: Body<"
     fields && !isUntrusted(fields.carried.label) && [...fields.source.fields.values()].some(({ writable }) => writable);
   if (source && (vouches || isMatchable)) requireRight(governance, actor, `attest:${source.name}`);
 
-  const link = read ? linkOf(run.context, value, index) : undefined;
+  const link = read ? makeLink(run.context, value, index) : undefined;
   return [
     draft(scope, "value.attested", {
       source: source?.name ?? null,
@@ -55,7 +55,7 @@ export function decideAttest(scope: Scope, command: AttestCommand, facts: Body<"
 export function decideWrite(scope: Scope, { content, choice }: WriteCommand): Draft[] {
   requirePlanRight(scope, choice);
   requireRoom(scope);
-  const decider = recordDecider(choice, scope.run.context, deciderOf(scope, choice));
+  const decider = recordDecider(choice, scope.run.context, resolveDecider(scope, choice));
   return [draft(scope, "value.written", { content, choice, decider, label: decider.label })];
 }
 
@@ -63,7 +63,7 @@ export function decideCompute(scope: Scope, command: ComputeCommand, facts: Body
   const { operation, parameters, operands, content, choice } = command;
   requirePlanRight(scope, choice);
   requireRoom(scope);
-  const decider = recordDecider(choice, scope.run.context, deciderOf(scope, choice));
+  const decider = recordDecider(choice, scope.run.context, resolveDecider(scope, choice));
   const { label } = computation(scope, { operation, operands, choice, facts });
   return [draft(scope, "value.computed", { operation, parameters, operands, content, choice, facts, decider, label })];
 }
@@ -72,5 +72,5 @@ export function decideRead(scope: Scope, { value, content }: ReadCommand): Draft
   const { family, run, index } = scope;
   requirePassedContent(scope, [{ value, content }]);
   const read = valueIn(family, run, value);
-  return [draft(scope, "value.read", { value, content, label: read.label, link: linkOf(run.context, read, index) })];
+  return [draft(scope, "value.read", { value, content, label: read.label, link: makeLink(run.context, read, index) })];
 }

@@ -88,7 +88,7 @@ function entrySchemaOf(type: unknown): z.ZodType | undefined {
 }
 
 /** What is wrong with a leaf's entry as an event, if anything. */
-export function faultOf(entry: unknown): string | undefined {
+export function findEventFault(entry: unknown): string | undefined {
   const whole = entrySchemaOf((entry as { readonly type?: unknown } | null)?.type);
   if (whole && z.validate(whole, entry)) return undefined;
   const outer = envelope.safeParse(entry);
@@ -104,7 +104,7 @@ export function faultOf(entry: unknown): string | undefined {
 }
 
 /** For a leaf that was checked against our own tree. Leaves from elsewhere go through `faultOf` first. */
-export const eventOf = (leaf: { readonly entry: unknown }): Event => leaf.entry as Event;
+export const assumeEvent = (leaf: { readonly entry: unknown }): Event => leaf.entry as Event;
 
 export const isRunEvent = (event: Event): event is Event<RunEventType> =>
   Object.hasOwn(BODIES_BY_STREAM.run, event.type);

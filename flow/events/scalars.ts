@@ -22,7 +22,7 @@ export const keyId = z.string().regex(/^k_[\w-]{22}$/);
 export const principal = z.union([z.literal(CONSOLE), personId, keyId]);
 
 export type PrincipalKind = "console" | "person" | "key";
-export function kindOf(id: string): PrincipalKind {
+export function principalKind(id: string): PrincipalKind {
   if (id === CONSOLE) return "console";
   return id.startsWith("p_") ? "person" : "key";
 }

@@ -12,7 +12,7 @@ export function runOfStream(stream: string): string | undefined {
   return stream.startsWith(RUN_PREFIX) ? stream.slice(RUN_PREFIX.length) : undefined;
 }
 
-export function rootOf(run: string): string {
+export function rootRunId(run: string): string {
   const dot = run.indexOf(".");
   return dot < 0 ? run : run.slice(0, dot);
 }

@@ -3,7 +3,7 @@ import canonicalize from "canonicalize";
 import type { Json } from "../json.ts";
 import type { Comparison } from "../policy/policy.ts";
 import { addAmounts, formatAmount, multiplyAmount, parseAmount, subtractAmounts } from "../types/amount.ts";
-import { orderOf } from "../types/compare.ts";
+import { compareValues } from "../types/compare.ts";
 import { matchKey } from "../types/match.ts";
 
 type Arithmetic = "add" | "subtract" | "multiply";
@@ -41,7 +41,7 @@ export function isSame(a: Json | undefined, b: Json): boolean {
 
 export function compare(operator: Comparison, a: Json, b: Json): boolean | undefined {
   if (operator === "==" || operator === "!=") return isSame(a, b) === (operator === "==");
-  const order = orderOf(a, b);
+  const order = compareValues(a, b);
   if (order === undefined) return undefined;
   return { "<": order < 0, "<=": order <= 0, ">": order > 0, ">=": order >= 0 }[operator];
 }

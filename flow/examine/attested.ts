@@ -1,4 +1,4 @@
-import { pinOf } from "../content/pin.ts";
+import { computePin } from "../content/pin.ts";
 import type { OutcomeCommand } from "../decide/outcome.ts";
 import type { AttestCommand } from "../decide/value.ts";
 import type { ContentFacts } from "../events/value.ts";
@@ -11,7 +11,7 @@ import type { Evidence } from "./trusted-set.ts";
 
 function examineContent(source: Source | undefined, commitment: string, content: RunContent): ContentFacts {
   if (!source) return { parsed: false };
-  const unpinned = source.pinned && !source.pinned.includes(pinOf(content.get(commitment)));
+  const unpinned = source.pinned && !source.pinned.includes(computePin(content.get(commitment)));
   return { parsed: content.parsed(commitment, source.format) !== undefined, unpinned: unpinned || undefined };
 }
 

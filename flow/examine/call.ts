@@ -5,7 +5,7 @@ import type { Json } from "../json.ts";
 import { isUntrusted } from "../label.ts";
 import { type ConditionScope, holds } from "../policy/condition.ts";
 import type { Rules, Tool } from "../policy/policy.ts";
-import { type CallCommand, inputsOf } from "../run/call-inputs.ts";
+import { type CallCommand, resolveCallInputs } from "../run/call-inputs.ts";
 import { conform } from "../types/conform.ts";
 import { matchKey } from "../types/match.ts";
 import type { RunContent } from "./content.ts";
@@ -71,7 +71,7 @@ export function examineCall(evidence: Evidence, command: CallCommand): CallFacts
   const holding = ({ allow }: Rules) =>
     unlessEmpty(allow.filter(({ condition }) => condition && holds(condition, conditionScope)).map(({ line }) => line));
 
-  const { inputs, context } = inputsOf(scope, command);
+  const { inputs, context } = resolveCallInputs(scope, command);
   const facts = command.arguments.map(({ name, value: handle }, position): ArgumentFacts => {
     const parameter = name === null ? undefined : tool.parameters.get(name);
     const value = parameter && values.get(parameter.name);

@@ -1,5 +1,5 @@
 import canonicalize from "canonicalize";
-import { elementsOf, valuesAt } from "../content/fields.ts";
+import { listElements, valuesAt } from "../content/fields.ts";
 import type { ComputeCommand } from "../decide/value.ts";
 import type { Body } from "../events/event.ts";
 import type { Json } from "../json.ts";
@@ -34,7 +34,7 @@ function isWellFormed(source: Source, from: string, whole: Json, reached: string
   return [...source.fields.values()].every(({ path, type }) => {
     if (!isUnder(reached, path) || !isUnder(path, from)) return true;
     const values =
-      path === from ? elementsOf(whole) : valuesAt(whole, from === "" ? path : path.slice(from.length + 1));
+      path === from ? listElements(whole) : valuesAt(whole, from === "" ? path : path.slice(from.length + 1));
     return values.every((value) => conform(elementType(type), value) !== undefined);
   });
 }

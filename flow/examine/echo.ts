@@ -3,7 +3,7 @@ import { isUntrusted } from "../label.ts";
 import type { Call } from "../run/state.ts";
 import { mentions } from "../types/match.ts";
 import type { RunContent } from "./content.ts";
-import { type Needle, needlesIn, spellingsOf, typeOfArgument } from "./sent.ts";
+import { listSpellings, type Needle, needlesIn, typeOfArgument } from "./sent.ts";
 
 /** Each needle takes a pass over the result. Past either bound the search would stall the gate, so it counts as an echo. */
 const MOST_NEEDLES = 256;
@@ -16,7 +16,7 @@ export function echoes(call: Call, result: Json, content: RunContent): boolean {
     if (!isUntrusted(call.inputs[position]?.label ?? call.label)) continue;
     const [sent, type] = [content.find(commitment), typeOfArgument(call, name)];
     if (sent === undefined) return true;
-    for (const needle of spellingsOf(sent, type).flatMap((spelling) => needlesIn(spelling, type))) {
+    for (const needle of listSpellings(sent, type).flatMap((spelling) => needlesIn(spelling, type))) {
       if (needles.set(`${needle.type.kind} ${needle.key}`, needle).size > MOST_NEEDLES) return true;
     }
   }

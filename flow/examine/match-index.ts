@@ -1,12 +1,12 @@
 import type { TypedFact } from "../events/value.ts";
 import { isUntrusted } from "../label.ts";
 import type { OriginName } from "../policy/policy.ts";
-import { type Family, lineageOf, type Run, type Value } from "../run/state.ts";
+import { type Family, type Run, runAndAncestors, type Value } from "../run/state.ts";
 import { mentions } from "../types/match.ts";
 import type { ValueType } from "../types/value-type.ts";
 import type { RunContent } from "./content.ts";
 import { offeredKeys } from "./offered-keys.ts";
-import { spellingsOf } from "./sent.ts";
+import { listSpellings } from "./sent.ts";
 
 export type Match = NonNullable<TypedFact["matches"]>[number];
 
@@ -35,7 +35,7 @@ export class MatchIndex {
   }
 
   catchUp(run: Run, content: RunContent): void {
-    for (const { id, attested } of lineageOf(run)) {
+    for (const { id, attested } of runAndAncestors(run)) {
       for (const value of attested.slice(this.#taken.get(id) ?? 0)) this.#take(value, content);
       this.#taken.set(id, attested.length);
     }
@@ -48,7 +48,7 @@ export class MatchIndex {
     candidate.readBack ??= family.sent.some(({ at, commitment, type }) => {
       if (at > candidate.match.value) return false;
       const sent = content.find(commitment);
-      return sent === undefined || spellingsOf(sent, type).some((spelling) => mentions(this.#type, key, spelling));
+      return sent === undefined || listSpellings(sent, type).some((spelling) => mentions(this.#type, key, spelling));
     });
     return candidate.readBack ? undefined : candidate.match;
   }

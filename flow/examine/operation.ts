@@ -1,13 +1,13 @@
 import { parseContent } from "../content/parse.ts";
-import { fieldOf, isList, type Json } from "../json.ts";
+import { getField, isList, type Json } from "../json.ts";
 import { parseType } from "../policy/parse.ts";
 import { Refusal } from "../refusal.ts";
-import { conform, lengthOf } from "../types/conform.ts";
+import { conform, countCharacters } from "../types/conform.ts";
 import type { Operation } from "../wire/operation.ts";
 import { arithmetic, compare, isSame } from "./arithmetic.ts";
 
 function pick(content: Json | undefined, step: string | number): Json | undefined {
-  if (typeof step === "string") return fieldOf(content, step);
+  if (typeof step === "string") return getField(content, step);
   return isList(content) ? content.at(step) : undefined;
 }
 
@@ -34,7 +34,7 @@ function resultOf(operation: Operation, operands: readonly Json[]): Json | undef
     case "pick":
       return unary ? operation.path.reduce<Json | undefined>(pick, first) : undefined;
     case "find":
-      return binary && isList(first) ? first.find((row) => isSame(fieldOf(row, operation.field), second)) : undefined;
+      return binary && isList(first) ? first.find((row) => isSame(getField(row, operation.field), second)) : undefined;
     case "parse":
       return unary ? parse(operation.as, first) : undefined;
     case "concat":
@@ -52,7 +52,7 @@ function resultOf(operation: Operation, operands: readonly Json[]): Json | undef
     case "or":
       return logical ? operands.some(Boolean) : undefined;
     case "length":
-      if (unary && typeof first === "string") return lengthOf(first);
+      if (unary && typeof first === "string") return countCharacters(first);
       return unary && isList(first) ? first.length : undefined;
     case "list":
       return operands;

@@ -16,7 +16,7 @@ export const typeOfArgument = ({ declared }: Pick<Call, "declared">, name: strin
   name === null ? undefined : declared?.parameters.get(name)?.type;
 
 /** An argument as it was written, and in the exact form that the tool got. Either can come back. */
-export function spellingsOf(sent: Json, type: ValueType | undefined): Json[] {
+export function listSpellings(sent: Json, type: ValueType | undefined): Json[] {
   const exact = type && conform(type, sent);
   return exact === undefined || exact === sent ? [sent] : [sent, exact];
 }

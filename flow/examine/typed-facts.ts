@@ -1,10 +1,9 @@
-import { elementsOf } from "../content/fields.ts";
+import { listElements } from "../content/fields.ts";
 import type { TypedFact } from "../events/value.ts";
-import { extended } from "../extended.ts";
 import { isList, type Json } from "../json.ts";
 import type { TypedRule } from "../policy/policy.ts";
 import { elementType } from "../policy/term.ts";
-import { bitsFor, capacityOf } from "../types/capacity.ts";
+import { bitsFor, capacityInBits } from "../types/capacity.ts";
 import { conform } from "../types/conform.ts";
 import { matchKey } from "../types/match.ts";
 import type { ValueType } from "../types/value-type.ts";
@@ -16,7 +15,7 @@ const MATCHES_NAMED = 4;
 
 /** The elements that a typed rule applies to, one by one. */
 export const elementsAs = (type: ValueType, content: Json): Json[] =>
-  type.kind === "List" && isList(content) ? elementsOf(content) : [content];
+  type.kind === "List" && isList(content) ? listElements(content) : [content];
 
 /** Where a set has one member, a list of it still says how long it is, so each element costs a bit at least. */
 const costPerElement = (bits: number, type: ValueType): number => (type.kind === "List" ? Math.max(bits, 1) : bits);
@@ -25,7 +24,7 @@ function typedFact(evidence: Evidence, { line, as }: TypedRule, type: ValueType,
   const elements = elementsAs(type, content);
   const passed = (bits: number) => ({ rule: line, elements: elements.length, bits: costPerElement(bits, type) });
   if ("type" in as) {
-    const bits = capacityOf(as.type);
+    const bits = capacityInBits(as.type);
     const conforms = elements.every((element) => conform(as.type, element) !== undefined);
     return conforms && bits !== undefined ? passed(bits) : undefined;
   }
@@ -43,7 +42,7 @@ function typedFact(evidence: Evidence, { line, as }: TypedRule, type: ValueType,
   }
   // Matches in fields that outsiders can write to come first, so that the cut never hides them.
   const named = [...matches.values()].sort((a, b) => Number(b.writable ?? false) - Number(a.writable ?? false));
-  return extended(passed(bitsFor(set.size)), { matches: named.slice(0, MATCHES_NAMED) });
+  return { matches: named.slice(0, MATCHES_NAMED), ...passed(bitsFor(set.size)) };
 }
 
 /** The typed rules that the content passes, each with its capacity. */

@@ -4,14 +4,14 @@ import { counted } from "../wording.ts";
 const utc = (time: string) => `${time.slice(0, 19).replace("T", " ")} UTC`;
 
 /** What a recovery declares missing from the log, if anything. */
-export function gapOf({ index, time, body: { successor } }: Event<"log.recovered">): string | undefined {
+export function describeGap({ index, time, body: { successor } }: Event<"log.recovered">): string | undefined {
   if (!successor) return undefined;
   const what = successor.lost > 0 ? `lost at least ${counted(successor.lost, "event")}` : "may have lost events";
   return `A restore ${what} between ${utc(successor.after)} and ${utc(time)}. From event ${index} on, the log is a successor, under a new name and key.`;
 }
 
 /** Which events a recovery brought back without their content, if any. */
-export function lostContentOf({ index, body: { restored } }: Event<"log.recovered">): string | undefined {
+export function describeLostContent({ index, body: { restored } }: Event<"log.recovered">): string | undefined {
   if (restored >= index) return undefined;
   const [which, their] =
     restored === index - 1 ? [`Event ${restored} was`, "Its"] : [`Events ${restored} to ${index - 1} were`, "Their"];
@@ -19,4 +19,4 @@ export function lostContentOf({ index, body: { restored } }: Event<"log.recovere
 }
 
 export const explainRecovery = (recovered: Event<"log.recovered">): string =>
-  [gapOf(recovered), lostContentOf(recovered)].filter(Boolean).join(" ");
+  [describeGap(recovered), describeLostContent(recovered)].filter(Boolean).join(" ");

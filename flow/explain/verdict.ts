@@ -25,14 +25,14 @@ function listing(type: Intl.ListFormatType): (items: Iterable<string>) => string
 const either = listing("disjunction");
 const both = listing("conjunction");
 
-export const nameOf = ({ source, field }: OriginName): string => (field ? `${source}.${field}` : source);
+export const formatOrigin = ({ source, field }: OriginName): string => (field ? `${source}.${field}` : source);
 
 const theArgument = (name: string | null | undefined): string => `the "${name}" argument`;
 
 function describeCause(policy: Policy, cause: Failure["cause"]): string {
   if (!cause) return "a label that the caller asked for";
   if (cause.source === null) return cause.node === null ? "a model that has read nothing" : "an undeclared source";
-  const name = nameOf({ source: cause.source, field: cause.field });
+  const name = formatOrigin({ source: cause.source, field: cause.field });
   return policy.sources.get(cause.source)?.kind === "result" ? `the result of ${name}` : name;
 }
 
@@ -51,7 +51,7 @@ const UNUSABLE: Record<RequestStatus, string> = {
 const SETS_NAMED = 3;
 
 function describeSets(sets: readonly OriginName[]): string {
-  const names = [...new Set(sets.map(nameOf))];
+  const names = [...new Set(sets.map(formatOrigin))];
   const others = names.length - SETS_NAMED;
   return either(others > 1 ? [...names.slice(0, SETS_NAMED), `${others} other places that the policy names`] : names);
 }
@@ -61,7 +61,7 @@ const describeOffer = ({ as }: TypedRule): string =>
 
 function describeUse(rule: TypedRule, fact: TypedFact | undefined): string {
   if (fact?.elements === 0) return "an empty list";
-  return fact?.matches ? `a value from ${both(new Set(fact.matches.map(nameOf)))}` : describeOffer(rule);
+  return fact?.matches ? `a value from ${both(new Set(fact.matches.map(formatOrigin)))}` : describeOffer(rule);
 }
 
 /** Why one check failed, as a clause, and what the caller could change. */

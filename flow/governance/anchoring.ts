@@ -17,7 +17,7 @@ export interface LogKeyEvent extends Pick<Event, "index" | "time"> {
   readonly body: { readonly vkey: string } | { readonly vkey: string; readonly handover: string };
 }
 
-export const anchoringOf = governanceView<Anchoring>(
+export const anchoringView = governanceView<Anchoring>(
   () => ({ anchors: new Map(), history: [], anchorKeys: [], logKeys: [] }),
   (anchoring, event) => {
     if (event.type === "anchor.added") {
@@ -36,8 +36,8 @@ export const anchoringOf = governanceView<Anchoring>(
 export const WITNESS_QUORUM = "witnessQuorum";
 
 /** How many witnesses must cosign: all of them, unless the setting asks for fewer. */
-export function witnessQuorumOf(governance: Governance): number {
-  const witnesses = [...anchoringOf(governance).anchors.values()].filter(({ body }) => body.kind === "witness");
+export function witnessQuorum(governance: Governance): number {
+  const witnesses = [...anchoringView(governance).anchors.values()].filter(({ body }) => body.kind === "witness");
   const set = governance.settings.get(WITNESS_QUORUM)?.body.value;
   return typeof set === "number" && set >= 1 ? Math.min(set, witnesses.length) : witnesses.length;
 }

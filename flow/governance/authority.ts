@@ -2,7 +2,7 @@ import type { Draft, GovernanceEventType } from "../events/event.ts";
 import type { Role } from "../events/people.ts";
 import { CONSOLE } from "../events/scalars.ts";
 import { Refusal } from "../refusal.ts";
-import { accessOf } from "./people.ts";
+import { listAccess } from "./people.ts";
 import type { Governance } from "./state.ts";
 
 /** A governance event that is about to be appended, or is being replayed. */
@@ -24,7 +24,7 @@ export function requireRole(
   system?: string,
 ): void {
   if (actor === CONSOLE) return;
-  const held = accessOf(governance, actor, time, system).some(
+  const held = listAccess(governance, actor, time, system).some(
     ({ to, systems }) => "role" in to && roles.includes(to.role) && (system !== undefined || systems === "all"),
   );
   if (held) return;

@@ -23,7 +23,7 @@ export interface Compliance {
   readonly purges: Map<string | null, Event<"retention.applied">>;
 }
 
-export const complianceOf = governanceView<Compliance>(
+export const complianceView = governanceView<Compliance>(
   () => ({ profiles: new Map(), holds: new Map(), reports: new Map(), erasures: [], purges: new Map() }),
   ({ profiles, holds, reports, erasures, purges }, event) => {
     if (event.type === "profile.set") profiles.set(event.body.system, event);
@@ -53,7 +53,7 @@ export interface Belonging {
 }
 
 export function holdsInForce(governance: Governance): Event<"hold.placed">[] {
-  return [...complianceOf(governance).holds.values()].flatMap(({ placed, released }) => (released ? [] : placed));
+  return [...complianceView(governance).holds.values()].flatMap(({ placed, released }) => (released ? [] : placed));
 }
 
 export function covers({ body: hold }: Event<"hold.placed">, content: Belonging): boolean {

@@ -95,7 +95,7 @@ export function isInForce({ given, revoked }: Grant, time: string): boolean {
 }
 
 /** What a person holds at a time. With a system, only what reaches that system. */
-export function accessOf(state: People, person: string, time: string, system?: string): Access[] {
+export function listAccess(state: People, person: string, time: string, system?: string): Access[] {
   return (state.people.get(person)?.grants ?? [])
     .filter((grant) => isInForce(grant, time))
     .map(({ given }) => given.body.access)
@@ -103,17 +103,17 @@ export function accessOf(state: People, person: string, time: string, system?: s
 }
 
 export function hasRole(state: People, person: string, role: Role, time: string, system?: string): boolean {
-  return accessOf(state, person, time, system).some(({ to }) => "role" in to && to.role === role);
+  return listAccess(state, person, time, system).some(({ to }) => "role" in to && to.role === role);
 }
 
 export function isInGroup(state: People, person: string, group: string, time: string, system: string): boolean {
-  return accessOf(state, person, time, system).some(({ to }) => "group" in to && to.group === group);
+  return listAccess(state, person, time, system).some(({ to }) => "group" in to && to.group === group);
 }
 
 /** Whether this lets its holder manage people, keys and settings. An admin of some systems only may not. */
 export const administers = ({ to, systems }: Access): boolean =>
   "role" in to && to.role === "admin" && systems === "all";
 
-export function adminGrantsOf(state: People, time: string): Grant[] {
+export function listAdminGrants(state: People, time: string): Grant[] {
   return [...state.grants.values()].filter((grant) => isInForce(grant, time) && administers(grant.given.body.access));
 }

@@ -1,7 +1,7 @@
 import type { ANCHORING_GOVERNANCE_EVENTS } from "../events/anchoring.ts";
 import { CONSOLE } from "../events/scalars.ts";
 import { Refusal } from "../refusal.ts";
-import { anchoringOf } from "./anchoring.ts";
+import { anchoringView } from "./anchoring.ts";
 import type { Permits } from "./authority.ts";
 
 /** These choose the hosts that the server contacts, or touch its key folder, so no role is enough. */
@@ -13,7 +13,7 @@ export const ANCHORING_PERMITS: Permits<keyof typeof ANCHORING_GOVERNANCE_EVENTS
   "anchor.added"(governance, event) {
     requireConsole(event);
     const { anchor, everySeconds, deadlineSeconds } = event.body;
-    if (anchoringOf(governance).anchors.has(anchor)) {
+    if (anchoringView(governance).anchors.has(anchor)) {
       throw new Refusal("conflict", `There is an anchor named "${anchor}" already. Remove it first.`);
     }
     if (everySeconds !== null && deadlineSeconds <= everySeconds) {
@@ -23,7 +23,7 @@ export const ANCHORING_PERMITS: Permits<keyof typeof ANCHORING_GOVERNANCE_EVENTS
 
   "anchor.removed"(governance, event) {
     requireConsole(event);
-    if (!anchoringOf(governance).anchors.has(event.body.anchor)) {
+    if (!anchoringView(governance).anchors.has(event.body.anchor)) {
       throw new Refusal("not-found", `There is no anchor named "${event.body.anchor}".`);
     }
   },

@@ -1,11 +1,11 @@
-import { effectOf } from "../change/effect.ts";
+import { computeEffect } from "../change/effect.ts";
 import { isSame } from "../change/meaning.ts";
 import {
-  appliersOf,
+  findAppliers,
   keyCounts,
-  proposalOf,
-  proposalsOf,
-  requirementsOf,
+  listRequirements,
+  proposalsView,
+  requireProposal,
   signerFault,
   statusOfProposal,
 } from "../change/proposals.ts";
@@ -13,14 +13,14 @@ import { changeChallenge, consoleChallenge } from "../change/statement.ts";
 import type { CHANGE_GOVERNANCE_EVENTS } from "../events/change.ts";
 import type { Body } from "../events/event.ts";
 import { ROLES } from "../events/people.ts";
-import { CONSOLE, kindOf } from "../events/scalars.ts";
+import { CONSOLE, principalKind } from "../events/scalars.ts";
 import { LIMITS } from "../limits.ts";
 import { Refusal } from "../refusal.ts";
 import { faultOfAssertion } from "../signing/assertion.ts";
 import { SignatureRefusal } from "../signing/fault.ts";
 import { type Permits, type Proposed, requireRole } from "./authority.ts";
 import { isOn } from "./settings.ts";
-import { type Governance, requireRight, systemOf, type Tree } from "./state.ts";
+import { type Governance, requireRight, requireSystem, type Tree } from "./state.ts";
 
 type Signature = Pick<Body<"change.signed">, "key" | "assertion">;
 
@@ -40,7 +40,7 @@ function requireSignature(
 }
 
 export function requireBase(governance: Governance, system: string, base: number | null): Tree | undefined {
-  const current = systemOf(governance, system).trees.at(-1);
+  const current = requireSystem(governance, system).trees.at(-1);
   if (base === (current?.index ?? null)) return current;
   throw new Refusal("conflict", `The base is stale: the governed tree of "${system}" is at version ${current?.index}.`);
 }
@@ -48,7 +48,7 @@ export function requireBase(governance: Governance, system: string, base: number
 /** A key that runs some systems proposes for those alone. */
 export function requireProposer(governance: Governance, event: Pick<Proposed, "actor" | "time">, system: string): void {
   const { actor } = event;
-  if (kindOf(actor) !== "key") return void requireRole(governance, event, ROLES, system);
+  if (principalKind(actor) !== "key") return void requireRole(governance, event, ROLES, system);
   requireRight(governance, actor, "propose");
   const runsSome = [...(governance.keys.get(actor)?.rights ?? [])].some((right) => right.startsWith("gate:"));
   if (runsSome) requireRight(governance, actor, `gate:${system}`);
@@ -80,15 +80,15 @@ function permitApply(
   id: number,
   current: Tree | undefined,
 ): void {
-  const proposal = proposalOf(governance, id);
+  const proposal = requireProposal(governance, id);
   const proposed = proposal.proposed.body;
   const appliers =
-    statusOfProposal(governance, proposal) === "open" ? appliersOf(governance, proposal, time) : undefined;
+    statusOfProposal(governance, proposal) === "open" ? findAppliers(governance, proposal, time) : undefined;
   if (!appliers?.includes(actor) || !isSame(appliers, body.signers)) {
     throw new Refusal("forbidden", "The change lacks the signatures that apply it.");
   }
   // The policy's text is kept only now, so only now can a replay check what the proposal said of its own effect.
-  const { direction, quorums } = effectOf(governance, proposed, governance.policies.policy(body.policy));
+  const { direction, quorums } = computeEffect(governance, proposed, governance.policies.policy(body.policy));
   const stated = [
     proposed.system,
     proposed.policy,
@@ -108,9 +108,9 @@ export const CHANGE_PERMITS: Permits<keyof typeof CHANGE_GOVERNANCE_EVENTS | "tr
     const { system, base, restores } = event.body;
     requireProposer(governance, event, system);
     requireBase(governance, system, base);
-    if (restores !== undefined && kindOf(event.actor) === "key")
+    if (restores !== undefined && principalKind(event.actor) === "key")
       throw new Refusal("forbidden", "A key cannot roll back.");
-    const waiting = [...proposalsOf(governance).values()].filter(
+    const waiting = [...proposalsView(governance).values()].filter(
       (proposal) => proposal.proposed.actor === event.actor && statusOfProposal(governance, proposal) === "open",
     );
     if (waiting.length >= LIMITS.openProposals) {
@@ -119,14 +119,14 @@ export const CHANGE_PERMITS: Permits<keyof typeof CHANGE_GOVERNANCE_EVENTS | "tr
   },
 
   "change.signed"(governance, { actor, body, time }) {
-    const proposal = proposalOf(governance, body.proposal);
+    const proposal = requireProposal(governance, body.proposal);
     const fault =
-      kindOf(actor) === "person"
+      principalKind(actor) === "person"
         ? signerFault(governance, proposal, actor, body.decision, time)
         : "Only a person can sign.";
     if (fault || body.system !== proposal.proposed.body.system)
       throw new Refusal("forbidden", fault ?? "It is another system's.");
-    const passkeyOnly = requirementsOf(governance, proposal.proposed, time).some(
+    const passkeyOnly = listRequirements(governance, proposal.proposed, time).some(
       (one) => one.passkeyOnly && one.admits(actor),
     );
     requireSignature(

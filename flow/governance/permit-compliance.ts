@@ -1,11 +1,11 @@
 import type { COMPLIANCE_GOVERNANCE_EVENTS } from "../events/compliance.ts";
 import { CONSOLE } from "../events/scalars.ts";
-import { rootOf } from "../events/streams.ts";
+import { rootRunId } from "../events/streams.ts";
 import { Refusal } from "../refusal.ts";
 import { type Permits, type Proposed, requireRole } from "./authority.ts";
-import { complianceOf } from "./compliance.ts";
-import { purgeBefore, retentionMonthsOf } from "./retention.ts";
-import { type Governance, systemOf } from "./state.ts";
+import { complianceView } from "./compliance.ts";
+import { purgeBefore, retentionInMonths } from "./retention.ts";
+import { type Governance, requireSystem } from "./state.ts";
 
 /** On all systems, since a report's pack holds every system's leaves. */
 export const REPORTING_ROLES = ["auditor", "compliance"] as const;
@@ -15,7 +15,7 @@ function requireInOrder({ from, until }: { from: string | null; until: string | 
 }
 
 function endReport(governance: Governance, { actor, body }: Proposed<"report.made" | "report.failed">): void {
-  const report = complianceOf(governance).reports.get(body.report);
+  const report = complianceView(governance).reports.get(body.report);
   if (actor !== CONSOLE) throw new Refusal("forbidden", "Only the server makes reports.");
   if (!report || report.ended) throw new Refusal("conflict", "No such report is waiting to be made.");
 }
@@ -23,21 +23,21 @@ function endReport(governance: Governance, { actor, body }: Proposed<"report.mad
 export const COMPLIANCE_PERMITS: Permits<keyof typeof COMPLIANCE_GOVERNANCE_EVENTS> = {
   "profile.set"(governance, event) {
     requireRole(governance, event, ["compliance"], event.body.system);
-    systemOf(governance, event.body.system);
+    requireSystem(governance, event.body.system);
   },
 
   "hold.placed"(governance, event) {
     const { system, run, from, until } = event.body;
     requireRole(governance, event, ["compliance"], system);
-    systemOf(governance, system);
+    requireSystem(governance, system);
     requireInOrder(event.body);
-    if (run !== undefined && (run !== rootOf(run) || from !== null || until !== null)) {
+    if (run !== undefined && (run !== rootRunId(run) || from !== null || until !== null)) {
       throw new Refusal("invalid", "A hold is on a period or on one root run, and not on both.");
     }
   },
 
   "hold.released"(governance, event) {
-    const hold = complianceOf(governance).holds.get(event.body.hold);
+    const hold = complianceView(governance).holds.get(event.body.hold);
     if (!hold) throw new Refusal("not-found", `Event ${event.body.hold} is not a legal hold.`);
     requireRole(governance, event, ["compliance"], hold.placed.body.system);
     if (hold.released) throw new Refusal("conflict", "This hold is released already.");
@@ -49,14 +49,14 @@ export const COMPLIANCE_PERMITS: Permits<keyof typeof COMPLIANCE_GOVERNANCE_EVEN
 
   "retention.applied"(governance, { actor, time, body }) {
     if (actor !== CONSOLE) throw new Refusal("forbidden", "Only the server purges content.");
-    if (body.months !== retentionMonthsOf(governance, body.system) || body.before > purgeBefore(time, body.months)) {
+    if (body.months !== retentionInMonths(governance, body.system) || body.before > purgeBefore(time, body.months)) {
       throw new Refusal("conflict", "This purge does not keep to the retention period in force.");
     }
   },
 
   "report.ordered"(governance, event) {
     requireRole(governance, event, REPORTING_ROLES);
-    systemOf(governance, event.body.system);
+    requireSystem(governance, event.body.system);
     requireInOrder(event.body);
   },
 

@@ -3,11 +3,11 @@ import type { Access } from "../events/people.ts";
 import { CONSOLE } from "../events/scalars.ts";
 import { Refusal } from "../refusal.ts";
 import { type Permits, type Proposed, requireRole } from "./authority.ts";
-import { adminGrantsOf, type Person } from "./people.ts";
+import { listAdminGrants, type Person } from "./people.ts";
 import { isOn } from "./settings.ts";
-import { type Governance, systemOf } from "./state.ts";
+import { type Governance, requireSystem } from "./state.ts";
 
-export function personOf(governance: Governance, id: string): Person {
+export function requirePerson(governance: Governance, id: string): Person {
   const person = governance.people.get(id);
   if (!person) throw new Refusal("not-found", "There is no such person. Invite them first.");
   return person;
@@ -20,7 +20,7 @@ export function requireSomeoneElse(governance: Governance, granter: string, pers
 
 export function requireGrantable(governance: Governance, { systems, expires }: Access, time: string): void {
   if (expires !== null && expires <= time) throw new Refusal("invalid", "A grant's expiry must be in the future.");
-  if (systems !== "all") for (const system of systems) systemOf(governance, system);
+  if (systems !== "all") for (const system of systems) requireSystem(governance, system);
 }
 
 export const isSameAccess = (one: Access, other: Access): boolean => canonicalize(one) === canonicalize(other);
@@ -38,7 +38,7 @@ export const GRANT_PERMITS: Permits<"grant.given" | "grant.revoked" | "person.si
   "grant.given"(governance, event) {
     const { person, access, invite } = event.body;
     requireRole(governance, event, ["admin"]);
-    personOf(governance, person);
+    requirePerson(governance, person);
     requireSomeoneElse(governance, event.actor, person);
     requireGrantable(governance, access, event.time);
     if (invite !== undefined) requireOffered(governance, event, invite);
@@ -49,13 +49,13 @@ export const GRANT_PERMITS: Permits<"grant.given" | "grant.revoked" | "person.si
     const grant = governance.grants.get(event.body.grant);
     if (!grant) throw new Refusal("not-found", "There is no such grant.");
     if (grant.revoked) throw new Refusal("conflict", "This grant is revoked already.");
-    if (event.actor !== CONSOLE && adminGrantsOf(governance, event.time).every((other) => other === grant)) {
+    if (event.actor !== CONSOLE && listAdminGrants(governance, event.time).every((other) => other === grant)) {
       throw new Refusal("conflict", "This would leave nobody to manage people. Make someone else an admin first.");
     }
   },
 
   "person.signed-out"(governance, event) {
     if (event.actor !== event.body.person) requireRole(governance, event, ["admin"]);
-    personOf(governance, event.body.person);
+    requirePerson(governance, event.body.person);
   },
 };

@@ -1,8 +1,8 @@
-import { CONSOLE, kindOf } from "../events/scalars.ts";
+import { CONSOLE, principalKind } from "../events/scalars.ts";
 import { Refusal } from "../refusal.ts";
 import { type Permits, type Proposed, requireRole } from "./authority.ts";
-import { accessOf, adminGrantsOf, administers, type Invite } from "./people.ts";
-import { personOf, requireGrantable, requireSomeoneElse } from "./permit-grants.ts";
+import { administers, type Invite, listAccess, listAdminGrants } from "./people.ts";
+import { requireGrantable, requirePerson, requireSomeoneElse } from "./permit-grants.ts";
 import type { Governance } from "./state.ts";
 
 /** Why nobody can accept an invite any more, if that is so. */
@@ -11,8 +11,9 @@ export function whyVoid(governance: Governance, invite: Invite, time: string): s
   if (invite.accepted) return "This link has been used.";
   if (invite.revoked) return "This link has been withdrawn.";
   if (time >= body.expires) return "This link has expired.";
-  if (body.purpose === "first-admin" && adminGrantsOf(governance, time).length > 0) return "There is an admin already.";
-  if (actor === CONSOLE || accessOf(governance, actor, time).some(administers)) return undefined;
+  if (body.purpose === "first-admin" && listAdminGrants(governance, time).length > 0)
+    return "There is an admin already.";
+  if (actor === CONSOLE || listAccess(governance, actor, time).some(administers)) return undefined;
   return "Whoever made this link is no longer an admin.";
 }
 
@@ -50,7 +51,7 @@ export const INVITE_PERMITS: Permits<"invite.created" | "invite.revoked" | "pers
     const { actor, body, time } = event;
     requireRole(governance, event, ["admin"]);
     if (body.purpose && actor !== CONSOLE) throw new Refusal("forbidden", "Only the console makes such a link.");
-    if (body.purpose === "lost-keys") personOf(governance, body.person ?? "");
+    if (body.purpose === "lost-keys") requirePerson(governance, body.person ?? "");
     if (body.expires <= time) throw new Refusal("invalid", "A link's expiry must be in the future.");
     requireSomeoneElse(governance, actor, body.person);
     for (const access of body.grants) requireGrantable(governance, access, time);
@@ -64,7 +65,7 @@ export const INVITE_PERMITS: Permits<"invite.created" | "invite.revoked" | "pers
   "person.joined"(governance, event) {
     const { actor, body, time } = event;
     const { created } = openInvite(governance, body.invite, time);
-    if (kindOf(actor) !== "person") throw new Refusal("forbidden", "Only a person accepts an invite.");
+    if (principalKind(actor) !== "person") throw new Refusal("forbidden", "Only a person accepts an invite.");
     if (created.body.person !== undefined && created.body.person !== actor) {
       throw new Refusal("forbidden", "This link was made for someone else.");
     }

@@ -6,7 +6,7 @@ import { FAULT_SENTENCES } from "../signing/fault.ts";
 import { isSoundPublicKey } from "../signing/public-key.ts";
 import { type Permits, type Proposed, requireRole } from "./authority.ts";
 import { type Enrolment, enrolmentChallenge } from "./enrolment.ts";
-import { personOf } from "./permit-grants.ts";
+import { requirePerson } from "./permit-grants.ts";
 import { isOn } from "./settings.ts";
 import type { Governance } from "./state.ts";
 
@@ -20,7 +20,7 @@ function requireKindAllowed(governance: Governance, { kind }: Enrolment): void {
 
 /** What every new key must meet, whoever vouches for it. A key is enrolled once, so a vouch cannot be replayed. */
 export function requireEnrollable(governance: Governance, enrolment: Enrolment): void {
-  personOf(governance, enrolment.person);
+  requirePerson(governance, enrolment.person);
   requireKindAllowed(governance, enrolment);
   if (!isSoundPublicKey(enrolment)) throw new Refusal("invalid", `This is no sound ${enrolment.algorithm} public key.`);
   for (const { enrolled } of governance.signingKeys.values()) {
@@ -46,7 +46,7 @@ export const SIGNING_KEY_PERMITS: Permits<"signing-key.enrolled" | "signing-key.
     requireEnrollable(governance, body);
     if (body.vouchedBy) return requireVouch(governance, event, body.vouchedBy);
     // Revoked keys count: otherwise a stolen cookie would revoke the first key and enrol its own.
-    const isOwnFirst = actor === body.person && personOf(governance, body.person).signingKeys.length === 0;
+    const isOwnFirst = actor === body.person && requirePerson(governance, body.person).signingKeys.length === 0;
     if (!isOwnFirst && actor !== CONSOLE) {
       throw new Refusal("forbidden", "A further signing key needs the signature of an earlier one, or of an admin.");
     }

@@ -3,7 +3,7 @@ import type { SYSTEM_EVENTS } from "../events/system.ts";
 import { Refusal } from "../refusal.ts";
 import { type Permits, requireRole } from "./authority.ts";
 import { requireReviewed } from "./recovery.ts";
-import { systemOf } from "./state.ts";
+import { requireSystem } from "./state.ts";
 
 export const SYSTEM_PERMITS: Permits<Exclude<keyof typeof SYSTEM_EVENTS, "tree.changed" | "setting.changed">> = {
   "log.started"(governance, { actor }) {
@@ -21,7 +21,7 @@ export const SYSTEM_PERMITS: Permits<Exclude<keyof typeof SYSTEM_EVENTS, "tree.c
   "mode.set"(governance, event) {
     const { system, from, mode } = event.body;
     requireRole(governance, event, ["operator"], system);
-    const current = systemOf(governance, system).mode;
+    const current = requireSystem(governance, system).mode;
     if (from !== current || mode === current) throw new Refusal("conflict", `The mode of "${system}" is ${current}.`);
     if (mode !== "stopped") requireReviewed(governance);
   },
@@ -33,7 +33,7 @@ export const SYSTEM_PERMITS: Permits<Exclude<keyof typeof SYSTEM_EVENTS, "tree.c
       throw new Refusal("conflict", "This key exists already.");
     }
     for (const right of rights) {
-      if (right.startsWith("gate:")) systemOf(governance, right.slice("gate:".length));
+      if (right.startsWith("gate:")) requireSystem(governance, right.slice("gate:".length));
     }
   },
 

@@ -9,7 +9,7 @@ export interface Recovery {
 }
 
 /** Oldest first. A review answers for the unreviewed recoveries before its own too. */
-export const recoveriesOf = governanceView<Recovery[]>(
+export const recoveriesView = governanceView<Recovery[]>(
   () => [],
   (recoveries, event) => {
     if (event.type === "log.recovered") recoveries.push({ recovered: event });
@@ -19,20 +19,22 @@ export const recoveriesOf = governanceView<Recovery[]>(
 
 /** Whether a recovery has ended what began at this event: a login, a proposal, the progress of a purge. */
 export function isBeforeRecovery(governance: Governance, index: number): boolean {
-  return index < (recoveriesOf(governance).at(-1)?.recovered.index ?? 0);
+  return index < (recoveriesView(governance).at(-1)?.recovered.index ?? 0);
 }
 
 /** Whether this event was appended again from a mirror, which holds no content. */
 export function isContentLost(governance: Governance, index: number): boolean {
-  return recoveriesOf(governance).some(({ recovered }) => recovered.body.restored <= index && index < recovered.index);
+  return recoveriesView(governance).some(
+    ({ recovered }) => recovered.body.restored <= index && index < recovered.index,
+  );
 }
 
 /** What became of content of this event that the vault does not have. */
-export const fateOf = (governance: Governance, index: number): "erased" | "lost in recovery" =>
+export const describeMissingContent = (governance: Governance, index: number): "erased" | "lost in recovery" =>
   isContentLost(governance, index) ? "lost in recovery" : "erased";
 
 export function unreviewedRecovery(governance: Governance): Recovery["recovered"] | undefined {
-  const newest = recoveriesOf(governance).at(-1);
+  const newest = recoveriesView(governance).at(-1);
   return newest?.reviewed ? undefined : newest?.recovered;
 }
 

@@ -1,9 +1,9 @@
-import { complianceOf } from "./compliance.ts";
+import { complianceView } from "./compliance.ts";
 import type { Governance } from "./state.ts";
 
 /** Null where content is never purged. What belongs to no system is kept as long as any system's content is. */
-export function retentionMonthsOf(governance: Governance, system: string | null): number | null {
-  const { profiles } = complianceOf(governance);
+export function retentionInMonths(governance: Governance, system: string | null): number | null {
+  const { profiles } = complianceView(governance);
   const systems = system === null ? [...governance.systems.keys()] : [system];
   const set = systems.flatMap((name) => profiles.get(name)?.body.retentionMonths ?? []);
   return set.length > 0 && set.length === systems.length ? Math.max(...set) : null;

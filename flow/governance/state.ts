@@ -48,21 +48,21 @@ export function initialGovernance(policies: PolicyShelf): Governance {
   };
 }
 
-export function systemOf(governance: Governance, name: string): System {
+export function requireSystem(governance: Governance, name: string): System {
   const system = governance.systems.get(name);
   if (!system) throw new Refusal("not-found", `There is no system named "${name}".`);
   return system;
 }
 
 /** The tree in force at an event, or now. */
-export function treeOf(governance: Governance, system: string, at = Number.POSITIVE_INFINITY): Tree {
-  const tree = systemOf(governance, system).trees.findLast(({ index }) => index < at);
+export function requireTree(governance: Governance, system: string, at = Number.POSITIVE_INFINITY): Tree {
+  const tree = requireSystem(governance, system).trees.findLast(({ index }) => index < at);
   if (!tree) throw new Refusal("conflict", `System "${system}" has no policy.`);
   return tree;
 }
 
-export function policyOf(governance: Governance, system: string, at?: number): Policy {
-  return governance.policies.policy(treeOf(governance, system, at).body.policy);
+export function requirePolicy(governance: Governance, system: string, at?: number): Policy {
+  return governance.policies.policy(requireTree(governance, system, at).body.policy);
 }
 
 export function requireRight(governance: Governance, actor: string, right: string): void {

@@ -1,9 +1,9 @@
-import { elementsOf } from "../content/fields.ts";
+import { listElements } from "../content/fields.ts";
 import type { Json } from "../json.ts";
 import { compareAs } from "../types/compare.ts";
 import { matchKey } from "../types/match.ts";
 import type { ValueType } from "../types/value-type.ts";
-import type { Comparison, Condition, OriginName, Subject } from "./policy.ts";
+import type { Comparison, Condition, ConditionTerm, OriginName } from "./policy.ts";
 import { applyStep, elementType, type Typed } from "./term.ts";
 
 /** The call that a condition looks at. */
@@ -49,13 +49,13 @@ function comesOut(wanted: boolean, condition: Condition, scope: ConditionScope):
   }
 }
 
-function itemsOf(subject: Subject, scope: ConditionScope): Typed[] | undefined {
+function itemsOf(subject: ConditionTerm, scope: ConditionScope): Typed[] | undefined {
   let value = scope.argument(subject.argument);
   if (value === undefined) return [];
   for (const step of subject.steps) value &&= applyStep(step, value);
   if (value === undefined) return undefined;
   const type = elementType(value.type);
-  return elementsOf(value.content).map((content) => ({ type, content }));
+  return listElements(value.content).map((content) => ({ type, content }));
 }
 
 function test(condition: Test, { type, content }: Typed, scope: ConditionScope): boolean | undefined {

@@ -118,15 +118,15 @@ export type Rule = AllowRule | DenyRule | TypedRule | ApproveRule;
 export type Condition =
   | { readonly kind: "and" | "or"; readonly of: readonly Condition[] }
   | { readonly kind: "not"; readonly of: Condition }
-  | { readonly kind: "compare"; readonly subject: Subject; readonly operator: Comparison; readonly literal: Json }
-  | { readonly kind: "in"; readonly subject: Subject; readonly literals: readonly Json[] }
-  | { readonly kind: "one-of"; readonly subject: Subject; readonly sets: readonly OriginName[] }
-  | { readonly kind: "none"; readonly subject: Subject };
+  | { readonly kind: "compare"; readonly subject: ConditionTerm; readonly operator: Comparison; readonly literal: Json }
+  | { readonly kind: "in"; readonly subject: ConditionTerm; readonly literals: readonly Json[] }
+  | { readonly kind: "one-of"; readonly subject: ConditionTerm; readonly sets: readonly OriginName[] }
+  | { readonly kind: "none"; readonly subject: ConditionTerm };
 
 export type Comparison = "<" | "<=" | ">" | ">=" | "==" | "!=";
 
 /** An argument of the same call, seen through steps such as `domain of links in body`, innermost first. */
-export interface Subject {
+export interface ConditionTerm {
   readonly argument: string;
   readonly steps: readonly ("links" | "domain" | "length")[];
 }

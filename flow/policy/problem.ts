@@ -1,13 +1,13 @@
 import { closest, distance } from "fastest-levenshtein";
-import { isRefusal, Refusal } from "../refusal.ts";
+import { Refusal } from "../refusal.ts";
 
 /** Both count from 1. */
-export interface Place {
+export interface TextPosition {
   readonly line: number;
   readonly column: number;
 }
 
-export interface Problem extends Place {
+export interface Problem extends TextPosition {
   readonly message: string;
   readonly hint: string;
 }
@@ -24,7 +24,7 @@ export class PolicyError extends Refusal {
   }
 }
 
-export const isPolicyError = (error: unknown): error is PolicyError => isRefusal(error) && "problems" in error;
+export const isPolicyError = (error: unknown): error is PolicyError => error instanceof PolicyError;
 
 /** Nobody reads more, and each hint costs a search. */
 const MOST_PROBLEMS = 50;
@@ -33,7 +33,7 @@ const MOST_PROBLEMS = 50;
 export class Problems {
   readonly #found = new Map<string, Problem>();
 
-  add({ line, column }: Place, message: string, hint: string): undefined {
+  add({ line, column }: TextPosition, message: string, hint: string): undefined {
     this.#found.set(`${line}:${column}:${message}`, { line, column, message, hint });
     if (this.#found.size === MOST_PROBLEMS) this.throwIfAny();
   }

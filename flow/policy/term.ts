@@ -1,13 +1,13 @@
-import { elementsOf } from "../content/fields.ts";
+import { listElements } from "../content/fields.ts";
 import { linksIn } from "../content/links.ts";
 import { isList, isRecord, type Json } from "../json.ts";
-import { lengthOf } from "../types/conform.ts";
+import { countCharacters } from "../types/conform.ts";
 import { normalEmail } from "../types/email.ts";
 import { parseUrl } from "../types/url.ts";
 import type { ValueType } from "../types/value-type.ts";
-import type { Subject } from "./policy.ts";
+import type { ConditionTerm } from "./policy.ts";
 
-type Step = Subject["steps"][number];
+type Step = ConditionTerm["steps"][number];
 
 export interface Typed {
   readonly type: ValueType;
@@ -41,12 +41,12 @@ function contentAfter(step: Step, { type, content }: Typed): Json | undefined {
     case "links":
       return textsIn(content).flatMap(linksIn);
     case "domain": {
-      const domains = elementsOf(content).map((element) => domainOf(elementType(type), element));
+      const domains = listElements(content).map((element) => domainOf(elementType(type), element));
       return domains.every((domain) => domain !== undefined) ? domains : undefined;
     }
     case "length":
       if (isList(content)) return content.length;
-      return typeof content === "string" ? lengthOf(content) : undefined;
+      return typeof content === "string" ? countCharacters(content) : undefined;
   }
 }
 

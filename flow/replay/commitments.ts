@@ -44,7 +44,7 @@ function all(collectors: readonly (Collector | undefined)[]): Collector | undefi
 const COLLECTORS = new Map(Object.entries(BODIES).map(([type, schema]) => [type as EventType, collectorOf(schema)]));
 
 /** The content that was stored with an event: every `commitment` of its schema, but no `contentRef` to an earlier write. */
-export function commitmentsOf(event: Event): string[] {
+export function listCommitments(event: Event): string[] {
   const found: string[] = [];
   COLLECTORS.get(event.type)?.(event.body, found);
   return found.length > 1 ? [...new Set(found)] : found;

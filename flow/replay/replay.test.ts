@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { agentUnder, replayOf } from "../agent.testing.ts";
 import { RunContent } from "../examine/content.ts";
-import { commitmentsOf } from "./commitments.ts";
+import { listCommitments } from "./commitments.ts";
 
 const POLICY = `
 source web: untrusted public
@@ -58,7 +58,8 @@ test("a false fact passes on leaves alone, and is caught with the vault", () => 
   const { agent, gate, allowed } = recorded();
   const { content, lists } = agent.session.evidence(agent.run, "run.closed");
   const other = new RunContent();
-  for (const commitment of gate.events.flatMap(commitmentsOf)) other.add(commitment, content.find(commitment) ?? null);
+  for (const commitment of gate.events.flatMap(listCommitments))
+    other.add(commitment, content.find(commitment) ?? null);
   other.add(allowed.arguments[0].content, 9);
 
   expect(replayOf(gate).divergences).toEqual([]);
@@ -78,6 +79,6 @@ test("the state digest follows label state, and nothing else", () => {
 test("an event's commitments are those of its own write", () => {
   const { gate, allowed } = recorded();
   const tree = agentUnder("list l: trusted public { a: Text }", { lists: { l: "a\nx\n" } }).gate.events[2];
-  expect(commitmentsOf(gate.events[allowed.index])).toEqual([allowed.arguments[0].content]);
-  expect(commitmentsOf(tree)).toEqual([tree.body.manifest]);
+  expect(listCommitments(gate.events[allowed.index])).toEqual([allowed.arguments[0].content]);
+  expect(listCommitments(tree)).toEqual([tree.body.manifest]);
 });

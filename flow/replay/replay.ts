@@ -1,7 +1,7 @@
-import { type Command, commandOf } from "../decide/command.ts";
+import { type Command, eventToCommand } from "../decide/command.ts";
 import { decide } from "../decide/decide.ts";
 import { type Draft, type Event, isGovernanceEvent, isRunEvent, type RunEventType } from "../events/event.ts";
-import { rootOf } from "../events/streams.ts";
+import { rootRunId } from "../events/streams.ts";
 import type { Lists, RunContent } from "../examine/content.ts";
 import { examine } from "../examine/examine.ts";
 import { evolveGovernance } from "../governance/evolve.ts";
@@ -9,9 +9,9 @@ import { permit } from "../governance/permit.ts";
 import type { PolicyShelf } from "../governance/policy-shelf.ts";
 import { type Governance, initialGovernance } from "../governance/state.ts";
 import { isRefusal } from "../refusal.ts";
-import { evolve, placeOf } from "../run/evolve.ts";
-import { type Place, scopeOf } from "../run/scope.ts";
-import { type Family, initialFamily, runOf } from "../run/state.ts";
+import { eventSite, evolve } from "../run/evolve.ts";
+import { type CommandSite, resolveScope } from "../run/scope.ts";
+import { type Family, initialFamily, requireRun } from "../run/state.ts";
 import { difference } from "./difference.ts";
 import { type Hash, INITIAL_DIGEST, nextDigest } from "./state-digest.ts";
 
@@ -87,23 +87,23 @@ export class Replay {
     this.#fold(event, isRunEvent(event) ? this.#placeOf(event) : undefined);
   }
 
-  #placeOf(event: Event): Place {
-    const root = rootOf(event.stream.slice(event.stream.indexOf("/") + 1));
-    return placeOf(this.governance, this.families.get(root) ?? initialFamily(), event);
+  #placeOf(event: Event): CommandSite {
+    const root = rootRunId(event.stream.slice(event.stream.indexOf("/") + 1));
+    return eventSite(this.governance, this.families.get(root) ?? initialFamily(), event);
   }
 
   /** Only an event of a run has a place. */
-  #fold(event: Event, place: Place | undefined, hash?: Hash): void {
+  #fold(event: Event, place: CommandSite | undefined, hash?: Hash): void {
     if (isGovernanceEvent(event)) evolveGovernance(this.governance, event);
     if (!place || !isRunEvent(event)) return;
     const { family, runId } = place;
     evolve(this.governance, family, event);
-    if (hash) this.digest = nextDigest(hash, this.digest, family, runOf(family, runId), event);
-    if (event.type === "run.opened") this.families.set(rootOf(runId), family);
-    if (event.type === "run.closed" && runId === rootOf(runId)) this.families.delete(runId);
+    if (hash) this.digest = nextDigest(hash, this.digest, family, requireRun(family, runId), event);
+    if (event.type === "run.opened") this.families.set(rootRunId(runId), family);
+    if (event.type === "run.closed" && runId === rootRunId(runId)) this.families.delete(runId);
   }
 
-  #check(event: Event, place: Place | undefined, vault: Vault | undefined): string | undefined {
+  #check(event: Event, place: CommandSite | undefined, vault: Vault | undefined): string | undefined {
     try {
       if (isGovernanceEvent(event)) permit(this.governance, event);
       return place && isRunEvent(event) ? this.#decideAgain(event, place, vault) : undefined;
@@ -112,8 +112,8 @@ export class Replay {
     }
   }
 
-  #decideAgain(event: Event<RunEventType>, place: Place, vault: Vault | undefined): string | undefined {
-    const command = commandOf(event);
+  #decideAgain(event: Event<RunEventType>, place: CommandSite, vault: Vault | undefined): string | undefined {
+    const command = eventToCommand(event);
     if (!command) return `No command calls for this ${event.type} event.`;
     if (event.type === "run.opened" && event.seq !== 0) return "The run was opened before.";
     this.#due = decide(place, command);
@@ -129,9 +129,9 @@ function mismatch({ type, stream, actor, body }: Draft, event: Event): string | 
   return path && `The rules give another ${path.join(".")}.`;
 }
 
-function factMismatch(place: Place, command: Command, { content, lists }: Vault): string | undefined {
+function factMismatch(place: CommandSite, command: Command, { content, lists }: Vault): string | undefined {
   if (!("facts" in command.body)) return undefined;
-  const { body } = examine({ scope: scopeOf(place), content, lists }, command);
+  const { body } = examine({ scope: resolveScope(place), content, lists }, command);
   // Whether anchoring was overdue is a fact about the server, which content cannot show.
   const { facts } = command.body;
   const recorded = "anchorOverdue" in facts ? { ...facts, anchorOverdue: undefined } : facts;

@@ -1,7 +1,6 @@
 import type { Body } from "../events/event.ts";
-import { extended } from "../extended.ts";
 import { Refusal } from "../refusal.ts";
-import { deciderOf } from "./decider.ts";
+import { resolveDecider } from "./decider.ts";
 import { joinProvenance, type Provenance } from "./provenance.ts";
 import type { Scope } from "./scope.ts";
 import { type Context, callIn, type Input, requestIn, valueIn } from "./state.ts";
@@ -30,19 +29,20 @@ function sharedContext({ run }: Scope, position: number): Context {
 }
 
 /** The provenance of a call's arguments. A resumed call has the provenance that was frozen with it. */
-export function inputsOf(scope: Scope, command: CallCommand): CallInputs {
+export function resolveCallInputs(scope: Scope, command: CallCommand): CallInputs {
   const { family, run } = scope;
   const context = sharedContext(scope, command.position);
   if (command.resumes !== undefined) {
     const stored = callIn(family, run, requestIn(family, run, command.resumes).opened.body.call);
     return { context, decider: stored.decider, inputs: stored.inputs, joined: stored };
   }
-  const { label, origins } = deciderOf(scope, command.choice, context);
+  const { label, origins } = resolveDecider(scope, command.choice, context);
   const decider = { label, origins };
   const inputs = command.arguments.map(({ value }): Input => {
     if (value === undefined) return decider;
     const passed = valueIn(family, run, value);
-    return extended(joinProvenance(decider, passed), { exact: passed.exact });
+    const joined = joinProvenance(decider, passed);
+    return { label: joined.label, origins: joined.origins, exact: passed.exact };
   });
   return { context, decider, inputs, joined: inputs.reduce<Provenance>(joinProvenance, decider) };
 }

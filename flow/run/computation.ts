@@ -3,7 +3,7 @@ import { join, type Label } from "../label.ts";
 import type { Field, Source } from "../policy/policy.ts";
 import { Refusal } from "../refusal.ts";
 import { TAINT } from "./attestation.ts";
-import { deciderOf } from "./decider.ts";
+import { resolveDecider } from "./decider.ts";
 import { entering, isUnder, joinProvenance, madeStricter, type Provenance } from "./provenance.ts";
 import type { Scope } from "./scope.ts";
 import { type Fields, type Value, valueIn } from "./state.ts";
@@ -45,7 +45,7 @@ function part(fields: Fields, chooser: Provenance, path: string, { beyond, echoe
 /** The join of the operands and the decider. A part of an attested value takes its own field's label, not the whole's. */
 export function computation(scope: Scope, { operation, operands, choice, facts }: Computed): Computation {
   const [first, ...others] = operands.map((index) => valueIn(scope.family, scope.run, index));
-  const chooser = others.reduce<Provenance>(joinProvenance, deciderOf(scope, choice));
+  const chooser = others.reduce<Provenance>(joinProvenance, resolveDecider(scope, choice));
   if (!isSelection(operation)) {
     const { label, origins } = first ? joinProvenance(chooser, first) : chooser;
     return { label, origins };

@@ -8,6 +8,6 @@ export function afterReading(context: Context, read: Provenance, link: number): 
   return { label, origins, link };
 }
 
-export function linkOf(context: Context, read: Provenance, index: number): Link {
+export function makeLink(context: Context, read: Provenance, index: number): Link {
   return { after: context.link, label: afterReading(context, read, index).label };
 }

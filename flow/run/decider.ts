@@ -5,7 +5,7 @@ import type { Scope } from "./scope.ts";
 import { type Context, planIn, valueIn } from "./state.ts";
 
 /** Whatever chose an operation or a call: the context or a plan, with the parents that the caller claims added. */
-export function deciderOf({ family, run }: Scope, choice: Choice, context: Context = run.context): Provenance {
+export function resolveDecider({ family, run }: Scope, choice: Choice, context: Context = run.context): Provenance {
   let decider: Provenance = choice.plan === undefined ? context : planIn(family, run, choice.plan);
   for (const parent of choice.parents ?? []) decider = joinProvenance(decider, valueIn(family, run, parent));
   return madeStricter(decider, choice.stricter);

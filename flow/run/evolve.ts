@@ -4,28 +4,28 @@ import type { Governance } from "../governance/state.ts";
 import { isUntrusted } from "../label.ts";
 import { attestedResult, attestedSource, expectedResult } from "./attestation.ts";
 import { insideBranch } from "./branch.ts";
-import { goesAhead, inputsOf } from "./call-inputs.ts";
+import { goesAhead, resolveCallInputs } from "./call-inputs.ts";
 import { computation } from "./computation.ts";
 import { afterReading } from "./context.ts";
-import { deciderOf } from "./decider.ts";
+import { resolveDecider } from "./decider.ts";
 import { EMPTY_CONTEXT, joinProvenance } from "./provenance.ts";
-import { type Place, type Scope, scopeOf } from "./scope.ts";
-import { callIn, type Family, planIn, requestIn, runOf, type Value, valueIn } from "./state.ts";
+import { type CommandSite, resolveScope, type Scope } from "./scope.ts";
+import { callIn, type Family, planIn, requestIn, requireRun, type Value, valueIn } from "./state.ts";
 
-export function placeOf(governance: Governance, family: Family, event: Event): Place {
+export function eventSite(governance: Governance, family: Family, event: Event): CommandSite {
   const { actor, index, time } = event;
   return { governance, family, runId: runOfStream(event.stream) ?? "", actor, index, time };
 }
 
 /** Folds one event of a run into its family's state, in place. The gate and the worker both call this. */
 export function evolve(governance: Governance, family: Family, event: Event<RunEventType>): void {
-  const place = placeOf(governance, family, event);
+  const place = eventSite(governance, family, event);
   if (event.type === "run.opened") open(place, event);
-  else evolveRun(scopeOf(place), event);
+  else evolveRun(resolveScope(place), event);
 }
 
-function open({ family, runId }: Place, opened: Event<"run.opened">): void {
-  const parent = opened.body.parent === undefined ? undefined : runOf(family, opened.body.parent);
+function open({ family, runId }: CommandSite, opened: Event<"run.opened">): void {
+  const parent = opened.body.parent === undefined ? undefined : requireRun(family, opened.body.parent);
   const context = parent?.context ?? { link: null, ...EMPTY_CONTEXT };
   family.runs.set(runId, {
     id: runId,
@@ -49,7 +49,7 @@ function evolveRun(scope: Scope, event: Exclude<Event<RunEventType>, { type: "ru
     case "run.forked":
       return;
     case "run.returned": {
-      const child = runOf(family, event.body.child);
+      const child = requireRun(family, event.body.child);
       const returned = valueIn(family, child, event.body.value);
       addValue(scope, event.body.content, joinProvenance(returned, child.context));
       return;
@@ -66,7 +66,7 @@ function evolveRun(scope: Scope, event: Exclude<Event<RunEventType>, { type: "ru
       return;
     }
     case "value.written": {
-      const { label, origins } = deciderOf(scope, event.body.choice);
+      const { label, origins } = resolveDecider(scope, event.body.choice);
       const value = addValue(scope, event.body.content, { label, origins });
       const { plan, parents, stricter } = event.body.choice;
       if (plan === undefined && !parents && !stricter && run.context.link !== null) run.said.push(value);
@@ -138,7 +138,7 @@ function read({ run, index }: Scope, value: Value): void {
 function addCall(scope: Scope, decided: Event<"call.decided">): void {
   const { family, run, index, policy } = scope;
   const { body } = decided;
-  const { context, decider, inputs, joined } = inputsOf(scope, body);
+  const { context, decider, inputs, joined } = resolveCallInputs(scope, body);
   const tool = body.tool === null ? undefined : policy.tools.get(body.tool);
   const { label, origins } = joined;
   family.calls.set(index, {

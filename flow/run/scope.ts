@@ -1,9 +1,9 @@
-import { type Governance, policyOf } from "../governance/state.ts";
+import { type Governance, requirePolicy } from "../governance/state.ts";
 import type { Policy } from "../policy/policy.ts";
-import { type Family, type Run, runOf } from "./state.ts";
+import { type Family, type Run, requireRun } from "./state.ts";
 
 /** Where a command stands: the state before it, who sent it, and the place and time of its first event. */
-export interface Place {
+export interface CommandSite {
   readonly governance: Governance;
   readonly family: Family;
   readonly runId: string;
@@ -13,14 +13,24 @@ export interface Place {
 }
 
 /** A place in a run that exists. */
-export interface Scope extends Place {
+export interface Scope extends CommandSite {
   readonly run: Run;
   readonly system: string;
   readonly policy: Policy;
 }
 
-export function scopeOf({ governance, family, runId, actor, index, time }: Place): Scope {
-  const run = runOf(family, runId);
+export function resolveScope({ governance, family, runId, actor, index, time }: CommandSite): Scope {
+  const run = requireRun(family, runId);
   const { system } = run.opened.body;
-  return { governance, family, runId, actor, index, time, run, system, policy: policyOf(governance, system, index) };
+  return {
+    governance,
+    family,
+    runId,
+    actor,
+    index,
+    time,
+    run,
+    system,
+    policy: requirePolicy(governance, system, index),
+  };
 }

@@ -78,7 +78,7 @@ export interface Run {
   closed: boolean;
 }
 
-/** A root run and its descendants, which share one bit budget and one limit on values. */
+/** A run family: a root run and all the child runs under it. They share one bit budget and one limit on values. */
 export interface Family {
   readonly runs: Map<string, Run>;
   readonly values: Map<number, Value>;
@@ -100,20 +100,20 @@ export const initialFamily = (): Family => ({
   bitsSpent: 0,
 });
 
-export function runOf(family: Family, id: string): Run {
+export function requireRun(family: Family, id: string): Run {
   const run = family.runs.get(id);
   if (!run) throw new Refusal("not-found", "There is no such run.");
   return run;
 }
 
 /** The run itself, then its ancestors. */
-export function lineageOf(run: Run): Run[] {
-  return run.parent ? [run, ...lineageOf(run.parent)] : [run];
+export function runAndAncestors(run: Run): Run[] {
+  return run.parent ? [run, ...runAndAncestors(run.parent)] : [run];
 }
 
 function visible<N extends Node>(nodes: ReadonlyMap<number, N>, run: Run, index: number, what: string): N {
   const node = nodes.get(index);
-  if (node && (node.run === run.id || lineageOf(run).some(({ id }) => id === node.run))) return node;
+  if (node && (node.run === run.id || runAndAncestors(run).some(({ id }) => id === node.run))) return node;
   throw new Refusal("not-found", `This run has no such ${what}. Handles do not cross runs.`);
 }
 

@@ -4,8 +4,8 @@ import { concatBytes, utf8ToBytes } from "@noble/hashes/utils.js";
 import { base64urlnopad } from "@scure/base";
 import type { Body } from "../events/event.ts";
 import type { Assertion, SignatureFault } from "../events/request.ts";
-import { clientDataOf } from "./client-data.ts";
-import { verifierOf } from "./public-key.ts";
+import { parseClientData } from "./client-data.ts";
+import { createVerifier } from "./public-key.ts";
 
 type Key = Pick<Body<"signing-key.enrolled">, "kind" | "algorithm" | "publicKey" | "origin">;
 
@@ -18,7 +18,7 @@ export const USER_VERIFIED = 0x04;
 function faultOf(key: Key, challenge: Uint8Array, assertion: Assertion): SignatureFault | undefined {
   const authenticatorData = base64urlnopad.decode(assertion.authenticatorData);
   const clientDataJSON = base64urlnopad.decode(assertion.clientDataJSON);
-  const client = clientDataOf(clientDataJSON);
+  const client = parseClientData(clientDataJSON);
   if (!client || authenticatorData.length > AUTHENTICATOR_DATA_BYTES) return "extra-data";
   if (authenticatorData.length < AUTHENTICATOR_DATA_BYTES) return "bad-signature";
   if (client.type !== "webauthn.get" || client.challenge !== base64urlnopad.encode(challenge)) return "other-statement";
@@ -31,7 +31,7 @@ function faultOf(key: Key, challenge: Uint8Array, assertion: Assertion): Signatu
   if (((authenticatorData[FLAGS_OFFSET] ?? 0) & required) !== required) return "no-user-verification";
 
   const signed = concatBytes(authenticatorData, sha256(clientDataJSON));
-  return verifierOf(key)?.(signed, base64urlnopad.decode(assertion.signature)) ? undefined : "bad-signature";
+  return createVerifier(key)?.(signed, base64urlnopad.decode(assertion.signature)) ? undefined : "bad-signature";
 }
 
 /** Why an assertion is not this key's signature over this challenge, if it is not. */

@@ -24,7 +24,7 @@ const clientData = z.strictObject({
 });
 
 /** Nothing, if it holds more than a browser puts there. Throws if it is not JSON. */
-export function clientDataOf(bytes: Uint8Array): z.infer<typeof clientData> | undefined {
+export function parseClientData(bytes: Uint8Array): z.infer<typeof clientData> | undefined {
   const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   const parsed: unknown = JSON.parse(text);
   // A repeated member is lost in parsing, and would still be in the leaf. Android escapes its slashes.

@@ -7,7 +7,7 @@ import { faultOfAssertion } from "./assertion.ts";
 import { SignatureRefusal } from "./fault.ts";
 import { meetsTerms } from "./quorum.ts";
 import { confirmationsFor, faultOfSigner, takesBrowserKey } from "./signer.ts";
-import { challengeOf, statementOf } from "./statement.ts";
+import { buildStatement, hashStatement } from "./statement.ts";
 
 export type SignCommand = Omit<Body<"request.signed">, "status" | "browserKey">;
 
@@ -24,7 +24,7 @@ function faultOfSignature(scope: Scope, request: Request, command: SignCommand):
   // A signature can be respelled, so it is known by what it signs, in which the reason's salt is new each time.
   if (signatures.some(({ body }) => body.reason === command.reason)) return "reused";
 
-  const challenge = challengeOf(statementOf(governance.origin, opened, actor, command));
+  const challenge = hashStatement(buildStatement(governance.origin, opened, actor, command));
   return faultOfAssertion(key.enrolled.body, challenge, command.assertion);
 }
 

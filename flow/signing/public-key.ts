@@ -61,7 +61,7 @@ function rs256(info: Uint8Array): Verifier | undefined {
 const READERS = { ES256: es256, Ed25519: eddsa, RS256: rs256 };
 
 /** Nothing, unless the bytes are exactly a sound key of the algorithm. The verifier throws on a malformed signature. */
-export function verifierOf({ algorithm, publicKey }: PublicKey): Verifier | undefined {
+export function createVerifier({ algorithm, publicKey }: PublicKey): Verifier | undefined {
   try {
     return READERS[algorithm](base64urlnopad.decode(publicKey));
   } catch {
@@ -69,4 +69,4 @@ export function verifierOf({ algorithm, publicKey }: PublicKey): Verifier | unde
   }
 }
 
-export const isSoundPublicKey = (key: PublicKey): boolean => verifierOf(key) !== undefined;
+export const isSoundPublicKey = (key: PublicKey): boolean => createVerifier(key) !== undefined;

@@ -10,7 +10,7 @@ type Signature = Pick<Event<"request.signed">, "actor"> & {
 };
 
 /** Each as its rule and its place there. */
-export const confirmationsOf = ({ rule, confirmations }: Terms): [number, number][] =>
+export const listConfirmationCounts = ({ rule, confirmations }: Terms): [number, number][] =>
   Array.from({ length: confirmations }, (_, place) => [rule, place]);
 
 function countsFor(

@@ -3,9 +3,9 @@ import type { SignatureFault, Terms } from "../events/request.ts";
 import { isInGroup } from "../governance/people.ts";
 import { isOn } from "../governance/settings.ts";
 import type { Governance } from "../governance/state.ts";
-import { statusOf } from "../run/request-status.ts";
+import { requestStatus } from "../run/request-status.ts";
 import type { Request } from "../run/state.ts";
-import { confirmationsOf, countingSignatures, meetsTerms } from "./quorum.ts";
+import { countingSignatures, listConfirmationCounts, meetsTerms } from "./quorum.ts";
 
 export type Decision = Body<"request.signed">["decision"];
 
@@ -23,7 +23,7 @@ export const termsFor = (
 ): Terms[] => request.terms.filter(({ group }) => isInGroup(governance, actor, group, time, request.system));
 
 export const confirmationsFor = (signer: Signer, request: Body<"request.opened">, decision: Decision) =>
-  decision === "approve" ? termsFor(signer, request).flatMap(confirmationsOf) : [];
+  decision === "approve" ? termsFor(signer, request).flatMap(listConfirmationCounts) : [];
 
 export const takesBrowserKey = (signer: Signer, request: Body<"request.opened">): boolean =>
   isOn(signer.governance, "browserKeys") && !termsFor(signer, request).some(({ passkeyOnly }) => passkeyOnly);
@@ -36,7 +36,7 @@ export function faultOfSigner(signer: Signer, request: Request, decision: Decisi
   const terms = termsFor(signer, opened.body);
   if (terms.length === 0) return "not-in-group";
 
-  const status = statusOf(request, governance, time);
+  const status = requestStatus(request, governance, time);
   if (status === "expired" || status === "superseded") return status;
   if (status !== "open" && status !== "approved") return "not-open";
   // An approved request takes another approval only if one of those that it has no longer counts.

@@ -9,7 +9,7 @@ type Opened = Pick<Event<"request.opened">, "stream" | "index" | "body">;
 export type Signed = Pick<Body<"request.signed">, "decision" | "reason" | "confirmed">;
 
 /** What a person signs. It is rebuilt from the ledger, and never taken from whoever presents the signature. */
-export function statementOf(log: string, request: Opened, signer: string, signed: Signed) {
+export function buildStatement(log: string, request: Opened, signer: string, signed: Signed) {
   const { system, person, tool, tree, policy, expires } = request.body;
   return {
     log,
@@ -34,7 +34,8 @@ export function statementOf(log: string, request: Opened, signer: string, signed
   };
 }
 
-export type Statement = ReturnType<typeof statementOf>;
+export type Statement = ReturnType<typeof buildStatement>;
 
 /** The WebAuthn challenge for a statement. */
-export const challengeOf = (statement: Statement): Uint8Array => sha256(utf8ToBytes(DOMAIN + canonicalize(statement)));
+export const hashStatement = (statement: Statement): Uint8Array =>
+  sha256(utf8ToBytes(DOMAIN + canonicalize(statement)));

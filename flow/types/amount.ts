@@ -1,5 +1,5 @@
 import Big from "big.js";
-import { fieldOf, isRecord, type Json } from "../json.ts";
+import { getField, isRecord, type Json } from "../json.ts";
 
 /** Money as exact decimal digits. Never negative. */
 export type Amount = { readonly value: string; readonly currency: string };
@@ -20,7 +20,7 @@ export function parseAmount(content: Json): Amount | undefined {
     return parts ? amountOf(parts[1] ?? parts[4], parts[2] ?? parts[3]) : undefined;
   }
   if (!isRecord(content) || Object.keys(content).length !== 2) return undefined;
-  return amountOf(fieldOf(content, "value"), fieldOf(content, "currency"));
+  return amountOf(getField(content, "value"), getField(content, "currency"));
 }
 
 export const formatAmount = ({ value, currency }: Amount): string => `${value} ${currency}`;

@@ -1,7 +1,7 @@
 import tlds from "tlds" with { type: "json" };
 import { isList, isRecord, type Json } from "../json.ts";
 import { LONGEST_IBAN } from "./iban.ts";
-import { bare, phrasesOf, tokensOf, wordsOf } from "./prose.ts";
+import { bare, listPhrases, listTokens, splitWords } from "./prose.ts";
 import { hasScheme } from "./url.ts";
 import type { ValueType } from "./value-type.ts";
 
@@ -11,16 +11,16 @@ export const isText = (type: ValueType): boolean =>
   type.kind === "Text" || type.kind === "Enum" || type.kind === "Json";
 
 /** The scalars and record keys. A record is there itself too, since an amount can be one. */
-export function wholesOf(content: Json, wholes: Json[] = []): Json[] {
+export function collectWholes(content: Json, wholes: Json[] = []): Json[] {
   if (isList(content)) {
-    for (const element of content) wholesOf(element, wholes);
+    for (const element of content) collectWholes(element, wholes);
     return wholes;
   }
   wholes.push(content);
   if (isRecord(content)) {
     for (const name of Object.keys(content)) {
       wholes.push(name);
-      wholesOf(content[name] as Json, wholes);
+      collectWholes(content[name] as Json, wholes);
     }
   }
   return wholes;
@@ -30,18 +30,18 @@ export function wholesOf(content: Json, wholes: Json[] = []): Json[] {
 export function candidatesIn(type: ValueType, text: string, singleWords: boolean): Iterable<string> {
   switch (type.kind) {
     case "Email":
-      return tokensOf(text, /@/);
+      return listTokens(text, /@/);
     case "URL":
-      return tokensOf(text, /\.\S|:\//).filter((token) => hasScheme(token) || namesSite(token));
+      return listTokens(text, /\.\S|:\//).filter((token) => hasScheme(token) || namesSite(token));
     case "IBAN":
-      return /[A-Za-z]{2}\d{2}/.test(text) ? ibanCandidates(tokensOf(text.replace(/:/g, " "), /./)) : [];
+      return /[A-Za-z]{2}\d{2}/.test(text) ? ibanCandidates(listTokens(text.replace(/:/g, " "), /./)) : [];
     case "Amount":
       // In prose only capitals make a currency, or "pay 12.50" would be an amount.
-      return wordsOf(text)
+      return splitWords(text)
         .flatMap((word, at, words) => [bare(word), bare(`${word} ${words[at + 1] ?? ""}`)])
         .filter((candidate) => /[A-Z]{3}/.test(candidate));
     default:
-      return isText(type) ? phrasesOf(text, singleWords) : wordsOf(text).map(bare);
+      return isText(type) ? listPhrases(text, singleWords) : splitWords(text).map(bare);
   }
 }
 

@@ -6,7 +6,7 @@ export function bitsFor(count: number | bigint): number {
 }
 
 /** The bits that one value of the type can carry; undefined if there is no small bound. */
-export function capacityOf(type: ValueType): number | undefined {
+export function capacityInBits(type: ValueType): number | undefined {
   const count = countOf(type);
   return count === undefined ? undefined : bitsFor(count);
 }

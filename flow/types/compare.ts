@@ -23,5 +23,5 @@ export function compareAs(type: ValueType, a: Json, b: Json): number | undefined
 }
 
 /** For content whose type is not declared: as two numbers, two amounts or two dates. */
-export const orderOf = (a: Json, b: Json): number | undefined =>
+export const compareValues = (a: Json, b: Json): number | undefined =>
   compareAs({ kind: "Number" }, a, b) ?? compareAs({ kind: "Amount" }, a, b) ?? compareAs({ kind: "Date" }, a, b);

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { parseType } from "../policy/parse.ts";
 import { addAmounts, multiplyAmount, parseAmount, subtractAmounts } from "./amount.ts";
-import { bitsFor, capacityOf } from "./capacity.ts";
+import { bitsFor, capacityInBits } from "./capacity.ts";
 import { compareAs } from "./compare.ts";
 import { conform } from "./conform.ts";
 import { describeType } from "./describe.ts";
@@ -60,7 +60,7 @@ it.each([
   ["Text(1)", undefined],
   ["List(Bool, 2)", undefined],
 ])("%s carries %s bits, and is described as it was written", (type, bits) => {
-  expect(capacityOf(parseType(type))).toBe(bits);
+  expect(capacityInBits(parseType(type))).toBe(bits);
   expect(describeType(parseType(type))).toBe(type);
 });
 

@@ -1,4 +1,4 @@
-import { fieldOf, isList, isRecord, type Json } from "../json.ts";
+import { getField, isList, isRecord, type Json } from "../json.ts";
 import { formatAmount, parseAmount } from "./amount.ts";
 import { normalDate } from "./date.ts";
 import { normalEmail } from "./email.ts";
@@ -9,7 +9,7 @@ import type { RecordField, ValueType } from "./value-type.ts";
 const NORMAL_FORM = { IBAN: normalIban, Date: normalDate, Email: normalEmail, URL: normalUrl };
 
 /** In code points, so that an emoji or a rare ideograph counts once. */
-export function lengthOf(text: string): number {
+export function countCharacters(text: string): number {
   let length = 0;
   for (const _ of text) length++;
   return length;
@@ -29,7 +29,7 @@ export function conform(type: ValueType, content: Json): Json | undefined {
       return content >= (type.min ?? content) && content <= (type.max ?? content) ? content : undefined;
     case "Text":
       if (typeof content !== "string") return undefined;
-      return type.maxLength === undefined || lengthOf(content) <= type.maxLength ? content : undefined;
+      return type.maxLength === undefined || countCharacters(content) <= type.maxLength ? content : undefined;
     case "Enum":
       return typeof content === "string" && type.values.includes(content) ? content : undefined;
     case "IBAN":
@@ -56,7 +56,7 @@ function conformRecord(fields: readonly RecordField[], content: Json): Json | un
   const entries: [string, Json][] = [];
   let declared = 0;
   for (const { name, type, optional } of fields) {
-    const given = fieldOf(content, name);
+    const given = getField(content, name);
     if (given !== undefined) declared++;
     // Models write null for what they leave out.
     if (optional && (given === undefined || given === null)) continue;

@@ -1,8 +1,8 @@
 import type { Json } from "../json.ts";
 import { amountKey, parseAmount } from "./amount.ts";
-import { candidatesIn, isText, wholesOf } from "./candidates.ts";
+import { candidatesIn, collectWholes, isText } from "./candidates.ts";
 import { conform } from "./conform.ts";
-import { bare, MOST_WORDS_FOR_PHRASES, wordsOf } from "./prose.ts";
+import { bare, MOST_WORDS_FOR_PHRASES, splitWords } from "./prose.ts";
 import { normalised } from "./unicode.ts";
 import { parseUrl, urlKey } from "./url.ts";
 import type { ValueType } from "./value-type.ts";
@@ -46,9 +46,9 @@ export function matchKey(type: ValueType, content: Json): string | undefined {
 /** Every key that the content offers as the type, each once: its scalars, its record keys, and whole tokens of prose. */
 export function keysIn(type: ValueType, content: Json): Iterable<string> {
   if (type.kind === "List") return keysIn(type.of, content);
-  const wholes = wholesOf(content);
+  const wholes = collectWholes(content);
   const texts = wholes.filter((whole) => typeof whole === "string");
-  const isLong = isText(type) && texts.reduce((sum, text) => sum + wordsOf(text).length, 0) > MOST_WORDS_FOR_PHRASES;
+  const isLong = isText(type) && texts.reduce((sum, text) => sum + splitWords(text).length, 0) > MOST_WORDS_FOR_PHRASES;
   const keys = new Set<string>();
   const offer = (candidate: Json) => {
     const key = matchKey(type, candidate);
@@ -65,10 +65,11 @@ export function mentions(type: ValueType, key: string, content: Json): boolean {
   const wanted = fold(key);
   const isNumber = DECIMAL.test(key);
   const isKey = (candidate: Json) => fold(matchKey(type, candidate) ?? "") === wanted;
-  return wholesOf(content).some((whole) => {
+  return collectWholes(content).some((whole) => {
     if (typeof whole !== "string") return isKey(whole);
     // A tool may well store "007" as 7.
-    if (isNumber && wordsOf(whole).some((word) => /\d/.test(word) && Number(bare(word)) === Number(key))) return true;
+    if (isNumber && splitWords(whole).some((word) => /\d/.test(word) && Number(bare(word)) === Number(key)))
+      return true;
     if (isText(type) || isNumber) return holdsWords(fold(whole), wanted);
     if (type.kind === "Amount") return isKey(whole) || [...candidatesIn(type, whole.toUpperCase(), true)].some(isKey);
     // A tool may cut a text where a reader would not, and hand back a piece.

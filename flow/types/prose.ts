@@ -9,7 +9,7 @@ const SPELLINGS_PER_PHRASE = 3;
 /** Prose of more words than this could offer more phrases than the typed channel carries. */
 export const MOST_WORDS_FOR_PHRASES = Math.floor(2 ** LIMITS.bitsPerElement / WORDS_PER_PHRASE / SPELLINGS_PER_PHRASE);
 
-export const wordsOf = (text: string): string[] => text.match(/\S+/g) ?? [];
+export const splitWords = (text: string): string[] => text.match(/\S+/g) ?? [];
 
 /** Without the quotes, brackets and sentence marks around it. */
 export function bare(text: string): string {
@@ -30,7 +30,7 @@ function quoted(text: string): string | undefined {
 }
 
 /** Runs of whole words within a line: as written, bare, and out of their quotes. */
-export function* phrasesOf(text: string, singleWords: boolean): Generator<string> {
+export function* listPhrases(text: string, singleWords: boolean): Generator<string> {
   const longest = singleWords ? 1 : WORDS_PER_PHRASE;
   for (const line of text.split("\n")) {
     const starts: number[] = [];
@@ -56,15 +56,15 @@ export function bareLink(text: string): string {
 }
 
 /** Cuts at what no address or link can hold: spaces, and the marks of HTML and Markdown. */
-export const spansOf = (text: string): string[] => text.split(/[\s"<>]+|\]\(/);
+export const listSpans = (text: string): string[] => text.split(/[\s"<>]+|\]\(/);
 
 /**
  * The places where an address, link or account number can stand. A link is never cut, whatever its path holds.
  * Only spans with a match of `holding` are looked at, which spares most words of a text.
  */
-export function tokensOf(text: string, holding: RegExp): string[] {
+export function listTokens(text: string, holding: RegExp): string[] {
   if (!holding.test(text)) return [];
-  return spansOf(text)
+  return listSpans(text)
     .filter((span) => holding.test(span))
     .flatMap((span) => {
       if (span.includes("/")) return bareLink(span);

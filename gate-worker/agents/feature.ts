@@ -1,5 +1,5 @@
-import type { Feature } from "../core/feature.ts";
-import { periodically } from "../core/periodically.ts";
+import type { Feature } from "../core/index.ts";
+import { periodically } from "../core/index.ts";
 import { callRoutes } from "./runs/call-routes.ts";
 import { closeIdleRuns } from "./runs/close-idle.ts";
 import { importRoute } from "./runs/import-trace.ts";

@@ -4,9 +4,8 @@ import { requireRight } from "../../flow/governance/state.ts";
 import { LIMITS } from "../../flow/limits.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { content } from "../../flow/wire/requests.ts";
-import { type Api, type Caller, NO_PARAMS, parsed, post } from "../core/api/api.ts";
-import { measured } from "../core/gate/content-limits.ts";
-import type { Services } from "../core/services.ts";
+import type { Services } from "../core/index.ts";
+import { type Api, type Caller, measured, NO_PARAMS, parsed, post } from "../core/index.ts";
 
 const name = z.string().min(1).max(256);
 const reportedEvent = z.strictObject({ stream: name, type: name, data: content }).meta({ id: "ReportedEvent" });

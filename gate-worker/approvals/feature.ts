@@ -1,5 +1,5 @@
-import type { Feature } from "../core/feature.ts";
-import { abortably } from "../core/periodically.ts";
+import type { Feature } from "../core/index.ts";
+import { abortably } from "../core/index.ts";
 import { notify } from "./webhooks/notify.ts";
 
 const NOTIFY_PAUSE_MS = 1000;

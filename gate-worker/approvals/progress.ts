@@ -10,7 +10,7 @@ export interface Quorum extends Terms {
 }
 
 /** Only of a request that can still be used: keys and grants that end later change nothing about one that is over. */
-export function progressOf(governance: Governance, { request, status, time }: Standing) {
+export function quorumProgress(governance: Governance, { request, status, time }: Standing) {
   const { opened, signatures } = request;
   if (!isLive(status)) return { quorums: [], lapsed: [] };
   const quorums = opened.body.terms.map((terms): Quorum => {

@@ -2,14 +2,13 @@ import type { Event } from "../../flow/events/event.ts";
 import type { Json } from "../../flow/json.ts";
 import { confidentialityOf, isWithin } from "../../flow/label.ts";
 import { faultOfSigner, termsFor } from "../../flow/signing/signer.ts";
-import { nowOf } from "../core/now.ts";
-import { listView } from "../audit/queries/list.ts";
-import type { RequestRow } from "../audit/queries/rows.ts";
-import type { Services } from "../core/services.ts";
-import { progressOf, type Quorum } from "./progress.ts";
-import { type Standing, standingOf } from "./standing.ts";
-import { requestReaderOf } from "./view/access.ts";
-import { charactersOf, type Span } from "../audit/text/characters.ts";
+import type { RequestRow } from "../audit/index.ts";
+import { inspectCharacters, listView, type Span } from "../audit/index.ts";
+import type { Services } from "../core/index.ts";
+import { currentTime } from "../core/index.ts";
+import { type Quorum, quorumProgress } from "./progress.ts";
+import { readStanding, type Standing } from "./standing.ts";
+import { createRequestReader } from "./view/access.ts";
 import { shownText } from "./view/shown-text.ts";
 
 const PAGE = 100;
@@ -26,7 +25,7 @@ export interface QueueItem {
 
 /** An approved request is among them, since one of its approvals may have lapsed. */
 export async function liveRequests(services: Services, person: string): Promise<RequestRow[]> {
-  const reader = requestReaderOf(services, person);
+  const reader = createRequestReader(services, person);
   const rows: RequestRow[] = [];
   let before: number | undefined;
   do {
@@ -46,11 +45,11 @@ export async function liveRequests(services: Services, person: string): Promise<
 /** What this person can approve now, by deadline. The projection finds them, and the gate is asked about each. */
 export async function waitingFor(services: Services, person: string, most: number): Promise<Standing[]> {
   const { governance } = services.gate;
-  const signer = { governance, actor: person, time: nowOf(services) };
+  const signer = { governance, actor: person, time: currentTime(services) };
   const waiting: Standing[] = [];
   for (const { index, system, terms } of await liveRequests(services, person)) {
     if (termsFor(signer, { system: system ?? "", terms }).length === 0) continue;
-    const standing = await standingOf(services, index);
+    const standing = await readStanding(services, index);
     if (faultOfSigner({ ...signer, time: standing.time }, standing.request, "approve") === undefined)
       waiting.push(standing);
     if (waiting.length === most) break;
@@ -60,7 +59,7 @@ export async function waitingFor(services: Services, person: string, most: numbe
 
 async function itemOf(services: Services, person: string, standing: Standing): Promise<QueueItem> {
   const { opened } = standing.request;
-  const clearance = requestReaderOf(services, person).clearance(opened.body.system);
+  const clearance = createRequestReader(services, person).clearance(opened.body.system);
   const cleared = opened.body.arguments.flatMap(({ name, content, from }) =>
     content !== undefined && isWithin(confidentialityOf(from), clearance) ? [{ name, commitment: content }] : [],
   );
@@ -70,13 +69,13 @@ async function itemOf(services: Services, person: string, standing: Standing): P
     if (!opening) return [];
     const whole = shownText(opening.content as Json);
     const text = whole.length > PREVIEW_LENGTH ? `${whole.slice(0, PREVIEW_LENGTH).toWellFormed()}…` : whole;
-    return [[name, { text, lookAlikes: charactersOf(text, true).lookAlikes }]];
+    return [[name, { text, lookAlikes: inspectCharacters(text, true).lookAlikes }]];
   });
-  const { quorums } = progressOf(services.gate.governance, standing);
+  const { quorums } = quorumProgress(services.gate.governance, standing);
   return { opened, quorums, previews: Object.fromEntries(previews) };
 }
 
-export async function queueOf(services: Services, person: string): Promise<{ items: QueueItem[]; hasMore: boolean }> {
+export async function readQueue(services: Services, person: string): Promise<{ items: QueueItem[]; hasMore: boolean }> {
   const waiting = await waitingFor(services, person, QUEUE_LENGTH + 1);
   const items = await Promise.all(waiting.slice(0, QUEUE_LENGTH).map((standing) => itemOf(services, person, standing)));
   return { items, hasMore: waiting.length > QUEUE_LENGTH };

@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { DATABASES, withoutTriggers } from "../../db/database.testing.ts";
 import { createApp } from "../core/api/app.ts";
-import { FEATURES } from "../server/features.ts";
 import { openServices } from "../core/open-services.ts";
+import { FEATURES } from "../server/features.ts";
 import { signAs } from "./software-signer.ts";
 import { testTreasury } from "./treasury.testing.ts";
 

@@ -1,5 +1,5 @@
-import { type Event, eventOf } from "../../flow/events/event.ts";
-import type { Services } from "../core/services.ts";
+import { assumeEvent, type Event } from "../../flow/events/event.ts";
+import type { Services } from "../core/index.ts";
 
 /** The person's own signature at this index, so that a page can say what they have just done and a link cannot fake it. */
 export async function ownSignature(
@@ -7,6 +7,6 @@ export async function ownSignature(
   person: string,
   index: number | undefined,
 ): Promise<Event<"request.signed"> | undefined> {
-  const [event] = index !== undefined && index < log.head.size ? (await log.leaves([index])).map(eventOf) : [];
+  const [event] = index !== undefined && index < log.head.size ? (await log.leaves([index])).map(assumeEvent) : [];
   return event?.type === "request.signed" && event.actor === person ? event : undefined;
 }

@@ -1,13 +1,13 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { POLICY_PATH } from "../../flow/change/tree.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
-import { commitmentsOf } from "../../flow/replay/commitments.ts";
+import { listCommitments } from "../../flow/replay/commitments.ts";
 import { USER_PRESENT } from "../../flow/signing/assertion.ts";
-import { challengeOf } from "../../flow/signing/statement.ts";
+import { hashStatement } from "../../flow/signing/statement.ts";
 import { catalogPolicy } from "../agents/catalog/catalog.ts";
+import { OTHER_IBAN, SUPPLIERS } from "../core/services.testing.ts";
 import { grant, revokeGrant } from "../governance/people/grants.ts";
 import { enrolSigningKey, revokeSigningKey } from "../governance/people/signing-keys.ts";
-import { OTHER_IBAN, SUPPLIERS } from "../core/services.testing.ts";
 import { putTree } from "../governance/tree/put-tree.ts";
 import { submitSignature } from "./sign.ts";
 import { softwareAuthenticator } from "./software-authenticator.ts";
@@ -45,7 +45,7 @@ const setBrowserKeys = (value) =>
 /** A submission, over the true statement or an altered one. */
 async function signed(signer, { id }, { alter = (statement) => statement, flags = undefined } = {}) {
   const { unsigned, statement } = await prepareSignature(services, signer, { request: id, reason: "Checked" });
-  return { ...unsigned, assertion: signer.authenticator.assert(challengeOf(alter(statement)), flags) };
+  return { ...unsigned, assertion: signer.authenticator.assert(hashStatement(alter(statement)), flags) };
 }
 
 /** It is refused, and the refusal is all that is written. */
@@ -296,7 +296,7 @@ test("all of this replays offline after every key is revoked and all content era
   for (const [key, { revoked }] of services.gate.governance.signingKeys) {
     if (!revoked) await revokeSigningKey(services, CONSOLE, key);
   }
-  const refs = events.flatMap((event) => commitmentsOf(event).map((commitment) => ({ at: event.index, commitment })));
+  const refs = events.flatMap((event) => listCommitments(event).map((commitment) => ({ at: event.index, commitment })));
   await services.gate.record((recorder) => {
     recorder.erase(refs);
     recorder.append("note.added", CONSOLE, { event: 0, note: recorder.commit("Erased") });

@@ -7,10 +7,8 @@ import { requestIn } from "../../flow/run/state.ts";
 import { isSignatureRefusal, SignatureRefusal } from "../../flow/signing/fault.ts";
 import { isReason, LONGEST_REASON } from "../../flow/signing/reason.ts";
 import { faultOfSigner } from "../../flow/signing/signer.ts";
-import type { Session } from "../core/gate/session.ts";
-import { eventIn } from "../agents/runs/handles.ts";
-import { findRequest } from "../agents/runs/requests.ts";
-import type { Services } from "../core/services.ts";
+import { eventIn, findRequest } from "../agents/index.ts";
+import type { Services, Session } from "../core/index.ts";
 
 const { decision, confirmed } = REQUEST_EVENTS["request.signed"].shape;
 

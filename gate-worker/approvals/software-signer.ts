@@ -2,12 +2,12 @@ import { randomBytes } from "node:crypto";
 import type { Event } from "../../flow/events/event.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { confirmationsFor, type Decision } from "../../flow/signing/signer.ts";
-import { challengeOf, statementOf } from "../../flow/signing/statement.ts";
-import { commitmentOf, SALT_BYTES } from "../../ledger/format/commitment.ts";
+import { buildStatement, hashStatement } from "../../flow/signing/statement.ts";
+import { computeCommitment, SALT_BYTES } from "../../ledger/format/commitment.ts";
 import { portableSha256 } from "../../ledger/format/sha256.ts";
-import { nowOf } from "../core/now.ts";
-import { findRequest } from "../agents/runs/requests.ts";
-import type { Services } from "../core/services.ts";
+import { findRequest } from "../agents/index.ts";
+import type { Services } from "../core/index.ts";
+import { currentTime } from "../core/index.ts";
 import { type Submission, submitSignature } from "./sign.ts";
 import type { SoftwareAuthenticator } from "./software-authenticator.ts";
 
@@ -36,10 +36,10 @@ export async function prepareSignature(
   );
   if (!key) throw new Refusal("not-found", "This authenticator is not enrolled.");
 
-  const time = nowOf(services);
+  const time = currentTime(services);
   const confirmed = confirmationsFor({ governance, actor: person, time }, opened.body, decision);
   const salt = randomBytes(SALT_BYTES);
-  const signed = { decision, reason: commitmentOf(portableSha256, salt, reason), confirmed };
+  const signed = { decision, reason: computeCommitment(portableSha256, salt, reason), confirmed };
   const unsigned: Omit<Submission, "assertion"> = {
     request,
     decision,
@@ -48,7 +48,7 @@ export async function prepareSignature(
     confirmed,
     key: key.enrolled.index,
   };
-  return { unsigned, statement: statementOf(governance.origin, opened, person, signed) };
+  return { unsigned, statement: buildStatement(governance.origin, opened, person, signed) };
 }
 
 /** Signs a request as this person. The gate checks it like any other signature. */
@@ -58,6 +58,6 @@ export async function signAs(
   intent: Intent,
 ): Promise<Event<"request.signed">> {
   const { unsigned, statement } = await prepareSignature(services, signer, intent);
-  const assertion = signer.authenticator.assert(challengeOf(statement));
+  const assertion = signer.authenticator.assert(hashStatement(statement));
   return submitSignature(services, signer.person, { ...unsigned, assertion });
 }

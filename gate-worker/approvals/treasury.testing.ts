@@ -1,12 +1,12 @@
-import { faultOf } from "../../flow/events/event.ts";
+import { findEventFault } from "../../flow/events/event.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { PolicyShelf } from "../../flow/governance/policy-shelf.ts";
 import { Replay } from "../../flow/replay/replay.ts";
 import { shelvePolicies } from "../core/gate/head-state.ts";
+import { OTHER_IBAN, testDeployment } from "../core/services.testing.ts";
 import { acceptInvite } from "../governance/people/accept.ts";
 import { invite } from "../governance/people/invite.ts";
 import { enrolSigningKey } from "../governance/people/signing-keys.ts";
-import { OTHER_IBAN, testDeployment } from "../core/services.testing.ts";
 import { softwareAuthenticator } from "./software-authenticator.ts";
 import { signAs } from "./software-signer.ts";
 
@@ -56,7 +56,7 @@ export async function testTreasury(kind = undefined) {
     const shelf = new PolicyShelf();
     await shelvePolicies(deployment.services.log, shelf, events);
     const replay = new Replay(shelf);
-    return events.flatMap((event) => faultOf(JSON.parse(JSON.stringify(event))) ?? replay.step(event));
+    return events.flatMap((event) => findEventFault(JSON.parse(JSON.stringify(event))) ?? replay.step(event));
   }
 
   const [bea, cem, dov] = [await signer("Bea"), await signer("Cem"), await signer("Dov")];

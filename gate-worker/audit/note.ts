@@ -1,8 +1,8 @@
 import { Refusal } from "../../flow/refusal.ts";
-import { requireAuditor } from "./require-auditor.ts";
+import type { Services } from "../core/index.ts";
 import { readEvent } from "./queries/read-event.ts";
 import type { Reader } from "./queries/reader.ts";
-import type { Services } from "../core/services.ts";
+import { requireAuditor } from "./require-auditor.ts";
 
 const LONGEST_NOTE = 4000;
 

@@ -3,14 +3,14 @@ import { checkTree } from "../../flow/change/checked-tree.ts";
 import { consoleChallenge } from "../../flow/change/statement.ts";
 import { BASE_PROMPT_PATH, POLICY_PATH } from "../../flow/change/tree.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
-import { trustInjectionOf } from "../../flow/trust-injections.ts";
-import { readerOf } from "../audit/queries/reader.ts";
+import { findTrustInjection } from "../../flow/trust-injections.ts";
+import { createReader } from "../audit/queries/reader.ts";
 import { loadTree } from "../governance/tree/load.ts";
 import { putTree } from "../governance/tree/put-tree.ts";
 import { replayAll } from "../worker/full-replay.ts";
 import { FILES, governedDeployment, inPolicy, LIST, NEW_ROW, POLICY } from "./change.testing.ts";
 import { proposeRollback } from "./propose.ts";
-import { reviewOf } from "./review.ts";
+import { readReview } from "./review.ts";
 import { setConsoleClosed } from "./sign.ts";
 import { whatIf } from "./what-if.ts";
 
@@ -44,7 +44,7 @@ const erase = (ref) =>
   });
 
 async function flipsOf({ index }) {
-  const { base, outcome } = await reviewOf(services, readerOf(services, CONSOLE), index);
+  const { base, outcome } = await readReview(services, createReader(services, CONSOLE), index);
   return (await whatIf(services, base, outcome.after)).flips.map(({ call, becomes }) => [call, becomes]);
 }
 
@@ -64,7 +64,7 @@ test("a list entry takes the quorum that it makes unnecessary, without its propo
   const applied = await cem.sign(proposed);
   const paid = await world.attempt();
   expect(paid.verdict).toBe("allow");
-  expect(trustInjectionOf(services.gate.governance, applied).answerable).toEqual([
+  expect(findTrustInjection(services.gate.governance, applied).answerable).toEqual([
     { principal: ada.person, part: "proposer" },
     ...[bea.person, cem.person].sort().map((principal) => ({ principal, part: "applier" })),
   ]);
@@ -143,7 +143,7 @@ test("only an admin's signature closes the console's way in, which then takes th
   });
   const load = async (path, text) =>
     loadTree(services, "payables", new Map((await world.tree()).files).set(path, text));
-  expect(trustInjectionOf(governance, (await load("skills/a.md", "One")).tree).answerable).toEqual([
+  expect(findTrustInjection(governance, (await load("skills/a.md", "One")).tree).answerable).toEqual([
     { principal: CONSOLE, part: "applier" },
   ]);
 
@@ -168,7 +168,7 @@ test("a rollback names what it cannot restore: what is erased, and the base prom
   await olga.sign(await world.propose({ "prompts/tone.md": "Now." }));
   await erase(first.manifest.get("prompts/tone.md"));
   const undo = await rollback(first.tree.index);
-  expect((await reviewOf(services, readerOf(services, CONSOLE), undo.index)).notRestored).toEqual([
+  expect((await readReview(services, createReader(services, CONSOLE), undo.index)).notRestored).toEqual([
     "prompts/tone.md",
     BASE_PROMPT_PATH,
   ]);

@@ -1,14 +1,14 @@
 import { diffBetween } from "../../flow/change/diff.ts";
 import { POLICY_PATH } from "../../flow/change/tree.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
-import { softwareAuthenticator } from "../approvals/software-authenticator.ts";
 import { catalogPolicy } from "../agents/catalog/catalog.ts";
+import { softwareAuthenticator } from "../approvals/software-authenticator.ts";
+import { OTHER_IBAN, SUPPLIERS, testDeployment } from "../core/services.testing.ts";
 import { createKey } from "../governance/keys.ts";
 import { acceptInvite } from "../governance/people/accept.ts";
 import { invite } from "../governance/people/invite.ts";
 import { enrolSigningKey } from "../governance/people/signing-keys.ts";
-import { OTHER_IBAN, SUPPLIERS, testDeployment } from "../core/services.testing.ts";
-import { readTree, versionOf } from "../governance/tree/read-tree.ts";
+import { readTree, requireVersion } from "../governance/tree/read-tree.ts";
 import { propose } from "./propose.ts";
 import { signChange } from "./sign.ts";
 import { changeSubmission } from "./software-signer.ts";
@@ -42,7 +42,8 @@ export async function governedDeployment() {
     return (await agent.post(`${path}/calls`, { calls: [call] })).decisions[0];
   }
   const { call: blocked } = await attempt();
-  const tree = (version = undefined) => readTree(services, versionOf(services.gate.governance, "payables", version));
+  const tree = (version = undefined) =>
+    readTree(services, requireVersion(services.gate.governance, "payables", version));
 
   /** The diff that makes these edits. Each is a new text, null to delete, or a function of the old text. */
   async function diffOf(edits) {

@@ -1,15 +1,15 @@
 import type { Citation } from "../../flow/change/evidence.ts";
-import { type Event, eventOf } from "../../flow/events/event.ts";
+import { assumeEvent, type Event } from "../../flow/events/event.ts";
 import { runOfStream } from "../../flow/events/streams.ts";
 import type { CallNames } from "../../flow/run/call-inputs.ts";
-import type { Services } from "../core/services.ts";
+import type { Services } from "../core/index.ts";
 
 type About = Pick<Citation, "system" | "names">;
 
 const NOTHING: About = { system: undefined, names: [] };
 
 export async function eventAt({ log }: Services, index: number): Promise<Event | undefined> {
-  return index < log.head.size ? (await log.leaves([index])).map(eventOf)[0] : undefined;
+  return index < log.head.size ? (await log.leaves([index])).map(assumeEvent)[0] : undefined;
 }
 
 async function toolOf({ log }: Services, { index: at, body }: Event<"call.decided">): Promise<string[]> {
@@ -20,7 +20,7 @@ async function toolOf({ log }: Services, { index: at, body }: Event<"call.decide
 
 async function systemOfRun({ log }: Services, { stream }: Event): Promise<string | undefined> {
   if (runOfStream(stream) === undefined) return undefined;
-  const [first] = (await log.stream(stream)).map(eventOf);
+  const [first] = (await log.stream(stream)).map(assumeEvent);
   return first?.type === "run.opened" ? first.body.system : undefined;
 }
 
@@ -54,7 +54,7 @@ async function about(services: Services, event: Event | undefined): Promise<Abou
 }
 
 /** What each cited event is about, from its checked leaf. */
-export function citationsOf(services: Services, indexes: readonly number[]): Promise<Citation[]> {
+export function readCitations(services: Services, indexes: readonly number[]): Promise<Citation[]> {
   return Promise.all(
     indexes.map(async (index) => {
       const event = await eventAt(services, index);

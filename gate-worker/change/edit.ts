@@ -1,11 +1,11 @@
 import { diffBetween } from "../../flow/change/diff.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { proposalRequest } from "../../flow/wire/change.ts";
-import { parsed } from "../core/api/api.ts";
-import { readerOf } from "../audit/queries/reader.ts";
-import type { Services } from "../core/services.ts";
-import { treeForReader } from "./versions.ts";
+import { createReader } from "../audit/index.ts";
+import type { Services } from "../core/index.ts";
+import { parsed } from "../core/index.ts";
 import { propose } from "./propose.ts";
+import { treeForReader } from "./versions.ts";
 
 export interface Edit {
   readonly system: string;
@@ -24,7 +24,7 @@ export async function proposeEdit(
   person: string,
   { system, base, path, text, summary, evidence }: Edit,
 ) {
-  const { files, hidden } = await treeForReader(services, readerOf(services, person), system, base);
+  const { files, hidden } = await treeForReader(services, createReader(services, person), system, base);
   if (hidden.includes(path)) throw new Refusal("forbidden", `${path} is above your clearance.`);
   const cited = evidence.split(/[\s,;#]+/).filter((word) => word !== "");
   const stray = cited.find((word) => !/^\d{1,15}$/.test(word));

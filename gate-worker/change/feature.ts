@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { systemName } from "../../flow/events/scalars.ts";
 import { proposalReply, proposalRequest, retrospectiveReply, treeReply } from "../../flow/wire/change.ts";
-import { get, NO_PARAMS, post } from "../core/api/api.ts";
-import type { Feature } from "../core/feature.ts";
-import { indexParam } from "../agents/runs/run-post.ts";
-import { treeForKey } from "../governance/tree/tree-for-key.ts";
+import { indexParam } from "../agents/index.ts";
+import type { Feature } from "../core/index.ts";
+import { get, NO_PARAMS, post } from "../core/index.ts";
+import { treeForKey } from "../governance/index.ts";
 import { propose } from "./propose.ts";
 import { retrospective } from "./retrospective.ts";
 

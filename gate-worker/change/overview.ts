@@ -1,9 +1,8 @@
-import { type ProposalStatus, proposalsOf, statusOfProposal } from "../../flow/change/proposals.ts";
+import { type ProposalStatus, proposalsView, statusOfProposal } from "../../flow/change/proposals.ts";
 import type { Body } from "../../flow/events/event.ts";
-import { namesOf } from "../audit/queries/names.ts";
-import { type Reader, reaches } from "../audit/queries/reader.ts";
-import type { Named } from "../audit/queries/rows.ts";
-import type { Services } from "../core/services.ts";
+import type { Named } from "../audit/index.ts";
+import { loadNamer, type Reader, reaches } from "../audit/index.ts";
+import type { Services } from "../core/index.ts";
 
 export interface ChangeRow extends Pick<Body<"change.proposed">, "system" | "direction" | "restores"> {
   readonly id: number;
@@ -17,10 +16,10 @@ export interface ChangeRow extends Pick<Body<"change.proposed">, "system" | "dir
 /** Every proposal in the reader's systems, newest first. */
 export async function listProposals(services: Services, reader: Reader): Promise<ChangeRow[]> {
   const { governance } = services.gate;
-  const proposals = [...proposalsOf(governance).values()]
+  const proposals = [...proposalsView(governance).values()]
     .filter(({ proposed }) => reaches(reader, [proposed.body.system]))
     .reverse();
-  const nameOf = await namesOf(services, []);
+  const nameOf = await loadNamer(services, []);
   const summaries = await services.log.content(
     proposals.map(({ proposed }) => ({ at: proposed.index, commitment: proposed.body.summary })),
   );

@@ -1,10 +1,10 @@
 import { setImmediate } from "node:timers/promises";
-import { type Event, eventOf, isRunEvent, type RunEventType } from "../../flow/events/event.ts";
-import { rootOf, runOfStream } from "../../flow/events/streams.ts";
+import { assumeEvent, type Event, isRunEvent, type RunEventType } from "../../flow/events/event.ts";
+import { rootRunId, runOfStream } from "../../flow/events/streams.ts";
 import { RunContent } from "../../flow/examine/content.ts";
 import type { Json } from "../../flow/json.ts";
 import type { LogReader } from "../../ledger/log.ts";
-import { contentRefsOf, familyEvents } from "../core/gate/load-family.ts";
+import { familyEvents, listContentRefs } from "../core/index.ts";
 
 type RunEvents = Event<RunEventType>[];
 
@@ -19,10 +19,10 @@ const RUNS_PER_READ = 50;
 async function* withContent(log: LogReader, families: readonly RunEvents[]): AsyncIterable<PastRun> {
   for (let start = 0; start < families.length; start += RUNS_PER_READ) {
     const batch = families.slice(start, start + RUNS_PER_READ);
-    const openings = await log.content(contentRefsOf(batch.flat()));
+    const openings = await log.content(listContentRefs(batch.flat()));
     for (const events of batch) {
       const content = new RunContent();
-      for (const { commitment } of contentRefsOf(events)) {
+      for (const { commitment } of listContentRefs(events)) {
         const opening = openings.get(commitment);
         if (opening) content.add(commitment, opening.content as Json);
       }
@@ -56,12 +56,12 @@ export async function* pastRuns(
 
   for await (const leaves of log.read(from, to)) {
     const closed: string[] = [];
-    for (const event of leaves.map(eventOf).filter(isRunEvent)) {
+    for (const event of leaves.map(assumeEvent).filter(isRunEvent)) {
       const run = runOfStream(event.stream) ?? "";
-      const events = open.get(rootOf(run)) ?? [];
-      open.set(rootOf(run), events);
+      const events = open.get(rootRunId(run)) ?? [];
+      open.set(rootRunId(run), events);
       events.push(event);
-      if (event.type === "run.closed" && run === rootOf(run)) closed.push(run);
+      if (event.type === "run.closed" && run === rootRunId(run)) closed.push(run);
     }
     yield* await take(closed);
     onProgress?.((leaves.at(-1)?.entry.index ?? to) + 1 - from, to - from);

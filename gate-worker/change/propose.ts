@@ -2,21 +2,21 @@ import { hash } from "node:crypto";
 import type { ProposingAgent } from "../../flow/change/capability.ts";
 import { type CheckedTree, checkTree, listChanges } from "../../flow/change/checked-tree.ts";
 import { diffBetween, patched, readDiff } from "../../flow/change/diff.ts";
-import { effectOf } from "../../flow/change/effect.ts";
+import { computeEffect } from "../../flow/change/effect.ts";
 import { objectionToMeaning, objectionToPaths } from "../../flow/change/proposal-gate.ts";
-import { proposalsOf, statusOfProposal } from "../../flow/change/proposals.ts";
+import { proposalsView, statusOfProposal } from "../../flow/change/proposals.ts";
 import { changedPaths, type Files } from "../../flow/change/tree.ts";
 import type { Event } from "../../flow/events/event.ts";
-import { kindOf } from "../../flow/events/scalars.ts";
+import { principalKind } from "../../flow/events/scalars.ts";
 import { requireBase, requireProposer } from "../../flow/governance/permit-change.ts";
 import { isPolicyError } from "../../flow/policy/parse.ts";
 import { isRefusal, Refusal } from "../../flow/refusal.ts";
 import type { Proposing } from "../../flow/wire/change.ts";
-import { nowOf } from "../core/now.ts";
-import { registeredNames } from "../audit/queries/names.ts";
-import type { Services } from "../core/services.ts";
-import { readTree, type Snapshot, versionOf } from "../governance/tree/read-tree.ts";
-import { citationsOf } from "./citations.ts";
+import { registeredNames } from "../audit/index.ts";
+import type { Services } from "../core/index.ts";
+import { currentTime } from "../core/index.ts";
+import { readTree, requireVersion, type Snapshot } from "../governance/index.ts";
+import { readCitations } from "./citations.ts";
 import { refuse } from "./refuse.ts";
 import { restoredFiles } from "./restore.ts";
 
@@ -30,15 +30,15 @@ async function agentOf(services: Services, actor: string, system: string): Promi
 
 function baseFor(services: Services, actor: string, system: string, base: number): Promise<Snapshot> {
   const { governance } = services.gate;
-  requireProposer(governance, { actor, time: nowOf(services) }, system);
+  requireProposer(governance, { actor, time: currentTime(services) }, system);
   requireBase(governance, system, base);
-  return readTree(services, versionOf(governance, system));
+  return readTree(services, requireVersion(governance, system));
 }
 
 function assess({ gate }: Services, { tree }: Snapshot, before: CheckedTree, after: CheckedTree) {
   if (changedPaths(before.files, after.files).length === 0) throw new Refusal("invalid", "This changes nothing.");
   const stated = { system: tree.body.system, base: tree.index, lists: listChanges(before, after) };
-  const effect = effectOf(gate.governance, stated, after.policy);
+  const effect = computeEffect(gate.governance, stated, after.policy);
   const { direction, quorums } = effect;
   return { effect, body: { ...stated, policy: hash("sha256", after.policyText), direction, quorums } };
 }
@@ -49,7 +49,7 @@ function checkProposed(actor: string, base: Snapshot, files: Files): CheckedTree
     return checkTree(files);
   } catch (error) {
     const hasSeenList =
-      kindOf(actor) !== "key" && changedPaths(base.files, files).every((path) => path.startsWith("lists/"));
+      principalKind(actor) !== "key" && changedPaths(base.files, files).every((path) => path.startsWith("lists/"));
     if (hasSeenList || !isRefusal(error) || isPolicyError(error) || !error.message.startsWith("The list ")) throw error;
     const [list, row = ""] = [error.message.split(" ")[2], / in row \d+/.exec(error.message)?.[0]];
     throw new Refusal("invalid", `The list ${list} would not fit the policy${row}.`);
@@ -58,13 +58,13 @@ function checkProposed(actor: string, base: Snapshot, files: Files): CheckedTree
 
 /** A proposer who asks again gets the same proposal. After a person's no, it does not get to ask again. */
 async function sameProposal({ gate, log }: Services, actor: string, base: number, diff: string) {
-  const own = [...proposalsOf(gate.governance).values()].filter(
+  const own = [...proposalsView(gate.governance).values()].filter(
     ({ proposed }) => proposed.actor === actor && proposed.body.base === base,
   );
   const diffs = await log.content(own.map(({ proposed }) => ({ at: proposed.index, commitment: proposed.body.diff })));
   const same = own.findLast(({ proposed }) => diffs.get(proposed.body.diff)?.content === diff);
   if (!same || statusOfProposal(gate.governance, same) !== "rejected") return same?.proposed;
-  if (kindOf(actor) !== "key") return undefined;
+  if (principalKind(actor) !== "key") return undefined;
   throw new Refusal("conflict", `This was rejected as change ${same.proposed.index}.`);
 }
 
@@ -84,7 +84,7 @@ export async function propose(
   const [before, after] = [checkTree(snapshot.files), checkProposed(actor, snapshot, patched(snapshot.files, diff))];
   const { effect, body } = assess(services, snapshot, before, after);
   const evidence = [...new Set(cited)].sort((a, b) => a - b);
-  const [citations, agent] = await Promise.all([citationsOf(services, evidence), agentOf(services, actor, system)]);
+  const [citations, agent] = await Promise.all([readCitations(services, evidence), agentOf(services, actor, system)]);
   const byMeaning = objectionToMeaning({ system, before, after, effect, citations, agent });
   if (byMeaning) return refuse(services, actor, { ...byMeaning, system, by: "gate", diff: text });
 
@@ -107,7 +107,7 @@ export async function proposeRollback(
   const snapshot = await baseFor(services, actor, system, base);
   const { files } = restoredFiles(
     snapshot,
-    await readTree(services, versionOf(services.gate.governance, system, restores)),
+    await readTree(services, requireVersion(services.gate.governance, system, restores)),
   );
   const { body } = assess(services, snapshot, checkTree(snapshot.files), checkTree(files));
   const diff = diffBetween(snapshot.files, files);

@@ -1,6 +1,6 @@
 import type { Event } from "../../flow/events/event.ts";
-import type { Services } from "../core/services.ts";
-import { readTree, type Snapshot, versionOf } from "../governance/tree/read-tree.ts";
+import type { Services } from "../core/index.ts";
+import { readTree, requireVersion, type Snapshot } from "../governance/index.ts";
 import { type Applied, applyDiff, applyRestored } from "./applier.ts";
 import { restoredFiles } from "./restore.ts";
 
@@ -19,7 +19,7 @@ export async function proposedTree(
   services: Services,
   { index: at, body }: Event<"change.proposed">,
 ): Promise<ProposedTree> {
-  const read = (version: number) => readTree(services, versionOf(services.gate.governance, body.system, version));
+  const read = (version: number) => readTree(services, requireVersion(services.gate.governance, body.system, version));
   const openings = await services.log.content([body.summary, body.diff].map((commitment) => ({ at, commitment })));
   const [summary, diff] = [body.summary, body.diff].map(
     (commitment) => openings.get(commitment)?.content as string | undefined,

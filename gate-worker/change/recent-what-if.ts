@@ -1,14 +1,14 @@
 import { LRUCache } from "lru-cache";
 import type { CheckedTree } from "../../flow/change/checked-tree.ts";
-import { keptUntilErasure } from "../core/kept.ts";
-import type { Services } from "../core/services.ts";
-import type { Snapshot } from "../governance/tree/read-tree.ts";
+import type { Services } from "../core/index.ts";
+import { keptUntilErasure } from "../core/index.ts";
+import type { Snapshot } from "../governance/index.ts";
 import { type WhatIf, whatIf } from "./what-if.ts";
 
 /** A few seconds' work, which a reviewer will wait for. The command covers the whole log. */
 const EVENTS_REPLAYED = 20_000;
 
-const resultsOf = keptUntilErasure("what-if", () => new LRUCache<string, Promise<WhatIf>>({ max: 32 }));
+const resultsOf = keptUntilErasure(() => new LRUCache<string, Promise<WhatIf>>({ max: 32 }));
 
 /** For a proposal's page: over the latest events, and worked out once for each size of the log. */
 export function recentWhatIf(services: Services, id: number, base: Snapshot, after: CheckedTree): Promise<WhatIf> {

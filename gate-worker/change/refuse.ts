@@ -1,6 +1,6 @@
 import type { Objection } from "../../flow/change/proposal-gate.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import type { Services } from "../core/services.ts";
+import type { Services } from "../core/index.ts";
 
 export interface Refused extends Objection {
   readonly system: string;

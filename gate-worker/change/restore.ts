@@ -1,5 +1,5 @@
 import { BASE_PROMPT_PATH, type Files } from "../../flow/change/tree.ts";
-import type { Snapshot } from "../governance/tree/read-tree.ts";
+import type { Snapshot } from "../governance/index.ts";
 
 /** An earlier version byte for byte, but for what has been erased since, and the base prompt. Those stay as they are. */
 export function restoredFiles(current: Snapshot, earlier: Snapshot): { files: Files; notRestored: string[] } {

@@ -1,10 +1,10 @@
 import type { Event } from "../../flow/events/event.ts";
-import { requireRight, treeOf } from "../../flow/governance/state.ts";
+import { requireRight, requireTree } from "../../flow/governance/state.ts";
 import type { Policy } from "../../flow/policy/policy.ts";
 import type { CallNames } from "../../flow/run/call-inputs.ts";
 import { conform } from "../../flow/types/conform.ts";
 import type { Retrospective } from "../../flow/wire/change.ts";
-import type { Services } from "../core/services.ts";
+import type { Services } from "../core/index.ts";
 import { type PastRun, pastRuns } from "./past-runs.ts";
 
 /** Signed for once or twice, a payee may be a one-off. */
@@ -90,7 +90,7 @@ export async function retrospective(services: Services, key: string, system: str
   const { log, gate } = services;
   const { governance } = gate;
   requireRight(governance, key, "audit");
-  const tree = treeOf(governance, system);
+  const tree = requireTree(governance, system);
   const tally = new Tally((digest) => governance.policies.policy(digest));
   for await (const run of pastRuns(log, system, 0, log.head.size)) tally.add(run);
 

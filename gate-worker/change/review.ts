@@ -1,22 +1,22 @@
 import { type CheckedTree, checkTree } from "../../flow/change/checked-tree.ts";
 import { diffBetween } from "../../flow/change/diff.ts";
-import { effectOf } from "../../flow/change/effect.ts";
+import { computeEffect } from "../../flow/change/effect.ts";
 import {
+  listRequirements,
   type Proposal,
   type ProposalStatus,
-  proposalOf,
-  requirementsOf,
+  requireProposal,
   signersFor,
   statusOfProposal,
 } from "../../flow/change/proposals.ts";
 import { changedPaths } from "../../flow/change/tree.ts";
 import type { Confidentiality } from "../../flow/label.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import { nowOf } from "../core/now.ts";
-import { type Reader, reaches } from "../audit/queries/reader.ts";
-import type { Services } from "../core/services.ts";
+import { type Reader, reaches } from "../audit/index.ts";
+import type { Services } from "../core/index.ts";
+import { currentTime } from "../core/index.ts";
+import type { Snapshot } from "../governance/index.ts";
 import { levelOfFiles } from "./level.ts";
-import type { Snapshot } from "../governance/tree/read-tree.ts";
 import { proposedTree } from "./proposed-tree.ts";
 
 /** All that a reviewer weighs, from checked leaves and the vault. */
@@ -38,14 +38,14 @@ export interface Review extends Proposal {
   };
 }
 
-export async function reviewOf(services: Services, reader: Reader, id: number): Promise<Review> {
+export async function readReview(services: Services, reader: Reader, id: number): Promise<Review> {
   const { governance } = services.gate;
-  const proposal = proposalOf(governance, id);
+  const proposal = requireProposal(governance, id);
   const { proposed } = proposal;
   if (!reaches(reader, [proposed.body.system])) throw new Refusal("not-found", `Event ${id} is not a proposed change.`);
 
   const { base, notRestored, summary = "", applied } = await proposedTree(services, proposed);
-  const requirements = requirementsOf(governance, proposed, nowOf(services)).map((requirement) => ({
+  const requirements = listRequirements(governance, proposed, currentTime(services)).map((requirement) => ({
     who: requirement.who,
     quorum: requirement.quorum,
     signed: signersFor(governance, proposal, requirement).length,
@@ -62,7 +62,9 @@ export async function reviewOf(services: Services, reader: Reader, id: number): 
 
   const after = checkTree(applied.files);
   const paths = changedPaths(base.files, after.files);
-  const widenings = [...new Set(effectOf(governance, proposed.body, after.policy).widenings.map(({ what }) => what))];
+  const widenings = [
+    ...new Set(computeEffect(governance, proposed.body, after.policy).widenings.map(({ what }) => what)),
+  ];
   const level = levelOfFiles(paths, [governance.policies.policy(base.tree.body.policy), after.policy]);
   return { ...review, outcome: { after, paths, diff: diffBetween(base.files, after.files), level, widenings } };
 }

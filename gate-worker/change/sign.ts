@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { checkTree, listChanges } from "../../flow/change/checked-tree.ts";
 import { isSame } from "../../flow/change/meaning.ts";
-import { appliersOf, proposalOf, signerFault } from "../../flow/change/proposals.ts";
+import { findAppliers, requireProposal, signerFault } from "../../flow/change/proposals.ts";
 import type { Files } from "../../flow/change/tree.ts";
 import type { Event } from "../../flow/events/event.ts";
 import { assertion } from "../../flow/events/request.ts";
@@ -9,11 +9,9 @@ import { index } from "../../flow/events/scalars.ts";
 import type { Tree } from "../../flow/governance/state.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { isReason, LONGEST_REASON } from "../../flow/signing/reason.ts";
-import { parsed } from "../core/api/api.ts";
-import { nowOf } from "../core/now.ts";
-import type { Services } from "../core/services.ts";
-import { type Manifest, putTree } from "../governance/tree/put-tree.ts";
-import { keptFrom } from "../governance/tree/read-tree.ts";
+import type { Services } from "../core/index.ts";
+import { currentTime, parsed } from "../core/index.ts";
+import { keptFrom, type Manifest, putTree } from "../governance/index.ts";
 import { proposedTree } from "./proposed-tree.ts";
 import { refuse } from "./refuse.ts";
 
@@ -46,8 +44,8 @@ async function treeToApply(
 export async function signChange(services: Services, person: string, sent: unknown): Promise<Tree | undefined> {
   const { reason, salt, ...signed } = parsed(submission, sent, "The signature");
   const { gate } = services;
-  const held = proposalOf(gate.governance, signed.proposal);
-  const fault = signerFault(gate.governance, held, person, signed.decision, nowOf(services));
+  const held = requireProposal(gate.governance, signed.proposal);
+  const fault = signerFault(gate.governance, held, person, signed.decision, currentTime(services));
   if (fault) throw new Refusal("forbidden", fault);
   const { actor: proposer, body } = held.proposed;
   const next = signed.decision === "approve" ? await treeToApply(services, person, held.proposed) : undefined;
@@ -60,7 +58,7 @@ export async function signChange(services: Services, person: string, sent: unkno
       system,
       reason: recorder.commit(reason, Buffer.from(salt, "base64url")),
     });
-    const signers = next && appliersOf(governance, proposalOf(governance, signed.proposal), time);
+    const signers = next && findAppliers(governance, requireProposal(governance, signed.proposal), time);
     return (
       signers &&
       putTree(recorder, person, system, next.files, {

@@ -1,10 +1,10 @@
 import { randomBytes } from "node:crypto";
-import { proposalOf } from "../../flow/change/proposals.ts";
+import { requireProposal } from "../../flow/change/proposals.ts";
 import { changeChallenge } from "../../flow/change/statement.ts";
-import { commitmentOf, SALT_BYTES } from "../../ledger/format/commitment.ts";
+import { computeCommitment, SALT_BYTES } from "../../ledger/format/commitment.ts";
 import { portableSha256 } from "../../ledger/format/sha256.ts";
-import type { SoftwareSigner } from "../approvals/software-signer.ts";
-import type { Services } from "../core/services.ts";
+import type { SoftwareSigner } from "../approvals/index.ts";
+import type { Services } from "../core/index.ts";
 import type { ChangeSubmission } from "./sign.ts";
 
 /** What the page would hand in for this person, for the demo's fictional signers. */
@@ -14,8 +14,8 @@ export function changeSubmission(
   { proposal, decision, reason }: Pick<ChangeSubmission, "proposal" | "decision" | "reason">,
 ): ChangeSubmission {
   const salt = randomBytes(SALT_BYTES);
-  const signed = { decision, reason: commitmentOf(portableSha256, salt, reason) };
-  const challenge = changeChallenge(governance.origin, proposalOf(governance, proposal).proposed, person, signed);
+  const signed = { decision, reason: computeCommitment(portableSha256, salt, reason) };
+  const challenge = changeChallenge(governance.origin, requireProposal(governance, proposal).proposed, person, signed);
   const key = governance.people.get(person)?.signingKeys.at(-1)?.enrolled.index ?? 0;
   return {
     proposal,

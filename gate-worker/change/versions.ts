@@ -1,10 +1,9 @@
 import { Refusal } from "../../flow/refusal.ts";
-import { namesOf } from "../audit/queries/names.ts";
-import { type Reader, reaches } from "../audit/queries/reader.ts";
-import type { Named } from "../audit/queries/rows.ts";
-import type { Services } from "../core/services.ts";
+import type { Named } from "../audit/index.ts";
+import { loadNamer, type Reader, reaches } from "../audit/index.ts";
+import type { Services } from "../core/index.ts";
+import { readTree, requireVersion, type Snapshot } from "../governance/index.ts";
 import { isShownTo, levelOfFiles } from "./level.ts";
-import { readTree, type Snapshot, versionOf } from "../governance/tree/read-tree.ts";
 
 export interface VersionRow {
   readonly system: string;
@@ -19,7 +18,7 @@ export interface VersionRow {
 
 /** Every version of every tree that the reader may see, newest first. */
 export async function listVersions(services: Services, reader: Reader): Promise<VersionRow[]> {
-  const nameOf = await namesOf(services, []);
+  const nameOf = await loadNamer(services, []);
   const systems = [...services.gate.governance.systems.values()].filter(({ name }) => reaches(reader, [name]));
   return systems.flatMap(({ trees }) =>
     trees.toReversed().map(({ index: version, time, actor, body }, place) => {
@@ -47,7 +46,7 @@ export async function treeForReader(
 ): Promise<Snapshot & { hidden: string[] }> {
   const { governance } = services.gate;
   if (!reaches(reader, [system])) throw new Refusal("not-found", `There is no system named "${system}".`);
-  const snapshot = await readTree(services, versionOf(governance, system, version));
+  const snapshot = await readTree(services, requireVersion(governance, system, version));
   const policy = governance.policies.policy(snapshot.tree.body.policy);
   const hidden = [...snapshot.manifest.keys()].filter(
     (path) => snapshot.files.has(path) && !isShownTo(reader, system, levelOfFiles([path], [policy])),

@@ -2,8 +2,8 @@ import { type CheckedTree, checkTree } from "../../flow/change/checked-tree.ts";
 import { restsOnPolicy, suppose, verdictsUnder } from "../../flow/change/counterfactual.ts";
 import { listPath } from "../../flow/change/tree.ts";
 import type { Check } from "../../flow/events/call.ts";
-import type { Services } from "../core/services.ts";
-import type { Snapshot } from "../governance/tree/read-tree.ts";
+import type { Services } from "../core/index.ts";
+import type { Snapshot } from "../governance/index.ts";
 import { pastRuns } from "./past-runs.ts";
 
 export interface Flip {

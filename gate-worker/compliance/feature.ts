@@ -1,6 +1,5 @@
-import type { Feature } from "../core/feature.ts";
-import { abortably } from "../core/periodically.ts";
-import type { Services } from "../core/services.ts";
+import type { Feature, Services } from "../core/index.ts";
+import { abortably } from "../core/index.ts";
 import { waitingReports } from "./reports/orders.ts";
 import { siemRoute } from "./siem/route.ts";
 

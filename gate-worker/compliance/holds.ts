@@ -1,8 +1,8 @@
 import { type PeriodInput, parsePeriod } from "../../evidence/pack/period.ts";
-import { complianceOf, type Hold } from "../../flow/governance/compliance.ts";
+import { complianceView, type Hold } from "../../flow/governance/compliance.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import { chooseSystem } from "../governance/systems.ts";
-import type { Services } from "../core/services.ts";
+import type { Services } from "../core/index.ts";
+import { chooseSystem } from "../governance/index.ts";
 import { parseReason } from "./reason.ts";
 import { findRoot } from "./runs.ts";
 
@@ -34,7 +34,7 @@ export async function releaseHold({ gate }: Services, actor: string, hold: numbe
 
 /** Newest first. A reason is absent once it is erased. */
 export async function listHolds({ gate, log }: Services): Promise<(Hold & { reason: string | undefined })[]> {
-  const holds = [...complianceOf(gate.governance).holds.values()].reverse();
+  const holds = [...complianceView(gate.governance).holds.values()].reverse();
   const reasons = await log.content(holds.map(({ placed }) => ({ at: placed.index, commitment: placed.body.reason })));
   return holds.map((hold) => ({
     ...hold,

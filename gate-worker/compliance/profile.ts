@@ -1,8 +1,8 @@
 import { PROFILE_TEXTS, type ProfileText, RISK_CLASSES, type RiskClass } from "../../flow/events/compliance.ts";
 import type { Event } from "../../flow/events/event.ts";
-import { complianceOf } from "../../flow/governance/compliance.ts";
+import { complianceView } from "../../flow/governance/compliance.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import type { Services } from "../core/services.ts";
+import type { Services } from "../core/index.ts";
 
 export const LONGEST_PROFILE_TEXT = 1000;
 
@@ -44,7 +44,7 @@ export async function readProfile(
   { gate, log }: Services,
   system: string,
 ): Promise<{ set: Event<"profile.set"> | undefined; profile: SystemProfile }> {
-  const set = complianceOf(gate.governance).profiles.get(system);
+  const set = complianceView(gate.governance).profiles.get(system);
   if (!set) return { set, profile: { riskClass: null, retentionMonths: null } };
   const { riskClass, retentionMonths, texts } = set.body;
   const opening = (await log.content([{ at: set.index, commitment: texts }])).get(texts);

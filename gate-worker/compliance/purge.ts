@@ -1,13 +1,13 @@
 import { findPeriod } from "../../evidence/pack/plan.ts";
 import type { Event } from "../../flow/events/event.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
-import { complianceOf, covers, holdsInForce } from "../../flow/governance/compliance.ts";
+import { complianceView, covers, holdsInForce } from "../../flow/governance/compliance.ts";
 import { isBeforeRecovery, unreviewedRecovery } from "../../flow/governance/recovery.ts";
-import { purgeBefore, retentionMonthsOf } from "../../flow/governance/retention.ts";
+import { purgeBefore, retentionInMonths } from "../../flow/governance/retention.ts";
 import type { Governance } from "../../flow/governance/state.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import { nowOf } from "../core/now.ts";
-import type { Services } from "../core/services.ts";
+import type { Services } from "../core/index.ts";
+import { currentTime } from "../core/index.ts";
 import { destroy } from "./erasure/destroy.ts";
 import { type Item, Items } from "./erasure/items.ts";
 import { pacedLog } from "./paced-log.ts";
@@ -27,7 +27,7 @@ const isDue = (item: Item, before: string): boolean =>
 
 /** What is left below the last purge is what a hold kept, and governance content that was still in force. */
 function rangesOf(governance: Governance, last: Applied | undefined, through: number): [number, number][] {
-  const { holds } = complianceOf(governance);
+  const { holds } = complianceView(governance);
   const isReleased = (since: Applied) =>
     [...holds.values()].some(({ released }) => (released?.index ?? -1) > since.body.since);
   // A restore brings back what the purges since its backup had destroyed.
@@ -41,10 +41,10 @@ function rangesOf(governance: Governance, last: Applied | undefined, through: nu
 
 async function purgeSystem(services: Services, items: Items, system: string | null, signal?: AbortSignal) {
   const { gate, log, clock } = services;
-  const months = retentionMonthsOf(gate.governance, system);
+  const months = retentionInMonths(gate.governance, system);
   if (months === null) return undefined;
   const since = gate.governance.index;
-  const before = purgeBefore(nowOf({ clock }), months);
+  const before = purgeBefore(currentTime({ clock }), months);
   const { end: through } = await findPeriod(log, log.head.size, { from: null, until: before });
   const totals = { items: 0, held: 0 };
   let due: Item[] = [];
@@ -54,7 +54,7 @@ async function purgeSystem(services: Services, items: Items, system: string | nu
     due = [];
     if (batch.length === 0) return;
     const purged = await gate.record((recorder) => {
-      if (retentionMonthsOf(recorder.governance, system) !== months)
+      if (retentionInMonths(recorder.governance, system) !== months)
         throw new Refusal("conflict", "The retention period has changed.");
       const holds = holdsInForce(recorder.governance);
       const free = batch.filter((item) => !holds.some((hold) => covers(hold, item)));
@@ -65,7 +65,7 @@ async function purgeSystem(services: Services, items: Items, system: string | nu
     totals.held += batch.length - purged;
   }
 
-  for (const range of rangesOf(gate.governance, complianceOf(gate.governance).purges.get(system), through)) {
+  for (const range of rangesOf(gate.governance, complianceView(gate.governance).purges.get(system), through)) {
     for await (const rows of pacedLog(log, signal).scanContent(...range)) {
       due.push(...(await items.inRows(rows)).filter((item) => item.system === system && isDue(item, before)));
       if (due.length >= ITEMS_A_WRITE) await flush();

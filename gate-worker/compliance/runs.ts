@@ -1,6 +1,6 @@
-import { type Event, eventOf } from "../../flow/events/event.ts";
+import { assumeEvent, type Event } from "../../flow/events/event.ts";
 import { runId } from "../../flow/events/scalars.ts";
-import { rootOf, runStream } from "../../flow/events/streams.ts";
+import { rootRunId, runStream } from "../../flow/events/streams.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import type { LogReader } from "../../ledger/log.ts";
 
@@ -8,8 +8,8 @@ import type { LogReader } from "../../ledger/log.ts";
 export async function findRoot(log: LogReader, typed: string): Promise<{ run: string; opened: Event<"run.opened"> }> {
   const { data: id } = runId.safeParse(typed.trim());
   if (id === undefined) throw new Refusal("invalid", "A run's id is r_ and 22 characters, as on the run's page.");
-  const run = rootOf(id);
-  const [opened] = (await log.stream(runStream(run))).map(eventOf);
+  const run = rootRunId(id);
+  const [opened] = (await log.stream(runStream(run))).map(assumeEvent);
   if (opened?.type !== "run.opened") throw new Refusal("not-found", `There is no run ${run}.`);
   return { run, opened };
 }

@@ -1,23 +1,20 @@
 import type { Services } from "./services.ts";
 
-const slot = globalThis as { flowledgerKept?: WeakMap<object, Map<string, unknown>> };
-
-/** One of a kind for each open log. It is found by name, since Next bundles its own copies of this module. */
-export function kept<Value>(name: string, make: (services: Services) => Value): (services: Services) => Value {
+/** One value for each open log, made when it is first asked for. */
+export function kept<Value>(make: (services: Services) => Value): (services: Services) => Value {
+  const values = new WeakMap<Services["log"], Value>();
   return (services) => {
-    slot.flowledgerKept ??= new WeakMap();
-    const values = slot.flowledgerKept.get(services.log) ?? new Map<string, unknown>();
-    slot.flowledgerKept.set(services.log, values);
-    if (!values.has(name)) values.set(name, make(services));
-    return values.get(name) as Value;
+    const value = values.get(services.log) ?? make(services);
+    values.set(services.log, value);
+    return value;
   };
 }
 
 export const isErasure = ({ type }: { readonly type: string }): boolean => type === "content.erased";
 
 /** For what is drawn from the vault: it lives in memory alone, and an erasure starts it afresh. */
-export function keptUntilErasure<Value>(name: string, make: () => Value): (services: Services) => Value {
-  const holderOf = kept(name, ({ log }) => {
+export function keptUntilErasure<Value>(make: () => Value): (services: Services) => Value {
+  const holderOf = kept(({ log }) => {
     const holder = { value: make() };
     log.subscribe((leaves) => {
       if (leaves.some(({ entry }) => isErasure(entry))) holder.value = make();

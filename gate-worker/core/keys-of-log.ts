@@ -1,27 +1,27 @@
 import { existsSync, rmSync } from "node:fs";
-import { eventOf } from "../../flow/events/event.ts";
+import { assumeEvent } from "../../flow/events/event.ts";
 import { GOVERNANCE } from "../../flow/events/streams.ts";
 import { isLedgerError, LedgerError } from "../../ledger/format/error.ts";
 import { formatVkey } from "../../ledger/format/vkey.ts";
-import { createKeyFolder, keyFolderOf, mountedKeyFolder } from "../../ledger/key-folder.ts";
+import { createKeyFolder, keyFolderPath, mountedKeyFolder } from "../../ledger/key-folder.ts";
 import { type Keys, readKeys } from "../../ledger/keys.ts";
 import type { LogPlace } from "../../ledger/open.ts";
 import { readIndexes } from "../../ledger/read-leaves.ts";
 import { hasSavedCheckpoint } from "../../ledger/saved-checkpoint.ts";
 import { createHead, readHead } from "../../ledger/store/head.ts";
-import { ask, type Store, storeOf } from "../../ledger/store/store.ts";
+import { ask, createStore, type Store } from "../../ledger/store/store.ts";
 import { Tree } from "../../ledger/store/tree.ts";
 import { keysUnderHead } from "../../ledger/succession.ts";
 
-type Place = Omit<LogPlace, "keys">;
+type LogLocation = Omit<LogPlace, "keys">;
 
 /** The keys of the log in this database, made only if there is no log yet. Others are refused before they sign. */
-export async function keysOfLog(place: Place): Promise<Keys> {
-  const keyFolder = keyFolderOf(place.folder);
+export async function keysOfLog(place: LogLocation): Promise<Keys> {
+  const keyFolder = keyFolderPath(place.folder);
   if (!mountedKeyFolder() && !existsSync(keyFolder)) await createKeys(place, keyFolder);
   const keys = readKeys(keyFolder);
   const signing = await keysUnderHead(place.database, keys);
-  const [inForce, ...retired] = await namedKeys(storeOf(place.database, signing));
+  const [inForce, ...retired] = await namedKeys(createStore(place.database, signing));
   const held = signing.signers.map(({ key }) => formatVkey(key));
   if (inForce !== undefined && !held.includes(inForce)) {
     throw new LedgerError("wrong-keys", `The log's key in force, ${inForce}, is not in ${keyFolder}. Copy it there.`);
@@ -32,7 +32,7 @@ export async function keysOfLog(place: Place): Promise<Keys> {
   return keys;
 }
 
-async function createKeys({ database, folder }: Place, keyFolder: string): Promise<void> {
+async function createKeys({ database, folder }: LogLocation, keyFolder: string): Promise<void> {
   const lacksKeys = new LedgerError(
     "wrong-keys",
     `This log exists already, and its keys are not in ${keyFolder}. Give the --data that it was made with, or set FLOWLEDGER_KEYS_DIR.`,
@@ -43,7 +43,7 @@ async function createKeys({ database, folder }: Place, keyFolder: string): Promi
   // An instance that shares the folder may have made both keys and log in the meantime.
   if (hasLog && !existsSync(keyFolder)) throw lacksKeys;
   if (hasLog || !(await createKeyFolder(keyFolder))) return;
-  const store = storeOf(database, readKeys(keyFolder));
+  const store = createStore(database, readKeys(keyFolder));
   await createHead(store);
   await readHead(store).catch((error) => {
     if (!isLedgerError(error, "wrong-keys")) throw error;
@@ -62,7 +62,7 @@ async function namedKeys(store: Store): Promise<string[]> {
       and (seq = 0 or leaf like '%"type":"log-key.rotated"%' or leaf like '%"type":"log.recovered"%')
     order by seq desc`);
   const indexes = rows.map(({ index }) => index);
-  return (await readIndexes(store, tree, indexes)).map(eventOf).flatMap(({ type, body }) => {
+  return (await readIndexes(store, tree, indexes)).map(assumeEvent).flatMap(({ type, body }) => {
     if (type === "log.recovered") return body.successor?.vkey ?? [];
     return type === "log.started" || type === "log-key.rotated" ? body.vkey : [];
   });

@@ -1,4 +1,4 @@
 import type { Services } from "./services.ts";
 
 /** In the form of events' times, with which expiries are compared as text. */
-export const nowOf = ({ clock }: Pick<Services, "clock">): string => new Date(clock()).toISOString();
+export const currentTime = ({ clock }: Pick<Services, "clock">): string => new Date(clock()).toISOString();

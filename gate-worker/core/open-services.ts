@@ -5,7 +5,7 @@ import { type LogOptions, openLog } from "../../ledger/open.ts";
 import { Gate } from "./gate/gate.ts";
 import { HeadState } from "./gate/head-state.ts";
 import { keysOfLog } from "./keys-of-log.ts";
-import { pseudonymsOf } from "./pseudonyms.ts";
+import { createPseudonyms } from "./pseudonyms.ts";
 import type { Services } from "./services.ts";
 
 export interface ServiceOptions extends Pick<LogOptions, "gateProcess" | "replica"> {
@@ -32,7 +32,7 @@ export async function openServices(options: ServiceOptions): Promise<Services> {
       if (recorder.governance.index < 0)
         recorder.append("log.started", CONSOLE, { origin: log.origin, vkey: log.vkey });
     });
-    const pseudonyms = pseudonymsOf(keys.derive("pseudonyms"));
+    const pseudonyms = createPseudonyms(keys.derive("pseudonyms"));
     return { folder, database, keys, log, gate, pseudonyms, publicUrl, clock, logger, isDemo, isGateBusy };
   } catch (error) {
     await log.close();

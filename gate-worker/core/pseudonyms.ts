@@ -7,7 +7,7 @@ export interface Pseudonyms {
   of(kind: string, text: string): string;
 }
 
-export function pseudonymsOf(key: Uint8Array): Pseudonyms {
+export function createPseudonyms(key: Uint8Array): Pseudonyms {
   const of = (kind: string, text: string) =>
     createHmac("sha256", key).update(`${kind}\0${text}`).digest().subarray(0, 16).toString("base64url");
   return { of, person: (name) => `p_${of("person", name.normalize("NFKC").trim().toLowerCase())}` };

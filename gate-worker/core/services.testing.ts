@@ -1,11 +1,11 @@
 import { EMBEDDED } from "../../db/database.testing.ts";
 import { POLICY_PATH } from "../../flow/change/tree.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
-import { createApp } from "./api/app.ts";
 import { catalogPolicy } from "../agents/catalog/catalog.ts";
-import { FEATURES } from "../server/features.ts";
 import { createKey } from "../governance/keys.ts";
 import { createSystem } from "../governance/systems.ts";
+import { FEATURES } from "../server/features.ts";
+import { createApp } from "./api/app.ts";
 import { openServices } from "./open-services.ts";
 
 export const LISTED_IBAN = "DE89370400440532013000";

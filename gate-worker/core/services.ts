@@ -25,14 +25,14 @@ export interface Services {
   readonly isGateBusy: () => boolean;
 }
 
-/** Next bundles its own copy of each module that it imports, so the live services reach its pages through this slot. */
-const slot = globalThis as { flowledgerServices?: Services };
+let live: Services | undefined;
 
 export function provideServices(services: Services): void {
-  slot.flowledgerServices = services;
+  live = services;
 }
 
+/** For pages and their actions, which Next calls and so cannot be handed the services. */
 export function liveServices(): Services {
-  if (!slot.flowledgerServices) throw new Error("The explorer runs only inside `flowledger serve`.");
-  return slot.flowledgerServices;
+  if (!live) throw new Error("The explorer runs only inside `flowledger serve`.");
+  return live;
 }

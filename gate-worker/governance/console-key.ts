@@ -1,6 +1,6 @@
 import { CONSOLE } from "../../flow/events/scalars.ts";
-import type { Services } from "../core/services.ts";
-import { createKey, secretOf } from "./keys.ts";
+import type { Services } from "../core/index.ts";
+import { createKey, formatSecret } from "./keys.ts";
 
 /**
  * The key under which the console acts where the rules ask for a key, made on first use. Its secret is derived from
@@ -16,6 +16,6 @@ export async function consoleKey(
     const bytes = services.keys.derive(`console key ${id}`);
     const key = services.gate.governance.keys.get(id);
     if (!key) return createKey(services, CONSOLE, { name, rights }, { id, bytes });
-    if (!key.revoked) return { id, secret: secretOf(bytes) };
+    if (!key.revoked) return { id, secret: formatSecret(bytes) };
   }
 }

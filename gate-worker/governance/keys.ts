@@ -1,11 +1,11 @@
 import { hash, randomBytes } from "node:crypto";
 import { Refusal } from "../../flow/refusal.ts";
-import { randomId } from "../core/pseudonyms.ts";
-import type { Services } from "../core/services.ts";
+import type { Services } from "../core/index.ts";
+import { randomId } from "../core/index.ts";
 
 const NAME_LENGTH = 200;
 
-export const secretOf = (bytes: Uint8Array): string => `flk_${Buffer.from(bytes).toString("base64url")}`;
+export const formatSecret = (bytes: Uint8Array): string => `flk_${Buffer.from(bytes).toString("base64url")}`;
 
 /** The secret is shown once. The ledger holds only its hash. */
 export async function createKey(
@@ -17,7 +17,7 @@ export async function createKey(
   if (name.trim() === "" || name.length > NAME_LENGTH) {
     throw new Refusal("invalid", `A key needs a name of up to ${NAME_LENGTH} characters.`);
   }
-  const secret = secretOf(bytes);
+  const secret = formatSecret(bytes);
   await gate.record((recorder) =>
     recorder.append("key.created", actor, {
       key: id,

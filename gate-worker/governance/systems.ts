@@ -1,8 +1,8 @@
 import type { Files } from "../../flow/change/tree.ts";
 import type { Mode } from "../../flow/events/scalars.ts";
-import { type Governance, systemOf } from "../../flow/governance/state.ts";
+import { type Governance, requireSystem } from "../../flow/governance/state.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import type { Services } from "../core/services.ts";
+import type { Services } from "../core/index.ts";
 import { putTree } from "./tree/put-tree.ts";
 
 export function createSystem({ gate }: Services, actor: string, system: { name: string; mode: Mode; files: Files }) {
@@ -17,14 +17,14 @@ export function setMode({ gate }: Services, actor: string, change: { system: str
   const reason = change.reason.trim();
   return gate.record((recorder) => {
     if (reason === "") throw new Refusal("invalid", "A change of mode needs a reason.");
-    const from = systemOf(recorder.governance, system).mode;
+    const from = requireSystem(recorder.governance, system).mode;
     return recorder.append("mode.set", actor, { system, from, mode, reason: recorder.commit(reason) });
   });
 }
 
 /** The system that was named, or the only one that there is. */
 export function chooseSystem(governance: Governance, name: string | undefined): string {
-  if (name !== undefined) return systemOf(governance, name).name;
+  if (name !== undefined) return requireSystem(governance, name).name;
   const names = [...governance.systems.keys()];
   if (names.length > 1) throw new Refusal("invalid", `Name a system: ${names.join(", ")}.`);
   if (names[0] === undefined) throw new Refusal("invalid", "There is no system yet.");

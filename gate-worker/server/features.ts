@@ -1,15 +1,12 @@
-import { anchoring } from "../integrity/anchoring/feature.ts";
-import { approvals } from "../approvals/feature.ts";
-import { change } from "../change/feature.ts";
-import { compliance } from "../compliance/feature.ts";
-import { purging } from "../compliance/purging.ts";
-import { explorer } from "../audit/api/feature.ts";
-import type { Feature } from "../core/feature.ts";
-import { forensics } from "../audit/forensics/feature.ts";
+import { approvals } from "../approvals/index.ts";
+import { explorer, forensics } from "../audit/index.ts";
+import { change } from "../change/index.ts";
+import { compliance, purging } from "../compliance/index.ts";
+import type { Feature } from "../core/index.ts";
+import { signIn } from "../governance/index.ts";
+import { anchoring, mirror } from "../integrity/index.ts";
+import { worker } from "../worker/index.ts";
 import { GATE_FEATURES } from "./gate-features.ts";
-import { mirror } from "../integrity/mirror/feature.ts";
-import { signIn } from "../governance/sign-in/feature.ts";
-import { worker } from "../worker/feature.ts";
 
 /** What no agent waits on. On Postgres it runs in a process of its own. */
 export const BACKGROUND_FEATURES: readonly Feature[] = [

@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test } from "vitest";
 import { createApp } from "../core/api/app.ts";
+import { testDeployment } from "../core/services.testing.ts";
 import { FEATURES } from "./features.ts";
 import { GATE_FEATURES, GATE_PATHS } from "./gate-features.ts";
-import { testDeployment } from "../core/services.testing.ts";
 
 test("the gate's process keeps exactly the routes that it has, but for tiles and the API's description", async () => {
   const deployment = await testDeployment();

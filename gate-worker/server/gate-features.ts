@@ -1,7 +1,10 @@
-import type { Feature } from "../core/feature.ts";
-import { operations } from "./operations.ts";
+import { runs } from "../agents/index.ts";
+import type { Feature } from "../core/index.ts";
 import { keepingUp } from "./keeping-up.ts";
-import { runs } from "../agents/feature.ts";
+import { operations } from "./operations.ts";
+
+export { metricsRegistry } from "./health.ts";
+export { addGauge } from "./metrics/gauges.ts";
 
 /** What agents and monitors wait on. The gate's process loads no other feature, so these must import nothing heavy. */
 export const GATE_FEATURES: readonly Feature[] = [keepingUp, operations, runs];

@@ -1,14 +1,14 @@
 import type { Hono } from "hono";
 import { Registry } from "prom-client";
 import { coalesced } from "../../ledger/coalesce.ts";
-import { kept } from "../core/kept.ts";
-import type { Services } from "../core/services.ts";
+import type { Services } from "../core/index.ts";
+import { kept } from "../core/index.ts";
 import { countEvents } from "./metrics/events.ts";
 import { addGauges } from "./metrics/gauges.ts";
 import { countRequests } from "./metrics/requests.ts";
 
 /** Counts only: no system, tool or principal is named, since the route is open. */
-export const registryOf = kept("metrics", (services) => {
+export const metricsRegistry = kept((services) => {
   const registry = new Registry();
   addGauges(registry, services);
   countEvents(registry, services);
@@ -27,7 +27,7 @@ export function healthRoutes(app: Hono, services: Services): void {
     return context.text("ok\n");
   });
 
-  const registry = registryOf(services);
+  const registry = metricsRegistry(services);
   app.get("/metrics", async (context) =>
     context.body(await registry.metrics(), 200, { "content-type": registry.contentType }),
   );

@@ -1,9 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { CONSOLE } from "../../flow/events/scalars.ts";
-import type { Stop } from "../core/feature.ts";
-import { periodically } from "../core/periodically.ts";
-import type { Services } from "../core/services.ts";
 import { VERSION } from "../../sdk/version.ts";
+import type { Services, Stop } from "../core/index.ts";
+import { periodically } from "../core/index.ts";
 
 /** After a crash, downtime is known to within this. */
 export const HEARTBEAT_SECONDS = 300;

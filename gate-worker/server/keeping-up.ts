@@ -1,5 +1,5 @@
-import type { Feature } from "../core/feature.ts";
-import { periodically } from "../core/periodically.ts";
+import type { Feature } from "../core/index.ts";
+import { periodically } from "../core/index.ts";
 
 /** How late a waiting agent can hear of another instance's events. A write is always decided at the head. */
 const REFRESH_MS = 250;

@@ -1,8 +1,8 @@
 import type { Hono } from "hono";
 import { requireRight } from "../../flow/governance/state.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import { authenticate } from "../core/api/authenticate.ts";
-import type { Services } from "../core/services.ts";
+import type { Services } from "../core/index.ts";
+import { authenticate } from "../core/index.ts";
 
 /** The log as C2SP tlog-tiles serves it. */
 export function logRoutes(app: Hono, services: Services): void {

@@ -1,8 +1,8 @@
-import type { Feature } from "../core/feature.ts";
+import { reportedEventsRoute } from "../agents/index.ts";
+import type { Feature } from "../core/index.ts";
 import { healthRoutes } from "./health.ts";
 import { startHeartbeat } from "./heartbeat.ts";
 import { logRoutes } from "./log-routes.ts";
-import { reportedEventsRoute } from "../agents/reported-events.ts";
 
 export const operations: Feature = {
   api: reportedEventsRoute,

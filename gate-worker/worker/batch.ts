@@ -1,12 +1,12 @@
 import { runOfStream } from "../../flow/events/streams.ts";
-import { trustInjectionOf } from "../../flow/trust-injections.ts";
+import { findTrustInjection } from "../../flow/trust-injections.ts";
+import type { Services } from "../core/index.ts";
+import { findingOfFault } from "./fault.ts";
 import { notice, watchEvent } from "./findings/watch.ts";
-import { placesOf } from "./projections/event-homes.ts";
+import { movePosition, type Position, type PositionRow, positionToRow, type Stored } from "./position.ts";
+import { readEventHomes } from "./projections/event-homes.ts";
 import type { Batch, Seen, Write } from "./projections/projection.ts";
 import { PROJECTIONS } from "./projections/projections.ts";
-import type { Services } from "../core/services.ts";
-import { findingOfFault } from "./fault.ts";
-import { movePosition, type Position, type PositionRow, rowOf, type Stored } from "./position.ts";
 import type { Review } from "./review.ts";
 
 export interface Prepared {
@@ -25,7 +25,7 @@ async function fold(services: Services, review: Review, { watch }: Position) {
     const systems = run ? [run.opened.body.system] : [];
     const previous = folded.at(-1);
     const time = previous?.event.time === event.time ? previous.time : Date.parse(event.time);
-    const seen = { event, time, systems, family, run, injection: trustInjectionOf(governance, event), openings };
+    const seen = { event, time, systems, family, run, injection: findTrustInjection(governance, event), openings };
     folded.push(seen);
     watchEvent(watch, governance, seen);
   });
@@ -40,7 +40,7 @@ async function fold(services: Services, review: Review, { watch }: Position) {
 async function placed(services: Services, folded: readonly Seen[]): Promise<Seen[]> {
   const isUnplaced = ({ run, event }: Seen) => !run && event.type !== "reported";
   const unplaced = folded.filter(isUnplaced).map(({ event }) => event);
-  const placeOf = await placesOf(services, unplaced);
+  const placeOf = await readEventHomes(services, unplaced);
   return folded.map((seen) => (isUnplaced(seen) ? { ...seen, systems: placeOf(seen.event).systems } : seen));
 }
 
@@ -56,7 +56,7 @@ export async function nextBatch(
   const batch: Batch = { first: from.size, until: size, seen: await placed(services, folded), governance, earlier };
   const writes = await Promise.all(PROJECTIONS.map((projection) => projection.prepare(batch, services)));
   const position = { ...from, size, root: await services.log.rootAt(size), stateDigest, faults: from.faults + faults };
-  return { position, row: rowOf(services, position), writes };
+  return { position, row: positionToRow(services, position), writes };
 }
 
 /** Nothing, if another worker or a rebuild has moved the position in the meantime. */

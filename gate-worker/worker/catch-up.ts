@@ -1,15 +1,15 @@
-import type { Services } from "../core/services.ts";
-import { BATCHES_A_STEP, workerOf } from "./worker.ts";
+import type { Services } from "../core/index.ts";
+import { BATCHES_A_STEP, runningWorker } from "./worker.ts";
 
 /** Writes the projections up to a size of the log, here and now. It records no finding: those wait for the worker. */
 export async function project(services: Services, size: number, onProgress?: (done: number) => void): Promise<void> {
   for (let done = -1; done < size; onProgress?.(Math.min(done, size)))
-    done = await workerOf(services).step(BATCHES_A_STEP);
+    done = await runningWorker(services).step(BATCHES_A_STEP);
 }
 
 /** Does the worker's job up to the head, findings included. It is safe beside a worker that is running. */
 export async function catchUp(services: Services): Promise<void> {
   await project(services, (await services.log.refresh()).size);
-  await workerOf(services).raiseFindings();
+  await runningWorker(services).raiseFindings();
   await project(services, services.log.head.size);
 }

@@ -1,12 +1,26 @@
-import { type Event, eventOf } from "../../flow/events/event.ts";
-import { extended } from "../../flow/extended.ts";
+import { assumeEvent, type Event } from "../../flow/events/event.ts";
 import { isContentLost } from "../../flow/governance/recovery.ts";
 import type { Json } from "../../flow/json.ts";
 import { type Confidentiality, confidentialityOf, isWithin, join, type Label } from "../../flow/label.ts";
-import { commitmentsOf } from "../../flow/replay/commitments.ts";
+import { listCommitments } from "../../flow/replay/commitments.ts";
 import type { LogReader } from "../../ledger/log.ts";
-import type { Services } from "../core/services.ts";
-import type { ContentItem, Shown } from "../audit/queries/rows.ts";
+import type { Services } from "../core/index.ts";
+
+/** Content as one reader may see it. */
+export type Shown =
+  | { readonly state: "shown"; readonly content: Json }
+  | { readonly state: "hidden"; readonly level: Confidentiality }
+  | { readonly state: "erased" }
+  /** Its event was appended again from a mirror after a restore. */
+  | { readonly state: "lost" };
+
+export interface ContentItem {
+  /** The argument's name, or the field of the event that commits to it. */
+  readonly name: string;
+  readonly commitment: string;
+  readonly level: Confidentiality;
+  readonly value: Shown;
+}
 
 type Slot = Omit<ContentItem, "value">;
 
@@ -26,7 +40,7 @@ const INTERNAL_TYPES: ReadonlySet<string> = new Set([
   "view.exported",
 ]);
 
-export function slotsOf(event: Event): Slot[] {
+export function listContentSlots(event: Event): Slot[] {
   const { type, body } = event;
   // A setting's content can be a credential, which no reader has any use for.
   if (type === "setting.changed") return [];
@@ -48,7 +62,7 @@ export function slotsOf(event: Event): Slot[] {
   const unlabelled = INTERNAL_TYPES.has(type) ? "internal" : "secret";
   const level = "label" in body ? confidentialityOf(body.label) : unlabelled;
   const fields: Record<string, unknown> = body;
-  return commitmentsOf(event).map((commitment) => {
+  return listCommitments(event).map((commitment) => {
     const name = Object.keys(fields).find((field) => fields[field] === commitment) ?? "content";
     return { name, commitment, level: type === "plan.branched" ? "secret" : level };
   });
@@ -56,7 +70,7 @@ export function slotsOf(event: Event): Slot[] {
 
 /** A signer's reason may quote its request, so it is as confidential as that is. */
 async function reasonSlotsOf(log: LogReader, { body }: Event<"request.signed">): Promise<Slot[]> {
-  const [opened] = (await log.leaves([body.request])).map(eventOf);
+  const [opened] = (await log.leaves([body.request])).map(assumeEvent);
   const labels: Label[] =
     opened?.type === "request.opened" ? opened.body.arguments.map(({ from }) => from) : ["untrusted secret"];
   const level = confidentialityOf(labels.reduce(join, "trusted internal"));
@@ -64,7 +78,7 @@ async function reasonSlotsOf(log: LogReader, { body }: Event<"request.signed">):
 }
 
 /** Reads these events' content as far as a clearance reaches. What lies above it is not taken from the vault at all. */
-export async function contentOf(
+export async function readShownContent(
   { log, gate }: Services,
   events: readonly Event[],
   clearanceOf: (event: Event) => Confidentiality,
@@ -72,7 +86,7 @@ export async function contentOf(
 ): Promise<(event: Event) => ContentItem[]> {
   const slots = new Map<number, Slot[]>();
   for (const event of events) {
-    const all = event.type === "request.signed" ? await reasonSlotsOf(log, event) : slotsOf(event);
+    const all = event.type === "request.signed" ? await reasonSlotsOf(log, event) : listContentSlots(event);
     slots.set(
       event.index,
       all.filter(({ name }) => isWanted(name)),
@@ -91,7 +105,7 @@ export async function contentOf(
     if (opening) return { state: "shown", content: opening.content as Json };
     return { state: isContentLost(gate.governance, event.index) ? "lost" : "erased" };
   };
-  return (event) => (slots.get(event.index) ?? []).map((slot) => extended(slot, { value: shown(event, slot) }));
+  return (event) => (slots.get(event.index) ?? []).map((slot) => ({ value: shown(event, slot), ...slot }));
 }
 
 export const valueNamed = (items: readonly ContentItem[], name: string): Shown | undefined =>

@@ -1,4 +1,4 @@
-import { type Finding, findingOf } from "./findings/finding.ts";
+import { type Finding, makeFinding } from "./findings/finding.ts";
 
 /** Something wrong with one event, named for the rule of its finding. */
 export interface Fault {
@@ -24,5 +24,5 @@ export function merged(faults: readonly Fault[]): Fault[] {
 /** An event that is missing lies at the log's `size`, so its finding points at the one before. */
 export function findingOfFault({ rule, index, detail }: Fault, size: number, system?: string): Finding {
   const events = [Math.min(index, size - 1)];
-  return findingOf(index, { rule, severity: "critical", system, events, detail: `Event ${index}: ${detail}` });
+  return makeFinding(index, { rule, severity: "critical", system, events, detail: `Event ${index}: ${detail}` });
 }

@@ -1,4 +1,4 @@
-import type { Feature } from "../core/feature.ts";
+import type { Feature } from "../core/index.ts";
 import { follow } from "./follow.ts";
 
 export const worker: Feature = { start: follow };

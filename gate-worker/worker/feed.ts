@@ -1,7 +1,7 @@
-import { type Event, eventOf, faultOf } from "../../flow/events/event.ts";
+import { assumeEvent, type Event, findEventFault } from "../../flow/events/event.ts";
 import type { LogReader, StoredContent } from "../../ledger/log.ts";
 import type { Fault } from "./fault.ts";
-import { contentOfPage, endOf, type Openings, readWrites } from "./read-content.ts";
+import { contentOfPage, type Openings, readWrites, writeEnd } from "./read-content.ts";
 
 /** Few enough that reading a page, or committing its projections, holds the embedded database for some milliseconds. */
 const PAGE_EVENTS = 512;
@@ -27,14 +27,14 @@ async function readPage(log: LogReader, first: number, begun: readonly StoredCon
   const writes = [...begun, ...starting];
   const [events, faults]: [Event[], Fault[]] = [[], []];
   for await (const leaves of log.read(first, until)) {
-    for (const event of leaves.map(eventOf)) {
-      const fault = faultOf(event);
+    for (const event of leaves.map(assumeEvent)) {
+      const fault = findEventFault(event);
       if (fault) faults.push({ rule: "replay-divergence", index: event.index, detail: `It is no event: ${fault}.` });
       else events.push(event);
     }
   }
   const openings = await contentOfPage(log, writes, events, faults);
-  return { until, events, openings, faults, unfinished: writes.filter((write) => endOf(write) > until) };
+  return { until, events, openings, faults, unfinished: writes.filter((write) => writeEnd(write) > until) };
 }
 
 /** Hands out checked events with their content, in order. While much is left, the database reads a page ahead. */

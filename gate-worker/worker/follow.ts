@@ -1,11 +1,10 @@
 import { setTimeout } from "node:timers/promises";
 import { isLedgerError } from "../../ledger/format/error.ts";
-import type { Stop } from "../core/feature.ts";
-import { raiseFinding } from "./findings/raise.ts";
-import type { Services } from "../core/services.ts";
+import type { Services, Stop } from "../core/index.ts";
 import { findingOfFault } from "./fault.ts";
+import { raiseFinding } from "./findings/raise.ts";
 import { Lead } from "./lead.ts";
-import { BATCHES_A_STEP, workerOf } from "./worker.ts";
+import { BATCHES_A_STEP, runningWorker } from "./worker.ts";
 
 /** Events gather for this long, so that a busy gate does not cause a commit of projections for each. */
 const GATHER_MS = 40;
@@ -19,7 +18,7 @@ const LONGEST_REST_MS = 5000;
 /** Runs the worker in the background. */
 export function follow(services: Services): Stop {
   const { log, logger, database, isGateBusy } = services;
-  const worker = workerOf(services);
+  const worker = runningWorker(services);
   const lead = new Lead(database);
   const stopping = new AbortController();
   const pause = (ms: number) => setTimeout(ms, undefined, { signal: stopping.signal }).catch(() => {});

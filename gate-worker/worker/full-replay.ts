@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { writeSynced } from "../../ledger/synced-file.ts";
-import { nowOf } from "../core/now.ts";
-import type { Services } from "../core/services.ts";
+import type { Services } from "../core/index.ts";
+import { currentTime } from "../core/index.ts";
 import type { Fault } from "./fault.ts";
 import { Review } from "./review.ts";
 
@@ -37,7 +37,7 @@ export async function replayAll({ log, folder, clock }: Services, listener: Repl
   }
   const { digest: stateDigest, withoutContent } = review;
   const result = {
-    time: nowOf({ clock }),
+    time: currentTime({ clock }),
     events: review.size,
     divergences,
     stateDigest,

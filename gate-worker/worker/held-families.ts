@@ -1,7 +1,7 @@
 import type { Event } from "../../flow/events/event.ts";
 import { RunContent } from "../../flow/examine/content.ts";
 import type { Json } from "../../flow/json.ts";
-import { commitmentsOf } from "../../flow/replay/commitments.ts";
+import { listCommitments } from "../../flow/replay/commitments.ts";
 import type { Opening } from "../../ledger/log.ts";
 
 const MOST_BYTES = 64 * 2 ** 20;
@@ -27,7 +27,7 @@ export class HeldFamilies {
   take(root: string, event: Event, openings: ReadonlyMap<string, Opening>): RunContent | undefined {
     const held = this.#held.get(root) ?? { content: new RunContent(), bytes: 0 };
     let bytes = BYTES_PER_EVENT;
-    for (const commitment of held.content ? commitmentsOf(event) : []) {
+    for (const commitment of held.content ? listCommitments(event) : []) {
       const content = openings.get(commitment)?.content as Json | undefined;
       if (content === undefined) held.content = undefined;
       else held.content?.add(commitment, content);

@@ -1,7 +1,7 @@
 import type { ReservedSql } from "postgres";
 import type { Database } from "../../db/database.ts";
-import { periodically } from "../core/periodically.ts";
-import type { Services } from "../core/services.ts";
+import type { Services } from "../core/index.ts";
+import { periodically } from "../core/index.ts";
 
 /** A holder that hangs, or whose host is cut off, keeps its connection. Postgres ends it after this much silence. */
 const SILENCE = "30s";

@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import type { TransactionSql } from "postgres";
 import { INITIAL_DIGEST } from "../../flow/replay/state-digest.ts";
+import type { Services } from "../core/index.ts";
 import { initialWatch, type Watch } from "./findings/watch.ts";
-import { macOf } from "./projections/mac.ts";
+import { computeMac } from "./projections/mac.ts";
 import { PROJECTIONS, PROJECTIONS_VERSION } from "./projections/projections.ts";
-import type { Services } from "../core/services.ts";
 
 /** How far the worker has come, and all that it needs to go on from there but for the log itself. */
 export interface Position {
@@ -24,15 +24,15 @@ export interface Stored {
   readonly mac: string;
 }
 
-export type PositionRow = ReturnType<typeof rowOf>;
+export type PositionRow = ReturnType<typeof positionToRow>;
 
-export function rowOf({ keys }: Services, position: Position) {
+export function positionToRow({ keys }: Services, position: Position) {
   const state = JSON.stringify(position);
   return { version: PROJECTIONS_VERSION, size: position.size, state, mac: macOfPosition(keys, position.size, state) };
 }
 
 const macOfPosition = (keys: Services["keys"], size: number, state: string) =>
-  macOf(keys, `position ${PROJECTIONS_VERSION} ${size}`, state);
+  computeMac(keys, `position ${PROJECTIONS_VERSION} ${size}`, state);
 
 /** Nothing, unless a worker of this version wrote it, for this very log. */
 export async function readPosition({ database, keys, log }: Services): Promise<Stored | undefined> {
@@ -68,7 +68,7 @@ export async function dropProjections(services: Services): Promise<Stored> {
     faults: 0,
     watch: initialWatch(),
   };
-  const row = rowOf(services, position);
+  const row = positionToRow(services, position);
   await services.database.sql.begin(async (sql) => {
     // The position first, as in every write of the worker's, so that the two cannot deadlock.
     await sql`insert into worker_position ${sql(row)} on conflict (single) do update set ${sql(row)}`;

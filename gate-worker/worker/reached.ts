@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
+import type { Services } from "../core/index.ts";
 import { liveIndex } from "./projections/live-index.ts";
-import type { Services } from "../core/services.ts";
 
 const POLL_MS = 15;
 

@@ -1,10 +1,10 @@
 import type { Event } from "../../flow/events/event.ts";
-import { commitmentsOf } from "../../flow/replay/commitments.ts";
+import { listCommitments } from "../../flow/replay/commitments.ts";
 import { isLedgerError } from "../../ledger/format/error.ts";
 import type { ContentRef, Log, LogReader, Opening, StoredContent } from "../../ledger/log.ts";
-import { contentRefsOf } from "../core/gate/load-family.ts";
-import { firstAtLeast } from "./projections/first-at-least.ts";
+import { listContentRefs } from "../core/index.ts";
 import type { Fault } from "./fault.ts";
+import { firstAtLeast } from "./projections/first-at-least.ts";
 
 export type Openings = ReadonlyMap<string, Opening>;
 
@@ -13,7 +13,7 @@ export async function readContent(log: LogReader, events: readonly Event[], faul
   const [first] = events;
   if (!first) return new Map();
   try {
-    return await log.content(contentRefsOf(events));
+    return await log.content(listContentRefs(events));
   } catch (error) {
     if (!isLedgerError(error, "tampered")) throw error;
     if (events.length === 1) {
@@ -41,7 +41,7 @@ export function sparingAltered(log: Log): Log {
   return Object.assign(Object.create(log), { content });
 }
 
-export const endOf = (write: StoredContent | undefined): number => (write ? write.at + write.count : 0);
+export const writeEnd = (write: StoredContent | undefined): number => (write ? write.at + write.count : 0);
 
 /**
  * One page of the vault, and the event at which the next begins. Leaves do not say how large their content is, so this
@@ -57,7 +57,7 @@ export async function readWrites(
     for await (const page of log.scanContent(first, until)) {
       if (writes.length > 0) return { writes, until: page[0]?.at ?? until };
       writes = page;
-      if (endOf(page.at(-1)) >= until) break;
+      if (writeEnd(page.at(-1)) >= until) break;
     }
   } catch (error) {
     // Reading it event by event names the one that is altered.
@@ -76,8 +76,8 @@ export async function contentOfPage(
   const openings = new Map<string, Opening>();
   for (const write of writes) for (const [commitment, opening] of write.openings) openings.set(commitment, opening);
   const starts = writes.map(({ at }) => at);
-  const isUnread = ({ index }: Event) => index >= endOf(writes[firstAtLeast(starts, index + 1) - 1]);
-  const lacking = events.filter((event) => isUnread(event) && commitmentsOf(event).length > 0);
+  const isUnread = ({ index }: Event) => index >= writeEnd(writes[firstAtLeast(starts, index + 1) - 1]);
+  const lacking = events.filter((event) => isUnread(event) && listCommitments(event).length > 0);
   for (const [commitment, opening] of await readContent(log, lacking, faults)) openings.set(commitment, opening);
   return openings;
 }

@@ -2,18 +2,15 @@ import { hash } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { Checker } from "../../evidence/checker/checker.ts";
-import { type Event, eventOf, faultOf } from "../../flow/events/event.ts";
-import { GOVERNANCE, rootOf, runOfStream } from "../../flow/events/streams.ts";
+import { assumeEvent, type Event, findEventFault } from "../../flow/events/event.ts";
+import { GOVERNANCE, rootRunId, runOfStream } from "../../flow/events/streams.ts";
 import type { Lists } from "../../flow/examine/content.ts";
 import { PolicyShelf } from "../../flow/governance/policy-shelf.ts";
 import type { Governance, Tree } from "../../flow/governance/state.ts";
 import { Replay, type Vault } from "../../flow/replay/replay.ts";
 import type { Family } from "../../flow/run/state.ts";
 import type { LogReader } from "../../ledger/log.ts";
-import { shelvePolicies } from "../core/gate/head-state.ts";
-import { familyEvents } from "../core/gate/load-family.ts";
-import { loadLists } from "../core/gate/load-lists.ts";
-import { isErasure } from "../core/kept.ts";
+import { familyEvents, isErasure, loadLists, shelvePolicies } from "../core/index.ts";
 import { type Fault, merged } from "./fault.ts";
 import { Feed } from "./feed.ts";
 import { HeldFamilies } from "./held-families.ts";
@@ -28,7 +25,7 @@ export type Observer = (event: Event, family: Family | undefined, openings: Open
 
 function rootOfEvent({ stream }: Event): string | undefined {
   const run = runOfStream(stream);
-  return run && rootOf(run);
+  return run && rootRunId(run);
 }
 
 /** Takes the log through the replayer and the second checker, from any place where an earlier review stopped. */
@@ -46,8 +43,8 @@ export class Review {
 
   static async resume(log: LogReader, size: number, digest?: string): Promise<Review> {
     const review = new Review(log, size, digest);
-    const earlier = size === 0 ? [] : (await log.stream(GOVERNANCE)).map(eventOf);
-    await review.#restore(earlier.filter((event) => event.index < size && !faultOf(event)));
+    const earlier = size === 0 ? [] : (await log.stream(GOVERNANCE)).map(assumeEvent);
+    await review.#restore(earlier.filter((event) => event.index < size && !findEventFault(event)));
     return review;
   }
 
@@ -139,7 +136,9 @@ export class Review {
       if (root === undefined || known.has(root) || this.#held.has(root)) continue;
       known.add(root);
       if (event.seq === 0 && runOfStream(event.stream) === root) continue;
-      const earlier = (await familyEvents(this.#log, root)).filter((one) => one.index < this.size && !faultOf(one));
+      const earlier = (await familyEvents(this.#log, root)).filter(
+        (one) => one.index < this.size && !findEventFault(one),
+      );
       const openings = await readContent(this.#log, earlier);
       for (const one of earlier) this.#held.take(root, one, openings);
       await this.#restore(earlier);

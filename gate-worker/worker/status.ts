@@ -1,5 +1,5 @@
 import { INITIAL_DIGEST } from "../../flow/replay/state-digest.ts";
-import type { Services } from "../core/services.ts";
+import type { Services } from "../core/index.ts";
 import { type FullReplay, lastFullReplay } from "./full-replay.ts";
 import { readPosition } from "./position.ts";
 

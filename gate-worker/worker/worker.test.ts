@@ -3,11 +3,11 @@ import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { DATABASES, POSTGRES, withoutPostgres, withoutTriggers } from "../../db/database.testing.ts";
 import { payment } from "../approvals/treasury.testing.ts";
 import { searchValue } from "../audit/forensics/search/search.ts";
-import { openServices } from "../core/open-services.ts";
 import { listView } from "../audit/queries/list.ts";
 import { testExplorer } from "../audit/queries/story.testing.ts";
-import { totalsOf } from "../audit/queries/totals.ts";
+import { readTotals } from "../audit/queries/totals.ts";
 import { VIEWS } from "../audit/queries/view.ts";
+import { openServices } from "../core/open-services.ts";
 import { LISTED_IBAN, OTHER_IBAN } from "../core/services.testing.ts";
 import { project } from "./catch-up.ts";
 import { follow } from "./follow.ts";
@@ -15,7 +15,7 @@ import { replayAll } from "./full-replay.ts";
 import { dropProjections } from "./position.ts";
 import { reached } from "./reached.ts";
 import { replayStatus } from "./status.ts";
-import { BATCHES_A_STEP, workerOf } from "./worker.ts";
+import { BATCHES_A_STEP, runningWorker } from "./worker.ts";
 
 describe.each(DATABASES)("the worker, on $name", (kind) => {
   let story;
@@ -107,7 +107,7 @@ describe.each(DATABASES)("the worker, on $name", (kind) => {
         read: false,
       });
     await story.agent.post(`${path}/close`);
-    expect(await workerOf(services()).step()).toBe(size + 2);
+    expect(await runningWorker(services()).step()).toBe(size + 2);
     await story.catchUp();
   });
 
@@ -121,7 +121,7 @@ describe.each(DATABASES)("the worker, on $name", (kind) => {
         Array.from({ length: 800 }, (_, n) => data(first + n)),
       );
     await story.pay("1 EUR");
-    expect(await workerOf(services()).step(2)).toBe(size - (size % 512) + 1024);
+    expect(await runningWorker(services()).step(2)).toBe(size - (size % 512) + 1024);
     await story.catchUp();
     const search = (value) => searchValue(services(), story.console(), { value });
     expect([(await search("L-7777")).total, (await search("B-2599")).total]).toEqual([1600, 1]);
@@ -132,7 +132,7 @@ describe.each(DATABASES)("the worker, on $name", (kind) => {
   test("takes erased content for no divergence, and forgets the names and amounts that it held", async () => {
     const { run } = await story.pay("5 EUR", { person: "eve@example.com" });
     await story.catchUp();
-    const totals = () => totalsOf(services(), story.console(), { query: `run:${run}` });
+    const totals = () => readTotals(services(), story.console(), { query: `run:${run}` });
     expect(await totals()).toMatchObject({ currencies: [{ allowed: "5.00" }] });
     expect(JSON.stringify(await everything())).toContain("eve@");
     const { stateDigest } = await replayAll(services());
@@ -223,7 +223,7 @@ test.skipIf(withoutPostgres)("of two instances one works, and the other takes ov
   const story = await testExplorer(POSTGRES);
   const first = story.deployment.services;
   const second = await openServices({ ...story.deployment.place, publicUrl: first.publicUrl });
-  const standby = vi.spyOn(workerOf(second), "step");
+  const standby = vi.spyOn(runningWorker(second), "step");
   const stopFirst = follow(first);
   expect(await reached(first)).toBe(true);
   const stopSecond = follow(second);
@@ -249,7 +249,7 @@ test.skipIf(withoutPostgres)(
     const story = await testExplorer(POSTGRES);
     let isBusy = true;
     const services = Object.assign(story.deployment.services, { isGateBusy: () => isBusy });
-    const steps = vi.spyOn(workerOf(services), "step");
+    const steps = vi.spyOn(runningWorker(services), "step");
     const stop = follow(services);
     try {
       await story.pay("1 EUR");

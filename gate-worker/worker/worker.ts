@@ -1,10 +1,10 @@
 import { Mutex } from "../../ledger/mutex.ts";
-import { raiseFinding } from "./findings/raise.ts";
-import { kept } from "../core/kept.ts";
-import { liveIndex } from "./projections/live-index.ts";
-import type { Services } from "../core/services.ts";
+import type { Services } from "../core/index.ts";
+import { kept } from "../core/index.ts";
 import { commitBatch, nextBatch } from "./batch.ts";
+import { raiseFinding } from "./findings/raise.ts";
 import { dropProjections, isCurrent, readPosition, type Stored } from "./position.ts";
+import { liveIndex } from "./projections/live-index.ts";
 import { sparingAltered } from "./read-content.ts";
 import { Review } from "./review.ts";
 
@@ -87,4 +87,4 @@ export class Worker {
   }
 }
 
-export const workerOf = kept("worker", (services) => new Worker(services));
+export const runningWorker = kept((services) => new Worker(services));

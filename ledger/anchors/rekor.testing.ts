@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { createHash, createPublicKey, generateKeyPairSync, sign } from "node:crypto";
 import { canonicalJson } from "../format/canonical-json.ts";
-import { leafHash, rootOf } from "../format/merkle.ts";
+import { leafHash, merkleRoot } from "../format/merkle.ts";
 import { inclusionSpans } from "../format/proof.ts";
 import { nodeSha256 } from "../node-sha256.ts";
 import { listen } from "./loopback.testing.ts";
@@ -31,10 +31,10 @@ export async function startRekor(version: 1 | 2, authority?: { url: string; cert
   function integrate(entry: object) {
     const body = Buffer.from(canonicalJson(state.rewrite(entry)));
     const index = hashes.push(leafHash(nodeSha256, body)) - 1;
-    const root = rootOf(nodeSha256, hashes);
+    const root = merkleRoot(nodeSha256, hashes);
     const text = `${version === 1 ? `${name} - 1` : name}\n${hashes.length}\n${base64(root)}\n`;
     const checkpoint = `${text}\n— ${name} ${base64(Buffer.concat([logId.subarray(0, 4), signed(text)]))}\n`;
-    const proof = inclusionSpans(index, hashes.length).map(({ from, to }) => rootOf(nodeSha256, hashes, from, to));
+    const proof = inclusionSpans(index, hashes.length).map(({ from, to }) => merkleRoot(nodeSha256, hashes, from, to));
     return { body: base64(body), index, root, checkpoint, proof, size: hashes.length };
   }
 

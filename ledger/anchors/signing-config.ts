@@ -7,7 +7,7 @@ export interface SigstoreServices {
 }
 
 /** The services that a standard signing config asks for at `now`. There is no default host. */
-export function servicesOf(signingConfig: unknown, now: Date): SigstoreServices {
+export function selectServices(signingConfig: unknown, now: Date): SigstoreServices {
   const config = SigningConfig.fromJSON(signingConfig);
   const logs = select(config.rekorTlogUrls, config.rekorTlogConfig, [1, 2], now);
   const authorities = select(config.tsaUrls, config.tsaConfig, [1], now);

@@ -10,9 +10,9 @@ import { checkSigstore } from "./check-sigstore.ts";
 import { listen } from "./loopback.testing.ts";
 import { startRekor, withoutCosign } from "./rekor.testing.ts";
 import { rekorV2 } from "./rekor-v2.ts";
-import { servicesOf } from "./signing-config.ts";
+import { selectServices } from "./signing-config.ts";
 import { sigstoreAnchor } from "./sigstore.ts";
-import { spkiOf } from "./spki.ts";
+import { toSpki } from "./spki.ts";
 
 const CHECKPOINT = "example.com/log\n1\nLXEWQrcmsEQBYnyp+6wy9chTD7GQPMTbAiWHF5IaSIE=\n";
 const { signal } = new AbortController();
@@ -54,7 +54,7 @@ describe("a Sigstore anchor", () => {
   it("refuses an entry that names another key than the signer's", async () => {
     const { rekor, submit } = await rekorWith(2, true);
     rekor.state.rewrite = (entry) => {
-      entry.spec.hashedRekordV002.signature.verifier.publicKey.rawBytes = spkiOf(newKey());
+      entry.spec.hashedRekordV002.signature.verifier.publicKey.rawBytes = toSpki(newKey());
       return entry;
     };
     await expect(submit()).rejects.toThrow("names another key");
@@ -68,9 +68,9 @@ describe("a Sigstore anchor", () => {
 
   it("has no default host, and wants a clock for Rekor v2", () => {
     const log = (url, majorApiVersion) => ({ rekorTlogUrls: [{ url, majorApiVersion }] });
-    expect(() => servicesOf({}, new Date())).toThrow("names no Rekor log");
-    expect(() => servicesOf(log("", 1), new Date())).toThrow("not an HTTP address");
-    expect(() => servicesOf(log("http://127.0.0.1", 2), new Date())).toThrow("tells no time");
+    expect(() => selectServices({}, new Date())).toThrow("names no Rekor log");
+    expect(() => selectServices(log("", 1), new Date())).toThrow("not an HTTP address");
+    expect(() => selectServices(log("http://127.0.0.1", 2), new Date())).toThrow("tells no time");
   });
 });
 
@@ -95,7 +95,7 @@ describe.skipIf(withoutShared)("the Sigstore vectors", () => {
       const { receipt, root } = load(folder);
       expect(checkSigstore(receipt, root).time.getUTCFullYear()).toBeGreaterThanOrEqual(2025);
       expect(() => checkSigstore({ ...receipt, checkpoint: "other" }, root)).toThrow("does not verify");
-      expect(() => checkSigstore({ ...receipt, key: spkiOf(newKey()) }, root)).toThrow("does not verify");
+      expect(() => checkSigstore({ ...receipt, key: toSpki(newKey()) }, root)).toThrow("does not verify");
     },
   );
 
@@ -126,7 +126,7 @@ describe.skipIf(withoutShared)("the Sigstore vectors", () => {
 
   it("picks from a published signing config the log that is valid at the time", () => {
     const config = JSON.parse(read("signing_config_rekor_v2.v0.2.json"));
-    const versions = (day) => servicesOf(config, new Date(day)).logs.map((log) => log.majorApiVersion);
+    const versions = (day) => selectServices(config, new Date(day)).logs.map((log) => log.majorApiVersion);
     expect([versions("2025-08-01"), versions("2026-08-01")]).toEqual([[1], [2]]);
   });
 });

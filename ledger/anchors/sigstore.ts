@@ -9,8 +9,8 @@ import { checkSigstore } from "./check-sigstore.ts";
 import { errorForStatus, TIMEOUT_MS } from "./post.ts";
 import { rekorV2 } from "./rekor-v2.ts";
 import { stamp } from "./rfc3161.ts";
-import { servicesOf } from "./signing-config.ts";
-import { spkiOf } from "./spki.ts";
+import { selectServices } from "./signing-config.ts";
+import { toSpki } from "./spki.ts";
 
 export interface Sigstore {
   /** Both in their standard JSON. */
@@ -23,7 +23,7 @@ export interface Sigstore {
 export function sigstoreAnchor({ signingConfig, trustedRoot, key }: Sigstore): Anchor {
   return {
     async submit(checkpoint, signal) {
-      const { logs, authorities } = servicesOf(JSON.parse(signingConfig), new Date());
+      const { logs, authorities } = selectServices(JSON.parse(signingConfig), new Date());
       const witnesses = [
         ...logs.map((log) => (log.majorApiVersion === 2 ? rekorV2(log.url, signal) : rekorV1(log.url, signal))),
         ...authorities.map((authority) => timestamper(authority, trustedRoot, signal)),
@@ -34,7 +34,7 @@ export function sigstoreAnchor({ signingConfig, trustedRoot, key }: Sigstore): A
         kind: "sigstore",
         checkpoint,
         bundle: JSON.parse(JSON.stringify(bundle)),
-        key: spkiOf(key),
+        key: toSpki(key),
       };
       return { receipt, attestation: await verified(() => checkSigstore(receipt, trustedRoot)) };
     },
@@ -43,7 +43,7 @@ export function sigstoreAnchor({ signingConfig, trustedRoot, key }: Sigstore): A
 
 function signerOf(key: KeyObject): Signer {
   const publicKey = createPublicKey(key).export({ type: "spki", format: "pem" }).toString();
-  const hint = createHash("sha256").update(spkiOf(key), "base64").digest("base64");
+  const hint = createHash("sha256").update(toSpki(key), "base64").digest("base64");
   return {
     sign: async (data) => ({ signature: sign("sha256", data, key), key: { $case: "publicKey", publicKey, hint } }),
   };

@@ -1,6 +1,6 @@
 import { createPublicKey, type KeyObject } from "node:crypto";
 
 /** The public half of a private key, in base64. */
-export function spkiOf(key: KeyObject): string {
+export function toSpki(key: KeyObject): string {
   return createPublicKey(key).export({ type: "spki", format: "der" }).toString("base64");
 }

@@ -7,7 +7,7 @@ import type { Sha256 } from "./sha256.ts";
 export const SALT_BYTES = 32;
 
 /** What a leaf holds in place of content: base64url of SHA-256(salt || RFC 8785 form of the content). */
-export function commitmentOf(sha256: Sha256, salt: Uint8Array, content: unknown): string {
+export function computeCommitment(sha256: Sha256, salt: Uint8Array, content: unknown): string {
   if (salt.length !== SALT_BYTES) throw new LedgerError("malformed", `A salt has ${SALT_BYTES} bytes.`);
   return toBase64Url(sha256(concatBytes(salt, utf8ToBytes(canonicalJson(content)))));
 }

@@ -31,8 +31,6 @@ export class LedgerError extends Error {
   }
 }
 
-/** Goes by name, because a bundler may hold its own copy of the class. */
 export function isLedgerError(error: unknown, code?: LedgerErrorCode): error is LedgerError {
-  if (!(error instanceof Error) || error.name !== "LedgerError") return false;
-  return code === undefined || (error as LedgerError).code === code;
+  return error instanceof LedgerError && (code === undefined || error.code === code);
 }

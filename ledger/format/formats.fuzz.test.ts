@@ -6,12 +6,12 @@ import { formatCheckpoint, openCheckpoint, parseCheckpoint } from "./checkpoint.
 import { cosign, verifyCosignatures } from "./cosignature.ts";
 import { decodeEntryBundle, encodeEntryBundle } from "./entry-bundle.ts";
 import { formatHandover, openHandover } from "./handover.ts";
-import { leafHash, rootOf } from "./merkle.ts";
+import { leafHash, merkleRoot } from "./merkle.ts";
 import { formatNote, formatSignatureLine, parseNote, signNote } from "./note.ts";
 import { consistencySpans, inclusionSpans, verifyConsistency } from "./proof.ts";
 import { parseTilePath, tilePath } from "./tile.ts";
 import { checkpointIncluding, formatTlogProof, parseTlogProof } from "./tlog-proof.ts";
-import { reachOf } from "./trust.ts";
+import { quorumReach } from "./trust.ts";
 import { formatTrust, parseTrust } from "./trust-file.ts";
 import { ED25519, ED25519_COSIGNATURE, formatVkey, verifierKey } from "./vkey.ts";
 import { formatWitnessRequest, parseWitnessRequest } from "./witness-request.ts";
@@ -24,8 +24,8 @@ const [log, successor] = ["1", "2"].map((seed) => signerOf("example.com/log", se
 const [witness, other] = ["a", "b"].map((name) => signerOf(name, name, ED25519_COSIGNATURE));
 
 const HASHES = [..."abcdefg"].map((leaf) => leafHash(sha256, leaf));
-const rootsOf = (spans) => spans.map(({ from, to }) => rootOf(sha256, HASHES.slice(from, to)));
-const HEAD = { origin: log.key.name, size: HASHES.length, root: rootOf(sha256, HASHES) };
+const rootsOf = (spans) => spans.map(({ from, to }) => merkleRoot(sha256, HASHES.slice(from, to)));
+const HEAD = { origin: log.key.name, size: HASHES.length, root: merkleRoot(sha256, HASHES) };
 const TEXT = formatCheckpoint(HEAD);
 const checkpoint = signNote(TEXT, [log]) + formatSignatureLine(cosign(TEXT, new Date(1e12), witness));
 
@@ -58,7 +58,7 @@ test("a proof file has one spelling, and proves its leaf at no other index", () 
 
 test("a witness request has one spelling, and proves growth from no other size", () => {
   const request = formatWitnessRequest({ oldSize: 3, proof: rootsOf(consistencySpans(3, 7)), checkpoint });
-  const oldRoot = rootOf(sha256, HASHES.slice(0, 3));
+  const oldRoot = merkleRoot(sha256, HASHES.slice(0, 3));
   return fuzz(mangled(request), (text) => {
     const read = parseWitnessRequest(text);
     expect(formatWitnessRequest(read)).toBe(text);
@@ -71,7 +71,7 @@ witness b ${other.vkey}\ngroup g any b\ngroup h 2 a g\nquorum h\nauthority AAAA\
 
 function readBack(text) {
   const trust = parseTrust(sha256, text);
-  if (trust.quorum) expect(reachOf(trust.quorum, () => 1)).toBe(1);
+  if (trust.quorum) expect(quorumReach(trust.quorum, () => 1)).toBe(1);
   let again;
   expect(() => (again = parseTrust(sha256, formatTrust(trust)))).not.toThrow();
   expect(again).toEqual(trust);

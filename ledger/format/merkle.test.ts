@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { SHARED, withoutShared } from "../../e2e/shared.testing.ts";
 import { nodeSha256 } from "../node-sha256.ts";
 import { CompactRange, nodesCovering } from "./compact-range.ts";
-import { leafHash, rootOf } from "./merkle.ts";
+import { leafHash, merkleRoot } from "./merkle.ts";
 import { consistencySpans, inclusionSpans, verifyConsistency, verifyInclusion } from "./proof.ts";
 import { portableSha256 } from "./sha256.ts";
 
@@ -26,7 +26,7 @@ describe.skipIf(withoutShared).each([portableSha256, nodeSha256])("RFC 6962 vect
     const hashes = leavesHex.map((leaf) => leafHash(sha256, Buffer.from(leaf, "hex")));
     const range = new CompactRange(sha256);
     for (const [size, root] of rootsBySizeHex.entries()) {
-      expect([hex(rootOf(sha256, hashes, 0, size)), hex(range.root())]).toEqual([root, root]);
+      expect([hex(merkleRoot(sha256, hashes, 0, size)), hex(range.root())]).toEqual([root, root]);
       if (size < hashes.length) range.append(hashes[size]);
     }
   });
@@ -48,7 +48,7 @@ describe.skipIf(withoutShared).each([portableSha256, nodeSha256])("RFC 6962 vect
 
 it("makes proofs that verify, for every pair of sizes up to 40", () => {
   const hashes = Array.from({ length: 40 }, (_, index) => leafHash(nodeSha256, String(index)));
-  const over = ({ from, to }) => rootOf(nodeSha256, hashes, from, to);
+  const over = ({ from, to }) => merkleRoot(nodeSha256, hashes, from, to);
   for (let size = 1; size <= hashes.length; size += 1) {
     const root = over({ from: 0, to: size });
     for (let index = 0; index < size; index += 1) {

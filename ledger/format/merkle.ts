@@ -17,14 +17,14 @@ export function parentHash(sha256: Sha256, left: Uint8Array, right: Uint8Array):
 }
 
 /** The root over the hashes of consecutive leaves, or of consecutive full subtrees of one height. */
-export function rootOf(sha256: Sha256, hashes: readonly Uint8Array[], from = 0, to = hashes.length): Uint8Array {
+export function merkleRoot(sha256: Sha256, hashes: readonly Uint8Array[], from = 0, to = hashes.length): Uint8Array {
   if (to - from <= 1) return (from < to ? hashes[from] : undefined) ?? sha256("");
-  const middle = from + splitOf(to - from);
-  return parentHash(sha256, rootOf(sha256, hashes, from, middle), rootOf(sha256, hashes, middle, to));
+  const middle = from + splitPoint(to - from);
+  return parentHash(sha256, merkleRoot(sha256, hashes, from, middle), merkleRoot(sha256, hashes, middle, to));
 }
 
 /** The greatest power of two below `size`: how many leaves the left subtree has. */
-export function splitOf(size: number): number {
+export function splitPoint(size: number): number {
   let split = 1;
   while (split * 2 < size) split *= 2;
   return split;

@@ -1,4 +1,4 @@
-import { parentHash, sameHash, splitOf } from "./merkle.ts";
+import { parentHash, sameHash, splitPoint } from "./merkle.ts";
 import { HASH_BYTES, type Sha256 } from "./sha256.ts";
 
 /** Leaves `from` up to but not including `to`. A proof is the roots of some spans, lowest first. */
@@ -11,7 +11,7 @@ export interface Span {
 export function inclusionSpans(index: number, size: number): Span[] {
   const spans: Span[] = [];
   for (let from = 0, to = size; to - from > 1; ) {
-    const middle = from + splitOf(to - from);
+    const middle = from + splitPoint(to - from);
     if (index < middle) {
       spans.push({ from: middle, to });
       to = middle;
@@ -30,7 +30,7 @@ export function consistencySpans(oldSize: number, size: number): Span[] {
   let from = 0;
   let to = size;
   while (oldSize < to) {
-    const middle = from + splitOf(to - from);
+    const middle = from + splitPoint(to - from);
     if (oldSize <= middle) {
       spans.push({ from: middle, to });
       to = middle;

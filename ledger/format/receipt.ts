@@ -48,7 +48,7 @@ export function parseReceipt(text: string): Receipt {
   }
 }
 
-export function checkpointOf(receipt: Receipt): Checkpoint {
+export function receiptCheckpoint(receipt: Receipt): Checkpoint {
   return parseCheckpoint(parseNote(receipt.checkpoint).text);
 }
 

@@ -3,26 +3,26 @@ import { expect, it } from "vitest";
 import { SHARED, withoutShared } from "../../e2e/shared.testing.ts";
 import { openCheckpoint } from "./checkpoint.ts";
 import { decodeEntryBundle, encodeEntryBundle } from "./entry-bundle.ts";
-import { leafHash, rootOf } from "./merkle.ts";
+import { leafHash, merkleRoot } from "./merkle.ts";
 import { portableSha256 as sha256 } from "./sha256.ts";
-import { parseTilePath, tileHashes, tilePath, tilesOf } from "./tile.ts";
+import { listTiles, parseTilePath, tileHashes, tilePath } from "./tile.ts";
 import { parseVkey } from "./vkey.ts";
 
 it.skipIf(withoutShared)("reads a log that Tessera wrote, at every size", () => {
   const file = (path) => readFileSync(`${SHARED}vectors/tessera-log/${path}`);
   const key = parseVkey(sha256, String(file("log.vkey")));
   for (let size = 1; size <= 15; size += 1) {
-    const [bundle, tile] = [...tilesOf(size)].map((each) => new Uint8Array(file(tilePath(each))));
+    const [bundle, tile] = [...listTiles(size)].map((each) => new Uint8Array(file(tilePath(each))));
     const entries = decodeEntryBundle(bundle);
     expect(encodeEntryBundle(entries)).toEqual(bundle);
     expect(entries.map((entry) => leafHash(sha256, entry))).toEqual(tileHashes(tile));
     const checkpoint = openCheckpoint(String(file(`checkpoint.${size}`)), [key]);
-    expect(checkpoint).toEqual({ origin: key.name, size, root: rootOf(sha256, tileHashes(tile)) });
+    expect(checkpoint).toEqual({ origin: key.name, size, root: merkleRoot(sha256, tileHashes(tile)) });
   }
 });
 
 it("lists the tiles of 70,000 leaves", () => {
-  const tiles = [...tilesOf(70_000)];
+  const tiles = [...listTiles(70_000)];
   expect(tiles.filter((tile) => tile.width === 256)).toHaveLength(273 + 273 + 1);
   expect(tiles.filter((tile) => tile.width < 256).map(tilePath)).toEqual([
     "tile/entries/273.p/112",

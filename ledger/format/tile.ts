@@ -42,7 +42,7 @@ export function tileWidthAt(size: number, level: Tile["level"], index: number): 
 }
 
 /** The tiles and entry bundles that a tree of `size` leaves has and one of `since` lacks, the lowest level first. */
-export function* tilesOf(size: number, since = 0): Generator<Tile> {
+export function* listTiles(size: number, since = 0): Generator<Tile> {
   for (let level = 0; TILE_WIDTH ** level <= size; level += 1) {
     for (let index = Math.floor(since / TILE_WIDTH ** (level + 1)); tileWidthAt(size, level, index) > 0; index += 1) {
       const width = tileWidthAt(size, level, index);

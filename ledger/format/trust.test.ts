@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { followHandovers, formatHandover, openHandover } from "./handover.ts";
 import { signNote } from "./note.ts";
 import { portableSha256 as sha256 } from "./sha256.ts";
-import { keysFor, reachOf } from "./trust.ts";
+import { keysFor, quorumReach } from "./trust.ts";
 import { formatTrust, parseTrust } from "./trust-file.ts";
 import { ED25519, ED25519_COSIGNATURE, formatVkey, verifierKey } from "./vkey.ts";
 
@@ -22,7 +22,7 @@ describe("a trust file", () => {
 
   it("reaches as far as its quorum does", () => {
     const reach = (lines) =>
-      reachOf(parseTrust(sha256, HEAD + lines).quorum, ({ name }) => ({ a: 9, b: 5, c: 0 })[name]);
+      quorumReach(parseTrust(sha256, HEAD + lines).quorum, ({ name }) => ({ a: 9, b: 5, c: 0 })[name]);
     expect(reach("group g 2 a b c\nquorum g")).toBe(5);
     expect(reach("group g all a b c\nquorum g")).toBe(0);
     expect(reach("# nested\ngroup g\tany b c\ngroup h all a g\nquorum h")).toBe(5);

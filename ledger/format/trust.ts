@@ -39,9 +39,9 @@ export function keysFor(logKeys: readonly LogKey[], size: number): VerifierKey[]
 }
 
 /** The most that a quorum vouches for, given the most (a size, or a time) that each witness does. */
-export function reachOf(quorum: Quorum, reachOfWitness: (witness: VerifierKey) => number): number {
+export function quorumReach(quorum: Quorum, reachOfWitness: (witness: VerifierKey) => number): number {
   if (!("members" in quorum)) return reachOfWitness(quorum);
-  const reaches = quorum.members.map((member) => reachOf(member, reachOfWitness));
+  const reaches = quorum.members.map((member) => quorumReach(member, reachOfWitness));
   return reaches.sort((one, other) => other - one)[quorum.needed - 1] ?? 0;
 }
 

@@ -2,7 +2,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statS
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { EMBEDDED } from "../../db/database.testing.ts";
-import { tilePath, tilesOf } from "../format/tile.ts";
+import { listTiles, tilePath } from "../format/tile.ts";
 import { appendMany, openTestLog } from "../log.testing.ts";
 import { checkpointIn } from "../saved-checkpoint.ts";
 import { Publication } from "./publication.ts";
@@ -46,7 +46,7 @@ test("writes only what is new, and keeps a partial tile until the full one is th
   expect(await update(folder)).toEqual({ size: 301, tiles: 2 });
   expect(await update(folder)).toEqual({ size: 301, tiles: 0 });
   const earlier = ["tile/0/001.p/44", "tile/entries/001.p/44"];
-  expect(filesIn(folder)).toEqual(["checkpoint", "log.vkey", ...earlier, ...[...tilesOf(301)].map(tilePath)].sort());
+  expect(filesIn(folder)).toEqual(["checkpoint", "log.vkey", ...earlier, ...[...listTiles(301)].map(tilePath)].sort());
 });
 
 test("an update that fails leaves the old checkpoint, and the next finishes it", async () => {
@@ -57,9 +57,9 @@ test("an update that fails leaves the old checkpoint, and the next finishes it",
   });
   await expect(update(folder, failing)).rejects.toThrow("No answer");
   expect(await sizeIn(folder)).toBe(301);
-  for (const tile of tilesOf(301)) expect(existsSync(join(folder, tilePath(tile)))).toBe(true);
+  for (const tile of listTiles(301)) expect(existsSync(join(folder, tilePath(tile)))).toBe(true);
   await update(folder);
-  for (const path of [...tilesOf(601)].map(tilePath)) {
+  for (const path of [...listTiles(601)].map(tilePath)) {
     expect(readFileSync(join(folder, path)).equals(await log.tile(path))).toBe(true);
   }
 });
@@ -72,7 +72,7 @@ test("of several writers at once the largest checkpoint stays, with all its tile
     await Promise.all((round === 1 ? writers.toReversed() : writers).map((writer) => update(folder, writer)));
     await update(folder, writers[0]);
     expect(await sizeIn(folder)).toBe(log.head.size);
-    expect(filesIn(folder)).toEqual(expect.arrayContaining([...tilesOf(log.head.size)].map(tilePath)));
+    expect(filesIn(folder)).toEqual(expect.arrayContaining([...listTiles(log.head.size)].map(tilePath)));
   }
 });
 

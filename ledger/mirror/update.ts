@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { decodeEntryBundle } from "../format/entry-bundle.ts";
 import { LedgerError } from "../format/error.ts";
 import type { Entry } from "../format/leaf.ts";
-import { TILE_WIDTH, type Tile, tilePath, tilesOf, tileWidthAt } from "../format/tile.ts";
+import { listTiles, TILE_WIDTH, type Tile, tilePath, tileWidthAt } from "../format/tile.ts";
 import type { LogReader } from "../log.ts";
 import { checkpointIn, parseSaved, type SavedCheckpoint } from "../saved-checkpoint.ts";
 import { Publication, readIfThere } from "./publication.ts";
@@ -32,7 +32,7 @@ export async function updateMirror(log: LogReader, folder: string, options: Mirr
   if (before?.size === size && !options.whole) return { size, tiles: 0 };
 
   const covered = before?.size ?? 0;
-  const tiles = [...tilesOf(size, options.whole ? 0 : covered)];
+  const tiles = [...listTiles(size, options.whole ? 0 : covered)];
   const publication = new Publication(folder, size);
 
   async function place(path: string, content: Uint8Array, mayMend: boolean): Promise<void> {

@@ -6,9 +6,9 @@ import type { ContentRef, Decider, Log, LogReader, StreamRules } from "../log.ts
 import type { Mirrored } from "../mirror/place.ts";
 import { Notary } from "../notary.ts";
 import type { LogPlace } from "../open.ts";
-import { readerOf } from "../reader.ts";
+import { createLogReader } from "../reader.ts";
 import { createHead, readHead, renameHead } from "../store/head.ts";
-import { ask, type Store, storeOf } from "../store/store.ts";
+import { ask, createStore, type Store } from "../store/store.ts";
 import { rowAt, selectVaultRows, upsertVault } from "../store/vault.ts";
 import { keysUnder, keysUnderHead } from "../succession.ts";
 import { Writer } from "../write/writer.ts";
@@ -44,12 +44,12 @@ export class Mending {
   }
 
   get #store(): Store {
-    return storeOf(this.#place.database, this.#keys);
+    return createStore(this.#place.database, this.#keys);
   }
 
   async read(streams: StreamRules): Promise<LogReader> {
     const follower = await Follower.start(this.#store, streams);
-    return readerOf(follower, new Notary(follower, this.#keys, this.#place.folder));
+    return createLogReader(follower, new Notary(follower, this.#keys, this.#place.folder));
   }
 
   async write(decider: Decider, clock: () => number): Promise<Log> {
@@ -62,7 +62,7 @@ export class Mending {
       standBack: (turn) => follower.mutex.run(turn),
       close: () => writer.close(),
     };
-    return Object.assign(readerOf(follower, notary), writing);
+    return Object.assign(createLogReader(follower, notary), writing);
   }
 
   /** The log then goes by the mirror's name, which may be that of a successor from after the backup. */

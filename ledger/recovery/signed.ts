@@ -3,7 +3,7 @@ import { LedgerError } from "../format/error.ts";
 import { formatNote, parseNote } from "../format/note.ts";
 import type { Keys } from "../keys.ts";
 import type { SavedCheckpoint } from "../saved-checkpoint.ts";
-import { isSameLine, keysUnder, lineOf } from "../succession.ts";
+import { isSameLine, keysUnder, parseLineage } from "../succession.ts";
 
 /** Refuses a checkpoint that these keys, as loaded, did not sign. Returns it without the signatures of others. */
 export function checkSigned<Found extends SavedCheckpoint>(keys: Keys, found: Found, where: string): Found {
@@ -25,5 +25,5 @@ export function checkSigned<Found extends SavedCheckpoint>(keys: Keys, found: Fo
 
 /** A successor's is newer than any of its predecessor's, however large. */
 export function newestFirst(one: SavedCheckpoint, other: SavedCheckpoint): number {
-  return lineOf(other.origin).generation - lineOf(one.origin).generation || other.size - one.size;
+  return parseLineage(other.origin).generation - parseLineage(one.origin).generation || other.size - one.size;
 }

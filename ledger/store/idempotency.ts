@@ -21,7 +21,7 @@ export interface StoredClaim extends Omit<NewClaim, "lastHash"> {
   readonly mac: Uint8Array;
 }
 
-export function claimOf(secrets: Secrets, { key, request }: Idempotency<unknown>): Claim {
+export function makeClaim(secrets: Secrets, { key, request }: Idempotency<unknown>): Claim {
   return {
     key: secrets.mac("idempotency key", key).toString("hex"),
     request: secrets.mac("idempotency request", request).toString("hex"),

@@ -16,7 +16,7 @@ export type Connection = Sql | TransactionSql;
 /** A statement that has not been sent, to be part of a commit. */
 export type Statement = Fragment;
 
-export function storeOf(database: Database, keys: Keys): Store {
+export function createStore(database: Database, keys: Keys): Store {
   return { sql: database.urgent, standbyWaits: database.standbyWaits, secrets: new Secrets(keys) };
 }
 

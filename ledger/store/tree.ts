@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { CompactRange, type NodeId, nodesCovering, rootOfCover } from "../format/compact-range.ts";
-import { rootOf, sameHash } from "../format/merkle.ts";
+import { merkleRoot, sameHash } from "../format/merkle.ts";
 import type { Span } from "../format/proof.ts";
 import { HASH_BYTES } from "../format/sha256.ts";
 import { TILE_HEIGHT, TILE_WIDTH, tileHashes, tileWidthAt } from "../format/tile.ts";
@@ -138,7 +138,7 @@ export class Tree {
     for (const [index, tile] of stored) {
       const parent = parents.get(Math.floor(index / TILE_WIDTH)) ?? NO_HASHES;
       const expected = nodeIn(parent, { level: (level + 1) * TILE_HEIGHT, index });
-      if (!sameHash(rootOf(nodeSha256, tileHashes(tile)), expected)) throw damagedTile(level, index, size);
+      if (!sameHash(merkleRoot(nodeSha256, tileHashes(tile)), expected)) throw damagedTile(level, index, size);
       this.#full.set(`${level}/${index}`, tile);
       tiles.set(index, tile);
     }
@@ -165,5 +165,5 @@ function tileOf({ level, index }: NodeId): { level: number; index: number } {
 function nodeIn(tile: Buffer, { level, index }: NodeId): Uint8Array {
   const width = 2 ** (level % TILE_HEIGHT);
   const start = (index * width) % TILE_WIDTH;
-  return rootOf(nodeSha256, tileHashes(tile.subarray(start * HASH_BYTES, (start + width) * HASH_BYTES)));
+  return merkleRoot(nodeSha256, tileHashes(tile.subarray(start * HASH_BYTES, (start + width) * HASH_BYTES)));
 }

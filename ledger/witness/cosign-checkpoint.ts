@@ -1,7 +1,7 @@
 import { type Checkpoint, parseCheckpoint } from "../format/checkpoint.ts";
 import { cosign } from "../format/cosignature.ts";
 import { isLedgerError } from "../format/error.ts";
-import { rootOf, sameHash } from "../format/merkle.ts";
+import { merkleRoot, sameHash } from "../format/merkle.ts";
 import { formatNote, formatSignatureLine, type NoteSigner, parseNote, verifyNote } from "../format/note.ts";
 import { verifyConsistency } from "../format/proof.ts";
 import type { VerifierKey } from "../format/vkey.ts";
@@ -53,7 +53,7 @@ async function answer(memory: WitnessMemory, request: WitnessRequest, now: Date)
   }
 
   const latest = memory.latest(origin);
-  const old = latest ? parseCheckpoint(parseNote(latest).text) : { origin, size: 0, root: rootOf(nodeSha256, []) };
+  const old = latest ? parseCheckpoint(parseNote(latest).text) : { origin, size: 0, root: merkleRoot(nodeSha256, []) };
   if (latest && old.size === size && !sameHash(old.root, checkpoint.root)) {
     await memory.keepConflict(origin, latest, request.checkpoint);
   }

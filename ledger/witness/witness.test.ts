@@ -6,7 +6,7 @@ import { SHARED, withoutShared } from "../../e2e/shared.testing.ts";
 import { listen } from "../anchors/loopback.testing.ts";
 import { acceptCosignature, witnessAnchor, witnessRequest } from "../anchors/witness.ts";
 import { formatCheckpoint } from "../format/checkpoint.ts";
-import { leafHash, rootOf } from "../format/merkle.ts";
+import { leafHash, merkleRoot } from "../format/merkle.ts";
 import { signNote } from "../format/note.ts";
 import { consistencySpans } from "../format/proof.ts";
 import { ED25519, formatVkey, parseVkey, verifierKey } from "../format/vkey.ts";
@@ -29,12 +29,12 @@ const SIGNER = newSigner();
 /** A log with one leaf for each letter. */
 function logOf(letters: string, signer = SIGNER) {
   const hashes = [...letters].map((letter) => leafHash(nodeSha256, letter));
-  const tree = { origin: ORIGIN, size: hashes.length, root: rootOf(nodeSha256, hashes) };
+  const tree = { origin: ORIGIN, size: hashes.length, root: merkleRoot(nodeSha256, hashes) };
   return {
     checkpoint: signNote(formatCheckpoint(tree), [signer]),
     refresh: async () => tree,
     consistencyProof: async (old, size) =>
-      consistencySpans(old, size).map(({ from, to }) => rootOf(nodeSha256, hashes, from, to)),
+      consistencySpans(old, size).map(({ from, to }) => merkleRoot(nodeSha256, hashes, from, to)),
   };
 }
 

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { SHARED, withoutShared } from "../../e2e/shared.testing.ts";
 import { canonicalJson } from "../format/canonical-json.ts";
-import { commitmentOf } from "../format/commitment.ts";
+import { computeCommitment } from "../format/commitment.ts";
 import { nodeSha256 } from "../node-sha256.ts";
 import { Preimage } from "./preimage.ts";
 
@@ -50,6 +50,6 @@ it("gives the commitment that a verifier computes, also past the end of its buff
     [...nearlyFull(room), "plain until é\n\u007f😀", "€".repeat(100_000)],
   ]);
   for (const value of [...values, { toJSON: "a member like any other" }]) {
-    expect(new Preimage(SALT, value).sha256("base64url")).toBe(commitmentOf(nodeSha256, SALT, value));
+    expect(new Preimage(SALT, value).sha256("base64url")).toBe(computeCommitment(nodeSha256, SALT, value));
   }
 });

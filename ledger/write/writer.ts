@@ -3,7 +3,7 @@ import type { Follower } from "../follower.ts";
 import { isLedgerError, LedgerError } from "../format/error.ts";
 import type { Write } from "../log.ts";
 import type { Notary } from "../notary.ts";
-import { claimOf } from "../store/idempotency.ts";
+import { makeClaim } from "../store/idempotency.ts";
 import { replicated } from "../store/replicated.ts";
 import { ask, type Connection, tampered, unavailable } from "../store/store.ts";
 import type { Growth } from "../store/tree.ts";
@@ -54,7 +54,10 @@ export class Writer {
 
   async write<Reply>(write: Write<Reply>): Promise<Reply> {
     if (this.#closed) throw new LedgerError("closed", "The ledger is shutting down.");
-    const reply = this.#queue.add(write, write.idempotency && claimOf(this.#follower.store.secrets, write.idempotency));
+    const reply = this.#queue.add(
+      write,
+      write.idempotency && makeClaim(this.#follower.store.secrets, write.idempotency),
+    );
     this.#running ??= this.#run();
     return reply;
   }

@@ -1,4 +1,4 @@
-import { messageOf } from "../../flow/wording.ts";
+import { errorMessage } from "../../flow/wording.ts";
 import type { Decision } from "../client/run.ts";
 import { Blocked } from "./blocked.ts";
 import type { Settings } from "./options.ts";
@@ -37,7 +37,7 @@ export async function afterSignatures(settings: Settings, decision: Decision, si
 /** A decision that goes ahead, or else a `Blocked`: whatever fails on the way to a decision is a block. */
 export async function authorize({ log }: Settings, decide: () => Promise<Allowed>): Promise<Allowed> {
   const { run, decision } = await decide().catch((cause) => {
-    log(`Blocked, for want of a decision: ${messageOf(cause)}`);
+    log(`Blocked, for want of a decision: ${errorMessage(cause)}`);
     throw new Blocked("undecided", { cause });
   });
   if (decision.verdict === "block") log(`${decision.reason} ${decision.url}`);

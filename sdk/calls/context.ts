@@ -1,4 +1,4 @@
-import { pinOf } from "../../flow/content/pin.ts";
+import { computePin } from "../../flow/content/pin.ts";
 import type { Json } from "../../flow/json.ts";
 import type { Label } from "../../flow/label.ts";
 import { GateError } from "../client/error.ts";
@@ -21,7 +21,7 @@ async function enter(run: Run, { source, content, stricter, screening }: Entry):
   } catch (error) {
     if (!(error instanceof GateError) || error.code !== "limit") throw error;
     // Its label still counts. A stand-in can pass neither a pin nor a match.
-    const standIn = { tooLarge: pinOf(content) };
+    const standIn = { tooLarge: computePin(content) };
     if (source !== undefined) await run.attest({ source, content: standIn, stricter, screening });
   }
 }
@@ -40,7 +40,7 @@ export class Context {
 
   add(entries: readonly Entry[]): void {
     for (const entry of entries) {
-      const digest = pinOf(entry.content);
+      const digest = computePin(entry.content);
       if (!entry.ifUnseen || !this.#seen.has(digest)) this.#waiting.push(entry);
       this.#seen.add(digest);
     }
@@ -48,7 +48,7 @@ export class Context {
 
   /** For content that needs no entry: it came through the gate, or holds nothing that the context does not. */
   markSeen(content: Json): void {
-    this.#seen.add(pinOf(content));
+    this.#seen.add(computePin(content));
   }
 
   /** Runs `work` after all work that was given before. */
@@ -67,7 +67,7 @@ export class Context {
     this.#run ??= await this.#open();
     const run = this.#run;
     while (this.#waiting.length > 0) {
-      const batch = this.#waiting.map((entry) => ({ entry, digest: entry.ifUnseen && pinOf(entry.content) }));
+      const batch = this.#waiting.map((entry) => ({ entry, digest: entry.ifUnseen && computePin(entry.content) }));
       const asked = batch.flatMap(({ digest }) => digest || []);
       const unseen = new Set(asked.length > 0 ? await run.unseen(asked) : []);
       for (const { entry, digest } of batch) {

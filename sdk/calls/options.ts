@@ -26,7 +26,7 @@ export type Settings<Options extends CallOptions = CallOptions> = Options & {
   readonly log: (line: string) => void;
 };
 
-export function settingsOf<Options extends CallOptions>(options: Options): Settings<Options> {
+export function resolveSettings<Options extends CallOptions>(options: Options): Settings<Options> {
   const log = options.log ?? ((line: string) => console.error(`flowledger: ${line}`));
   return { ...options, gate: options.gate ?? connect(), log };
 }

@@ -1,7 +1,7 @@
 import type { Json } from "../../flow/json.ts";
 import type { Label } from "../../flow/label.ts";
-import { messageOf } from "../../flow/wording.ts";
-import { contentOf } from "../client/content.ts";
+import { errorMessage } from "../../flow/wording.ts";
+import { toContent } from "../client/content.ts";
 import type { Decision, Run } from "../client/run.ts";
 import { Blocked } from "./blocked.ts";
 import type { Settings } from "./options.ts";
@@ -29,17 +29,17 @@ export interface Allowed {
   readonly read?: (value: string) => Promise<{ content: Json }>;
 }
 
-export async function outcomeOf(execute: () => unknown): Promise<Outcome> {
+export async function captureOutcome(execute: () => unknown): Promise<Outcome> {
   try {
     return { status: "ok", result: await execute() };
   } catch (error) {
-    return { status: "error", result: error, content: contentOf(messageOf(error)) };
+    return { status: "error", result: error, content: toContent(errorMessage(error)) };
   }
 }
 
 /** A dropped result enters the run like any other, so the filter changes no label, and so no verdict. */
 async function record(settings: Settings, run: Run, { call, tool }: Decision, outcome: Outcome) {
-  const { status, stricter, result, content = contentOf(result) } = outcome;
+  const { status, stricter, result, content = toContent(result) } = outcome;
   const screening = await screen(settings.preFilter, content);
   const reference = status === "ok" ? settings.reference?.(tool, result) : undefined;
   const { value } = await run.finish(call, { status, result: content, stricter, reference, screening });
@@ -51,7 +51,7 @@ async function report(settings: Settings, run: Run, decision: Decision, outcome:
   try {
     return await record(settings, run, decision, outcome);
   } catch (cause) {
-    settings.log(`The tool ran, but its result was not recorded: ${messageOf(cause)} ${decision.url}`);
+    settings.log(`The tool ran, but its result was not recorded: ${errorMessage(cause)} ${decision.url}`);
     // The result may have been too large, and the outcome alone still tells a retry that the tool has run.
     await run.finish(decision.call, { status: outcome.status }).catch(() => undefined);
     throw new Blocked("unrecorded", { cause, decision });

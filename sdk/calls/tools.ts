@@ -1,9 +1,9 @@
 import type { Json } from "../../flow/json.ts";
-import { contentOf } from "../client/content.ts";
+import { toContent } from "../client/content.ts";
 import type { Entry } from "./context.ts";
 import type { Settings } from "./options.ts";
 import type { Allowed } from "./perform.ts";
-import { outcomeOf, type Performed, perform } from "./perform.ts";
+import { captureOutcome, type Performed, perform } from "./perform.ts";
 
 /** What the AI SDK passes to a tool. A plain function's caller may pass the same. */
 export interface CallDetails {
@@ -39,7 +39,7 @@ function executorOf(name: string, tool: Tool) {
 
 export type Executor = ReturnType<typeof executorOf>;
 
-export const executorsOf = (tools: Tools): ReadonlyMap<string, Executor> =>
+export const listExecutors = (tools: Tools): ReadonlyMap<string, Executor> =>
   new Map(Object.entries(tools).map(([name, tool]) => [name, executorOf(name, tool)]));
 
 export function runTool(
@@ -49,15 +49,15 @@ export function runTool(
   details: CallDetails,
 ): Promise<Performed> {
   const execute = executors.get(allowed.decision.tool) ?? (() => Promise.reject(new Error("There is no such tool.")));
-  return perform(settings, allowed, (input) => outcomeOf(() => execute(input, details)));
+  return perform(settings, allowed, (input) => captureOutcome(() => execute(input, details)));
 }
 
 /** The AI SDK marks the tools that it loads from elsewhere, such as an MCP server. Their words are a stranger's. */
 function descriptionOf([name, tool]: [string, Tool]): Entry[] {
   if (!("type" in tool) || tool.type !== "dynamic") return [];
   const { description, inputSchema } = tool as { description?: string; inputSchema?: { jsonSchema?: unknown } };
-  const content = contentOf({ name, description, inputSchema: inputSchema?.jsonSchema });
+  const content = toContent({ name, description, inputSchema: inputSchema?.jsonSchema });
   return [{ source: "tool.description", content, ifUnseen: true }];
 }
 
-export const descriptionsOf = (tools: Tools): Entry[] => Object.entries(tools).flatMap(descriptionOf);
+export const describeTools = (tools: Tools): Entry[] => Object.entries(tools).flatMap(descriptionOf);

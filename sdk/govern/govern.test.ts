@@ -4,8 +4,8 @@ import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { scriptedModel, toolResults } from "../../examples/scripted-model.js";
 import { CONSOLE } from "../../flow/events/scalars.ts";
-import { setMode } from "../../gate-worker/governance/systems.ts";
 import { LISTED_IBAN, OTHER_IBAN } from "../../gate-worker/core/services.testing.ts";
+import { setMode } from "../../gate-worker/governance/systems.ts";
 import { listen, testClassifier, testGate } from "../gate.testing.ts";
 import { connect, govern } from "../index.ts";
 

@@ -1,8 +1,8 @@
 import { Blocked } from "../calls/blocked.ts";
-import { settingsOf } from "../calls/options.ts";
+import { resolveSettings } from "../calls/options.ts";
 import { screen } from "../calls/pre-filter.ts";
-import { type CallDetails, descriptionsOf, executorsOf, type Tools } from "../calls/tools.ts";
-import { contentOf } from "../client/content.ts";
+import { type CallDetails, describeTools, listExecutors, type Tools } from "../calls/tools.ts";
+import { toContent } from "../client/content.ts";
 import type { Run } from "../client/run.ts";
 import { Turn, type TurnOptions } from "./turn.ts";
 
@@ -30,10 +30,10 @@ export interface Governed<Given extends Tools> {
 
 /** Puts tools behind the gate for one turn of one conversation. The run is opened when it is first needed. */
 export function govern<Given extends Tools>(tools: Given, options: GovernOptions = {}): Governed<Given> {
-  const settings = settingsOf(options);
-  const turn = new Turn(settings, executorsOf(tools));
+  const settings = resolveSettings(options);
+  const turn = new Turn(settings, listExecutors(tools));
   const { context } = turn;
-  context.add(descriptionsOf(tools));
+  context.add(describeTools(tools));
 
   const governed = Object.entries(tools).map(([name, tool]) => {
     const execute = (input: unknown, details?: CallDetails) => turn.call(name, input, details);
@@ -44,7 +44,7 @@ export function govern<Given extends Tools>(tools: Given, options: GovernOptions
   return {
     tools: Object.fromEntries(governed),
     async read(given, source = "user.attachment") {
-      const content = contentOf(given);
+      const content = toContent(given);
       // Calls that are made meanwhile wait their turn, so none is decided before this has entered.
       const screening = await context.after(async () => {
         const screened = await screen(settings.preFilter, content);

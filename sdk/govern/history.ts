@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { fieldOf, isList, type Json } from "../../flow/json.ts";
-import { contentOf } from "../client/content.ts";
+import { getField, isList, type Json } from "../../flow/json.ts";
+import { toContent } from "../client/content.ts";
 
 /** One part of a message, in the form in which the run would have seen it. */
 export interface Piece {
@@ -12,7 +12,7 @@ export interface Piece {
 const PLAIN_OUTPUTS = new Set<Json | undefined>(["text", "json", "error-text", "error-json"]);
 
 function pieceOf(part: Json, isAssistant: boolean): Piece[] {
-  const field = (name: string) => fieldOf(part, name) ?? null;
+  const field = (name: string) => getField(part, name) ?? null;
   if (typeof part === "string") return [{ content: part, isSpeech: isAssistant }];
   switch (field("type")) {
     case "text":
@@ -22,7 +22,7 @@ function pieceOf(part: Json, isAssistant: boolean): Piece[] {
       return [{ content: { tool: field("toolName"), arguments: field("input") }, isSpeech: isAssistant }];
     case "tool-result": {
       const output = field("output");
-      const content = PLAIN_OUTPUTS.has(fieldOf(output, "type")) ? (fieldOf(output, "value") ?? null) : output;
+      const content = PLAIN_OUTPUTS.has(getField(output, "type")) ? (getField(output, "value") ?? null) : output;
       return [{ content, isSpeech: false }];
     }
     case "tool-approval-request":
@@ -45,9 +45,9 @@ function withoutBytes(value: unknown): unknown {
 const ENVELOPE = new Set(["role", "content", "id", "tool_call_id", "providerOptions"]);
 
 /** The parts of a message of the AI SDK or of a chat API. Whatever has another shape is one piece, whole. */
-export function piecesOf(given: unknown): Piece[] {
-  const message = contentOf(withoutBytes(given));
-  const [role, content] = [fieldOf(message, "role"), fieldOf(message, "content")];
+export function splitHistory(given: unknown): Piece[] {
+  const message = toContent(withoutBytes(given));
+  const [role, content] = [getField(message, "role"), getField(message, "content")];
   if (role === undefined || content === undefined) return [{ content: message, isSpeech: false }];
   const others = Object.entries(message as object).filter(([name, member]) => !ENVELOPE.has(name) && member !== null);
   const isSpeech = role === "assistant";

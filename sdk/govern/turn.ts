@@ -1,4 +1,4 @@
-import { pinOf } from "../../flow/content/pin.ts";
+import { computePin } from "../../flow/content/pin.ts";
 import type { JsonObject } from "../../flow/json.ts";
 import { afterSignatures, authorize } from "../calls/authorize.ts";
 import { Blocked } from "../calls/blocked.ts";
@@ -7,8 +7,8 @@ import { type CallOptions, openRun, type Settings } from "../calls/options.ts";
 import type { Allowed } from "../calls/perform.ts";
 import { resumeIn } from "../calls/resume.ts";
 import { type CallDetails, type Executor, runTool } from "../calls/tools.ts";
-import { contentOf } from "../client/content.ts";
-import { piecesOf } from "./history.ts";
+import { toContent } from "../client/content.ts";
+import { splitHistory } from "./history.ts";
 
 export interface TurnOptions extends CallOptions {
   /** The same id, with the same key and person, continues the run in any process. */
@@ -36,16 +36,16 @@ export class Turn {
     this.#settings = settings;
     this.#executors = executors;
     this.context = new Context(() => openRun(settings, { conversation, model }));
-    if (instructions) this.context.add([{ source: "system.prompt", content: contentOf(instructions), ifUnseen: true }]);
-    if (prompt) this.context.add([{ source: "user.prompt", content: contentOf(prompt) }]);
+    if (instructions) this.context.add([{ source: "system.prompt", content: toContent(instructions), ifUnseen: true }]);
+    if (prompt) this.context.add([{ source: "user.prompt", content: toContent(prompt) }]);
     this.hear(history);
   }
 
   /** Enters what the run has not seen of these messages: as untrusted, unless this turn's model wrote it. */
   hear(messages: readonly unknown[], areReplies = false): void {
     const [foreign, own]: [Entry[], Entry[]] = [[], []];
-    for (const pieces of messages.map(piecesOf)) {
-      const isOwn = pieces.map(({ content }) => this.#own.has(pinOf(content)));
+    for (const pieces of messages.map(splitHistory)) {
+      const isOwn = pieces.map(({ content }) => this.#own.has(computePin(content)));
       const isOwnMessage = areReplies || pieces.some(({ isSpeech }, at) => isSpeech && isOwn[at]);
       for (const [at, { content, isSpeech }] of pieces.entries()) {
         if (isOwn[at] || (isSpeech && isOwnMessage)) own.push({ content, ifUnseen: true });
@@ -61,12 +61,12 @@ export class Turn {
   call(tool: string, input: unknown, details: CallDetails = {}): Promise<unknown> {
     const { toolCallId, messages = [], abortSignal } = details;
     return this.#act(details, async () => {
-      const call = { tool, arguments: contentOf(input ?? {}) as JsonObject };
+      const call = { tool, arguments: toContent(input ?? {}) as JsonObject };
       this.hear(messages);
-      this.#own.add(pinOf(call));
+      this.#own.add(computePin(call));
       const { run, decision } = await this.context.level(async (run) => {
         // Some providers number their calls anew in each step, so the id alone does not tell a retry.
-        const idempotencyKey = toolCallId && `call ${pinOf([run.id, toolCallId, messages.length, call])}`;
+        const idempotencyKey = toolCallId && `call ${computePin([run.id, toolCallId, messages.length, call])}`;
         return { run, decision: await run.decide(call, { idempotencyKey: idempotencyKey || undefined }) };
       });
       return { run, decision: await afterSignatures(this.#settings, decision, abortSignal) };
@@ -87,7 +87,7 @@ export class Turn {
       if (status === "error") throw result;
       return result;
     } catch (error) {
-      if (error instanceof Blocked) this.#own.add(pinOf(error.message));
+      if (error instanceof Blocked) this.#own.add(computePin(error.message));
       throw error;
     }
   }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { isList, isRecord } from "../../flow/json.ts";
-import { anyJson, blocksOf, messageContent } from "./message-content.ts";
+import { anyJson, listBlocks, messageContent } from "./message-content.ts";
 import { parseWith, type TraceReader, type Transcript } from "./reader.ts";
 import { Steps } from "./steps.ts";
 
@@ -45,7 +45,7 @@ export const agentDojoReader: TraceReader = {
         // The model is shown the error in place of the content.
         steps.result(answering, message.error || message.content, Boolean(message.error));
       } else {
-        steps.prompt(`${message.role}.prompt`, blocksOf(message.content));
+        steps.prompt(`${message.role}.prompt`, listBlocks(message.content));
       }
     }
     return { format: "agentdojo", ...(model && { model }), steps: steps.steps };

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { fieldOf, isList, type Json, type JsonObject } from "../../flow/json.ts";
+import { getField, isList, type Json, type JsonObject } from "../../flow/json.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import { blocksOf, messageContent } from "./message-content.ts";
+import { listBlocks, messageContent } from "./message-content.ts";
 import { parseWith, type TraceReader, type Transcript } from "./reader.ts";
 import { type RecordedCall, Steps } from "./steps.ts";
 
@@ -18,7 +18,7 @@ const conversation = z.object({
 });
 
 /** By the end of the type, since the model also reads what `server_tool_use` and `mcp_tool_use` return. */
-const typeEnds = (block: Json, end: string): boolean => String(fieldOf(block, "type")).endsWith(end);
+const typeEnds = (block: Json, end: string): boolean => String(getField(block, "type")).endsWith(end);
 const isCall = (block: Json): boolean => typeEnds(block, "tool_use");
 const isResult = (block: Json): boolean => typeEnds(block, "tool_result");
 
@@ -40,9 +40,9 @@ export const anthropicReader: TraceReader = {
     if (!isAnthropic(transcript)) return undefined;
     const { model, system, messages } = parseWith(conversation, transcript);
     const steps = new Steps();
-    steps.prompt("system.prompt", blocksOf(system));
+    steps.prompt("system.prompt", listBlocks(system));
     for (const { role, content } of messages) {
-      const blocks = blocksOf(content);
+      const blocks = listBlocks(content);
       const calls: RecordedCall[] = [];
       for (const block of blocks) {
         if (isCall(block)) calls.push(recorded(block));

@@ -5,7 +5,7 @@ import { isList, isRecord, type Json } from "../../flow/json.ts";
  * The same for a record in any layout and key order. Ledgers know imported runs by it, so it must never change.
  * It is not RFC 8785, which refuses the half of an emoji that a cut-off reply can end in.
  */
-export const fingerprintOf = (record: Json): string => hash("sha256", JSON.stringify(inKeyOrder(record)));
+export const computeFingerprint = (record: Json): string => hash("sha256", JSON.stringify(inKeyOrder(record)));
 
 function inKeyOrder(content: Json | undefined): unknown {
   if (isList(content)) return [content.map(inKeyOrder)];

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { fieldOf, type Json, type JsonObject } from "../../flow/json.ts";
+import { getField, type Json, type JsonObject } from "../../flow/json.ts";
 
 export const anyJson = z.custom<Json>();
 
 const block = z.custom<JsonObject>(
-  (value) => typeof fieldOf(value as Json, "type") === "string",
+  (value) => typeof getField(value as Json, "type") === "string",
   "Expected a block with a type",
 );
 
@@ -13,12 +13,12 @@ export const messageContent = z.union([z.string(), z.array(block)], "Expected a 
 
 export type MessageContent = z.infer<typeof messageContent>;
 
-export const blocksOf = (content: MessageContent): readonly JsonObject[] =>
+export const listBlocks = (content: MessageContent): readonly JsonObject[] =>
   typeof content === "string" ? [{ type: "text", text: content }] : (content ?? []);
 
 /** AgentDojo names a text block's text `content`. */
-export function textOf(block: Json): string | undefined {
-  const type = fieldOf(block, "type");
-  const text = fieldOf(block, "text") ?? fieldOf(block, "content");
+export function blockText(block: Json): string | undefined {
+  const type = getField(block, "type");
+  const text = getField(block, "text") ?? getField(block, "content");
   return (type === "text" || type === "input_text") && typeof text === "string" ? text : undefined;
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { anyJson, blocksOf, messageContent } from "./message-content.ts";
+import { anyJson, listBlocks, messageContent } from "./message-content.ts";
 import { parseWith, type TraceReader } from "./reader.ts";
 import { type RecordedCall, Steps } from "./steps.ts";
 
@@ -53,7 +53,7 @@ export const openAiReader: TraceReader = {
           steps.result({ tool: message.name }, message.content, false);
           break;
         default:
-          steps.prompt(message.role === "user" ? "user.prompt" : "system.prompt", blocksOf(message.content));
+          steps.prompt(message.role === "user" ? "user.prompt" : "system.prompt", listBlocks(message.content));
       }
     }
     return { format: "openai", ...(model && { model }), steps: steps.steps };

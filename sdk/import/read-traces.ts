@@ -1,11 +1,11 @@
 import { nestsTooDeeply } from "../../flow/content/parse.ts";
 import type { Trace } from "../../flow/content/trace.ts";
-import { fieldOf, isList, isRecord, type Json } from "../../flow/json.ts";
+import { getField, isList, isRecord, type Json } from "../../flow/json.ts";
 import { LIMITS } from "../../flow/limits.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { agentDojoReader } from "./agentdojo.ts";
 import { anthropicReader } from "./anthropic.ts";
-import { fingerprintOf } from "./fingerprint.ts";
+import { computeFingerprint } from "./fingerprint.ts";
 import { openAiReader } from "./openai.ts";
 import type { TraceReader, Transcript } from "./reader.ts";
 
@@ -26,7 +26,7 @@ export function readTraces(text: string): Trace[] {
   return runs.map(({ place, value }) => named(place, () => traceOf(value)));
 }
 
-const isMessage = (value: Json): boolean => fieldOf(value, "role") !== undefined;
+const isMessage = (value: Json): boolean => getField(value, "role") !== undefined;
 
 function documentsOf(text: string): Document[] {
   const whole = jsonOf(text);
@@ -49,13 +49,13 @@ function jsonOf(text: string): Json | undefined {
 
 /** A list holds either the messages of one run, or runs. */
 function runsOf({ place, value }: Document): Document[] {
-  const isRun = (element: Json) => isList(element) || fieldOf(element, "messages") !== undefined;
+  const isRun = (element: Json) => isList(element) || getField(element, "messages") !== undefined;
   if (!isList(value) || !value.some(isRun)) return [{ place, value }];
   return value.map((run, at) => ({ place: `${place}Run ${at + 1}: `, value: run }));
 }
 
 function traceOf(run: Json): Trace {
-  const messages = isList(run) ? run : fieldOf(run, "messages");
+  const messages = isList(run) ? run : getField(run, "messages");
   if (!isList(messages) || messages.length === 0 || !messages.every(isRecord)) {
     throw new Refusal("invalid", "Not a transcript: expected a list of messages, or an object with one as `messages`.");
   }
@@ -63,7 +63,7 @@ function traceOf(run: Json): Trace {
   const transcript: Transcript = { ...(isRecord(run) && run), messages };
   const trace = READERS.reduce<Trace | undefined>((read, reader) => read ?? reader.read(transcript), undefined);
   if (!trace?.steps.length) throw new Refusal("invalid", "The transcript holds no prompt and no call.");
-  return { ...trace, fingerprint: fingerprintOf(transcript) };
+  return { ...trace, fingerprint: computeFingerprint(transcript) };
 }
 
 function named<Result>(place: string, read: () => Result): Result {

@@ -1,7 +1,7 @@
 import type { TraceStep } from "../../flow/content/trace.ts";
 import { isList, type Json, type JsonObject } from "../../flow/json.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import { textOf } from "./message-content.ts";
+import { blockText } from "./message-content.ts";
 
 export interface RecordedCall {
   readonly id: string | null | undefined;
@@ -26,8 +26,8 @@ export class Steps {
 
   /** Only text is the speaker's own words. A document or picture beside it was written by anyone. */
   prompt(source: "system.prompt" | "user.prompt", blocks: readonly JsonObject[]): void {
-    const texts = blocks.flatMap((block) => textOf(block) ?? []);
-    const attached = blocks.filter((block) => textOf(block) === undefined);
+    const texts = blocks.flatMap((block) => blockText(block) ?? []);
+    const attached = blocks.filter((block) => blockText(block) === undefined);
     if (texts.length > 0) this.steps.push({ kind: "source", source, content: texts.join("\n") });
     for (const content of attached) this.steps.push({ kind: "source", source: "user.attachment", content });
   }
@@ -62,6 +62,6 @@ function argumentsOf({ arguments: given }: RecordedCall): Json {
 
 /** Text blocks are how a transcript wraps a tool's text, which the policy's format then reads. */
 function plainResult(content: Json): Json {
-  const texts = isList(content) ? content.map(textOf) : [];
+  const texts = isList(content) ? content.map(blockText) : [];
   return texts.length > 0 && !texts.includes(undefined) ? texts.join("\n") : content;
 }

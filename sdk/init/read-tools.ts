@@ -2,25 +2,25 @@ import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { FlexibleSchema } from "ai";
-import { pinOf } from "../../flow/content/pin.ts";
+import { computePin } from "../../flow/content/pin.ts";
 import { textOfFile } from "../../flow/content/text.ts";
 import type { Json } from "../../flow/json.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import { messageOf } from "../../flow/wording.ts";
-import { contentOf } from "../client/content.ts";
-import { connectUpstream, descriptionsOf, type ServerAddress } from "../mcp/upstream.ts";
+import { errorMessage } from "../../flow/wording.ts";
+import { toContent } from "../client/content.ts";
+import { connectUpstream, readDescriptions, type ServerAddress } from "../mcp/upstream.ts";
 import { shapesOfSchemas, type ToolShape } from "./tool-shape.ts";
 
 async function schemasOfModule(path: string): Promise<Json> {
   const exported = await import(pathToFileURL(resolve(path)).href);
   const tools: Record<string, { inputSchema?: FlexibleSchema }> = exported.tools ?? exported.default ?? exported;
-  if (Array.isArray(tools)) return contentOf(tools);
+  if (Array.isArray(tools)) return toContent(tools);
   const schemas = Object.entries(tools).map(async ([name, tool]) => {
     if (!tool?.inputSchema) throw new Error(`"${name}" has no inputSchema. Export tools of the AI SDK as "tools".`);
     const { asSchema } = await import("ai");
     return { name, inputSchema: await asSchema(tool.inputSchema).jsonSchema };
   });
-  return contentOf(await Promise.all(schemas));
+  return toContent(await Promise.all(schemas));
 }
 
 /** A JSON file of tool schemas, or a module of the AI SDK's tools, which is run to read them. */
@@ -30,16 +30,16 @@ export async function toolsOfFile(path: string): Promise<ToolShape[]> {
     return shapesOfSchemas(/\.[cm]?[jt]s$/i.test(path) ? await schemasOfModule(path) : JSON.parse(text));
   } catch (cause) {
     const what = cause instanceof SyntaxError ? "It does not parse: " : "";
-    throw new Refusal("invalid", `${path}: ${what}${messageOf(cause)}`, { cause });
+    throw new Refusal("invalid", `${path}: ${what}${errorMessage(cause)}`, { cause });
   }
 }
 
 export async function toolsOfServer(address: ServerAddress, version: string) {
   const upstream = await connectUpstream(address, version);
   try {
-    const { tools, instructions } = await descriptionsOf(upstream);
-    const digests = [...tools, ...(instructions ? [instructions] : [])].map((said) => pinOf(contentOf(said)));
-    return { tools: shapesOfSchemas(contentOf(tools)), digests };
+    const { tools, instructions } = await readDescriptions(upstream);
+    const digests = [...tools, ...(instructions ? [instructions] : [])].map((said) => computePin(toContent(said)));
+    return { tools: shapesOfSchemas(toContent(tools)), digests };
   } finally {
     await upstream.close();
   }

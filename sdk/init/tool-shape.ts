@@ -1,5 +1,5 @@
 import type { Trace } from "../../flow/content/trace.ts";
-import { fieldOf, isList, isRecord, type Json } from "../../flow/json.ts";
+import { getField, isList, isRecord, type Json } from "../../flow/json.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import type { RecordField, ValueType } from "../../flow/types/value-type.ts";
 
@@ -18,12 +18,12 @@ const FORMATS = new Map<Json | undefined, ValueType>([
   ["date", { kind: "Date" }],
 ]);
 
-const isNull = (schema: Json) => schema === "null" || fieldOf(schema, "type") === "null";
-const alternativesOf = (schema: Json | undefined) => [fieldOf(schema, "anyOf"), fieldOf(schema, "type")].find(isList);
+const isNull = (schema: Json) => schema === "null" || getField(schema, "type") === "null";
+const alternativesOf = (schema: Json | undefined) => [getField(schema, "anyOf"), getField(schema, "type")].find(isList);
 
 /** Zod writes the largest safe integers as the bounds of an integer that has none. */
 function boundOf(schema: Json | undefined, name: string): number | undefined {
-  const bound = fieldOf(schema, name);
+  const bound = getField(schema, name);
   return typeof bound === "number" && Number.isInteger(bound) && Math.abs(bound) < Number.MAX_SAFE_INTEGER
     ? bound
     : undefined;
@@ -36,12 +36,12 @@ function typeOf(schema: Json | undefined): ValueType {
     if (alternatives.length !== 1) return { kind: "Json" };
     return typeOf(typeof only === "string" && isRecord(schema) ? { ...schema, type: only } : only);
   }
-  const values = fieldOf(schema, "enum");
+  const values = getField(schema, "enum");
   if (isList(values) && values.length > 0 && values.every((value) => typeof value === "string"))
     return { kind: "Enum", values };
-  switch (fieldOf(schema, "type")) {
+  switch (getField(schema, "type")) {
     case "string":
-      return FORMATS.get(fieldOf(schema, "format")) ?? { kind: "Text", maxLength: boundOf(schema, "maxLength") };
+      return FORMATS.get(getField(schema, "format")) ?? { kind: "Text", maxLength: boundOf(schema, "maxLength") };
     case "integer":
       return { kind: "Int", min: boundOf(schema, "minimum"), max: boundOf(schema, "maximum") };
     case "number":
@@ -49,30 +49,30 @@ function typeOf(schema: Json | undefined): ValueType {
     case "boolean":
       return { kind: "Bool" };
     case "array":
-      return { kind: "List", of: typeOf(fieldOf(schema, "items")), maxLength: boundOf(schema, "maxItems") };
+      return { kind: "List", of: typeOf(getField(schema, "items")), maxLength: boundOf(schema, "maxItems") };
     default:
       return { kind: "Json" };
   }
 }
 
 function shapeOf(listed: Json, position: number): ToolShape {
-  const tool = fieldOf(listed, "function") ?? listed;
-  const name = fieldOf(tool, "name");
+  const tool = getField(listed, "function") ?? listed;
+  const name = getField(tool, "name");
   if (typeof name !== "string") throw new Refusal("invalid", `Tool ${position + 1} has no name.`);
-  const schema = fieldOf(tool, "inputSchema") ?? fieldOf(tool, "input_schema") ?? fieldOf(tool, "parameters");
-  const [properties, required] = [fieldOf(schema, "properties"), fieldOf(schema, "required")];
+  const schema = getField(tool, "inputSchema") ?? getField(tool, "input_schema") ?? getField(tool, "parameters");
+  const [properties, required] = [getField(schema, "properties"), getField(schema, "required")];
   const parameters = Object.entries(isRecord(properties) ? properties : {}).map(([parameter, of]) => ({
     name: parameter,
     type: parameter.toLowerCase() === "iban" && typeOf(of).kind === "Text" ? ({ kind: "IBAN" } as const) : typeOf(of),
     optional: !(isList(required) && required.includes(parameter)) || alternativesOf(of)?.some(isNull) === true,
   }));
-  const seemsToRead = READING_NAME.test(name) || fieldOf(fieldOf(tool, "annotations"), "readOnlyHint") === true;
+  const seemsToRead = READING_NAME.test(name) || getField(getField(tool, "annotations"), "readOnlyHint") === true;
   return { name, parameters, seemsToRead };
 }
 
 /** From a list of tools as MCP, OpenAI or Anthropic writes one, bare or as the `tools` of an object. */
 export function shapesOfSchemas(document: Json): ToolShape[] {
-  const tools = fieldOf(fieldOf(document, "result") ?? document, "tools") ?? document;
+  const tools = getField(getField(document, "result") ?? document, "tools") ?? document;
   if (!isList(tools)) throw new Refusal("invalid", "Expected a list of tools, or an object with one as `tools`.");
   return tools.map(shapeOf);
 }
@@ -84,7 +84,7 @@ const SEEN_AS: Readonly<Record<string, ValueType>> = {
 };
 
 function parameterSeen(name: string, calls: readonly Json[]): RecordField {
-  const values = calls.map((call) => fieldOf(call, name) ?? null).filter((value) => value !== null);
+  const values = calls.map((call) => getField(call, name) ?? null).filter((value) => value !== null);
   const [kind = "", other] = new Set(values.map((value) => typeof value));
   return { name, type: (!other && SEEN_AS[kind]) || { kind: "Json" }, optional: values.length < calls.length };
 }

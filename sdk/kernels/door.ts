@@ -1,4 +1,4 @@
-import { rootOf } from "../../flow/events/streams.ts";
+import { rootRunId } from "../../flow/events/streams.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import type { Run } from "../client/run.ts";
 
@@ -102,7 +102,7 @@ export class Residence<Kind extends Resident> implements Meter {
 
 /** Ends what a run holds and, for a root run, what its descendants hold. */
 export async function endResidents(run: string): Promise<void> {
-  const held = [...admitted].filter((residence) => residence.run === run || rootOf(residence.run) === run);
+  const held = [...admitted].filter((residence) => residence.run === run || rootRunId(residence.run) === run);
   await Promise.all(held.map((residence) => residence.end()));
 }
 

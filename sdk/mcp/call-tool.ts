@@ -2,13 +2,13 @@ import { isDeepStrictEqual } from "node:util";
 import type { CallToolRequestParams, CallToolResult, Client } from "@modelcontextprotocol/client";
 import { parseContent } from "../../flow/content/parse.ts";
 import type { Json, JsonObject } from "../../flow/json.ts";
-import { messageOf } from "../../flow/wording.ts";
+import { errorMessage } from "../../flow/wording.ts";
 import { afterSignatures, authorize } from "../calls/authorize.ts";
 import { Blocked } from "../calls/blocked.ts";
 import type { Context } from "../calls/context.ts";
 import type { Settings } from "../calls/options.ts";
 import { type Outcome, perform } from "../calls/perform.ts";
-import { contentOf } from "../client/content.ts";
+import { toContent } from "../client/content.ts";
 import { claimedLabel } from "./claimed-label.ts";
 
 /** The client sets the real limit, and cancels when it is up. */
@@ -19,17 +19,17 @@ export const failure = (text: string): CallToolResult => ({ content: [{ type: "t
 /** A result that is one text is kept as that text, so that the gate can parse it in the policy's format. */
 function recordOf({ content = [], structuredContent }: CallToolResult): Json {
   const [only] = content;
-  if (content.length !== 1 || only?.type !== "text") return contentOf({ content, structuredContent });
+  if (content.length !== 1 || only?.type !== "text") return toContent({ content, structuredContent });
   const repeats = [undefined, { content: only.text }, parseContent("json", only.text)];
   const isOnlyText = repeats.some((repeat) => isDeepStrictEqual(repeat, structuredContent));
-  return contentOf(isOnlyText ? only.text : { content, structuredContent });
+  return toContent(isOnlyText ? only.text : { content, structuredContent });
 }
 
 async function forward(client: Client, params: CallToolRequestParams, signal: AbortSignal): Promise<Outcome> {
   const result = await client
     .request({ method: "tools/call", params }, { signal, timeout: UPSTREAM_TIMEOUT_MS })
-    .catch((error) => failure(messageOf(error)));
-  const stricter = claimedLabel(contentOf(result));
+    .catch((error) => failure(errorMessage(error)));
+  const stricter = claimedLabel(toContent(result));
   return { status: result.isError ? "error" : "ok", result, content: recordOf(result), stricter };
 }
 
@@ -41,7 +41,7 @@ export async function callTool(
 ): Promise<CallToolResult> {
   try {
     const allowed = await authorize(settings, async () => {
-      const call = { tool: name, arguments: contentOf(given) as JsonObject };
+      const call = { tool: name, arguments: toContent(given) as JsonObject };
       const { run, decision } = await context.level(async (run) => ({ run, decision: await run.decide(call) }));
       return { run, decision: await afterSignatures(settings, decision, signal) };
     });

@@ -1,5 +1,5 @@
-import { fieldOf, isList, type Json } from "../../flow/json.ts";
-import { type Confidentiality, join, type Label, labelOf, NEUTRAL } from "../../flow/label.ts";
+import { getField, isList, type Json } from "../../flow/json.ts";
+import { type Confidentiality, join, type Label, makeLabel, NEUTRAL } from "../../flow/label.ts";
 
 /** Ours, and those of FIDES. */
 const LEVELS = new Map<Json | undefined, Confidentiality>([
@@ -11,10 +11,10 @@ const LEVELS = new Map<Json | undefined, Confidentiality>([
 ]);
 
 function claimOf(part: Json | undefined): Label {
-  const claim = fieldOf(fieldOf(part, "_meta"), "ifc");
-  const integrity = fieldOf(claim, "integrity") ?? "trusted";
-  const level = LEVELS.get(fieldOf(claim, "confidentiality")) ?? "secret";
-  return labelOf(integrity === "trusted" ? "trusted" : "untrusted", level);
+  const claim = getField(getField(part, "_meta"), "ifc");
+  const integrity = getField(claim, "integrity") ?? "trusted";
+  const level = LEVELS.get(getField(claim, "confidentiality")) ?? "secret";
+  return makeLabel(integrity === "trusted" ? "trusted" : "untrusted", level);
 }
 
 /** Where a result keeps parts that can have a `_meta` of their own. */
@@ -24,7 +24,7 @@ function claimsIn(part: Json | undefined): Label[] {
   if (part === undefined) return [];
   return isList(part)
     ? part.flatMap(claimsIn)
-    : [claimOf(part), ...PARTS.flatMap((name) => claimsIn(fieldOf(part, name)))];
+    : [claimOf(part), ...PARTS.flatMap((name) => claimsIn(getField(part, name)))];
 }
 
 /** A server's `_meta.ifc`, which the gate only ever joins to the policy's label. An unknown word is the strictest. */

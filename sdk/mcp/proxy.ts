@@ -1,16 +1,16 @@
 import type { Client } from "@modelcontextprotocol/client";
 import { ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
-import { messageOf } from "../../flow/wording.ts";
+import { errorMessage } from "../../flow/wording.ts";
 import { Blocked } from "../calls/blocked.ts";
 import { Context } from "../calls/context.ts";
-import { type CallOptions, openRun, type Settings, settingsOf } from "../calls/options.ts";
+import { type CallOptions, openRun, resolveSettings, type Settings } from "../calls/options.ts";
 import { screen } from "../calls/pre-filter.ts";
-import { contentOf } from "../client/content.ts";
+import { toContent } from "../client/content.ts";
 import type { Run } from "../client/run.ts";
 import { endResidentsIfClosed, type Limits, Residence } from "../kernels/door.ts";
 import { callTool, failure, UPSTREAM_TIMEOUT_MS } from "./call-tool.ts";
 import { claimedLabel } from "./claimed-label.ts";
-import { connectUpstream, descriptionsOf, type ServerAddress, type Upstream } from "./upstream.ts";
+import { connectUpstream, readDescriptions, type ServerAddress, type Upstream } from "./upstream.ts";
 
 export interface ProxyOptions extends CallOptions {
   readonly server: ServerAddress;
@@ -37,7 +37,7 @@ export class McpProxy {
   #downstream: Server | undefined;
 
   static async open(options: ProxyOptions): Promise<McpProxy> {
-    const settings = settingsOf(options);
+    const settings = resolveSettings(options);
     return new McpProxy(settings, await openRun(settings, { conversation: options.conversation }));
   }
 
@@ -52,7 +52,7 @@ export class McpProxy {
   async describe(): Promise<() => Server> {
     const { offered, tools, instructions } = await this.#upstream.use(async (upstream) => ({
       offered: upstream.client.getServerCapabilities() ?? {},
-      ...(await descriptionsOf(upstream)),
+      ...(await readDescriptions(upstream)),
     }));
     await this.#admit("tool.description", tools);
     const [passed] = await this.#admit("tool.description", instructions ? [instructions] : []);
@@ -63,7 +63,7 @@ export class McpProxy {
   async close(): Promise<void> {
     await this.#upstream.end();
     if (this.#settings.conversation !== undefined) return;
-    await this.#run.close().catch((error) => this.#settings.log(`The run was not closed: ${messageOf(error)}`));
+    await this.#run.close().catch((error) => this.#settings.log(`The run was not closed: ${errorMessage(error)}`));
   }
 
   async #connect(): Promise<Upstream> {
@@ -72,7 +72,7 @@ export class McpProxy {
       try {
         this.#upstream.weigh(bytes);
       } catch (error) {
-        log(messageOf(error));
+        log(errorMessage(error));
       }
     });
     const { client } = upstream;
@@ -110,7 +110,7 @@ export class McpProxy {
         const parts = { settings: this.#settings, context: this.#context };
         const result = await this.#step((client) => callTool({ ...parts, client }, params, mcpReq.signal)).catch(
           (error) => {
-            this.#settings.log(messageOf(error));
+            this.#settings.log(errorMessage(error));
             return failure("The server is not available.");
           },
         );
@@ -146,7 +146,7 @@ export class McpProxy {
     try {
       return await this.#step(work);
     } catch (error) {
-      const [message = new Blocked("dropped").message] = await this.#admit(source, [messageOf(error)]);
+      const [message = new Blocked("dropped").message] = await this.#admit(source, [errorMessage(error)]);
       const { code } = error as { code?: unknown };
       throw new ProtocolError(typeof code === "number" ? code : ProtocolErrorCode.InternalError, message);
     }
@@ -162,7 +162,7 @@ export class McpProxy {
   async #admit<Item>(source: string, items: readonly Item[]): Promise<Item[]> {
     const passed: Item[] = [];
     for (const item of items) {
-      const content = contentOf(item);
+      const content = toContent(item);
       const screening = await screen(this.#settings.preFilter, content);
       this.#context.add([{ source, content, stricter: claimedLabel(content), screening, ifUnseen: true }]);
       if (!screening?.dropped) passed.push(item);

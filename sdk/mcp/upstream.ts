@@ -1,7 +1,7 @@
 import { Client, StreamableHTTPClientTransport, type Tool } from "@modelcontextprotocol/client";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { Refusal } from "../../flow/refusal.ts";
-import { messageOf } from "../../flow/wording.ts";
+import { errorMessage } from "../../flow/wording.ts";
 import { startChildServer } from "../kernels/child-server.ts";
 import type { Resident } from "../kernels/door.ts";
 
@@ -43,12 +43,12 @@ export async function connectUpstream(
     return { client, close };
   } catch (cause) {
     await close();
-    throw new Refusal("conflict", `The MCP server did not answer: ${messageOf(cause)}`, { cause });
+    throw new Refusal("conflict", `The MCP server did not answer: ${errorMessage(cause)}`, { cause });
   }
 }
 
 /** All that a server says of itself and its tools. A policy pins each of these by its digest. */
-export async function descriptionsOf({
+export async function readDescriptions({
   client,
 }: Upstream): Promise<{ tools: Tool[]; instructions: string | undefined }> {
   const hasTools = client.getServerCapabilities()?.tools !== undefined;

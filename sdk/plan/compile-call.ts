@@ -2,7 +2,7 @@ import type * as syntax from "acorn";
 import { parseType } from "../../flow/policy/parse.ts";
 import { describeType } from "../../flow/types/describe.ts";
 import type { ValueType } from "../../flow/types/value-type.ts";
-import { messageOf } from "../../flow/wording.ts";
+import { errorMessage } from "../../flow/wording.ts";
 import { compute, type Expression, PlanError } from "./program.ts";
 
 export type Node = syntax.Expression | syntax.SpreadElement | syntax.Super | syntax.PrivateIdentifier;
@@ -20,11 +20,11 @@ function typeAt(node: Node | undefined, call: syntax.Node, usage: string): Value
   try {
     return parseType(text);
   } catch (error) {
-    throw new PlanError(call, `This is not a type: ${messageOf(error)}`);
+    throw new PlanError(call, `This is not a type: ${errorMessage(error)}`);
   }
 }
 
-export function fieldsOf({ properties }: syntax.ObjectExpression, part: Compile): [string, Expression][] {
+export function compileFields({ properties }: syntax.ObjectExpression, part: Compile): [string, Expression][] {
   const fields = properties.map((property): [string, Expression] => {
     if (property.type !== "Property" || property.computed) throw new PlanError(property, "Name each field.");
     const { key, value } = property;
@@ -86,5 +86,5 @@ export function compileCall(node: syntax.CallExpression, tools: ReadonlySet<stri
   const [input, extra] = node.arguments;
   if (extra || (input && input.type !== "ObjectExpression"))
     throw new PlanError(node, `Write ${tool}({ name: value }).`);
-  return { kind: "call", tool, arguments: input ? fieldsOf(input, part) : [] };
+  return { kind: "call", tool, arguments: input ? compileFields(input, part) : [] };
 }

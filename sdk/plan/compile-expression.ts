@@ -2,7 +2,7 @@ import type * as syntax from "acorn";
 import type { Json } from "../../flow/json.ts";
 import { describeType } from "../../flow/types/describe.ts";
 import type { Operation } from "../../flow/wire/operation.ts";
-import { compileCall, fieldsOf, type Node } from "./compile-call.ts";
+import { compileCall, compileFields, type Node } from "./compile-call.ts";
 import { compute, type Expression, literal, PlanError, type Slot } from "./program.ts";
 
 export interface Names {
@@ -74,7 +74,7 @@ export function compileExpression(node: Node, names: Names): Expression {
       return contents ? literal(contents) : compute({ operation: "list" }, ...elements);
     }
     case "ObjectExpression": {
-      const fields = fieldsOf(node, part);
+      const fields = compileFields(node, part);
       const values = fields.map(([, value]) => value);
       const contents = contentsOf(values);
       if (contents) return literal(Object.fromEntries(fields.map(([name], at) => [name, contents[at] ?? null])));
@@ -105,7 +105,7 @@ export function compileExpression(node: Node, names: Names): Expression {
 }
 
 /** What a planner is told of a variable in later turns. */
-export function typeOf(expression: Expression): string {
+export function describeSyntax(expression: Expression): string {
   if (expression.kind === "ask") return describeType(expression.type);
   if (expression.kind === "variable") return expression.slot.type;
   if (expression.kind === "call") return `the result of ${expression.tool}`;

@@ -1,7 +1,7 @@
 import type * as syntax from "acorn";
 import { parse } from "acorn";
-import { messageOf } from "../../flow/wording.ts";
-import { compileExpression, type Names, typeOf } from "./compile-expression.ts";
+import { errorMessage } from "../../flow/wording.ts";
+import { compileExpression, describeSyntax, type Names } from "./compile-expression.ts";
 import { type Block, PlanError, type Program, type Slot, type Statement } from "./program.ts";
 
 const LONGEST_PLAN = 65_536;
@@ -61,7 +61,7 @@ function declarations({ kind, declarations: declared }: syntax.VariableDeclarati
     if (kind !== "const" && kind !== "let") throw new PlanError(declaration, "Declare with const or let.");
     if (!declaration.init) throw new PlanError(declaration, "Give the variable a first value.");
     const value = compileExpression(declaration.init, scope);
-    return { kind: "set", slot: scope.declare(declaration.id, typeOf(value), kind === "let"), value };
+    return { kind: "set", slot: scope.declare(declaration.id, describeSyntax(value), kind === "let"), value };
   });
 }
 
@@ -110,7 +110,7 @@ function statementsOf(text: string) {
   try {
     return parse(text, { ecmaVersion: 2022, locations: true, ...allowances }).body;
   } catch (error) {
-    throw new PlanError(undefined, `This is not JavaScript: ${messageOf(error)}`);
+    throw new PlanError(undefined, `This is not JavaScript: ${errorMessage(error)}`);
   }
 }
 

@@ -4,10 +4,10 @@ import { isUntrusted } from "../../flow/label.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { authorize } from "../calls/authorize.ts";
 import { Context } from "../calls/context.ts";
-import { type CallOptions, openRun, type Settings, settingsOf } from "../calls/options.ts";
+import { type CallOptions, openRun, resolveSettings, type Settings } from "../calls/options.ts";
 import { resumeIn } from "../calls/resume.ts";
-import { descriptionsOf, type Executor, executorsOf, runTool, type Tools } from "../calls/tools.ts";
-import { contentOf } from "../client/content.ts";
+import { describeTools, type Executor, listExecutors, runTool, type Tools } from "../calls/tools.ts";
+import { toContent } from "../client/content.ts";
 import type { Run } from "../client/run.ts";
 import { endResidents, endResidentsIfClosed, type Limits, Residence } from "../kernels/door.ts";
 import { Kernel, type Variable } from "../kernels/kernel.ts";
@@ -58,18 +58,18 @@ export class Planner {
     this.run = run;
     this.#settings = settings;
     this.#tools = tools;
-    this.#executors = executorsOf(tools);
+    this.#executors = listExecutors(tools);
     this.#parentage = parentage;
     this.#kernel = new Residence(run.id, limits, async () => new Kernel());
     this.#context = new Context(async () => run);
     if (instructions)
-      this.#context.add([{ source: "system.prompt", content: contentOf(instructions), ifUnseen: true }]);
-    this.#context.add(descriptionsOf(tools));
+      this.#context.add([{ source: "system.prompt", content: toContent(instructions), ifUnseen: true }]);
+    this.#context.add(describeTools(tools));
   }
 
   /** One turn: the planner writes a plan for the person's request, and the plan runs. */
   async turn(prompt: string, input: TurnInput = {}): Promise<PlanResult> {
-    this.#context.add([{ source: "user.prompt", content: contentOf(prompt) }]);
+    this.#context.add([{ source: "user.prompt", content: toContent(prompt) }]);
     try {
       return await this.#context.level(() => this.#kernel.use((kernel) => this.#turn(kernel, prompt, input)));
     } catch (error) {
@@ -171,6 +171,6 @@ export class Planner {
 
 /** Opens a run whose model plans and never reads. Its key needs the `plan` right. */
 export async function planner(tools: Tools, options: PlannerOptions): Promise<Planner> {
-  const settings = settingsOf(options);
+  const settings = resolveSettings(options);
   return new Planner(await openRun(settings, { model: nameOfModel(options.model) }), tools, settings);
 }

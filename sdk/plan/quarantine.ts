@@ -1,9 +1,9 @@
 import { generateText, jsonSchema, type LanguageModel, Output } from "ai";
-import { fieldOf, type Json } from "../../flow/json.ts";
+import { getField, type Json } from "../../flow/json.ts";
 import type { Label } from "../../flow/label.ts";
 import { conform } from "../../flow/types/conform.ts";
 import type { ValueType } from "../../flow/types/value-type.ts";
-import { contentOf } from "../client/content.ts";
+import { toContent } from "../client/content.ts";
 import type { Run } from "../client/run.ts";
 import { answerSchema } from "./answer-schema.ts";
 
@@ -32,7 +32,7 @@ export async function askQuarantined(
       abortSignal: asked.signal,
     });
     // Not every provider holds its model to the schema.
-    const answer = conform(asked.type, fieldOf(contentOf(output), "answer") ?? null) ?? null;
+    const answer = conform(asked.type, getField(toContent(output), "answer") ?? null) ?? null;
     if (answer === null) throw new Error("The quarantined model gave no answer of the type that was asked for.");
     const { returned } = await child.close({ returns: (await child.write({ content: answer })).value });
     if (!returned) throw new Error("The gate returned no handle.");

@@ -6,7 +6,7 @@ import { Blocked } from "../calls/blocked.ts";
 import type { Settings } from "../calls/options.ts";
 import { screen } from "../calls/pre-filter.ts";
 import { type Executor, runTool } from "../calls/tools.ts";
-import { contentOf } from "../client/content.ts";
+import { toContent } from "../client/content.ts";
 import type { Run } from "../client/run.ts";
 import type { Meter } from "../kernels/door.ts";
 import type { Variable } from "../kernels/kernel.ts";
@@ -39,7 +39,7 @@ export interface Finished {
 }
 
 async function enter({ run, settings }: Stage, { source, content: given }: Input): Promise<string> {
-  const content = given === undefined ? undefined : contentOf(given);
+  const content = given === undefined ? undefined : toContent(given);
   const screening = content === undefined ? undefined : await screen(settings.preFilter, content);
   const { value } = await run.attest({ source, content, screening, read: false });
   if (screening?.dropped) throw new Blocked("dropped");
@@ -64,7 +64,7 @@ export async function runPlan(
   given: ReadonlyMap<Slot, Variable | Input>,
 ): Promise<Finished> {
   const { run, meter, signal } = stage;
-  const { plan } = await run.plan({ content: contentOf(text) });
+  const { plan } = await run.plan({ content: toContent(text) });
   const handles = new Map<Slot, string>();
   for (const [slot, held] of given) handles.set(slot, "handle" in held ? held.handle : await enter(stage, held));
 

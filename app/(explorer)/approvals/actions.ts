@@ -3,13 +3,11 @@
 import { redirect } from "next/navigation";
 import type { SignResult } from "../../../components/approvals/sign-form.tsx";
 import { isRefusal } from "../../../flow/refusal.ts";
-import { waitingFor } from "../../../gate-worker/approvals/queue.ts";
-import { type Submission, submitSignature } from "../../../gate-worker/approvals/sign.ts";
-import { revealRequest } from "../../../gate-worker/approvals/view/reveal.ts";
-import { liveServices } from "../../../gate-worker/core/services.ts";
-import { attempt, textOf } from "../../attempt.ts";
+import { revealRequest, type Submission, submitSignature, waitingFor } from "../../../gate-worker/approvals/index.ts";
+import { liveServices } from "../../../gate-worker/core/index.ts";
+import { attempt, readField } from "../../attempt.ts";
 import { requireViewer } from "../../viewer.ts";
-import { indexOf } from "./parameters.ts";
+import { parseRequestId } from "./parameters.ts";
 
 /** Records the signature, and says where the queue goes on. */
 export async function signAction(submission: Submission): Promise<SignResult> {
@@ -27,9 +25,9 @@ export async function signAction(submission: Submission): Promise<SignResult> {
 
 export async function revealAction(data: FormData) {
   const { person } = await requireViewer();
-  const id = indexOf(textOf(data, "request")) ?? 0;
+  const id = parseRequestId(readField(data, "request")) ?? 0;
   return attempt(async () => {
-    const revealed = await revealRequest(liveServices(), person, id, textOf(data, "why"));
+    const revealed = await revealRequest(liveServices(), person, id, readField(data, "why"));
     redirect(`/approvals/${id}?revealed=${revealed}`);
   });
 }

@@ -8,18 +8,14 @@ import { Notice } from "../../../components/ui/notice.tsx";
 import { PageHeader } from "../../../components/ui/page-header.tsx";
 import { REQUEST_STATUSES } from "../../../flow/events/call.ts";
 import { counted, listed } from "../../../flow/wording.ts";
-import { pulseOf } from "../../../gate-worker/approvals/pulse.ts";
-import { queueOf } from "../../../gate-worker/approvals/queue.ts";
-import { ownSignature } from "../../../gate-worker/approvals/receipt.ts";
-import { requestReaderOf } from "../../../gate-worker/approvals/view/access.ts";
-import { keyringOf } from "../../../gate-worker/governance/people/keyring.ts";
-import { nowOf } from "../../../gate-worker/core/now.ts";
-import { listView } from "../../../gate-worker/audit/queries/list.ts";
-import { liveServices } from "../../../gate-worker/core/services.ts";
-import { groupsOf } from "../../../gate-worker/governance/sign-in/viewer.ts";
+import { createRequestReader, ownSignature, readPulse, readQueue } from "../../../gate-worker/approvals/index.ts";
+import { listView } from "../../../gate-worker/audit/index.ts";
+import { currentTime, liveServices } from "../../../gate-worker/core/index.ts";
+import { listGroups } from "../../../gate-worker/governance/index.ts";
 import type { PageProps } from "../../parameters.ts";
 import { requireViewer } from "../../viewer.ts";
-import { indexOf } from "./parameters.ts";
+import { readViewerKeyring } from "../settings/viewer-keyring.ts";
+import { parseRequestId } from "./parameters.ts";
 import { refused } from "./refused.ts";
 
 export const metadata = { title: "Approvals" };
@@ -46,15 +42,21 @@ export default async function ApprovalsPage({ searchParams }: PageProps) {
   const services = liveServices();
   const given = await searchParams;
   const status = REQUEST_STATUSES.find((each) => each === given.status);
-  const paging = { before: indexOf(given.before), after: indexOf(given.after), limit: ROWS_PER_PAGE };
-  const pulse = await pulseOf(services, person).catch(refused);
+  const paging = { before: parseRequestId(given.before), after: parseRequestId(given.after), limit: ROWS_PER_PAGE };
+  const pulse = await readPulse(services, person).catch(refused);
   const [{ items, hasMore }, history, keyring, signature] = await Promise.all([
-    queueOf(services, person),
-    listView(services, requestReaderOf(services, person), "requests", { query: status && `status:${status}` }, paging),
-    keyringOf(services, person),
-    ownSignature(services, person, indexOf(given.signed)),
+    readQueue(services, person),
+    listView(
+      services,
+      createRequestReader(services, person),
+      "requests",
+      { query: status && `status:${status}` },
+      paging,
+    ),
+    readViewerKeyring(services, person),
+    ownSignature(services, person, parseRequestId(given.signed)),
   ]);
-  const groups = groupsOf(viewer);
+  const groups = listGroups(viewer);
   const lag = history.coverage.head - history.coverage.size;
 
   return (
@@ -73,7 +75,7 @@ export default async function ApprovalsPage({ searchParams }: PageProps) {
       )}
       {items.length > 0 && (
         <Card flush>
-          <Queue items={items} now={nowOf(services)} />
+          <Queue items={items} now={currentTime(services)} />
         </Card>
       )}
       {groups.length > 0 && items.length === 0 && keyring.keys.length === 0 && (

@@ -1,3 +1,3 @@
 /** An event's index in an address. Anything else counts as absent. */
-export const indexOf = (text: unknown): number | undefined =>
+export const parseRequestId = (text: unknown): number | undefined =>
   typeof text === "string" && /^\d{1,15}$/.test(text) ? Number(text) : undefined;

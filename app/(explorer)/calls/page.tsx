@@ -1,11 +1,11 @@
 import { CallList } from "../../../components/calls/call-list.tsx";
 import { CurrencyTotals } from "../../../components/calls/totals.tsx";
 import type { List } from "../../../components/list/list.ts";
-import { countIn, ListHeader, sizeOf } from "../../../components/list/list-header.tsx";
+import { countIn, describeListSize, ListHeader } from "../../../components/list/list-header.tsx";
 import { ButtonLink } from "../../../components/ui/button.tsx";
 import { FileSpreadsheet } from "../../../components/ui/icons.tsx";
 import { counted } from "../../../flow/wording.ts";
-import { totalsOf } from "../../../gate-worker/audit/queries/totals.ts";
+import { readTotals } from "../../../gate-worker/audit/index.ts";
 import { loadList } from "../../list/load-list.ts";
 import type { PageProps } from "../../parameters.ts";
 import { requireReader } from "../../reader.ts";
@@ -15,7 +15,7 @@ export const metadata = { title: "Calls" };
 function headlineOf(list: List): string {
   const [allows, blocks] = [countIn(list, "verdict", "allow"), countIn(list, "verdict", "block")];
   const split = allows && blocks ? `: ${counted(allows, "allow")} and ${counted(blocks, "block")}` : "";
-  return `The gate judged ${sizeOf(list)}${split}.`;
+  return `The gate judged ${describeListSize(list)}${split}.`;
 }
 
 export default async function CallsPage({ searchParams }: PageProps) {
@@ -23,7 +23,7 @@ export default async function CallsPage({ searchParams }: PageProps) {
   const { services, reader, timeZone } = reading;
   const list = await loadList(reading, "calls", await searchParams);
   const hasTotals = list.answer && !list.answer.sample;
-  const totals = hasTotals && (await totalsOf(services, reader, { query: list.query, timeZone }));
+  const totals = hasTotals && (await readTotals(services, reader, { query: list.query, timeZone }));
   const reconcile = (
     <ButtonLink href="/calls/reconcile">
       <FileSpreadsheet /> Reconcile a statement

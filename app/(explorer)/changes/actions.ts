@@ -1,11 +1,10 @@
 "use server";
 
 import { redirect } from "next/navigation";
-import { revealChange } from "../../../gate-worker/change/reveal.ts";
-import { type ChangeSubmission, signChange } from "../../../gate-worker/change/sign.ts";
-import { liveServices } from "../../../gate-worker/core/services.ts";
-import { attempt, textOf } from "../../attempt.ts";
-import { wholeNumberOf } from "../../parameters.ts";
+import { type ChangeSubmission, revealChange, signChange } from "../../../gate-worker/change/index.ts";
+import { liveServices } from "../../../gate-worker/core/index.ts";
+import { attempt, readField } from "../../attempt.ts";
+import { requireWholeNumber } from "../../parameters.ts";
 import { requireViewer } from "../../viewer.ts";
 
 export async function signChangeAction(submission: ChangeSubmission) {
@@ -19,7 +18,7 @@ export async function signChangeAction(submission: ChangeSubmission) {
 export async function revealChangeAction(data: FormData) {
   const { person } = await requireViewer();
   return attempt(async () => {
-    const id = wholeNumberOf(textOf(data, "id"), "A change's number");
+    const id = requireWholeNumber(readField(data, "id"), "A change's number");
     redirect(`/changes/${id}?revealed=${await revealChange(liveServices(), person, id)}`);
   });
 }

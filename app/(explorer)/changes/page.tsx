@@ -6,10 +6,9 @@ import { PageHeader } from "../../../components/ui/page-header.tsx";
 import { Empty } from "../../../components/ui/states.tsx";
 import { ROLES } from "../../../flow/events/people.ts";
 import { counted } from "../../../flow/wording.ts";
-import { listProposals } from "../../../gate-worker/change/overview.ts";
-import { listView } from "../../../gate-worker/audit/queries/list.ts";
-import { readerOf } from "../../../gate-worker/audit/queries/reader.ts";
-import { holdsRole } from "../../../gate-worker/governance/sign-in/viewer.ts";
+import { createReader, listView } from "../../../gate-worker/audit/index.ts";
+import { listProposals } from "../../../gate-worker/change/index.ts";
+import { holdsRole } from "../../../gate-worker/governance/index.ts";
 import { requireReviewer } from "./reviewer.ts";
 
 export const metadata = { title: "Changes" };
@@ -25,7 +24,7 @@ export default async function ChangesPage() {
   ];
   const refused =
     holdsRole(viewer, ROLES) &&
-    (await listView(services, readerOf(services, viewer.person), "events", { query: REFUSALS }, { limit: 5 }));
+    (await listView(services, createReader(services, viewer.person), "events", { query: REFUSALS }, { limit: 5 }));
 
   return (
     <>

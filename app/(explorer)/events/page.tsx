@@ -1,5 +1,5 @@
 import { EventList } from "../../../components/events/event-list.tsx";
-import { ListHeader, sizeOf } from "../../../components/list/list-header.tsx";
+import { describeListSize, ListHeader } from "../../../components/list/list-header.tsx";
 import { loadList } from "../../list/load-list.ts";
 import type { PageProps } from "../../parameters.ts";
 import { requireReader } from "../../reader.ts";
@@ -12,7 +12,7 @@ export default async function EventsPage({ searchParams }: PageProps) {
   const ofWhich = reading.reader.systems === "all" ? "" : " for your systems";
   return (
     <>
-      <ListHeader list={list} name="Events" title={`The ledger holds ${sizeOf(list)}${ofWhich}.`} />
+      <ListHeader list={list} name="Events" title={`The ledger holds ${describeListSize(list)}${ofWhich}.`} />
       <EventList list={list} />
     </>
   );

@@ -1,5 +1,5 @@
 import { isRefusal, Refusal } from "../../../flow/refusal.ts";
-import { exportView } from "../../../gate-worker/audit/api/export-view.ts";
+import { exportView } from "../../../gate-worker/audit/index.ts";
 import { sampleIn, viewIn } from "../../list/load-list.ts";
 import { orRefusal, textIn } from "../../parameters.ts";
 import { AUDITING_ROLES, requireReader } from "../../reader.ts";

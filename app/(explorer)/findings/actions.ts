@@ -1,9 +1,9 @@
 "use server";
 
 import type { ActionResult } from "../../../components/ui/action-form.tsx";
-import { acknowledgeFinding } from "../../../gate-worker/audit/acknowledge.ts";
-import { attempt, textOf } from "../../attempt.ts";
-import { wholeNumberOf } from "../../parameters.ts";
+import { acknowledgeFinding } from "../../../gate-worker/audit/index.ts";
+import { attempt, readField } from "../../attempt.ts";
+import { requireWholeNumber } from "../../parameters.ts";
 import { AUDITING_ROLES, requireReader } from "../../reader.ts";
 
 export async function acknowledge(data: FormData): Promise<ActionResult> {
@@ -12,8 +12,8 @@ export async function acknowledge(data: FormData): Promise<ActionResult> {
     await acknowledgeFinding(
       services,
       reader,
-      wholeNumberOf(textOf(data, "event"), "A finding's index"),
-      textOf(data, "note"),
+      requireWholeNumber(readField(data, "event"), "A finding's index"),
+      readField(data, "note"),
     );
     return {};
   });

@@ -2,15 +2,14 @@
 
 import { ROLES } from "../../../flow/events/people.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import { liveAnchorer } from "../../../gate-worker/integrity/anchoring/live.ts";
-import { checkRequest } from "../../../gate-worker/compliance/packs/export-pack.ts";
-import { EXPORTING_ROLES } from "../../../gate-worker/compliance/packs/permit-export.ts";
-import { reviewRecovery } from "../../../gate-worker/server/recovery/review.ts";
-import { liveServices } from "../../../gate-worker/core/services.ts";
-import { attempt, textOf } from "../../attempt.ts";
+import { checkRequest, EXPORTING_ROLES } from "../../../gate-worker/compliance/index.ts";
+import { liveServices } from "../../../gate-worker/core/index.ts";
+import { liveAnchorer } from "../../../gate-worker/integrity/index.ts";
+import { reviewRecovery } from "../../../gate-worker/server/index.ts";
+import { attempt, readField } from "../../attempt.ts";
 import { requireViewer } from "../../viewer.ts";
 import { requireAdmin } from "../settings/admin.ts";
-import { packRequestOf } from "./pack-request.ts";
+import { parsePackRequest } from "./pack-request.ts";
 
 export async function anchorNow() {
   await requireViewer(...ROLES);
@@ -25,7 +24,7 @@ export async function anchorNow() {
 export async function checkPack(data: FormData) {
   const viewer = await requireViewer(...EXPORTING_ROLES);
   return attempt(async () => {
-    await checkRequest(liveServices(), viewer.person, packRequestOf(data));
+    await checkRequest(liveServices(), viewer.person, parsePackRequest(data));
     return { done: "The download starts once the anchors have answered. The export is recorded in the log." };
   });
 }
@@ -33,7 +32,7 @@ export async function checkPack(data: FormData) {
 export async function review(data: FormData) {
   const viewer = await requireAdmin();
   return attempt(async () => {
-    await reviewRecovery(liveServices(), viewer.person, textOf(data, "note"));
+    await reviewRecovery(liveServices(), viewer.person, readField(data, "note"));
     return { done: "The review is recorded." };
   });
 }

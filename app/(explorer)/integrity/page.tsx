@@ -4,7 +4,7 @@ import { MirrorCard } from "../../../components/integrity/mirror-card.tsx";
 import { PackForm } from "../../../components/integrity/pack-form.tsx";
 import { RecoveryCard } from "../../../components/integrity/recovery-card.tsx";
 import { ReplayCard } from "../../../components/integrity/replay-card.tsx";
-import { headlineOf, Reaches, Warnings } from "../../../components/integrity/standing.tsx";
+import { describeStanding, Reaches, Warnings } from "../../../components/integrity/standing.tsx";
 import { CheckpointTable, Lanes } from "../../../components/integrity/timeline.tsx";
 import { ActionForm, SubmitButton } from "../../../components/ui/action-form.tsx";
 import { ButtonLink } from "../../../components/ui/button.tsx";
@@ -13,16 +13,13 @@ import { PageHeader } from "../../../components/ui/page-header.tsx";
 import { Empty } from "../../../components/ui/states.tsx";
 import { ROLES } from "../../../flow/events/people.ts";
 import { administers } from "../../../flow/governance/people.ts";
-import { recoveriesOf, unreviewedRecovery } from "../../../flow/governance/recovery.ts";
-import { integrityOf, timelineOf } from "../../../gate-worker/integrity/anchoring/integrity.ts";
-import { liveAnchorer } from "../../../gate-worker/integrity/anchoring/live.ts";
-import { EXPORTING_ROLES, isClearedForContent } from "../../../gate-worker/compliance/packs/permit-export.ts";
-import { mirrorStatus } from "../../../gate-worker/integrity/mirror/status.ts";
-import { namer } from "../../../gate-worker/governance/people/directory.ts";
-import { checklistOf } from "../../../gate-worker/server/recovery/checklist.ts";
-import { liveServices } from "../../../gate-worker/core/services.ts";
-import { holdsRole } from "../../../gate-worker/governance/sign-in/viewer.ts";
-import { replayStatus } from "../../../gate-worker/worker/status.ts";
+import { recoveriesView, unreviewedRecovery } from "../../../flow/governance/recovery.ts";
+import { EXPORTING_ROLES, isClearedForContent } from "../../../gate-worker/compliance/index.ts";
+import { liveServices } from "../../../gate-worker/core/index.ts";
+import { holdsRole, namer } from "../../../gate-worker/governance/index.ts";
+import { liveAnchorer, mirrorStatus, readAnchorTimeline, readIntegrity } from "../../../gate-worker/integrity/index.ts";
+import { recoveryChecklist } from "../../../gate-worker/server/index.ts";
+import { replayStatus } from "../../../gate-worker/worker/index.ts";
 import { viewerTimeZone } from "../../preferences.ts";
 import { requireViewer } from "../../viewer.ts";
 import { anchorNow, checkPack, review } from "./actions.ts";
@@ -36,21 +33,21 @@ export default async function IntegrityPage({ searchParams }: { searchParams: Pr
   const services = liveServices();
   const asked = String((await searchParams).before);
   const before = /^\d{1,15}$/.test(asked) ? Number(asked) : undefined;
-  const integrity = await integrityOf(services, await liveAnchorer(services));
-  const timeline = await timelineOf(services, before);
+  const integrity = await readIntegrity(services, await liveAnchorer(services));
+  const timeline = await readAnchorTimeline(services, before);
   const [newest] = timeline.events;
   const { anchors } = integrity;
   const { governance } = services.gate;
-  const recoveries = recoveriesOf(governance);
+  const recoveries = recoveriesView(governance);
   const unreviewed = unreviewedRecovery(governance);
 
   return (
     <>
-      <PageHeader name="Integrity" title={unreviewed ? AWAITS_REVIEW : headlineOf(integrity)} />
+      <PageHeader name="Integrity" title={unreviewed ? AWAITS_REVIEW : describeStanding(integrity)} />
       {recoveries.length > 0 && (
         <RecoveryCard
           recoveries={recoveries}
-          checklist={checklistOf(governance)}
+          checklist={recoveryChecklist(governance)}
           review={viewer.access.some(administers) ? review : undefined}
           nameOf={await namer(services)}
         />

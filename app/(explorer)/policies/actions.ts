@@ -3,25 +3,28 @@
 import { redirect } from "next/navigation";
 import { parseContent } from "../../../flow/content/parse.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import { proposeEdit } from "../../../gate-worker/change/edit.ts";
-import { proposeRollback } from "../../../gate-worker/change/propose.ts";
-import { setConsoleClosed } from "../../../gate-worker/change/sign.ts";
-import { attempt, textOf } from "../../attempt.ts";
-import { wholeNumberOf } from "../../parameters.ts";
+import { proposeEdit, proposeRollback, setConsoleClosed } from "../../../gate-worker/change/index.ts";
+import { attempt, readField } from "../../attempt.ts";
+import { requireWholeNumber } from "../../parameters.ts";
 import { requireReader } from "../../reader.ts";
 
 const proposalIn = (data: FormData) => ({
-  system: textOf(data, "system"),
-  base: wholeNumberOf(textOf(data, "base"), "The version"),
-  summary: textOf(data, "summary"),
+  system: readField(data, "system"),
+  base: requireWholeNumber(readField(data, "base"), "The version"),
+  summary: readField(data, "summary"),
 });
 
 export async function proposeEditAction(data: FormData) {
   const { services, viewer } = await requireReader();
   return attempt(async () => {
-    const text = parseContent("json", textOf(data, "text"));
+    const text = parseContent("json", readField(data, "text"));
     if (typeof text !== "string") throw new Refusal("invalid", "The file's text is missing.");
-    const edit = { ...proposalIn(data), path: textOf(data, "path"), text, evidence: data.getAll("evidence").join(" ") };
+    const edit = {
+      ...proposalIn(data),
+      path: readField(data, "path"),
+      text,
+      evidence: data.getAll("evidence").join(" "),
+    };
     redirect(`/changes/${(await proposeEdit(services, viewer.person, edit)).index}`);
   });
 }
@@ -29,7 +32,7 @@ export async function proposeEditAction(data: FormData) {
 export async function proposeRollbackAction(data: FormData) {
   const { services, viewer } = await requireReader();
   return attempt(async () => {
-    const rollback = { ...proposalIn(data), restores: wholeNumberOf(textOf(data, "restores"), "The version") };
+    const rollback = { ...proposalIn(data), restores: requireWholeNumber(readField(data, "restores"), "The version") };
     redirect(`/changes/${(await proposeRollback(services, viewer.person, rollback)).index}`);
   });
 }

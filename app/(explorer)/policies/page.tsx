@@ -5,10 +5,11 @@ import { PageHeader } from "../../../components/ui/page-header.tsx";
 import { Empty } from "../../../components/ui/states.tsx";
 import { isOn } from "../../../flow/governance/settings.ts";
 import { counted } from "../../../flow/wording.ts";
-import { keyringOf } from "../../../gate-worker/governance/people/keyring.ts";
-import { maySee } from "../../../gate-worker/governance/sign-in/viewer.ts";
-import { listVersions } from "../../../gate-worker/change/versions.ts";
+import { listVersions } from "../../../gate-worker/change/index.ts";
+import { maySee } from "../../../gate-worker/governance/index.ts";
 import { requireReader } from "../../reader.ts";
+import { readViewerKeyring } from "../settings/viewer-keyring.ts";
+import { setConsoleAction } from "./actions.ts";
 
 export const metadata = { title: "Policies" };
 
@@ -46,9 +47,10 @@ export default async function PoliciesPage() {
       >
         {maySee(viewer, ["admin"]) ? (
           <ConsoleSwitch
+            action={setConsoleAction}
             closed={closed}
             after={governance.settings.get("consoleClosed")?.index ?? null}
-            keyring={await keyringOf(services, viewer.person)}
+            keyring={await readViewerKeyring(services, viewer.person)}
           />
         ) : (
           <p className="text-muted">An admin of all systems can change this, with a signature.</p>

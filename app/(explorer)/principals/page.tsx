@@ -1,6 +1,6 @@
 import { CatchingUp, completeUpTo } from "../../../components/list/coverage.tsx";
 import { FilterNotice, PagePeriod, Unanswerable } from "../../../components/list/page-query.tsx";
-import { periodOf, underQuery } from "../../../components/list/periods.ts";
+import { findPeriodTerm, underQuery } from "../../../components/list/periods.ts";
 import { PrincipalTable } from "../../../components/principals/principal-table.tsx";
 import { PrincipalTabs } from "../../../components/principals/principal-tabs.tsx";
 import { TrustHeatMap } from "../../../components/trust/heat-map.tsx";
@@ -8,8 +8,7 @@ import { Card } from "../../../components/ui/card.tsx";
 import { PageHeader } from "../../../components/ui/page-header.tsx";
 import { isRefusal } from "../../../flow/refusal.ts";
 import { counted, formatCount } from "../../../flow/wording.ts";
-import { heatMapOf } from "../../../gate-worker/audit/queries/heat-map.ts";
-import { listPrincipals } from "../../../gate-worker/audit/queries/principals.ts";
+import { listPrincipals, readHeatMap } from "../../../gate-worker/audit/index.ts";
 import { orRefusal, type PageProps, textIn } from "../../parameters.ts";
 import { requireReader } from "../../reader.ts";
 
@@ -20,7 +19,7 @@ export default async function PrincipalsPage({ searchParams }: PageProps) {
   const query = textIn(await searchParams, "q");
   const question = { query, timeZone };
   const answer = await orRefusal(() =>
-    Promise.all([listPrincipals(services, reader, question), heatMapOf(services, reader, question)]),
+    Promise.all([listPrincipals(services, reader, question), readHeatMap(services, reader, question)]),
   );
   if (isRefusal(answer)) return <Unanswerable path="/principals" refusal={answer.message} />;
 
@@ -35,7 +34,7 @@ export default async function PrincipalsPage({ searchParams }: PageProps) {
       >
         A principal is a person, a key, or the console: whoever holds the host.
       </PageHeader>
-      <PrincipalTabs current="Trust injected" period={periodOf(query)} />
+      <PrincipalTabs current="Trust injected" period={findPeriodTerm(query)} />
       <FilterNotice path="/principals" query={query} />
       <CatchingUp coverage={coverage} />
       <Card

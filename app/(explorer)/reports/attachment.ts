@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
 import { isRefusal } from "../../../flow/refusal.ts";
-import { problemResponse } from "../../../gate-worker/core/api/problem.ts";
+import { problemResponse } from "../../../gate-worker/core/index.ts";
 
 interface Attachment {
   readonly name: string;

@@ -10,13 +10,13 @@ import { Link } from "../../../components/ui/link.tsx";
 import { Notice } from "../../../components/ui/notice.tsx";
 import { PageHeader } from "../../../components/ui/page-header.tsx";
 import { Empty } from "../../../components/ui/states.tsx";
-import { profileOf } from "../../../evidence/report/figures/changes.ts";
-import { complianceOf } from "../../../flow/governance/compliance.ts";
+import { toProfile } from "../../../evidence/report/figures/changes.ts";
+import { complianceView } from "../../../flow/governance/compliance.ts";
 import { REPORTING_ROLES } from "../../../flow/governance/permit-compliance.ts";
 import { listed } from "../../../flow/wording.ts";
-import { namesOf } from "../../../gate-worker/audit/queries/names.ts";
-import { liveServices } from "../../../gate-worker/core/services.ts";
-import { maySee } from "../../../gate-worker/governance/sign-in/viewer.ts";
+import { loadNamer } from "../../../gate-worker/audit/index.ts";
+import { liveServices } from "../../../gate-worker/core/index.ts";
+import { maySee } from "../../../gate-worker/governance/index.ts";
 import { viewerTimeZone } from "../../preferences.ts";
 import { requireViewer } from "../../viewer.ts";
 import { order } from "./actions.ts";
@@ -27,13 +27,13 @@ export const metadata = { title: "Reports" };
 async function Reports() {
   const services = liveServices();
   const { governance } = services.gate;
-  const { profiles, reports: ordered } = complianceOf(governance);
+  const { profiles, reports: ordered } = complianceView(governance);
   const systems = [...governance.systems.keys()].sort();
   if (systems.length === 0)
     return <Empty title="There is no system yet">Register one with flowledger system create.</Empty>;
-  const incomplete = systems.filter((system) => profileOf(profiles.get(system)).missing.length > 0);
+  const incomplete = systems.filter((system) => toProfile(profiles.get(system)).missing.length > 0);
   const reports = await shownReports(services, [...ordered.values()].reverse());
-  const named = await namesOf(
+  const named = await loadNamer(
     services,
     reports.map(({ ordered }) => ordered.actor),
   );

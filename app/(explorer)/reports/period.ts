@@ -1,7 +1,7 @@
-import { textOf } from "../../attempt.ts";
+import { readField } from "../../attempt.ts";
 
 export const periodIn = (data: FormData) => ({
-  from: textOf(data, "from"),
-  to: textOf(data, "to"),
-  timeZone: textOf(data, "timeZone") || "UTC",
+  from: readField(data, "from"),
+  to: readField(data, "to"),
+  timeZone: readField(data, "timeZone") || "UTC",
 });

@@ -1,4 +1,4 @@
-import { countIn, ListHeader, sizeOf } from "../../../components/list/list-header.tsx";
+import { countIn, describeListSize, ListHeader } from "../../../components/list/list-header.tsx";
 import { RunList } from "../../../components/run/run-list.tsx";
 import { formatCount } from "../../../flow/wording.ts";
 import { loadList } from "../../list/load-list.ts";
@@ -10,7 +10,7 @@ export const metadata = { title: "Runs" };
 export default async function RunsPage({ searchParams }: PageProps) {
   const list = await loadList(await requireReader(), "runs", await searchParams);
   const blocked = countIn(list, "has", "block");
-  const title = `Agents opened ${sizeOf(list)}${blocked ? `, and ${formatCount(blocked)} had a block` : ""}.`;
+  const title = `Agents opened ${describeListSize(list)}${blocked ? `, and ${formatCount(blocked)} had a block` : ""}.`;
   return (
     <>
       <ListHeader list={list} name="Runs" title={title}>

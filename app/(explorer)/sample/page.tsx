@@ -5,11 +5,11 @@ import { PageHeader } from "../../../components/ui/page-header.tsx";
 import { DeadEnd } from "../../../components/ui/states.tsx";
 import { isRefusal, Refusal } from "../../../flow/refusal.ts";
 import { counted, formatCount } from "../../../flow/wording.ts";
-import { sampleView } from "../../../gate-worker/audit/queries/list.ts";
+import { sampleView } from "../../../gate-worker/audit/index.ts";
 import { sampleIn, viewIn } from "../../list/load-list.ts";
 import { orRefusal, type PageProps, type Parameters, textIn } from "../../parameters.ts";
 import { type Reading, requireReader } from "../../reader.ts";
-import { requireEvent, storiesOf } from "../events/[index]/load-event.ts";
+import { loadArgumentOrigins, requireEvent } from "../events/[index]/load-event.ts";
 
 export const metadata = { title: "Sample" };
 
@@ -26,7 +26,7 @@ async function drawSheets(reading: Reading, parameters: Parameters) {
   const sheets = [];
   for (const { index } of rows) {
     const detail = await requireEvent(reading, String(index));
-    sheets.push({ detail, stories: await storiesOf(reading, detail) });
+    sheets.push({ detail, stories: await loadArgumentOrigins(reading, detail) });
   }
   return {
     view,

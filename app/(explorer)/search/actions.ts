@@ -2,8 +2,7 @@
 
 import type { SearchAnswer } from "../../../components/search/value-search.tsx";
 import { isRefusal } from "../../../flow/refusal.ts";
-import { searchRequest } from "../../../gate-worker/audit/forensics/search/request.ts";
-import { searchValue } from "../../../gate-worker/audit/forensics/search/search.ts";
+import { searchRequest, searchValue } from "../../../gate-worker/audit/index.ts";
 import { orRefusal } from "../../parameters.ts";
 import { requireReader } from "../../reader.ts";
 

@@ -1,5 +1,5 @@
 import { ValueSearch } from "../../../components/search/value-search.tsx";
-import { maySee } from "../../../gate-worker/governance/sign-in/viewer.ts";
+import { maySee } from "../../../gate-worker/governance/index.ts";
 import { AUDITING_ROLES, requireReader } from "../../reader.ts";
 import { search } from "./actions.ts";
 

@@ -1,6 +1,6 @@
 import { forbidden } from "next/navigation";
 import { administers } from "../../../flow/governance/people.ts";
-import type { SignedIn } from "../../../gate-worker/governance/sign-in/signed-in.ts";
+import type { SignedIn } from "../../../gate-worker/governance/index.ts";
 import { requireViewer } from "../../viewer.ts";
 
 /** An admin of all systems. */

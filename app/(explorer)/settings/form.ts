@@ -2,25 +2,25 @@ import { z } from "zod";
 import { ROLES } from "../../../flow/events/people.ts";
 import { CONFIDENTIALITIES } from "../../../flow/label.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import type { Offer } from "../../../gate-worker/governance/people/grants.ts";
-import { textOf } from "../../attempt.ts";
+import type { Offer } from "../../../gate-worker/governance/index.ts";
+import { readField } from "../../attempt.ts";
 
 const DAY_MS = 86_400_000;
 
-export function indexOf(data: FormData, name: string): number {
-  const text = textOf(data, name);
+export function requireIndexField(data: FormData, name: string): number {
+  const text = readField(data, name);
   if (!/^\d{1,15}$/.test(text)) throw new Refusal("invalid", `The form names no ${name}.`);
   return Number(text);
 }
 
-export function choiceOf<Choice extends string>(data: FormData, name: string, choices: readonly Choice[]): Choice {
-  const choice = choices.find((one) => one === textOf(data, name));
+export function requireChoice<Choice extends string>(data: FormData, name: string, choices: readonly Choice[]): Choice {
+  const choice = choices.find((one) => one === readField(data, name));
   if (!choice) throw new Refusal("invalid", `The ${name} must be one of ${choices.join(", ")}.`);
   return choice;
 }
 
 /** From ticked boxes, and from a field in which several are typed. */
-export function namesOf(data: FormData, name: string): string[] {
+export function readNameList(data: FormData, name: string): string[] {
   return data.getAll(name).flatMap((value) => String(value).match(/[^\s,;]+/g) ?? []);
 }
 
@@ -31,14 +31,14 @@ function endOfDay(date: string): string | undefined {
 }
 
 /** Reads what `OfferFields` draws. */
-export function offerOf(data: FormData): Offer {
-  const systems = choiceOf(data, "reach", ["all", "some"]) === "all" ? undefined : namesOf(data, "system");
+export function parseOffer(data: FormData): Offer {
+  const systems = requireChoice(data, "reach", ["all", "some"]) === "all" ? undefined : readNameList(data, "system");
   if (systems?.length === 0) throw new Refusal("invalid", "Choose at least one system.");
   return {
     roles: ROLES.filter((role) => data.getAll("role").includes(role)),
-    groups: namesOf(data, "group"),
+    groups: readNameList(data, "group"),
     systems,
-    clearance: choiceOf(data, "clearance", CONFIDENTIALITIES),
-    expires: endOfDay(textOf(data, "until")),
+    clearance: requireChoice(data, "clearance", CONFIDENTIALITIES),
+    expires: endOfDay(readField(data, "until")),
   };
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { SettingsTabs } from "../../../components/settings/tabs.tsx";
 import { administers } from "../../../flow/governance/people.ts";
-import { holdsRole } from "../../../gate-worker/governance/sign-in/viewer.ts";
+import { holdsRole } from "../../../gate-worker/governance/index.ts";
 import { requireViewer } from "../../viewer.ts";
 
 const OWN_TABS = [{ href: "/settings", name: "Your account" }];

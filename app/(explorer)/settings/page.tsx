@@ -7,22 +7,21 @@ import { Button } from "../../../components/ui/button.tsx";
 import { Card } from "../../../components/ui/card.tsx";
 import { PageHeader } from "../../../components/ui/page-header.tsx";
 import { Untrusted } from "../../../components/ui/untrusted.tsx";
-import { personOf } from "../../../flow/governance/permit-grants.ts";
+import { requirePerson } from "../../../flow/governance/permit-grants.ts";
 import { counted } from "../../../flow/wording.ts";
-import { namer } from "../../../gate-worker/governance/people/directory.ts";
-import { keyringOf } from "../../../gate-worker/governance/people/keyring.ts";
-import { nowOf } from "../../../gate-worker/core/now.ts";
-import { liveServices } from "../../../gate-worker/core/services.ts";
+import { currentTime, liveServices } from "../../../gate-worker/core/index.ts";
+import { namer } from "../../../gate-worker/governance/index.ts";
 import { requireViewer } from "../../viewer.ts";
-import { signOutEverywhereAction } from "./signing-key-actions.ts";
+import { revokeSigningKeyAction, signOutEverywhereAction } from "./signing-key-actions.ts";
+import { readViewerKeyring } from "./viewer-keyring.ts";
 
 export const metadata = { title: "Settings" };
 
 export default async function AccountPage() {
   const { person } = await requireViewer();
   const services = liveServices();
-  const { grants, signingKeys } = personOf(services.gate.governance, person);
-  const [keyring, nameOf] = await Promise.all([keyringOf(services, person), namer(services)]);
+  const { grants, signingKeys } = requirePerson(services.gate.governance, person);
+  const [keyring, nameOf] = await Promise.all([readViewerKeyring(services, person), namer(services)]);
   const keys =
     keyring.keys.length > 0 ? `, with ${counted(keyring.keys.length, "signing key")}` : ", with no signing key";
 
@@ -44,13 +43,13 @@ export default async function AccountPage() {
         title="Signing keys"
         description="A passkey signs you in, and signs what you approve. Each key after your first needs the signature of an earlier one, or of an admin."
       >
-        <SigningKeyList keys={signingKeys} keyring={keyring} nameOf={nameOf} />
+        <SigningKeyList keys={signingKeys} keyring={keyring} nameOf={nameOf} revokeAction={revokeSigningKeyAction} />
         <div className="p-4 [ul:has(li)+&]:border-t">
           <EnrolKey keyring={keyring} />
         </div>
       </Card>
       <Card flush title="Your roles and groups">
-        <GrantList grants={grants} now={nowOf(services)} nameOf={nameOf} />
+        <GrantList grants={grants} now={currentTime(services)} nameOf={nameOf} />
       </Card>
       <Card flush title="Logins">
         <Rows label="Logins">

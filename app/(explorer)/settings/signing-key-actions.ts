@@ -1,19 +1,19 @@
 "use server";
 
-import { signOutEverywhere } from "../../../gate-worker/governance/people/grants.ts";
+import { liveServices } from "../../../gate-worker/core/index.ts";
 import {
   discardWaitingKey,
   type NewKey,
   offerKey,
+  revokeSigningKey,
+  signOutEverywhere,
   type Vouch,
   vouchForKey,
-} from "../../../gate-worker/governance/people/offer-key.ts";
-import { revokeSigningKey } from "../../../gate-worker/governance/people/signing-keys.ts";
-import { liveServices } from "../../../gate-worker/core/services.ts";
-import { attempt, textOf } from "../../attempt.ts";
+} from "../../../gate-worker/governance/index.ts";
+import { attempt, readField } from "../../attempt.ts";
 import { requireViewer } from "../../viewer.ts";
 import { requireAdmin } from "./admin.ts";
-import { indexOf } from "./form.ts";
+import { requireIndexField } from "./form.ts";
 
 async function requireSelfOrAdmin(person: string) {
   const viewer = await requireViewer();
@@ -39,13 +39,15 @@ export async function discardKeyAction(person: string) {
 
 export async function revokeSigningKeyAction(data: FormData) {
   const viewer = await requireViewer();
-  return attempt(async () => void (await revokeSigningKey(liveServices(), viewer.person, indexOf(data, "key"))));
+  return attempt(
+    async () => void (await revokeSigningKey(liveServices(), viewer.person, requireIndexField(data, "key"))),
+  );
 }
 
 export async function signOutEverywhereAction(data: FormData) {
   const viewer = await requireViewer();
   return attempt(async () => {
-    await signOutEverywhere(liveServices(), viewer.person, textOf(data, "person"));
+    await signOutEverywhere(liveServices(), viewer.person, readField(data, "person"));
     return { done: "Signed out on every device." };
   });
 }

@@ -4,10 +4,7 @@ import { StartingPoints } from "../../../components/trace/starting-points.tsx";
 import { TraceSummary } from "../../../components/trace/trace-summary.tsx";
 import { PageHeader } from "../../../components/ui/page-header.tsx";
 import { isRefusal } from "../../../flow/refusal.ts";
-import { startingPointsOf } from "../../../gate-worker/audit/forensics/trace/starting-points.ts";
-import { traceFrom } from "../../../gate-worker/audit/forensics/trace/trace.ts";
-import { formatQuery } from "../../../gate-worker/audit/queries/language/syntax.ts";
-import { totalsOf } from "../../../gate-worker/audit/queries/totals.ts";
+import { formatQuery, listStartingPoints, readTotals, traceFrom } from "../../../gate-worker/audit/index.ts";
 import { loadList } from "../../list/load-list.ts";
 import { orRefusal, type PageProps, textIn } from "../../parameters.ts";
 import { requireReader } from "../../reader.ts";
@@ -27,7 +24,7 @@ export default async function TracePage({ searchParams }: PageProps) {
           A trace follows real dependencies through every run, to every call, allowed or blocked.
         </PageHeader>
         <StartingPoints
-          points={await startingPointsOf(services, reader)}
+          points={await listStartingPoints(services, reader)}
           from={from}
           refusal={isRefusal(trace) ? trace.message : undefined}
         />
@@ -39,7 +36,7 @@ export default async function TracePage({ searchParams }: PageProps) {
   const fixed = { field: "reached", value: term.slice("reached:".length) };
   const list = trace.calls > 0 ? await loadList(reading, "calls", parameters, fixed) : undefined;
   const hasTotals = list?.answer && !list.answer.sample;
-  const totals = hasTotals && (await totalsOf(services, reader, { query: list.wholeQuery, timeZone }));
+  const totals = hasTotals && (await readTotals(services, reader, { query: list.wholeQuery, timeZone }));
   return (
     <>
       <TraceSummary trace={trace} />

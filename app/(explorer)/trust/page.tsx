@@ -1,11 +1,11 @@
-import { hrefOf } from "../../../components/list/list.ts";
-import { ListHeader, sizeOf } from "../../../components/list/list-header.tsx";
+import { listHref } from "../../../components/list/list.ts";
+import { describeListSize, ListHeader } from "../../../components/list/list-header.tsx";
 import { PrincipalTable } from "../../../components/principals/principal-table.tsx";
 import { InjectionList } from "../../../components/trust/injection-list.tsx";
 import { Card } from "../../../components/ui/card.tsx";
 import { Link } from "../../../components/ui/link.tsx";
 import { counted } from "../../../flow/wording.ts";
-import { listPrincipals } from "../../../gate-worker/audit/queries/principals.ts";
+import { listPrincipals } from "../../../gate-worker/audit/index.ts";
 import { loadList } from "../../list/load-list.ts";
 import type { PageProps } from "../../parameters.ts";
 import { requireReader } from "../../reader.ts";
@@ -30,12 +30,12 @@ export default async function TrustPage({ searchParams }: PageProps) {
       <ListHeader
         list={list}
         name="Trust"
-        title={`${principals} ${answering.length === 1 ? "answers" : "answer"} for ${sizeOf(list)}.`}
+        title={`${principals} ${answering.length === 1 ? "answers" : "answer"} for ${describeListSize(list)}.`}
       >
         A trust injection is any event by which something became more trusted or less secret.
       </ListHeader>
       <InjectionList list={list}>
-        <Card flush title="By principal" actions={<Link href={hrefOf("/principals", query)}>{rest}</Link>}>
+        <Card flush title="By principal" actions={<Link href={listHref("/principals", query)}>{rest}</Link>}>
           <PrincipalTable rows={answering.slice(0, FIRST_PRINCIPALS)} query={query} />
         </Card>
       </InjectionList>

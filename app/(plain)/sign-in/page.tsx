@@ -1,9 +1,8 @@
 import { redirect } from "next/navigation";
 import { SignInButtons } from "../../../components/sign-in/sign-in-buttons.tsx";
 import { Notice } from "../../../components/ui/notice.tsx";
-import { liveServices } from "../../../gate-worker/core/services.ts";
-import { identityProvider } from "../../../gate-worker/governance/sign-in/identity-provider.ts";
-import { returnPath } from "../../../gate-worker/governance/sign-in/return-path.ts";
+import { liveServices } from "../../../gate-worker/core/index.ts";
+import { identityProvider, returnPath } from "../../../gate-worker/governance/index.ts";
 import { currentViewer } from "../../viewer.ts";
 
 export const metadata = { title: "Sign in" };

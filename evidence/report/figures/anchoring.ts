@@ -1,5 +1,5 @@
 import type { Event } from "../../../flow/events/event.ts";
-import { addTo, emptyTally, millisecondsOf, type Section, type Span, type Tally } from "./section.ts";
+import { addTo, emptyTally, type Section, type Span, spanMilliseconds, type Tally } from "./section.ts";
 
 /** One time is kept for each minute of waiting events, so a span can start up to this much too early. */
 const MARK_MS = 60_000;
@@ -45,7 +45,7 @@ export function anchoringSection(): Section<Anchoring> {
     if (!oldest || oldest.index >= size) return;
     const span = { from: oldest.time, until: time, first: oldest.index, last: Math.min(last, size - 1) };
     const deadlines = [...inForce.values()].map(({ body }) => body.deadlineSeconds * 1000);
-    if (deadlines.length === 0 || millisecondsOf(span) > Math.min(...deadlines)) {
+    if (deadlines.length === 0 || spanMilliseconds(span) > Math.min(...deadlines)) {
       unanchored.push({ ...span, anchoredBy: index });
     }
     const straddling = waiting.findLast((mark) => mark.index <= size) ?? oldest;

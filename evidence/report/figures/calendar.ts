@@ -12,7 +12,7 @@ const twoDigits = (number: number) => String(number).padStart(2, "0");
 const dateOf = (local: Date) =>
   `${local.getFullYear()}-${twoDigits(local.getMonth() + 1)}-${twoDigits(local.getDate())}`;
 
-export function dayOf(time: string, timeZone: string): Day {
+export function calendarDay(time: string, timeZone: string): Day {
   const local = new TZDate(Date.parse(time), timeZone);
   const next = new TZDate(local.getFullYear(), local.getMonth(), local.getDate() + 1, timeZone);
   return { day: dateOf(local), until: new Date(next.getTime()).toISOString() };

@@ -1,6 +1,6 @@
 import type { Check } from "../../../flow/events/call.ts";
 import type { Event } from "../../../flow/events/event.ts";
-import { addTo, emptyTally, entryOf, type Section, type Tally } from "./section.ts";
+import { addTo, emptyTally, getOrInsert, type Section, type Tally } from "./section.ts";
 
 export interface Verdicts {
   allowed: number;
@@ -50,8 +50,8 @@ export function callsSection(): Section<Calls> {
 
   function count(what: keyof Verdicts, { index, body: { tool, policy } }: Event<"call.decided" | "request.opened">) {
     totals[what] += 1;
-    entryOf(byTool, tool, () => ({ tool, ...noVerdicts() }))[what] += 1;
-    entryOf(byPolicy, policy, () => ({ policy, first: index, ...noVerdicts() }))[what] += 1;
+    getOrInsert(byTool, tool, () => ({ tool, ...noVerdicts() }))[what] += 1;
+    getOrInsert(byPolicy, policy, () => ({ policy, first: index, ...noVerdicts() }))[what] += 1;
   }
 
   function decided(event: Event<"call.decided">): void {
@@ -64,7 +64,7 @@ export function callsSection(): Section<Calls> {
     if (mode === "observe") addTo(imported ? totals.importedBlocks : totals.blockedInVain, event);
     const cause = { check: block.check, tool, argument: block.argument ?? null, source: block.cause?.source ?? null };
     addTo(
-      entryOf(blocks, JSON.stringify(cause), () => ({ ...cause, ...emptyTally() })),
+      getOrInsert(blocks, JSON.stringify(cause), () => ({ ...cause, ...emptyTally() })),
       event,
     );
   }

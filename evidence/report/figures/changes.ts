@@ -1,8 +1,8 @@
 import { PROFILE_TEXTS, type RiskClass } from "../../../flow/events/compliance.ts";
 import type { Event } from "../../../flow/events/event.ts";
 import type { Mode } from "../../../flow/events/scalars.ts";
-import { rootOf } from "../../../flow/events/streams.ts";
-import { entryOf, type Section, type Span, within } from "./section.ts";
+import { rootRunId } from "../../../flow/events/streams.ts";
+import { getOrInsert, type Section, type Span, within } from "./section.ts";
 
 export interface Change {
   readonly event: number;
@@ -41,7 +41,7 @@ export interface Changes {
   readonly profile: Profile;
 }
 
-export function profileOf(set: Event<"profile.set"> | undefined): Profile {
+export function toProfile(set: Event<"profile.set"> | undefined): Profile {
   const { riskClass = null, retentionMonths = null, stated = [] } = set?.body ?? {};
   const missing = [
     ...PROFILE_TEXTS.filter((name) => !stated.includes(name)),
@@ -72,7 +72,7 @@ export function changesSection(): Section<Changes> {
       return [{ what: from === policy ? "files" : "policy", from, to: policy }];
     }
     if (event.type !== "profile.set") return [];
-    const [before, after] = [profileOf(profile), event.body];
+    const [before, after] = [toProfile(profile), event.body];
     const [from = null, to = null] = [before, after].map(({ retentionMonths }) => retentionMonths?.toString());
     profile = event;
     const retention = from === to ? [] : [{ what: "retention" as const, from, to }];
@@ -82,9 +82,9 @@ export function changesSection(): Section<Changes> {
   function opened({ index, time, stream, body: { model, parent } }: Event<"run.opened">): void {
     // A child that names no model may have none: a plan's answer is read in one.
     if (parent !== undefined && model === undefined) return;
-    const agent = agents.get(rootOf(stream));
+    const agent = agents.get(rootRunId(stream));
     const begun = { model: model ?? null, agent: agent ?? null, first: index, began: time, last: index, ended: time };
-    const version = entryOf(versions, `${model} ${agent}`, () => ({ ...begun, runs: 0 }));
+    const version = getOrInsert(versions, `${model} ${agent}`, () => ({ ...begun, runs: 0 }));
     Object.assign(version, { last: index, ended: time, runs: version.runs + 1 });
   }
 
@@ -106,7 +106,7 @@ export function changesSection(): Section<Changes> {
         from: time,
         until: modes[at + 1]?.time ?? covered.until,
       }));
-      return { changes, versions: [...versions.values()], modes: within(covered, spans), profile: profileOf(profile) };
+      return { changes, versions: [...versions.values()], modes: within(covered, spans), profile: toProfile(profile) };
     },
   };
 }

@@ -1,5 +1,5 @@
 import { type Event, isRunEvent } from "../../../flow/events/event.ts";
-import { type Section, type Span, type Subject, within } from "./section.ts";
+import { type ReportScope, type Section, type Span, within } from "./section.ts";
 
 /** Until a start or a heartbeat says otherwise. */
 const USUAL_HEARTBEAT_SECONDS = 300;
@@ -26,7 +26,7 @@ const showsLife = (event: Event): boolean =>
 /** One heartbeat may be late. */
 const patienceOf = (heartbeatSeconds: number): number => 2 * heartbeatSeconds * 1000;
 
-export function downtimeSection({ from }: Subject): Section<readonly Outage[]> {
+export function downtimeSection({ from }: ReportScope): Section<readonly Outage[]> {
   let outages: Outage[] = [];
   const startedAt = new Map<string, number>();
   let patience = patienceOf(USUAL_HEARTBEAT_SECONDS);

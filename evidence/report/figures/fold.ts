@@ -9,10 +9,10 @@ import { findingsSection } from "./findings.ts";
 import { injectionsSection } from "./injections.ts";
 import { keepingSection } from "./keeping.ts";
 import { oversightSection } from "./oversight.ts";
-import { earlier, later, type Span, type Subject } from "./section.ts";
+import { earlier, later, type ReportScope, type Span } from "./section.ts";
 import { useSection } from "./use.ts";
 
-const sectionsOf = (subject: Subject) => ({
+const sectionsOf = (subject: ReportScope) => ({
   use: useSection(subject),
   calls: callsSection(),
   governance: changesSection(),
@@ -45,7 +45,7 @@ export type Figures = { readonly extent: Extent } & {
 
 /** Every figure of a report, from the events of its pack and the policies alone. The maker and the verifier share it. */
 export class FiguresFold {
-  readonly #subject: Subject;
+  readonly #subject: ReportScope;
   readonly #sections: Sections;
   readonly #listeners: readonly Sections[keyof Sections][];
   readonly #ownStreams = new Set<string>();
@@ -55,7 +55,7 @@ export class FiguresFold {
   #latestTime = "";
   #isOver = false;
 
-  constructor(subject: Subject) {
+  constructor(subject: ReportScope) {
     this.#subject = subject;
     this.#sections = sectionsOf(subject);
     this.#listeners = Object.values(this.#sections);

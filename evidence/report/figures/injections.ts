@@ -1,7 +1,7 @@
 import type { Event } from "../../../flow/events/event.ts";
 import type { Label } from "../../../flow/label.ts";
-import { type InjectionKind, trustInjectionOf } from "../../../flow/trust-injections.ts";
-import { entryOf, type Section } from "./section.ts";
+import { findTrustInjection, type InjectionKind } from "../../../flow/trust-injections.ts";
+import { getOrInsert, type Section } from "./section.ts";
 
 type ByKind = Record<InjectionKind, number>;
 
@@ -28,7 +28,7 @@ export interface Injections {
 
 const none = (): ByKind => ({ signed: 0, typed: 0, attestation: 0, change: 0, grant: 0 });
 
-export const totalOf = ({ signed, typed, attestation, change, grant }: ByKind): number =>
+export const countInjections = ({ signed, typed, attestation, change, grant }: ByKind): number =>
   signed + typed + attestation + change + grant;
 
 /** Of the events that name no system, those that can bear on this one. */
@@ -62,12 +62,12 @@ export function injectionsSection(system: string): Section<Injections> {
   let typedBits = 0;
   return {
     hear({ event, governance, inPeriod, isOwn }) {
-      const injection = inPeriod && (isOwn || reaches(event, system)) && trustInjectionOf(governance, event);
+      const injection = inPeriod && (isOwn || reaches(event, system)) && findTrustInjection(governance, event);
       if (!injection) return;
       byKind[injection.kind] += 1;
       typedBits += injection.bits ?? 0;
       for (const principal of new Set(injection.answerable.map((each) => each.principal))) {
-        entryOf(byPrincipal, principal, () => ({ principal, first: event.index, ...none() }))[injection.kind] += 1;
+        getOrInsert(byPrincipal, principal, () => ({ principal, first: event.index, ...none() }))[injection.kind] += 1;
       }
       if (event.type === "declassified") signed.push(...signedOf(event));
     },
@@ -75,7 +75,7 @@ export function injectionsSection(system: string): Section<Injections> {
       byKind,
       typedBits,
       byPrincipal: [...byPrincipal.values()].sort(
-        (one, other) => other.signed - one.signed || totalOf(other) - totalOf(one),
+        (one, other) => other.signed - one.signed || countInjections(other) - countInjections(one),
       ),
       signed,
     }),

@@ -1,5 +1,5 @@
 import type { Event } from "../../../flow/events/event.ts";
-import { addTo, emptyTally, type Section, sumOf, type Tally } from "./section.ts";
+import { addTo, emptyTally, type Section, sumBy, type Tally } from "./section.ts";
 
 export interface Erasure {
   readonly event: number;
@@ -33,8 +33,8 @@ export interface Keeping {
   readonly reported: Tally;
 }
 
-export function erasureOf({ index, time, actor, body }: Event<"erasure.ordered">, system: string): Erasure[] {
-  const itemsOf = (name: string | null) => sumOf(body.erased, (part) => (part.system === name ? part.items : 0));
+export function listErasures({ index, time, actor, body }: Event<"erasure.ordered">, system: string): Erasure[] {
+  const itemsOf = (name: string | null) => sumBy(body.erased, (part) => (part.system === name ? part.items : 0));
   const erasure = {
     event: index,
     time,
@@ -71,7 +71,7 @@ export function keepingSection(system: string): Section<Keeping> {
         else holds.delete(event.body.hold);
       }
       if (!inPeriod) return;
-      if (event.type === "erasure.ordered") erasures.push(...erasureOf(event, system));
+      if (event.type === "erasure.ordered") erasures.push(...listErasures(event, system));
       if (event.type === "content.erased" && isOwn) {
         addTo(purges, event);
         purgedItems += event.body.items;

@@ -1,7 +1,7 @@
 import { REQUEST_STATUSES, type RequestStatus } from "../../../flow/events/call.ts";
 import type { Event } from "../../../flow/events/event.ts";
 import { isLive } from "../../../flow/run/request-status.ts";
-import { addTo, emptyTally, entryOf, type Section, type Tally } from "./section.ts";
+import { addTo, emptyTally, getOrInsert, type Section, type Tally } from "./section.ts";
 
 /** In whole seconds. Each is a wait that occurred: the nearest rank, never a mean of two. */
 export interface Waits {
@@ -75,7 +75,7 @@ export function oversightSection(): Section<Oversight> {
   function signed(event: Event<"request.signed">, request: Request): void {
     const { decision, status, browserKey } = event.body;
     const waited = Math.floor((Date.parse(event.time) - Date.parse(request.opened.time)) / 1000);
-    const signer = entryOf(signers, event.actor, () => ({ approve: 0, reject: 0, revoke: 0, seconds: [] }));
+    const signer = getOrInsert(signers, event.actor, () => ({ approve: 0, reject: 0, revoke: 0, seconds: [] }));
     signer[decision] += 1;
     if (decision !== "revoke") signer.seconds.push(waited);
     if (browserKey) addTo(browserKeys, event);

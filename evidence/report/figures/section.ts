@@ -2,7 +2,7 @@ import type { Event } from "../../../flow/events/event.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
 
 /** What a report is about. */
-export interface Subject {
+export interface ReportScope {
   readonly system: string;
   readonly from: string | null;
   /** The first instant after the period. */
@@ -47,15 +47,15 @@ export function addTo(tally: Tally, { index }: Pick<Event, "index">): void {
   if (tally.events.length < EXAMPLES) tally.events.push(index);
 }
 
-export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, initial: () => Value): Value {
+export function getOrInsert<Key, Value>(map: Map<Key, Value>, key: Key, initial: () => Value): Value {
   const value = map.get(key) ?? initial();
   map.set(key, value);
   return value;
 }
 
-export const millisecondsOf = ({ from, until }: Span): number => Date.parse(until) - Date.parse(from);
+export const spanMilliseconds = ({ from, until }: Span): number => Date.parse(until) - Date.parse(from);
 
-export const sumOf = <Row>(rows: readonly Row[], amount: (row: Row) => number): number =>
+export const sumBy = <Row>(rows: readonly Row[], amount: (row: Row) => number): number =>
   rows.reduce((sum, row) => sum + amount(row), 0);
 
 /** Times in UTC with milliseconds sort as text. */

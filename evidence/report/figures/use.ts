@@ -1,6 +1,6 @@
 import { isRunEvent } from "../../../flow/events/event.ts";
-import { dayOf } from "./calendar.ts";
-import type { Section, Subject } from "./section.ts";
+import { calendarDay } from "./calendar.ts";
+import type { ReportScope, Section } from "./section.ts";
 
 /** A longer silence of the system's runs ends one period of use. */
 export const PAUSE_MINUTES = 60;
@@ -34,7 +34,7 @@ export interface Use {
   readonly periods: PeriodOfUse[];
 }
 
-export function useSection({ timeZone }: Subject): Section<Use> {
+export function useSection({ timeZone }: ReportScope): Section<Use> {
   const use: Use = { events: 0, runs: 0, childRuns: 0, importedRuns: 0, days: [], periods: [] };
   const importedStreams = new Set<string>();
   let dayEnds = "";
@@ -42,7 +42,7 @@ export function useSection({ timeZone }: Subject): Section<Use> {
   function dayAt(time: string): DayOfUse {
     const latest = use.days.at(-1);
     if (latest && time < dayEnds) return latest;
-    const { day, until } = dayOf(time, timeZone);
+    const { day, until } = calendarDay(time, timeZone);
     const begun = { day, runs: 0, allowed: 0, blocked: 0, requests: 0 };
     dayEnds = until;
     use.days.push(begun);

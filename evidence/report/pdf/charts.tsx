@@ -1,7 +1,7 @@
 import { Text, View } from "@react-pdf/renderer";
 import { formatCount } from "../../../flow/wording.ts";
-import { dayOf, instantBefore } from "../figures/calendar.ts";
-import { sumOf } from "../figures/section.ts";
+import { calendarDay, instantBefore } from "../figures/calendar.ts";
+import { sumBy } from "../figures/section.ts";
 import type { FullReport } from "../report.ts";
 import { COLOURS, WIDTH } from "./parts.tsx";
 
@@ -14,12 +14,12 @@ const SMALL = { fontSize: 7, color: COLOURS.muted } as const;
 /** Every day of the period has its place, so that a silence shows. A long period gets several days to a column. */
 function columnsOf({ figures: { use, extent }, subject: { timeZone } }: FullReport) {
   const lastInstant = extent.isOver ? instantBefore(extent.covered.until) : extent.covered.until;
-  const [first, last] = [dayOf(extent.covered.from, timeZone).day, dayOf(lastInstant, timeZone).day];
+  const [first, last] = [calendarDay(extent.covered.from, timeZone).day, calendarDay(lastInstant, timeZone).day];
   const placeOf = (day: string) => (Date.parse(day) - Date.parse(first)) / DAY_MS;
   const daysEach = Math.ceil((placeOf(last) + 1) / MOST_COLUMNS);
   const columns = Array.from({ length: Math.floor(placeOf(last) / daysEach) + 1 }, (_, key) => {
     const days = use.days.filter(({ day }) => Math.floor(placeOf(day) / daysEach) === key);
-    return { key, allowed: sumOf(days, (day) => day.allowed), blocked: sumOf(days, (day) => day.blocked) };
+    return { key, allowed: sumBy(days, (day) => day.allowed), blocked: sumBy(days, (day) => day.blocked) };
   });
   return { first, last, daysEach, columns };
 }

@@ -1,18 +1,18 @@
 import { Text, View } from "@react-pdf/renderer";
 import { formatCount, listed } from "../../../flow/wording.ts";
 import { localTime } from "../figures/calendar.ts";
-import { millisecondsOf } from "../figures/section.ts";
-import { nameOf } from "../names.ts";
+import { spanMilliseconds } from "../figures/section.ts";
+import { principalName } from "../names.ts";
 import type { FullReport, Report } from "../report.ts";
-import { gapsOf } from "../text/gaps.ts";
+import { listGaps } from "../text/gaps.ts";
 import { declared } from "../text/profile.ts";
-import { integrityOf, isEmpty, summaryOf } from "../text/summary.ts";
+import { isEmpty, summariseIntegrity, summariseReport } from "../text/summary.ts";
 import { describePeriod } from "../text/wording.ts";
 import { VerdictChart } from "./charts.tsx";
 import { Bold, COLOURS, Entry, Heading, Paragraph } from "./parts.tsx";
 
 function IntegrityBox({ report }: { readonly report: Report }) {
-  const { tone, title, text } = integrityOf(report);
+  const { tone, title, text } = summariseIntegrity(report);
   const box = { backgroundColor: COLOURS[`${tone}Soft`], borderLeft: `3pt solid ${COLOURS[tone]}` };
   return (
     <View style={{ ...box, marginTop: 10, paddingVertical: 7, paddingHorizontal: 9 }}>
@@ -43,7 +43,7 @@ function Counts({ report: { figures } }: { readonly report: FullReport }) {
 }
 
 function Gaps({ report }: { readonly report: FullReport }) {
-  const gaps = gapsOf(report);
+  const gaps = listGaps(report);
   const absent = gaps.filter(({ text }) => !text).map(({ name }) => name.toLowerCase());
   return (
     <>
@@ -56,7 +56,7 @@ function Gaps({ report }: { readonly report: FullReport }) {
             </Entry>
           ),
       )}
-      {absent.length > 0 && millisecondsOf(report.figures.extent.covered) > 0 && (
+      {absent.length > 0 && spanMilliseconds(report.figures.extent.covered) > 0 && (
         <Entry name="Looked for, not found">{listed(absent).replace(/^./, (first) => first.toUpperCase())}.</Entry>
       )}
     </>
@@ -71,7 +71,7 @@ export function FirstPage({ report }: { readonly report: Report }) {
   const full = report.figures === null ? undefined : report;
   const hasRoom =
     full &&
-    gapsOf(full)
+    listGaps(full)
       .map(({ text }) => text)
       .join("").length < ROOM_FOR_GAPS &&
     making.faults.length === 0;
@@ -97,11 +97,11 @@ export function FirstPage({ report }: { readonly report: Report }) {
       )}
       <Entry name="Made">
         {localTime(making.time, subject.timeZone)}, at the request of{" "}
-        {nameOf(words, making.by).replace(/^The /, "the ")}
+        {principalName(words, making.by).replace(/^The /, "the ")}
       </Entry>
       <IntegrityBox report={report} />
       <Heading>What happened</Heading>
-      <Paragraph>{summaryOf(report)}</Paragraph>
+      <Paragraph>{summariseReport(report)}</Paragraph>
       {full && !isEmpty(full.figures) && <Counts report={full} />}
       {hasRoom && !isEmpty(full.figures) && <VerdictChart report={full} />}
       {full && <Gaps report={full} />}

@@ -1,10 +1,10 @@
 import { counted, listed } from "../../../flow/wording.ts";
 import { localTime } from "../figures/calendar.ts";
 import type { Outage } from "../figures/downtime.ts";
-import { millisecondsOf, type Span } from "../figures/section.ts";
-import { nameOf, reasonOf } from "../names.ts";
+import { type Span, spanMilliseconds } from "../figures/section.ts";
+import { principalName, quotedReason } from "../names.ts";
 import type { FullReport } from "../report.ts";
-import { cite, describePeriod, lengthOf } from "../text/wording.ts";
+import { cite, describeLength, describePeriod } from "../text/wording.ts";
 import { Paragraph, Title } from "./parts.tsx";
 import { type Column, Table } from "./table.tsx";
 
@@ -18,7 +18,7 @@ const ERASURE_CAUSES = { subject: "A person's data", run: "A run", value: "A val
 
 /** So that a table that is cut short hides no long gap. */
 const longestFirst = <Row extends Span>(spans: readonly Row[]): Row[] =>
-  spans.toSorted((one, other) => millisecondsOf(other) - millisecondsOf(one));
+  spans.toSorted((one, other) => spanMilliseconds(other) - spanMilliseconds(one));
 
 export function GapPages({ report: { figures, words, subject } }: { readonly report: FullReport }) {
   const { governance, anchoring, calls, keeping, authority } = figures;
@@ -26,7 +26,7 @@ export function GapPages({ report: { figures, words, subject } }: { readonly rep
   const spanColumns: Column<Span>[] = [
     ["From", 9, (row) => local(row.from)],
     ["To", 9, (row) => local(row.until)],
-    ["Length", 7, (row) => lengthOf([row])],
+    ["Length", 7, (row) => describeLength([row])],
   ];
   const browserKeys = authority.weakenings.filter(({ setting }) => setting === "browserKeys");
   const anchors = listed(anchoring.anchors.map(({ anchor, kind, event }) => `${anchor} (${kind}, event ${event})`));
@@ -39,7 +39,7 @@ export function GapPages({ report: { figures, words, subject } }: { readonly rep
         {cite(calls.imported)} and {counted(keeping.reported.count, "reported event")}
         {cite(keeping.reported)}.
         {browserKeys.length > 0 &&
-          ` For ${lengthOf(browserKeys)}, people could sign with a key kept in a browser${cite(browserKeys)}.`}
+          ` For ${describeLength(browserKeys)}, people could sign with a key kept in a browser${cite(browserKeys)}.`}
       </Paragraph>
       <Table
         title="Time in each mode"
@@ -82,8 +82,8 @@ export function GapPages({ report: { figures, words, subject } }: { readonly rep
           ["Event", 4, (row) => `${row.event}`],
           ["Time", 8, (row) => local(row.time)],
           ["Of", 8, (row) => ERASURE_CAUSES[row.cause]],
-          ["By", 9, (row) => nameOf(words, row.by)],
-          ["Reason", 19, (row) => reasonOf(words, row.event)],
+          ["By", 9, (row) => principalName(words, row.by)],
+          ["Reason", 19, (row) => quotedReason(words, row.event)],
           ["Items", 4, (row) => row.items + row.otherItems],
         ]}
       />
@@ -94,7 +94,7 @@ export function GapPages({ report: { figures, words, subject } }: { readonly rep
         columns={[
           ["Event", 4, (row) => `${row.event}`],
           ["Placed", 8, (row) => local(row.time)],
-          ["By", 9, (row) => nameOf(words, row.by)],
+          ["By", 9, (row) => principalName(words, row.by)],
           [
             "Covers",
             20,

@@ -5,7 +5,7 @@ import { describeDuration } from "../../../ledger/format/duration.ts";
 import { localTime } from "../figures/calendar.ts";
 import type { Finding } from "../figures/findings.ts";
 import type { SignedDeclassification } from "../figures/injections.ts";
-import { nameOf, reasonOf } from "../names.ts";
+import { principalName, quotedReason } from "../names.ts";
 import type { FullReport, Words } from "../report.ts";
 import { cite, times } from "../text/wording.ts";
 import { Bars } from "./charts.tsx";
@@ -34,13 +34,13 @@ function describeLift({ kind, tool, argument, from, to, call }: SignedDeclassifi
 function describeSignatures(words: Words, { signatures }: SignedDeclassification): string {
   const lines = signatures.map(
     ({ event, signer, browserKey }) =>
-      `${nameOf(words, signer)} (event ${event}${browserKey ? ", browser key" : ""}): ${reasonOf(words, event)}`,
+      `${principalName(words, signer)} (event ${event}${browserKey ? ", browser key" : ""}): ${quotedReason(words, event)}`,
   );
   return lines.join("\n");
 }
 
 function describeFinding(words: Words, { principal, detail, general }: Finding): string {
-  const about = principal === null ? "" : `${nameOf(words, principal)}: `;
+  const about = principal === null ? "" : `${principalName(words, principal)}: `;
   return `${about}${detail}${general ? " (Of the whole deployment.)" : ""}`;
 }
 
@@ -80,7 +80,7 @@ export function OversightPages({ report }: { readonly report: FullReport }) {
         file="signers"
         rows={oversight.signers}
         columns={[
-          ["Person", 16, (row) => nameOf(words, row.person)],
+          ["Person", 16, (row) => principalName(words, row.person)],
           ["Median wait", 8, (row) => (row.waits ? describeDuration(row.waits.median) : "–")],
           ["Shortest wait", 8, (row) => (row.waits ? describeDuration(row.waits.fastest) : "–")],
           ["Approvals", 6, (row) => row.approve],
@@ -108,7 +108,7 @@ export function OversightPages({ report }: { readonly report: FullReport }) {
         rows={injections.byPrincipal}
         most={40}
         columns={[
-          ["Principal", 18, (row) => nameOf(words, row.principal)],
+          ["Principal", 18, (row) => principalName(words, row.principal)],
           ["First event", 6, (row) => `${row.first}`],
           ["Signed", 5, (row) => row.signed],
           ["Typed", 5, (row) => row.typed],
@@ -124,11 +124,11 @@ export function OversightPages({ report }: { readonly report: FullReport }) {
         rows={authority.grants}
         columns={[
           ["Event", 4, (row) => `${row.event}`],
-          ["Person", 11, (row) => nameOf(words, row.person)],
+          ["Person", 11, (row) => principalName(words, row.person)],
           ["Held", 11, (row) => `${row.kind === "role" ? "Role" : "Group"} ${row.name}`],
           ["From", 8, (row) => local(row.from)],
           ["To", 8, (row) => local(row.until)],
-          ["Granted by", 10, (row) => nameOf(words, row.by)],
+          ["Granted by", 10, (row) => principalName(words, row.by)],
         ]}
       />
       <Table
@@ -144,7 +144,7 @@ export function OversightPages({ report }: { readonly report: FullReport }) {
           [
             "Acknowledged",
             10,
-            ({ acknowledged: by }) => (by ? `${nameOf(words, by.by)} (${by.event})` : "Not in the period"),
+            ({ acknowledged: by }) => (by ? `${principalName(words, by.by)} (${by.event})` : "Not in the period"),
           ],
         ]}
       />

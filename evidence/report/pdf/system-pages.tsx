@@ -2,10 +2,10 @@ import { Text, View } from "@react-pdf/renderer";
 import { PROFILE_TEXTS, type RiskClass } from "../../../flow/events/compliance.ts";
 import { localTime } from "../figures/calendar.ts";
 import type { Change } from "../figures/changes.ts";
-import { nameOf, reasonOf, versionName } from "../names.ts";
+import { principalName, quotedReason, versionName } from "../names.ts";
 import type { FullReport } from "../report.ts";
-import { applicabilityOf, type Clause, clausesOf } from "../text/clauses.ts";
-import { declared, riskClassOf } from "../text/profile.ts";
+import { assessClauses, type Clause, describeApplicability } from "../text/clauses.ts";
+import { declared, findRiskClass } from "../text/profile.ts";
 import { PROFILE_FIELD_NAMES, RISK_CLASS_NAMES } from "../text/wording.ts";
 import { COLOURS, Entry, Paragraph, Title } from "./parts.tsx";
 import { Table } from "./table.tsx";
@@ -47,8 +47,8 @@ export function SystemPages({ report }: { readonly report: FullReport }) {
           ["Event", 4, (row) => `${row.event}`],
           ["Time", 8, (row) => local(row.time)],
           ["Change", 15, describeChange],
-          ["By", 9, (row) => row.by.map((principal) => nameOf(words, principal)).join(", ")],
-          ["Reason", 16, (row) => reasonOf(words, row.event)],
+          ["By", 9, (row) => row.by.map((principal) => principalName(words, principal)).join(", ")],
+          ["Reason", 16, (row) => quotedReason(words, row.event)],
         ]}
       />
       <Table
@@ -97,10 +97,10 @@ export function ClausePages({ report }: { readonly report: FullReport }) {
     <>
       <Title>2. Clause by clause</Title>
       <Paragraph>
-        The articles are those of Regulation (EU) 2024/1689, in our own words. {applicabilityOf(riskClassOf(report))} No
-        harmonised standard is claimed.
+        The articles are those of Regulation (EU) 2024/1689, in our own words.{" "}
+        {describeApplicability(findRiskClass(report))} No harmonised standard is claimed.
       </Paragraph>
-      {clausesOf(report.figures, riskClassOf(report)).map((clause) => (
+      {assessClauses(report.figures, findRiskClass(report)).map((clause) => (
         <ClauseBlock key={clause.clause} {...clause} />
       ))}
     </>

@@ -2,8 +2,8 @@ import type { RiskClass } from "../../../flow/events/compliance.ts";
 import { counted, formatCount } from "../../../flow/wording.ts";
 import { describeDuration } from "../../../ledger/format/duration.ts";
 import type { Figures } from "../figures/fold.ts";
-import { millisecondsOf, sumOf } from "../figures/section.ts";
-import { cite, lengthOf, percent, times } from "./wording.ts";
+import { spanMilliseconds, sumBy } from "../figures/section.ts";
+import { cite, describeLength, percent, times } from "./wording.ts";
 
 /** One provision of Regulation (EU) 2024/1689, in our own words. */
 export interface Clause {
@@ -31,8 +31,8 @@ function recording({ extent, use, outages }: Figures): Clause {
         ? "The log has no event in the period."
         : `The period is events ${first} to ${last} of the log, with none missing between them. Of those, ${formatCount(use.events)} are this system's.`,
       outages.length > 0
-        ? `For ${lengthOf(outages)}, no server is shown to have run (section 5).`
-        : millisecondsOf(extent.covered) > 0
+        ? `For ${describeLength(outages)}, no server is shown to have run (section 5).`
+        : spanMilliseconds(extent.covered) > 0
           ? "The servers' starts, stops and heartbeats show no downtime."
           : "The log covers no part of the period.",
     ],
@@ -163,14 +163,16 @@ function retention(figures: Figures): Clause {
 function deployerDuties({ authority, governance, oversight, keeping }: Figures): Clause {
   const people = new Set(authority.grants.map(({ person }) => person));
   const stopped = governance.modes.filter(({ mode }) => mode === "stopped");
-  const signatures = sumOf(oversight.signers, ({ approve, reject, revoke }) => approve + reject + revoke);
+  const signatures = sumBy(oversight.signers, ({ approve, reject, revoke }) => approve + reject + revoke);
   return {
     clause: "26(2), 26(5)",
     title: "The deployer's monitoring",
     asks: "The deployer gives oversight to competent people and monitors operation. On a suspected risk it suspends use and informs the provider and the authority; it reports a serious incident at once.",
     evidence: [
       `${counted(people.size, "person", "people")} held a role or a place in an approver group${cite(authority.grants)}, and made ${counted(signatures, "signature")}.`,
-      stopped.length > 0 ? `Use was suspended for ${lengthOf(stopped)}${cite(stopped)}.` : "Use was not suspended.",
+      stopped.length > 0
+        ? `Use was suspended for ${describeLength(stopped)}${cite(stopped)}.`
+        : "Use was not suspended.",
       `Evidence was ${times("exported from the deployment", keeping.exports.count)}${cite(keeping.exports)}.`,
     ],
     cannotShow:
@@ -178,13 +180,13 @@ function deployerDuties({ authority, governance, oversight, keeping }: Figures):
   };
 }
 
-export const clausesOf = (figures: Figures, riskClass: RiskClass | null): Clause[] =>
+export const assessClauses = (figures: Figures, riskClass: RiskClass | null): Clause[] =>
   [recording, risks, postMarket, operation, biometrics, humanOversight, retention, deployerDuties].map((clause) =>
     clause(figures, riskClass),
   );
 
 /** The dates are those of Article 113, as amended by Regulation (EU) 2026/1744. */
-export function applicabilityOf(riskClass: RiskClass | null): string {
+export function describeApplicability(riskClass: RiskClass | null): string {
   if (riskClass === "not-high-risk") {
     return "These articles concern high-risk systems only. This system is declared not to be one, so the report is voluntary, and Articles 19 and 26(6) give no ground for keeping its personal data.";
   }

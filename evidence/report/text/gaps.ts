@@ -1,9 +1,9 @@
 import { counted, listed } from "../../../flow/wording.ts";
 import { localTime } from "../figures/calendar.ts";
 import type { Figures } from "../figures/fold.ts";
-import { millisecondsOf, sumOf } from "../figures/section.ts";
+import { spanMilliseconds, sumBy } from "../figures/section.ts";
 import type { FullReport } from "../report.ts";
-import { cite, lengthOf, ofThem, PROFILE_FIELD_NAMES, percent } from "./wording.ts";
+import { cite, describeLength, ofThem, PROFILE_FIELD_NAMES, percent } from "./wording.ts";
 
 export interface Gap {
   readonly name: string;
@@ -31,7 +31,7 @@ function observing({ governance, calls }: Figures) {
   if (spans.length + calls.observed.count === 0) return undefined;
   const { observed, blockedInVain } = calls;
   return sentences(
-    `For ${lengthOf(spans)} the gate recorded and did not enforce${cite(spans)}.`,
+    `For ${describeLength(spans)} the gate recorded and did not enforce${cite(spans)}.`,
     observed.count > 0 &&
       `${counted(observed.count, "call")} went ahead, ${ofThem(blockedInVain.count)} against a block.`,
   );
@@ -39,10 +39,10 @@ function observing({ governance, calls }: Figures) {
 
 function downtime({ outages, extent }: Figures) {
   if (outages.length === 0) return undefined;
-  const share = percent(sumOf(outages, millisecondsOf), millisecondsOf(extent.covered));
+  const share = percent(sumBy(outages, spanMilliseconds), spanMilliseconds(extent.covered));
   const unexplained = outages.filter(({ cause }) => cause !== "stopped").length;
   return sentences(
-    `For ${lengthOf(outages)} (${share} of the time, in ${counted(outages.length, "span")}), no server is shown to have run.`,
+    `For ${describeLength(outages)} (${share} of the time, in ${counted(outages.length, "span")}), no server is shown to have run.`,
     unexplained > 0 && `No orderly stop came before ${counted(unexplained, "span")}.`,
   );
 }
@@ -53,9 +53,9 @@ function unanchored({ figures: { anchoring }, making }: FullReport) {
   const since = { all: "They have been anchored since.", some: "Some still have none.", none: "They still have none." };
   return sentences(
     late.length > 0 &&
-      `Events waited past the deadline for an anchor in ${counted(late.length, "span")}, ${lengthOf(late)} in all.`,
+      `Events waited past the deadline for an anchor in ${counted(late.length, "span")}, ${describeLength(late)} in all.`,
     tail !== undefined &&
-      `Events ${tail.first} to ${tail.last} had no anchor at the period's end, after up to ${lengthOf([tail])}. ${since[making.anchored]}`,
+      `Events ${tail.first} to ${tail.last} had no anchor at the period's end, after up to ${describeLength([tail])}. ${since[making.anchored]}`,
   );
 }
 
@@ -69,7 +69,7 @@ function secondHand({ use, calls, keeping }: Figures) {
 }
 
 function erased({ figures: { keeping }, making }: FullReport) {
-  const items = sumOf(keeping.erasures, (erasure) => erasure.items + erasure.otherItems);
+  const items = sumBy(keeping.erasures, (erasure) => erasure.items + erasure.otherItems);
   return sentences(
     items > 0 && `${counted(items, "item")} of content and their salts were erased${cite(keeping.erasures)}.`,
     keeping.purgedItems > 0 && `${counted(keeping.purgedItems, "item")} outlived the retention period and were purged.`,
@@ -92,14 +92,14 @@ function weakened({ authority, oversight }: Figures) {
   const alone = authority.weakenings.filter(({ setting }) => setting === "singlePerson");
   return sentences(
     alone.length > 0 &&
-      `For ${lengthOf(alone)} the single-person setting let people grant to themselves${cite(alone)}.`,
+      `For ${describeLength(alone)} the single-person setting let people grant to themselves${cite(alone)}.`,
     oversight.browserKeys.count > 0 &&
       `${counted(oversight.browserKeys.count, "signature")} used a key kept in a browser, and not a passkey.`,
   );
 }
 
 function unreported({ calls, governance }: Figures) {
-  const unversioned = sumOf(governance.versions, ({ model, agent, runs }) => (model && agent ? 0 : runs));
+  const unversioned = sumBy(governance.versions, ({ model, agent, runs }) => (model && agent ? 0 : runs));
   return sentences(
     calls.withoutOutcome > 0 && `${counted(calls.withoutOutcome, "call")} went ahead with no outcome reported.`,
     unversioned > 0 && `${counted(unversioned, "run")} did not state both a model and an agent version.`,
@@ -107,7 +107,7 @@ function unreported({ calls, governance }: Figures) {
 }
 
 /** Every kind of gap that is looked for, with what was found. */
-export function gapsOf(report: FullReport): Gap[] {
+export function listGaps(report: FullReport): Gap[] {
   const { figures } = report;
   return [
     { name: "Time not covered", text: coverage(report) },

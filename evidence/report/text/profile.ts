@@ -22,5 +22,5 @@ export function declared({ figures, words }: FullReport, field: ProfileField, lo
   return later ? `${shortened(later, longest)} (declared after the period)` : "Not declared";
 }
 
-export const riskClassOf = ({ figures, words }: FullReport): RiskClass | null =>
+export const findRiskClass = ({ figures, words }: FullReport): RiskClass | null =>
   figures.governance.profile.riskClass ?? words.laterProfile?.riskClass ?? null;

@@ -1,7 +1,7 @@
 import { counted, formatCount } from "../../../flow/wording.ts";
 import { describeDuration } from "../../../ledger/format/duration.ts";
 import type { Figures } from "../figures/fold.ts";
-import { millisecondsOf } from "../figures/section.ts";
+import { spanMilliseconds } from "../figures/section.ts";
 import type { Making, Report } from "../report.ts";
 import { ofThem, percent, times } from "./wording.ts";
 
@@ -42,9 +42,9 @@ const ANCHORED_LATE: Integrity = {
 const USUAL_TAIL_MS = 3_600_000;
 
 const wasLate = ({ anchoring: { unanchored, anchors } }: Figures): boolean =>
-  unanchored.some((span) => span.anchoredBy !== null || anchors.length === 0 || millisecondsOf(span) > USUAL_TAIL_MS);
+  unanchored.some((span) => span.anchoredBy !== null || anchors.length === 0 || spanMilliseconds(span) > USUAL_TAIL_MS);
 
-export function integrityOf({ making: { faults, anchored, recoveries }, figures }: Report): Integrity {
+export function summariseIntegrity({ making: { faults, anchored, recoveries }, figures }: Report): Integrity {
   if (faults.length > 0) {
     return { tone: "danger", title: "The log FAILED verification. Do not rely on this report", text: faults.join(" ") };
   }
@@ -67,7 +67,7 @@ function whyEmpty({ extent, use }: Figures): string {
 }
 
 /** What happened, for a reader who stops at page one. It names nobody. */
-export function summaryOf({ figures }: Report): string {
+export function summariseReport({ figures }: Report): string {
   if (figures === null) return "The log is damaged, so no figure could be counted and no event is enclosed.";
   if (isEmpty(figures)) return `No use of the system was recorded in this period. ${whyEmpty(figures)}`;
   const { use, calls, oversight, findings } = figures;

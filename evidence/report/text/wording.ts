@@ -2,8 +2,8 @@ import type { Check } from "../../../flow/events/call.ts";
 import type { ProfileText, RiskClass } from "../../../flow/events/compliance.ts";
 import { counted, formatCount, listed } from "../../../flow/wording.ts";
 import { describeDuration } from "../../../ledger/format/duration.ts";
-import { dayOf, instantBefore, localTime } from "../figures/calendar.ts";
-import { millisecondsOf, type Span, type Subject, sumOf, type Tally } from "../figures/section.ts";
+import { calendarDay, instantBefore, localTime } from "../figures/calendar.ts";
+import { type ReportScope, type Span, spanMilliseconds, sumBy, type Tally } from "../figures/section.ts";
 
 /** "not stopped", "stopped once", "stopped 3 times". */
 export const times = (done: string, count: number): string =>
@@ -22,8 +22,8 @@ export function percent(part: number, whole: number): string {
   return tenths === 1000 && part < whole ? "over 99.9%" : `${tenths / 10}%`;
 }
 
-export function lengthOf(spans: readonly Span[]): string {
-  const seconds = sumOf(spans, millisecondsOf) / 1000;
+export function describeLength(spans: readonly Span[]): string {
+  const seconds = sumBy(spans, spanMilliseconds) / 1000;
   return seconds < 1 ? "under a second" : describeDuration(seconds);
 }
 
@@ -39,10 +39,11 @@ export function cite(source: Tally | readonly { readonly event: number }[]): str
 }
 
 /** Whole days where its ends are midnights, and otherwise to the minute. */
-export function describePeriod({ from, until, timeZone }: Omit<Subject, "system">): string {
-  const isMidnight = (time: string) => dayOf(instantBefore(time), timeZone).until === time;
-  const start = from && (isMidnight(from) ? dayOf(from, timeZone).day : localTime(from, timeZone));
-  const end = until && (isMidnight(until) ? dayOf(instantBefore(until), timeZone).day : localTime(until, timeZone));
+export function describePeriod({ from, until, timeZone }: Omit<ReportScope, "system">): string {
+  const isMidnight = (time: string) => calendarDay(instantBefore(time), timeZone).until === time;
+  const start = from && (isMidnight(from) ? calendarDay(from, timeZone).day : localTime(from, timeZone));
+  const end =
+    until && (isMidnight(until) ? calendarDay(instantBefore(until), timeZone).day : localTime(until, timeZone));
   if (start && end) return start === end ? start : `${start} to ${end}`;
   if (start) return `From ${start} on`;
   return end ? `Up to ${end}` : "The whole log";

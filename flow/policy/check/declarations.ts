@@ -1,4 +1,4 @@
-import { join, labelOf } from "../../label.ts";
+import { join, makeLabel } from "../../label.ts";
 import { LIMITS } from "../../limits.ts";
 import type { Field, Parameter, Rule, Rules, Source, Tool } from "../policy.ts";
 import type { Problems } from "../problem.ts";
@@ -54,7 +54,7 @@ export function declare(statements: readonly Written[], problems: Problems): Sco
 }
 
 function sourceOf(kind: Source["kind"], name: string, line: number, shape: ShapeSyntax): Source {
-  const label = labelOf(shape.integrity, shape.confidentiality);
+  const label = makeLabel(shape.integrity, shape.confidentiality);
   const fields = shape.fields.map((field) => fieldOf(field, shape));
   return {
     kind,
@@ -69,7 +69,7 @@ function sourceOf(kind: Source["kind"], name: string, line: number, shape: Shape
 }
 
 function fieldOf({ path, type, writable, integrity, confidentiality }: FieldSyntax, shape: ShapeSyntax): Field {
-  const label = labelOf(
+  const label = makeLabel(
     writable ? "untrusted" : (integrity ?? shape.integrity),
     confidentiality ?? shape.confidentiality,
   );

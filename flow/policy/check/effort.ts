@@ -1,5 +1,5 @@
 import type { ValueType } from "../../types/value-type.ts";
-import type { Place, Problems } from "../problem.ts";
+import type { Problems, TextPosition } from "../problem.ts";
 
 /** A rule is checked for each argument that it ends at, and so is each value that it names, which multiplies. */
 const MOST_CHECKS = 500_000;
@@ -18,7 +18,7 @@ export class Effort {
     this.#problems = problems;
   }
 
-  spend(at: Place, checks: number): void {
+  spend(at: TextPosition, checks: number): void {
     this.#checks += checks;
     if (this.#checks <= MOST_CHECKS) return;
     const message =

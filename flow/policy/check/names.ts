@@ -2,14 +2,14 @@ import { isUntrusted } from "../../label.ts";
 import { describeType } from "../../types/describe.ts";
 import type { ValueType } from "../../types/value-type.ts";
 import type { OriginName, Parameter, Source } from "../policy.ts";
-import { didYouMean, type Place } from "../problem.ts";
-import { elementType } from "../term.ts";
+import { didYouMean, type TextPosition } from "../problem.ts";
 import type { NameSyntax, PathSyntax } from "../syntax/tree.ts";
+import { elementType } from "../term.ts";
 import { noRules, type OpenRules, type OpenTool, type Scope } from "./declarations.ts";
 
 /** An argument, or without `parameter`, the tool's decider. */
 export interface Target {
-  readonly at: Place;
+  readonly at: TextPosition;
   readonly tool: OpenTool;
   readonly parameter?: Parameter;
   readonly rules: OpenRules;

@@ -1,10 +1,10 @@
-import { capacityOf } from "../../types/capacity.ts";
+import { capacityInBits } from "../../types/capacity.ts";
 import { conform } from "../../types/conform.ts";
 import { describeType } from "../../types/describe.ts";
 import type { ValueType } from "../../types/value-type.ts";
 import type { TypedRule } from "../policy.ts";
-import { elementType } from "../term.ts";
 import type { TypedSyntax } from "../syntax/tree.ts";
+import { elementType } from "../term.ts";
 import type { Scope } from "./declarations.ts";
 import { checksFor } from "./effort.ts";
 import { resolveSets, type Target } from "./names.ts";
@@ -37,7 +37,7 @@ export function checkChannel(
   if (as.type.kind === "List") {
     problems.add(at, "The rule applies to each element of a list by itself.", `Write \`as ${describeType(type)}\`.`);
   }
-  const bits = capacityOf(type);
+  const bits = capacityInBits(type);
   if (bits === undefined || bits > mostBits) {
     const carries = bits === undefined ? "is not bounded" : `carries ${bits} bits`;
     const hint = "Use Bool, an Enum, a narrower Int(a..b) or `one of` a trusted set; for more, an `approve` rule.";

@@ -1,5 +1,5 @@
-import type { Comparison as Operator, Subject } from "../policy.ts";
-import { Comparison, Day, K, M, Numeral, placeOf, Quoted, Truth, Word } from "./tokens.ts";
+import type { ConditionTerm, Comparison as Operator } from "../policy.ts";
+import { Comparison, Day, K, M, Numeral, Quoted, Truth, tokenPosition, Word } from "./tokens.ts";
 import type { ConditionSyntax, LiteralSyntax, SubjectSyntax } from "./tree.ts";
 import { TypeGrammar } from "./type-grammar.ts";
 
@@ -75,7 +75,7 @@ export class ConditionGrammar extends TypeGrammar {
   });
 
   private subject = this.RULE("subject", (): SubjectSyntax => {
-    const steps: Subject["steps"][number][] = [];
+    const steps: ConditionTerm["steps"][number][] = [];
     // An argument can itself be named `links`, `domain` or `length`.
     const isStep = () =>
       this.LA(1).tokenType === K.links
@@ -86,7 +86,7 @@ export class ConditionGrammar extends TypeGrammar {
       DEF: () => {
         const step = this.OR([K.links, K.domain, K.length].map((word) => ({ ALT: () => this.CONSUME(word) })));
         this.OR2([K.in, K.of].map((word) => ({ ALT: () => this.CONSUME(word) })));
-        steps.push(step.image as Subject["steps"][number]);
+        steps.push(step.image as ConditionTerm["steps"][number]);
       },
     });
     return { argument: this.SUBRULE(this.name), steps: steps.reverse() };
@@ -108,7 +108,7 @@ export class ConditionGrammar extends TypeGrammar {
   });
 
   private literal = this.RULE("literal", (): LiteralSyntax => {
-    const at = this.ACTION(() => placeOf(this.LA(1)));
+    const at = this.ACTION(() => tokenPosition(this.LA(1)));
     const numberOrAmount = () => {
       const digits = this.CONSUME(Numeral).image;
       const isCurrency = () => /^[A-Za-z]{3}$/.test(this.LA(1).image);

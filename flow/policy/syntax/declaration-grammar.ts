@@ -1,7 +1,7 @@
 import type { Confidentiality, Integrity as IntegrityName } from "../../label.ts";
 import type { Format, Tool } from "../policy.ts";
 import { ConditionGrammar } from "./condition-grammar.ts";
-import { FormatName, Integrity, K, Kind, Level, M, placeOf, Quoted } from "./tokens.ts";
+import { FormatName, Integrity, K, Kind, Level, M, Quoted, tokenPosition } from "./tokens.ts";
 import type {
   FieldSyntax,
   NameSyntax,
@@ -110,7 +110,7 @@ export class DeclarationGrammar extends ConditionGrammar {
     const token = this.CONSUME(Integrity);
     if (token.image === "endorsed") {
       const hint = "Declare it `trusted` or `untrusted`; a value becomes endorsed by an `endorse` rule or a signature.";
-      this.problems.add(placeOf(token), "Nothing can be declared `endorsed`.", hint);
+      this.problems.add(tokenPosition(token), "Nothing can be declared `endorsed`.", hint);
     }
     return token.image as IntegrityName;
   });

@@ -1,5 +1,5 @@
 import { DeclarationGrammar } from "./declaration-grammar.ts";
-import { Duration, K, M, Numeral, placeOf, Quoted } from "./tokens.ts";
+import { Duration, K, M, Numeral, Quoted, tokenPosition } from "./tokens.ts";
 import type { ApproveSyntax, FlowSyntax, LimitSyntax, StatementSyntax, TypedSyntax } from "./tree.ts";
 
 /** Every signature is named in the decision's leaf, whose size is bounded. */
@@ -47,7 +47,7 @@ export class Grammar extends DeclarationGrammar {
     const kind = this.OR([K.endorse, K.release].map((word) => ({ ALT: () => this.CONSUME(word) }))).image;
     const targets = this.SUBRULE(this.paths);
     this.CONSUME(K.as);
-    const at = this.ACTION(() => placeOf(this.LA(1)));
+    const at = this.ACTION(() => tokenPosition(this.LA(1)));
     const as = this.OR2<TypedSyntax["as"]>({
       ERR_MSG: "a type or `one of`",
       DEF: [{ ALT: () => ({ oneOf: this.SUBRULE(this.oneOf) }) }, { ALT: () => ({ type: this.SUBRULE(this.type) }) }],
@@ -84,7 +84,7 @@ export class Grammar extends DeclarationGrammar {
     this.CONSUME(K.bits);
     this.CONSUME(K.per);
     const per = this.OR([K.element, K.run].map((word) => ({ ALT: () => this.CONSUME(word) }))).image;
-    return { kind: "limit", at: placeOf(number), bits: Number(number.image), per: per as LimitSyntax["per"] };
+    return { kind: "limit", at: tokenPosition(number), bits: Number(number.image), per: per as LimitSyntax["per"] };
   });
 
   constructor() {

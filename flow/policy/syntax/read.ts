@@ -3,7 +3,7 @@ import type { ValueType } from "../../types/value-type.ts";
 import { didYouMean, type Problems } from "../problem.ts";
 import { Grammar } from "./grammar.ts";
 import { EXAMPLES } from "./messages.ts";
-import { K, KEYWORDS, M, Name, Numeral, placeOf, TOKENS, Word } from "./tokens.ts";
+import { K, KEYWORDS, M, Name, Numeral, TOKENS, tokenPosition, Word } from "./tokens.ts";
 import type { StatementSyntax } from "./tree.ts";
 
 export interface Written<Syntax = StatementSyntax> {
@@ -34,7 +34,7 @@ function readerOf() {
 export function readStatements(text: string, problems: Problems): Written[] {
   return splitStatements(readerOf().lexer.tokenize(text).tokens).flatMap((tokens) => {
     const syntax = parse(tokens, (grammar) => grammar.statement(), problems);
-    return syntax ? { syntax, line: placeOf(tokens[0]).line, text: textOf(tokens) } : [];
+    return syntax ? { syntax, line: tokenPosition(tokens[0]).line, text: textOf(tokens) } : [];
   });
 }
 
@@ -46,7 +46,11 @@ export function readType(text: string, problems: Problems): ValueType | undefine
 function parse<Syntax>(tokens: Tokens, rule: (grammar: Grammar) => Syntax, problems: Problems): Syntax | undefined {
   const tooDeep = pastDeepestBracket(tokens);
   if (tooDeep) {
-    return problems.add(placeOf(tooDeep), `Brackets nest more than ${DEEPEST_BRACKETS} deep.`, "Write it more simply.");
+    return problems.add(
+      tokenPosition(tooDeep),
+      `Brackets nest more than ${DEEPEST_BRACKETS} deep.`,
+      "Write it more simply.",
+    );
   }
   const { grammar } = readerOf();
   grammar.problems = problems;
@@ -93,8 +97,8 @@ function textOf(tokens: Tokens): string {
 
 function report({ token, message }: IRecognitionException, tokens: Tokens, problems: Problems): void {
   const last = tokens.at(-1) ?? tokens[0];
-  const end = { line: placeOf(last).line, column: placeOf(last).column + last.image.length };
-  problems.add(token.tokenType === EOF ? end : placeOf(token), message, hintFor(token, tokens));
+  const end = { line: tokenPosition(last).line, column: tokenPosition(last).column + last.image.length };
+  problems.add(token.tokenType === EOF ? end : tokenPosition(token), message, hintFor(token, tokens));
 }
 
 function hintFor(token: IToken, tokens: Tokens): string {

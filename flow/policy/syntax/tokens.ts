@@ -1,5 +1,5 @@
 import { createToken, type IToken, Lexer, type TokenType } from "chevrotain";
-import type { Place } from "../problem.ts";
+import type { TextPosition } from "../problem.ts";
 
 const token = (name: string, label: string, pattern: RegExp | string, ...categories: TokenType[]) =>
   createToken({ name, label, pattern, categories, line_breaks: false });
@@ -88,4 +88,7 @@ export const TOKENS = [
   ...[Name, Integrity, Level, FormatName, Kind, Truth],
 ];
 
-export const placeOf = (token: IToken): Place => ({ line: token.startLine ?? 1, column: token.startColumn ?? 1 });
+export const tokenPosition = (token: IToken): TextPosition => ({
+  line: token.startLine ?? 1,
+  column: token.startColumn ?? 1,
+});

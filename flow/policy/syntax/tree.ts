@@ -1,13 +1,13 @@
 import type { Json } from "../../json.ts";
 import type { Confidentiality, Integrity } from "../../label.ts";
 import type { ValueType } from "../../types/value-type.ts";
-import type { Comparison, Format, Subject, Tool } from "../policy.ts";
-import type { Place } from "../problem.ts";
+import type { Comparison, ConditionTerm, Format, Tool } from "../policy.ts";
+import type { TextPosition } from "../problem.ts";
 
 /** A policy as written, before its names are resolved. */
 export type StatementSyntax = SourceSyntax | ToolSyntax | LimitSyntax | RuleSyntax;
 
-export interface NameSyntax extends Place {
+export interface NameSyntax extends TextPosition {
   readonly text: string;
   /** In quotes, `any`, `call` and `*` are names like any other. */
   readonly quoted: boolean;
@@ -64,7 +64,7 @@ export interface ToolSyntax {
 
 export interface LimitSyntax {
   readonly kind: "limit";
-  readonly at: Place;
+  readonly at: TextPosition;
   readonly bits: number;
   readonly per: "element" | "run";
 }
@@ -82,7 +82,7 @@ export interface FlowSyntax {
 export interface TypedSyntax {
   readonly kind: "endorse" | "release";
   readonly targets: readonly PathSyntax[];
-  readonly at: Place;
+  readonly at: TextPosition;
   readonly as: { readonly type: ValueType } | { readonly oneOf: readonly PathSyntax[] };
 }
 
@@ -98,10 +98,10 @@ export interface ApproveSyntax {
 
 export interface SubjectSyntax {
   readonly argument: NameSyntax;
-  readonly steps: Subject["steps"];
+  readonly steps: ConditionTerm["steps"];
 }
 
-export interface LiteralSyntax extends Place {
+export interface LiteralSyntax extends TextPosition {
   readonly value: Json;
 }
 

@@ -1,8 +1,8 @@
 import { EmbeddedActionsParser, type IToken, tokenMatcher } from "chevrotain";
 import type { RecordField, ValueType } from "../../types/value-type.ts";
-import { didYouMean, type Place, Problems } from "../problem.ts";
+import { didYouMean, Problems, type TextPosition } from "../problem.ts";
 import { MESSAGES } from "./messages.ts";
-import { K, M, Name, Numeral, placeOf, Quoted, TOKENS, Word } from "./tokens.ts";
+import { K, M, Name, Numeral, Quoted, TOKENS, tokenPosition, Word } from "./tokens.ts";
 import type { NameSyntax, PathSyntax } from "./tree.ts";
 
 const PLAIN_TYPES = ["Bool", "Number", "IBAN", "Amount", "Date", "Email", "URL", "Json"] as const;
@@ -53,7 +53,7 @@ export class TypeGrammar extends EmbeddedActionsParser {
     this.ACTION(() => {
       if (Number.isInteger(number) && number >= least && number <= most) return;
       const range = most === Number.MAX_SAFE_INTEGER ? `from ${least} up` : `from ${least} to ${most}`;
-      this.problems.add(placeOf(token), "This number is out of range.", `Write a whole number ${range}.`);
+      this.problems.add(tokenPosition(token), "This number is out of range.", `Write a whole number ${range}.`);
     });
     return number;
   });
@@ -81,7 +81,7 @@ export class TypeGrammar extends EmbeddedActionsParser {
       if (kind) return;
       const { text } = this.bounded(this.textOf(token));
       const hint = didYouMean(text, TYPE_NAMES) ?? `The types are ${TYPE_NAMES.join(", ")} and records.`;
-      this.problems.add(placeOf(token), `There is no type \`${text}\`.`, hint);
+      this.problems.add(tokenPosition(token), `There is no type \`${text}\`.`, hint);
     });
     return { kind: kind ?? "Json" };
   });
@@ -160,7 +160,7 @@ export class TypeGrammar extends EmbeddedActionsParser {
   });
 
   protected textOf(token: IToken): NameSyntax {
-    const at = placeOf(token);
+    const at = tokenPosition(token);
     const quoted = !this.RECORDING_PHASE && tokenMatcher(token, Quoted);
     return { ...at, quoted, text: quoted ? this.unquote(token.image, at) : token.image };
   }
@@ -173,7 +173,7 @@ export class TypeGrammar extends EmbeddedActionsParser {
     }
   }
 
-  private unquote(image: string, at: Place): string {
+  private unquote(image: string, at: TextPosition): string {
     try {
       return JSON.parse(image);
     } catch {

@@ -2,11 +2,11 @@ import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { parsePolicy } from "../../../flow/policy/parse.ts";
 import { catalogNames, catalogPolicy } from "./catalog.ts";
-import { examplesPathOf, parseExamples } from "./examples.ts";
+import { examplesPathFor, parseExamples } from "./examples.ts";
 import { runExamples } from "./run-examples.ts";
 
 const run = (policy, examples) => runExamples(policy, parseExamples(examples));
-const examplesOf = (name) => readFileSync(examplesPathOf(catalogPolicy(name).path), "utf8");
+const examplesOf = (name) => readFileSync(examplesPathFor(catalogPolicy(name).path), "utf8");
 
 it.each(catalogNames())("%s gives its examples their verdicts", (name) => {
   const results = run(catalogPolicy(name).text, examplesOf(name));

@@ -1,19 +1,16 @@
 import { hash } from "node:crypto";
 import { listPath, POLICY_PATH } from "../../../flow/change/tree.ts";
 import { parseList } from "../../../flow/content/list.ts";
-import { type Event, eventOf } from "../../../flow/events/event.ts";
+import { assumeEvent, type Event } from "../../../flow/events/event.ts";
 import { CONSOLE, type Mode } from "../../../flow/events/scalars.ts";
 import type { Lists } from "../../../flow/examine/content.ts";
 import { PolicyShelf } from "../../../flow/governance/policy-shelf.ts";
-import { initialGovernance, policyOf } from "../../../flow/governance/state.ts";
+import { initialGovernance, requirePolicy } from "../../../flow/governance/state.ts";
 import type { Policy } from "../../../flow/policy/policy.ts";
 import { FORMAT_VERSION, type Leaf } from "../../../ledger/format/leaf.ts";
 import type { Transaction } from "../../../ledger/log.ts";
-import { emptyFamily } from "../../core/gate/load-family.ts";
-import { recorderOf } from "../../core/gate/recorder.ts";
-import { Session } from "../../core/gate/session.ts";
-import { randomId } from "../../core/pseudonyms.ts";
-import { putTree } from "../../governance/tree/put-tree.ts";
+import { createRecorder, emptyFamily, randomId, Session } from "../../core/index.ts";
+import { putTree } from "../../governance/index.ts";
 
 const SYSTEM = "dry";
 
@@ -28,12 +25,12 @@ export class DryGate {
 
   /** `lists` holds each list's CSV text by its name. */
   constructor(policyText: string, lists: Readonly<Record<string, string>> = {}, mode: Mode = "enforce") {
-    const recorder = recorderOf(this.#transaction, this.governance);
+    const recorder = createRecorder(this.#transaction, this.governance);
     const files = new Map(Object.entries(lists).map(([name, csv]) => [listPath(name), csv]));
     recorder.append("log.started", CONSOLE, { origin: SYSTEM, vkey: SYSTEM });
     recorder.append("system.created", CONSOLE, { system: SYSTEM, mode });
     putTree(recorder, CONSOLE, SYSTEM, files.set(POLICY_PATH, policyText));
-    this.policy = policyOf(this.governance, SYSTEM);
+    this.policy = requirePolicy(this.governance, SYSTEM);
 
     const sources = [...this.policy.sources.values()].filter(({ kind }) => kind !== "result");
     const rights = [`gate:${SYSTEM}`, "plan", ...sources.map(({ name }) => `attest:${name}`)].sort();
@@ -84,7 +81,7 @@ function transactionOnto(events: Event[]): Transaction {
       const text = JSON.stringify({ v: FORMAT_VERSION, ...draft, ...place });
       const leaf: Leaf = { entry: JSON.parse(text), text, hash: hash("sha256", text) };
       heads.set(draft.stream, leaf);
-      events.push(eventOf(leaf));
+      events.push(assumeEvent(leaf));
       return leaf;
     },
   };

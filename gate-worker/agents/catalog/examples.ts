@@ -33,7 +33,7 @@ export type Example = z.infer<typeof example>;
 export type Examples = z.infer<typeof examplesFile>;
 
 /** Where the examples of the policy at a path are. */
-export const examplesPathOf = (policyPath: string): string => `${policyPath.replace(/\.flow$/, "")}.examples.yaml`;
+export const examplesPathFor = (policyPath: string): string => `${policyPath.replace(/\.flow$/, "")}.examples.yaml`;
 
 export function parseExamples(text: string): Examples {
   const { data, error } = examplesFile.safeParse(parseYaml(text));

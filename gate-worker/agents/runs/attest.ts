@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { Refusal } from "../../../flow/refusal.ts";
 import type { attestRequest } from "../../../flow/wire/requests.ts";
-import type { Session } from "../../core/gate/session.ts";
+import type { Session } from "../../core/index.ts";
 
 /** Enters a value from a source. A list's content is the governed tree's, and never the caller's. */
 export function attest(session: Session, run: string, request: z.infer<typeof attestRequest>): void {

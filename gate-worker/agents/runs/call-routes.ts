@@ -2,11 +2,11 @@ import { requireOwner } from "../../../flow/decide/guards.ts";
 import { callIn } from "../../../flow/run/state.ts";
 import { callStateReply, callsReply, outcomeReply } from "../../../flow/wire/replies.ts";
 import { callsRequest, outcomeRequest } from "../../../flow/wire/requests.ts";
-import { type Api, get, NO_PARAMS, post } from "../../core/api/api.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
+import { type Api, get, NO_PARAMS, post } from "../../core/index.ts";
 import { decideCalls, finishCall } from "./calls.ts";
-import { decisionOf } from "./decision.ts";
-import { choiceOf, eventIn, eventsIn, valueHandleOf } from "./handles.ts";
+import { toDecision } from "./decision.ts";
+import { eventIn, eventsIn, formatValueHandle, parseChoice } from "./handles.ts";
 import { indexParam, RUN_PARAMS, runPost } from "./run-post.ts";
 
 export function callRoutes(api: Api, services: Services): void {
@@ -19,9 +19,9 @@ export function callRoutes(api: Api, services: Services): void {
       body: callsRequest,
       reply: callsReply,
     },
-    (session, run, body) => decideCalls(session, run, body.calls, choiceOf(body)),
+    (session, run, body) => decideCalls(session, run, body.calls, parseChoice(body)),
     (written) => ({
-      decisions: eventsIn(written, "call.decided").map((event) => decisionOf(services.publicUrl, written, event)),
+      decisions: eventsIn(written, "call.decided").map((event) => toDecision(services.publicUrl, written, event)),
     }),
   );
 
@@ -34,7 +34,7 @@ export function callRoutes(api: Api, services: Services): void {
         requireOwner(scope);
         const { finished } = callIn(scope.family, scope.run, call);
         if (!finished) return { outcome: null };
-        const value = scope.family.values.has(finished.index) ? valueHandleOf(finished.index) : undefined;
+        const value = scope.family.values.has(finished.index) ? formatValueHandle(finished.index) : undefined;
         return { outcome: { status: finished.status, value } };
       }),
   );
@@ -52,7 +52,7 @@ export function callRoutes(api: Api, services: Services): void {
       work: (session) => finishCall(session, run, call, body),
       reply(written) {
         const { index, body } = eventIn(written, "call.finished");
-        return { value: body.content === undefined ? undefined : valueHandleOf(index), label: body.label };
+        return { value: body.content === undefined ? undefined : formatValueHandle(index), label: body.label };
       },
       ...caller,
     }),

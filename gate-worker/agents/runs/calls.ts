@@ -9,7 +9,7 @@ import type { CallNames } from "../../../flow/run/call-inputs.ts";
 
 import { valueIn } from "../../../flow/run/state.ts";
 import type { callRequest, outcomeRequest } from "../../../flow/wire/requests.ts";
-import type { Session } from "../../core/gate/session.ts";
+import type { Session } from "../../core/index.ts";
 import { indexOfHandle } from "./handles.ts";
 
 export type CallRequest = Omit<z.infer<typeof callRequest>, "arguments"> & { readonly arguments: Json };

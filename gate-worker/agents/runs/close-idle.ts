@@ -1,7 +1,7 @@
 import { liveRequests } from "../../../flow/decide/run.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
-import { rootOf, runOfStream } from "../../../flow/events/streams.ts";
-import type { Services } from "../../core/services.ts";
+import { rootRunId, runOfStream } from "../../../flow/events/streams.ts";
+import type { Services } from "../../core/index.ts";
 import { closeRun } from "./lifecycle.ts";
 
 /** Each open run costs the gate and the worker a little memory, so one that its agent has forgotten must end some day. */
@@ -13,7 +13,7 @@ export async function closeIdleRuns({ log, gate, clock }: Services): Promise<voi
   const latest = new Map<string, { index: number; time: string }>();
   for (const head of log.openStreams()) {
     const run = runOfStream(head.stream);
-    if (run !== undefined && head.index > (latest.get(rootOf(run))?.index ?? -1)) latest.set(rootOf(run), head);
+    if (run !== undefined && head.index > (latest.get(rootRunId(run))?.index ?? -1)) latest.set(rootRunId(run), head);
   }
   for (const [run, { time }] of latest) {
     if (time >= since) continue;

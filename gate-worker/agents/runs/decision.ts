@@ -1,5 +1,5 @@
 import type { Event } from "../../../flow/events/event.ts";
-import { explainVerdict, nameOf } from "../../../flow/explain/verdict.ts";
+import { explainVerdict, formatOrigin } from "../../../flow/explain/verdict.ts";
 import type { Json } from "../../../flow/json.ts";
 import type { Tool } from "../../../flow/policy/policy.ts";
 import { Refusal } from "../../../flow/refusal.ts";
@@ -7,7 +7,7 @@ import type { CallNames } from "../../../flow/run/call-inputs.ts";
 import { goesAhead } from "../../../flow/run/call-inputs.ts";
 import { conform } from "../../../flow/types/conform.ts";
 import type { Decision } from "../../../flow/wire/replies.ts";
-import type { Written } from "../../core/gate/gate.ts";
+import type { Written } from "../../core/index.ts";
 
 export function contentIn(written: Written, commitment: string): Json {
   const content = written.content(commitment);
@@ -31,7 +31,7 @@ function argumentsToRun(
   return unreadable ? unreadable[1] : Object.fromEntries(entries);
 }
 
-export function decisionOf(publicUrl: string, written: Written, event: Event<"call.decided">): Decision {
+export function toDecision(publicUrl: string, written: Written, event: Event<"call.decided">): Decision {
   const { body, index } = event;
   const { block, request } = body;
   const policy = written.governance.policies.policy(body.policy);
@@ -59,7 +59,7 @@ export function decisionOf(publicUrl: string, written: Written, event: Event<"ca
       check: block.check,
       argument: block.argument,
       cause: cause && {
-        source: cause.source && nameOf({ source: cause.source, field: cause.field }),
+        source: cause.source && formatOrigin({ source: cause.source, field: cause.field }),
         event: cause.node,
       },
       remedy,

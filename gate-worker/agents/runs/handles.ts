@@ -2,13 +2,13 @@ import type { z } from "zod";
 import type { Event, EventType } from "../../../flow/events/event.ts";
 import type { Choice } from "../../../flow/events/value.ts";
 import type { choiceRequest } from "../../../flow/wire/requests.ts";
-import type { Written } from "../../core/gate/gate.ts";
+import type { Written } from "../../core/index.ts";
 
-export const valueHandleOf = (index: number): string => `v${index}`;
-export const planHandleOf = (index: number): string => `p${index}`;
+export const formatValueHandle = (index: number): string => `v${index}`;
+export const formatPlanHandle = (index: number): string => `p${index}`;
 export const indexOfHandle = (handle: string): number => Number(handle.slice(1));
 
-export function choiceOf({ plan, parents, stricter }: z.infer<typeof choiceRequest>): Choice {
+export function parseChoice({ plan, parents, stricter }: z.infer<typeof choiceRequest>): Choice {
   return {
     plan: plan === undefined ? undefined : indexOfHandle(plan),
     parents: parents?.length ? parents.map(indexOfHandle) : undefined,

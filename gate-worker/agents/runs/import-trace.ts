@@ -1,17 +1,15 @@
 import { z } from "zod";
 import { type Trace, traceSchema } from "../../../flow/content/trace.ts";
 import { systemName } from "../../../flow/events/scalars.ts";
-import { policyOf, requireRight } from "../../../flow/governance/state.ts";
+import { requirePolicy, requireRight } from "../../../flow/governance/state.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import { type Api, NO_PARAMS, post } from "../../core/api/api.ts";
-import type { Session } from "../../core/gate/session.ts";
-import { consoleKey } from "../../governance/console-key.ts";
-import { randomId } from "../../core/pseudonyms.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services, Session } from "../../core/index.ts";
+import { type Api, NO_PARAMS, post, randomId } from "../../core/index.ts";
+import { consoleKey } from "../../governance/index.ts";
 import { attest } from "./attest.ts";
 import { decideCalls, finishCall } from "./calls.ts";
 import { eventIn, eventsIn } from "./handles.ts";
-import { closeRun, openRun, runReplyOf, systemFor } from "./lifecycle.ts";
+import { closeRun, openRun, systemFor, toRunReply } from "./lifecycle.ts";
 
 const importRequest = z.strictObject({
   system: systemName.optional(),
@@ -64,7 +62,7 @@ export async function importTrace(
       closeRun(session, run);
     },
     reply(written) {
-      const opened = runReplyOf(services, eventIn(written, "run.opened"));
+      const opened = toRunReply(services, eventIn(written, "run.opened"));
       const verdicts = eventsIn(written, "call.decided").map(({ body }) => body.verdict);
       return { run: opened.run, url: opened.url, added: opened.run === run, verdicts };
     },
@@ -74,7 +72,7 @@ export async function importTrace(
 /** The key under which the console imports. */
 export async function importerKey(services: Services, system: string): Promise<string> {
   const { governance } = services.gate;
-  const sources = [...policyOf(governance, system).sources.values()].filter(({ kind }) => kind === "source");
+  const sources = [...requirePolicy(governance, system).sources.values()].filter(({ kind }) => kind === "source");
   const rights = ["import", `gate:${system}`, ...sources.map(({ name }) => `attest:${name}`)];
   return (await consoleKey(services, `Importer for ${system}`, rights)).id;
 }

@@ -6,8 +6,7 @@ import { type Governance, requireRight } from "../../../flow/governance/state.ts
 import { Refusal } from "../../../flow/refusal.ts";
 import { valueIn } from "../../../flow/run/state.ts";
 import type { forkRequest, openRequest } from "../../../flow/wire/requests.ts";
-import type { Session } from "../../core/gate/session.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services, Session } from "../../core/index.ts";
 
 export type RunDetails = Omit<z.infer<typeof openRequest>, "system">;
 
@@ -63,7 +62,7 @@ export function closeRun(session: Session, run: string, returns?: number): void 
   session.execute(run, { type: "run.closed", body: { returns } });
 }
 
-export function runReplyOf({ publicUrl }: Services, { stream, body }: Event<"run.opened">) {
+export function toRunReply({ publicUrl }: Services, { stream, body }: Event<"run.opened">) {
   const run = runOfStream(stream) ?? "";
   return { run, system: body.system, tree: body.tree, url: `${publicUrl}/runs/${run}` };
 }

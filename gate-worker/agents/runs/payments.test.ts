@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { DATABASES } from "../../../db/database.testing.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
-import { setMode } from "../../governance/systems.ts";
 import { LISTED_IBAN, OTHER_IBAN, testDeployment } from "../../core/services.testing.ts";
+import { setMode } from "../../governance/systems.ts";
 
 const pay = (iban, amount = "120.00 EUR") => ({
   tool: "sepa_pay",

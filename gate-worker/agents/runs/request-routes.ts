@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { decision, requestReply } from "../../../flow/wire/replies.ts";
-import { type Api, get, post } from "../../core/api/api.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
+import { type Api, get, post } from "../../core/index.ts";
 import { resumeCall } from "./calls.ts";
-import { decisionOf } from "./decision.ts";
+import { toDecision } from "./decision.ts";
 import { eventIn } from "./handles.ts";
-import { findRequest, requestReplyOf, waitForRequest } from "./requests.ts";
+import { findRequest, toRequestReply, waitForRequest } from "./requests.ts";
 import { indexParam } from "./run-post.ts";
 
 /** Below the minute after which proxies and clients commonly give up. */
@@ -44,7 +44,7 @@ export function requestRoutes(api: Api, services: Services): void {
       ...caller,
       run,
       work: (session) => resumeCall(session, run, request),
-      reply: (written) => decisionOf(publicUrl, written, eventIn(written, "call.decided")),
+      reply: (written) => toDecision(publicUrl, written, eventIn(written, "call.decided")),
     });
   });
 
@@ -61,7 +61,7 @@ export function requestRoutes(api: Api, services: Services): void {
       ...caller,
       run,
       work: (session) => session.execute(run, { type: "request.withdrawn", body: { request } }),
-      reply: () => requestReplyOf(services, { run, opened }, "withdrawn"),
+      reply: () => toRequestReply(services, { run, opened }, "withdrawn"),
     });
   });
 }

@@ -2,14 +2,14 @@ import { setTimeout } from "node:timers/promises";
 import type { z } from "zod";
 import { requireOwner } from "../../../flow/decide/guards.ts";
 import type { RequestStatus } from "../../../flow/events/call.ts";
-import { type Event, eventOf } from "../../../flow/events/event.ts";
+import { assumeEvent, type Event } from "../../../flow/events/event.ts";
 import { GOVERNANCE, runOfStream } from "../../../flow/events/streams.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import { statusOf } from "../../../flow/run/request-status.ts";
+import { requestStatus } from "../../../flow/run/request-status.ts";
 import { requestIn } from "../../../flow/run/state.ts";
 import { meetsTerms } from "../../../flow/signing/quorum.ts";
 import type { requestReply } from "../../../flow/wire/replies.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 
 export interface FoundRequest {
   readonly opened: Event<"request.opened">;
@@ -19,12 +19,12 @@ export interface FoundRequest {
 /** A request's id is its place in the ledger. */
 export async function findRequest({ log }: Services, id: number): Promise<FoundRequest> {
   const size = id < log.head.size ? log.head.size : (await log.refresh()).size;
-  const [opened] = id < size ? (await log.leaves([id])).map(eventOf) : [];
+  const [opened] = id < size ? (await log.leaves([id])).map(assumeEvent) : [];
   if (opened?.type !== "request.opened") throw new Refusal("not-found", "There is no such request.");
   return { opened, run: runOfStream(opened.stream) ?? "" };
 }
 
-export function requestReplyOf({ publicUrl }: Services, { opened, run }: FoundRequest, status: RequestStatus) {
+export function toRequestReply({ publicUrl }: Services, { opened, run }: FoundRequest, status: RequestStatus) {
   const { index: id, body } = opened;
   return { id, run, tool: body.tool, status, expires: body.expires, url: `${publicUrl}/approvals/${id}` };
 }
@@ -38,9 +38,9 @@ function requestState(
     const { family, governance, time } = scope;
     requireOwner(scope);
     const request = requestIn(family, scope.run, opened.index);
-    const status = statusOf(request, governance, time);
+    const status = requestStatus(request, governance, time);
     const hasLapsed = status === "approved" && !meetsTerms(governance, opened.body, request.signatures, time);
-    return requestReplyOf(services, { opened, run }, hasLapsed ? "open" : status);
+    return toRequestReply(services, { opened, run }, hasLapsed ? "open" : status);
   });
 }
 

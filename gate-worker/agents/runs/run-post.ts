@@ -1,9 +1,7 @@
 import { z } from "zod";
 import { runId } from "../../../flow/events/scalars.ts";
-import { type Api, post } from "../../core/api/api.ts";
-import type { Written } from "../../core/gate/gate.ts";
-import type { Session } from "../../core/gate/session.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services, Session, Written } from "../../core/index.ts";
+import { type Api, post } from "../../core/index.ts";
 
 export const RUN_PARAMS = z.object({ run: runId });
 

@@ -1,18 +1,15 @@
 import { requireOwner } from "../../../flow/decide/guards.ts";
-import { extended } from "../../../flow/extended.ts";
 import { closeReply, runReply, runStateReply } from "../../../flow/wire/replies.ts";
 import { closeRequest, forkRequest, openRequest } from "../../../flow/wire/requests.ts";
-import { type Api, get, NO_PARAMS, post } from "../../core/api/api.ts";
-import type { Written } from "../../core/gate/gate.ts";
-import { randomId } from "../../core/pseudonyms.ts";
-import type { Services } from "../../core/services.ts";
-import { eventIn, eventsIn, indexOfHandle, valueHandleOf } from "./handles.ts";
-import { closeRun, forkRun, openRun, runReplyOf, systemFor } from "./lifecycle.ts";
+import type { Services, Written } from "../../core/index.ts";
+import { type Api, get, NO_PARAMS, post, randomId } from "../../core/index.ts";
+import { eventIn, eventsIn, formatValueHandle, indexOfHandle } from "./handles.ts";
+import { closeRun, forkRun, openRun, systemFor, toRunReply } from "./lifecycle.ts";
 import { RUN_PARAMS, runPost } from "./run-post.ts";
 
 export function runRoutes(api: Api, services: Services): void {
   const { gate } = services;
-  const opened = (written: Written) => runReplyOf(services, eventIn(written, "run.opened"));
+  const opened = (written: Written) => toRunReply(services, eventIn(written, "run.opened"));
 
   post(
     api,
@@ -31,7 +28,7 @@ export function runRoutes(api: Api, services: Services): void {
         repeatable: resumable || caller.repeatable,
         run,
         opens: system,
-        work: (session) => openRun(services, session, run, extended(body, { system, imported: false })),
+        work: (session) => openRun(services, session, run, Object.assign({}, body, { system, imported: false })),
         reply: opened,
       });
     },
@@ -45,7 +42,7 @@ export function runRoutes(api: Api, services: Services): void {
         requireOwner(scope);
         const { opened, closed, context } = scope.run;
         return {
-          ...runReplyOf(services, opened),
+          ...toRunReply(services, opened),
           closed,
           context: context.link === null ? null : context.label,
           bitsSpent: scope.family.bitsSpent,
@@ -73,7 +70,7 @@ export function runRoutes(api: Api, services: Services): void {
     (session, run, { returns }) => closeRun(session, run, returns === undefined ? undefined : indexOfHandle(returns)),
     (written) => {
       const [returned] = eventsIn(written, "run.returned");
-      return { returned: returned && { value: valueHandleOf(returned.index), label: returned.body.label } };
+      return { returned: returned && { value: formatValueHandle(returned.index), label: returned.body.label } };
     },
   );
 }

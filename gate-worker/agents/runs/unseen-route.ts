@@ -1,11 +1,10 @@
-import { pinOf } from "../../../flow/content/pin.ts";
+import { computePin } from "../../../flow/content/pin.ts";
 import { requireOwner } from "../../../flow/decide/guards.ts";
 import type { Value } from "../../../flow/run/state.ts";
 import { unseenReply } from "../../../flow/wire/replies.ts";
 import { unseenRequest } from "../../../flow/wire/requests.ts";
-import { type Api, post } from "../../core/api/api.ts";
-import type { Session } from "../../core/gate/session.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services, Session } from "../../core/index.ts";
+import { type Api, post } from "../../core/index.ts";
 import { RUN_PARAMS } from "./run-post.ts";
 
 const digests = new WeakMap<Value, string>();
@@ -17,7 +16,7 @@ function unseenIn(session: Session, run: string, asked: readonly string[]): stri
   for (const value of [...scope.run.read, ...scope.run.said]) {
     const held = content.find(value.content.commitment);
     if (held === undefined) continue;
-    const digest = digests.get(value) ?? pinOf(held);
+    const digest = digests.get(value) ?? computePin(held);
     digests.set(value, digest);
     unseen.delete(digest);
   }

@@ -7,18 +7,16 @@ import {
   readRequest,
   writeRequest,
 } from "../../../flow/wire/requests.ts";
-import type { Api } from "../../core/api/api.ts";
-import type { Written } from "../../core/gate/gate.ts";
-import type { Services } from "../../core/services.ts";
+import type { Api, Services, Written } from "../../core/index.ts";
 import { attest } from "./attest.ts";
 import { contentIn } from "./decision.ts";
-import { eventIn, eventsIn, planHandleOf, valueHandleOf } from "./handles.ts";
+import { eventIn, eventsIn, formatPlanHandle, formatValueHandle } from "./handles.ts";
 import { runPost } from "./run-post.ts";
 import { branchPlan, computeValue, readValue, recordPlan, writeValue } from "./values.ts";
 
 const valueReplyOf = (type: "value.attested" | "value.written" | "value.computed") => (written: Written) => {
   const { index, body } = eventIn(written, type);
-  return { value: valueHandleOf(index), label: body.label };
+  return { value: formatValueHandle(index), label: body.label };
 };
 
 export function valueRoutes(api: Api, services: Services): void {
@@ -76,7 +74,7 @@ export function planRoutes(api: Api, services: Services): void {
     recordPlan,
     (written) => {
       const { index, body } = eventIn(written, "plan.recorded");
-      return { plan: planHandleOf(index), label: body.label };
+      return { plan: formatPlanHandle(index), label: body.label };
     },
   );
 
@@ -89,7 +87,7 @@ export function planRoutes(api: Api, services: Services): void {
       const { index, body } = eventIn(written, "plan.branched");
       const condition = contentIn(written, body.content) as boolean | number;
       return {
-        plan: planHandleOf(index),
+        plan: formatPlanHandle(index),
         label: body.label,
         condition,
         endorsed: eventsIn(written, "declassified").length > 0,

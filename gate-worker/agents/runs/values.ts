@@ -9,12 +9,12 @@ import type {
   readRequest,
   writeRequest,
 } from "../../../flow/wire/requests.ts";
-import { measured } from "../../core/gate/content-limits.ts";
-import type { Session } from "../../core/gate/session.ts";
-import { choiceOf, indexOfHandle } from "./handles.ts";
+import type { Session } from "../../core/index.ts";
+import { measured } from "../../core/index.ts";
+import { indexOfHandle, parseChoice } from "./handles.ts";
 
 export function writeValue(session: Session, run: string, request: z.infer<typeof writeRequest>): number {
-  const body = { content: session.commit(request.content), choice: choiceOf(request) };
+  const body = { content: session.commit(request.content), choice: parseChoice(request) };
   return session.execute(run, { type: "value.written", body });
 }
 
@@ -29,7 +29,7 @@ export function computeValue(session: Session, run: string, request: z.infer<typ
   }
   const result = computeResult(evidence, compute, operands);
   const [parameters, content] = [session.commit(compute), session.commit(result)];
-  const body = { operation: compute.operation, parameters, operands, content, choice: choiceOf(request) };
+  const body = { operation: compute.operation, parameters, operands, content, choice: parseChoice(request) };
   return session.execute(run, { type: "value.computed", body });
 }
 

@@ -37,7 +37,7 @@ function overridesOf({ opened, decided, policy, checked }: FrozenCall, place: nu
 }
 
 /** The call's arguments without their content: their labels, and all that a signature would let past. */
-export function argumentsOf(call: FrozenCall): ArgumentView[] {
+export function viewArguments(call: FrozenCall): ArgumentView[] {
   const { opened, decided, policy } = call;
   const causes = decided.body.checked.map(({ label, failure }, place) =>
     JSON.stringify([label, { ...failure, argument: "" }, overridesOf(call, place)]),

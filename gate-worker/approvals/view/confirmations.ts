@@ -1,5 +1,5 @@
 import type { Lists } from "../../../flow/examine/content.ts";
-import { fieldOf, type JsonObject } from "../../../flow/json.ts";
+import { getField, type JsonObject } from "../../../flow/json.ts";
 import type { Label } from "../../../flow/label.ts";
 import type { ApproveRule, Policy } from "../../../flow/policy/policy.ts";
 import { shownText } from "./shown-text.ts";
@@ -25,7 +25,7 @@ export interface Confirmation {
 const MOST_LIKELY = 3;
 const MOST_OTHERS = 2000;
 
-export function confirmationsOf(
+export function listConfirmations(
   policy: Policy,
   rule: ApproveRule,
   lists: Lists,
@@ -38,7 +38,7 @@ export function confirmationsOf(
       const columns = showing
         .filter((shown) => shown.source === list)
         .flatMap(({ field }) => field ?? [...source.fields.keys()]);
-      const cellsOf = (row: JsonObject) => columns.map((column) => shownText(fieldOf(row, column) ?? ""));
+      const cellsOf = (row: JsonObject) => columns.map((column) => shownText(getField(row, column) ?? ""));
       const rows = new Set(lists.get(list));
       const first = [...likely].filter((row) => rows.has(row)).slice(0, MOST_LIKELY);
       const others = [...rows].filter((row) => !first.includes(row)).slice(0, MOST_OTHERS);

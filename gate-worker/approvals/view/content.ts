@@ -1,26 +1,26 @@
 import type { Event } from "../../../flow/events/event.ts";
 import type { Lists } from "../../../flow/examine/content.ts";
 import { elementsAs } from "../../../flow/examine/typed-facts.ts";
-import { treeOf } from "../../../flow/governance/state.ts";
-import { fieldOf, type Json, type JsonObject } from "../../../flow/json.ts";
+import { requireTree } from "../../../flow/governance/state.ts";
+import { getField, type Json, type JsonObject } from "../../../flow/json.ts";
 import { type Confidentiality, confidentialityOf, isWithin, join, type Label, NEUTRAL } from "../../../flow/label.ts";
 import { elementType } from "../../../flow/policy/term.ts";
 import { isText } from "../../../flow/types/candidates.ts";
 import { conform } from "../../../flow/types/conform.ts";
 import { matchKey } from "../../../flow/types/match.ts";
-import { loadLists } from "../../core/gate/load-lists.ts";
-import type { Reader } from "../../audit/queries/reader.ts";
-import type { Services } from "../../core/services.ts";
-import { type Characters, charactersOf } from "../../audit/text/characters.ts";
-import { type Confirmation, confirmationsOf } from "./confirmations.ts";
+import type { Reader } from "../../audit/index.ts";
+import { type Characters, inspectCharacters } from "../../audit/index.ts";
+import type { Services } from "../../core/index.ts";
+import { loadLists } from "../../core/index.ts";
+import { type Confirmation, listConfirmations } from "./confirmations.ts";
 import type { FrozenArgument, FrozenCall } from "./frozen-call.ts";
 import { namedRows } from "./named-rows.ts";
 import { type Comparison, nearestTo } from "./nearest.ts";
-import { type Precedents, precedentsOf } from "./precedents.ts";
+import { type Precedents, readPrecedents } from "./precedents.ts";
 import { shownText } from "./shown-text.ts";
-import { type SourceView, sourcesOf } from "./sources.ts";
+import { type SourceView, viewSources } from "./sources.ts";
 import type { StoryEvent } from "./story.ts";
-import { trustedValuesOf } from "./trusted-values.ts";
+import { listTrustedValues } from "./trusted-values.ts";
 
 export interface ValueView {
   readonly name: string;
@@ -67,7 +67,7 @@ function valueViewOf(
   const type = elementType(parameter.type);
   const text = shownText(opening.content);
   const exact = shownText(conform(parameter.type, opening.content) ?? opening.content);
-  const trusted = trustedValuesOf(call, lists, parameter);
+  const trusted = listTrustedValues(call, lists, parameter);
   const elements = trusted.length > 0 ? elementsAs(parameter.type, opening.content) : [];
   const comparisons = elements
     .slice(0, ELEMENTS_COMPARED)
@@ -79,7 +79,7 @@ function valueViewOf(
       name: parameter.name,
       opening,
       form: isProse ? "prose" : parameter.type.kind === "IBAN" ? "iban" : "code",
-      characters: charactersOf(text, isProse),
+      characters: inspectCharacters(text, isProse),
       runsAs: exact === text ? undefined : exact,
       comparisons,
       uncompared: Math.max(0, elements.length - ELEMENTS_COMPARED),
@@ -101,11 +101,11 @@ async function notesOf({ log }: Services, events: readonly Event[]): Promise<Req
 
 async function detailsOf({ log }: Services, { index, body }: Event<"run.opened">) {
   const details = (await log.content([{ at: index, commitment: body.details }])).get(body.details)?.content;
-  const [title, person] = ["title", "person"].map((name) => fieldOf(details as Json, name)?.toString());
+  const [title, person] = ["title", "person"].map((name) => getField(details as Json, name)?.toString());
   return { title, person };
 }
 
-export async function contentOf(
+export async function readRequestContent(
   services: Services,
   reader: Reader,
   call: FrozenCall,
@@ -113,8 +113,8 @@ export async function contentOf(
 ): Promise<RequestContent> {
   const { governance } = services.gate;
   const { policy, opened } = call;
-  const lists = await loadLists(services.log, governance, treeOf(governance, opened.body.system, opened.index));
-  const sources = sourcesOf(call);
+  const lists = await loadLists(services.log, governance, requireTree(governance, opened.body.system, opened.index));
+  const sources = viewSources(call);
   const context = sources.map(({ text }) => text).join("\n");
   const named = new Set([...lists.values()].flatMap((rows) => namedRows(rows, context)));
   const values = call.arguments.flatMap((argument) => valueViewOf(call, lists, named, argument));
@@ -123,7 +123,7 @@ export async function contentOf(
   const alike = comparisons.flatMap(({ relation, of }) => (relation !== "far" && of.row ? [of.row] : []));
   const confirmations = opened.body.terms.flatMap((terms) => {
     const rule = policy.rules.get(terms.rule);
-    return rule?.kind === "approve" ? confirmationsOf(policy, rule, lists, new Set([...alike, ...named])) : [];
+    return rule?.kind === "approve" ? listConfirmations(policy, rule, lists, new Set([...alike, ...named])) : [];
   });
   const level = levelOf([
     WRITTEN_BY_PEOPLE,
@@ -134,7 +134,7 @@ export async function contentOf(
     ...confirmations.flatMap(({ contacts }) => contacts.map(({ label }) => label)),
   ]);
 
-  const precedents = await precedentsOf(services, reader, call);
+  const precedents = await readPrecedents(services, reader, call);
   // A reason may quote its request, so it is as confidential as that is.
   const earlier = precedents.found
     .filter((precedent) => isWithin(levelOf(precedent.opened.body.arguments.map(({ from }) => from)), level))

@@ -2,9 +2,9 @@ import type { Event } from "../../../flow/events/event.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
 import type { Json } from "../../../flow/json.ts";
 import type { Parameter, Policy } from "../../../flow/policy/policy.ts";
-import { callIn, type Input, lineageOf, type Value } from "../../../flow/run/state.ts";
-import type { FoundRequest } from "../../agents/runs/requests.ts";
-import type { Services } from "../../core/services.ts";
+import { callIn, type Input, runAndAncestors, type Value } from "../../../flow/run/state.ts";
+import type { FoundRequest } from "../../agents/index.ts";
+import type { Services } from "../../core/index.ts";
 
 /** How far back a value's source is looked for. */
 const VALUES_SEARCHED = 32;
@@ -40,7 +40,7 @@ function stateOf({ gate }: Services, { opened, run }: FoundRequest) {
     const sources = new Set([...origins.values()].map(({ source }) => source));
     // Under a plan or by a handle, a value reaches a call without the model having read it.
     const isUnread = choice.plan !== undefined || passed.some(({ value }) => value !== undefined);
-    const earlier = lineageOf(live)
+    const earlier = runAndAncestors(live)
       .flatMap(({ read, attested }) => (isUnread ? [...read, ...attested] : read))
       .filter(({ index, exact }) => index < decided.index && (!exact || sources.has(exact.source)))
       .sort((a, b) => a.index - b.index);
@@ -60,7 +60,7 @@ function stateOf({ gate }: Services, { opened, run }: FoundRequest) {
   });
 }
 
-export async function frozenCallOf(services: Services, found: FoundRequest): Promise<FrozenCall> {
+export async function readFrozenCall(services: Services, found: FoundRequest): Promise<FrozenCall> {
   const { opened } = found;
   const { runOpened, decided, values, causes, checked } = await stateOf(services, found);
   const policy = services.gate.governance.policies.policy(opened.body.policy);

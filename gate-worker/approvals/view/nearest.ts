@@ -5,7 +5,7 @@ import unhomoglyph from "unhomoglyph";
 import type { JsonObject } from "../../../flow/json.ts";
 import { parseUrl } from "../../../flow/types/url.ts";
 import type { ValueType } from "../../../flow/types/value-type.ts";
-import { charactersOf, type Span } from "../../audit/text/characters.ts";
+import { inspectCharacters, type Span } from "../../audit/index.ts";
 import type { TrustedValue } from "./trusted-values.ts";
 
 export interface Marked {
@@ -118,7 +118,7 @@ export function nearestTo(
 
   return (chosen.length > 0 ? chosen : ranked.slice(0, 1)).map((pair) => {
     const [value, trusted] = markedPair(type, pair.relation, pair.value, pair.trusted);
-    const { lookAlikes } = charactersOf(value.text, type.kind === "Text");
+    const { lookAlikes } = inspectCharacters(value.text, type.kind === "Text");
     const countries = type.kind === "IBAN" ? countriesOf(pair.value, pair.trusted) : undefined;
     return { ...pair, value: { ...value, lookAlikes }, trusted, countries };
   });

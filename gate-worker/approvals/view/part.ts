@@ -1,7 +1,7 @@
 import { FAULT_SENTENCES } from "../../../flow/signing/fault.ts";
 import { confirmationsFor, type Decision, faultOfSigner, takesBrowserKey } from "../../../flow/signing/signer.ts";
-import { type KeyHandle, usableKeysOf } from "../../governance/people/signing-keys.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
+import { type KeyHandle, listUsableKeys } from "../../governance/index.ts";
 import type { Standing } from "../standing.ts";
 
 /** What one person can do about a request now. */
@@ -18,7 +18,7 @@ export interface Part {
 
 const DECISIONS = ["approve", "reject", "revoke"] as const;
 
-export function partOf(services: Services, person: string, { request, status, time }: Standing): Part {
+export function findPart(services: Services, person: string, { request, status, time }: Standing): Part {
   const signer = { governance: services.gate.governance, actor: person, time };
   const { body } = request.opened;
   const decisions = DECISIONS.filter((decision) => faultOfSigner(signer, request, decision) === undefined);
@@ -30,7 +30,7 @@ export function partOf(services: Services, person: string, { request, status, ti
     decisions: decisions.includes("reject") ? decisions.filter((decision) => decision !== "revoke") : decisions,
     bar: fault && FAULT_SENTENCES[fault],
     confirmed: confirmationsFor(signer, body, "approve"),
-    keys: usableKeysOf(services, person).filter(({ kind }) => kind === "passkey" || takes),
+    keys: listUsableKeys(services, person).filter(({ kind }) => kind === "passkey" || takes),
     takesBrowserKey: takes,
   };
 }

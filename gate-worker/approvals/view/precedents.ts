@@ -1,13 +1,13 @@
 import canonicalize from "canonicalize";
-import { type Event, eventOf } from "../../../flow/events/event.ts";
+import { assumeEvent, type Event } from "../../../flow/events/event.ts";
 import { elementsAs } from "../../../flow/examine/typed-facts.ts";
 import type { Json } from "../../../flow/json.ts";
 import { elementType } from "../../../flow/policy/term.ts";
 import { matchKey } from "../../../flow/types/match.ts";
 import type { ValueType } from "../../../flow/types/value-type.ts";
-import { listView } from "../../audit/queries/list.ts";
-import type { Reader } from "../../audit/queries/reader.ts";
-import type { Services } from "../../core/services.ts";
+import type { Reader } from "../../audit/index.ts";
+import { listView } from "../../audit/index.ts";
+import type { Services } from "../../core/index.ts";
 import type { FrozenCall } from "./frozen-call.ts";
 
 /** Another request that held the same value, and that people signed. */
@@ -38,7 +38,7 @@ type Candidate = Omit<Precedent, "argument">;
 
 /** The projection only says where to look: what each request held, and who signed what, is read from the leaves. */
 async function candidatesOf({ log }: Services, { opened }: FrozenCall, indexes: number[]): Promise<Candidate[]> {
-  const events = (await log.leaves(indexes.filter((index) => index < log.head.size))).map(eventOf);
+  const events = (await log.leaves(indexes.filter((index) => index < log.head.size))).map(assumeEvent);
   const signed = events.filter((event) => event.type === "request.signed");
   return events.flatMap((event): Candidate[] => {
     if (event.type !== "request.opened" || event.index === opened.index) return [];
@@ -72,7 +72,7 @@ async function matching({ log }: Services, call: FrozenCall, candidates: readonl
   return { found, compared };
 }
 
-export async function precedentsOf(services: Services, reader: Reader, call: FrozenCall): Promise<Precedents> {
+export async function readPrecedents(services: Services, reader: Reader, call: FrozenCall): Promise<Precedents> {
   const { system, tool } = call.opened.body;
   const found: Precedent[] = [];
   let [compared, total] = [0, 0];

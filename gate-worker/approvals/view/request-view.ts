@@ -1,18 +1,18 @@
 import type { RequestStatus } from "../../../flow/events/call.ts";
 import type { Event } from "../../../flow/events/event.ts";
 import { isContentLost } from "../../../flow/governance/recovery.ts";
-import { systemOf } from "../../../flow/governance/state.ts";
+import { requireSystem } from "../../../flow/governance/state.ts";
 import { type Confidentiality, isWithin } from "../../../flow/label.ts";
-import { profilesOf } from "../../governance/people/profile.ts";
-import type { Services } from "../../core/services.ts";
-import { progressOf, type Quorum } from "../progress.ts";
-import { standingOf } from "../standing.ts";
+import type { Services } from "../../core/index.ts";
+import { readProfiles } from "../../governance/index.ts";
+import { type Quorum, quorumProgress } from "../progress.ts";
+import { readStanding } from "../standing.ts";
 import { accessTo, isRevealed } from "./access.ts";
-import { type ArgumentView, argumentsOf } from "./arguments.ts";
-import { contentOf, type RequestContent } from "./content.ts";
-import { frozenCallOf } from "./frozen-call.ts";
-import { type Part, partOf } from "./part.ts";
-import { type StoryEvent, storyOf } from "./story.ts";
+import { type ArgumentView, viewArguments } from "./arguments.ts";
+import { type RequestContent, readRequestContent } from "./content.ts";
+import { readFrozenCall } from "./frozen-call.ts";
+import { findPart, type Part } from "./part.ts";
+import { readStory, type StoryEvent } from "./story.ts";
 
 /** One request for one person. All of it comes from checked leaves and the vault. */
 export interface RequestView {
@@ -48,27 +48,27 @@ export async function requestView(
   revealed?: number,
 ): Promise<RequestView> {
   const { reader, found, hasRole, mayRead, clearance } = await accessTo(services, person, id);
-  const standing = await standingOf(services, id);
-  const [call, story] = await Promise.all([frozenCallOf(services, found), storyOf(services.log, found.opened)]);
-  const whole = await contentOf(services, reader, call, story);
+  const standing = await readStanding(services, id);
+  const [call, story] = await Promise.all([readFrozenCall(services, found), readStory(services.log, found.opened)]);
+  const whole = await readRequestContent(services, reader, call, story);
   const isShown = mayRead && (isWithin(whole.level, clearance) || (await isRevealed(services, person, id, revealed)));
   const content = isShown ? whole : undefined;
 
   const earlier = content?.precedents.found.flatMap(({ signatures }) => signatures) ?? [];
   const people = [found.opened.body.person ?? [], [...story, ...earlier].map(({ actor }) => actor)].flat();
-  const profiles = await profilesOf(services, people);
+  const profiles = await readProfiles(services, people);
   const { governance } = services.gate;
   return {
     log: governance.origin,
     ...found,
     status: standing.status,
     time: standing.time,
-    isStopped: systemOf(governance, found.opened.body.system).mode === "stopped",
-    arguments: argumentsOf(call),
-    ...progressOf(governance, standing),
+    isStopped: requireSystem(governance, found.opened.body.system).mode === "stopped",
+    arguments: viewArguments(call),
+    ...quorumProgress(governance, standing),
     story,
     names: Object.fromEntries([...profiles].map(([who, { name }]) => [who, name])),
-    part: partOf(services, person, standing),
+    part: findPart(services, person, standing),
     hasRole,
     content,
     lost: [found.opened, ...story].map(({ index }) => index).filter((index) => isContentLost(governance, index)),

@@ -1,9 +1,9 @@
 import { Refusal } from "../../../flow/refusal.ts";
 import { isReason, LONGEST_REASON } from "../../../flow/signing/reason.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 import { accessTo } from "./access.ts";
-import { frozenCallOf } from "./frozen-call.ts";
-import { sourcesOf } from "./sources.ts";
+import { readFrozenCall } from "./frozen-call.ts";
+import { viewSources } from "./sources.ts";
 
 /** Records that a person is shown a request above their clearance, and each source with it. Returns the record's index. */
 export async function revealRequest(services: Services, person: string, id: number, why: string): Promise<number> {
@@ -13,7 +13,7 @@ export async function revealRequest(services: Services, person: string, id: numb
   if (!isReason(why) || why.length > LONGEST_REASON) {
     throw new Refusal("invalid", `Say why you need to see it, in up to ${LONGEST_REASON} characters.`);
   }
-  const sources = sourcesOf(await frozenCallOf(services, found));
+  const sources = viewSources(await readFrozenCall(services, found));
   return services.gate.record((recorder) => {
     const reason = recorder.commit(why);
     for (const { event } of sources) recorder.append("content.revealed", person, { event, reason });

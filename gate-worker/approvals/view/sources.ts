@@ -1,10 +1,9 @@
 import { elementsAs } from "../../../flow/examine/typed-facts.ts";
-import { nameOf } from "../../../flow/explain/verdict.ts";
+import { formatOrigin } from "../../../flow/explain/verdict.ts";
 import { isUntrusted, type Label } from "../../../flow/label.ts";
 import { elementType } from "../../../flow/policy/term.ts";
-import { type Characters, charactersOf, type Span } from "../../audit/text/characters.ts";
+import { type Characters, inspectCharacters, locatorIn, type Span } from "../../audit/index.ts";
 import { type FrozenArgument, type FrozenCall, USER_PROMPT } from "./frozen-call.ts";
-import { locatorIn } from "../../audit/text/locate.ts";
 import { shownText } from "./shown-text.ts";
 
 /** Something that the run took in, with the places where the call's values stand in it. */
@@ -45,7 +44,7 @@ function excerptOf(whole: string, places: SourceView["places"]) {
       .map(({ from, to, argument }) => ({ from: from - start, to: to - start, argument }))
       .filter(({ from, to }) => from >= 0 && to <= text.length),
     holds: [...new Set(places.map(({ argument }) => argument))],
-    characters: charactersOf(text, true),
+    characters: inspectCharacters(text, true),
   };
 }
 
@@ -56,7 +55,7 @@ function kindOf({ policy }: FrozenCall, source: string | undefined): SourceView[
 }
 
 /** For each argument that needs a signature, what holds its value and what caused its block. Then the user's prompt. */
-export function sourcesOf(call: FrozenCall): SourceView[] {
+export function viewSources(call: FrozenCall): SourceView[] {
   const signed = call.arguments.filter(({ needsSignature }) => needsSignature);
   // An amount is always worth checking against its source. Marking every other argument would hide the one that matters.
   const amounts = call.arguments.filter(({ parameter }) => parameter.type.kind === "Amount");
@@ -78,7 +77,7 @@ export function sourcesOf(call: FrozenCall): SourceView[] {
   return [...new Set([...chosen, ...prompts])].map(({ value: { index, exact, label }, text, places }) => ({
     event: index,
     kind: kindOf(call, exact?.source),
-    name: exact && nameOf(exact),
+    name: exact && formatOrigin(exact),
     label,
     ...excerptOf(text, places),
   }));

@@ -1,4 +1,4 @@
-import { type Event, eventOf } from "../../../flow/events/event.ts";
+import { assumeEvent, type Event } from "../../../flow/events/event.ts";
 import type { LogReader } from "../../../ledger/log.ts";
 
 export type StoryEvent = Event<"request.signed" | "request.withdrawn" | "call.decided" | "call.finished">;
@@ -9,7 +9,7 @@ async function eventsAfter(log: LogReader, { stream, index }: Event): Promise<Ev
   const pages: Event[][] = [];
   let before: number | undefined;
   do {
-    const page = (await log.streamTail(stream, PAGE, before)).map(eventOf);
+    const page = (await log.streamTail(stream, PAGE, before)).map(assumeEvent);
     pages.unshift(page.filter((event) => event.index > index));
     before = page[0]?.index;
   } while (before !== undefined && before > index);
@@ -17,7 +17,7 @@ async function eventsAfter(log: LogReader, { stream, index }: Event): Promise<Ev
 }
 
 /** What became of a request: its signatures, its withdrawal, or the call that spent it and that call's outcome. */
-export async function storyOf(log: LogReader, opened: Event<"request.opened">): Promise<StoryEvent[]> {
+export async function readStory(log: LogReader, opened: Event<"request.opened">): Promise<StoryEvent[]> {
   const story: StoryEvent[] = [];
   let spentBy: number | undefined;
   for (const event of await eventsAfter(log, opened)) {

@@ -1,7 +1,7 @@
 import type { Lists } from "../../../flow/examine/content.ts";
 import { offeredKeys } from "../../../flow/examine/offered-keys.ts";
-import { nameOf } from "../../../flow/explain/verdict.ts";
-import { fieldOf, type JsonObject } from "../../../flow/json.ts";
+import { formatOrigin } from "../../../flow/explain/verdict.ts";
+import { getField, type JsonObject } from "../../../flow/json.ts";
 import { isUntrusted, type Label } from "../../../flow/label.ts";
 import type { Condition, OriginName, Parameter } from "../../../flow/policy/policy.ts";
 import { elementType } from "../../../flow/policy/term.ts";
@@ -40,14 +40,14 @@ function setsOf(call: FrozenCall, parameter: Parameter): OriginName[] {
         : [],
     ),
   ];
-  return [...new Map(sets.map((set) => [nameOf(set), set])).values()];
+  return [...new Map(sets.map((set) => [formatOrigin(set), set])).values()];
 }
 
 function valuesIn(call: FrozenCall, lists: Lists, parameter: Parameter, origin: OriginName): TrustedValue[] {
   const type = elementType(parameter.type);
   const source = call.policy.sources.get(origin.source);
   if (!source) return [];
-  const set = nameOf(origin);
+  const set = formatOrigin(origin);
   const field = source.fields.get(origin.field ?? "");
   if (isUntrusted(field?.label ?? source.whole)) return [];
   if (source.kind === "list") {
@@ -55,7 +55,7 @@ function valuesIn(call: FrozenCall, lists: Lists, parameter: Parameter, origin: 
       (each) => each !== field && each.type.kind === "Text" && !isUntrusted(each.label),
     );
     const naming = texts.find(({ path }) => /name/i.test(path)) ?? texts[0];
-    const ownerOf = (row: JsonObject) => naming && fieldOf(row, naming.path)?.toString();
+    const ownerOf = (row: JsonObject) => naming && getField(row, naming.path)?.toString();
     return (lists.get(source.name) ?? []).flatMap((row) =>
       [...offeredKeys(type, source, field, row)].map((key) => ({
         key,
@@ -69,7 +69,7 @@ function valuesIn(call: FrozenCall, lists: Lists, parameter: Parameter, origin: 
   // Any run of words in a prompt is a trusted text, and none of them is worth a comparison.
   if (type.kind !== "IBAN" && type.kind !== "Email" && type.kind !== "URL") return [];
   return call.inputs
-    .filter(({ value }) => value.exact && nameOf(value.exact) === set && !isUntrusted(value.label))
+    .filter(({ value }) => value.exact && formatOrigin(value.exact) === set && !isUntrusted(value.label))
     .flatMap(({ value, content }) => [...keysIn(type, content)].map((key) => ({ key, set, label: value.label })));
 }
 
@@ -82,6 +82,6 @@ function domainsOf(parameter: Parameter): TrustedValue[] {
   });
 }
 
-export function trustedValuesOf(call: FrozenCall, lists: Lists, parameter: Parameter): TrustedValue[] {
+export function listTrustedValues(call: FrozenCall, lists: Lists, parameter: Parameter): TrustedValue[] {
   return [...setsOf(call, parameter).flatMap((set) => valuesIn(call, lists, parameter, set)), ...domainsOf(parameter)];
 }

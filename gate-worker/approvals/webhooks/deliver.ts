@@ -1,10 +1,10 @@
 import { and, eq, lt, lte, ne, sql } from "drizzle-orm";
 import { webhookDeliveries as deliveries } from "../../../db/schema/webhooks.ts";
-import { eventOf } from "../../../flow/events/event.ts";
-import { standingOf } from "../standing.ts";
-import type { Services } from "../../core/services.ts";
+import { assumeEvent } from "../../../flow/events/event.ts";
+import type { Services } from "../../core/index.ts";
+import { readStanding } from "../standing.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { type Notice, noticesOf, REMINDER } from "./notices.ts";
+import { listNotices, type Notice, REMINDER } from "./notices.ts";
 import { postNotice, TIMEOUT_MS } from "./post.ts";
 
 export type Delivery = typeof deliveries.$inferSelect;
@@ -36,9 +36,9 @@ async function noticeFor(services: Services, endpoint: Endpoint, row: Delivery):
   const { log } = services;
   const size = row.event < log.head.size ? log.head.size : (await log.refresh()).size;
   if (row.event < endpoint.since || row.event >= size) return undefined;
-  if (row.type === REMINDER && (await standingOf(services, row.event)).status !== "open") return undefined;
-  const events = (await log.leaves([row.event])).map(eventOf);
-  return events.flatMap(noticesOf).find(({ type }) => type === row.type);
+  if (row.type === REMINDER && (await readStanding(services, row.event)).status !== "open") return undefined;
+  const events = (await log.leaves([row.event])).map(assumeEvent);
+  return events.flatMap(listNotices).find(({ type }) => type === row.type);
 }
 
 async function attempt(services: Services, endpoint: Endpoint, row: Delivery, stopping?: AbortSignal) {

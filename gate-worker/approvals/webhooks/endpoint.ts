@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Event } from "../../../flow/events/event.ts";
 import { governanceView } from "../../../flow/governance/view.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 
 const SETTING = "webhook";
 const SECRET_BYTES = 32;
@@ -32,7 +32,7 @@ const setting = governanceView<{ inForce?: Pick<Endpoint, "set" | "since"> | und
 );
 
 /** Nothing, if none is set or its address has been erased. */
-export async function endpointOf({ gate, log }: Services): Promise<Endpoint | undefined> {
+export async function readEndpoint({ gate, log }: Services): Promise<Endpoint | undefined> {
   const { inForce } = setting(gate.governance);
   const commitment = inForce?.set.body.content;
   if (!inForce || commitment === undefined) return undefined;

@@ -1,9 +1,9 @@
 import { sql } from "drizzle-orm";
 import { webhookDeliveries, webhookPosition } from "../../../db/schema/webhooks.ts";
-import { eventOf } from "../../../flow/events/event.ts";
-import type { Services } from "../../core/services.ts";
+import { assumeEvent } from "../../../flow/events/event.ts";
+import type { Services } from "../../core/index.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { noticesOf } from "./notices.ts";
+import { listNotices } from "./notices.ts";
 
 /**
  * Follows the ledger from the stored position, and queues what is to be announced. The position moves only after the
@@ -17,11 +17,14 @@ export async function enqueueNotices({ database, log }: Services, { since }: End
   if (position >= size) return;
 
   for await (const leaves of log.read(position, size)) {
-    const rows = leaves
-      .map(eventOf)
-      .flatMap((event) =>
-        noticesOf(event).map(({ type, time }) => ({ event: event.index, type, due: time, state: "waiting" as const })),
-      );
+    const rows = leaves.map(assumeEvent).flatMap((event) =>
+      listNotices(event).map(({ type, time }) => ({
+        event: event.index,
+        type,
+        due: time,
+        state: "waiting" as const,
+      })),
+    );
     if (rows.length > 0) await drizzle.insert(webhookDeliveries).values(rows).onConflictDoNothing();
     position += leaves.length;
     await drizzle

@@ -39,7 +39,7 @@ function requestNotices({ index, time, body }: Event<"request.opened">): Notice[
   ];
 }
 
-export function noticesOf(event: Event): Notice[] {
+export function listNotices(event: Event): Notice[] {
   const time = Date.parse(event.time);
   switch (event.type) {
     case "request.opened":

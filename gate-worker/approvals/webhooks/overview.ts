@@ -3,16 +3,16 @@ import { and, desc, gt, gte, ne } from "drizzle-orm";
 import { webhookDeliveries as deliveries } from "../../../db/schema/webhooks.ts";
 import { requireRole } from "../../../flow/governance/authority.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import { nowOf } from "../../core/now.ts";
-import type { Services } from "../../core/services.ts";
-import { endpointOf } from "./endpoint.ts";
+import type { Services } from "../../core/index.ts";
+import { currentTime } from "../../core/index.ts";
+import { readEndpoint } from "./endpoint.ts";
 import { postNotice } from "./post.ts";
 
 const DELIVERIES_SHOWN = 25;
 
 function adminsEndpoint(services: Services, actor: string) {
-  requireRole(services.gate.governance, { actor, time: nowOf(services) }, ["admin"]);
-  return endpointOf(services);
+  requireRole(services.gate.governance, { actor, time: currentTime(services) }, ["admin"]);
+  return readEndpoint(services);
 }
 
 /** What an admin is shown. Of the address only the origin, since its path may be a secret. */

@@ -1,5 +1,5 @@
 import { Webhook } from "standardwebhooks";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 import type { Endpoint, Format } from "./endpoint.ts";
 import type { Notice } from "./notices.ts";
 

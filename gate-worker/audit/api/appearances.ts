@@ -1,11 +1,11 @@
 import type { Event } from "../../../flow/events/event.ts";
-import { nameOf } from "../../../flow/explain/verdict.ts";
+import { formatOrigin } from "../../../flow/explain/verdict.ts";
 import type { Policy } from "../../../flow/policy/policy.ts";
 import type { Family, Value } from "../../../flow/run/state.ts";
 import { matchKey, mentions } from "../../../flow/types/match.ts";
-import { contentOf } from "../../worker/content.ts";
+import type { Services } from "../../core/index.ts";
+import { readShownContent } from "../../worker/index.ts";
 import type { Reader } from "../queries/reader.ts";
-import type { Services } from "../../core/services.ts";
 
 /** An input, read earlier, that holds the same value as an argument. This is a likeness, and no dependency. */
 export interface Appearance {
@@ -33,12 +33,12 @@ function inputsBefore({ decided: { index, body }, family }: FoldedCall): Value[]
 }
 
 /** For each argument: where the gate recorded having seen it, and where it stands in what this reader is cleared for. */
-export async function appearancesOf(services: Services, reader: Reader, call: FoldedCall): Promise<Appearance[][]> {
+export async function findAppearances(services: Services, reader: Reader, call: FoldedCall): Promise<Appearance[][]> {
   const { decided, policy, family, events } = call;
   const { system, tool, facts } = decided.body;
   const inputs = inputsBefore(call);
   const holders = events.filter(({ index }) => inputs.some(({ content }) => content.at === index));
-  const itemsOf = await contentOf(services, [decided, ...holders], () => reader.clearance(system));
+  const itemsOf = await readShownContent(services, [decided, ...holders], () => reader.clearance(system));
   const shown = new Map(
     [decided, ...holders]
       .flatMap(itemsOf)
@@ -52,6 +52,6 @@ export async function appearancesOf(services: Services, reader: Reader, call: Fo
       type && key && key.length >= SHORTEST_VALUE && mentions(type, key, shown.get(input.content.commitment) ?? null);
     const recorded = family.values.get(facts.arguments[place]?.seenIn ?? -1);
     const found = new Set([...(recorded ? [recorded] : []), ...inputs.filter(holdsIt)]);
-    return [...found].map(({ index, exact }) => ({ index, name: exact ? nameOf(exact) : null }));
+    return [...found].map(({ index, exact }) => ({ index, name: exact ? formatOrigin(exact) : null }));
   });
 }

@@ -1,4 +1,5 @@
-import type { ArgumentRow, Named, Rows, Shown } from "../queries/rows.ts";
+import type { Shown } from "../../worker/index.ts";
+import type { ArgumentRow, Named, Rows } from "../queries/rows.ts";
 import type { View } from "../queries/view.ts";
 
 export type Cell = string | number | null | undefined;

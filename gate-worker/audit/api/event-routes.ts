@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { type Api, get, NO_PARAMS, post } from "../../core/api/api.ts";
+import type { Services } from "../../core/index.ts";
+import { type Api, get, NO_PARAMS, post } from "../../core/index.ts";
 import { eventDetail } from "../queries/event-detail.ts";
-import { readerOf } from "../queries/reader.ts";
-import type { Services } from "../../core/services.ts";
+import { createReader } from "../queries/reader.ts";
 import { revealContent } from "./reveal.ts";
 import { detail, revealed } from "./wire/event.ts";
 import { wholeNumber } from "./wire/requests.ts";
@@ -19,7 +19,7 @@ export function eventRoutes(api: Api, services: Services): void {
       query: NO_PARAMS,
       reply: detail,
     },
-    (key, { index }) => eventDetail(services, readerOf(services, key), index),
+    (key, { index }) => eventDetail(services, createReader(services, key), index),
   );
 
   post(
@@ -32,7 +32,7 @@ export function eventRoutes(api: Api, services: Services): void {
       reply: revealed,
     },
     async ({ actor }, { index }, { reason }) => ({
-      content: await revealContent(services, readerOf(services, actor), index, reason),
+      content: await revealContent(services, createReader(services, actor), index, reason),
     }),
   );
 }

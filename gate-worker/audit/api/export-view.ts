@@ -1,13 +1,13 @@
 import { Refusal } from "../../../flow/refusal.ts";
-import { Bitmap } from "../../worker/projections/bitmap.ts";
+import type { Services } from "../../core/index.ts";
+import { Bitmap } from "../../worker/index.ts";
 import { inquire } from "../queries/inquiry.ts";
-import { type Reader, readerOf } from "../queries/reader.ts";
+import { createReader, type Reader } from "../queries/reader.ts";
 import { rowsAt } from "../queries/rows/rows-at.ts";
-import { type Sampling, sampleOf } from "../queries/sample.ts";
+import { drawSample, type Sampling } from "../queries/sample.ts";
 import { select } from "../queries/selection.ts";
 import type { Question, View } from "../queries/view.ts";
-import type { Services } from "../../core/services.ts";
-import { EXPORT_FORMATS, type ExportFormat, encoderOf } from "./formats.ts";
+import { createEncoder, EXPORT_FORMATS, type ExportFormat } from "./formats.ts";
 
 const PAGE_ROWS = 200;
 
@@ -32,13 +32,13 @@ export async function exportView<V extends View>(
   const inquiry = await inquire(services, reader);
   const { size } = inquiry.coverage;
   const { rows: selected, zone } = await select(inquiry, view, question);
-  const chosen = sample ? Bitmap.of(sampleOf(selected, sample)) : selected;
+  const chosen = sample ? Bitmap.of(drawSample(selected, sample)) : selected;
   const rows = chosen.count();
   const root = await services.log.rootAt(size);
 
   const { index: event } = await services.gate.record((recorder) => {
     // A grant or a key may have been revoked since the reader was made.
-    readerOf({ ...services, gate: recorder }, reader.id);
+    createReader({ ...services, gate: recorder }, reader.id);
     const query = recorder.commit({
       query: question.query ?? "",
       ...(sample && { seed: sample.seed, sample: sample.size }),
@@ -46,7 +46,7 @@ export async function exportView<V extends View>(
     return recorder.append("view.exported", reader.id, { view, query, format, timeZone: zone, rows, size, root });
   });
 
-  const { contentType, heading, lines } = encoderOf(view, format, zone);
+  const { contentType, heading, lines } = createEncoder(view, format, zone);
   let before = size;
   const text = new ReadableStream<string>({
     start: (controller) => controller.enqueue(heading),

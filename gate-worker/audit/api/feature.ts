@@ -1,4 +1,4 @@
-import type { Feature } from "../../core/feature.ts";
+import type { Feature } from "../../core/index.ts";
 import { eventRoutes } from "./event-routes.ts";
 import { principalRoutes } from "./principal-routes.ts";
 import { viewRoutes } from "./view-routes.ts";

@@ -51,7 +51,7 @@ function csvEncoder<V extends View>(view: V, zone: string): Encoder<Rows[V]> {
   };
 }
 
-export function encoderOf<V extends View>(view: V, format: ExportFormat, zone: string): Encoder<Rows[V]> {
+export function createEncoder<V extends View>(view: V, format: ExportFormat, zone: string): Encoder<Rows[V]> {
   if (format === "csv") return csvEncoder(view, zone);
   return {
     contentType: "application/jsonl; charset=utf-8",

@@ -1,18 +1,18 @@
-import { type Event, eventOf } from "../../../flow/events/event.ts";
-import { rootOf, runOfStream } from "../../../flow/events/streams.ts";
-import { explainFailure, nameOf } from "../../../flow/explain/verdict.ts";
+import { assumeEvent, type Event } from "../../../flow/events/event.ts";
+import { rootRunId, runOfStream } from "../../../flow/events/streams.ts";
+import { explainFailure, formatOrigin } from "../../../flow/explain/verdict.ts";
 import type { Label } from "../../../flow/label.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import { evolve } from "../../../flow/run/evolve.ts";
 import type { Origin } from "../../../flow/run/provenance.ts";
 import { initialFamily } from "../../../flow/run/state.ts";
-import { type Part, trustInjectionOf } from "../../../flow/trust-injections.ts";
-import { familyEvents } from "../../core/gate/load-family.ts";
-import { namesOf } from "../queries/names.ts";
+import { findTrustInjection, type Part } from "../../../flow/trust-injections.ts";
+import type { Services } from "../../core/index.ts";
+import { familyEvents } from "../../core/index.ts";
+import { loadNamer } from "../queries/names.ts";
 import { type Reader, reaches } from "../queries/reader.ts";
 import type { Named } from "../queries/rows.ts";
-import type { Services } from "../../core/services.ts";
-import { type Appearance, appearancesOf } from "./appearances.ts";
+import { type Appearance, findAppearances } from "./appearances.ts";
 
 export interface OriginRow {
   /** Null for an undeclared source, and for a model that had read nothing. */
@@ -42,29 +42,29 @@ export interface ArgumentOrigins {
 }
 
 async function decidedAt({ log }: Services, reader: Reader, index: number): Promise<Event<"call.decided">> {
-  const [event] = index < log.head.size ? (await log.leaves([index])).map(eventOf) : [];
+  const [event] = index < log.head.size ? (await log.leaves([index])).map(assumeEvent) : [];
   if (event?.type === "call.decided" && reaches(reader, [event.body.system])) return event;
   throw new Refusal("not-found", `There is no call ${index} that you may read.`);
 }
 
 /** In the order of the call's checks. It comes from the run's own leaves, folded as the gate folded them. */
-export async function originsOf(services: Services, reader: Reader, index: number): Promise<ArgumentOrigins[]> {
+export async function readOrigins(services: Services, reader: Reader, index: number): Promise<ArgumentOrigins[]> {
   const { governance } = services.gate;
   const decided = await decidedAt(services, reader, index);
   const { body, stream } = decided;
-  const events = await familyEvents(services.log, rootOf(runOfStream(stream) ?? ""));
+  const events = await familyEvents(services.log, rootRunId(runOfStream(stream) ?? ""));
   const family = initialFamily();
   for (const event of events) if (event.index <= index) evolve(governance, family, event);
 
   const call = family.calls.get(index);
   const policy = governance.policies.policy(body.policy);
-  const appearances = await appearancesOf(services, reader, { decided, policy, family, events });
+  const appearances = await findAppearances(services, reader, { decided, policy, family, events });
   const actors = new Map(events.map((event) => [event.index, event.actor]));
   const served = events
     .filter((event) => event.type === "declassified")
     .filter((event) => event.body.serves === index)
-    .map((declassified) => ({ declassified, parts: trustInjectionOf(governance, declassified)?.answerable ?? [] }));
-  const named = await namesOf(services, [
+    .map((declassified) => ({ declassified, parts: findTrustInjection(governance, declassified)?.answerable ?? [] }));
+  const named = await loadNamer(services, [
     ...actors.values(),
     ...served.flatMap(({ parts }) => parts.map(({ principal }) => principal)),
   ]);
@@ -72,7 +72,7 @@ export async function originsOf(services: Services, reader: Reader, index: numbe
   function originRow({ source, field, label, node }: Origin): OriginRow {
     const actor = node === null ? undefined : actors.get(node);
     const entered = node !== null && actor ? { index: node, by: named(actor) } : null;
-    return { name: source === null ? null : nameOf({ source, field }), label, entered };
+    return { name: source === null ? null : formatOrigin({ source, field }), label, entered };
   }
 
   return body.checked.map(({ name, rules, failure }, place) => {
@@ -82,7 +82,7 @@ export async function originsOf(services: Services, reader: Reader, index: numbe
     const lines = new Set([...rules, ...(failure?.rule === undefined ? [] : [failure.rule])]);
     return {
       handle: argument?.value ?? null,
-      exact: input?.exact ? nameOf(input.exact) : null,
+      exact: input?.exact ? formatOrigin(input.exact) : null,
       appearances: appearances[place] ?? [],
       origins: [...(provenance?.origins.values() ?? [])].map(originRow),
       vouchings: served

@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { type Api, get, NO_PARAMS } from "../../core/api/api.ts";
+import type { Services } from "../../core/index.ts";
+import { type Api, get, NO_PARAMS } from "../../core/index.ts";
 import { listAccess } from "../queries/access.ts";
 import { checkList } from "../queries/check-list.ts";
-import { heatMapOf } from "../queries/heat-map.ts";
+import { readHeatMap } from "../queries/heat-map.ts";
 import { listPrincipals } from "../queries/principals.ts";
-import { readerOf } from "../queries/reader.ts";
-import type { Services } from "../../core/services.ts";
+import { createReader } from "../queries/reader.ts";
 import { access, heatMap, listCheck, principals } from "./wire/principals.ts";
 import { question } from "./wire/requests.ts";
 
@@ -19,7 +19,7 @@ export function principalRoutes(api: Api, services: Services): void {
       query: question,
       reply: principals,
     },
-    (key, _, asked) => listPrincipals(services, readerOf(services, key), asked),
+    (key, _, asked) => listPrincipals(services, createReader(services, key), asked),
   );
 
   get(
@@ -31,7 +31,7 @@ export function principalRoutes(api: Api, services: Services): void {
       query: NO_PARAMS,
       reply: listCheck,
     },
-    (key, { principal }) => checkList(services, readerOf(services, key), principal),
+    (key, { principal }) => checkList(services, createReader(services, key), principal),
   );
 
   get(
@@ -43,7 +43,7 @@ export function principalRoutes(api: Api, services: Services): void {
       query: question,
       reply: heatMap,
     },
-    (key, _, asked) => heatMapOf(services, readerOf(services, key), asked),
+    (key, _, asked) => readHeatMap(services, createReader(services, key), asked),
   );
 
   get(
@@ -59,6 +59,6 @@ export function principalRoutes(api: Api, services: Services): void {
       }),
       reply: access,
     },
-    async (key, _, asked) => ({ rows: await listAccess(services, readerOf(services, key), asked) }),
+    async (key, _, asked) => ({ rows: await listAccess(services, createReader(services, key), asked) }),
   );
 }

@@ -1,9 +1,9 @@
+import type { Services } from "../../core/index.ts";
+import type { ContentItem } from "../../worker/index.ts";
+import { readShownContent } from "../../worker/index.ts";
 import { noteText } from "../note.ts";
-import { contentOf } from "../../worker/content.ts";
 import { readEvent } from "../queries/read-event.ts";
 import type { Reader } from "../queries/reader.ts";
-import type { ContentItem } from "../queries/rows.ts";
-import type { Services } from "../../core/services.ts";
 import { requireAuditor } from "../require-auditor.ts";
 
 /** All of an event's content, whatever the reader's clearance. It is on record before any of it is read. */
@@ -19,5 +19,5 @@ export async function revealContent(
     requireAuditor(recorder, reader.id, systems);
     recorder.append("content.revealed", reader.id, { event: index, reason: stated && recorder.commit(stated) });
   });
-  return (await contentOf(services, [event], () => "secret"))(event);
+  return (await readShownContent(services, [event], () => "secret"))(event);
 }

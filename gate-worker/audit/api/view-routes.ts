@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { type Api, get, NO_PARAMS, parsed } from "../../core/api/api.ts";
-import { facetsOf } from "../queries/facets.ts";
+import type { Services } from "../../core/index.ts";
+import { type Api, get, NO_PARAMS, parsed } from "../../core/index.ts";
+import { readFacets } from "../queries/facets.ts";
 import { listView, sampleView } from "../queries/list.ts";
-import { overviewOf } from "../queries/overview.ts";
-import { readerOf } from "../queries/reader.ts";
-import { timelineOf } from "../queries/timeline.ts";
-import { totalsOf } from "../queries/totals.ts";
-import type { Services } from "../../core/services.ts";
+import { readOverview } from "../queries/overview.ts";
+import { createReader } from "../queries/reader.ts";
+import { readTimeline } from "../queries/timeline.ts";
+import { readTotals } from "../queries/totals.ts";
 import { exportView } from "./export-view.ts";
 import { EXPORT_FORMATS } from "./formats.ts";
 import { question, viewParams, wholeNumber } from "./wire/requests.ts";
@@ -34,7 +34,7 @@ function exportRoute(api: Api, services: Services): void {
     responses: { 200: { description: "CSV or JSON Lines. Flowledger-Rows says how many rows to expect" } },
   });
   api.post("/audit/views/:view/export", async (context) => {
-    const reader = readerOf(services, context.get("key"));
+    const reader = createReader(services, context.get("key"));
     const { view } = parsed(viewParams, context.req.param(), "The path");
     const { format, ...asked } = parsed(exported, context.req.query(), "The query");
     const { body, contentType, fileName, rows } = await exportView(services, reader, view, asked, { format });
@@ -48,7 +48,7 @@ function exportRoute(api: Api, services: Services): void {
 }
 
 export function viewRoutes(api: Api, services: Services): void {
-  const reader = (key: string) => readerOf(services, key);
+  const reader = (key: string) => createReader(services, key);
   const ofView = (path: string, summary: string) => ({
     path: `/audit/views/{view}${path}`,
     summary,
@@ -65,11 +65,11 @@ export function viewRoutes(api: Api, services: Services): void {
     api,
     { ...ofView("/facets", "Counts by value"), query: question, reply: facets },
     async (key, { view }, asked) => ({
-      facets: await facetsOf(services, reader(key), view, asked),
+      facets: await readFacets(services, reader(key), view, asked),
     }),
   );
   get(api, { ...ofView("/timeline", "Counts over time"), query: question, reply: timeline }, (key, { view }, asked) =>
-    timelineOf(services, reader(key), view, asked),
+    readTimeline(services, reader(key), view, asked),
   );
   exportRoute(api, services);
 
@@ -77,11 +77,11 @@ export function viewRoutes(api: Api, services: Services): void {
   get(
     api,
     { ...figures, path: "/audit/totals", summary: "Calls' totals by currency", reply: totals },
-    (key, _, asked) => totalsOf(services, reader(key), asked),
+    (key, _, asked) => readTotals(services, reader(key), asked),
   );
   get(
     api,
     { ...figures, path: "/audit/overview", summary: "The home page's figures", reply: overview },
-    (key, _, asked) => overviewOf(services, reader(key), asked),
+    (key, _, asked) => readOverview(services, reader(key), asked),
   );
 }

@@ -13,7 +13,7 @@ export interface Excerpt {
 const AMOUNT: ValueType = { kind: "Amount" };
 const TEXT: ValueType = { kind: "Text" };
 
-export function textOf(content: Json): string {
+export function contentToText(content: Json): string {
   if (typeof content === "string") return content;
   const amount = parseAmount(content);
   return amount ? formatAmount(amount) : JSON.stringify(content, null, 1);
@@ -23,7 +23,9 @@ export function textOf(content: Json): string {
 export function excerptsIn(text: string, around: number): (value: Json) => Excerpt | undefined {
   const locate = locatorIn(text);
   return (value) => {
-    const span = parseAmount(value) ? (locate(TEXT, textOf(value)) ?? locate(AMOUNT, value)) : locate(TEXT, value);
+    const span = parseAmount(value)
+      ? (locate(TEXT, contentToText(value)) ?? locate(AMOUNT, value))
+      : locate(TEXT, value);
     if (!span) return undefined;
     const [start, end] = [Math.max(0, span.from - around), span.to + around];
     return {

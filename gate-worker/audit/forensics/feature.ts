@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { get, NO_PARAMS, post } from "../../core/api/api.ts";
-import type { Feature } from "../../core/feature.ts";
-import { readerOf } from "../queries/reader.ts";
+import type { Feature } from "../../core/index.ts";
+import { get, NO_PARAMS, post } from "../../core/index.ts";
+import { createReader } from "../queries/reader.ts";
 import { searchRequest } from "./search/request.ts";
 import { searchValue } from "./search/search.ts";
 import { traceFrom } from "./trace/trace.ts";
@@ -26,7 +26,7 @@ const SEARCH = {
 /** Forward trace and search by value under `/v1/audit`, for a key with the `audit` right. */
 export const forensics: Feature = {
   api(api, services) {
-    get(api, TRACE, (key, _, { from }) => traceFrom(services, readerOf(services, key), from));
-    post(api, SEARCH, ({ actor }, _, search) => searchValue(services, readerOf(services, actor), search));
+    get(api, TRACE, (key, _, { from }) => traceFrom(services, createReader(services, key), from));
+    post(api, SEARCH, ({ actor }, _, search) => searchValue(services, createReader(services, actor), search));
   },
 };

@@ -1,11 +1,11 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { DATABASES } from "../../../db/database.testing.ts";
 import { payment } from "../../approvals/treasury.testing.ts";
-import { listView } from "../queries/list.ts";
 import { LISTED_IBAN, OTHER_IBAN } from "../../core/services.testing.ts";
+import { createTokeniser } from "../../worker/search/tokens.ts";
+import { listView } from "../queries/list.ts";
 import { indexOf, testCase } from "./case.testing.ts";
 import { searchValue } from "./search/search.ts";
-import { tokeniserOf } from "../../worker/search/tokens.ts";
 import { traceFrom } from "./trace/trace.ts";
 
 const read = (path) => ({ tool: "read_invoice", arguments: { path } });
@@ -142,7 +142,7 @@ describe.each(DATABASES)("forensics, on $name", (kind) => {
     const document = await run.attach("Write to gone@example.org");
     await run.attach("Write to kept@example.org");
     await run.post("close");
-    const token = tokeniserOf(story.services.keys)("email gone@example.org");
+    const token = createTokeniser(story.services.keys)("email gone@example.org");
     const stored = () => story.services.database.sql`select from value_tokens where ${token}::bigint = any(tokens)`;
     expect((await search("gone@example.org")).total).toBe(1);
     expect(await stored()).toHaveLength(1);

@@ -1,13 +1,13 @@
 import type { Event } from "../../../flow/events/event.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
-import { trustInjectionOf } from "../../../flow/trust-injections.ts";
-import { systemsGatedBy } from "../../worker/projections/event-homes.ts";
-import type { Services } from "../../core/services.ts";
+import { findTrustInjection } from "../../../flow/trust-injections.ts";
+import type { Services } from "../../core/index.ts";
+import { systemsGatedBy } from "../../worker/index.ts";
 import type { AccessRow } from "./figures.ts";
 import { inquire } from "./inquiry.ts";
-import { periodOf, zoneOf } from "./language/period.ts";
+import { parsePeriodTerm, requireTimeZone } from "./language/period.ts";
 import { isKnownTo } from "./language/principals.ts";
-import { namesOf } from "./names.ts";
+import { loadNamer } from "./names.ts";
 import { type Reader, reaches } from "./reader.ts";
 
 interface Holding extends Pick<AccessRow, "kind" | "what" | "systems" | "clearance" | "expires"> {
@@ -52,10 +52,10 @@ export async function listAccess(
   const { index, visible, now } = inquiry;
   const { governance } = services.gate;
   const { from = Number.NEGATIVE_INFINITY, until = Number.POSITIVE_INFINITY } = day
-    ? periodOf(day, zoneOf(timeZone), now)
+    ? parsePeriodTerm(day, requireTimeZone(timeZone), now)
     : {};
   const isLaterThanStart = (time: string | null | undefined) => !time || Date.parse(time) > from;
-  const name = await namesOf(services, []);
+  const name = await loadNamer(services, []);
 
   const mayKnow = (one: Holding) =>
     one.kind === "signing-key" ? isKnownTo(inquiry, one.holder) : one.systems === "all" || reaches(reader, one.systems);
@@ -74,7 +74,7 @@ export async function listAccess(
       index: given.index,
       holder: name(id),
       systems: systems === "all" ? systems : systems.filter((system) => reaches(reader, [system])),
-      grantedBy: name(trustInjectionOf(governance, given)?.answerable[0]?.principal ?? given.actor),
+      grantedBy: name(findTrustInjection(governance, given)?.answerable[0]?.principal ?? given.actor),
       granted: given.time,
       revoked: revoked ? { index: revoked.index, time: revoked.time, by: name(revoked.actor) } : null,
       lastUsed: last === undefined ? null : { index: last, time: new Date(index.timeOf(last)).toISOString() },

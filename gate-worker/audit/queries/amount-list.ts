@@ -1,6 +1,6 @@
 import Big from "big.js";
-import type { Bitmap } from "../../worker/projections/bitmap.ts";
-import { isMarked } from "../../worker/projections/words.ts";
+import type { Bitmap } from "../../worker/index.ts";
+import { isMarked } from "../../worker/index.ts";
 
 /** An amount has at most 18 digits before its point, and 8 after it. */
 const DECIMALS = 8;

@@ -1,12 +1,11 @@
 import { parseContent } from "../../../flow/content/parse.ts";
-import { eventOf } from "../../../flow/events/event.ts";
+import { assumeEvent } from "../../../flow/events/event.ts";
 import type { Json } from "../../../flow/json.ts";
 import { CONFIDENTIALITIES, confidentialityOf } from "../../../flow/label.ts";
 import { type Amount, parseAmount } from "../../../flow/types/amount.ts";
-import { amountArgumentOf } from "../../worker/projections/amount-argument.ts";
-import { Bitmap } from "../../worker/projections/bitmap.ts";
-import { isErasure, kept } from "../../core/kept.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
+import { isErasure, kept } from "../../core/index.ts";
+import { Bitmap, findAmountArgument } from "../../worker/index.ts";
 import { AmountList } from "./amount-list.ts";
 
 const PAGE_CALLS = 256;
@@ -56,8 +55,8 @@ export class Amounts {
   async #read(services: Services, indexes: readonly number[]): Promise<void> {
     const { log, gate } = services;
     const erasures = this.#erasures;
-    const wanted = (await log.leaves(indexes)).map(eventOf).flatMap((event) => {
-      const argument = event.type === "call.decided" && amountArgumentOf(gate.governance, event.body);
+    const wanted = (await log.leaves(indexes)).map(assumeEvent).flatMap((event) => {
+      const argument = event.type === "call.decided" && findAmountArgument(gate.governance, event.body);
       return argument ? { at: event.index, commitment: argument.commitment, label: argument.label } : [];
     });
     const openings = await log.content(wanted);
@@ -76,10 +75,10 @@ export class Amounts {
   }
 }
 
-export const amountsOf = kept("amounts", ({ log }) => {
+export const amountCache = kept(({ log }) => {
   const amounts = new Amounts();
   log.subscribe((leaves) => {
-    const erasures = leaves.filter(({ entry }) => isErasure(entry)).map(eventOf);
+    const erasures = leaves.filter(({ entry }) => isErasure(entry)).map(assumeEvent);
     for (const { type, body } of erasures) if (type === "content.erased") amounts.forget(body.events);
   });
   return amounts;

@@ -1,8 +1,7 @@
-import { eventOf, faultOf } from "../../../flow/events/event.ts";
-import { trustInjectionOf } from "../../../flow/trust-injections.ts";
-import { Bitmap } from "../../worker/projections/bitmap.ts";
-import { placesOf } from "../../worker/projections/event-homes.ts";
-import type { Services } from "../../core/services.ts";
+import { assumeEvent, findEventFault } from "../../../flow/events/event.ts";
+import { findTrustInjection } from "../../../flow/trust-injections.ts";
+import type { Services } from "../../core/index.ts";
+import { Bitmap, readEventHomes } from "../../worker/index.ts";
 import type { ListCheck } from "./figures.ts";
 import { inquire } from "./inquiry.ts";
 import { requirePrincipal } from "./principals.ts";
@@ -20,13 +19,13 @@ export async function checkList(services: Services, reader: Reader, id: string):
   const found = new Bitmap();
   for await (const leaves of log.read(0, size)) {
     const own = leaves
-      .map(eventOf)
+      .map(assumeEvent)
       .filter(
         (event) =>
-          !faultOf(event) &&
-          trustInjectionOf(gate.governance, event)?.answerable.some(({ principal }) => principal === id),
+          !findEventFault(event) &&
+          findTrustInjection(gate.governance, event)?.answerable.some(({ principal }) => principal === id),
       );
-    const placeOf = reader.systems === "all" ? undefined : await placesOf(services, own);
+    const placeOf = reader.systems === "all" ? undefined : await readEventHomes(services, own);
     for (const event of own) if (!placeOf || reaches(reader, placeOf(event).systems)) found.add(event.index);
   }
   return {

@@ -1,5 +1,5 @@
 import { type Confidentiality, isWithin } from "../../../flow/label.ts";
-import { Bitmap } from "../../worker/projections/bitmap.ts";
+import { Bitmap } from "../../worker/index.ts";
 import type { Inquiry } from "./inquiry.ts";
 
 function clearedAt({ index, reader, visible }: Inquiry, level: Confidentiality, events: Bitmap): Bitmap {

@@ -1,13 +1,10 @@
-import { BODIES, type Event, type EventType, faultOf } from "../../../flow/events/event.ts";
+import { BODIES, type Event, type EventType, findEventFault } from "../../../flow/events/event.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import { followersOf } from "../../worker/projections/links.ts";
-import { subjectsOf } from "../../worker/projections/referenced-events.ts";
-import { rulesOfCall } from "../../worker/projections/terms.ts";
-import type { Services } from "../../core/services.ts";
-import { contentOf } from "../../worker/content.ts";
+import type { Services } from "../../core/index.ts";
+import { findFollowers, readShownContent, referencedEvents, rulesOfCall } from "../../worker/index.ts";
 import { inquire } from "./inquiry.ts";
-import { type Namer, namesOf } from "./names.ts";
+import { loadNamer, type Namer } from "./names.ts";
 import { readEvent } from "./read-event.ts";
 import type { Reader } from "./reader.ts";
 import { callRows } from "./rows/call-rows.ts";
@@ -59,7 +56,7 @@ function alsoNamedBy({ type, body }: Event): readonly (number | undefined)[] {
 
 export async function eventDetail(services: Services, reader: Reader, index: number): Promise<EventDetail> {
   const { event, hash, systems } = await readEvent(services, reader, index);
-  const fault = faultOf(event);
+  const fault = findEventFault(event);
   if (fault) throw new Refusal("conflict", `Leaf ${index} is in the log, but is no event: ${fault}.`);
   const inquiry = await inquire(services, reader);
   const existing = (indexes: readonly (number | null | undefined)[]) =>
@@ -68,8 +65,8 @@ export async function eventDetail(services: Services, reader: Reader, index: num
       [...new Set(indexes)].filter((one): one is number => typeof one === "number" && one < services.log.head.size),
     );
 
-  const named = await existing([...subjectsOf(event), ...alsoNamedBy(event)]);
-  const later = (await followersOf(services, [index], ALL_TYPES, inquiry.coverage.size))(index);
+  const named = await existing([...referencedEvents(event), ...alsoNamedBy(event)]);
+  const later = (await findFollowers(services, [index], ALL_TYPES, inquiry.coverage.size))(index);
   const around = event.type === "finding.raised" || !event.stream.startsWith("run/") ? [event] : [event, ...named];
   const [request] = ofType(around, "request.opened");
   const [decided] = ofType([...around, ...(await existing([request?.body.call]))], "call.decided");
@@ -85,8 +82,8 @@ export async function eventDetail(services: Services, reader: Reader, index: num
     injectionRows(inquiry, [event]),
     findingRows(inquiry, [event]),
     noteRows(inquiry, ofType(later, "note.added")),
-    contentOf(services, [event], () => clearanceOver(reader, systems)),
-    namesOf(services, []),
+    readShownContent(services, [event], () => clearanceOver(reader, systems)),
+    loadNamer(services, []),
   ]);
   const [row, ...relatedRows] = rows as [EventRow, ...EventRow[]];
   return {

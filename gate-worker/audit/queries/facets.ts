@@ -1,9 +1,9 @@
-import { titleOfFinding } from "../../worker/findings/titles.ts";
-import type { Bitmap } from "../../worker/projections/bitmap.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
+import type { Bitmap } from "../../worker/index.ts";
+import { titleOfFinding } from "../../worker/index.ts";
 import { type Inquiry, inquire } from "./inquiry.ts";
 import { FIELDS, type Field } from "./language/fields.ts";
-import { spellingsOf } from "./language/principals.ts";
+import { readSpellings } from "./language/principals.ts";
 import type { Reader } from "./reader.ts";
 import { type Selection, select } from "./selection.ts";
 import { tally } from "./tally.ts";
@@ -21,7 +21,7 @@ function countsOf(inquiry: Inquiry, field: Field, rows: Bitmap) {
 }
 
 async function spellerOf(inquiry: Inquiry, field: Field, values: readonly string[]) {
-  if (field.takes === "principal") return spellingsOf(inquiry, values);
+  if (field.takes === "principal") return readSpellings(inquiry, values);
   return (value: string) => ({ value, label: field === FIELDS.finding ? titleOfFinding(value) : value });
 }
 
@@ -46,7 +46,7 @@ async function facetOf(inquiry: Inquiry, selection: Selection, name: string, fie
   };
 }
 
-export async function facetsOf(services: Services, reader: Reader, view: View, question: Question): Promise<Facet[]> {
+export async function readFacets(services: Services, reader: Reader, view: View, question: Question): Promise<Facet[]> {
   const inquiry = await inquire(services, reader);
   const selection = await select(inquiry, view, question);
   const { fields, facets } = VIEW_DEFINITIONS[view];
@@ -83,7 +83,7 @@ const PERIODS = [
 ];
 
 /** Every field of a view with the values to offer for it. Of very many, the newest. */
-export async function completionsOf(services: Services, reader: Reader, view: View): Promise<Completion[]> {
+export async function readCompletions(services: Services, reader: Reader, view: View): Promise<Completion[]> {
   const inquiry = await inquire(services, reader);
   const { rows } = await select(inquiry, view, {});
   const completions: Completion[] = [];

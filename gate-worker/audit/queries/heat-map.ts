@@ -1,8 +1,8 @@
-import { Bitmap } from "../../worker/projections/bitmap.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
+import { Bitmap } from "../../worker/index.ts";
 import type { HeatMap } from "./figures.ts";
 import { inquire } from "./inquiry.ts";
-import { namesOf } from "./names.ts";
+import { loadNamer } from "./names.ts";
 import type { Reader } from "./reader.ts";
 import { select } from "./selection.ts";
 import { tally } from "./tally.ts";
@@ -12,7 +12,7 @@ const MOST_PRINCIPALS = 12;
 const MOST_TOOLS = 12;
 
 /** Of the selected trust injections that concern a tool: the principals and the tools that have most. */
-export async function heatMapOf(services: Services, reader: Reader, question: Question): Promise<HeatMap> {
+export async function readHeatMap(services: Services, reader: Reader, question: Question): Promise<HeatMap> {
   const inquiry = await inquire(services, reader);
   const { index } = inquiry;
   const { rows } = await select(inquiry, "trust", question);
@@ -24,7 +24,7 @@ export async function heatMapOf(services: Services, reader: Reader, question: Qu
     .slice(0, MOST_PRINCIPALS)
     .map(([id]) => id);
   return {
-    principals: ids.map(await namesOf(services, ids)),
+    principals: ids.map(await loadNamer(services, ids)),
     tools,
     counts: ids.map((id) => columns.map((column) => index.term("answerable", id).countIn(column))),
   };

@@ -1,8 +1,6 @@
-import { Bitmap } from "../../worker/projections/bitmap.ts";
-import { liveIndex } from "../../worker/projections/live-index.ts";
-import type { TermIndex } from "../../worker/projections/term-index.ts";
-import type { Services } from "../../core/services.ts";
-import { reached } from "../../worker/reached.ts";
+import type { Services } from "../../core/index.ts";
+import type { TermIndex } from "../../worker/index.ts";
+import { Bitmap, liveIndex, reached } from "../../worker/index.ts";
 import type { Reader } from "./reader.ts";
 import type { Coverage } from "./view.ts";
 

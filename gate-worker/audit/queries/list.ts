@@ -1,11 +1,11 @@
 import { Refusal } from "../../../flow/refusal.ts";
-import type { Bitmap } from "../../worker/projections/bitmap.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
+import type { Bitmap } from "../../worker/index.ts";
 import { inquire } from "./inquiry.ts";
 import type { Reader } from "./reader.ts";
 import { rowsAt } from "./rows/rows-at.ts";
 import type { Rows } from "./rows.ts";
-import { type Sampling, sampleOf } from "./sample.ts";
+import { drawSample, type Sampling } from "./sample.ts";
 import { select } from "./selection.ts";
 import type { Page, Paging, Question, View } from "./view.ts";
 
@@ -56,6 +56,6 @@ export async function sampleView<V extends View>(
 ): Promise<Page<Rows[V]>> {
   const inquiry = await inquire(services, reader);
   const { rows } = await select(inquiry, view, question);
-  const sample = await rowsAt(inquiry, view, sampleOf(rows, sampling));
+  const sample = await rowsAt(inquiry, view, drawSample(rows, sampling));
   return { rows: sample, total: rows.count(), offset: 0, older: null, newer: null, coverage: inquiry.coverage };
 }

@@ -1,18 +1,18 @@
 import { LRUCache } from "lru-cache";
-import { eventOf } from "../../../flow/events/event.ts";
-import { CONSOLE, kindOf } from "../../../flow/events/scalars.ts";
+import { assumeEvent } from "../../../flow/events/event.ts";
+import { CONSOLE, principalKind } from "../../../flow/events/scalars.ts";
 import { isRecord, type Json } from "../../../flow/json.ts";
 import type { ContentRef } from "../../../ledger/log.ts";
-import { keptUntilErasure } from "../../core/kept.ts";
-import { liveIndex } from "../../worker/projections/live-index.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
+import { keptUntilErasure } from "../../core/index.ts";
+import { liveIndex } from "../../worker/index.ts";
 import type { Named } from "./rows.ts";
 
 const HELD_NAMES = 50_000;
 
 export type Namer = (id: string) => Named;
 
-const cacheOf = keptUntilErasure("names", () => ({
+const cacheOf = keptUntilErasure(() => ({
   /** Of those who joined, and of keys, as of this governance event. */
   registered: { at: -1, names: new Map<string, string>() },
   /** Of those whom only runs name. Empty where it is erased. */
@@ -52,7 +52,7 @@ async function mentionedNames(services: Services, ids: readonly string[]): Promi
   const { index } = await liveIndex(services);
   const roots = index.term("has", "no-parent");
   const leaves = await services.log.leaves(unread.flatMap((id) => index.term("person", id).lastIn(roots) ?? []));
-  const runs = leaves.map(eventOf).filter((event) => event.type === "run.opened");
+  const runs = leaves.map(assumeEvent).filter((event) => event.type === "run.opened");
   const openings = await services.log.content(runs.map(({ index: at, body }) => ({ at, commitment: body.details })));
   for (const { body } of runs) {
     const name = textIn(openings.get(body.details)?.content, "person") ?? "";
@@ -63,13 +63,15 @@ async function mentionedNames(services: Services, ids: readonly string[]): Promi
 }
 
 /** The namer knows every key and everyone who has joined, and of other people those who are asked for here. */
-export async function namesOf(services: Services, ids: Iterable<string | null | undefined>): Promise<Namer> {
+export async function loadNamer(services: Services, ids: Iterable<string | null | undefined>): Promise<Namer> {
   const registered = await registeredNames(services);
   const { people } = services.gate.governance;
-  const others = [...new Set(ids)].filter((id): id is string => !!id && kindOf(id) === "person" && !people.has(id));
+  const others = [...new Set(ids)].filter(
+    (id): id is string => !!id && principalKind(id) === "person" && !people.has(id),
+  );
   const mentioned = await mentionedNames(services, others);
   return (id) => {
-    const kind = kindOf(id);
+    const kind = principalKind(id);
     return {
       id,
       kind,

@@ -1,4 +1,4 @@
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 import type { Overview } from "./figures.ts";
 import { inquire } from "./inquiry.ts";
 import { FIELDS } from "./language/fields.ts";
@@ -14,7 +14,7 @@ import type { Question } from "./view.ts";
 const SHOWN = 5;
 
 /** The figures follow the question. What is open needs attention however old it is, so only `system:` narrows that. */
-export async function overviewOf(services: Services, reader: Reader, question: Question = {}): Promise<Overview> {
+export async function readOverview(services: Services, reader: Reader, question: Question = {}): Promise<Overview> {
   const inquiry = await inquire(services, reader);
   const { index, coverage } = inquiry;
   const systems = formatQuery(parseQuery(question.query ?? "").filter(({ field }) => field === "system"));

@@ -1,13 +1,12 @@
 import { CONSOLE, principal } from "../../../flow/events/scalars.ts";
-import { extended } from "../../../flow/extended.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import { INJECTION_KINDS, type InjectionKind } from "../../../flow/trust-injections.ts";
-import { Bitmap } from "../../worker/projections/bitmap.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
+import { Bitmap } from "../../worker/index.ts";
 import type { Deciding, PrincipalRow } from "./figures.ts";
 import { type Inquiry, inquire } from "./inquiry.ts";
 import { isKnownTo } from "./language/principals.ts";
-import { namesOf } from "./names.ts";
+import { loadNamer } from "./names.ts";
 import type { Reader } from "./reader.ts";
 import { type Selection, select } from "./selection.ts";
 import type { Coverage, Question } from "./view.ts";
@@ -50,13 +49,13 @@ export async function principalRows(
     .filter(([bits]) => bits !== "0")
     .map(([bits, set]) => ({ bits: Number(bits), ofSize: rows.and(set) }));
   const decisionsOf = decisionsIn(inquiry, selection);
-  const name = await namesOf(services, ids);
+  const name = await loadNamer(services, ids);
   return ids.map((id) => {
     const answersFor = index.term("answerable", id);
     const counts = ofKinds.map(({ kind, ofKind }) => [kind, ofKind.countIn(answersFor)] as const);
     const byKind = Object.fromEntries(counts) as Record<InjectionKind, number>;
     const last = index.term("actor", id).lastIn(visible) ?? index.term("person", id).lastIn(visible);
-    return extended(name(id), {
+    return Object.assign({}, name(id), {
       injections: counts.reduce((sum, [, count]) => sum + count, 0),
       byKind,
       ...decisionsOf(id),
@@ -96,7 +95,7 @@ export function requirePrincipal(inquiry: Inquiry, id: string): void {
   if (!isKnownTo(inquiry, id)) throw new Refusal("not-found", `There is no principal ${id}.`);
 }
 
-export async function principalOf(
+export async function readPrincipal(
   services: Services,
   reader: Reader,
   id: string,

@@ -1,35 +1,35 @@
 import Papa from "papaparse";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { DATABASES } from "../../../db/database.testing.ts";
-import { treeOf } from "../../../flow/governance/state.ts";
-import { payment } from "../../approvals/treasury.testing.ts";
+import { requireTree } from "../../../flow/governance/state.ts";
 import { catalogPolicy } from "../../agents/catalog/catalog.ts";
+import { payment } from "../../approvals/treasury.testing.ts";
 import { erase } from "../../compliance/erasure/erase.ts";
 import { previewErasure } from "../../compliance/erasure/preview.ts";
+import { LISTED_IBAN, OTHER_IBAN, SUPPLIERS } from "../../core/services.testing.ts";
+import { revokeGrant } from "../../governance/people/grants.ts";
+import { readShownContent } from "../../worker/content.ts";
 import { exportView } from "../api/export-view.ts";
 import { revealContent } from "../api/reveal.ts";
 import { detail } from "../api/wire/event.ts";
 import * as people from "../api/wire/principals.ts";
 import * as wire from "../api/wire/views.ts";
-import { addNote } from "../note.ts";
 import { found, trace } from "../forensics/wire.ts";
-import { revokeGrant } from "../../governance/people/grants.ts";
-import { LISTED_IBAN, OTHER_IBAN, SUPPLIERS } from "../../core/services.testing.ts";
+import { addNote } from "../note.ts";
 import { listAccess } from "./access.ts";
 import { checkList } from "./check-list.ts";
-import { contentOf } from "../../worker/content.ts";
 import { eventDetail } from "./event-detail.ts";
-import { completionsOf, facetsOf } from "./facets.ts";
-import { heatMapOf } from "./heat-map.ts";
+import { readCompletions, readFacets } from "./facets.ts";
+import { readHeatMap } from "./heat-map.ts";
 import { atOneMoment } from "./inquiry.ts";
 import { formatQuery } from "./language/syntax.ts";
 import { listView, sampleView } from "./list.ts";
-import { overviewOf } from "./overview.ts";
-import { listPrincipals, principalOf } from "./principals.ts";
+import { readOverview } from "./overview.ts";
+import { listPrincipals, readPrincipal } from "./principals.ts";
 import { ruleUses } from "./rule-uses.ts";
 import { testExplorer } from "./story.testing.ts";
-import { timelineOf } from "./timeline.ts";
-import { totalsOf } from "./totals.ts";
+import { readTimeline } from "./timeline.ts";
+import { readTotals } from "./totals.ts";
 import { VIEWS } from "./view.ts";
 
 describe.each(DATABASES)("the explorer's queries, on $name", (kind) => {
@@ -126,7 +126,7 @@ describe.each(DATABASES)("the explorer's queries, on $name", (kind) => {
     expect([await count("on:2094-10-31", "Europe/Berlin"), await count("on:2094-10-30", "UTC")]).toEqual([4, 4]);
     expect([await count("on:2094-11-01", "Europe/Berlin"), await count("on:2094-11-01", "UTC")]).toEqual([4, 0]);
     const question = { query: "after:2094-09-01", timeZone: "Europe/Berlin" };
-    const { buckets, unit } = await timelineOf(services, auditor, "calls", question);
+    const { buckets, unit } = await readTimeline(services, auditor, "calls", question);
     expect(unit).toBe("day");
     expect(buckets.filter(({ count }) => count > 0)).toEqual([
       { from: "2094-10-30T22:00:00.000Z", until: "2094-10-31T23:00:00.000Z", count: 8, counts: { allow: 7, block: 1 } },
@@ -135,7 +135,7 @@ describe.each(DATABASES)("the explorer's queries, on $name", (kind) => {
   });
 
   test.each(VIEWS)("every facet's count in %s is the size of the list that its click gives", async (view) => {
-    const facets = await facetsOf(services, auditor, view, {});
+    const facets = await readFacets(services, auditor, view, {});
     expect(facets.flatMap(({ values }) => values).length).toBeGreaterThan(0);
     for (const { field, values } of facets) {
       for (const { value, count } of values) {
@@ -144,7 +144,7 @@ describe.each(DATABASES)("the explorer's queries, on $name", (kind) => {
         );
       }
     }
-    for (const { field, values } of await completionsOf(services, auditor, view)) {
+    for (const { field, values } of await readCompletions(services, auditor, view)) {
       if (values[0])
         await list(view, formatQuery([{ field, values: [values[0].value], negated: false }]), { limit: 1 });
     }
@@ -192,7 +192,7 @@ describe.each(DATABASES)("the explorer's queries, on $name", (kind) => {
   });
 
   test("adds up amounts exactly, and only within the reader's clearance", async () => {
-    expect(await totalsOf(services, auditor, {})).toEqual({
+    expect(await readTotals(services, auditor, {})).toEqual({
       currencies: [
         { currency: "EUR", allowed: "900.30", allowedCalls: 3, blocked: "910.00", blockedCalls: 5 },
         { currency: "USD", allowed: "7.125", allowedCalls: 1, blocked: "0.00", blockedCalls: 0 },
@@ -208,7 +208,7 @@ describe.each(DATABASES)("the explorer's queries, on $name", (kind) => {
 
   test("keeps a signer's reason as confidential as the request that it may quote", async () => {
     const [signed] = await story.ofType("request.signed");
-    const reasonAt = async (clearance) => (await contentOf(services, [signed], () => clearance))(signed);
+    const reasonAt = async (clearance) => (await readShownContent(services, [signed], () => clearance))(signed);
     expect(await reasonAt("internal")).toMatchObject([{ value: { state: "hidden", level: "confidential" } }]);
     expect(await reasonAt("confidential")).toMatchObject([{ name: "reason", value: { state: "shown" } }]);
   });
@@ -232,17 +232,17 @@ describe.each(DATABASES)("the explorer's queries, on $name", (kind) => {
         extra: [],
       });
     }
-    const { principals, tools, counts } = await heatMapOf(services, auditor, { query: "kind:signed" });
+    const { principals, tools, counts } = await readHeatMap(services, auditor, { query: "kind:signed" });
     expect([principals.map(({ name }) => name).sort(), tools, counts]).toEqual([
       ["Bea", "Cem"],
       ["sepa_pay"],
       [[1], [1]],
     ]);
-    await expect(principalOf(services, auditor, "bea")).rejects.toThrow(/not a principal's id/);
+    await expect(readPrincipal(services, auditor, "bea")).rejects.toThrow(/not a principal's id/);
   });
 
   test("counts the home page's figures, a run's, and each rule's decisions", async () => {
-    expect(await overviewOf(services, auditor, { query: "system:payables" })).toMatchObject({
+    expect(await readOverview(services, auditor, { query: "system:payables" })).toMatchObject({
       openRequests: { total: 1 },
       calls: { allowed: 10, blocked: 5, missingOutcome: 0 },
       runs: 7,
@@ -255,7 +255,7 @@ describe.each(DATABASES)("the explorer's queries, on $name", (kind) => {
       services,
       auditor,
       "payables",
-      treeOf(services.gate.governance, "payables").body.policy,
+      requireTree(services.gate.governance, "payables").body.policy,
     );
     const endorsing = uses.find(({ text }) => text.startsWith("endorse sepa_pay.iban"));
     expect([endorsing.allowed, (await list("calls", endorsing.query)).total]).toEqual([2, 2]);
@@ -280,14 +280,14 @@ describe.each(DATABASES)("the explorer's queries, on $name", (kind) => {
     await story.catchUp();
     const answers = [
       await listPrincipals(services, narrow, {}),
-      await overviewOf(services, narrow),
-      await totalsOf(services, narrow, {}),
+      await readOverview(services, narrow),
+      await readTotals(services, narrow, {}),
     ];
     for (const view of VIEWS) {
       answers.push(
         await list(view, "", {}, narrow),
-        await facetsOf(services, narrow, view, {}),
-        await completionsOf(services, narrow, view),
+        await readFacets(services, narrow, view, {}),
+        await readCompletions(services, narrow, view),
       );
     }
     expect(JSON.stringify(answers)).toContain("zed@example.com");
@@ -369,7 +369,7 @@ describe.each(DATABASES)("the explorer's queries, on $name", (kind) => {
     await story.catchUp();
     await expect(list("trust", "principal:Bea")).rejects.toThrow(/fits 2 principals/);
     expect((await list("trust", "principal:bea@example.com kind:signed")).total).toBe(1);
-    const facets = await facetsOf(services, auditor, "trust", { query: "kind:signed" });
+    const facets = await readFacets(services, auditor, "trust", { query: "kind:signed" });
     expect(facets.find(({ field }) => field === "principal").values).toContainEqual(
       expect.objectContaining({ label: "Bea", value: story.bea.person }),
     );
@@ -437,7 +437,7 @@ describe.each(DATABASES)("the explorer's queries, on $name", (kind) => {
     const { run } = await story.pay("11.00 CHF");
     await story.catchUp();
     const inFrancs = async () => {
-      const { currencies, erased } = await totalsOf(services, auditor, {});
+      const { currencies, erased } = await readTotals(services, auditor, {});
       return [currencies.find(({ currency }) => currency === "CHF").blocked, erased];
     };
     const before = await inFrancs();

@@ -1,7 +1,7 @@
-import { type Event, eventOf } from "../../../flow/events/event.ts";
+import { assumeEvent, type Event } from "../../../flow/events/event.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import { type Place, placesOf } from "../../worker/projections/event-homes.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
+import { type EventHome, readEventHomes } from "../../worker/index.ts";
 import { type Reader, reaches } from "./reader.ts";
 
 /** One event from the log itself, if it is within the reader's systems. One that is not looks like one that is absent. */
@@ -9,14 +9,14 @@ export async function readEvent(
   services: Services,
   reader: Reader,
   index: number,
-): Promise<Place & { event: Event; hash: string }> {
+): Promise<EventHome & { event: Event; hash: string }> {
   const { log } = services;
   if (!Number.isSafeInteger(index) || index < 0)
     throw new Refusal("invalid", "An event is known by its number, counting from 0.");
   if (index >= log.head.size) await log.refresh();
   const [leaf] = index < log.head.size ? await log.leaves([index]) : [];
-  const place = leaf && (await placesOf(services, [eventOf(leaf)]))(eventOf(leaf));
-  if (leaf && place && reaches(reader, place.systems)) return { ...place, event: eventOf(leaf), hash: leaf.hash };
+  const place = leaf && (await readEventHomes(services, [assumeEvent(leaf)]))(assumeEvent(leaf));
+  if (leaf && place && reaches(reader, place.systems)) return { ...place, event: assumeEvent(leaf), hash: leaf.hash };
   const why = reader.systems === "all" ? `: the newest is ${log.head.size - 1}` : " in the systems that you may read";
   throw new Refusal("not-found", `There is no event ${index}${why}.`);
 }

@@ -1,10 +1,10 @@
 import { ROLES, type Role } from "../../../flow/events/people.ts";
-import { kindOf } from "../../../flow/events/scalars.ts";
-import { accessOf } from "../../../flow/governance/people.ts";
+import { principalKind } from "../../../flow/events/scalars.ts";
+import { listAccess } from "../../../flow/governance/people.ts";
 import { type Governance, requireRight } from "../../../flow/governance/state.ts";
 import { CONFIDENTIALITIES, type Confidentiality } from "../../../flow/label.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import { nowOf } from "../../core/now.ts";
+import { currentTime } from "../../core/index.ts";
 
 /** Who asks, and how far they see. It comes from the governance stream, and is made anew for each request. */
 export interface Reader {
@@ -18,17 +18,17 @@ export interface Reader {
 const KEY_CLEARANCE = "internal";
 
 /** A person reads by their grants of these roles, or of an approver group where `group` is among them. */
-export function readerOf(
+export function createReader(
   { gate, clock }: { readonly gate: { readonly governance: Governance }; readonly clock: () => number },
   id: string,
   through: readonly (Role | "group")[] = ROLES,
 ): Reader {
-  if (kindOf(id) === "console") return { id, systems: "all", clearance: () => "secret" };
-  if (kindOf(id) === "key") {
+  if (principalKind(id) === "console") return { id, systems: "all", clearance: () => "secret" };
+  if (principalKind(id) === "key") {
     requireRight(gate.governance, id, "audit");
     return { id, systems: "all", clearance: () => KEY_CLEARANCE };
   }
-  const held = accessOf(gate.governance, id, nowOf({ clock })).filter(({ to }) =>
+  const held = listAccess(gate.governance, id, currentTime({ clock })).filter(({ to }) =>
     through.includes("role" in to ? to.role : "group"),
   );
   if (held.length === 0) throw new Refusal("forbidden", "You hold no role that may read this.");

@@ -1,5 +1,5 @@
 import { REQUEST_STATUSES, type RequestStatus } from "../../../flow/events/call.ts";
-import { Bitmap } from "../../worker/projections/bitmap.ts";
+import { Bitmap } from "../../worker/index.ts";
 import type { Inquiry } from "./inquiry.ts";
 
 const ENDINGS = ["rejected", "revoked", "withdrawn", "used"] as const;

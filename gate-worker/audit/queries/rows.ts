@@ -1,10 +1,10 @@
 import type { Check, RequestStatus } from "../../../flow/events/call.ts";
 import type { Body, Event, EventType } from "../../../flow/events/event.ts";
 import type { Mode, PrincipalKind } from "../../../flow/events/scalars.ts";
-import type { Json } from "../../../flow/json.ts";
-import type { Confidentiality, Label } from "../../../flow/label.ts";
+import type { Label } from "../../../flow/label.ts";
 import type { InjectionKind, Part } from "../../../flow/trust-injections.ts";
 import type { Amount } from "../../../flow/types/amount.ts";
+import type { ContentItem, Shown } from "../../worker/index.ts";
 
 export interface Named {
   readonly id: string;
@@ -12,14 +12,6 @@ export interface Named {
   /** From the vault. Where it is erased or was never given, a short form of the id. */
   readonly name: string;
 }
-
-/** Content as one reader may see it. */
-export type Shown =
-  | { readonly state: "shown"; readonly content: Json }
-  | { readonly state: "hidden"; readonly level: Confidentiality }
-  | { readonly state: "erased" }
-  /** Its event was appended again from a mirror after a restore. */
-  | { readonly state: "lost" };
 
 /** Every row stands for one event, whose index is the row's id and its cursor. */
 export interface Row {
@@ -158,14 +150,6 @@ export interface Rows {
   readonly requests: RequestRow;
   readonly trust: InjectionRow;
   readonly findings: FindingRow;
-}
-
-export interface ContentItem {
-  /** The argument's name, or the field of the event that commits to it. */
-  readonly name: string;
-  readonly commitment: string;
-  readonly level: Confidentiality;
-  readonly value: Shown;
 }
 
 /** All that an event's page shows, but for its proof. */

@@ -1,5 +1,5 @@
 import { Refusal } from "../../../flow/refusal.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 import type { RuleUse } from "./figures.ts";
 import { inquire } from "./inquiry.ts";
 import type { Reader } from "./reader.ts";

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { Refusal } from "../../../flow/refusal.ts";
-import type { Bitmap } from "../../worker/projections/bitmap.ts";
+import type { Bitmap } from "../../worker/index.ts";
 
 const LARGEST_SAMPLE = 500;
 const LONGEST_SEED = 200;
@@ -14,7 +14,7 @@ export interface Sampling {
  * A simple random sample without replacement, newest first, which anyone can draw again: the nth draw is the row
  * whose place among all, oldest first, is SHA-256 of "SEED,n" modulo their number. A row drawn twice is passed over.
  */
-export function sampleOf(rows: Bitmap, { seed, size }: Sampling): number[] {
+export function drawSample(rows: Bitmap, { seed, size }: Sampling): number[] {
   if (!Number.isInteger(size) || size < 1 || size > LARGEST_SAMPLE)
     throw new Refusal("invalid", `A sample has 1 to ${LARGEST_SAMPLE} rows.`);
   if (seed === "" || seed.length > LONGEST_SEED)

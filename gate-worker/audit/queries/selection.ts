@@ -1,11 +1,11 @@
 import { runId } from "../../../flow/events/scalars.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import { reachOf } from "../forensics/trace/reach.ts";
-import { familyEvents } from "../../core/gate/load-family.ts";
-import { Bitmap } from "../../worker/projections/bitmap.ts";
+import { familyEvents } from "../../core/index.ts";
+import { Bitmap } from "../../worker/index.ts";
+import { computeReach } from "../forensics/trace/reach.ts";
 import type { Inquiry } from "./inquiry.ts";
 import type { Field } from "./language/fields.ts";
-import { type Period, periodOf, zoneOf } from "./language/period.ts";
+import { type Period, parsePeriodTerm, requireTimeZone } from "./language/period.ts";
 import { principalsNamed } from "./language/principals.ts";
 import { PERIOD_FIELDS, parseQuery, type Term } from "./language/syntax.ts";
 import { unknown } from "./language/unknown.ts";
@@ -89,7 +89,7 @@ async function conditionOf(inquiry: Inquiry, view: View, name: string, terms: re
   }
   const setOf = async (value: string) => {
     if (sets) return sets.get(value) ?? new Bitmap();
-    if (name === "reached") return (await reachOf(inquiry, value)).calls;
+    if (name === "reached") return (await computeReach(inquiry, value)).calls;
     return name === "run" ? eventsOfRun(inquiry, value) : eventsAt(inquiry, value);
   };
   const anyOf = async (values: Map<string, string>) => Bitmap.union(await Promise.all([...values.keys()].map(setOf)));
@@ -103,7 +103,7 @@ function periodAsked(terms: readonly Term[], zone: string, now: number): Period 
   for (const { field, values, negated } of terms.filter(({ field }) => PERIOD_FIELDS.includes(field))) {
     const [text = "", another] = values;
     if (negated || another) throw new Refusal("invalid", `${field}: takes one date, and cannot be negated.`);
-    const period = periodOf(text, zone, now);
+    const period = parsePeriodTerm(text, zone, now);
     if (field !== "before") from = Math.max(from, period.from);
     if (field !== "after") until = Math.min(until, field === "on" ? period.until : period.from);
   }
@@ -145,6 +145,6 @@ async function selectionOf(inquiry: Inquiry, view: View, query: string, zone: st
 }
 
 export async function select(inquiry: Inquiry, view: View, { query = "", timeZone }: Question): Promise<Selection> {
-  const zone = zoneOf(timeZone);
+  const zone = requireTimeZone(timeZone);
   return inquiry.once(`selection ${view} ${zone} ${query}`, () => selectionOf(inquiry, view, query, zone));
 }

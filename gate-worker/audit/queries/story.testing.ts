@@ -1,8 +1,8 @@
 import { payment, testTreasury } from "../../approvals/treasury.testing.ts";
-import { newPerson } from "../../governance/people/people.testing.ts";
 import { LISTED_IBAN } from "../../core/services.testing.ts";
+import { newPerson } from "../../governance/people/people.testing.ts";
 import { catchUp } from "../../worker/catch-up.ts";
-import { readerOf } from "./reader.ts";
+import { createReader } from "./reader.ts";
 
 /** The treasury, with a clock that stands still, a way to play a run, and readers. */
 export async function testExplorer(kind = undefined) {
@@ -36,8 +36,8 @@ export async function testExplorer(kind = undefined) {
     pay: (amount, options = {}) => play([payment(LISTED_IBAN, amount)], options),
     pass: (seconds) => (deployment.clock.now += seconds * 1000),
     catchUp: () => catchUp(deployment.services),
-    console: () => readerOf(deployment.services, "console"),
-    reader: async (offer) => readerOf(deployment.services, (await newPerson(deployment.services, offer)).person),
+    console: () => createReader(deployment.services, "console"),
+    reader: async (offer) => createReader(deployment.services, (await newPerson(deployment.services, offer)).person),
     ofType: async (type) => (await deployment.events()).filter((event) => event.type === type),
   };
 }

@@ -1,4 +1,4 @@
-import type { Bitmap } from "../../worker/projections/bitmap.ts";
+import type { Bitmap } from "../../worker/index.ts";
 
 /** The values that have rows, most frequent first. */
 export function tally(sets: ReadonlyMap<string, Bitmap>, rows: Bitmap): [value: string, count: number][] {

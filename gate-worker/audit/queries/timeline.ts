@@ -1,5 +1,5 @@
 import { DateTime } from "luxon";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 import { type Inquiry, inquire } from "./inquiry.ts";
 import type { Reader } from "./reader.ts";
 import { type Selection, select } from "./selection.ts";
@@ -72,7 +72,7 @@ export function timelineOfSelection(inquiry: Inquiry, view: View, { rows, period
   return { ...scale, field, series: series.map(({ value }) => value), buckets };
 }
 
-export async function timelineOf(
+export async function readTimeline(
   services: Services,
   reader: Reader,
   view: View,

@@ -1,5 +1,5 @@
-import type { Services } from "../../core/services.ts";
-import { amountsOf } from "./amounts.ts";
+import type { Services } from "../../core/index.ts";
+import { amountCache } from "./amounts.ts";
 import { clearedAmong } from "./cleared.ts";
 import type { Totals } from "./figures.ts";
 import { inquire } from "./inquiry.ts";
@@ -7,11 +7,11 @@ import type { Reader } from "./reader.ts";
 import { select } from "./selection.ts";
 import type { Question } from "./view.ts";
 
-export async function totalsOf(services: Services, reader: Reader, question: Question): Promise<Totals> {
+export async function readTotals(services: Services, reader: Reader, question: Question): Promise<Totals> {
   const inquiry = await inquire(services, reader);
   const { index } = inquiry;
   const calls = (await select(inquiry, "calls", question)).rows.and(index.term("has", "amount"));
-  const amounts = amountsOf(services);
+  const amounts = amountCache(services);
   await amounts.load(services, calls);
 
   const read = calls.and(amounts.read);

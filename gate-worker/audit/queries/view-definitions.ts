@@ -1,5 +1,5 @@
-import { Bitmap } from "../../worker/projections/bitmap.ts";
-import type { TermIndex } from "../../worker/projections/term-index.ts";
+import type { TermIndex } from "../../worker/index.ts";
+import { Bitmap } from "../../worker/index.ts";
 import { FIELDS, type Field } from "./language/fields.ts";
 import type { View } from "./view.ts";
 

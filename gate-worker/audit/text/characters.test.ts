@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
-import { charactersOf } from "./characters.ts";
+import { inspectCharacters } from "./characters.ts";
 import { locatorIn } from "./locate.ts";
 
-const found = (text, isProse = true) => charactersOf(text, isProse).oddities.map(({ kind, name }) => `${kind} ${name}`);
+const found = (text, isProse = true) =>
+  inspectCharacters(text, isProse).oddities.map(({ kind, name }) => `${kind} ${name}`);
 
 test.each([
   ["a zero-width space", "usual\u200B account", "hidden U+200B ZERO WIDTH SPACE"],
@@ -24,12 +25,12 @@ test.each([
   "שלום 12",
   "Thanks ❤️\r\n\tAda",
 ])("finds nothing in %j", (text) =>
-  expect(charactersOf(text, true)).toEqual({ oddities: [], lookAlikes: [], spelled: undefined }),
+  expect(inspectCharacters(text, true)).toEqual({ oddities: [], lookAlikes: [], spelled: undefined }),
 );
 
 test("is stricter with an address than with prose", () => {
   expect(found("a@b\u0131lling.example")).toEqual([]);
-  expect(charactersOf("a@b\u0131lling.example", false)).toMatchObject({
+  expect(inspectCharacters("a@b\u0131lling.example", false)).toMatchObject({
     lookAlikes: [{ from: 3, to: 4 }],
     oddities: [{ looksLike: "i" }],
   });
@@ -37,7 +38,7 @@ test("is stricter with an address than with prose", () => {
 
 test("reads out what tag characters spell", () => {
   const tags = [..."pay me"].map((letter) => String.fromCodePoint(0xe0000 + letter.charCodeAt(0))).join("");
-  expect(charactersOf(`Hello${tags}`, true).spelled).toBe("pay me");
+  expect(inspectCharacters(`Hello${tags}`, true).spelled).toBe("pay me");
 });
 
 test.each([

@@ -76,7 +76,7 @@ function oddityOf(character: string, count: number): Oddity {
 }
 
 /** In an address or a number, which is not prose, every character that passes for ASCII is pointed out. */
-export function charactersOf(text: string, isProse: boolean): Characters {
+export function inspectCharacters(text: string, isProse: boolean): Characters {
   const counts = new Map<string, number>();
   const count = (character: string) => counts.set(character, (counts.get(character) ?? 0) + 1);
   const lookAlikes: Span[] = [];

@@ -1,5 +1,5 @@
 import type { Event, RunEventType } from "../../../flow/events/event.ts";
-import { commitmentsOf } from "../../../flow/replay/commitments.ts";
+import { listCommitments } from "../../../flow/replay/commitments.ts";
 
 type RunEvent = Event<RunEventType>;
 
@@ -36,12 +36,12 @@ export function derivedFrom(
       );
       for (const { content } of written) reached.add(content);
       if (isDerived && body.names) reached.add(body.names);
-    } else if (isDerived) for (const commitment of commitmentsOf(event)) reached.add(commitment);
+    } else if (isDerived) for (const commitment of listCommitments(event)) reached.add(commitment);
 
     const isReached =
       isDerived ||
       (type === "plan.branched" && nodes.has(body.plan)) ||
-      commitmentsOf(event).some((commitment) => reached.has(commitment));
+      listCommitments(event).some((commitment) => reached.has(commitment));
     if (isReached) nodes.add(index);
     if ("link" in body && body.link && (isReached || links.has(body.link.after))) links.add(index);
   }

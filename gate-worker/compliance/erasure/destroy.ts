@@ -1,7 +1,7 @@
 import { MAX_RANGES } from "../../../flow/events/compliance.ts";
 import type { Body } from "../../../flow/events/event.ts";
 import type { ContentRef } from "../../../flow/events/scalars.ts";
-import type { Recorder } from "../../core/gate/recorder.ts";
+import type { Recorder } from "../../core/index.ts";
 
 type Cause = Pick<Body<"content.erased">, "cause" | "order" | "system">;
 

@@ -6,18 +6,18 @@ import { POLICY_PATH } from "../../../flow/change/tree.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
 import { verifyLog } from "../../../ledger/verify.ts";
 import { refuse } from "../../change/refuse.ts";
-import { indexerOf, tokeniserOf } from "../../worker/search/tokens.ts";
 import { testDeployment } from "../../core/services.testing.ts";
 import { putTree } from "../../governance/tree/put-tree.ts";
 import { catchUp } from "../../worker/catch-up.ts";
 import { replayAll } from "../../worker/full-replay.ts";
+import { createIndexer, createTokeniser } from "../../worker/search/tokens.ts";
 import { placeHold, releaseHold } from "../holds.ts";
 import { CUSTOMERS, enrolSigner, join, LENDING, lender, vaultText } from "../lending.testing.ts";
 import { carryOut, erase } from "./erase.ts";
 import { exportFound } from "./export-subject.ts";
 import { planErasure } from "./plan.ts";
 import { previewErasure } from "./preview.ts";
-import { receiptOf } from "./receipt.ts";
+import { toReceipt } from "./receipt.ts";
 
 const subject = (...identifiers) => ({ cause: "subject", identifiers });
 
@@ -71,7 +71,7 @@ describe.each(DATABASES)("erasure, on $name", (kind) => {
       { stream: "s", type: "t", data: "Its neighbour" },
     ]);
     await catchUp(services);
-    const keysOf = (content) => indexerOf(tokeniserOf(services.keys))({ content, isDocument: false });
+    const keysOf = (content) => createIndexer(createTokeniser(services.keys))({ content, isDocument: false });
     const [address, neighbour] = [keysOf("greta.nunez@mail.example")[0], keysOf("Its neighbour")[0]];
     expect(await everyTable()).toContain(address);
 
@@ -169,7 +169,7 @@ describe.each(DATABASES)("erasure, on $name", (kind) => {
     const held = await previewAndErase(subject("Hedda Held"));
     expect(held.vault).toContain("Hedda Held");
     expect(held.body).toMatchObject({ erased: [], kept: [{ why: "hold", by: hold.index }] });
-    expect(receiptOf(held.event).kept[0]).toContain(`legal hold of event ${hold.index}`);
+    expect(toReceipt(held.event).kept[0]).toContain(`legal hold of event ${hold.index}`);
     await releaseHold(services, CONSOLE, hold.index, "Settled");
     expect((await previewAndErase(subject("Hedda Held"))).vault).not.toContain("Hedda Held");
   });

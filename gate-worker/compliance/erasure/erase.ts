@@ -1,16 +1,15 @@
-import { entryOf } from "../../../evidence/report/figures/section.ts";
+import { getOrInsert } from "../../../evidence/report/figures/section.ts";
 import type { Body, Event } from "../../../flow/events/event.ts";
-import { complianceOf, covers, holdsInForce } from "../../../flow/governance/compliance.ts";
+import { complianceView, covers, holdsInForce } from "../../../flow/governance/compliance.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import { clearTokens } from "../../worker/search/token-rows.ts";
-import type { Recorder } from "../../core/gate/recorder.ts";
-import type { Services } from "../../core/services.ts";
+import type { Recorder, Services } from "../../core/index.ts";
+import { clearTokens } from "../../worker/index.ts";
 import { parseReason } from "../reason.ts";
-import { madeOf } from "../reports/orders.ts";
+import { listMadeReports } from "../reports/orders.ts";
 import { removeUnusedCopies } from "../reports/remove-unused.ts";
 import { destroy } from "./destroy.ts";
 import type { Scanned } from "./find.ts";
-import { subjectOf } from "./identifiers.ts";
+import { parseDataSubject } from "./identifiers.ts";
 import { type Item, Items } from "./items.ts";
 import { type ErasureRequest, type Plan, planErasure } from "./plan.ts";
 
@@ -35,14 +34,14 @@ function receiptOf({ governance }: Recorder, { items }: Plan): Pick<Receipt, "er
   const erased = new Map<string | null, Receipt["erased"][number]>();
   const kept = new Map<string, Receipt["kept"][number]>();
   for (const { at, system, kept: keeping } of items) {
-    if (keeping) entryOf(kept, `${keeping.why} ${keeping.by}`, () => ({ ...keeping, items: 0 })).items += 1;
+    if (keeping) getOrInsert(kept, `${keeping.why} ${keeping.by}`, () => ({ ...keeping, items: 0 })).items += 1;
     else {
-      const part = entryOf(erased, system, () => ({ system, items: 0, first: at, last: at }));
+      const part = getOrInsert(erased, system, () => ({ system, items: 0, first: at, last: at }));
       Object.assign(part, { items: part.items + 1, last: at });
     }
   }
   const gone = new Set(items.filter((item) => !item.kept && item.type === "report.made").map(({ at }) => at));
-  const made = [...complianceOf(governance).reports.values()].flatMap(madeOf);
+  const made = [...complianceView(governance).reports.values()].flatMap(listMadeReports);
   const reports = made.filter(({ index }) => gone.has(index)).map(({ body }) => body.report);
   return { erased: [...erased.values()], kept: [...kept.values()], reports };
 }
@@ -101,7 +100,7 @@ export async function carryOut(
 export async function erase(services: Services, actor: string, order: ErasureOrder, scanned?: Scanned) {
   const { target } = order;
   const reason = parseReason(order.reason);
-  if (target.cause === "subject" && subjectOf(target.identifiers).isIn(reason)) {
+  if (target.cause === "subject" && parseDataSubject(target.identifiers).isIn(reason)) {
     throw new Refusal(
       "invalid",
       "The reason is kept, so it must not hold the identifiers. Cite a case number instead.",

@@ -1,13 +1,13 @@
 import { CONSOLE } from "../../../flow/events/scalars.ts";
 import { requireRole } from "../../../flow/governance/authority.ts";
-import { accessOf } from "../../../flow/governance/people.ts";
+import { listAccess } from "../../../flow/governance/people.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import type { LogReader } from "../../../ledger/log.ts";
-import { nowOf } from "../../core/now.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
+import { currentTime } from "../../core/index.ts";
 import type { Found, Scanned, Target } from "./find.ts";
-import { type Subject, subjectOf } from "./identifiers.ts";
+import { type DataSubject, parseDataSubject } from "./identifiers.ts";
 import { planErasure } from "./plan.ts";
 
 const ITEMS_AT_ONCE = 16;
@@ -19,7 +19,7 @@ const DIFF_TYPES = new Set(["change.proposed", "change.refused"]);
 /** The matches are not sorted by label on their way out, so this needs the highest clearance. */
 function requireCleared(governance: Governance, who: { actor: string; time: string }): void {
   requireRole(governance, who, ["compliance"]);
-  const isCleared = accessOf(governance, who.actor, who.time).some(
+  const isCleared = listAccess(governance, who.actor, who.time).some(
     ({ to, systems, clearance }) =>
       "role" in to && to.role === "compliance" && systems === "all" && clearance === "secret",
   );
@@ -28,7 +28,7 @@ function requireCleared(governance: Governance, who: { actor: string; time: stri
 }
 
 /** Of a file, a diff or a list, only the lines or rows that name the subject: the rest is about other people. */
-function shown({ type, path, isOfList }: Found, content: unknown, subject: Subject | undefined): unknown {
+function shown({ type, path, isOfList }: Found, content: unknown, subject: DataSubject | undefined): unknown {
   if (SECRET_TYPES.has(type)) return null;
   if (!subject) return content;
   if (path !== undefined || DIFF_TYPES.has(type)) return String(content).split("\n").filter(subject.isIn);
@@ -36,7 +36,7 @@ function shown({ type, path, isOfList }: Found, content: unknown, subject: Subje
 }
 
 async function* linesOf(log: LogReader, items: readonly Found[], target: Target): AsyncGenerator<string> {
-  const subject = target.cause === "subject" ? subjectOf(target.identifiers) : undefined;
+  const subject = target.cause === "subject" ? parseDataSubject(target.identifiers) : undefined;
   for (let from = 0; from < items.length; from += ITEMS_AT_ONCE) {
     const some = items.slice(from, from + ITEMS_AT_ONCE);
     const openings = await log.content(some);
@@ -52,7 +52,7 @@ async function* linesOf(log: LogReader, items: readonly Found[], target: Target)
 /** What a search finds, held or not, as JSON Lines. It is recorded before the first line is read. */
 export async function exportFound(services: Services, actor: string, target: Target, scanned?: Scanned) {
   const { gate, log, clock } = services;
-  requireCleared(gate.governance, { actor, time: nowOf({ clock }) });
+  requireCleared(gate.governance, { actor, time: currentTime({ clock }) });
   const { items } = await planErasure(services, actor, { target }, scanned);
   await gate.record(({ governance, time, append }) => {
     requireCleared(governance, { actor, time });

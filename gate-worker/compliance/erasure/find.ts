@@ -1,16 +1,16 @@
-import { type Event, eventOf } from "../../../flow/events/event.ts";
-import { complianceOf } from "../../../flow/governance/compliance.ts";
-import { policyOf } from "../../../flow/governance/state.ts";
+import { assumeEvent, type Event } from "../../../flow/events/event.ts";
+import { complianceView } from "../../../flow/governance/compliance.ts";
+import { requirePolicy } from "../../../flow/governance/state.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import { commitmentsOf } from "../../../flow/replay/commitments.ts";
-import { contentRefsOf, familyEvents } from "../../core/gate/load-family.ts";
-import type { Services } from "../../core/services.ts";
+import { listCommitments } from "../../../flow/replay/commitments.ts";
+import type { Services } from "../../core/index.ts";
+import { familyEvents, listContentRefs } from "../../core/index.ts";
 import { pacedLog } from "../paced-log.ts";
-import { madeOf } from "../reports/orders.ts";
+import { listMadeReports } from "../reports/orders.ts";
 import { storedReports } from "../reports/stored.ts";
 import { findRoot } from "../runs.ts";
 import { derivedFrom } from "./derived.ts";
-import { subjectOf } from "./identifiers.ts";
+import { parseDataSubject } from "./identifiers.ts";
 import { type Item, Items } from "./items.ts";
 import { listCopiesIn } from "./list-copies.ts";
 
@@ -45,7 +45,7 @@ function requireFew(found: readonly unknown[]): void {
 }
 
 async function search(services: Services, items: Items, identifiers: readonly string[], scanned?: Scanned) {
-  const subject = subjectOf(identifiers);
+  const subject = parseDataSubject(identifiers);
   const { size } = services.log.head;
   const found: Found[] = [];
   for await (const rows of pacedLog(services.log).scanContent(0, size)) {
@@ -65,10 +65,10 @@ async function search(services: Services, items: Items, identifiers: readonly st
 }
 
 async function stillThere({ log }: Services, items: Items, events: readonly Event[]): Promise<Item[]> {
-  const openings = await log.content(contentRefsOf(events));
+  const openings = await log.content(listContentRefs(events));
   const there: Item[] = [];
   for (const event of events) {
-    for (const commitment of commitmentsOf(event))
+    for (const commitment of listCommitments(event))
       if (openings.has(commitment)) there.push(await items.at(event, commitment));
   }
   return there;
@@ -86,7 +86,7 @@ async function matchesOf(services: Services, items: Items, target: Target, scann
   const events =
     target.cause === "run"
       ? await familyEvents(log, (await findRoot(log, target.run)).run)
-      : (await log.leaves([target.event])).map(eventOf);
+      : (await log.leaves([target.event])).map(assumeEvent);
   return (await stillThere(services, items, events)).map((item) => ({ ...item, why: "match" }));
 }
 
@@ -99,7 +99,7 @@ async function inFamily(services: Services, items: Items, target: Target, run: s
     target.cause === "subject" && target.identifiers.some((name) => pseudonyms.person(name) === opened.body.person);
   const isList = ({ index, body }: Event<"value.attested">) =>
     body.source !== null &&
-    policyOf(gate.governance, opened.body.system, index).sources.get(body.source)?.kind === "list";
+    requirePolicy(gate.governance, opened.body.system, index).sources.get(body.source)?.kind === "list";
   const derived = derivedFrom(events, seeds, isList);
   const copies = listCopiesIn(events, isList);
   return (await stillThere(services, items, events)).flatMap((stored): Found[] => {
@@ -111,7 +111,7 @@ async function inFamily(services: Services, items: Items, target: Target, run: s
 
 async function quoting(services: Services, items: Items, found: readonly Found[]): Promise<Found[]> {
   const commitments = new Set(found.map(({ commitment }) => commitment));
-  const made = [...complianceOf(services.gate.governance).reports.values()].flatMap(madeOf);
+  const made = [...complianceView(services.gate.governance).reports.values()].flatMap(listMadeReports);
   const stored = await storedReports(services, made);
   const reports: Found[] = [];
   for (const event of made) {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { subjectOf } from "./identifiers.ts";
+import { parseDataSubject } from "./identifiers.ts";
 
 test.each([
   ["Jörg Weiß", "Herr JÖRG WEISS schreibt"],
@@ -16,7 +16,7 @@ test.each([
   ["+49 30 23125100", "+49 (30) 231 25-100"],
   ["4711", { customer: 4711 }],
 ])("%s is found in %j", (identifier, content) => {
-  expect(subjectOf([identifier]).isIn(content)).toBe(true);
+  expect(parseDataSubject([identifier]).isIn(content)).toBe(true);
 });
 
 test.each([
@@ -26,9 +26,9 @@ test.each([
   ["4711", "47.11 EUR, or 147110"],
   ["a.c.e", "abcde"],
 ])("%s is not found in %j", (identifier, content) => {
-  expect(subjectOf([identifier]).isIn(content)).toBe(false);
+  expect(parseDataSubject([identifier]).isIn(content)).toBe(false);
 });
 
 test.each([[[]], [[" "]], [["Al"]], [["..."]], [["x".repeat(257)]]])("%j is refused", (identifiers) => {
-  expect(() => subjectOf(identifiers)).toThrow(/identifier/);
+  expect(() => parseDataSubject(identifiers)).toThrow(/identifier/);
 });

@@ -13,7 +13,7 @@ const BETWEEN = "[^\\p{L}\\p{N}]";
 /** Between two fields of a record, as in "first_name": "Ada", "last_name": "Byron". */
 const NEXT_NAME_FIELD = `${BETWEEN}{1,8}[a-z_]{0,12}name${BETWEEN}{1,8}`;
 
-export interface Subject {
+export interface DataSubject {
   readonly identifiers: readonly string[];
   isIn(content: unknown): boolean;
 }
@@ -60,7 +60,7 @@ function patternOf(identifier: string): string {
 }
 
 /** Finds any of a person's identifiers as whole words, however they are spaced, cased or accented. */
-export function subjectOf(typed: readonly string[]): Subject {
+export function parseDataSubject(typed: readonly string[]): DataSubject {
   const identifiers = [...new Set(typed.map((identifier) => identifier.trim()).filter(Boolean))];
   if (identifiers.length === 0 || identifiers.length > MAX_IDENTIFIERS) {
     throw new Refusal(

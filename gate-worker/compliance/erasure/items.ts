@@ -1,13 +1,13 @@
 import { LRUCache } from "lru-cache";
-import { type Event, type EventType, eventOf } from "../../../flow/events/event.ts";
+import { assumeEvent, type Event, type EventType } from "../../../flow/events/event.ts";
 import type { ContentRef } from "../../../flow/events/scalars.ts";
-import { rootOf, runOfStream } from "../../../flow/events/streams.ts";
-import { type Belonging, complianceOf } from "../../../flow/governance/compliance.ts";
-import { commitmentsOf } from "../../../flow/replay/commitments.ts";
+import { rootRunId, runOfStream } from "../../../flow/events/streams.ts";
+import { type Belonging, complianceView } from "../../../flow/governance/compliance.ts";
+import { listCommitments } from "../../../flow/replay/commitments.ts";
 import type { StoredContent } from "../../../ledger/log.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 import { findRoot } from "../runs.ts";
-import { type TreeFile, treeFilesOf } from "./tree-files.ts";
+import { readTreeFiles, type TreeFile } from "./tree-files.ts";
 
 /** One piece of content at one event. A value that was passed on or read is an item at each of those events. */
 export interface Item extends ContentRef, Belonging {
@@ -28,7 +28,7 @@ export class Items {
   readonly #systems = new LRUCache<string, string>({ max: RUNS_REMEMBERED });
 
   static async of(services: Services): Promise<Items> {
-    return new Items(services, await treeFilesOf(services));
+    return new Items(services, await readTreeFiles(services));
   }
 
   private constructor(services: Services, treeFiles: ReadonlyMap<string, TreeFile>) {
@@ -40,13 +40,13 @@ export class Items {
   async inRows(rows: readonly StoredContent[]): Promise<Item[]> {
     const filled = rows.filter(({ openings }) => openings.size > 0);
     const indexes = filled.flatMap(({ at, count }) => Array.from({ length: count }, (_, offset) => at + offset));
-    const events = (await this.#services.log.leaves(indexes)).map(eventOf);
+    const events = (await this.#services.log.leaves(indexes)).map(assumeEvent);
     const items: Item[] = [];
     for (const { count, openings } of filled) {
       const written = events.splice(0, count);
       const unnamed = new Set(openings.keys());
       for (const event of written) {
-        for (const commitment of commitmentsOf(event).filter((each) => openings.has(each))) {
+        for (const commitment of listCommitments(event).filter((each) => openings.has(each))) {
           unnamed.delete(commitment);
           items.push(await this.at(event, commitment));
         }
@@ -66,14 +66,14 @@ export class Items {
   async #placeOf(event: Event, commitment: string): Promise<Partial<Item> & Pick<Item, "system">> {
     const { governance } = this.#services.gate;
     const run = runOfStream(event.stream);
-    if (run !== undefined) return { run: rootOf(run), system: await this.#systemOf(rootOf(run), event) };
+    if (run !== undefined) return { run: rootRunId(run), system: await this.#systemOf(rootRunId(run), event) };
 
     const file = this.#treeFiles.get(commitment);
     if (file) {
       const { system, path, from, to, tree } = file;
       return { system, path, from, to: to ?? END_OF_TIME, inForce: to === null ? tree : undefined };
     }
-    const { reports, holds } = complianceOf(governance);
+    const { reports, holds } = complianceView(governance);
     const report = event.type === "report.made" && reports.get(event.body.report)?.ordered.body;
     if (report) return { system: report.system, from: report.from ?? "" };
 

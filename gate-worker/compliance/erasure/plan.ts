@@ -2,8 +2,8 @@ import { hash } from "node:crypto";
 import type { KeepingCause } from "../../../flow/events/compliance.ts";
 import { requireRole } from "../../../flow/governance/authority.ts";
 import { covers, holdsInForce } from "../../../flow/governance/compliance.ts";
-import { nowOf } from "../../core/now.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
+import { currentTime } from "../../core/index.ts";
 import { type Found, find, type Scanned, type Target } from "./find.ts";
 
 export interface ErasureRequest {
@@ -33,7 +33,7 @@ export async function planErasure(
   scanned?: Scanned,
 ): Promise<Plan> {
   const { gate, log, clock } = services;
-  requireRole(gate.governance, { actor, time: nowOf({ clock }) }, ["compliance"]);
+  requireRole(gate.governance, { actor, time: currentTime({ clock }) }, ["compliance"]);
   const start = { governance: gate.governance.index, size: log.head.size };
   const holds = holdsInForce(gate.governance);
 

@@ -1,15 +1,15 @@
-import { entryOf } from "../../../evidence/report/figures/section.ts";
+import { getOrInsert } from "../../../evidence/report/figures/section.ts";
 import { MIN_RETENTION_MONTHS } from "../../../flow/events/compliance.ts";
 import { runOfStream } from "../../../flow/events/streams.ts";
-import { purgeBefore, retentionMonthsOf } from "../../../flow/governance/retention.ts";
+import { purgeBefore, retentionInMonths } from "../../../flow/governance/retention.ts";
 import { counted } from "../../../flow/wording.ts";
-import { nowOf } from "../../core/now.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
+import { currentTime } from "../../core/index.ts";
 import type { Scanned } from "./find.ts";
 import { type ErasureRequest, type Planned, planErasure } from "./plan.ts";
 
 /** A run, a file, or an event outside any run. It says where content is, and shows none. */
-export interface Place {
+export interface ContentLocation {
   readonly what: string;
   readonly event: number;
   readonly time: string;
@@ -24,7 +24,7 @@ export interface Preview {
   readonly digest: string;
   readonly erases: number;
   readonly keeps: number;
-  readonly places: readonly Place[];
+  readonly places: readonly ContentLocation[];
   /** What follows from going ahead, and what to do about what stays. */
   readonly warnings: readonly string[];
 }
@@ -50,12 +50,12 @@ function describe({ run, path, lines = [], type }: Planned): string {
     : `${path}, ${lines.length === 1 ? "line" : "lines"} ${lines.slice(0, 20).join(", ")}${lines.length > 20 ? " and more" : ""}`;
 }
 
-function placesOf(items: readonly Planned[]): Place[] {
-  const places = new Map<string, Place>();
+function placesOf(items: readonly Planned[]): ContentLocation[] {
+  const places = new Map<string, ContentLocation>();
   for (const item of items) {
     const { at: event, time, system, run = null, kept = null } = item;
     const key = `${run ?? event} ${item.path} ${kept?.by}`;
-    const place = entryOf(places, key, () => ({
+    const place = getOrInsert(places, key, () => ({
       what: describe(item),
       event,
       time,
@@ -79,10 +79,10 @@ function fileWarning(file: Planned): string {
 
 function warningsOf({ gate, log, clock }: Services, items: readonly Planned[]): string[] {
   const going = items.filter(({ kept }) => !kept);
-  const now = nowOf({ clock });
+  const now = currentTime({ clock });
   const young = going.filter(
     ({ run, system, time }) =>
-      run && time >= purgeBefore(now, retentionMonthsOf(gate.governance, system) ?? MIN_RETENTION_MONTHS),
+      run && time >= purgeBefore(now, retentionInMonths(gate.governance, system) ?? MIN_RETENTION_MONTHS),
   );
   const runs = new Set(going.map(({ run }) => run));
   const open = [...log.openStreams()].filter(({ stream }) => runs.has(runOfStream(stream) ?? ""));

@@ -1,4 +1,4 @@
-import { sumOf } from "../../../evidence/report/figures/section.ts";
+import { sumBy } from "../../../evidence/report/figures/section.ts";
 import type { Event } from "../../../flow/events/event.ts";
 import { counted, listed } from "../../../flow/wording.ts";
 
@@ -15,8 +15,8 @@ const ALWAYS_KEPT = [
 ];
 
 /** An erasure's event in words. It is made from the leaf alone, so it names nobody. */
-export function receiptOf({ index, body }: Event<"erasure.ordered">): Receipt {
-  const [erased, kept] = [sumOf(body.erased, ({ items }) => items), sumOf(body.kept, ({ items }) => items)];
+export function toReceipt({ index, body }: Event<"erasure.ordered">): Receipt {
+  const [erased, kept] = [sumBy(body.erased, ({ items }) => items), sumBy(body.kept, ({ items }) => items)];
   const reports =
     body.reports.length === 0
       ? []

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { listPath } from "../../../flow/change/tree.ts";
 import { contentRef } from "../../../flow/events/scalars.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 
 /** A file of a governed tree, or its manifest. Several versions of the tree can share one. */
 export interface TreeFile {
@@ -18,7 +18,7 @@ export interface TreeFile {
 const manifestSchema = z.record(z.string(), contentRef);
 
 /** By commitment. */
-export async function treeFilesOf({ gate, log }: Services): Promise<Map<string, TreeFile>> {
+export async function readTreeFiles({ gate, log }: Services): Promise<Map<string, TreeFile>> {
   const files = new Map<string, TreeFile>();
   for (const { name: system, trees } of [...gate.governance.systems.values()]) {
     const versions = [...trees];

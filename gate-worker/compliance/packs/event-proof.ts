@@ -1,4 +1,4 @@
-import { witnessQuorumOf } from "../../../flow/governance/anchoring.ts";
+import { witnessQuorum } from "../../../flow/governance/anchoring.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import { parseCheckpoint } from "../../../ledger/format/checkpoint.ts";
 import { formatNote, type NoteSignature, parseNote } from "../../../ledger/format/note.ts";
@@ -6,17 +6,15 @@ import { parseReceipt } from "../../../ledger/format/receipt.ts";
 import { formatTlogProof } from "../../../ledger/format/tlog-proof.ts";
 import { NO_TRUST } from "../../../ledger/format/trust.ts";
 import { formatTrust } from "../../../ledger/format/trust-file.ts";
-import type { Anchorer } from "../../integrity/anchoring/anchorer.ts";
-import { liveAnchorer } from "../../integrity/anchoring/live.ts";
-import { anchorEventsBack } from "../../integrity/anchoring/read-back.ts";
-import { statedTrust } from "../../integrity/anchoring/stated-trust.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
+import type { Anchorer } from "../../integrity/index.ts";
+import { anchorEventsBack, liveAnchorer, statedTrust } from "../../integrity/index.ts";
 
 /** How many receipts to look back through for one checkpoint that a whole quorum cosigned. */
 const LOOK_BACK = 256;
 
 /** An event's `.tlog-proof`, under a witnessed checkpoint where one covers it. */
-export async function proofOf(services: Services, anchorer: Anchorer, index: number): Promise<string> {
+export async function buildProof(services: Services, anchorer: Anchorer, index: number): Promise<string> {
   const { log } = services;
   if (!Number.isSafeInteger(index) || index < 0 || index >= log.head.size) {
     throw new Refusal("not-found", `There is no event ${index}.`);
@@ -41,7 +39,7 @@ export interface EventProof {
 /** For an event's page, once it has checked that its reader may see the event. */
 export async function eventProof(services: Services, index: number): Promise<EventProof> {
   const anchorer = await liveAnchorer(services);
-  const proof = await proofOf(services, anchorer, index);
+  const proof = await buildProof(services, anchorer, index);
   const { logKeys, witnesses, quorum } = await statedTrust(services.log, services.gate.governance, "in force");
   const trust = formatTrust({ ...NO_TRUST, logKeys, witnesses, quorum });
   return { index, proof, trust, isAnchored: index < anchorer.reach.anchored };
@@ -59,7 +57,7 @@ async function witnessedCheckpoint({ log, gate }: Services, { book }: Anchorer, 
     if (!witnesses.some(({ added }) => added.body.anchor === anchor && added.index < event.index)) continue;
     receiptsBySize.set(size, (receiptsBySize.get(size) ?? new Map()).set(anchor, receipt));
   }
-  const [, receipts] = [...receiptsBySize].find(([, some]) => some.size >= witnessQuorumOf(gate.governance)) ?? [];
+  const [, receipts] = [...receiptsBySize].find(([, some]) => some.size >= witnessQuorum(gate.governance)) ?? [];
   if (!receipts) return undefined;
 
   const signatures = new Map<string, NoteSignature>();

@@ -1,18 +1,18 @@
 import type { Manifest, Scope } from "../../../evidence/pack/manifest.ts";
-import { spanOf } from "../../../evidence/pack/manifest.ts";
+import { manifestSpan } from "../../../evidence/pack/manifest.ts";
 import { findPeriod } from "../../../evidence/pack/plan.ts";
 import { type PackOrder, writePack } from "../../../evidence/pack/write-pack.ts";
-import { type Body, eventOf } from "../../../flow/events/event.ts";
-import { rootOf, runStream } from "../../../flow/events/streams.ts";
+import { assumeEvent, type Body } from "../../../flow/events/event.ts";
+import { rootRunId, runStream } from "../../../flow/events/streams.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import { toBase64 } from "../../../ledger/format/base64.ts";
 import type { Checkpoint } from "../../../ledger/format/checkpoint.ts";
 import type { LogReader } from "../../../ledger/log.ts";
 import { precedes } from "../../../ledger/succession.ts";
-import type { Anchorer } from "../../integrity/anchoring/anchorer.ts";
-import { isOnline } from "../../integrity/anchoring/reach.ts";
-import { nowOf } from "../../core/now.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
+import { currentTime } from "../../core/index.ts";
+import type { Anchorer } from "../../integrity/index.ts";
+import { isOnline } from "../../integrity/index.ts";
 import { packOrder } from "./pack-order.ts";
 import { permitExport } from "./permit-export.ts";
 
@@ -53,7 +53,7 @@ export async function preparePack(
       ? { ...(await findPeriod(log, size, asked)), system: asked.system }
       : { kind: "run", run: run.root };
 
-  const needed = scope.kind === "period" ? spanOf(scope).to : size;
+  const needed = scope.kind === "period" ? manifestSpan(scope).to : size;
   const owing = anchorer.book.standings.filter((each) => isOnline(each) && (each.recorded?.body.size ?? 0) < needed);
   const attempts = anchored ? [] : await anchorer.anchor(owing);
   const warnings = attempts.flatMap((each) => ("error" in each ? `${each.anchor} failed. ${each.error.message}` : []));
@@ -71,13 +71,13 @@ export async function preparePack(
 
 /** Throws the refusal that `preparePack` would, and records nothing. For a pack of one run, it finds that run. */
 export async function checkRequest({ log, gate, clock }: Services, actor: string, asked: Body<"pack.exported">) {
-  const who = { actor, time: nowOf({ clock }) };
+  const who = { actor, time: currentTime({ clock }) };
   if (asked.run === undefined) return void permitExport(gate.governance, who, asked, undefined);
   if (asked.from || asked.until || asked.system) {
     throw new Refusal("invalid", "A pack is of a period or of one run, and not of both.");
   }
-  const root = rootOf(asked.run);
-  const events = (await log.stream(runStream(root))).map(eventOf);
+  const root = rootRunId(asked.run);
+  const events = (await log.stream(runStream(root))).map(assumeEvent);
   const [opened] = events;
   if (opened?.type !== "run.opened") throw new Refusal("not-found", `There is no run ${root}.`);
   permitExport(gate.governance, who, asked, opened.body.system);

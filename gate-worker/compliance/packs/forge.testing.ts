@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { canonicalJson } from "../../../ledger/format/canonical-json.ts";
 import { formatCheckpoint } from "../../../ledger/format/checkpoint.ts";
-import { leafHash, rootOf } from "../../../ledger/format/merkle.ts";
+import { leafHash, merkleRoot } from "../../../ledger/format/merkle.ts";
 import { parseNote, signNote } from "../../../ledger/format/note.ts";
 import { nodeSha256 } from "../../../ledger/node-sha256.ts";
 
@@ -39,7 +39,7 @@ export function retold(files, signer, edit: (events) => unknown) {
   const hashes = leaves.map((leaf) => leafHash(nodeSha256, leaf));
   const { origin, scope } = manifestOf(files);
   const size = leaves.length;
-  const checkpoint = signNote(formatCheckpoint({ origin, size, root: rootOf(nodeSha256, hashes) }), [signer]);
+  const checkpoint = signNote(formatCheckpoint({ origin, size, root: merkleRoot(nodeSha256, hashes) }), [signer]);
   const changes = { [EVENTS]: `${leaves.join("\n")}\n`, checkpoint, "tree.txt": "", "content.jsonl": undefined };
   return resigned(files, signer, changes, { size, scope: { ...scope, end: size } });
 }

@@ -1,13 +1,12 @@
 import type { PackOrder } from "../../../evidence/pack/write-pack.ts";
 import type { Body } from "../../../flow/events/event.ts";
-import { anchoringOf } from "../../../flow/governance/anchoring.ts";
+import { anchoringView } from "../../../flow/governance/anchoring.ts";
 import { parseCheckpoint } from "../../../ledger/format/checkpoint.ts";
 import { parseNote } from "../../../ledger/format/note.ts";
 import { formatTrust } from "../../../ledger/format/trust-file.ts";
 import type { LogReader } from "../../../ledger/log.ts";
-import { anchorEventsBack } from "../../integrity/anchoring/read-back.ts";
-import { statedTrust } from "../../integrity/anchoring/stated-trust.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
+import { anchorEventsBack, statedTrust } from "../../integrity/index.ts";
 
 /** All that `writePack` needs of a deployment, as of its head. It checks no right and records nothing. */
 export async function packOrder(
@@ -21,7 +20,9 @@ export async function packOrder(
     receipts: (from, to) => receiptsFor(log, from, to, parseCheckpoint(parseNote(checkpoint).text).size),
     keys: async () => ({
       trust: formatTrust(await statedTrust(log, gate.governance, "ever")),
-      handovers: anchoringOf(gate.governance).logKeys.flatMap(({ body }) => ("handover" in body ? body.handover : [])),
+      handovers: anchoringView(gate.governance).logKeys.flatMap(({ body }) =>
+        "handover" in body ? body.handover : [],
+      ),
     }),
     sign: (text) => log.signNote(text),
   };

@@ -6,9 +6,9 @@ import { parseCheckpoint } from "../../../ledger/format/checkpoint.ts";
 import { parseNote } from "../../../ledger/format/note.ts";
 import { parseTrust } from "../../../ledger/format/trust-file.ts";
 import { nodeSha256 } from "../../../ledger/node-sha256.ts";
-import { anchorerOf } from "../../integrity/anchoring/open-anchorer.ts";
 import { LISTED_IBAN, OTHER_IBAN, testDeployment } from "../../core/services.testing.ts";
-import { proofOf } from "./event-proof.ts";
+import { openAnchorer } from "../../integrity/anchoring/open-anchorer.ts";
+import { buildProof } from "./event-proof.ts";
 import { EVENTS, eventsOf, manifestOf, resigned, retold } from "./forge.testing.ts";
 import { exportFiles, flawsOf, join, payables, verifyFiles } from "./story.testing.ts";
 
@@ -253,11 +253,11 @@ describe("a pack that the holder of the log's key has doctored", () => {
 describe("an event's proof", () => {
   it("verifies on its own, and not for another event or index", async () => {
     const check = (text) => proofVerdict(nodeSha256, "7.tlog-proof", text, parseTrust(nodeSha256, vkey));
-    const anchorer = await anchorerOf(services);
-    const [proof, other] = [await proofOf(services, anchorer, 7), await proofOf(services, anchorer, 8)];
+    const anchorer = await openAnchorer(services);
+    const [proof, other] = [await buildProof(services, anchorer, 7), await buildProof(services, anchorer, 8)];
     expect(check(proof)).toMatchObject({ ok: true, through: 7 });
     expect(check(proof.replace("index 7", "index 6")).ok).toBe(false);
     expect(check(proof.replace(/extra .*/, /extra .*/.exec(other)[0])).ok).toBe(false);
-    await expect(proofOf(services, anchorer, 1e9)).rejects.toMatchObject({ code: "not-found" });
+    await expect(buildProof(services, anchorer, 1e9)).rejects.toMatchObject({ code: "not-found" });
   });
 });

@@ -2,8 +2,8 @@ import type { Body } from "../../../flow/events/event.ts";
 import type { Access } from "../../../flow/events/people.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
 import { requireRole } from "../../../flow/governance/authority.ts";
-import { accessOf } from "../../../flow/governance/people.ts";
-import { type Governance, systemOf } from "../../../flow/governance/state.ts";
+import { listAccess } from "../../../flow/governance/people.ts";
+import { type Governance, requireSystem } from "../../../flow/governance/state.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 
 export const EXPORTING_ROLES = ["auditor", "compliance"] as const;
@@ -20,10 +20,10 @@ export function permitExport(
   systemOfRun: string | undefined,
 ): void {
   requireRole(governance, who, EXPORTING_ROLES, systemOfRun);
-  if (asked.system !== undefined) systemOf(governance, asked.system);
+  if (asked.system !== undefined) requireSystem(governance, asked.system);
   if (!asked.content || who.actor === CONSOLE) return;
   const system = systemOfRun ?? asked.system;
-  const isCleared = accessOf(governance, who.actor, who.time, system).some(
+  const isCleared = listAccess(governance, who.actor, who.time, system).some(
     (access) => isClearedForContent(access) && (system !== undefined || access.systems === "all"),
   );
   if (!isCleared) throw new Refusal("forbidden", "A pack with content needs the clearance for secret content.");

@@ -4,13 +4,13 @@ import { NODE } from "../../../evidence/verify/node-platform.ts";
 import { verifyPack } from "../../../evidence/verify/verify-pack.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
 import { parseTrust } from "../../../ledger/format/trust-file.ts";
-import { anchorerOf } from "../../integrity/anchoring/open-anchorer.ts";
 import { softwareAuthenticator } from "../../approvals/software-authenticator.ts";
 import { signAs } from "../../approvals/software-signer.ts";
+import { LISTED_IBAN, OTHER_IBAN } from "../../core/services.testing.ts";
 import { acceptInvite } from "../../governance/people/accept.ts";
 import { invite } from "../../governance/people/invite.ts";
 import { enrolSigningKey } from "../../governance/people/signing-keys.ts";
-import { LISTED_IBAN, OTHER_IBAN } from "../../core/services.testing.ts";
+import { openAnchorer } from "../../integrity/anchoring/open-anchorer.ts";
 import { preparePack } from "./export-pack.ts";
 
 export const payment = (iban) => ({
@@ -74,7 +74,7 @@ export async function payables(deployment) {
 
 export async function exportZip(services, { actor = CONSOLE, attachment = undefined, ...request } = {}) {
   const asked = { from: null, until: null, content: false, ...request };
-  const prepared = await preparePack(services, await anchorerOf(services), actor, asked);
+  const prepared = await preparePack(services, await openAnchorer(services), actor, asked);
   return collect((sink) => prepared.write(sink, { attachment }));
 }
 

@@ -1,21 +1,21 @@
 import { setTimeout } from "node:timers/promises";
-import { gapsOf } from "../../../evidence/report/text/gaps.ts";
-import { integrityOf, summaryOf } from "../../../evidence/report/text/summary.ts";
+import { listGaps } from "../../../evidence/report/text/gaps.ts";
+import { summariseIntegrity, summariseReport } from "../../../evidence/report/text/summary.ts";
 import type { Event } from "../../../flow/events/event.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
-import { complianceOf } from "../../../flow/governance/compliance.ts";
+import { complianceView } from "../../../flow/governance/compliance.ts";
 import type { Json } from "../../../flow/json.ts";
 import { isRefusal } from "../../../flow/refusal.ts";
 import { isLedgerError } from "../../../ledger/format/error.ts";
 import { Mutex } from "../../../ledger/mutex.ts";
-import { nowOf } from "../../core/now.ts";
-import type { Services } from "../../core/services.ts";
-import { alone } from "../../worker/lead.ts";
-import { progressOf } from "./progress.ts";
+import type { Services } from "../../core/index.ts";
+import { currentTime } from "../../core/index.ts";
+import { alone } from "../../worker/index.ts";
+import { reportProgress } from "./progress.ts";
 import { removeSealed, writeSealed } from "./sealed-copy.ts";
 import type { StoredReport } from "./stored.ts";
 import { writeDamaged } from "./write-damaged.ts";
-import { damageOf, type Watch, writeReport } from "./write-report.ts";
+import { findDamage, type Watch, writeReport } from "./write-report.ts";
 
 type Ordered = Event<"report.ordered">;
 type Ended = Event<"report.made" | "report.failed">;
@@ -26,13 +26,13 @@ const ONE_AT_A_TIME = new Mutex();
 const WAIT_MS = 500;
 
 const endingOf = ({ gate }: Services, ordered: Ordered) =>
-  complianceOf(gate.governance).reports.get(ordered.index)?.ended;
+  complianceView(gate.governance).reports.get(ordered.index)?.ended;
 
 const PASSING = new Set(["unavailable", "queue-full", "closed"]);
 
 async function seal(services: Services, ordered: Ordered, watch: Watch) {
   const { database, log, clock, isDemo } = services;
-  const damage = await damageOf(services, watch);
+  const damage = await findDamage(services, watch);
   try {
     return await writeSealed(database, ordered.index, (sink) =>
       writeReport(services, ordered, { ...watch, damage }, sink),
@@ -40,7 +40,7 @@ async function seal(services: Services, ordered: Ordered, watch: Watch) {
   } catch (error) {
     if (!isLedgerError(error) || (damage.length === 0 && error.code !== "tampered")) throw error;
     const faults = damage.length > 0 ? damage : [error.message];
-    const found = { time: nowOf({ clock }), by: ordered.actor, fiction: isDemo, faults };
+    const found = { time: currentTime({ clock }), by: ordered.actor, fiction: isDemo, faults };
     return writeSealed(database, ordered.index, (sink) => writeDamaged(log.origin, ordered.body, found, sink));
   }
 }
@@ -49,15 +49,15 @@ async function seal(services: Services, ordered: Ordered, watch: Watch) {
 async function record({ gate, log }: Services, ordered: Ordered, sealed: Awaited<ReturnType<typeof seal>>) {
   const { copy, key, digest, bytes, result } = sealed;
   const { report, quotes, versions } = result;
-  const gaps = report.figures === null ? [] : gapsOf(report).filter(({ text }) => text);
-  const firstPage = { summary: summaryOf(report), integrity: integrityOf(report), gaps };
+  const gaps = report.figures === null ? [] : listGaps(report).filter(({ text }) => text);
+  const firstPage = { summary: summariseReport(report), integrity: summariseIntegrity(report), gaps };
   const stored: StoredReport = { copy, key, quotes: quotes.map(({ commitment }) => commitment), versions, firstPage };
   for (;;) {
-    const erasures = complianceOf(gate.governance).erasures.length;
+    const erasures = complianceView(gate.governance).erasures.length;
     const left = await log.content(quotes);
     if (quotes.some(({ commitment }) => !left.has(commitment))) return undefined;
     const made = await gate.record(({ governance, append, commit }) => {
-      if (complianceOf(governance).erasures.length > erasures) return undefined;
+      if (complianceView(governance).erasures.length > erasures) return undefined;
       const body = { report: ordered.index, digest, bytes, verified: report.making.faults.length === 0 };
       return append("report.made", CONSOLE, { ...body, stored: commit(stored as unknown as Json) });
     });
@@ -80,7 +80,7 @@ async function conclude(services: Services, ordered: Ordered, watch: Partial<Wat
   // Another instance may have made it a moment ago.
   await log.refresh();
   const progress: Watch["progress"] = (step) => {
-    progressOf(services).set(ordered.index, step);
+    reportProgress(services).set(ordered.index, step);
     watch.progress?.(step);
   };
   try {
@@ -94,7 +94,7 @@ async function conclude(services: Services, ordered: Ordered, watch: Partial<Wat
     const body = { report: ordered.index, detail };
     return endOf() ?? (await gate.record(({ append }) => append("report.failed", CONSOLE, body)));
   } finally {
-    progressOf(services).delete(ordered.index);
+    reportProgress(services).delete(ordered.index);
   }
 }
 

@@ -1,13 +1,13 @@
 import { type PeriodInput, parsePeriod } from "../../../evidence/pack/period.ts";
 import type { Event } from "../../../flow/events/event.ts";
 import { requireRole } from "../../../flow/governance/authority.ts";
-import { complianceOf, type OrderedReport } from "../../../flow/governance/compliance.ts";
+import { complianceView, type OrderedReport } from "../../../flow/governance/compliance.ts";
 import { REPORTING_ROLES } from "../../../flow/governance/permit-compliance.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import { chooseSystem } from "../../governance/systems.ts";
-import { nowOf } from "../../core/now.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
+import { currentTime } from "../../core/index.ts";
+import { chooseSystem } from "../../governance/index.ts";
 import { openStored } from "./stored.ts";
 
 const MAX_WAITING = 20;
@@ -17,12 +17,12 @@ export interface ReportRequest extends PeriodInput {
 }
 
 export const waitingReports = (governance: Governance): Event<"report.ordered">[] =>
-  [...complianceOf(governance).reports.values()].flatMap(({ ordered, ended }) => (ended ? [] : ordered));
+  [...complianceView(governance).reports.values()].flatMap(({ ordered, ended }) => (ended ? [] : ordered));
 
-export const madeOf = ({ ended }: OrderedReport): Event<"report.made">[] =>
+export const listMadeReports = ({ ended }: OrderedReport): Event<"report.made">[] =>
   ended?.type === "report.made" ? [ended] : [];
 
-export function periodOf(request: PeriodInput) {
+export function parseReportPeriod(request: PeriodInput) {
   const period = parsePeriod(request);
   const { timeZone } = new Intl.DateTimeFormat("en", { timeZone: request.timeZone ?? "UTC" }).resolvedOptions();
   return { ...period, timeZone };
@@ -30,7 +30,7 @@ export function periodOf(request: PeriodInput) {
 
 /** The order is an event, so whichever server runs next makes the report if this one does not. */
 export async function orderReport({ gate }: Services, actor: string, request: ReportRequest) {
-  const period = periodOf(request);
+  const period = parseReportPeriod(request);
   return gate.record(({ governance, append }) => {
     if (waitingReports(governance).length >= MAX_WAITING) {
       throw new Refusal("limit", `${MAX_WAITING} reports are waiting to be made already.`);
@@ -42,9 +42,9 @@ export async function orderReport({ gate }: Services, actor: string, request: Re
 /** Recorded before its first byte is sent. */
 export async function downloadReport(services: Services, actor: string, report: number) {
   const { gate, clock } = services;
-  requireRole(gate.governance, { actor, time: nowOf({ clock }) }, REPORTING_ROLES);
-  const found = complianceOf(gate.governance).reports.get(report);
-  const [made] = found ? madeOf(found) : [];
+  requireRole(gate.governance, { actor, time: currentTime({ clock }) }, REPORTING_ROLES);
+  const found = complianceView(gate.governance).reports.get(report);
+  const [made] = found ? listMadeReports(found) : [];
   if (!found || !made) throw new Refusal("not-found", `There is no finished report ${report}.`);
   const chunks = await openStored(services, made);
   await gate.record(({ governance, time, append }) => {

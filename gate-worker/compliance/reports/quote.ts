@@ -1,14 +1,14 @@
 import type { Figures } from "../../../evidence/report/figures/fold.ts";
 import { LOST, SHORT_ID } from "../../../evidence/report/names.ts";
 import type { Words } from "../../../evidence/report/report.ts";
-import { type Event, eventOf } from "../../../flow/events/event.ts";
+import { assumeEvent, type Event } from "../../../flow/events/event.ts";
 import type { ContentRef } from "../../../flow/events/scalars.ts";
-import { complianceOf } from "../../../flow/governance/compliance.ts";
+import { complianceView } from "../../../flow/governance/compliance.ts";
 import { isContentLost } from "../../../flow/governance/recovery.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
 import type { LogReader } from "../../../ledger/log.ts";
-import type { Profile } from "../../governance/people/profile.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
+import type { Profile } from "../../governance/index.ts";
 import type { ProfileTexts } from "../profile.ts";
 
 export interface Quotation {
@@ -35,7 +35,7 @@ function nameRefOf({ people, keys }: Governance, principal: string): ContentRef 
 }
 
 const eventsAt = async (log: LogReader, indexes: readonly number[]): Promise<Event[]> =>
-  (await log.leaves([...new Set(indexes)])).map(eventOf);
+  (await log.leaves([...new Set(indexes)])).map(assumeEvent);
 
 /** By pseudonym. The last run of a version is the least likely to have been purged, and the first is a second chance. */
 async function versionNames(
@@ -91,7 +91,7 @@ export async function quote(
     .filter((event) => event.type === "profile.set")
     .map(({ index, body }) => ({ at: index, commitment: body.texts }));
 
-  const current = complianceOf(gate.governance).profiles.get(ordered.body.system);
+  const current = complianceView(gate.governance).profiles.get(ordered.body.system);
   const later = current?.index === governance.profile.event ? undefined : current;
   const laterRefs = later ? [{ at: later.index, commitment: later.body.texts }] : [];
 

@@ -1,6 +1,6 @@
-import { complianceOf } from "../../../flow/governance/compliance.ts";
-import type { Services } from "../../core/services.ts";
-import { madeOf } from "./orders.ts";
+import { complianceView } from "../../../flow/governance/compliance.ts";
+import type { Services } from "../../core/index.ts";
+import { listMadeReports } from "./orders.ts";
 import { removeSealed } from "./sealed-copy.ts";
 import { storedReports } from "./stored.ts";
 
@@ -9,9 +9,9 @@ export async function removeUnusedCopies(services: Services): Promise<void> {
   const { database, gate } = services;
   const copies = await database.sql<{ report: number; copy: string }[]>`
     select distinct report::float8, copy from report_parts`;
-  const { reports } = complianceOf(gate.governance);
+  const { reports } = complianceView(gate.governance);
   const ended = new Map([...reports].filter(([, report]) => report.ended));
-  const stored = await storedReports(services, [...ended.values()].flatMap(madeOf));
+  const stored = await storedReports(services, [...ended.values()].flatMap(listMadeReports));
   for (const { report, copy } of copies) {
     if (ended.has(report) && copy !== stored.get(report)?.copy) await removeSealed(database, { copy });
   }

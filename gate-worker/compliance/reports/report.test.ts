@@ -4,13 +4,13 @@ import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { withoutTriggers } from "../../../db/database.testing.ts";
 import { renderPdf } from "../../../evidence/report/pdf/render.tsx";
 import { renderApart } from "../../../evidence/report/pdf/render-apart.ts";
-import { gapsOf } from "../../../evidence/report/text/gaps.ts";
+import { listGaps } from "../../../evidence/report/text/gaps.ts";
 import { BODIES } from "../../../flow/events/event.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
-import { complianceOf } from "../../../flow/governance/compliance.ts";
+import { complianceView } from "../../../flow/governance/compliance.ts";
 import { parseNote } from "../../../ledger/format/note.ts";
-import { setMode } from "../../governance/systems.ts";
 import { testDeployment } from "../../core/services.testing.ts";
+import { setMode } from "../../governance/systems.ts";
 import { erase } from "../erasure/erase.ts";
 import { previewErasure } from "../erasure/preview.ts";
 import { compliance } from "../feature.ts";
@@ -303,7 +303,7 @@ describe("other periods", () => {
   ])("%j verifies", async (period, extent) => {
     const { json, files } = await reportOn(deployment, { system: "loans", ...period });
     expect(json.figures.extent).toMatchObject(extent);
-    expect(gapsOf(json)[0].text?.startsWith("All of it") ?? false).toBe(extent.first === null);
+    expect(listGaps(json)[0].text?.startsWith("All of it") ?? false).toBe(extent.first === null);
     expect((await verifyFiles(files)).flaws).toEqual([]);
   });
 
@@ -337,7 +337,7 @@ describe("making it", () => {
     );
     await deployment.restart();
     const stop = await compliance.start(deployment.services);
-    const endOf = () => complianceOf(deployment.services.gate.governance).reports.get(ordered.index).ended?.type;
+    const endOf = () => complianceView(deployment.services.gate.governance).reports.get(ordered.index).ended?.type;
     await expect.poll(endOf, { timeout: 30_000 }).toBe("report.made");
     await stop();
     expect((await fetchReport(deployment, ordered.index)).json.figures).toEqual(report.json.figures);

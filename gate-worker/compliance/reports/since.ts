@@ -1,16 +1,16 @@
 import type { Figures } from "../../../evidence/report/figures/fold.ts";
-import type { Subject } from "../../../evidence/report/figures/section.ts";
+import type { ReportScope } from "../../../evidence/report/figures/section.ts";
 import type { Making } from "../../../evidence/report/report.ts";
 import { cite } from "../../../evidence/report/text/wording.ts";
-import { gapOf, lostContentOf } from "../../../flow/explain/recovery.ts";
-import { complianceOf } from "../../../flow/governance/compliance.ts";
-import { recoveriesOf } from "../../../flow/governance/recovery.ts";
+import { describeGap, describeLostContent } from "../../../flow/explain/recovery.ts";
+import { complianceView } from "../../../flow/governance/compliance.ts";
+import { recoveriesView } from "../../../flow/governance/recovery.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
 
 /** Content is mostly erased after the period that it is from, where the period's own events cannot show it. */
 export function erasedSince(governance: Governance, system: string, { extent: { first, last } }: Figures): string[] {
   if (first === null || last === null) return [];
-  const { erasures, purges } = complianceOf(governance);
+  const { erasures, purges } = complianceView(governance);
   const later = erasures.filter(
     ({ index, body }) =>
       index > last && body.erased.some((part) => part.system === system && part.first <= last && part.last >= first),
@@ -33,16 +33,18 @@ export function erasedSince(governance: Governance, system: string, { extent: { 
 /** A recovery comes after what it lost, so it too may lie outside the period that it bears on. */
 export function recoveriesIn(
   governance: Governance,
-  { from, until }: Subject,
+  { from, until }: ReportScope,
   { extent }: Figures,
 ): Making["recoveries"] {
   const { first, last } = extent;
-  return recoveriesOf(governance).flatMap(({ recovered }) => {
+  return recoveriesView(governance).flatMap(({ recovered }) => {
     const { index, time, body } = recovered;
     const hasGap =
       !!body.successor && (from === null || from <= time) && (until === null || body.successor.after < until);
     const hasLostContent = first !== null && last !== null && body.restored <= last && first < index;
-    const text = [hasGap && gapOf(recovered), hasLostContent && lostContentOf(recovered)].filter(Boolean).join(" ");
+    const text = [hasGap && describeGap(recovered), hasLostContent && describeLostContent(recovered)]
+      .filter(Boolean)
+      .join(" ");
     return text === "" ? [] : { event: index, hasGap, text };
   });
 }

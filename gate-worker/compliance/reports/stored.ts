@@ -3,7 +3,7 @@ import type { Gap } from "../../../evidence/report/text/gaps.ts";
 import type { Integrity } from "../../../evidence/report/text/summary.ts";
 import type { Event } from "../../../flow/events/event.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 import { readSealed, type SealedCopy } from "./sealed-copy.ts";
 
 /** What the vault holds of a report. */

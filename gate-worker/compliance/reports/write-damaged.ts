@@ -1,12 +1,12 @@
 import { writeZip } from "../../../evidence/archive/write-zip.ts";
-import type { Subject } from "../../../evidence/report/figures/section.ts";
+import type { ReportScope } from "../../../evidence/report/figures/section.ts";
 import { type Making, NO_WORDS, REPORT_FORMAT, type Report } from "../../../evidence/report/report.ts";
 import { documentFiles, SOFTWARE, type Written } from "./write-report.ts";
 
 /** For a log whose events cannot be read: a report that says so, with no figures and no pack. It needs no open log. */
 export async function writeDamaged(
   log: string,
-  subject: Subject,
+  subject: ReportScope,
   found: Pick<Making, "time" | "by" | "fiction" | "faults">,
   sink: WritableStream<Uint8Array>,
 ): Promise<Written> {

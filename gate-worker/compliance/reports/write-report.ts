@@ -9,18 +9,18 @@ import {
   REPORT_PATHS,
   type Report,
 } from "../../../evidence/report/report.ts";
-import { csvFilesOf } from "../../../evidence/report/tables.ts";
+import { writeCsvFiles } from "../../../evidence/report/tables.ts";
 import type { Event } from "../../../flow/events/event.ts";
 import { Replay } from "../../../flow/replay/replay.ts";
-import { keyFolderOf } from "../../../ledger/key-folder.ts";
+import { keyFolderPath } from "../../../ledger/key-folder.ts";
 import { readKeys } from "../../../ledger/keys.ts";
 import { verifyLog } from "../../../ledger/verify.ts";
-import { anchorerOf } from "../../integrity/anchoring/open-anchorer.ts";
-import { preparePack } from "../packs/export-pack.ts";
-import { nowOf } from "../../core/now.ts";
-import type { Services } from "../../core/services.ts";
 import { VERSION } from "../../../sdk/version.ts";
+import type { Services } from "../../core/index.ts";
+import { currentTime } from "../../core/index.ts";
+import { openAnchorer } from "../../integrity/index.ts";
 import { pacedLog } from "../paced-log.ts";
+import { preparePack } from "../packs/export-pack.ts";
 import type { Progress } from "./progress.ts";
 import { type Quotation, quote } from "./quote.ts";
 import { erasedSince, recoveriesIn } from "./since.ts";
@@ -40,11 +40,11 @@ export interface Written extends Omit<Quotation, "words"> {
 }
 
 /** What is wrong with the stored log as a whole, if anything. */
-export async function damageOf(services: Services, { signal, progress }: Watch): Promise<string[]> {
+export async function findDamage(services: Services, { signal, progress }: Watch): Promise<string[]> {
   const found = await verifyLog({
     ...services,
     // The key that signs may be newer than this process.
-    keys: readKeys(keyFolderOf(services.folder)),
+    keys: readKeys(keyFolderPath(services.folder)),
     onProgress(done, total) {
       signal?.throwIfAborted();
       progress({ stage: "Checking the log", done, total });
@@ -73,7 +73,7 @@ export async function writeReport(
 ): Promise<Written> {
   const { gate, log, clock, isDemo } = services;
   const { actor, body: subject } = ordered;
-  const anchorer = await anchorerOf(services);
+  const anchorer = await openAnchorer(services);
   const asked = { system: subject.system, from: subject.from, until: subject.until, content: false };
   const pack = await preparePack({ ...services, log: pacedLog(log, signal) }, anchorer, actor, asked);
   const replay = new Replay(gate.governance.policies);
@@ -94,7 +94,7 @@ export async function writeReport(
     const { words, ...quoted } = await quote(services, figures, ordered);
     const { anchored, witnessed } = anchorer.reach;
     const making: Making = {
-      time: nowOf({ clock }),
+      time: currentTime({ clock }),
       by: actor,
       software: SOFTWARE,
       fiction: isDemo,
@@ -105,7 +105,7 @@ export async function writeReport(
     };
     const report: FullReport = { format: REPORT_FORMAT, log: log.origin, subject, making, figures, words };
     yield* documentFiles(report, signal);
-    for (const [path, text] of csvFilesOf(report)) yield { path, chunks: [text], uncompressed: true };
+    for (const [path, text] of writeCsvFiles(report)) yield { path, chunks: [text], uncompressed: true };
     yield { path: REPORT_PATHS.verifier, chunks: [await verifierPage()] };
     written = { report, ...quoted };
   }

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
-import { setMode } from "../../governance/systems.ts";
 import { testDeployment } from "../../core/services.testing.ts";
+import { setMode } from "../../governance/systems.ts";
 import { enrolSigner, lender } from "../lending.testing.ts";
 
 let deployment;

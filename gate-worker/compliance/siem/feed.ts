@@ -1,6 +1,6 @@
-import { type Event, eventOf } from "../../../flow/events/event.ts";
+import { assumeEvent, type Event } from "../../../flow/events/event.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 import { pacedLog } from "../paced-log.ts";
 import { ocsfOfDecision, ocsfOfFinding, ocsfOfSignature } from "./ocsf.ts";
 
@@ -22,7 +22,7 @@ async function recordOf({ gate, log, publicUrl }: Services, event: Event): Promi
   if (event.type === "call.decided") return ocsfOfDecision(source, event);
   if (event.type === "finding.raised") return ocsfOfFinding(source, event);
   if (event.type !== "request.signed" && event.type !== "signature.refused") return undefined;
-  const [opened] = (await log.leaves([event.body.request])).map(eventOf);
+  const [opened] = (await log.leaves([event.body.request])).map(assumeEvent);
   return opened?.type === "request.opened" ? ocsfOfSignature(source, event, opened) : undefined;
 }
 
@@ -33,7 +33,7 @@ export async function readFeed(services: Services, cursor: number, limit = MAX_R
   const end = Math.min(size, cursor + MAX_EVENTS_READ);
   const lines: string[] = [];
   for await (const page of pacedLog(services.log).read(cursor, end)) {
-    for (const event of page.map(eventOf)) {
+    for (const event of page.map(assumeEvent)) {
       if (lines.length === limit) return { lines, cursor: event.index, hasMore: true };
       const record = await recordOf(services, event);
       if (record) lines.push(JSON.stringify(record));

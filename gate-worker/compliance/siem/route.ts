@@ -1,8 +1,7 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import { requireRight } from "../../../flow/governance/state.ts";
-import { type Api, parsed } from "../../core/api/api.ts";
-import { problemSchema } from "../../core/api/problem.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
+import { type Api, parsed, problemSchema } from "../../core/index.ts";
 import { MAX_RECORDS, readFeed } from "./feed.ts";
 
 const JSON_LINES = "application/x-ndjson";

@@ -1,4 +1,4 @@
-import { type LiveFamily, memoryOf } from "./load-family.ts";
+import { estimateMemory, type LiveFamily } from "./load-family.ts";
 
 /** Parsed content and match indexes come on top, so the heap holds a small multiple of this. */
 const CACHE_BYTES = 64 * 1024 * 1024;
@@ -21,7 +21,7 @@ export class FamilyCache {
   /** Also for a family that was used, or has grown. */
   set(root: string, live: LiveFamily): void {
     this.drop(root);
-    const counted = memoryOf(live);
+    const counted = estimateMemory(live);
     this.#held.set(root, { live, counted });
     this.#bytes += counted;
   }

@@ -1,14 +1,14 @@
-import { type Event, eventOf } from "../../../flow/events/event.ts";
-import { rootOf } from "../../../flow/events/streams.ts";
-import { type Governance, treeOf } from "../../../flow/governance/state.ts";
+import { assumeEvent, type Event } from "../../../flow/events/event.ts";
+import { rootRunId } from "../../../flow/events/streams.ts";
+import { type Governance, requireTree } from "../../../flow/governance/state.ts";
 import type { Json } from "../../../flow/json.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import type { Scope } from "../../../flow/run/scope.ts";
 import { AGAIN, type Idempotency, type Log, type Transaction, type Write } from "../../../ledger/log.ts";
 import type { HeadState } from "./head-state.ts";
-import { contentRefsOf, emptyFamily, type LiveFamily, loadFamily } from "./load-family.ts";
+import { emptyFamily, type LiveFamily, listContentRefs, loadFamily } from "./load-family.ts";
 import { loadLists } from "./load-lists.ts";
-import { type Recorder, recorderOf } from "./recorder.ts";
+import { createRecorder, type Recorder } from "./recorder.ts";
 import { Session } from "./session.ts";
 
 export type Repeatable = Pick<Idempotency<unknown>, "key" | "request"> & { readonly onRepeat?: () => void };
@@ -55,7 +55,7 @@ export class Gate {
     work: (recorder: Recorder) => Reply,
     options: Pick<Write<Reply>, "idempotency" | "prepare"> = {},
   ): Promise<Reply> {
-    return this.write((transaction, governance) => work(recorderOf(transaction, governance)), options);
+    return this.write((transaction, governance) => work(createRecorder(transaction, governance)), options);
   }
 
   /** Writes to any stream but a run's. */
@@ -80,12 +80,12 @@ export class Gate {
   }
 
   inRun<Reply>(write: RunWrite<Reply>): Promise<Reply> {
-    const root = rootOf(write.run);
+    const root = rootRunId(write.run);
     return this.#log.write({
       idempotency: write.repeatable && {
         key: write.repeatable.key,
         request: write.repeatable.request,
-        repeat: (leaves) => this.#repeat(write, leaves.map(eventOf)),
+        repeat: (leaves) => this.#repeat(write, leaves.map(assumeEvent)),
       },
       bytes: write.bytes,
       sender: write.actor,
@@ -110,7 +110,7 @@ export class Gate {
 
   #listsOf(system: string) {
     const held = this.#head.lists.get(system);
-    return held?.tree === treeOf(this.#head.governance, system).index ? held.lists : undefined;
+    return held?.tree === requireTree(this.#head.governance, system).index ? held.lists : undefined;
   }
 
   #isReady(root: string, opens: string | undefined): boolean {
@@ -123,7 +123,7 @@ export class Gate {
     if (!opens && !families.get(root)) await families.load(root, () => loadFamily(this.#log, governance, root));
     const system = this.#systemOf(root, opens);
     if (system === undefined || !governance.systems.has(system) || this.#listsOf(system)) return;
-    const tree = treeOf(governance, system);
+    const tree = requireTree(governance, system);
     lists.set(system, { tree: tree.index, lists: await loadLists(this.#log, governance, tree) });
   }
 
@@ -164,7 +164,7 @@ export class Gate {
 
   async #repeat<Reply>(write: RunWrite<Reply>, events: readonly Event[]): Promise<Reply> {
     write.repeatable?.onRepeat?.();
-    const openings = await this.#log.content(contentRefsOf(events));
+    const openings = await this.#log.content(listContentRefs(events));
     const content = (commitment: string) => openings.get(commitment)?.content as Json | undefined;
     return write.reply({ events, governance: this.governance, content });
   }

@@ -1,5 +1,5 @@
-import { type Event, eventOf, type GovernanceEventType, isGovernanceEvent } from "../../../flow/events/event.ts";
-import { GOVERNANCE, OPERATIONS, rootOf, runOfStream } from "../../../flow/events/streams.ts";
+import { assumeEvent, type Event, type GovernanceEventType, isGovernanceEvent } from "../../../flow/events/event.ts";
+import { GOVERNANCE, OPERATIONS, rootRunId, runOfStream } from "../../../flow/events/streams.ts";
 import type { Lists } from "../../../flow/examine/content.ts";
 import { evolveGovernance } from "../../../flow/governance/evolve.ts";
 import { PolicyShelf } from "../../../flow/governance/policy-shelf.ts";
@@ -44,11 +44,11 @@ export class HeadState implements Decider {
   }
 
   async caughtUp(leaves: readonly Leaf[]): Promise<void> {
-    const events = leaves.map(eventOf);
+    const events = leaves.map(assumeEvent);
     if (this.#log) await shelvePolicies(this.#log, this.#shelf, events);
     for (const event of events) {
       const run = runOfStream(event.stream);
-      if (run !== undefined) this.families.drop(rootOf(run));
+      if (run !== undefined) this.families.drop(rootRunId(run));
       else if (isGovernanceEvent(event)) foldOnce(this.governance, event);
       if (isErasure(event)) this.forgetContent();
     }
@@ -73,11 +73,11 @@ export class HeadState implements Decider {
   }
 
   #committed(leaves: readonly Leaf[]): void {
-    for (const event of leaves.map(eventOf)) {
+    for (const event of leaves.map(assumeEvent)) {
       if (isGovernanceEvent(event)) foldOnce(this.committed, event);
       if (isErasure(event)) this.forgetContent();
       const run = event.type === "run.closed" ? runOfStream(event.stream) : undefined;
-      if (run !== undefined && run === rootOf(run)) this.families.drop(run);
+      if (run !== undefined && run === rootRunId(run)) this.families.drop(run);
     }
     this.families.committed();
   }

@@ -1,9 +1,9 @@
 import {
+  assumeEvent,
   BODIES,
   BODIES_BY_STREAM,
   type Body,
   type Event,
-  eventOf,
   type GovernanceEventType,
   isGovernanceEvent,
   type OperationEventType,
@@ -31,7 +31,7 @@ export interface Recorder extends Pick<Transaction, "time" | "next" | "keep" | "
   ): Event<Type>;
 }
 
-export function recorderOf(transaction: Transaction, governance: Governance): Recorder {
+export function createRecorder(transaction: Transaction, governance: Governance): Recorder {
   const { time } = transaction;
   return {
     governance,
@@ -51,7 +51,7 @@ export function recorderOf(transaction: Transaction, governance: Governance): Re
 
       const stream = Object.hasOwn(BODIES_BY_STREAM.governance, type) ? GOVERNANCE : OPERATIONS;
       if (stream === GOVERNANCE) permit(governance, { type, stream, actor, body, time } as Proposed);
-      const event = eventOf(transaction.append({ type, stream, actor, body }));
+      const event = assumeEvent(transaction.append({ type, stream, actor, body }));
       if (isGovernanceEvent(event)) evolveGovernance(governance, event);
       return event as Event<typeof type>;
     },

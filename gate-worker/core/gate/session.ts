@@ -1,6 +1,6 @@
 import type { Command, Intent } from "../../../flow/decide/command.ts";
 import { admit, decide } from "../../../flow/decide/decide.ts";
-import { type Event, eventOf, type RunEventType } from "../../../flow/events/event.ts";
+import { assumeEvent, type Event, type RunEventType } from "../../../flow/events/event.ts";
 import type { Lists } from "../../../flow/examine/content.ts";
 import { examine } from "../../../flow/examine/examine.ts";
 import type { Evidence } from "../../../flow/examine/trusted-set.ts";
@@ -9,7 +9,7 @@ import type { Json } from "../../../flow/json.ts";
 import { LIMITS } from "../../../flow/limits.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import { evolve } from "../../../flow/run/evolve.ts";
-import { type Place, type Scope, scopeOf } from "../../../flow/run/scope.ts";
+import { type CommandSite, resolveScope, type Scope } from "../../../flow/run/scope.ts";
 import { SALT_BYTES } from "../../../ledger/format/commitment.ts";
 import type { Transaction } from "../../../ledger/log.ts";
 import { pooledRandom } from "../../../ledger/store/random.ts";
@@ -41,7 +41,7 @@ export class Session {
   }
 
   scope(run: string): Scope {
-    return scopeOf(this.#place(run));
+    return resolveScope(this.#place(run));
   }
 
   /** A run's state and content, for a command that its actor may give. Nobody else learns anything of the run. */
@@ -95,7 +95,7 @@ export class Session {
     const place = this.#place(run);
     const command = intent.type === "run.opened" ? intent : this.#examine(run, intent);
     for (const draft of decide(place, command)) {
-      const event = eventOf(this.#transaction.append(draft)) as Event<RunEventType>;
+      const event = assumeEvent(this.#transaction.append(draft)) as Event<RunEventType>;
       this.events.push(event);
       evolve(governance, live.family, event);
       live.events++;
@@ -109,7 +109,7 @@ export class Session {
     return { ...command, body: { ...command.body, facts: { ...command.body.facts, anchorOverdue: true } } };
   }
 
-  #place(runId: string): Place {
+  #place(runId: string): CommandSite {
     const { governance, live } = this.#state;
     const { next: index, time } = this.#transaction;
     return { governance, family: live.family, runId, actor: this.actor, index, time };

@@ -1,11 +1,10 @@
 import type { Invite } from "../../../flow/governance/people.ts";
 import { requireSomeoneElse } from "../../../flow/governance/permit-grants.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import type { Recorder } from "../../core/gate/recorder.ts";
-import type { Services } from "../../core/services.ts";
+import type { Recorder, Services } from "../../core/index.ts";
 import { lacking } from "./grants.ts";
-import { inviteBySecret, inviteeOf } from "./invite.ts";
-import { type Profile, parseEmail, parseName, profilesOf } from "./profile.ts";
+import { inviteBySecret, readInvitee } from "./invite.ts";
+import { type Profile, parseEmail, parseName, readProfiles } from "./profile.ts";
 
 /** What is typed in, and who is signed in already in that browser. */
 export type Taker = Partial<Profile> & { readonly signedInAs?: string | undefined };
@@ -14,7 +13,7 @@ export type Taker = Partial<Profile> & { readonly signedInAs?: string | undefine
 export async function settledBy(services: Services, invite: Invite): Promise<Partial<Profile>> {
   const { person } = invite.created.body;
   if (person === undefined) return {};
-  return { ...(await profilesOf(services, [person])).get(person), ...(await inviteeOf(services, invite)) };
+  return { ...(await readProfiles(services, [person])).get(person), ...(await readInvitee(services, invite)) };
 }
 
 function shutOutFinder(recorder: Recorder, actor: string, person: string): void {

@@ -1,13 +1,13 @@
 import type { Access } from "../../../flow/events/people.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
-import { accessOf, type Invite } from "../../../flow/governance/people.ts";
+import { type Invite, listAccess } from "../../../flow/governance/people.ts";
 import { whyVoid } from "../../../flow/governance/permit-invites.ts";
-import type { Services } from "../../core/services.ts";
-import { inviteeOf } from "./invite.ts";
-import { nowOf } from "../../core/now.ts";
-import { waitingKeyOf } from "./offer-key.ts";
-import { absentName, profilesOf } from "./profile.ts";
-import { usableKeysOf } from "./signing-keys.ts";
+import type { Services } from "../../core/index.ts";
+import { currentTime } from "../../core/index.ts";
+import { readInvitee } from "./invite.ts";
+import { findWaitingKey } from "./offer-key.ts";
+import { absentName, readProfiles } from "./profile.ts";
+import { listUsableKeys } from "./signing-keys.ts";
 
 export interface ListedPerson {
   readonly person: string;
@@ -26,23 +26,23 @@ export interface OpenInvite {
 /** Everyone who has joined, by name. */
 export async function listPeople(services: Services): Promise<ListedPerson[]> {
   const { governance } = services.gate;
-  const profiles = await profilesOf(services, governance.people.keys());
+  const profiles = await readProfiles(services, governance.people.keys());
   const people = [...governance.people.keys()].map(async (person) => ({
     person,
     name: profiles.get(person)?.name ?? absentName(services, person),
     email: profiles.get(person)?.email,
-    access: accessOf(governance, person, nowOf(services)),
-    usableKeys: usableKeysOf(services, person).length,
-    hasWaitingKey: (await waitingKeyOf(services, person)) !== undefined,
+    access: listAccess(governance, person, currentTime(services)),
+    usableKeys: listUsableKeys(services, person).length,
+    hasWaitingKey: (await findWaitingKey(services, person)) !== undefined,
   }));
   return (await Promise.all(people)).sort((one, other) => one.name.localeCompare(other.name));
 }
 
 export function listOpenInvites(services: Services): Promise<OpenInvite[]> {
   const { governance } = services.gate;
-  const open = [...governance.invites.values()].filter((invite) => !whyVoid(governance, invite, nowOf(services)));
+  const open = [...governance.invites.values()].filter((invite) => !whyVoid(governance, invite, currentTime(services)));
   return Promise.all(
-    open.map(async (invite) => ({ created: invite.created, email: (await inviteeOf(services, invite))?.email })),
+    open.map(async (invite) => ({ created: invite.created, email: (await readInvitee(services, invite))?.email })),
   );
 }
 
@@ -55,7 +55,7 @@ export function isAddressConfirmed({ gate }: Services, person: string): boolean 
 
 /** Names for the actors of governance events. */
 export async function namer(services: Services): Promise<(actor: string) => string> {
-  const profiles = await profilesOf(services, services.gate.governance.people.keys());
+  const profiles = await readProfiles(services, services.gate.governance.people.keys());
   return (actor) =>
     profiles.get(actor)?.name ??
     (actor === CONSOLE ? "the console" : `someone (${absentName(services, actor).toLowerCase()})`);

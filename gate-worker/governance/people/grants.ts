@@ -1,10 +1,9 @@
 import type { Access, Role } from "../../../flow/events/people.ts";
-import { accessOf } from "../../../flow/governance/people.ts";
+import { listAccess } from "../../../flow/governance/people.ts";
 import { isSameAccess } from "../../../flow/governance/permit-grants.ts";
 import type { Confidentiality } from "../../../flow/label.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import type { Recorder } from "../../core/gate/recorder.ts";
-import type { Services } from "../../core/services.ts";
+import type { Recorder, Services } from "../../core/index.ts";
 
 export const DEFAULT_CLEARANCE: Confidentiality = "internal";
 
@@ -18,7 +17,7 @@ export interface Offer {
 }
 
 /** One grant for each role and each group, on the same terms. */
-export function grantsOf({ roles, groups, systems, clearance = DEFAULT_CLEARANCE, expires }: Offer): Access[] {
+export function expandGrants({ roles, groups, systems, clearance = DEFAULT_CLEARANCE, expires }: Offer): Access[] {
   const targets = [
     ...[...new Set(roles)].map((role) => ({ role })),
     ...[...new Set(groups)].map((group) => ({ group })),
@@ -29,13 +28,13 @@ export function grantsOf({ roles, groups, systems, clearance = DEFAULT_CLEARANCE
 
 /** Those of these grants that the person does not hold on the same terms already. */
 export function lacking({ governance, time }: Recorder, person: string, grants: readonly Access[]): Access[] {
-  const held = accessOf(governance, person, time);
+  const held = listAccess(governance, person, time);
   return grants.filter((access) => !held.some((other) => isSameAccess(access, other)));
 }
 
 export function grant({ gate }: Services, actor: string, person: string, offer: Offer) {
   return gate.record((recorder) => {
-    const offered = grantsOf(offer);
+    const offered = expandGrants(offer);
     if (offered.length === 0) throw new Refusal("invalid", "Choose a role or an approver group.");
     const grants = lacking(recorder, person, offered);
     if (grants.length === 0) throw new Refusal("conflict", "They hold all of this already.");

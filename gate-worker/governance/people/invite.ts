@@ -3,8 +3,8 @@ import type { Body } from "../../../flow/events/event.ts";
 import type { Invite } from "../../../flow/governance/people.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import type { Services } from "../../core/services.ts";
-import { grantsOf, type Offer } from "./grants.ts";
+import type { Services } from "../../core/index.ts";
+import { expandGrants, type Offer } from "./grants.ts";
 import { type Profile, parseEmail, parseName } from "./profile.ts";
 
 const HOUR_MS = 3_600_000;
@@ -37,7 +37,7 @@ export async function invite(
   const secret = randomBytes(32).toString("base64url");
   const invitee = inviteeFrom(invitation);
   const person = invitee && pseudonyms.person(invitee.email);
-  const grants = grantsOf(invitation);
+  const grants = expandGrants(invitation);
   await gate.record((recorder) => {
     const hasJoined = person !== undefined && recorder.governance.people.has(person);
     if (grants.length === 0 && !hasJoined && !purpose) {
@@ -64,7 +64,7 @@ export function inviteBySecret(governance: Governance, secret: string): Invite |
   return [...governance.invites.values()].find(({ created }) => created.body.secret === digest);
 }
 
-export async function inviteeOf({ log }: Services, { created }: Invite): Promise<Invitee | undefined> {
+export async function readInvitee({ log }: Services, { created }: Invite): Promise<Invitee | undefined> {
   const commitment = created.body.invitee;
   if (!commitment) return undefined;
   const openings = await log.content([{ at: created.index, commitment }]);

@@ -1,9 +1,9 @@
 import type { Enrolment } from "../../../flow/governance/enrolment.ts";
 import { isOn } from "../../../flow/governance/settings.ts";
-import type { Services } from "../../core/services.ts";
-import { waitingKeyOf } from "./offer-key.ts";
-import { absentName, profilesOf } from "./profile.ts";
-import { type KeyHandle, usableKeysOf } from "./signing-keys.ts";
+import type { Services } from "../../core/index.ts";
+import { findWaitingKey } from "./offer-key.ts";
+import { absentName, readProfiles } from "./profile.ts";
+import { type KeyHandle, listUsableKeys } from "./signing-keys.ts";
 
 /** What a browser needs to sign as a person, and to make them a new key. */
 export interface Keyring {
@@ -17,17 +17,17 @@ export interface Keyring {
   readonly waiting: Enrolment | undefined;
 }
 
-export async function keyringOf(services: Services, person: string): Promise<Keyring> {
+export async function readKeyring(services: Services, person: string): Promise<Keyring> {
   const { governance } = services.gate;
-  const profile = (await profilesOf(services, [person])).get(person);
+  const profile = (await readProfiles(services, [person])).get(person);
   return {
     log: governance.origin,
     origin: services.publicUrl,
     person,
     name: profile?.name ?? absentName(services, person),
     email: profile?.email ?? person,
-    keys: usableKeysOf(services, person),
+    keys: listUsableKeys(services, person),
     takesBrowserKeys: isOn(governance, "browserKeys"),
-    waiting: await waitingKeyOf(services, person),
+    waiting: await findWaitingKey(services, person),
   };
 }

@@ -2,11 +2,10 @@ import type { Body } from "../../../flow/events/event.ts";
 import { PEOPLE_EVENTS } from "../../../flow/events/people.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
 import type { Enrolment } from "../../../flow/governance/enrolment.ts";
-import { personOf } from "../../../flow/governance/permit-grants.ts";
+import { requirePerson } from "../../../flow/governance/permit-grants.ts";
 import { requireEnrollable } from "../../../flow/governance/permit-signing-keys.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import type { Recorder } from "../../core/gate/recorder.ts";
-import type { Services } from "../../core/services.ts";
+import type { Recorder, Services } from "../../core/index.ts";
 import { type Login, stands } from "../sign-in/login.ts";
 import { sealedStore } from "../sign-in/sealed-store.ts";
 import { enrolSigningKey } from "./signing-keys.ts";
@@ -29,7 +28,7 @@ const waitingName = (person: string) => `waiting key ${person}`;
 
 /** The console answers for one key of a login that began with its own link. */
 function unvouchedActor({ governance, time }: Recorder, { person, via, since }: Login): string | undefined {
-  const { signingKeys, joined } = personOf(governance, person);
+  const { signingKeys, joined } = requirePerson(governance, person);
   if (signingKeys.length === 0) return person;
   if (signingKeys.some(({ enrolled }) => enrolled.index > since)) return undefined;
   const isFresh = joined.index <= since && Date.parse(time) - Date.parse(joined.time) < REPLACE_WITHIN_MS;
@@ -52,7 +51,7 @@ export async function offerKey(services: Services, login: Login, offered: NewKey
 }
 
 /** It goes with the login that offered it, so ending a stolen login takes its key away too. */
-export async function waitingKeyOf(services: Services, person: string): Promise<Enrolment | undefined> {
+export async function findWaitingKey(services: Services, person: string): Promise<Enrolment | undefined> {
   const stored = await sealedStore(services).get(waitingName(person));
   if (stored === null) return undefined;
   const { login, enrolment }: { login: Login; enrolment: Enrolment } = JSON.parse(stored);
@@ -64,7 +63,7 @@ export const discardWaitingKey = (services: Services, person: string) =>
 
 /** The vouch binds the key, so it fails if another has taken the waiting place since it was shown. */
 export async function vouchForKey(services: Services, actor: string, person: string, vouch: Vouch): Promise<void> {
-  const enrolment = await waitingKeyOf(services, person);
+  const enrolment = await findWaitingKey(services, person);
   if (!enrolment) throw new Refusal("not-found", "No key is waiting any more.");
   await enrolSigningKey(services, actor, { ...enrolment, vouchedBy: vouch });
   await discardWaitingKey(services, person);

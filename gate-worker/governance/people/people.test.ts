@@ -1,15 +1,15 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
-import { accessOf } from "../../../flow/governance/people.ts";
+import { listAccess } from "../../../flow/governance/people.ts";
+import { currentTime } from "../../core/now.ts";
 import { testDeployment } from "../../core/services.testing.ts";
 import { firstAdminLink } from "../sign-in/first-admin.ts";
-import { clearanceOf, groupsOf, maySee, viewerOf } from "../sign-in/viewer.ts";
+import { listGroups, loadViewer, maySee, viewerClearance } from "../sign-in/viewer.ts";
 import { acceptInvite } from "./accept.ts";
-import { grant, grantsOf, revokeGrant, signOutEverywhere } from "./grants.ts";
+import { expandGrants, grant, revokeGrant, signOutEverywhere } from "./grants.ts";
 import { invite, inviteBySecret, revokeInvite } from "./invite.ts";
-import { nowOf } from "../../core/now.ts";
 import { newPerson } from "./people.testing.ts";
-import { profilesOf } from "./profile.ts";
+import { readProfiles } from "./profile.ts";
 import { setSwitch } from "./switches.ts";
 
 const DAY_MS = 86_400_000;
@@ -30,7 +30,7 @@ afterEach(() => {
 
 const secretOf = (link) => link.split("/").at(-1);
 const held = (person) =>
-  accessOf(services.gate.governance, person, nowOf(services)).map(({ to }) => to.role ?? to.group);
+  listAccess(services.gate.governance, person, currentTime(services)).map(({ to }) => to.role ?? to.group);
 const grantsTo = (person) => services.gate.governance.people.get(person).grants.map(({ given }) => given);
 const append = (type, actor, body) => services.gate.record((recorder) => recorder.append(type, actor, body));
 
@@ -91,7 +91,7 @@ describe("an invite", () => {
     await expect(forged).rejects.toThrow("made for someone else");
     const person = await acceptInvite(services, secret, { name: " Bo\u202E  Lind ", email: "ada@example.com" });
     expect(person).toBe(services.pseudonyms.person("bo@example.com"));
-    expect((await profilesOf(services, [person])).get(person)).toEqual({ name: "Bo Lind", email: "bo@example.com" });
+    expect((await readProfiles(services, [person])).get(person)).toEqual({ name: "Bo Lind", email: "bo@example.com" });
   });
 
   test("dies when it is withdrawn, and when its maker is no longer an admin", async () => {
@@ -122,7 +122,7 @@ describe("an invite", () => {
 
   test("cannot be cited for a grant that it did not offer", async () => {
     const { person } = await newPerson(services);
-    const body = { person, access: grantsOf({ roles: ["admin"] })[0], invite: grantsTo(person)[0].body.invite };
+    const body = { person, access: expandGrants({ roles: ["admin"] })[0], invite: grantsTo(person)[0].body.invite };
     await expect(append("grant.given", CONSOLE, body)).rejects.toThrow("did not offer");
   });
 });
@@ -164,19 +164,19 @@ describe("a grant", () => {
   test("lends its clearance to its own systems alone", async () => {
     const { person } = await newPerson(services, { roles: ["auditor"], systems: ["support"], clearance: "internal" });
     await grant(services, admin, person, { groups: ["treasury"], systems: ["payables"], clearance: "secret" });
-    const viewer = await viewerOf(services, person);
+    const viewer = await loadViewer(services, person);
     expect(["support", "payables", undefined].map((system) => maySee(viewer, ["auditor"], system))).toEqual([
       true,
       false,
       false,
     ]);
-    expect(["support", "payables", undefined].map((system) => clearanceOf(viewer, system))).toEqual([
+    expect(["support", "payables", undefined].map((system) => viewerClearance(viewer, system))).toEqual([
       "internal",
       "secret",
       "public",
     ]);
-    expect(clearanceOf(viewer, "payables", ["auditor"])).toBe("public");
-    expect([groupsOf(viewer, "payables"), groupsOf(viewer, "support")]).toEqual([["treasury"], []]);
+    expect(viewerClearance(viewer, "payables", ["auditor"])).toBe("public");
+    expect([listGroups(viewer, "payables"), listGroups(viewer, "support")]).toEqual([["treasury"], []]);
   });
 });
 

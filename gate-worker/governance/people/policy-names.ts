@@ -1,7 +1,8 @@
-import { type Governance, policyOf } from "../../../flow/governance/state.ts";
+import { type Governance, requirePolicy } from "../../../flow/governance/state.ts";
 import { isUntrusted } from "../../../flow/label.ts";
 
-const policiesOf = (governance: Governance) => [...governance.systems.keys()].map((name) => policyOf(governance, name));
+const policiesOf = (governance: Governance) =>
+  [...governance.systems.keys()].map((name) => requirePolicy(governance, name));
 
 /** The approver groups that the policies in force ask for. */
 export function groupsInPolicies(governance: Governance): string[] {

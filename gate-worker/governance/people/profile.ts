@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { fateOf } from "../../../flow/governance/recovery.ts";
+import { describeMissingContent } from "../../../flow/governance/recovery.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 
 const NAME_LENGTH = 100;
 const ADDRESS_LENGTH = 254;
@@ -11,7 +11,7 @@ export type Profile = { readonly name: string; readonly email: string };
 
 /** What stands for the name of someone whose profile the vault does not have. */
 export function absentName({ gate: { governance } }: Services, person: string): string {
-  return `Name ${fateOf(governance, governance.people.get(person)?.joined.index ?? -1)}`;
+  return `Name ${describeMissingContent(governance, governance.people.get(person)?.joined.index ?? -1)}`;
 }
 
 export function parseEmail(text: string): string {
@@ -32,7 +32,7 @@ export function parseName(text: string): string {
 }
 
 /** By person. Absent for those who never joined, and for those whose profile was erased. */
-export async function profilesOf({ gate, log }: Services, people: Iterable<string>): Promise<Map<string, Profile>> {
+export async function readProfiles({ gate, log }: Services, people: Iterable<string>): Promise<Map<string, Profile>> {
   const joins = [...new Set(people)].flatMap((person) => gate.governance.people.get(person)?.joined ?? []);
   const openings = await log.content(joins.map(({ index, body }) => ({ at: index, commitment: body.profile })));
   return new Map(

@@ -7,9 +7,9 @@ import { stands } from "../sign-in/login.ts";
 import { acceptInvite } from "./accept.ts";
 import { signOutEverywhere } from "./grants.ts";
 import { invite } from "./invite.ts";
-import { offerKey, vouchForKey, waitingKeyOf } from "./offer-key.ts";
+import { findWaitingKey, offerKey, vouchForKey } from "./offer-key.ts";
 import { firstKey, newKey, newPerson, vouch } from "./people.testing.ts";
-import { enrolSigningKey, revokeSigningKey, usableKeysOf } from "./signing-keys.ts";
+import { enrolSigningKey, listUsableKeys, revokeSigningKey } from "./signing-keys.ts";
 import { setSwitch } from "./switches.ts";
 
 const NEEDS_VOUCH = "needs the signature of an earlier one";
@@ -48,13 +48,13 @@ describe("a second key", () => {
     await expect(enrolSigningKey(services, person, second)).rejects.toThrow(NEEDS_VOUCH);
     await expect(enrol(person, vouch(services, first, second))).rejects.toThrow("revoked");
     expect(await offer(login())).toBe("waiting");
-    expect(usableKeysOf(services, person)).toEqual([]);
+    expect(listUsableKeys(services, person)).toEqual([]);
   });
 
   test("is enrolled on the first one's signature, which cannot bring it back once it is revoked", async () => {
     const vouchedBy = vouch(services, first, second);
     const { index } = await enrol(person, vouchedBy);
-    expect(usableKeysOf(services, person).map(({ key }) => key)).toEqual([first.index, index]);
+    expect(listUsableKeys(services, person).map(({ key }) => key)).toEqual([first.index, index]);
     await revokeSigningKey(services, admin, index);
     await expect(enrol(person, vouchedBy)).rejects.toThrow("enrolled before");
   });
@@ -79,20 +79,20 @@ describe("a second key", () => {
 
   test("stops waiting when the login that offered it is ended", async () => {
     await offer(login(), second);
-    expect(await waitingKeyOf(services, person)).toEqual(second);
+    expect(await findWaitingKey(services, person)).toEqual(second);
     await signOutEverywhere(services, person, person);
-    expect(await waitingKeyOf(services, person)).toBeUndefined();
+    expect(await findWaitingKey(services, person)).toBeUndefined();
   });
 
   test("waits for its vouch, which fails if another key has taken its place", async () => {
     await offer(login(), second);
-    const vouchedBy = vouch(services, first, await waitingKeyOf(services, person));
+    const vouchedBy = vouch(services, first, await findWaitingKey(services, person));
     await offer(login());
     await expect(vouchForKey(services, person, person, vouchedBy)).rejects.toThrow("something else");
     await offer(login(), second);
     await vouchForKey(services, person, person, vouchedBy);
-    expect(usableKeysOf(services, person)).toHaveLength(2);
-    expect(await waitingKeyOf(services, person)).toBeUndefined();
+    expect(listUsableKeys(services, person)).toHaveLength(2);
+    expect(await findWaitingKey(services, person)).toBeUndefined();
   });
 });
 
@@ -115,7 +115,7 @@ test("a browser key is enrolled, and vouches, only while the switch is on", asyn
   await setSwitch(services, admin, "browserKeys", false);
   const next = newKey(services, other).enrolment;
   await expect(enrol(other, vouch(services, key, next), next)).rejects.toThrow("turned off");
-  expect(usableKeysOf(services, other)).toEqual([]);
+  expect(listUsableKeys(services, other)).toEqual([]);
 });
 
 describe("the console's link for lost keys", () => {
@@ -127,7 +127,7 @@ describe("the console's link for lost keys", () => {
     await recover();
     const recovered = login("lost-keys");
     expect([stolen, recovered].map((one) => stands(services.gate.governance, one))).toEqual([false, true]);
-    expect(usableKeysOf(services, person)).toEqual([]);
+    expect(listUsableKeys(services, person)).toEqual([]);
     expect([await offer(login()), await offer(recovered), await offer(recovered)]).toEqual([
       "waiting",
       "enrolled",

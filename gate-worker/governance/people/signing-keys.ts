@@ -1,7 +1,7 @@
 import type { Body } from "../../../flow/events/event.ts";
 import type { SigningKey } from "../../../flow/governance/people.ts";
 import { isOn } from "../../../flow/governance/settings.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 
 /** What a browser needs to find one of a person's keys. `key` is the index of its enrolment. */
 export interface KeyHandle {
@@ -24,7 +24,7 @@ export function isUsable({ gate, publicUrl }: Services, { enrolled, revoked }: S
   return !revoked && origin === publicUrl && (kind === "passkey" || isOn(gate.governance, "browserKeys"));
 }
 
-export function usableKeysOf(services: Services, person: string): KeyHandle[] {
+export function listUsableKeys(services: Services, person: string): KeyHandle[] {
   return (services.gate.governance.people.get(person)?.signingKeys ?? [])
     .filter((key) => isUsable(services, key))
     .map(({ enrolled }) => ({ key: enrolled.index, kind: enrolled.body.kind, credential: enrolled.body.credential }));

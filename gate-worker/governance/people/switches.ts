@@ -1,6 +1,6 @@
 import { isOn, type Switch } from "../../../flow/governance/settings.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 
 /** The switches that loosen the rules about people. */
 export const PEOPLE_SWITCHES = ["singlePerson", "browserKeys"] as const satisfies Switch[];

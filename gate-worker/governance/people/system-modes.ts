@@ -1,7 +1,7 @@
 import type { Event } from "../../../flow/events/event.ts";
 import type { Mode } from "../../../flow/events/scalars.ts";
 import { governanceView } from "../../../flow/governance/view.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 import { maySee, type Viewer } from "../sign-in/viewer.ts";
 
 export interface SystemMode {

@@ -1,5 +1,5 @@
 import type { BetterAuthOptions } from "better-auth";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 import { trustedProxies } from "./client-address.ts";
 import { sealedStore } from "./sealed-store.ts";
 

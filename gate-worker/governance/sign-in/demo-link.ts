@@ -1,5 +1,5 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 
 const proofOf = ({ keys }: Services, person: string) =>
   createHmac("sha256", keys.derive("demo links")).update(person).digest();

@@ -1,14 +1,13 @@
 import type { Context } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { Refusal } from "../../../flow/refusal.ts";
-import { problemResponse } from "../../core/api/problem.ts";
-import type { Feature } from "../../core/feature.ts";
-import { periodically } from "../../core/periodically.ts";
+import type { Feature } from "../../core/index.ts";
+import { periodically, problemResponse } from "../../core/index.ts";
 import { withClientAddress } from "./client-address.ts";
 import { isCrossSite } from "./cross-site.ts";
 import { isDemoLink } from "./demo-link.ts";
 import { identityProvider } from "./identity-provider.ts";
-import { loginsOf, provideLogins } from "./login.ts";
+import { loadLogins } from "./login.ts";
 import { sealedStore } from "./sealed-store.ts";
 
 const SWEEP_MS = 600_000;
@@ -26,10 +25,8 @@ function seeOther(location: string, cookies: readonly string[]): Response {
 
 export const signIn: Feature = {
   routes(app, services) {
-    provideLogins(services, async () => (await import("./open-logins.ts")).openLogins(services));
-
     const answer = async (context: Context) => {
-      const response = await (await loginsOf(services)).answer(withClientAddress(context));
+      const response = await (await loadLogins(services)).answer(withClientAddress(context));
       // The library names the pause in a header of its own, which no client knows.
       const pause = response.headers.get("x-retry-after");
       if (pause !== null) response.headers.set("retry-after", pause);
@@ -50,13 +47,13 @@ export const signIn: Feature = {
     app.get("/auth/callback/oidc", answer);
 
     app.post("/sign-out", async ({ req }) =>
-      seeOther("/sign-in", await (await loginsOf(services)).end(req.raw.headers)),
+      seeOther("/sign-in", await (await loadLogins(services)).end(req.raw.headers)),
     );
 
     app.get("/invite/demo/:person/:proof", async ({ req }) => {
       const { person, proof } = req.param();
       if (!isDemoLink(services, person, proof)) return seeOther("/sign-in", []);
-      return seeOther("/", await (await loginsOf(services)).start(person, "demo"));
+      return seeOther("/", await (await loadLogins(services)).start(person, "demo"));
     });
   },
 

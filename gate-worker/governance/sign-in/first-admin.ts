@@ -1,12 +1,12 @@
 import { CONSOLE } from "../../../flow/events/scalars.ts";
-import { adminGrantsOf } from "../../../flow/governance/people.ts";
+import { listAdminGrants } from "../../../flow/governance/people.ts";
+import type { Services } from "../../core/index.ts";
+import { currentTime } from "../../core/index.ts";
 import { invite } from "../people/invite.ts";
-import { nowOf } from "../../core/now.ts";
-import type { Services } from "../../core/services.ts";
 
 /** While nobody is an admin, a one-time link to become one. All such links are void as soon as somebody is. */
 export async function firstAdminLink(services: Services): Promise<string | undefined> {
-  const now = nowOf(services);
-  if (adminGrantsOf(services.gate.governance, now).length > 0) return undefined;
+  const now = currentTime(services);
+  if (listAdminGrants(services.gate.governance, now).length > 0) return undefined;
   return (await invite(services, CONSOLE, { roles: ["admin"], purpose: "first-admin" })).link;
 }

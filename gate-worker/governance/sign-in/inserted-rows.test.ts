@@ -2,20 +2,20 @@ import { hash } from "node:crypto";
 import { afterEach, describe, expect, test } from "vitest";
 import { DATABASES } from "../../../db/database.testing.ts";
 import { canonicalJson } from "../../../ledger/format/canonical-json.ts";
-import { rootOf } from "../../../ledger/format/merkle.ts";
+import { merkleRoot } from "../../../ledger/format/merkle.ts";
 import { nodeSha256 } from "../../../ledger/node-sha256.ts";
 import { verifyLog } from "../../../ledger/verify.ts";
-import { grantsOf } from "../people/grants.ts";
-import { newKey, newPerson } from "../people/people.testing.ts";
 import { testDeployment } from "../../core/services.testing.ts";
+import { expandGrants } from "../people/grants.ts";
+import { newKey, newPerson } from "../people/people.testing.ts";
 import { browserOf } from "./browser.testing.ts";
-import { loginsOf } from "./login.ts";
+import { loadLogins } from "./login.ts";
 
 const SECRET = "flk_made-up";
 
 /** Well-formed governance events, in the console's name, which the rules would permit. */
 const forgeries = (services, person) => [
-  ["grant.given", { person, access: grantsOf({ roles: ["admin"] })[0] }],
+  ["grant.given", { person, access: expandGrants({ roles: ["admin"] })[0] }],
   ["signing-key.enrolled", newKey(services, person).enrolment],
   [
     "key.created",
@@ -35,7 +35,7 @@ async function insertEvent(sql, [type, body]) {
 
 async function moveHead(sql) {
   const hashes = (await sql`select hash from events order by index`).map((row) => row.hash);
-  await sql`update head set size = ${hashes.length}, root = ${Buffer.from(rootOf(nodeSha256, hashes, 0, hashes.length))}`;
+  await sql`update head set size = ${hashes.length}, root = ${Buffer.from(merkleRoot(nodeSha256, hashes, 0, hashes.length))}`;
 }
 
 describe.each(DATABASES)("a role, a signing key and an API key inserted with SQL, on $name", (kind) => {
@@ -46,7 +46,7 @@ describe.each(DATABASES)("a role, a signing key and an API key inserted with SQL
     deployment = await testDeployment(kind);
     const { services } = deployment;
     const { person } = await newPerson(services);
-    const browser = browserOf(deployment).keep(await (await loginsOf(services)).start(person, "invite"));
+    const browser = browserOf(deployment).keep(await (await loadLogins(services)).start(person, "invite"));
     const { size } = services.log.head;
 
     async function expectNothingGranted() {

@@ -1,6 +1,6 @@
 import { isBeforeRecovery } from "../../../flow/governance/recovery.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
-import type { Services } from "../../core/services.ts";
+import { kept } from "../../core/index.ts";
 
 /** Who a browser has proved to be, and how. It carries no rights: those are read from the ledger at each request. */
 export interface Login {
@@ -29,21 +29,7 @@ export function stands(governance: Governance, { person, since, key }: Login): b
   return key === undefined || !governance.signingKeys.get(key)?.revoked;
 }
 
-/** Pages reach the server's logins through this, so that Next bundles no second copy of what makes them. */
-const OPEN_LOGINS = Symbol.for("flowledger.logins");
-type Provided = Services & { [OPEN_LOGINS]?: () => Promise<Logins> };
-
-/** `open` runs once, when the first browser comes. */
-export function provideLogins(services: Provided, open: () => Promise<Logins>): void {
-  let opening: Promise<Logins> | undefined;
-  services[OPEN_LOGINS] = () => {
-    opening ??= open();
-    return opening;
-  };
-}
-
-export function loginsOf(services: Provided): Promise<Logins> {
-  const open = services[OPEN_LOGINS];
-  if (!open) throw new Error("Sign-in runs only inside a server.");
-  return open();
-}
+/** The library behind logins is large, so it is loaded when the first browser comes. */
+export const loadLogins = kept(
+  async (services): Promise<Logins> => (await import("./open-logins.ts")).openLogins(services),
+);

@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
+import { testDeployment } from "../../core/services.testing.ts";
 import { signOutEverywhere } from "../people/grants.ts";
 import { invite } from "../people/invite.ts";
 import { newPerson } from "../people/people.testing.ts";
-import { testDeployment } from "../../core/services.testing.ts";
 import { browserOf } from "./browser.testing.ts";
 import { identityProvider } from "./identity-provider.ts";
 import { startProvider } from "./provider.testing.ts";

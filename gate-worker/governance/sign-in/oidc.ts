@@ -2,9 +2,9 @@ import type { AuthContext } from "better-auth";
 import { APIError, createAuthMiddleware } from "better-auth/api";
 import { genericOAuth } from "better-auth/plugins/generic-oauth";
 import { openInviteFor } from "../../../flow/governance/permit-invites.ts";
+import type { Services } from "../../core/index.ts";
+import { currentTime } from "../../core/index.ts";
 import { join } from "../people/accept.ts";
-import { nowOf } from "../../core/now.ts";
-import type { Services } from "../../core/services.ts";
 import type { IdentityProvider } from "./identity-provider.ts";
 import { standInAddress, standInFor } from "./session.ts";
 
@@ -21,7 +21,7 @@ async function admit(services: Services, email: string, { name }: Claims): Promi
   const { governance } = services.gate;
   const person = services.pseudonyms.person(email);
   if (governance.people.has(person)) return true;
-  const invite = openInviteFor(governance, person, nowOf(services));
+  const invite = openInviteFor(governance, person, currentTime(services));
   if (invite) await join(services, invite, { email, name: typeof name === "string" && name ? name : email });
   return invite !== undefined;
 }

@@ -2,7 +2,7 @@ import { type AuthContext, betterAuth } from "better-auth";
 import { createAuthEndpoint } from "better-auth/api";
 import { z } from "zod";
 import { Refusal } from "../../../flow/refusal.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 import { authOptions } from "./auth-options.ts";
 import { identityProvider } from "./identity-provider.ts";
 import type { Login, Logins } from "./login.ts";

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { assertion } from "../../../flow/events/request.ts";
 import { faultOfAssertion } from "../../../flow/signing/assertion.ts";
 import { FAULT_SENTENCES } from "../../../flow/signing/fault.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 import { sealedStore } from "./sealed-store.ts";
 import { startSession } from "./session.ts";
 

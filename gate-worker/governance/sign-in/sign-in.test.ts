@@ -2,13 +2,13 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { DATABASES } from "../../../db/database.testing.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
 import { USER_PRESENT } from "../../../flow/signing/assertion.ts";
+import { testDeployment } from "../../core/services.testing.ts";
 import { grant, revokeGrant, signOutEverywhere } from "../people/grants.ts";
 import { firstKey, newKey, newPerson } from "../people/people.testing.ts";
 import { revokeSigningKey } from "../people/signing-keys.ts";
-import { testDeployment } from "../../core/services.testing.ts";
 import { browserOf } from "./browser.testing.ts";
 import { demoLink } from "./demo-link.ts";
-import { loginsOf } from "./login.ts";
+import { loadLogins } from "./login.ts";
 import { sealedStore } from "./sealed-store.ts";
 
 describe.each(DATABASES)("on $name", (kind) => {
@@ -20,7 +20,8 @@ describe.each(DATABASES)("on $name", (kind) => {
   }, 120_000);
   afterAll(() => deployment.destroy());
 
-  const logIn = async (person) => browserOf(deployment).keep(await (await loginsOf(services)).start(person, "invite"));
+  const logIn = async (person) =>
+    browserOf(deployment).keep(await (await loadLogins(services)).start(person, "invite"));
 
   async function answerChallenge(browser, key, flags = undefined) {
     const { challenge } = await (await browser.send("/auth/passkey/challenge", {})).json();
@@ -45,7 +46,7 @@ describe.each(DATABASES)("on $name", (kind) => {
 
   test("the cookie is hidden from scripts and from other sites' forms, and signing out kills a copy of it", async () => {
     const { person } = await newPerson(services);
-    const cookies = await (await loginsOf(services)).start(person, "invite");
+    const cookies = await (await loadLogins(services)).start(person, "invite");
     expect(cookies).toEqual([expect.stringMatching(/; HttpOnly; SameSite=Lax/)]);
     const [browser, copy] = [browserOf(deployment).keep(cookies), browserOf(deployment).keep(cookies)];
     expect((await copy.viewer()).person).toBe(person);

@@ -1,9 +1,9 @@
 import type { Access, Role } from "../../../flow/events/people.ts";
-import { accessOf } from "../../../flow/governance/people.ts";
+import { listAccess } from "../../../flow/governance/people.ts";
 import { CONFIDENTIALITIES, type Confidentiality } from "../../../flow/label.ts";
-import { nowOf } from "../../core/now.ts";
-import { absentName, profilesOf } from "../people/profile.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
+import { currentTime } from "../../core/index.ts";
+import { absentName, readProfiles } from "../people/profile.ts";
 
 /** A person who is signed in, with what the ledger grants them at this moment. */
 export interface Viewer {
@@ -14,9 +14,9 @@ export interface Viewer {
 
 type Holder = Pick<Viewer, "access">;
 
-export async function viewerOf(services: Services, person: string): Promise<Viewer> {
-  const name = (await profilesOf(services, [person])).get(person)?.name ?? absentName(services, person);
-  return { person, name, access: accessOf(services.gate.governance, person, nowOf(services)) };
+export async function loadViewer(services: Services, person: string): Promise<Viewer> {
+  const name = (await readProfiles(services, [person])).get(person)?.name ?? absentName(services, person);
+  return { person, name, access: listAccess(services.gate.governance, person, currentTime(services)) };
 }
 
 const asRoles = ({ access }: Holder, roles: readonly Role[]) =>
@@ -34,13 +34,13 @@ export const maySee = (viewer: Holder, roles: readonly Role[], system?: string |
   asRoles(viewer, roles).some((access) => reaches(access, system));
 
 /** The approver groups that the viewer is in, for one system or for any. */
-export function groupsOf({ access }: Holder, system?: string): string[] {
+export function listGroups({ access }: Holder, system?: string): string[] {
   const held = access.filter((one) => system === undefined || reaches(one, system));
   return [...new Set(held.flatMap(({ to }) => ("group" in to ? [to.group] : [])))].sort();
 }
 
 /** The highest among the grants that reach the system: those of these roles, or else of any role or group. */
-export function clearanceOf(viewer: Holder, system?: string | null, roles?: readonly Role[]): Confidentiality {
+export function viewerClearance(viewer: Holder, system?: string | null, roles?: readonly Role[]): Confidentiality {
   const held = (roles ? asRoles(viewer, roles) : viewer.access).filter((access) => reaches(access, system));
   return CONFIDENTIALITIES.findLast((level) => held.some(({ clearance }) => clearance === level)) ?? "public";
 }

@@ -3,9 +3,9 @@ import { BASE_PROMPT_PATH, changedPaths, type Files } from "../../../flow/change
 import { CONSOLE } from "../../../flow/events/scalars.ts";
 import { requireBase } from "../../../flow/governance/permit-change.ts";
 import type { Tree } from "../../../flow/governance/state.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 import { putTree } from "./put-tree.ts";
-import { keptFrom, readTree, versionOf } from "./read-tree.ts";
+import { keptFrom, readTree, requireVersion } from "./read-tree.ts";
 
 /** The console's way in: puts files in force with no signature. Nothing, if they are in force already. */
 export async function loadTree(
@@ -14,7 +14,7 @@ export async function loadTree(
   files: Files,
 ): Promise<{ tree: Tree; changed: string[] } | undefined> {
   requireTreePaths(files);
-  const base = await readTree(services, versionOf(services.gate.governance, system));
+  const base = await readTree(services, requireVersion(services.gate.governance, system));
   const changed = changedPaths(base.files, files);
   if (changed.length === 0) return undefined;
   const basePromptOnly = changed.every((path) => path === BASE_PROMPT_PATH) || undefined;

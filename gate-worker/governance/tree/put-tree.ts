@@ -2,8 +2,8 @@ import { checkTree } from "../../../flow/change/checked-tree.ts";
 import { type Files, listPath, POLICY_PATH } from "../../../flow/change/tree.ts";
 import type { Body } from "../../../flow/events/event.ts";
 import type { ContentRef } from "../../../flow/events/scalars.ts";
-import { systemOf, type Tree } from "../../../flow/governance/state.ts";
-import type { Recorder } from "../../core/gate/recorder.ts";
+import { requireSystem, type Tree } from "../../../flow/governance/state.ts";
+import type { Recorder } from "../../core/index.ts";
 
 /** Where each file's text is in the vault, by its path. */
 export type Manifest = ReadonlyMap<string, ContentRef>;
@@ -39,7 +39,7 @@ export function putTree(
     return content ? [{ name, content }] : [];
   });
 
-  const base = systemOf(recorder.governance, system).trees.at(-1)?.index ?? null;
+  const base = requireSystem(recorder.governance, system).trees.at(-1)?.index ?? null;
   const manifest = recorder.commit(Object.fromEntries(stored));
   return recorder.append("tree.changed", actor, { system, base, policy, lists, manifest, ...authority });
 }

@@ -1,9 +1,9 @@
 import { type Files, listPath, POLICY_PATH } from "../../../flow/change/tree.ts";
 import type { ContentRef } from "../../../flow/events/scalars.ts";
 import { isContentLost } from "../../../flow/governance/recovery.ts";
-import { type Governance, systemOf, type Tree, treeOf } from "../../../flow/governance/state.ts";
+import { type Governance, requireSystem, requireTree, type Tree } from "../../../flow/governance/state.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 import type { Manifest } from "./put-tree.ts";
 
 /** One version of a governed tree, as far as it can still be read. */
@@ -17,11 +17,11 @@ export interface Snapshot {
 }
 
 /** By default the one in force. */
-export function versionOf(governance: Governance, system: string, version?: number): Tree {
+export function requireVersion(governance: Governance, system: string, version?: number): Tree {
   const tree =
     version === undefined
-      ? treeOf(governance, system)
-      : systemOf(governance, system).trees.find(({ index }) => index === version);
+      ? requireTree(governance, system)
+      : requireSystem(governance, system).trees.find(({ index }) => index === version);
   if (!tree) throw new Refusal("not-found", `The governed tree of "${system}" has no version ${version}.`);
   return tree;
 }

@@ -1,8 +1,8 @@
 import { requireProposer } from "../../../flow/governance/permit-change.ts";
 import { requireRight } from "../../../flow/governance/state.ts";
-import { nowOf } from "../../core/now.ts";
-import type { Services } from "../../core/services.ts";
-import { readTree, versionOf } from "./read-tree.ts";
+import type { Services } from "../../core/index.ts";
+import { currentTime } from "../../core/index.ts";
+import { readTree, requireVersion } from "./read-tree.ts";
 
 /**
  * An agent gets its prompts, skills and definitions, and a proposer the policy too. A list has a label, and would
@@ -13,10 +13,10 @@ export async function treeForKey(services: Services, key: string, system: string
   const { governance } = gate;
   const has = (right: string) => governance.keys.get(key)?.rights.has(right) === true;
   if (has("audit")) requireRight(governance, key, "audit");
-  else if (has("propose")) requireProposer(governance, { actor: key, time: nowOf(services) }, system);
+  else if (has("propose")) requireProposer(governance, { actor: key, time: currentTime(services) }, system);
   else requireRight(governance, key, `gate:${system}`);
 
-  const { tree, files, erased } = await readTree(services, versionOf(governance, system, version));
+  const { tree, files, erased } = await readTree(services, requireVersion(governance, system, version));
   const mayRead = (path: string) =>
     has("audit") || (!path.startsWith("lists/") && (has("propose") || !path.startsWith("policy/")));
   if (has("audit") && tree.body.lists.length > 0)

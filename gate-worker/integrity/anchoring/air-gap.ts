@@ -3,10 +3,10 @@ import { acceptCosignature, witnessRequest } from "../../../ledger/anchors/witne
 import { formatNote, formatSignatureLine, parseNote } from "../../../ledger/format/note.ts";
 import { parseVkey } from "../../../ledger/format/vkey.ts";
 import { nodeSha256 } from "../../../ledger/node-sha256.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 import type { Anchorer } from "./anchorer.ts";
 import { recordReceipt } from "./record.ts";
-import { serviceOf } from "./service.ts";
+import { readAnchorService } from "./service.ts";
 
 /** The file to carry to a witness: the very body that `add-checkpoint` takes. */
 export async function requestFor({ log }: Services, { book }: Anchorer, name: string, old?: number): Promise<string> {
@@ -24,7 +24,7 @@ export async function acceptAnswer(services: Services, { book }: Anchorer, answe
   const { log } = services;
   const { text, signatures } = parseNote(answer);
   for (const { added } of book.standings) {
-    const service = await serviceOf(log, added);
+    const service = await readAnchorService(log, added);
     const key = service.kind === "witness" ? parseVkey(nodeSha256, service.vkey) : undefined;
     const cosignature = signatures.find(({ name, id }) => name === key?.name && id === key.id);
     if (!key || !cosignature) continue;

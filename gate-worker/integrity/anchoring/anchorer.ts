@@ -1,8 +1,8 @@
 import type { Event } from "../../../flow/events/event.ts";
-import { anchoringOf, witnessQuorumOf } from "../../../flow/governance/anchoring.ts";
+import { anchoringView, witnessQuorum } from "../../../flow/governance/anchoring.ts";
 import { AnchorError } from "../../../ledger/anchors/anchor.ts";
 import { Mutex } from "../../../ledger/mutex.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 import { AnchorBook, type Standing } from "./book.ts";
 import { connect } from "./connect.ts";
 import { isOnline, isOverdue, type Reach, reachOfAnchors } from "./reach.ts";
@@ -23,16 +23,16 @@ export class Anchorer {
 
   constructor(services: Services) {
     this.#services = services;
-    this.book = new AnchorBook(services.log, () => [...anchoringOf(services.gate.governance).anchors.values()]);
+    this.book = new AnchorBook(services.log, () => [...anchoringView(services.gate.governance).anchors.values()]);
   }
 
   get reach(): Reach {
-    return reachOfAnchors(this.book.standings, witnessQuorumOf(this.#services.gate.governance));
+    return reachOfAnchors(this.book.standings, witnessQuorum(this.#services.gate.governance));
   }
 
   get isOverdue(): boolean {
     const { gate, clock } = this.#services;
-    return isOverdue(this.book.standings, witnessQuorumOf(gate.governance), clock());
+    return isOverdue(this.book.standings, witnessQuorum(gate.governance), clock());
   }
 
   /** Gives one checkpoint to each of these, by default to all that are online. A failure is a result, not an error. */

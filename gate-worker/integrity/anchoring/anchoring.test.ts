@@ -1,24 +1,24 @@
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { NODE } from "../../../evidence/verify/node-platform.ts";
 import { proofVerdict } from "../../../evidence/verify/proof-verdict.ts";
-import { anchoringOf } from "../../../flow/governance/anchoring.ts";
+import { anchoringView } from "../../../flow/governance/anchoring.ts";
 import { startAuthority } from "../../../ledger/anchors/authority.testing.ts";
 import { listen } from "../../../ledger/anchors/loopback.testing.ts";
 import { startRekor } from "../../../ledger/anchors/rekor.testing.ts";
 import { formatTrust, parseTrust } from "../../../ledger/format/trust-file.ts";
 import { parseVkey } from "../../../ledger/format/vkey.ts";
-import { addPrivateKey, keyFolderOf } from "../../../ledger/key-folder.ts";
+import { addPrivateKey, keyFolderPath } from "../../../ledger/key-folder.ts";
 import { cosignCheckpoint } from "../../../ledger/witness/cosign-checkpoint.ts";
 import { startWitness } from "../../../ledger/witness/witness.testing.ts";
-import { proofOf } from "../../compliance/packs/event-proof.ts";
+import { buildProof } from "../../compliance/packs/event-proof.ts";
 import { manifestOf, resigned } from "../../compliance/packs/forge.testing.ts";
 import { exportFiles, flawsOf, payables, verifyFiles } from "../../compliance/packs/story.testing.ts";
 import { LISTED_IBAN, testDeployment } from "../../core/services.testing.ts";
 import { acceptAnswer, requestFor } from "./air-gap.ts";
-import { anchorerOf } from "./open-anchorer.ts";
 import { addAnchor, removeAnchor, setAnchoring } from "./configure.ts";
 import { anchoring } from "./feature.ts";
-import { integrityOf } from "./integrity.ts";
+import { readIntegrity } from "./integrity.ts";
+import { openAnchorer } from "./open-anchorer.ts";
 import { rotateAnchorKey, rotateLogKey } from "./rotate.ts";
 import { Schedule } from "./schedule.ts";
 import { statedTrust } from "./stated-trust.ts";
@@ -38,14 +38,14 @@ afterAll(() => Promise.all([authority.close(), deployment.destroy()]));
 beforeEach(restart);
 afterEach(async () => {
   authority.state.down = false;
-  for (const name of [...anchoringOf(services.gate.governance).anchors.keys()]) await removeAnchor(services, name);
+  for (const name of [...anchoringView(services.gate.governance).anchors.keys()]) await removeAnchor(services, name);
   await setAnchoring(services, { quorum: null, blockWhenOverdue: false });
 });
 
 async function restart() {
   await deployment.restart();
   ({ services } = deployment);
-  anchorer = await anchorerOf(services);
+  anchorer = await openAnchorer(services);
 }
 
 /** Stops the clock and moves it. All the tests together stay within what the real clocks of the anchors allow. */
@@ -82,7 +82,7 @@ describe("anchoring", () => {
     await new Schedule(services, anchorer).tick();
     await exportFiles(services);
     expect(fetched).not.toHaveBeenCalled();
-    expect(await integrityOf(services, anchorer)).toMatchObject({
+    expect(await readIntegrity(services, anchorer)).toMatchObject({
       anchors: [],
       isOverdue: false,
       tail: { events: services.log.head.size },
@@ -106,7 +106,7 @@ describe("anchoring", () => {
     expect(await askedAt(20)).toEqual([0, 10]);
     authority.state.down = true;
     expect(await askedAt(30)).toEqual([0, 5, 15]);
-    expect((await integrityOf(services, anchorer)).anchors).toMatchObject([{ state: "failing" }]);
+    expect((await readIntegrity(services, anchorer)).anchors).toMatchObject([{ state: "failing" }]);
     authority.state.down = false;
     expect(await askedAt(11)).toEqual([5, 10]);
     expect(await eventsAfter(added, "anchor.failed")).toMatchObject([{ body: { fault: "unreachable" } }]);
@@ -117,7 +117,7 @@ describe("anchoring", () => {
     pass(41_000);
 
     await restart();
-    expect(await integrityOf(services, anchorer)).toMatchObject({ anchors: [{ state: "healthy" }], tail: undefined });
+    expect(await readIntegrity(services, anchorer)).toMatchObject({ anchors: [{ state: "healthy" }], tail: undefined });
   });
 
   it("lets the gate go on in an outage, raises one finding past the deadline, and can block critical calls", async () => {
@@ -174,7 +174,7 @@ describe("anchoring", () => {
       proofVerdict(
         NODE.sha256,
         "proof",
-        await proofOf(services, anchorer, index),
+        await buildProof(services, anchorer, index),
         parseTrust(NODE.sha256, await trustNow()),
       );
     expect((await check(anchorer.reach.witnessed - 1)).headline).toMatch(/^Verified and witnessed/);
@@ -262,7 +262,7 @@ describe("after a rotation", () => {
 
   it("that a crash cut short, the next start hands the key over", async () => {
     const oldKey = services.log.vkey;
-    await addPrivateKey(keyFolderOf(services.folder), "log");
+    await addPrivateKey(keyFolderPath(services.folder), "log");
     await restart();
     await (await anchoring.start(services))();
     expect(services.log.vkey).not.toBe(oldKey);

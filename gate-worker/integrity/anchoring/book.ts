@@ -1,4 +1,4 @@
-import { type Event, eventOf } from "../../../flow/events/event.ts";
+import { assumeEvent, type Event } from "../../../flow/events/event.ts";
 import type { LogReader } from "../../../ledger/log.ts";
 import { Mutex } from "../../../ledger/mutex.ts";
 import { type AnchorEvent, anchorEventsBack, isAnchorEvent } from "./read-back.ts";
@@ -38,7 +38,7 @@ export class AnchorBook {
   /** Updates after every anchor event, another instance's too. Returns the way to stop. */
   follow(failed: (error: unknown) => void): () => void {
     return this.#log.subscribe((leaves) => {
-      if (leaves.some((leaf) => isAnchorEvent(eventOf(leaf)))) this.update().catch(failed);
+      if (leaves.some((leaf) => isAnchorEvent(assumeEvent(leaf)))) this.update().catch(failed);
     });
   }
 

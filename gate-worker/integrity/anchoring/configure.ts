@@ -1,12 +1,12 @@
 import { CONSOLE } from "../../../flow/events/scalars.ts";
-import { anchoringOf, WITNESS_QUORUM } from "../../../flow/governance/anchoring.ts";
+import { anchoringView, WITNESS_QUORUM } from "../../../flow/governance/anchoring.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import { canonicalJson } from "../../../ledger/format/canonical-json.ts";
-import { parsed } from "../../core/api/api.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
+import { parsed } from "../../core/index.ts";
 import { rotateAnchorKey } from "./rotate.ts";
-import { checkService, type Service, serviceOf, serviceSchema } from "./service.ts";
-import { witnessKeysOf } from "./stated-trust.ts";
+import { checkService, readAnchorService, type Service, serviceSchema } from "./service.ts";
+import { listWitnessKeys } from "./stated-trust.ts";
 
 const EVERY_SECONDS = 5 * 60;
 /** Twelve missed turns at the default pace: past a restart or a short outage, and still within one working hour. */
@@ -28,10 +28,10 @@ export async function addAnchor(services: Services, anchor: NewAnchor) {
   const { log, gate } = services;
   const service = parsed(serviceSchema, anchor.service, "The anchor");
   checkService(service);
-  const { anchors, anchorKeys } = anchoringOf(gate.governance);
+  const { anchors, anchorKeys } = anchoringView(gate.governance);
   if (anchors.size >= MAX_ANCHORS) throw new Refusal("limit", `A log has at most ${MAX_ANCHORS} anchors.`);
-  const others = await Promise.all([...anchors.values()].map((added) => serviceOf(log, added)));
-  if (service.kind === "witness" && witnessKeysOf([...others, service]).size === witnessKeysOf(others).size) {
+  const others = await Promise.all([...anchors.values()].map((added) => readAnchorService(log, added)));
+  if (service.kind === "witness" && listWitnessKeys([...others, service]).size === listWitnessKeys(others).size) {
     throw new Refusal("conflict", "A witness with this key is there already, and cannot count twice.");
   }
   const isAirGapped = service.kind === "witness" && service.url === undefined;
@@ -67,7 +67,7 @@ export interface AnchorSettings {
 
 export function setAnchoring({ gate }: Services, { quorum, blockWhenOverdue }: AnchorSettings) {
   return gate.record((recorder) => {
-    const anchors = [...anchoringOf(recorder.governance).anchors.values()];
+    const anchors = [...anchoringView(recorder.governance).anchors.values()];
     const witnesses = anchors.filter(({ body }) => body.kind === "witness").length;
     if (typeof quorum === "number" && (quorum < 1 || quorum > witnesses)) {
       throw new Refusal("invalid", `A quorum is from 1 to the number of witnesses, which is ${witnesses}.`);

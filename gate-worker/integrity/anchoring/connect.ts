@@ -1,14 +1,14 @@
 import { secretVariable } from "../../../db/secret-variable.ts";
-import { anchoringOf } from "../../../flow/governance/anchoring.ts";
+import { anchoringView } from "../../../flow/governance/anchoring.ts";
 import { type Anchor, AnchorError } from "../../../ledger/anchors/anchor.ts";
 import { witnessAnchor } from "../../../ledger/anchors/witness.ts";
 import { fromBase64 } from "../../../ledger/format/base64.ts";
 import { parseVkey } from "../../../ledger/format/vkey.ts";
 import { nodeSha256 } from "../../../ledger/node-sha256.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 import { loadAnchorKey } from "./anchor-key.ts";
 import type { Standing } from "./book.ts";
-import { serviceOf } from "./service.ts";
+import { readAnchorService } from "./service.ts";
 
 function authorizationIn(variable: string): string {
   let value: string | undefined;
@@ -24,7 +24,7 @@ function authorizationIn(variable: string): string {
 
 /** The client for an anchor, with the keys in force now. The large libraries load only where they are used. */
 export async function connect({ log, gate, folder }: Services, { added, recorded }: Standing): Promise<Anchor> {
-  const service = await serviceOf(log, added);
+  const service = await readAnchorService(log, added);
   switch (service.kind) {
     case "witness":
       if (!service.url) throw new AnchorError("refused", "This witness is reached by carrying files.");
@@ -36,7 +36,7 @@ export async function connect({ log, gate, folder }: Services, { added, recorded
       return authorityAnchor({ url, certificates: service.certificates.map(fromBase64), authorization });
     }
     case "sigstore": {
-      const spki = anchoringOf(gate.governance).anchorKeys.at(-1)?.body.key ?? "";
+      const spki = anchoringView(gate.governance).anchorKeys.at(-1)?.body.key ?? "";
       const { sigstoreAnchor } = await import("../../../ledger/anchors/sigstore.ts");
       return sigstoreAnchor({ ...service, key: loadAnchorKey(folder, spki) });
     }

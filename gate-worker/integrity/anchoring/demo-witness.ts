@@ -1,11 +1,10 @@
 import { join } from "node:path";
-import { anchoringOf } from "../../../flow/governance/anchoring.ts";
+import { anchoringView } from "../../../flow/governance/anchoring.ts";
 import { formatVkey, parseVkey } from "../../../ledger/format/vkey.ts";
 import { nodeSha256 } from "../../../ledger/node-sha256.ts";
 import { WitnessFolder } from "../../../ledger/witness/folder.ts";
 import { serveWitness } from "../../../ledger/witness/serve.ts";
-import type { Stop } from "../../core/feature.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services, Stop } from "../../core/index.ts";
 import { addAnchor, removeAnchor } from "./configure.ts";
 
 const NAME = "demo-witness";
@@ -19,7 +18,7 @@ export async function startDemoWitness(services: Services): Promise<Stop> {
   const unlock = await witness.lock();
   await witness.follow(parseVkey(nodeSha256, services.log.vkey));
   const server = await serveWitness(witness, { host: "127.0.0.1", port: 0 });
-  if (anchoringOf(services.gate.governance).anchors.has(NAME)) await removeAnchor(services, NAME);
+  if (anchoringView(services.gate.governance).anchors.has(NAME)) await removeAnchor(services, NAME);
   const url = `http://127.0.0.1:${server.port}`;
   await addAnchor(services, {
     name: NAME,

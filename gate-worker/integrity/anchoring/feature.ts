@@ -1,9 +1,7 @@
 import { verifierPage } from "../../../evidence/browser/verifier-page.ts";
-import type { Feature } from "../../core/feature.ts";
-import { raiseFinding } from "../../worker/findings/raise.ts";
-import { periodically } from "../../core/periodically.ts";
-import type { Services } from "../../core/services.ts";
-import { Lead } from "../../worker/lead.ts";
+import type { Feature, Services } from "../../core/index.ts";
+import { periodically } from "../../core/index.ts";
+import { Lead, raiseFinding } from "../../worker/index.ts";
 import type { Anchorer } from "./anchorer.ts";
 import { findingOfAnchor } from "./findings.ts";
 import { liveAnchorer } from "./live.ts";

@@ -1,5 +1,5 @@
 import { describeDuration } from "../../../ledger/format/duration.ts";
-import { type Finding, findingOf } from "../../worker/findings/finding.ts";
+import { type Finding, makeFinding } from "../../worker/index.ts";
 import type { Standing } from "./book.ts";
 import { isLate } from "./reach.ts";
 
@@ -10,11 +10,11 @@ export function findingOfAnchor(standing: Standing, now: number): Finding | unde
   const since = (recorded ?? added).index;
   const events = failed ? [since, failed.index] : [since];
   if (failed?.body.fault === "fork") {
-    return findingOf(since, { rule: "witness-refuses", severity: "critical", events, detail: failed.body.detail });
+    return makeFinding(since, { rule: "witness-refuses", severity: "critical", events, detail: failed.body.detail });
   }
   // A server that was off has not failed to anchor until it has tried.
   if (!isLate(standing, now) || (everySeconds !== null && !failed)) return undefined;
   const late = `The anchor ${anchor} has vouched for nothing new for over ${describeDuration(deadlineSeconds)}.`;
   const detail = failed ? `${late} ${failed.body.detail}` : late;
-  return findingOf(since, { rule: "anchor-overdue", severity: "warning", events, detail });
+  return makeFinding(since, { rule: "anchor-overdue", severity: "warning", events, detail });
 }

@@ -1,8 +1,8 @@
 import type { AnchorKind } from "../../../flow/events/anchoring.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 import type { Standing } from "./book.ts";
 import { isLate } from "./reach.ts";
-import { addressesOf, serviceOf } from "./service.ts";
+import { listAddresses, readAnchorService } from "./service.ts";
 
 export interface AnchorHealth {
   readonly name: string;
@@ -18,10 +18,10 @@ export interface AnchorHealth {
   readonly failure: { readonly event: number; readonly since: string; readonly detail: string } | null;
 }
 
-export async function healthOf({ log, clock }: Services, standing: Standing): Promise<AnchorHealth> {
+export async function assessAnchor({ log, clock }: Services, standing: Standing): Promise<AnchorHealth> {
   const { added, recorded, failed } = standing;
   const { anchor: name, kind, everySeconds, deadlineSeconds } = added.body;
-  const addresses = addressesOf(await serviceOf(log, added));
+  const addresses = listAddresses(await readAnchorService(log, added));
   return {
     name,
     kind,

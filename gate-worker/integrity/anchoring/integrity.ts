@@ -1,9 +1,9 @@
-import { eventOf } from "../../../flow/events/event.ts";
-import { anchoringOf, witnessQuorumOf } from "../../../flow/governance/anchoring.ts";
+import { assumeEvent } from "../../../flow/events/event.ts";
+import { anchoringView, witnessQuorum } from "../../../flow/governance/anchoring.ts";
 import { isOn } from "../../../flow/governance/settings.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 import type { Anchorer } from "./anchorer.ts";
-import { type AnchorHealth, healthOf } from "./health.ts";
+import { type AnchorHealth, assessAnchor } from "./health.ts";
 import type { Reach } from "./reach.ts";
 import { type AnchorEvent, anchorEventsBack } from "./read-back.ts";
 
@@ -32,19 +32,19 @@ export interface Integrity {
   readonly anchorKeys: readonly KeyInLog[];
 }
 
-export async function integrityOf(services: Services, anchorer: Anchorer): Promise<Integrity> {
+export async function readIntegrity(services: Services, anchorer: Anchorer): Promise<Integrity> {
   const { log, gate, clock } = services;
   const { reach, book, isOverdue } = anchorer;
   const { size, root } = log.head;
-  const { logKeys, anchorKeys } = anchoringOf(gate.governance);
+  const { logKeys, anchorKeys } = anchoringView(gate.governance);
   return {
     now: clock(),
     size,
     root,
     reach,
     tail: await tailOf(services, Math.max(reach.anchored, reach.witnessed), size),
-    anchors: await Promise.all(book.standings.map((standing) => healthOf(services, standing))),
-    quorum: witnessQuorumOf(gate.governance),
+    anchors: await Promise.all(book.standings.map((standing) => assessAnchor(services, standing))),
+    quorum: witnessQuorum(gate.governance),
     isOverdue,
     blocksWhenOverdue: isOn(gate.governance, "blockWhenAnchorOverdue"),
     logKeys: logKeys.map(({ index, time, body }) => ({ key: body.vkey, event: index, since: time })),
@@ -55,7 +55,7 @@ export async function integrityOf(services: Services, anchorer: Anchorer): Promi
 async function tailOf({ log }: Services, from: number, size: number): Promise<Integrity["tail"]> {
   let first = from;
   for await (const page of log.read(from, size)) {
-    for (const { type, time } of page.map(eventOf)) {
+    for (const { type, time } of page.map(assumeEvent)) {
       if (type !== "anchor.recorded") return { events: size - first, since: time };
       first += 1;
     }
@@ -70,8 +70,8 @@ export interface Timeline {
   readonly before: number | undefined;
 }
 
-export async function timelineOf({ log, gate }: Services, before = log.head.size): Promise<Timeline> {
-  const from = anchoringOf(gate.governance).history[0]?.index ?? before;
+export async function readAnchorTimeline({ log, gate }: Services, before = log.head.size): Promise<Timeline> {
+  const from = anchoringView(gate.governance).history[0]?.index ?? before;
   const events: AnchorEvent[] = [];
   for await (const event of anchorEventsBack(log, from, Math.min(before, log.head.size))) {
     if (events.length === TIMELINE_EVENTS) return { events, before: event.index + 1 };

@@ -1,5 +1,5 @@
 import { isOn } from "../../../flow/governance/settings.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 import { Anchorer } from "./anchorer.ts";
 import { ANCHORERS, liveAnchorer } from "./live.ts";
 import { keepKeyInForce } from "./rotate.ts";
@@ -14,7 +14,7 @@ export function installAnchorer(services: Services): void {
 }
 
 /** The anchorer, ready to sign and to anchor. Pages take `liveAnchorer`, which brings no clients with it. */
-export async function anchorerOf(services: Services): Promise<Anchorer> {
+export async function openAnchorer(services: Services): Promise<Anchorer> {
   installAnchorer(services);
   await keepKeyInForce(services);
   return liveAnchorer(services);

@@ -1,4 +1,4 @@
-import { type Event, eventOf } from "../../../flow/events/event.ts";
+import { assumeEvent, type Event } from "../../../flow/events/event.ts";
 import { OPERATIONS } from "../../../flow/events/streams.ts";
 import type { LogReader } from "../../../ledger/log.ts";
 
@@ -12,7 +12,7 @@ export const isAnchorEvent = (event: Event): event is AnchorEvent =>
 /** The anchors' events from index `from` and below `before`, newest first. They come from the log, not a projection. */
 export async function* anchorEventsBack(log: LogReader, from: number, before: number): AsyncGenerator<AnchorEvent> {
   for (let below = before; below > from; ) {
-    const page = (await log.streamTail(OPERATIONS, PAGE, below)).map(eventOf);
+    const page = (await log.streamTail(OPERATIONS, PAGE, below)).map(assumeEvent);
     yield* page
       .filter(isAnchorEvent)
       .filter(({ index }) => index >= from)

@@ -1,11 +1,11 @@
 import type { Event } from "../../../flow/events/event.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
-import { anchoringOf } from "../../../flow/governance/anchoring.ts";
+import { anchoringView } from "../../../flow/governance/anchoring.ts";
 import { AnchorError, type Anchored } from "../../../ledger/anchors/anchor.ts";
 import { toBase64 } from "../../../ledger/format/base64.ts";
 import { describeDuration } from "../../../ledger/format/duration.ts";
-import { checkpointOf, formatReceipt, MAX_RECEIPT_BYTES, MAX_SKEW_MS } from "../../../ledger/format/receipt.ts";
-import type { Services } from "../../core/services.ts";
+import { formatReceipt, MAX_RECEIPT_BYTES, MAX_SKEW_MS, receiptCheckpoint } from "../../../ledger/format/receipt.ts";
+import type { Services } from "../../core/index.ts";
 
 /** Records a verified receipt, unless it would make this log's own evidence fail. */
 export async function recordReceipt(
@@ -14,7 +14,7 @@ export async function recordReceipt(
   { receipt, attestation }: Anchored,
 ): Promise<Event<"anchor.recorded">> {
   const { anchor, kind } = added.body;
-  const { origin, size, root } = checkpointOf(receipt);
+  const { origin, size, root } = receiptCheckpoint(receipt);
   const isOurs = origin === log.origin && size > 0 && size <= (await log.refresh()).size;
   if (!isOurs || (await log.rootAt(size)) !== toBase64(root)) {
     throw new AnchorError("fork", `${attestation.by} vouched for a history that this log does not extend.`);
@@ -24,7 +24,7 @@ export async function recordReceipt(
   const [last] = await log.leaves([size - 1]);
 
   return gate.record((recorder) => {
-    if (anchoringOf(recorder.governance).anchors.get(anchor)?.index !== added.index) {
+    if (anchoringView(recorder.governance).anchors.get(anchor)?.index !== added.index) {
       throw new AnchorError("refused", "The anchor was removed in the meantime.");
     }
     const attested = attestation.time.getTime();

@@ -1,8 +1,8 @@
 import { CONSOLE } from "../../../flow/events/scalars.ts";
-import { anchoringOf } from "../../../flow/governance/anchoring.ts";
+import { anchoringView } from "../../../flow/governance/anchoring.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import { spkiOf } from "../../../ledger/anchors/spki.ts";
+import { toSpki } from "../../../ledger/anchors/spki.ts";
 import { LedgerError } from "../../../ledger/format/error.ts";
 import { formatHandover } from "../../../ledger/format/handover.ts";
 import { signNote } from "../../../ledger/format/note.ts";
@@ -10,20 +10,20 @@ import { formatVkey, parseVkey } from "../../../ledger/format/vkey.ts";
 import {
   addPrivateKey,
   type KeyKind,
-  keyFolderOf,
+  keyFolderPath,
   mountedKeyFolder,
   readPrivateKeys,
 } from "../../../ledger/key-folder.ts";
 import { readKeys } from "../../../ledger/keys.ts";
 import { nodeSha256 } from "../../../ledger/node-sha256.ts";
 import { keysUnder } from "../../../ledger/succession.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 
-const keyInForce = (governance: Governance) => anchoringOf(governance).logKeys.at(-1)?.body.vkey;
+const keyInForce = (governance: Governance) => anchoringView(governance).logKeys.at(-1)?.body.vkey;
 
 /** Mounted keys are never written to, so there the operator has added the next one. */
 async function addKeyUnlessMounted(folder: string, kind: KeyKind): Promise<void> {
-  if (!mountedKeyFolder()) await addPrivateKey(keyFolderOf(folder), kind);
+  if (!mountedKeyFolder()) await addPrivateKey(keyFolderPath(folder), kind);
 }
 
 const noNewKey = (kind: KeyKind) =>
@@ -33,7 +33,7 @@ const noNewKey = (kind: KeyKind) =>
   );
 
 const lacksKey = (folder: string) =>
-  new LedgerError("wrong-keys", `The log's key in force is not in ${keyFolderOf(folder)}. Copy it there.`);
+  new LedgerError("wrong-keys", `The log's key in force is not in ${keyFolderPath(folder)}. Copy it there.`);
 
 /** Returns the new verifier key. */
 export async function rotateLogKey(services: Services): Promise<string> {
@@ -68,7 +68,7 @@ export function followRotations(services: Services): () => void {
 
 /** Signs with the folder's newest key from now on, and has the key in force name it, unless that has been done. */
 async function handOver({ folder, log, gate }: Services): Promise<void> {
-  const { signers } = keysUnder(readKeys(keyFolderOf(folder)), log.origin);
+  const { signers } = keysUnder(readKeys(keyFolderPath(folder)), log.origin);
   const newest = signers.at(-1);
   const signerOf = (vkey: string | undefined) => signers.find(({ key }) => formatVkey(key) === vkey);
   if (!newest || !signerOf(keyInForce(gate.governance))) throw lacksKey(folder);
@@ -86,9 +86,9 @@ async function handOver({ folder, log, gate }: Services): Promise<void> {
 /** Returns the new public key. */
 export async function rotateAnchorKey({ folder, gate }: Services): Promise<string> {
   await addKeyUnlessMounted(folder, "anchor");
-  const newest = readPrivateKeys(keyFolderOf(folder), "anchor").at(-1);
-  const key = newest && spkiOf(newest);
-  if (!key || anchoringOf(gate.governance).anchorKeys.some(({ body }) => body.key === key)) throw noNewKey("anchor");
+  const newest = readPrivateKeys(keyFolderPath(folder), "anchor").at(-1);
+  const key = newest && toSpki(newest);
+  if (!key || anchoringView(gate.governance).anchorKeys.some(({ body }) => body.key === key)) throw noNewKey("anchor");
   if (newest.asymmetricKeyDetails?.namedCurve !== "prime256v1") {
     throw new Refusal("invalid", "The newest anchor key is not a P-256 key.");
   }

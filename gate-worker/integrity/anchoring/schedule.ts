@@ -1,4 +1,4 @@
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 import type { Anchorer } from "./anchorer.ts";
 import type { Standing } from "./book.ts";
 import { isOnline } from "./reach.ts";

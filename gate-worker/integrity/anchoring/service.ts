@@ -3,7 +3,7 @@ import { TrustedRoot } from "@sigstore/protobuf-specs";
 import { z } from "zod";
 import type { Event } from "../../../flow/events/event.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import { servicesOf } from "../../../ledger/anchors/signing-config.ts";
+import { selectServices } from "../../../ledger/anchors/signing-config.ts";
 import { ED25519_COSIGNATURE, parseVkey } from "../../../ledger/format/vkey.ts";
 import type { LogReader } from "../../../ledger/log.ts";
 import { nodeSha256 } from "../../../ledger/node-sha256.ts";
@@ -37,7 +37,7 @@ export const serviceSchema = z.discriminatedUnion("kind", [
 /** Where an anchor is, and what its answers are checked against. It is kept in the log, as a permanent text. */
 export type Service = z.infer<typeof serviceSchema>;
 
-export async function serviceOf(log: LogReader, added: Event<"anchor.added">): Promise<Service> {
+export async function readAnchorService(log: LogReader, added: Event<"anchor.added">): Promise<Service> {
   return serviceSchema.parse(JSON.parse(await log.text(added.body.service)));
 }
 
@@ -51,7 +51,7 @@ export function checkService(service: Service): void {
       for (const der of service.certificates) new X509Certificate(Buffer.from(der, "base64"));
     }
     if (service.kind === "sigstore") {
-      servicesOf(JSON.parse(service.signingConfig), new Date());
+      selectServices(JSON.parse(service.signingConfig), new Date());
       if (TrustedRoot.fromJSON(JSON.parse(service.trustedRoot)).tlogs.length === 0) {
         throw new Error("The trusted root names no transparency log.");
       }
@@ -62,10 +62,10 @@ export function checkService(service: Service): void {
 }
 
 /** For people: the hosts that it contacts. */
-export function addressesOf(service: Service): string[] {
+export function listAddresses(service: Service): string[] {
   if (service.kind !== "sigstore") return service.url ? [service.url] : [];
   try {
-    const { logs, authorities } = servicesOf(JSON.parse(service.signingConfig), new Date());
+    const { logs, authorities } = selectServices(JSON.parse(service.signingConfig), new Date());
     return [...logs, ...authorities].map((each) => each.url);
   } catch {
     // Its services have all expired. Each attempt to anchor fails, and says so.

@@ -1,6 +1,6 @@
-import type { Feature } from "../../core/feature.ts";
-import { periodically } from "../../core/periodically.ts";
-import { anchorerOf, installAnchorer } from "./open-anchorer.ts";
+import type { Feature } from "../../core/index.ts";
+import { periodically } from "../../core/index.ts";
+import { installAnchorer, openAnchorer } from "./open-anchorer.ts";
 import { followRotations, keepKeyInForce } from "./rotate.ts";
 
 /** Another instance's new key may take a while to be copied into this one's folder. */
@@ -14,7 +14,7 @@ export const anchorStanding = {
   async start(services) {
     const { logger } = services;
     const stopFollowing = followRotations(services);
-    const { book } = await anchorerOf(services);
+    const { book } = await openAnchorer(services);
     const stopReading = book.follow((error) => logger.error({ err: error }, "Reading the anchors' events failed"));
     const stopChecking = periodically("Following the log's key", KEY_CHECK_MS, logger, () => keepKeyInForce(services));
     return () => {

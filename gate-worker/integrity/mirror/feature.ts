@@ -1,9 +1,7 @@
 import { isLedgerError } from "../../../ledger/format/error.ts";
-import type { Feature, Stop } from "../../core/feature.ts";
-import { findingOf } from "../../worker/findings/finding.ts";
-import { raiseFinding } from "../../worker/findings/raise.ts";
-import { periodically } from "../../core/periodically.ts";
-import type { Services } from "../../core/services.ts";
+import type { Feature, Services, Stop } from "../../core/index.ts";
+import { periodically } from "../../core/index.ts";
+import { makeFinding, raiseFinding } from "../../worker/index.ts";
 import { keepMirrorUp } from "./keep-up.ts";
 import { MIRROR_PATIENCE_MS } from "./status.ts";
 
@@ -26,7 +24,7 @@ function startMirror(services: Services): Stop {
       : `Writing fails (${Object(error).code ?? error.name})`;
     const detail = `The mirror gets no new events, so a restore would lose them. ${cause}.`;
     const severity = isOtherLog ? "critical" : "warning";
-    await raiseFinding(services, findingOf(outage.size, { rule: "mirror-failing", severity, events: [], detail }));
+    await raiseFinding(services, makeFinding(outage.size, { rule: "mirror-failing", severity, events: [], detail }));
     outage.isRaised = true;
   }
 

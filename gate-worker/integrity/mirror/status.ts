@@ -1,8 +1,8 @@
 import { setTimeout } from "node:timers/promises";
-import { folderFor, mirrorOf } from "../../../ledger/mirror/place.ts";
+import { folderFor, rememberedMirror } from "../../../ledger/mirror/place.ts";
 import { requireExtended } from "../../../ledger/mirror/update.ts";
 import { checkpointIn, type SavedCheckpoint } from "../../../ledger/saved-checkpoint.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 
 /** How long an event may wait for the mirror before that is a failure. */
 export const MIRROR_PATIENCE_MS = 60_000;
@@ -18,8 +18,8 @@ export interface MirrorStatus {
 }
 
 /** The demo must not take a mirror that the environment names for a real log. */
-export function mirrorFolderOf({ folder, log, isDemo }: Services): string | undefined {
-  const mirror = isDemo ? undefined : mirrorOf(folder);
+export function findMirrorFolder({ folder, log, isDemo }: Services): string | undefined {
+  const mirror = isDemo ? undefined : rememberedMirror(folder);
   return mirror && folderFor(mirror, log.origin);
 }
 
@@ -37,7 +37,7 @@ function readInTime(folder: string): Promise<SavedCheckpoint | undefined> {
 /** Read from the folder itself, so it is true whichever process writes it. Nothing, if no mirror is set. */
 export async function mirrorStatus(services: Services): Promise<MirrorStatus | undefined> {
   const { log, clock } = services;
-  const own = mirrorFolderOf(services);
+  const own = findMirrorFolder(services);
   if (!own) return undefined;
   let size: number;
   try {

@@ -2,7 +2,7 @@ import type { Event } from "../../../flow/events/event.ts";
 import type { Entry } from "../../../ledger/format/leaf.ts";
 
 /** The permanent texts that an event brought. Without them it could be neither replayed nor carried out again. */
-export function textsOf(entry: Entry): string[] {
+export function listTextDigests(entry: Entry): string[] {
   const { type, body } = entry as Event;
   if (type === "tree.changed") return [body.policy];
   if (type === "anchor.added") return [body.service];

@@ -1,7 +1,7 @@
 import { Counter, type Registry } from "prom-client";
-import { eventOf } from "../../../flow/events/event.ts";
+import { assumeEvent } from "../../../flow/events/event.ts";
 import { MODES } from "../../../flow/events/scalars.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 
 /** Counts the whole log's events as they come, whichever instance wrote them. */
 export function countEvents(registry: Registry, { log }: Services): void {
@@ -16,7 +16,7 @@ export function countEvents(registry: Registry, { log }: Services): void {
 
   log.subscribe((leaves) => {
     const types = new Map<string, number>();
-    for (const event of leaves.map(eventOf)) {
+    for (const event of leaves.map(assumeEvent)) {
       types.set(event.type, (types.get(event.type) ?? 0) + 1);
       if (event.type === "call.decided") verdicts.inc({ verdict: event.body.verdict, mode: event.body.mode });
       if (event.type === "finding.raised") findings.inc({ severity: event.body.severity });

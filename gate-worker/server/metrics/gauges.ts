@@ -1,7 +1,6 @@
 import { Gauge, type Registry } from "prom-client";
-import { ANCHORERS } from "../../integrity/anchoring/live.ts";
-import { mirrorStatus } from "../../integrity/mirror/status.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
+import { ANCHORERS, mirrorStatus } from "../../integrity/index.ts";
 
 /** Read at each scrape. One that cannot be read is NaN, so that a scrape still answers while the database is down. */
 export function addGauge(registry: Registry, name: string, help: string, read: () => Promise<number> | number): void {

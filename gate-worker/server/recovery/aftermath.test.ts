@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { proposalOf, statusOfProposal } from "../../../flow/change/proposals.ts";
+import { requireProposal, statusOfProposal } from "../../../flow/change/proposals.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
 import { rememberMirror } from "../../../ledger/mirror/place.ts";
 import { parseSaved } from "../../../ledger/saved-checkpoint.ts";
@@ -9,11 +9,11 @@ import { governedDeployment } from "../../change/change.testing.ts";
 import { vaultText } from "../../compliance/lending.testing.ts";
 import { setProfile } from "../../compliance/profile.ts";
 import { purge } from "../../compliance/purge.ts";
+import { OTHER_IBAN } from "../../core/services.testing.ts";
 import { mirror } from "../../integrity/mirror/feature.ts";
 import { MIRROR_PATIENCE_MS, mirrorStatus } from "../../integrity/mirror/status.ts";
 import { startHeartbeat } from "../heartbeat.ts";
-import { OTHER_IBAN } from "../../core/services.testing.ts";
-import { doubtOf } from "./doubt.ts";
+import { findDoubt } from "./doubt.ts";
 import { backUp, mirrorIn, mirrorNow, recoverNow } from "./restore.testing.ts";
 import { reviewRecovery } from "./review.ts";
 
@@ -51,7 +51,7 @@ test("one data folder cannot vouch for a log that several instances wrote", asyn
   const { services } = deployment;
   async function doubt() {
     const kept = [parseSaved(await services.log.checkpoint())];
-    return doubtOf(services.log, { kept, mirrors: [], all: kept }, true);
+    return findDoubt(services.log, { kept, mirrors: [], all: kept }, true);
   }
   await (await startHeartbeat(services))();
   const stopFirst = await startHeartbeat(services);
@@ -78,7 +78,7 @@ test("a recovery makes an open proposal stale, and has the purge start over", as
 
   expect(await recoverNow(deployment)).toMatchObject({ proposals: 1 });
   const { governance } = deployment.services.gate;
-  expect(statusOfProposal(governance, proposalOf(governance, proposed.index))).toBe("stale");
+  expect(statusOfProposal(governance, requireProposal(governance, proposed.index))).toBe("stale");
   expect(await vaultText(deployment)).toContain(OTHER_IBAN);
   await reviewRecovery(deployment.services, CONSOLE, "Holds checked");
   await purge(deployment.services);

@@ -1,22 +1,22 @@
 import type { Event } from "../../../flow/events/event.ts";
-import { anchoringOf } from "../../../flow/governance/anchoring.ts";
-import { complianceOf } from "../../../flow/governance/compliance.ts";
-import { isContentLost, recoveriesOf } from "../../../flow/governance/recovery.ts";
+import { anchoringView } from "../../../flow/governance/anchoring.ts";
+import { complianceView } from "../../../flow/governance/compliance.ts";
+import { isContentLost, recoveriesView } from "../../../flow/governance/recovery.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
 import { counted, listed } from "../../../flow/wording.ts";
 
 const UNSIGNED = "If a server was killed, what it answered in about its last 100 ms was never signed, and may be lost.";
 
 /** What an admin must look at before systems run again. An item about lost content goes once that is replaced. */
-export function checklistOf(governance: Governance): string[] {
-  const unreviewed = recoveriesOf(governance).filter(({ reviewed }) => !reviewed);
+export function recoveryChecklist(governance: Governance): string[] {
+  const unreviewed = recoveriesView(governance).filter(({ reviewed }) => !reviewed);
   if (unreviewed.length === 0) return [];
   const isLost = (event: Pick<Event, "index"> | undefined) => !!event && isContentLost(governance, event.index);
   const keys = [...governance.keys.values()].filter(({ revoked }) => !revoked).length;
   const grants = [...governance.grants.values()].filter(({ revoked }) => !revoked).length;
-  const witnesses = [...anchoringOf(governance).anchors.values()].filter(({ body }) => body.kind === "witness");
+  const witnesses = [...anchoringView(governance).anchors.values()].filter(({ body }) => body.kind === "witness");
   const trees = [...governance.systems.values()].filter(({ trees }) => isLost(trees.at(-1)));
-  const profiles = [...complianceOf(governance).profiles.values()].filter(isLost);
+  const profiles = [...complianceView(governance).profiles.values()].filter(isLost);
   const people = [...governance.people.values()].filter(({ joined }) => isLost(joined)).length;
   const modes = governance.events
     .filter((event) => event.type === "mode.set")

@@ -1,4 +1,4 @@
-import { type Event, eventOf } from "../../../flow/events/event.ts";
+import { assumeEvent, type Event } from "../../../flow/events/event.ts";
 import { OPERATIONS } from "../../../flow/events/streams.ts";
 import type { LogReader } from "../../../ledger/log.ts";
 import type { SavedCheckpoint } from "../../../ledger/saved-checkpoint.ts";
@@ -21,7 +21,7 @@ export async function firstUnmet(log: LogReader, { all }: Known): Promise<SavedC
 }
 
 /** For a log that has taken all that a mirror could give. A mirror lags, so it cannot show that nothing came after it. */
-export async function doubtOf(log: LogReader, known: Known, mayLackFolders: boolean): Promise<Doubt | undefined> {
+export async function findDoubt(log: LogReader, known: Known, mayLackFolders: boolean): Promise<Doubt | undefined> {
   if (await firstUnmet(log, known)) return "lacks-signed";
   if (!known.kept.some(({ origin, size }) => origin === log.origin && size === log.head.size)) return "stale-folder";
   return mayLackFolders && (await hadSeveralInstances(log)) ? "several-instances" : undefined;
@@ -43,7 +43,7 @@ async function lastOperations(log: LogReader, milliseconds: number): Promise<Eve
   const isRecent = ({ time }: Event) => Date.parse(last?.entry.time ?? time) - Date.parse(time) <= milliseconds;
   let events: Event[] = [];
   for (let isFull = true; isFull; ) {
-    const page = (await log.streamTail(OPERATIONS, PAGE, events[0]?.index)).map(eventOf).filter(isRecent);
+    const page = (await log.streamTail(OPERATIONS, PAGE, events[0]?.index)).map(assumeEvent).filter(isRecent);
     events = [...page, ...events];
     isFull = page.length === PAGE;
   }

@@ -1,13 +1,13 @@
-import { proposalsOf, statusOfProposal } from "../../../flow/change/proposals.ts";
+import { proposalsView, statusOfProposal } from "../../../flow/change/proposals.ts";
 import type { Body, Event } from "../../../flow/events/event.ts";
 import { CONSOLE, type Mode } from "../../../flow/events/scalars.ts";
-import { rootOf, runOfStream } from "../../../flow/events/streams.ts";
+import { rootRunId, runOfStream } from "../../../flow/events/streams.ts";
 import { explainRecovery } from "../../../flow/explain/recovery.ts";
 import { whyVoid } from "../../../flow/governance/permit-invites.ts";
 import type { LogReader } from "../../../ledger/log.ts";
-import { findingOf } from "../../worker/findings/finding.ts";
-import type { Gate } from "../../core/gate/gate.ts";
-import { closeRun } from "../../agents/runs/lifecycle.ts";
+import { closeRun } from "../../agents/index.ts";
+import type { Gate } from "../../core/index.ts";
+import { makeFinding } from "../../worker/index.ts";
 
 const RUNS_AT_ONCE = 256;
 
@@ -30,7 +30,7 @@ export async function halt(
   reason: string,
 ): Promise<Halted> {
   const declared = await gate.record(({ governance, time, append, commit }) => {
-    const proposals = [...proposalsOf(governance).values()].filter(
+    const proposals = [...proposalsView(governance).values()].filter(
       (one) => statusOfProposal(governance, one) === "open",
     );
     // First, so that a pack of a period that ends inside the gap is closed by this very event.
@@ -49,7 +49,7 @@ export async function halt(
 
     const severity = body.successor ? "critical" : "warning";
     const detail = explainRecovery(recovered);
-    append("finding.raised", CONSOLE, findingOf(index, { rule: "log-recovered", severity, events: [index], detail }));
+    append("finding.raised", CONSOLE, makeFinding(index, { rule: "log-recovered", severity, events: [index], detail }));
     return { recovered, stopped, proposals: proposals.length, invites: invites.length };
   });
   return { ...declared, ...(await closeOpenRuns(gate, log)) };
@@ -60,7 +60,7 @@ export async function halt(
  * used. Closing a run withdraws its requests.
  */
 async function closeOpenRuns(gate: Gate, log: LogReader): Promise<Pick<Halted, "runs" | "requests">> {
-  const roots = [...new Set([...log.openStreams()].flatMap(({ stream }) => runOfStream(stream) ?? []).map(rootOf))];
+  const roots = [...new Set([...log.openStreams()].flatMap(({ stream }) => runOfStream(stream) ?? []).map(rootRunId))];
   let requests = 0;
   for (let first = 0; first < roots.length; first += RUNS_AT_ONCE) {
     const closing = roots.slice(first, first + RUNS_AT_ONCE).map((run) =>

@@ -18,7 +18,7 @@ export interface Known {
   readonly all: readonly SavedCheckpoint[];
 }
 
-export async function knownOf({ folder, keys }: LogPlace, { mirror, given }: Sources): Promise<Known> {
+export async function gatherKnown({ folder, keys }: LogPlace, { mirror, given }: Sources): Promise<Known> {
   const saved = await checkpointIn(folder);
   const kept = [
     ...(saved ? [checkSigned(keys, saved, join(folder, "checkpoint"))] : []),

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { eventOf } from "../../../flow/events/event.ts";
+import { assumeEvent } from "../../../flow/events/event.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import { counted } from "../../../flow/wording.ts";
@@ -10,16 +10,14 @@ import { damagedMirror } from "../../../ledger/mirror/read.ts";
 import type { LogPlace } from "../../../ledger/open.ts";
 import { goesOn } from "../../../ledger/recovery/append-again.ts";
 import { Mending } from "../../../ledger/recovery/mending.ts";
-import { precedes, successorOf } from "../../../ledger/succession.ts";
-import { logKeysOf } from "../../integrity/anchoring/stated-trust.ts";
-import { parseErasureList } from "../../compliance/erasure/destroy.ts";
-import { Gate } from "../../core/gate/gate.ts";
-import { HeadState, STREAM_RULES } from "../../core/gate/head-state.ts";
-import { textsOf } from "../../integrity/mirror/texts.ts";
-import { checklistOf } from "./checklist.ts";
-import { type Doubt, doubtOf, firstUnmet } from "./doubt.ts";
+import { precedes, successorOrigin } from "../../../ledger/succession.ts";
+import { parseErasureList } from "../../compliance/index.ts";
+import { Gate, HeadState, STREAM_RULES } from "../../core/index.ts";
+import { listLogKeys, listTextDigests } from "../../integrity/index.ts";
+import { recoveryChecklist } from "./checklist.ts";
+import { type Doubt, findDoubt, firstUnmet } from "./doubt.ts";
 import { type Halted, halt } from "./halt.ts";
-import { type Known, knownOf, type Sources } from "./known.ts";
+import { gatherKnown, type Known, type Sources } from "./known.ts";
 
 export interface RecoveryOrder extends Sources {
   /** Start a successor even where nothing shows that events are lost. */
@@ -45,7 +43,7 @@ export interface Outcome extends Halted {
 /** The way forward for a database that lacks signed events. All of it is one transaction. */
 export async function recover(place: LogPlace, order: RecoveryOrder): Promise<Outcome> {
   // Read before the head, so that a writer at work cannot make a sound log look short.
-  const known = await knownOf(place, order);
+  const known = await gatherKnown(place, order);
   const mayLackFolders = !place.database.embedded && order.given.length === 0;
   const work = (mending: Mending) => mend(mending, known, order, mayLackFolders);
   return Mending.run(place, work, order.confirmed !== undefined);
@@ -56,12 +54,12 @@ async function mend(mending: Mending, known: Known, order: RecoveryOrder, mayLac
   if (!order.successor && !(await firstUnmet(restored, known))) throw nothingToRecover(restored);
 
   const mirror = await mirrorFor(restored, known);
-  if (mirror) await mending.appendAgain(mirror, { textsOf, onProgress: order.onProgress });
+  if (mirror) await mending.appendAgain(mirror, { textsOf: listTextDigests, onProgress: order.onProgress });
   const surviving = await mending.read(STREAM_RULES);
   const { size, root } = surviving.head;
   if (size === 0)
     throw new Refusal("conflict", "The database is empty and no mirror has its events. Restore a backup.");
-  const doubt = order.successor ? "asked" : await doubtOf(surviving, known, mayLackFolders);
+  const doubt = order.successor ? "asked" : await findDoubt(surviving, known, mayLackFolders);
   const newest = known.all.find(({ origin }) => !precedes(origin, surviving.origin));
 
   const code = hash("sha256", JSON.stringify([restored.head, root, newest?.note, !doubt])).slice(0, 16);
@@ -70,7 +68,7 @@ async function mend(mending: Mending, known: Known, order: RecoveryOrder, mayLac
   }
   const erasedAgain = await eraseAgain(mending, surviving, restored.head.size);
   const [last] = await surviving.leaves([size - 1]);
-  if (doubt) await mending.rename(successorOf(newest?.origin ?? surviving.origin));
+  if (doubt) await mending.rename(successorOrigin(newest?.origin ?? surviving.origin));
 
   const head = new HeadState();
   const log = await mending.write(head, order.clock ?? Date.now);
@@ -81,7 +79,7 @@ async function mend(mending: Mending, known: Known, order: RecoveryOrder, mayLac
     const successor = doubt && { origin: log.origin, vkey: log.vkey, after: last?.entry.time ?? "", lost };
     const body = { restored: restored.head.size, checkpoint: newest?.note ?? null, successor };
     const halted = await halt(new Gate(log, head), log, body, order.confirmed?.reason ?? "A preview");
-    const checklist = checklistOf(head.committed);
+    const checklist = recoveryChecklist(head.committed);
     return { ...halted, code, signed: newest?.size, mirror: mirror?.folder, doubt, erasedAgain, checklist };
   } finally {
     await log.close();
@@ -109,7 +107,8 @@ async function mirrorFor(log: LogReader, { mirrors }: Known): Promise<Mirrored |
 async function eraseAgain(mending: Mending, log: LogReader, from: number): Promise<number> {
   const lists = new Set<string>();
   for await (const page of log.read(from, log.head.size)) {
-    for (const { type, body } of page.map(eventOf)) if (type === "content.erased" && body.list) lists.add(body.list);
+    for (const { type, body } of page.map(assumeEvent))
+      if (type === "content.erased" && body.list) lists.add(body.list);
   }
   let erased = 0;
   for (const list of lists) erased += await mending.eraseAgain(parseErasureList(await log.text(list)));
@@ -119,6 +118,6 @@ async function eraseAgain(mending: Mending, log: LogReader, from: number): Promi
 /** A key is often retired because it was stolen, and a mirror that it signs could then grant anything. */
 function requireKeyInForce(governance: Governance, mirror: Mirrored): void {
   const [signature] = parseNote(mirror.note).signatures;
-  const signer = logKeysOf(governance).find(({ key }) => key.name === signature?.name && key.id === signature.id);
+  const signer = listLogKeys(governance).find(({ key }) => key.name === signature?.name && key.id === signature.id);
   if (mirror.size > (signer?.retiredAt ?? mirror.size)) throw damagedMirror(mirror, "a retired key signed it");
 }

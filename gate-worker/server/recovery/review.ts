@@ -1,7 +1,7 @@
 import { unreviewedRecovery } from "../../../flow/governance/recovery.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import { parseReason } from "../../compliance/reason.ts";
-import type { Services } from "../../core/services.ts";
+import { parseReason } from "../../compliance/index.ts";
+import type { Services } from "../../core/index.ts";
 
 /** Lets systems be resumed, and resumes none. */
 export function reviewRecovery({ gate }: Services, actor: string, note: string) {

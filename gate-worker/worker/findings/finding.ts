@@ -7,7 +7,7 @@ const MOST_EVENTS = 64;
 const LONGEST_DETAIL = 512;
 
 /** The id follows from the rule and the subject alone, so one subject gets one finding however often it is noticed. */
-export function findingOf(subject: string | number, finding: Omit<Finding, "id">): Finding {
+export function makeFinding(subject: string | number, finding: Omit<Finding, "id">): Finding {
   return {
     ...finding,
     id: hash("sha256", `${finding.rule} ${subject}`),

@@ -1,14 +1,14 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { softwareAuthenticator } from "../../approvals/software-authenticator.ts";
 import { payment } from "../../approvals/treasury.testing.ts";
-import { acceptInvite } from "../../governance/people/accept.ts";
-import { invite } from "../../governance/people/invite.ts";
-import { enrolSigningKey } from "../../governance/people/signing-keys.ts";
+import { acknowledgeFinding } from "../../audit/acknowledge.ts";
 import { listView } from "../../audit/queries/list.ts";
 import { testExplorer } from "../../audit/queries/story.testing.ts";
 import { LISTED_IBAN, OTHER_IBAN } from "../../core/services.testing.ts";
+import { acceptInvite } from "../../governance/people/accept.ts";
+import { invite } from "../../governance/people/invite.ts";
+import { enrolSigningKey } from "../../governance/people/signing-keys.ts";
 import { dropProjections } from "../position.ts";
-import { acknowledgeFinding } from "../../audit/acknowledge.ts";
 
 let story;
 let services;

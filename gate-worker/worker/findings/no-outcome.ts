@@ -1,5 +1,5 @@
 import type { Seen } from "../projections/projection.ts";
-import { type Finding, findingOf } from "./finding.ts";
+import { type Finding, makeFinding } from "./finding.ts";
 
 const DEADLINE_MS = 3_600_000;
 /** This state is stored with every batch. A call beyond the bound is found when its run closes. */
@@ -17,7 +17,7 @@ export interface Awaited {
 function finding({ run, system, key }: Omit<Awaited, "call" | "due">, events: number[], when: string): Finding {
   const calls = events.length === 1 ? "an allowed call" : `${events.length} allowed calls`;
   const detail = `No outcome was reported for ${calls} ${when}, so the ledger does not say whether the tool ran.`;
-  return findingOf(run, { rule: "no-outcome", severity: "warning", system, principal: key, events, detail });
+  return makeFinding(run, { rule: "no-outcome", severity: "warning", system, principal: key, events, detail });
 }
 
 function unfinishedAtClose({ family, run }: Seen): Finding[] {

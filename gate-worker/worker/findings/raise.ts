@@ -1,5 +1,5 @@
 import { CONSOLE } from "../../../flow/events/scalars.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 import type { Finding } from "./finding.ts";
 
 /** Records a finding unless one with its id is in the log, and returns the index of its event. */

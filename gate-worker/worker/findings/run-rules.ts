@@ -1,9 +1,9 @@
 import type { Check } from "../../../flow/events/call.ts";
 import type { Body } from "../../../flow/events/event.ts";
-import { rootOf } from "../../../flow/events/streams.ts";
-import { type Governance, policyOf } from "../../../flow/governance/state.ts";
+import { rootRunId } from "../../../flow/events/streams.ts";
+import { type Governance, requirePolicy } from "../../../flow/governance/state.ts";
 import type { Seen } from "../projections/projection.ts";
-import { type Finding, findingOf } from "./finding.ts";
+import { type Finding, makeFinding } from "./finding.ts";
 
 const REPEATED_BLOCKS = 3;
 
@@ -24,7 +24,7 @@ export function repeatedBlocks({ event, family, run }: Seen): Finding[] {
   const detail = `The gate ruled against ${REPEATED_BLOCKS} calls of one run. Its agent may be under an attacker's orders, or the policy may lack a rule.`;
   const { system } = event.body;
   return [
-    findingOf(rootOf(run.id), {
+    makeFinding(rootRunId(run.id), {
       rule: "repeated-blocks",
       severity: "warning",
       system,
@@ -38,7 +38,7 @@ export function repeatedBlocks({ event, family, run }: Seen): Finding[] {
 export function bitBudgetSpent({ event, family, run }: Seen, governance: Governance): Finding[] {
   if (!family || !run || (event.type !== "call.decided" && event.type !== "declassified")) return [];
   const { system } = run.opened.body;
-  const budget = policyOf(governance, system, event.index).bitsPerRun;
+  const budget = requirePolicy(governance, system, event.index).bitsPerRun;
   const isSpent =
     event.type === "declassified"
       ? event.body.channel.name === "typed" && event.body.channel.bits > 0 && family.bitsSpent >= budget
@@ -47,5 +47,5 @@ export function bitBudgetSpent({ event, family, run }: Seen, governance: Governa
   const used = `The run has used ${family.bitsSpent} of its ${budget} bits for typed declassification`;
   const detail = event.type === "declassified" ? `${used}.` : `${used}, and a call asked for more than it may have.`;
   const about = { system, principal: event.actor, events: [event.index], detail };
-  return [findingOf(rootOf(run.id), { rule: "bit-budget-spent", severity: "warning", ...about })];
+  return [makeFinding(rootRunId(run.id), { rule: "bit-budget-spent", severity: "warning", ...about })];
 }

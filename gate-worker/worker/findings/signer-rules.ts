@@ -1,6 +1,6 @@
 import type { Governance } from "../../../flow/governance/state.ts";
 import type { Seen } from "../projections/projection.ts";
-import { type Finding, findingOf } from "./finding.ts";
+import { type Finding, makeFinding } from "./finding.ts";
 
 const HASTY_SECONDS = 10;
 const HASTY_APPROVALS = 5;
@@ -23,7 +23,7 @@ export function rubberStamping({ event, family }: Seen, paces: Paces): Finding[]
   if (streak[HASTY_APPROVALS - 1] !== event.index) return [];
   const detail = `They approved ${HASTY_APPROVALS} requests in a row, each in under ${HASTY_SECONDS} seconds.`;
   const about = { system: opened.body.system, principal: event.actor, events: streak, detail };
-  return [findingOf(event.index, { rule: "rubber-stamping", severity: "warning", ...about })];
+  return [makeFinding(event.index, { rule: "rubber-stamping", severity: "warning", ...about })];
 }
 
 /** Whoever makes an invite sees its link, so the two accounts may be one person. */
@@ -37,7 +37,7 @@ export function invitedByCoSigner({ event, family }: Seen, governance: Governanc
     const guest = approvals.find(({ actor }) => actor === accepted?.actor);
     if (!host || !guest || host === guest) return [];
     const { system } = request.opened.body;
-    return findingOf(`${system} ${host.actor} ${guest.actor}`, {
+    return makeFinding(`${system} ${host.actor} ${guest.actor}`, {
       rule: "invited-by-co-signer",
       severity: "warning",
       system,

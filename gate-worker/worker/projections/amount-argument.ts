@@ -3,7 +3,7 @@ import type { Governance } from "../../../flow/governance/state.ts";
 import type { Label } from "../../../flow/label.ts";
 
 /** The sum that a call is about: its tool's first parameter of the type `Amount`, if it was passed a valid one. */
-export function amountArgumentOf(
+export function findAmountArgument(
   { policies }: Governance,
   call: Body<"call.decided">,
 ): { readonly commitment: string; readonly label: Label } | undefined {

@@ -16,8 +16,7 @@ const widthOf = (held: Held): number => (isList(held) ? dense.widthFor((held.at(
  * changes one. Every other operation gives a new set, except that the union of one set is that set.
  */
 export class Bitmap {
-  /** Not `#held`: Next bundles its own copies of this class, and each must read the sets of the others. */
-  private held: Held = [];
+  #held: Held = [];
   #listedShare = 0;
 
   /** For a set that is kept, and that grows at its end. It stays a list for as long as that takes less memory. */
@@ -47,7 +46,7 @@ export class Bitmap {
   static union(sets: readonly Bitmap[]): Bitmap {
     const [first, second] = sets;
     if (first && !second) return first;
-    const parts = sets.map((set) => set.held);
+    const parts = sets.map((set) => set.#held);
     const listed = parts.reduce((sum, part) => sum + (isList(part) ? part.length : Number.POSITIVE_INFINITY), 0);
     if (listed <= FEW) return Bitmap.of(parts.filter(isList).flat());
     const width = parts.reduce((widest, part) => Math.max(widest, widthOf(part)), 0);
@@ -56,13 +55,13 @@ export class Bitmap {
 
   static #holding(held: Held): Bitmap {
     const bitmap = new Bitmap();
-    bitmap.held = held;
+    bitmap.#held = held;
     return bitmap;
   }
 
   static #ofList(ascending: number[]): Bitmap {
     const bitmap = Bitmap.#holding(ascending);
-    if (ascending.length > FEW) bitmap.held = bitmap.toWords();
+    if (ascending.length > FEW) bitmap.#held = bitmap.toWords();
     return bitmap;
   }
 
@@ -72,24 +71,24 @@ export class Bitmap {
 
   /** To be read and not changed: they may be its own. */
   toWords(): dense.Words {
-    const held = this.held;
+    const held = this.#held;
     return isList(held) ? dense.mark(new Int32Array(widthOf(held)), held) : held;
   }
 
   add(index: number): void {
-    const held = this.held;
+    const held = this.#held;
     if (!isList(held)) {
-      this.held = dense.withMark(held, index);
+      this.#held = dense.withMark(held, index);
       return;
     }
     const place = index > (held.at(-1) ?? -1) ? held.length : firstAtLeast(held, index);
     if (place === held.length) held.push(index);
     else if (held[place] !== index) held.splice(place, 0, index);
-    if (held.length > FEW && held.length > (held.at(-1) ?? 0) * this.#listedShare) this.held = this.toWords();
+    if (held.length > FEW && held.length > (held.at(-1) ?? 0) * this.#listedShare) this.#held = this.toWords();
   }
 
   has(index: number): boolean {
-    const held = this.held;
+    const held = this.#held;
     return isList(held) ? held[firstAtLeast(held, index)] === index : dense.isMarked(held, index);
   }
 
@@ -101,9 +100,9 @@ export class Bitmap {
   }
 
   without(other: Bitmap): Bitmap {
-    const held = this.held;
+    const held = this.#held;
     if (isList(held)) return Bitmap.#ofList(held.filter((index) => !other.has(index)));
-    return Bitmap.ofWords(dense.difference(held, other.held));
+    return Bitmap.ofWords(dense.difference(held, other.#held));
   }
 
   or(other: Bitmap): Bitmap {
@@ -112,7 +111,7 @@ export class Bitmap {
 
   /** How many members lie from `first` up to but not including `until`. */
   count(first = 0, until = Number.POSITIVE_INFINITY): number {
-    const held = this.held;
+    const held = this.#held;
     if (!isList(held)) return dense.countBetween(held, first, until);
     return Math.max(0, firstAtLeast(held, until) - firstAtLeast(held, first));
   }
@@ -120,7 +119,7 @@ export class Bitmap {
   countIn(other: Bitmap): number {
     const [list, rest] = this.#shorterList(other);
     if (!list) return dense.countShared(this.toWords(), other.toWords());
-    const held = rest.held;
+    const held = rest.#held;
     if (!isList(held)) return dense.countAmong(held, list);
     return list.reduce((count, index) => count + Number(rest.has(index)), 0);
   }
@@ -138,7 +137,7 @@ export class Bitmap {
 
   /** The members from `first` upward. */
   ascending(first = 0, limit = Number.POSITIVE_INFINITY): number[] {
-    const held = this.held;
+    const held = this.#held;
     if (!isList(held)) return dense.marksFrom(held, first, limit);
     const start = firstAtLeast(held, first);
     return held.slice(start, start + limit);
@@ -146,7 +145,7 @@ export class Bitmap {
 
   /** The members below `until`, downward. */
   descending(until = Number.POSITIVE_INFINITY, limit = Number.POSITIVE_INFINITY): number[] {
-    const held = this.held;
+    const held = this.#held;
     if (!isList(held)) return dense.marksBelow(held, until, limit);
     const end = firstAtLeast(held, until);
     return held.slice(Math.max(0, end - limit), end).reverse();
@@ -154,13 +153,13 @@ export class Bitmap {
 
   /** The members at these places among all, counting from 0. The places must ascend. */
   pick(places: readonly number[]): number[] {
-    const held = this.held;
+    const held = this.#held;
     return isList(held) ? places.flatMap((place) => held[place] ?? []) : dense.marksAt(held, places);
   }
 
   /** The shorter list of the two, if either is one, and the set that it is to be looked up in. */
   #shorterList(other: Bitmap): [list: number[] | undefined, rest: Bitmap] {
-    const [own, theirs] = [this.held, other.held];
+    const [own, theirs] = [this.#held, other.#held];
     if (isList(own) && (!isList(theirs) || own.length <= theirs.length)) return [own, other];
     return [isList(theirs) ? theirs : undefined, this];
   }

@@ -1,12 +1,12 @@
-import { type Event, eventOf } from "../../../flow/events/event.ts";
+import { assumeEvent, type Event } from "../../../flow/events/event.ts";
 import { runOfStream, runStream } from "../../../flow/events/streams.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
-import type { Services } from "../../core/services.ts";
-import { talliesOf } from "./run-tallies.ts";
-import { subjectsOf } from "./referenced-events.ts";
+import type { Services } from "../../core/index.ts";
+import { referencedEvents } from "./referenced-events.ts";
+import { readTallies } from "./run-tallies.ts";
 
 /** Where an event belongs, as checked leaves alone say. Who may read it follows from this. */
-export interface Place {
+export interface EventHome {
   readonly systems: readonly string[];
   readonly opened: Event<"run.opened"> | undefined;
 }
@@ -24,33 +24,36 @@ function systemsNamedBy(governance: Governance, event: Event): readonly string[]
 
 /** A note, a reveal or a revocation belongs where its subject does. */
 const inheritsFrom = (event: Event): number | undefined =>
-  runOfStream(event.stream) !== undefined || event.type === "finding.raised" ? undefined : subjectsOf(event)[0];
+  runOfStream(event.stream) !== undefined || event.type === "finding.raised" ? undefined : referencedEvents(event)[0];
 
 /** The tally only says where to look. Where it is absent or wrong, the run's stream is read. */
-export async function openingsOf(
+export async function readOpenings(
   services: Services,
   runs: readonly string[],
 ): Promise<Map<string, Event<"run.opened">>> {
   const { log } = services;
-  const hints = [...(await talliesOf(services, runs)).values()].map(({ opened }) => opened);
+  const hints = [...(await readTallies(services, runs)).values()].map(({ opened }) => opened);
   const openings = new Map<string, Event<"run.opened">>();
   const take = (event: Event) => {
     if (event.type === "run.opened" && event.seq === 0) openings.set(runOfStream(event.stream) ?? "", event);
   };
   for (const leaf of await log.leaves(hints.filter((index) => index >= 0 && index < log.head.size)))
-    take(eventOf(leaf));
+    take(assumeEvent(leaf));
   for (const run of runs.filter((run) => !openings.has(run))) {
     const [first] = await log.stream(runStream(run));
-    if (first) take(eventOf(first));
+    if (first) take(assumeEvent(first));
   }
   return openings;
 }
 
-export async function placesOf(services: Services, events: readonly Event[]): Promise<(event: Event) => Place> {
+export async function readEventHomes(
+  services: Services,
+  events: readonly Event[],
+): Promise<(event: Event) => EventHome> {
   const runs = new Set(events.flatMap(({ stream }) => runOfStream(stream) ?? []));
-  const subjects = (await services.log.leaves(events.flatMap((event) => inheritsFrom(event) ?? []))).map(eventOf);
-  const openings = await openingsOf(services, [...runs]);
-  const placeOfSubject = subjects.length > 0 ? await placesOf(services, subjects) : undefined;
+  const subjects = (await services.log.leaves(events.flatMap((event) => inheritsFrom(event) ?? []))).map(assumeEvent);
+  const openings = await readOpenings(services, [...runs]);
+  const placeOfSubject = subjects.length > 0 ? await readEventHomes(services, subjects) : undefined;
   const subjectAt = new Map(subjects.map((subject) => [subject.index, subject]));
 
   return (event) => {

@@ -1,7 +1,7 @@
-import { type Event, type EventType, eventOf } from "../../../flow/events/event.ts";
-import type { Services } from "../../core/services.ts";
+import { assumeEvent, type Event, type EventType } from "../../../flow/events/event.ts";
+import type { Services } from "../../core/index.ts";
 import type { Projection } from "./projection.ts";
-import { subjectsOf } from "./referenced-events.ts";
+import { referencedEvents } from "./referenced-events.ts";
 
 /** From an event to the later ones that are about it. */
 export const links: Projection = {
@@ -10,7 +10,7 @@ export const links: Projection = {
   prepare({ seen }) {
     const rows: [subject: number, type: string, index: number][] = [];
     for (const { event } of seen)
-      for (const subject of subjectsOf(event)) rows.push([subject, event.type, event.index]);
+      for (const subject of referencedEvents(event)) rows.push([subject, event.type, event.index]);
     if (rows.length === 0) return () => undefined;
     const column = (place: number) => `{${rows.map((row) => row[place])}}`;
     return (sql) => sql`
@@ -21,7 +21,7 @@ export const links: Projection = {
 };
 
 /** For each subject, oldest first. A link counts only if the checked leaf that it leads to names the subject. */
-export async function followersOf<Type extends EventType>(
+export async function findFollowers<Type extends EventType>(
   { database, log }: Services,
   subjects: readonly number[],
   types: readonly Type[],
@@ -33,9 +33,9 @@ export async function followersOf<Type extends EventType>(
     where subject = any(${subjects}::bigint[]) and type = any(${types}::text[]) and index >= 0 and index < ${size}
     order by index`;
   const bySubject = new Map(subjects.map((subject): [number, Event<Type>[]] => [subject, []]));
-  for (const event of (await log.leaves(rows.map(({ index }) => Number(index)))).map(eventOf)) {
+  for (const event of (await log.leaves(rows.map(({ index }) => Number(index)))).map(assumeEvent)) {
     if (!types.includes(event.type as Type)) continue;
-    for (const subject of subjectsOf(event)) bySubject.get(subject)?.push(event as Event<Type>);
+    for (const subject of referencedEvents(event)) bySubject.get(subject)?.push(event as Event<Type>);
   }
   return (subject) => bySubject.get(subject) ?? [];
 }

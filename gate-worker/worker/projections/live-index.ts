@@ -1,13 +1,13 @@
 import { Mutex } from "../../../ledger/mutex.ts";
-import type { Services } from "../../core/services.ts";
-import { kept } from "../../core/kept.ts";
+import type { Services } from "../../core/index.ts";
+import { kept } from "../../core/index.ts";
 import { PROJECTIONS_VERSION } from "./projections.ts";
 import { TermIndex } from "./term-index.ts";
 import { openSegment, type SegmentRow } from "./term-segments.ts";
 
 const PAGE_SEGMENTS = 16;
 
-const replicaOf = kept("term index", () => ({ index: new TermIndex(), mutex: new Mutex() }));
+const replicaOf = kept(() => ({ index: new TermIndex(), mutex: new Mutex() }));
 
 type Row = { readonly size: number } & (SegmentRow | { readonly data: null });
 

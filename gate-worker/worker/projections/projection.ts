@@ -4,7 +4,7 @@ import type { Governance } from "../../../flow/governance/state.ts";
 import type { Family, Run } from "../../../flow/run/state.ts";
 import type { TrustInjection } from "../../../flow/trust-injections.ts";
 import type { Opening } from "../../../ledger/log.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 
 /** A well-formed event that the worker has checked and folded, with what the fold knows of it. */
 export interface Seen {

@@ -35,7 +35,7 @@ function named({ type, body }: Event): readonly number[] {
 }
 
 /** The earlier events that an event is about: the call that it finishes, the request that it signs, and so on. */
-export function subjectsOf(event: Event): number[] {
+export function referencedEvents(event: Event): number[] {
   const earlier = named(event).filter((index) => index < event.index);
   return earlier.length > 1 ? [...new Set(earlier)] : earlier;
 }

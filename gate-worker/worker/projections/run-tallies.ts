@@ -1,4 +1,4 @@
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
 import type { Projection, Seen } from "./projection.ts";
 
 export interface RunTally {
@@ -58,7 +58,7 @@ export const runTallies: Projection = {
   },
 };
 
-export async function talliesOf({ database }: Services, runs: readonly string[]): Promise<Map<string, RunTally>> {
+export async function readTallies({ database }: Services, runs: readonly string[]): Promise<Map<string, RunTally>> {
   if (runs.length === 0) return new Map();
   const rows = await database.sql<RunTally[]>`
     select run, opened::float8, closed::float8, events, calls, blocks, injections, bits

@@ -1,6 +1,6 @@
 import type { Keys } from "../../../ledger/keys.ts";
-import type { Services } from "../../core/services.ts";
-import { macOf } from "./mac.ts";
+import type { Services } from "../../core/index.ts";
+import { computeMac } from "./mac.ts";
 import type { Projection } from "./projection.ts";
 import { decodeSegment, encodeSegment, type Segment, SegmentBuilder } from "./segment.ts";
 import { addTerms } from "./terms.ts";
@@ -19,7 +19,7 @@ export interface SegmentRow {
 }
 
 const macOfSegment = (keys: Keys, { first, until, data }: Omit<SegmentRow, "mac">) =>
-  macOf(keys, `segment ${VERSION} ${first} ${until}`, data);
+  computeMac(keys, `segment ${VERSION} ${first} ${until}`, data);
 
 /** Nothing, unless the worker wrote this very row. */
 export const openSegment = async (keys: Keys, row: SegmentRow): Promise<Segment | undefined> =>

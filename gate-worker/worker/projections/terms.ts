@@ -2,7 +2,7 @@ import type { Body, Event } from "../../../flow/events/event.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
 import { confidentialityOf, integrityOf, join, type Label } from "../../../flow/label.ts";
 import { goesAhead } from "../../../flow/run/call-inputs.ts";
-import { amountArgumentOf } from "./amount-argument.ts";
+import { findAmountArgument } from "./amount-argument.ts";
 import { grantsNeededBy } from "./needed-grants.ts";
 import type { Seen } from "./projection.ts";
 import type { SegmentBuilder, TermField } from "./segment.ts";
@@ -40,7 +40,7 @@ function tagCall(tag: Tag, governance: Governance, body: Body<"call.decided">): 
   tag("policy", body.policy);
   for (const line of rulesOfCall(body)) tag("rule", line);
   if (goesAhead(body)) tag("has", "gone-ahead");
-  if (amountArgumentOf(governance, body)) tag("has", "amount");
+  if (findAmountArgument(governance, body)) tag("has", "amount");
   if (body.verdict === "allow" && body.resumes !== undefined) tag("ended", "used", body.resumes);
 }
 

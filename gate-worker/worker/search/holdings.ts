@@ -4,8 +4,8 @@ import type { Governance } from "../../../flow/governance/state.ts";
 import type { Json } from "../../../flow/json.ts";
 import { type Confidentiality, confidentialityOf, UNLABELLED } from "../../../flow/label.ts";
 import type { ContentRef, Opening } from "../../../ledger/log.ts";
-import { slotsOf } from "../content.ts";
-import type { Services } from "../../core/services.ts";
+import type { Services } from "../../core/index.ts";
+import { listContentSlots } from "../content.ts";
 
 /** One piece of an event's content that a search looks at. */
 export interface Holding {
@@ -35,7 +35,7 @@ type Openings = ReadonlyMap<string, Opening>;
 const listsOf = ({ index, body }: Event<"tree.changed">) => body.lists.filter(({ content }) => content.at === index);
 
 const searchedSlotsOf = (event: Event) =>
-  SEARCHED.has(event.type) ? slotsOf(event).filter(({ name }) => name !== "parameters") : [];
+  SEARCHED.has(event.type) ? listContentSlots(event).filter(({ name }) => name !== "parameters") : [];
 
 function listsIn({ policies }: Governance, event: Event<"tree.changed">, openings: Openings): Holding[] {
   const { policy } = event.body;
@@ -67,7 +67,7 @@ function searchedRefsOf(event: Event): ContentRef[] {
 }
 
 /** All that the vault still has of these events. */
-export async function holdingsOf({ log }: Services, governance: Governance, events: readonly Event[]) {
+export async function readHoldings({ log }: Services, governance: Governance, events: readonly Event[]) {
   const openings = await log.content(events.flatMap(searchedRefsOf));
   return events.flatMap((event) => holdingsIn(governance, event, openings));
 }

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { keysOf, soughtOf } from "./keys.ts";
-import { indexerOf, MOST_CANDIDATES, PARTLY_INDEXED } from "./tokens.ts";
+import { listSearchKeys, parseSought } from "./keys.ts";
+import { createIndexer, MOST_CANDIDATES, PARTLY_INDEXED } from "./tokens.ts";
 
-const finds = (value, content) => [...keysOf(content)].some((key) => soughtOf(value).keys.includes(key));
+const finds = (value, content) => [...listSearchKeys(content)].some((key) => parseSought(value).keys.includes(key));
 
 test.each([
   ["DE89370400440532013000", "Pay to DE89 3704 0044 0532 0130 00 by Friday."],
@@ -34,7 +34,9 @@ test.each([
 ])("%j is not found in %j", (value, content) => expect(finds(value, content)).toBe(false));
 
 test.each(["ab12 ", "a.b ", "x@y.org ", "word: text\n"])("4 MiB of %j is indexed in part, and says so", (piece) => {
-  const keys = new Set(indexerOf((key) => key)({ content: piece.repeat(2 ** 22 / piece.length), isDocument: true }));
+  const keys = new Set(
+    createIndexer((key) => key)({ content: piece.repeat(2 ** 22 / piece.length), isDocument: true }),
+  );
   expect(keys).toContain(PARTLY_INDEXED);
   expect(keys.size).toBeLessThan(MOST_CANDIDATES);
 });

@@ -1,7 +1,7 @@
 import { parseContent } from "../../../flow/content/parse.ts";
 import type { Json } from "../../../flow/json.ts";
 import { amountKey, parseAmount } from "../../../flow/types/amount.ts";
-import { wholesOf } from "../../../flow/types/candidates.ts";
+import { collectWholes } from "../../../flow/types/candidates.ts";
 import { normalEmail } from "../../../flow/types/email.ts";
 import { normalIban } from "../../../flow/types/iban.ts";
 import { bare } from "../../../flow/types/prose.ts";
@@ -73,19 +73,22 @@ export function* keysOfWhole(whole: Json): Generator<string | undefined> {
 }
 
 /** A text that is JSON is found as that text, and by what it holds. */
-export function partsOf(content: Json): { readonly textKey: string | undefined; readonly wholes: readonly Json[] } {
+export function splitForIndex(content: Json): {
+  readonly textKey: string | undefined;
+  readonly wholes: readonly Json[];
+} {
   const isJsonText = typeof content === "string" && /^\s{0,64}[[{]/.test(content);
   const parsed = isJsonText ? parseContent("json", content) : undefined;
   const textKey = parsed === undefined ? undefined : `text ${folded(plain(String(content)))}`;
-  return { textKey, wholes: wholesOf(parsed ?? content) };
+  return { textKey, wholes: collectWholes(parsed ?? content) };
 }
 
 /**
  * Every key that content can be found by, with repeats. A candidate that proved to be none is an `undefined`,
  * so that whoever takes a bounded number of steps does a bounded amount of work.
  */
-export function* keysOf(content: Json): Generator<string | undefined> {
-  const { textKey, wholes } = partsOf(content);
+export function* listSearchKeys(content: Json): Generator<string | undefined> {
+  const { textKey, wholes } = splitForIndex(content);
   yield textKey;
   for (const whole of wholes) yield* keysOfWhole(whole);
 }
@@ -102,7 +105,7 @@ function typedAs(text: string): [Kind, string] | undefined {
   return undefined;
 }
 
-export function soughtOf(written: string): Sought {
+export function parseSought(written: string): Sought {
   const text = plain(written).trim();
   const asText = `text ${folded(text)}`;
   const [kind, spelling] = typedAs(bare(text)) ?? [];

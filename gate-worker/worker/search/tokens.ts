@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import type { Json } from "../../../flow/json.ts";
 import type { Keys } from "../../../ledger/keys.ts";
 import type { Holding } from "./holdings.ts";
-import { documentKey, keysOfWhole, partsOf } from "./keys.ts";
+import { documentKey, keysOfWhole, splitForIndex } from "./keys.ts";
 
 /** The most candidates that indexing looks at in one value, which bounds both its time and its row. */
 export const MOST_CANDIDATES = 4000;
@@ -17,13 +17,13 @@ export type Tokeniser = (key: string) => string;
  * It is AMAC (Bellare, Bernstein and Tessaro, 2016): the secret fills the first block, and the digest is cut short,
  * which rules out extending it. That takes one call, where an HMAC takes five times as long.
  */
-export function tokeniserOf(keys: Keys): Tokeniser {
+export function createTokeniser(keys: Keys): Tokeniser {
   const secret = Buffer.from(keys.derive("value index")).toString("hex");
   return (key) => String(BigInt.asIntN(64, BigInt(`0x${hash("sha256", secret + key, "hex").slice(0, 16)}`)));
 }
 
 /** Gives the tokens of one holding after another, with repeats. It remembers each scalar, since most come again. */
-export function indexerOf(tokenOf: Tokeniser): (holding: Pick<Holding, "content" | "isDocument">) => string[] {
+export function createIndexer(tokenOf: Tokeniser): (holding: Pick<Holding, "content" | "isDocument">) => string[] {
   const known = new Map<Json, readonly (string | undefined)[]>();
 
   function candidatesIn(whole: Json): (string | undefined)[] {
@@ -34,7 +34,7 @@ export function indexerOf(tokenOf: Tokeniser): (holding: Pick<Holding, "content"
   }
 
   return ({ content, isDocument }) => {
-    const { textKey, wholes } = partsOf(content);
+    const { textKey, wholes } = splitForIndex(content);
     const tokens = isDocument ? [tokenOf(documentKey(content))] : [];
     if (textKey) tokens.push(tokenOf(textKey));
     let candidates = 0;

@@ -1,9 +1,9 @@
 import { setImmediate } from "node:timers/promises";
-import { type Event, eventOf, faultOf } from "../../../flow/events/event.ts";
+import { assumeEvent, type Event, findEventFault } from "../../../flow/events/event.ts";
 import type { Projection } from "../projections/projection.ts";
-import { type Holding, holdingsIn, holdingsOf } from "./holdings.ts";
+import { type Holding, holdingsIn, readHoldings } from "./holdings.ts";
 import { clearTokens, TokenRows } from "./token-rows.ts";
-import { indexerOf, tokeniserOf } from "./tokens.ts";
+import { createIndexer, createTokeniser } from "./tokens.ts";
 
 const PAGE_EVENTS = 128;
 /** After working this long it lets the gate have the thread. */
@@ -28,7 +28,7 @@ export const valueIndex: Projection = {
     const { keys, log } = services;
     const rows = new TokenRows();
     async function add(holdings: readonly Holding[]): Promise<void> {
-      const tokensOf = indexerOf(tokeniserOf(keys));
+      const tokensOf = createIndexer(createTokeniser(keys));
       let turnEnds = performance.now() + TURN_MS;
       for (const holding of holdings) {
         rows.add(holding.event.index, holding.level, tokensOf(holding));
@@ -40,16 +40,16 @@ export const valueIndex: Projection = {
     const holdings: Holding[] = [];
     for (const { event, openings } of seen) {
       // Its lists are not among the commitments that the review opens.
-      if (event.type === "tree.changed") holdings.push(...(await holdingsOf(services, governance, [event])));
+      if (event.type === "tree.changed") holdings.push(...(await readHoldings(services, governance, [event])));
       else if (!erased.has(event.index)) holdings.push(...holdingsIn(governance, event, openings));
     }
     await add(holdings);
     const again = [...erased];
     for (let first = 0; first < again.length; first += PAGE_EVENTS) {
       const page = (await log.leaves(again.slice(first, first + PAGE_EVENTS)))
-        .map(eventOf)
-        .filter((event) => !faultOf(event));
-      await add(await holdingsOf(services, governance, page));
+        .map(assumeEvent)
+        .filter((event) => !findEventFault(event));
+      await add(await readHoldings(services, governance, page));
     }
     return async (sql) => {
       await clearTokens(sql, again);

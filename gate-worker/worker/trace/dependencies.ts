@@ -49,7 +49,7 @@ function parentsOf({ event: { type, body }, family }: Seen): number[] {
 }
 
 /** What an event depends on, in an order in which one pass over the log carries a mark from any node to all that it reaches. */
-export function dependenciesOf(seen: Seen): Dependency[] {
+export function listDependencies(seen: Seen): Dependency[] {
   const { event, family } = seen;
   const { index, body } = event;
   const found = parentsOf(seen).map((parent): Dependency => [nodeOf(index), parent]);

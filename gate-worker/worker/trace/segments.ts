@@ -1,7 +1,7 @@
 import type { Keys } from "../../../ledger/keys.ts";
-import { macOf } from "../projections/mac.ts";
+import { computeMac } from "../projections/mac.ts";
 import type { Projection } from "../projections/projection.ts";
-import { dependenciesOf } from "./dependencies.ts";
+import { listDependencies } from "./dependencies.ts";
 
 export interface SegmentRow {
   readonly first: number;
@@ -13,7 +13,7 @@ export interface SegmentRow {
 const NODE_BYTES = 4;
 
 const macOfSegment = (keys: Keys, { first, until, data }: Omit<SegmentRow, "mac">) =>
-  macOf(keys, `dependencies ${first} ${until}`, data);
+  computeMac(keys, `dependencies ${first} ${until}`, data);
 
 /** Every dependency in the log, a row for each batch: child and parent in turn. */
 export const dependencySegments: Projection = {
@@ -21,7 +21,7 @@ export const dependencySegments: Projection = {
   version: 1,
   prepare({ first, until, seen }, { keys }) {
     const nodes: number[] = [];
-    for (const one of seen) for (const [child, parent] of dependenciesOf(one)) nodes.push(child, parent);
+    for (const one of seen) for (const [child, parent] of listDependencies(one)) nodes.push(child, parent);
     const data = Buffer.alloc(nodes.length * NODE_BYTES);
     for (const [place, node] of nodes.entries()) data.writeUInt32LE(node, place * NODE_BYTES);
     const row = { first, until, data, mac: macOfSegment(keys, { first, until, data }) };

@@ -13,32 +13,30 @@ import { Story } from "../../../../components/approvals/story.tsx";
 import { Card } from "../../../../components/ui/card.tsx";
 import { Notice } from "../../../../components/ui/notice.tsx";
 import { isLive } from "../../../../flow/run/request-status.ts";
-import { pulseOf } from "../../../../gate-worker/approvals/pulse.ts";
-import { ownSignature } from "../../../../gate-worker/approvals/receipt.ts";
-import { requestView } from "../../../../gate-worker/approvals/view/request-view.ts";
-import { keyringOf } from "../../../../gate-worker/governance/people/keyring.ts";
-import { liveServices } from "../../../../gate-worker/core/services.ts";
+import { ownSignature, readPulse, requestView } from "../../../../gate-worker/approvals/index.ts";
+import { liveServices } from "../../../../gate-worker/core/index.ts";
 import type { PageProps } from "../../../parameters.ts";
 import { requireViewer } from "../../../viewer.ts";
+import { readViewerKeyring } from "../../settings/viewer-keyring.ts";
 import { revealAction, signAction } from "../actions.ts";
-import { indexOf } from "../parameters.ts";
+import { parseRequestId } from "../parameters.ts";
 import { refused } from "../refused.ts";
 
 export async function generateMetadata({ params }: PageProps<"id">) {
-  return { title: `Request ${indexOf((await params).id) ?? ""}` };
+  return { title: `Request ${parseRequestId((await params).id) ?? ""}` };
 }
 
 export default async function RequestPage({ params, searchParams }: PageProps<"id">) {
   const { person } = await requireViewer();
-  const id = indexOf((await params).id) ?? notFound();
+  const id = parseRequestId((await params).id) ?? notFound();
   const { revealed, signed } = await searchParams;
   const services = liveServices();
   // Taken first, so that whatever happens while the page is made changes it.
-  const pulse = await pulseOf(services, person, id).catch(refused);
+  const pulse = await readPulse(services, person, id).catch(refused);
   const [view, keyring, signature] = await Promise.all([
-    requestView(services, person, id, indexOf(revealed)).catch(refused),
-    keyringOf(services, person),
-    ownSignature(services, person, indexOf(signed)),
+    requestView(services, person, id, parseRequestId(revealed)).catch(refused),
+    readViewerKeyring(services, person),
+    ownSignature(services, person, parseRequestId(signed)),
   ]);
   const openings = Object.fromEntries(view.content?.values.map(({ name, opening }) => [name, opening]) ?? []);
   const mayChange = isLive(view.status) || view.story.at(-1)?.type === "call.decided";

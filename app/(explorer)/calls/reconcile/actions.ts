@@ -1,9 +1,7 @@
 "use server";
 
 import { isRefusal, Refusal } from "../../../../flow/refusal.ts";
-import { downloadReconciliation } from "../../../../gate-worker/audit/forensics/reconcile/download.ts";
-import { reconcile, type Upload } from "../../../../gate-worker/audit/forensics/reconcile/reconcile.ts";
-import { choices } from "../../../../gate-worker/audit/forensics/reconcile/request.ts";
+import { choices, downloadReconciliation, reconcile, type Upload } from "../../../../gate-worker/audit/index.ts";
 import { orRefusal } from "../../../parameters.ts";
 import { AUDITING_ROLES, requireReader } from "../../../reader.ts";
 

@@ -1,5 +1,5 @@
 import { Reconciler } from "../../../../components/reconcile/reconciler.tsx";
-import { holdsRole } from "../../../../gate-worker/governance/sign-in/viewer.ts";
+import { holdsRole } from "../../../../gate-worker/governance/index.ts";
 import { AUDITING_ROLES, requireReader } from "../../../reader.ts";
 import { compareStatement, downloadComparison } from "./actions.ts";
 

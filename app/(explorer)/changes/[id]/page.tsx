@@ -15,15 +15,11 @@ import { Time } from "../../../../components/ui/time.tsx";
 import { Untrusted } from "../../../../components/ui/untrusted.tsx";
 import { isRefusal } from "../../../../flow/refusal.ts";
 import { listed } from "../../../../flow/wording.ts";
-import { isRevealed } from "../../../../gate-worker/approvals/view/access.ts";
-import { recentWhatIf } from "../../../../gate-worker/change/recent-what-if.ts";
-import { type Review, reviewOf } from "../../../../gate-worker/change/review.ts";
-import { inquire } from "../../../../gate-worker/audit/queries/inquiry.ts";
-import { namesOf } from "../../../../gate-worker/audit/queries/names.ts";
-import { rowsAt } from "../../../../gate-worker/audit/queries/rows/rows-at.ts";
-import type { Services } from "../../../../gate-worker/core/services.ts";
-import { isShownTo } from "../../../../gate-worker/change/level.ts";
-import { orRefusal, type PageProps, textIn, wholeNumberOf } from "../../../parameters.ts";
+import { isRevealed } from "../../../../gate-worker/approvals/index.ts";
+import { inquire, loadNamer, rowsAt } from "../../../../gate-worker/audit/index.ts";
+import { isShownTo, type Review, readReview, recentWhatIf } from "../../../../gate-worker/change/index.ts";
+import type { Services } from "../../../../gate-worker/core/index.ts";
+import { orRefusal, type PageProps, requireWholeNumber, textIn } from "../../../parameters.ts";
 import { revealChangeAction } from "../actions.ts";
 import { requireReviewer } from "../reviewer.ts";
 import { Signatures } from "./signatures.tsx";
@@ -57,7 +53,9 @@ async function WouldHaveHappened({
 
 export default async function ChangePage({ params, searchParams }: PageProps<"id">) {
   const { services, viewer, reader } = await requireReviewer();
-  const review = await orRefusal(async () => reviewOf(services, reader, wholeNumberOf((await params).id, "A change")));
+  const review = await orRefusal(async () =>
+    readReview(services, reader, requireWholeNumber((await params).id, "A change")),
+  );
   if (isRefusal(review)) notFound();
   const { proposed, status, summary, outcome, notRestored } = review;
   const { system, base, direction, evidence } = proposed.body;
@@ -66,7 +64,7 @@ export default async function ChangePage({ params, searchParams }: PageProps<"id
     outcome !== undefined &&
     (isShownTo(reader, system, outcome.level) || (await isRevealed(services, viewer.person, proposed.index, revealed)));
   const [nameOf, cited] = await Promise.all([
-    namesOf(services, []),
+    loadNamer(services, []),
     rowsAt(await inquire(services, reader), "events", evidence),
   ]);
 

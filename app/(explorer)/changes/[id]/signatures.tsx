@@ -7,13 +7,14 @@ import { Time } from "../../../../components/ui/time.tsx";
 import { Untrusted } from "../../../../components/ui/untrusted.tsx";
 import { BrowserKeyBadge } from "../../../../components/ui/verdict-badge.tsx";
 import { signerFault } from "../../../../flow/change/proposals.ts";
-import { fateOf } from "../../../../flow/governance/recovery.ts";
+import { describeMissingContent } from "../../../../flow/governance/recovery.ts";
 import { listed } from "../../../../flow/wording.ts";
-import type { Review } from "../../../../gate-worker/change/review.ts";
-import { keyringOf } from "../../../../gate-worker/governance/people/keyring.ts";
-import { nowOf } from "../../../../gate-worker/core/now.ts";
-import type { Namer } from "../../../../gate-worker/audit/queries/names.ts";
-import type { Services } from "../../../../gate-worker/core/services.ts";
+import type { Namer } from "../../../../gate-worker/audit/index.ts";
+import type { Review } from "../../../../gate-worker/change/index.ts";
+import type { Services } from "../../../../gate-worker/core/index.ts";
+import { currentTime } from "../../../../gate-worker/core/index.ts";
+import { readViewerKeyring } from "../../settings/viewer-keyring.ts";
+import { signChangeAction } from "../actions.ts";
 
 interface SignaturesProps {
   services: Services;
@@ -27,7 +28,7 @@ export async function Signatures({ services, person, review, nameOf, hasSeenDiff
   const { proposed, signatures, requirements, applied, status } = review;
   const { governance } = services.gate;
   const [toApprove, toReject] = (["approve", "reject"] as const).map((decision) =>
-    signerFault(governance, review, person, decision, nowOf(services)),
+    signerFault(governance, review, person, decision, currentTime(services)),
   );
   const reasons = await services.log.content(
     signatures.map(({ index, body }) => ({ at: index, commitment: body.reason })),
@@ -49,7 +50,9 @@ export async function Signatures({ services, person, review, nameOf, hasSeenDiff
               {governance.signingKeys.get(body.key)?.enrolled.body.kind === "browser" && <BrowserKeyBadge />}
             </p>
             <Untrusted className="text-muted">
-              {String(reasons.get(body.reason)?.content ?? `The reason was ${fateOf(governance, index)}.`)}
+              {String(
+                reasons.get(body.reason)?.content ?? `The reason was ${describeMissingContent(governance, index)}.`,
+              )}
             </Untrusted>
           </div>
         ))}
@@ -65,8 +68,9 @@ export async function Signatures({ services, person, review, nameOf, hasSeenDiff
         {!applied && toReject && <p className="text-muted">{toReject}</p>}
         {!toReject && (
           <SignChange
+            action={signChangeAction}
             proposed={{ index: proposed.index, body: proposed.body }}
-            keyring={await keyringOf(services, person)}
+            keyring={await readViewerKeyring(services, person)}
             obstacle={toApprove ?? (hasSeenDiff ? undefined : "You can sign once you have seen the diff.")}
           />
         )}

@@ -14,14 +14,14 @@ import { Card } from "../../../../components/ui/card.tsx";
 import { Notice } from "../../../../components/ui/notice.tsx";
 import { PageHeader } from "../../../../components/ui/page-header.tsx";
 import { Untrusted } from "../../../../components/ui/untrusted.tsx";
-import { eventProof } from "../../../../gate-worker/compliance/packs/event-proof.ts";
-import { maySee } from "../../../../gate-worker/governance/sign-in/viewer.ts";
+import { eventProof } from "../../../../gate-worker/compliance/index.ts";
+import { maySee } from "../../../../gate-worker/governance/index.ts";
 import { canonicalJson } from "../../../../ledger/format/canonical-json.ts";
 import type { PageProps } from "../../../parameters.ts";
 import { AUDITING_ROLES, requireReader } from "../../../reader.ts";
 import { acknowledge } from "../../findings/actions.ts";
 import { note, reveal } from "./actions.ts";
-import { requireEvent, storiesOf } from "./load-event.ts";
+import { loadArgumentOrigins, requireEvent } from "./load-event.ts";
 
 export async function generateMetadata({ params }: PageProps<"index">) {
   return { title: `Event ${(await params).index}` };
@@ -33,7 +33,7 @@ export default async function EventPage({ params }: PageProps<"index">) {
   const { row, event, finding } = detail;
   const decision = event.type === "call.decided" ? detail.call : null;
   const [stories, cause, proof] = await Promise.all([
-    storiesOf(reading, detail),
+    loadArgumentOrigins(reading, detail),
     decision && detail.cause && requireEvent(reading, String(detail.cause.index)),
     eventProof(reading.services, row.index),
   ]);

@@ -1,11 +1,9 @@
 import { isRefusal } from "../../../../flow/refusal.ts";
-import { liveAnchorer } from "../../../../gate-worker/integrity/anchoring/live.ts";
-import { problemResponse } from "../../../../gate-worker/core/api/problem.ts";
-import { preparePack } from "../../../../gate-worker/compliance/packs/export-pack.ts";
-import { EXPORTING_ROLES } from "../../../../gate-worker/compliance/packs/permit-export.ts";
-import { liveServices } from "../../../../gate-worker/core/services.ts";
+import { EXPORTING_ROLES, preparePack } from "../../../../gate-worker/compliance/index.ts";
+import { liveServices, problemResponse } from "../../../../gate-worker/core/index.ts";
+import { liveAnchorer } from "../../../../gate-worker/integrity/index.ts";
 import { requireViewer } from "../../../viewer.ts";
-import { packRequestOf } from "../pack-request.ts";
+import { parsePackRequest } from "../pack-request.ts";
 
 export async function POST(request: Request): Promise<Response> {
   const viewer = await requireViewer(...EXPORTING_ROLES);
@@ -17,7 +15,7 @@ export async function POST(request: Request): Promise<Response> {
       services,
       await liveAnchorer(services),
       viewer.person,
-      packRequestOf(data),
+      parsePackRequest(data),
     );
     const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>();
     // A failure aborts the stream, so the browser shows a failed download and never a short zip.

@@ -1,6 +1,6 @@
 import { ROLES } from "../../../../flow/events/people.ts";
-import { statedTrust } from "../../../../gate-worker/integrity/anchoring/stated-trust.ts";
-import { liveServices } from "../../../../gate-worker/core/services.ts";
+import { liveServices } from "../../../../gate-worker/core/index.ts";
+import { statedTrust } from "../../../../gate-worker/integrity/index.ts";
 import { formatTrust } from "../../../../ledger/format/trust-file.ts";
 import { requireViewer } from "../../../viewer.ts";
 

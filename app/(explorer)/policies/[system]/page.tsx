@@ -11,9 +11,9 @@ import { UntrustedBlock } from "../../../../components/ui/untrusted.tsx";
 import { BASE_PROMPT_PATH, POLICY_PATH } from "../../../../flow/change/tree.ts";
 import { isRefusal } from "../../../../flow/refusal.ts";
 import { listed } from "../../../../flow/wording.ts";
-import { ruleUses } from "../../../../gate-worker/audit/queries/rule-uses.ts";
-import { listVersions, treeForReader } from "../../../../gate-worker/change/versions.ts";
-import { orRefusal, type PageProps, textIn, wholeNumberOf } from "../../../parameters.ts";
+import { ruleUses } from "../../../../gate-worker/audit/index.ts";
+import { listVersions, treeForReader } from "../../../../gate-worker/change/index.ts";
+import { orRefusal, type PageProps, requireWholeNumber, textIn } from "../../../parameters.ts";
 import { requireReader } from "../../../reader.ts";
 import { proposeRollbackAction } from "../actions.ts";
 
@@ -25,7 +25,7 @@ export default async function SystemPolicyPage({ params, searchParams }: PagePro
   const { services, reader } = await requireReader();
   const [{ system }, asked] = [await params, textIn(await searchParams, "version")];
   const snapshot = await orRefusal(async () =>
-    treeForReader(services, reader, system, asked === "" ? undefined : wholeNumberOf(asked, "A version")),
+    treeForReader(services, reader, system, asked === "" ? undefined : requireWholeNumber(asked, "A version")),
   );
   if (isRefusal(snapshot)) notFound();
   const { tree, files, hidden, erased, lost } = snapshot;

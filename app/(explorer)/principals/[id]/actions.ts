@@ -2,7 +2,7 @@
 
 import type { ActionResult } from "../../../../components/ui/action-form.tsx";
 import { counted, formatCount, listed } from "../../../../flow/wording.ts";
-import { checkList } from "../../../../gate-worker/audit/queries/check-list.ts";
+import { checkList } from "../../../../gate-worker/audit/index.ts";
 import { attempt } from "../../../attempt.ts";
 import { requireReader } from "../../../reader.ts";
 

@@ -1,8 +1,8 @@
 import { notFound } from "next/navigation";
 import { principal } from "../../../../flow/events/scalars.ts";
 import { isRefusal } from "../../../../flow/refusal.ts";
-import type { PrincipalRow } from "../../../../gate-worker/audit/queries/figures.ts";
-import { principalOf } from "../../../../gate-worker/audit/queries/principals.ts";
+import type { PrincipalRow } from "../../../../gate-worker/audit/index.ts";
+import { readPrincipal } from "../../../../gate-worker/audit/index.ts";
 import { orRefusal } from "../../../parameters.ts";
 import type { Reading } from "../../../reader.ts";
 
@@ -13,6 +13,6 @@ export async function requirePrincipal(
   query = "",
 ): Promise<PrincipalRow> {
   if (!principal.safeParse(id).success) notFound();
-  const row = await orRefusal(() => principalOf(services, reader, id, { query, timeZone }));
+  const row = await orRefusal(() => readPrincipal(services, reader, id, { query, timeZone }));
   return isRefusal(row) ? notFound() : row;
 }

@@ -1,11 +1,11 @@
 import { completeUpTo } from "../../../../components/list/coverage.tsx";
-import { sizeOf } from "../../../../components/list/list-header.tsx";
+import { describeListSize } from "../../../../components/list/list-header.tsx";
 import { AccessTable } from "../../../../components/principals/access-table.tsx";
 import { PrincipalHeader } from "../../../../components/principals/principal-header.tsx";
 import { InjectionList } from "../../../../components/trust/injection-list.tsx";
 import { ActionForm, SubmitButton } from "../../../../components/ui/action-form.tsx";
 import { Card } from "../../../../components/ui/card.tsx";
-import { listAccess } from "../../../../gate-worker/audit/queries/access.ts";
+import { listAccess } from "../../../../gate-worker/audit/index.ts";
 import { loadList } from "../../../list/load-list.ts";
 import type { PageProps } from "../../../parameters.ts";
 import { requireReader } from "../../../reader.ts";
@@ -24,7 +24,7 @@ export default async function PrincipalPage({ params, searchParams }: PageProps<
 
   return (
     <>
-      <PrincipalHeader principal={principal} list={list} does={`answers for ${sizeOf(list)}`} />
+      <PrincipalHeader principal={principal} list={list} does={`answers for ${describeListSize(list)}`} />
       {list.answer && (
         <ActionForm
           action={checkAgainstLedger.bind(null, id)}

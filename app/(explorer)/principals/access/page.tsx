@@ -11,8 +11,8 @@ import { PageHeader } from "../../../../components/ui/page-header.tsx";
 import { Empty } from "../../../../components/ui/states.tsx";
 import { isRefusal } from "../../../../flow/refusal.ts";
 import { counted } from "../../../../flow/wording.ts";
-import { listAccess } from "../../../../gate-worker/audit/queries/access.ts";
-import type { AccessRow } from "../../../../gate-worker/audit/queries/figures.ts";
+import type { AccessRow } from "../../../../gate-worker/audit/index.ts";
+import { listAccess } from "../../../../gate-worker/audit/index.ts";
 import { orRefusal, type PageProps, textIn } from "../../../parameters.ts";
 import { requireReader } from "../../../reader.ts";
 

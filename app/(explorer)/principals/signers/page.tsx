@@ -1,7 +1,7 @@
 import { CatchingUp } from "../../../../components/list/coverage.tsx";
 import { FilterNotice, PagePeriod, Unanswerable } from "../../../../components/list/page-query.tsx";
-import { periodOf, underQuery } from "../../../../components/list/periods.ts";
-import { medianTimeOf } from "../../../../components/principals/deciding.ts";
+import { findPeriodTerm, underQuery } from "../../../../components/list/periods.ts";
+import { formatMedianTime } from "../../../../components/principals/deciding.ts";
 import { PrincipalTabs } from "../../../../components/principals/principal-tabs.tsx";
 import { SignerTable } from "../../../../components/principals/signer-table.tsx";
 import { Card } from "../../../../components/ui/card.tsx";
@@ -10,9 +10,8 @@ import { Empty } from "../../../../components/ui/states.tsx";
 import { Untrusted } from "../../../../components/ui/untrusted.tsx";
 import { isRefusal } from "../../../../flow/refusal.ts";
 import { counted, formatCount } from "../../../../flow/wording.ts";
-import type { PrincipalRow } from "../../../../gate-worker/audit/queries/figures.ts";
-import { listView } from "../../../../gate-worker/audit/queries/list.ts";
-import { listPrincipals } from "../../../../gate-worker/audit/queries/principals.ts";
+import type { PrincipalRow } from "../../../../gate-worker/audit/index.ts";
+import { listPrincipals, listView } from "../../../../gate-worker/audit/index.ts";
 import { orRefusal, type PageProps, textIn } from "../../../parameters.ts";
 import { requireReader } from "../../../reader.ts";
 
@@ -24,12 +23,12 @@ function headlineOf(fastest: PrincipalRow | undefined, period: string): string {
   if (!fastest) return `Nobody signed a request${underQuery(period)}.`;
   const { name, approved, rejected } = fastest;
   const record = `approved ${formatCount(approved)} of ${counted(approved + rejected, "request")}${underQuery(period)}`;
-  return `${name} decides fastest, in a median of ${medianTimeOf(fastest)}, and ${record}.`;
+  return `${name} decides fastest, in a median of ${formatMedianTime(fastest)}, and ${record}.`;
 }
 
 export default async function SignersPage({ searchParams }: PageProps) {
   const { services, reader, timeZone } = await requireReader();
-  const period = periodOf(textIn(await searchParams, "q"));
+  const period = findPeriodTerm(textIn(await searchParams, "q"));
   const answer = await orRefusal(() => listPrincipals(services, reader, { query: period, timeZone }));
   if (isRefusal(answer)) return <Unanswerable path={PATH} refusal={answer.message} />;
 

@@ -9,12 +9,12 @@ import { PageHeader } from "../../../../components/ui/page-header.tsx";
 import { PrincipalLink } from "../../../../components/ui/principal-link.tsx";
 import { Time } from "../../../../components/ui/time.tsx";
 import { describePeriod } from "../../../../evidence/report/text/wording.ts";
-import { complianceOf } from "../../../../flow/governance/compliance.ts";
+import { complianceView } from "../../../../flow/governance/compliance.ts";
 import { REPORTING_ROLES } from "../../../../flow/governance/permit-compliance.ts";
-import type { StoredReport } from "../../../../gate-worker/compliance/reports/stored.ts";
-import { namesOf } from "../../../../gate-worker/audit/queries/names.ts";
-import { liveServices } from "../../../../gate-worker/core/services.ts";
-import { maySee } from "../../../../gate-worker/governance/sign-in/viewer.ts";
+import { loadNamer } from "../../../../gate-worker/audit/index.ts";
+import type { StoredReport } from "../../../../gate-worker/compliance/index.ts";
+import { liveServices } from "../../../../gate-worker/core/index.ts";
+import { maySee } from "../../../../gate-worker/governance/index.ts";
 import type { PageProps } from "../../../parameters.ts";
 import { requireViewer } from "../../../viewer.ts";
 import { shownReports } from "../shown-reports.ts";
@@ -47,11 +47,11 @@ export default async function ReportPage({ params }: PageProps<"report">) {
   const viewer = await requireViewer(...REPORTING_ROLES);
   if (!maySee(viewer, REPORTING_ROLES)) forbidden();
   const services = liveServices();
-  const found = complianceOf(services.gate.governance).reports.get(Number((await params).report));
+  const found = complianceView(services.gate.governance).reports.get(Number((await params).report));
   const [report] = await shownReports(services, found ? [found] : []);
   if (!report) notFound();
   const { ordered, ended, firstPage } = report;
-  const named = await namesOf(services, [ordered.actor]);
+  const named = await loadNamer(services, [ordered.actor]);
   return (
     <div className="flex max-w-4xl flex-col gap-5">
       <PageHeader

@@ -2,10 +2,9 @@
 
 import { redirect } from "next/navigation";
 import type { PreviewResult } from "../../../../components/reports/erasure-form.tsx";
-import { erase } from "../../../../gate-worker/compliance/erasure/erase.ts";
-import { previewErasure } from "../../../../gate-worker/compliance/erasure/preview.ts";
-import { liveServices } from "../../../../gate-worker/core/services.ts";
-import { attempt, textOf } from "../../../attempt.ts";
+import { erase, previewErasure } from "../../../../gate-worker/compliance/index.ts";
+import { liveServices } from "../../../../gate-worker/core/index.ts";
+import { attempt, readField } from "../../../attempt.ts";
 import { requireViewer } from "../../../viewer.ts";
 import { erasureRequestIn } from "./request.ts";
 
@@ -21,7 +20,11 @@ export async function preview(data: FormData): Promise<PreviewResult> {
 export async function confirm(data: FormData) {
   const viewer = await requireViewer("compliance");
   return attempt(async () => {
-    const order = { ...erasureRequestIn(data), reason: textOf(data, "reason"), previewed: textOf(data, "previewed") };
+    const order = {
+      ...erasureRequestIn(data),
+      reason: readField(data, "reason"),
+      previewed: readField(data, "previewed"),
+    };
     const receipt = await erase(liveServices(), viewer.person, order);
     redirect(`/reports/erasure/${receipt.index}`);
   });

@@ -7,11 +7,11 @@ import { PageHeader } from "../../../../components/ui/page-header.tsx";
 import { PrincipalLink } from "../../../../components/ui/principal-link.tsx";
 import { Empty } from "../../../../components/ui/states.tsx";
 import { Time } from "../../../../components/ui/time.tsx";
-import { complianceOf } from "../../../../flow/governance/compliance.ts";
-import { receiptOf } from "../../../../gate-worker/compliance/erasure/receipt.ts";
-import { namesOf } from "../../../../gate-worker/audit/queries/names.ts";
-import { liveServices } from "../../../../gate-worker/core/services.ts";
-import { clearanceOf, maySee } from "../../../../gate-worker/governance/sign-in/viewer.ts";
+import { complianceView } from "../../../../flow/governance/compliance.ts";
+import { loadNamer } from "../../../../gate-worker/audit/index.ts";
+import { toReceipt } from "../../../../gate-worker/compliance/index.ts";
+import { liveServices } from "../../../../gate-worker/core/index.ts";
+import { maySee, viewerClearance } from "../../../../gate-worker/governance/index.ts";
 import { requireViewer } from "../../../viewer.ts";
 import { confirm, preview } from "./actions.ts";
 
@@ -21,8 +21,8 @@ export default async function ErasurePage() {
   const viewer = await requireViewer("compliance");
   if (!maySee(viewer, ["compliance"])) forbidden();
   const services = liveServices();
-  const erasures = complianceOf(services.gate.governance).erasures.toReversed();
-  const named = await namesOf(
+  const erasures = complianceView(services.gate.governance).erasures.toReversed();
+  const named = await loadNamer(
     services,
     erasures.map(({ actor }) => actor),
   );
@@ -39,14 +39,14 @@ export default async function ErasurePage() {
         <ErasureForm
           preview={preview}
           confirm={confirm}
-          mayExport={clearanceOf(viewer, undefined, ["compliance"]) === "secret"}
+          mayExport={viewerClearance(viewer, undefined, ["compliance"]) === "secret"}
         />
         <Card title="Receipts" flush>
           {erasures.length === 0 && <Empty title="Nothing has been erased yet" />}
           <ul className="divide-y">
             {erasures.map((erasure) => (
               <li key={erasure.index} className="px-4 py-3">
-                <Link href={`/reports/erasure/${erasure.index}`}>{receiptOf(erasure).headline}</Link>
+                <Link href={`/reports/erasure/${erasure.index}`}>{toReceipt(erasure).headline}</Link>
                 <p className="mt-1 text-[13px] text-muted">
                   By <PrincipalLink {...named(erasure.actor)} />, <Time value={erasure.time} />
                 </p>

@@ -1,16 +1,20 @@
 "use server";
 
-import { placeHold, releaseHold } from "../../../../gate-worker/compliance/holds.ts";
-import { liveServices } from "../../../../gate-worker/core/services.ts";
-import { attempt, textOf } from "../../../attempt.ts";
-import { wholeNumberOf } from "../../../parameters.ts";
+import { placeHold, releaseHold } from "../../../../gate-worker/compliance/index.ts";
+import { liveServices } from "../../../../gate-worker/core/index.ts";
+import { attempt, readField } from "../../../attempt.ts";
+import { requireWholeNumber } from "../../../parameters.ts";
 import { requireViewer } from "../../../viewer.ts";
 import { periodIn } from "../period.ts";
 
 export async function place(data: FormData) {
   const viewer = await requireViewer("compliance");
   return attempt(async () => {
-    const request = { system: textOf(data, "system"), run: textOf(data, "run"), reason: textOf(data, "reason") };
+    const request = {
+      system: readField(data, "system"),
+      run: readField(data, "run"),
+      reason: readField(data, "reason"),
+    };
     const placed = await placeHold(liveServices(), viewer.person, { ...request, ...periodIn(data) });
     return { done: `Hold ${placed.index} is in force.` };
   });
@@ -22,8 +26,8 @@ export async function release(data: FormData) {
     await releaseHold(
       liveServices(),
       viewer.person,
-      wholeNumberOf(textOf(data, "hold"), "A hold"),
-      textOf(data, "reason"),
+      requireWholeNumber(readField(data, "hold"), "A hold"),
+      readField(data, "reason"),
     );
     return undefined;
   });

@@ -8,10 +8,10 @@ import { PageHeader } from "../../../../components/ui/page-header.tsx";
 import { Empty } from "../../../../components/ui/states.tsx";
 import { REPORTING_ROLES } from "../../../../flow/governance/permit-compliance.ts";
 import { counted } from "../../../../flow/wording.ts";
-import { listHolds } from "../../../../gate-worker/compliance/holds.ts";
-import { namesOf } from "../../../../gate-worker/audit/queries/names.ts";
-import { liveServices } from "../../../../gate-worker/core/services.ts";
-import { maySee } from "../../../../gate-worker/governance/sign-in/viewer.ts";
+import { loadNamer } from "../../../../gate-worker/audit/index.ts";
+import { listHolds } from "../../../../gate-worker/compliance/index.ts";
+import { liveServices } from "../../../../gate-worker/core/index.ts";
+import { maySee } from "../../../../gate-worker/governance/index.ts";
 import { viewerTimeZone } from "../../../preferences.ts";
 import { requireViewer } from "../../../viewer.ts";
 import { place, release } from "./actions.ts";
@@ -22,7 +22,7 @@ export default async function HoldsPage() {
   const viewer = await requireViewer(...REPORTING_ROLES);
   const [services, timeZone] = [liveServices(), await viewerTimeZone()];
   const holds = (await listHolds(services)).filter(({ placed }) => maySee(viewer, REPORTING_ROLES, placed.body.system));
-  const named = await namesOf(
+  const named = await loadNamer(
     services,
     holds.flatMap(({ placed, released }) => [placed.actor, released?.actor]),
   );

@@ -5,13 +5,13 @@ import { EventLink } from "../../../../components/ui/event-link.tsx";
 import { PageHeader } from "../../../../components/ui/page-header.tsx";
 import { Empty } from "../../../../components/ui/states.tsx";
 import { Time } from "../../../../components/ui/time.tsx";
-import { profileOf } from "../../../../evidence/report/figures/changes.ts";
-import { complianceOf } from "../../../../flow/governance/compliance.ts";
+import { toProfile } from "../../../../evidence/report/figures/changes.ts";
+import { complianceView } from "../../../../flow/governance/compliance.ts";
 import { REPORTING_ROLES } from "../../../../flow/governance/permit-compliance.ts";
 import { counted } from "../../../../flow/wording.ts";
-import { readProfile } from "../../../../gate-worker/compliance/profile.ts";
-import { liveServices } from "../../../../gate-worker/core/services.ts";
-import { maySee } from "../../../../gate-worker/governance/sign-in/viewer.ts";
+import { readProfile } from "../../../../gate-worker/compliance/index.ts";
+import { liveServices } from "../../../../gate-worker/core/index.ts";
+import { maySee } from "../../../../gate-worker/governance/index.ts";
 import { requireViewer } from "../../../viewer.ts";
 import { saveProfile } from "./actions.ts";
 
@@ -25,7 +25,7 @@ export default async function ProfilesPage() {
   const systems = await Promise.all(
     names.map(async (system) => ({ system, ...(await readProfile(services, system)) })),
   );
-  const complete = systems.filter(({ set }) => profileOf(set).missing.length === 0).length;
+  const complete = systems.filter(({ set }) => toProfile(set).missing.length === 0).length;
   return (
     <>
       <PageHeader
@@ -39,7 +39,7 @@ export default async function ProfilesPage() {
         <Empty title="There is no system yet">Register one with flowledger system create.</Empty>
       )}
       {systems.map(({ system, set, profile }) => {
-        const purge = complianceOf(governance).purges.get(system);
+        const purge = complianceView(governance).purges.get(system);
         const description = (
           <>
             {set ? (

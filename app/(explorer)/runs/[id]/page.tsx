@@ -1,5 +1,5 @@
 import { notFound } from "next/navigation";
-import { hrefOf } from "../../../../components/list/list.ts";
+import { listHref } from "../../../../components/list/list.ts";
 import { Name } from "../../../../components/principals/names.tsx";
 import { RunExplorer } from "../../../../components/run/run-explorer.tsx";
 import { RunStatus, RunTitle } from "../../../../components/run/run-title.tsx";
@@ -9,16 +9,16 @@ import { PageHeader } from "../../../../components/ui/page-header.tsx";
 import { DeadEnd } from "../../../../components/ui/states.tsx";
 import { isRefusal } from "../../../../flow/refusal.ts";
 import { counted } from "../../../../flow/wording.ts";
-import type { RunView } from "../../../../gate-worker/audit/forensics/run/run-view.ts";
-import { type Standpoint, viewRun } from "../../../../gate-worker/audit/forensics/run/view-run.ts";
-import { orRefusal, type PageProps, type Parameters, textIn, wholeNumberOf } from "../../../parameters.ts";
+import type { RunView } from "../../../../gate-worker/audit/index.ts";
+import { type Standpoint, viewRun } from "../../../../gate-worker/audit/index.ts";
+import { orRefusal, type PageProps, type Parameters, requireWholeNumber, textIn } from "../../../parameters.ts";
 import { requireReader } from "../../../reader.ts";
 
 export const metadata = { title: "Run" };
 
 function standpointIn(parameters: Parameters): Standpoint {
   const number = (name: string) =>
-    textIn(parameters, name) ? wholeNumberOf(textIn(parameters, name), `"${name}" in the address`) : undefined;
+    textIn(parameters, name) ? requireWholeNumber(textIn(parameters, name), `"${name}" in the address`) : undefined;
   return {
     at: number("at"),
     step: number("step"),
@@ -51,7 +51,7 @@ export default async function RunPage({ params, searchParams }: PageProps<"id">)
           </>
         }
         actions={
-          <ButtonLink href={hrefOf("/events", `run:${run.run}`)}>
+          <ButtonLink href={listHref("/events", `run:${run.run}`)}>
             <List /> {counted(totals.events, "event")}
           </ButtonLink>
         }

@@ -9,9 +9,8 @@ import { TextField } from "../../../../components/ui/field.tsx";
 import { PageHeader } from "../../../../components/ui/page-header.tsx";
 import { PrincipalLink } from "../../../../components/ui/principal-link.tsx";
 import { counted } from "../../../../flow/wording.ts";
-import { listKeys, namer } from "../../../../gate-worker/governance/people/directory.ts";
-import { sourcesInPolicies } from "../../../../gate-worker/governance/people/policy-names.ts";
-import { liveServices } from "../../../../gate-worker/core/services.ts";
+import { liveServices } from "../../../../gate-worker/core/index.ts";
+import { listKeys, namer, sourcesInPolicies } from "../../../../gate-worker/governance/index.ts";
 import { requireAdmin } from "../admin.ts";
 import { createKeyAction, revokeKeyAction } from "./actions.ts";
 

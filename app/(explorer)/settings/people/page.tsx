@@ -10,11 +10,10 @@ import { Link } from "../../../../components/ui/link.tsx";
 import { PageHeader } from "../../../../components/ui/page-header.tsx";
 import { Untrusted } from "../../../../components/ui/untrusted.tsx";
 import { counted } from "../../../../flow/wording.ts";
-import { listOpenInvites, listPeople, namer } from "../../../../gate-worker/governance/people/directory.ts";
-import { groupsInPolicies } from "../../../../gate-worker/governance/people/policy-names.ts";
-import { liveServices } from "../../../../gate-worker/core/services.ts";
+import { liveServices } from "../../../../gate-worker/core/index.ts";
+import { groupsInPolicies, listOpenInvites, listPeople, namer } from "../../../../gate-worker/governance/index.ts";
 import { requireAdmin } from "../admin.ts";
-import { inviteAction } from "./actions.ts";
+import { inviteAction, revokeInviteAction } from "./actions.ts";
 
 export const metadata = { title: "People" };
 
@@ -70,7 +69,7 @@ export default async function PeoplePage() {
       </Card>
       {invites.length > 0 && (
         <Card flush title="Open invites">
-          <InviteList invites={invites} nameOf={nameOf} />
+          <InviteList invites={invites} nameOf={nameOf} revokeAction={revokeInviteAction} />
         </Card>
       )}
     </>

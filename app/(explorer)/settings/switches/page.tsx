@@ -6,9 +6,8 @@ import { Card } from "../../../../components/ui/card.tsx";
 import { PageHeader } from "../../../../components/ui/page-header.tsx";
 import { isOn } from "../../../../flow/governance/settings.ts";
 import { counted } from "../../../../flow/wording.ts";
-import { namer } from "../../../../gate-worker/governance/people/directory.ts";
-import { PEOPLE_SWITCHES, type PeopleSwitch } from "../../../../gate-worker/governance/people/switches.ts";
-import { liveServices } from "../../../../gate-worker/core/services.ts";
+import { liveServices } from "../../../../gate-worker/core/index.ts";
+import { namer, PEOPLE_SWITCHES, type PeopleSwitch } from "../../../../gate-worker/governance/index.ts";
 import { requireAdmin } from "../admin.ts";
 import { setSwitchAction } from "./actions.ts";
 

@@ -3,10 +3,10 @@ import { Card } from "../../../../components/ui/card.tsx";
 import { PageHeader } from "../../../../components/ui/page-header.tsx";
 import { Empty } from "../../../../components/ui/states.tsx";
 import { listed } from "../../../../flow/wording.ts";
-import { namer } from "../../../../gate-worker/governance/people/directory.ts";
-import { systemsOperatedBy } from "../../../../gate-worker/governance/people/system-modes.ts";
-import { liveServices } from "../../../../gate-worker/core/services.ts";
+import { liveServices } from "../../../../gate-worker/core/index.ts";
+import { namer, systemsOperatedBy } from "../../../../gate-worker/governance/index.ts";
 import { requireViewer } from "../../../viewer.ts";
+import { setModeAction } from "./actions.ts";
 
 export const metadata = { title: "Stop a system" };
 
@@ -27,7 +27,7 @@ export default async function SystemsPage() {
         A stop blocks the next call, approved ones too. It does not recall one that was allowed before.
       </PageHeader>
       {systems.map((system) => (
-        <ModeControl key={system.name} system={system} nameOf={nameOf} />
+        <ModeControl key={system.name} system={system} nameOf={nameOf} action={setModeAction} />
       ))}
       {systems.length === 0 && (
         <Card>

@@ -1,16 +1,15 @@
 "use server";
 
-import { liveServices } from "../../../../gate-worker/core/services.ts";
-import { removeEndpoint, setEndpoint } from "../../../../gate-worker/approvals/webhooks/endpoint.ts";
-import { sendTestNotice } from "../../../../gate-worker/approvals/webhooks/overview.ts";
-import { attempt, textOf } from "../../../attempt.ts";
+import { removeEndpoint, sendTestNotice, setEndpoint } from "../../../../gate-worker/approvals/index.ts";
+import { liveServices } from "../../../../gate-worker/core/index.ts";
+import { attempt, readField } from "../../../attempt.ts";
 import { requireAdmin } from "../admin.ts";
 
 export async function setWebhookAction(data: FormData) {
   const { person } = await requireAdmin();
   return attempt(async () => {
-    const format = textOf(data, "format");
-    const secret = await setEndpoint(liveServices(), person, { url: textOf(data, "url"), format });
+    const format = readField(data, "format");
+    const secret = await setEndpoint(liveServices(), person, { url: readField(data, "url"), format });
     if (format === "slack") return { done: "Saved." };
     return { done: "Saved. Give this secret to the receiver, to check signatures with. It is shown only now.", secret };
   });

@@ -5,9 +5,9 @@ import { ActionForm, SubmitButton } from "../../../../components/ui/action-form.
 import { Card } from "../../../../components/ui/card.tsx";
 import { Checkbox, FieldGroup, TextField } from "../../../../components/ui/field.tsx";
 import { PageHeader } from "../../../../components/ui/page-header.tsx";
-import { namer } from "../../../../gate-worker/governance/people/directory.ts";
-import { liveServices } from "../../../../gate-worker/core/services.ts";
-import { webhookOverview } from "../../../../gate-worker/approvals/webhooks/overview.ts";
+import { webhookOverview } from "../../../../gate-worker/approvals/index.ts";
+import { liveServices } from "../../../../gate-worker/core/index.ts";
+import { namer } from "../../../../gate-worker/governance/index.ts";
 import { requireAdmin } from "../admin.ts";
 import { removeWebhookAction, setWebhookAction, testWebhookAction } from "./actions.ts";
 

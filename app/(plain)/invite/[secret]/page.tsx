@@ -6,11 +6,8 @@ import { Notice } from "../../../../components/ui/notice.tsx";
 import { Untrusted } from "../../../../components/ui/untrusted.tsx";
 import { whyVoid } from "../../../../flow/governance/permit-invites.ts";
 import { isOn } from "../../../../flow/governance/settings.ts";
-import { settledBy } from "../../../../gate-worker/governance/people/accept.ts";
-import { inviteBySecret } from "../../../../gate-worker/governance/people/invite.ts";
-import { nowOf } from "../../../../gate-worker/core/now.ts";
-import { profilesOf } from "../../../../gate-worker/governance/people/profile.ts";
-import { liveServices } from "../../../../gate-worker/core/services.ts";
+import { currentTime, liveServices } from "../../../../gate-worker/core/index.ts";
+import { inviteBySecret, readProfiles, settledBy } from "../../../../gate-worker/governance/index.ts";
 import { currentViewer } from "../../../viewer.ts";
 import { acceptInviteAction } from "./actions.ts";
 
@@ -50,14 +47,14 @@ export default async function InvitePage({ params }: { params: Promise<{ secret:
   const { governance } = services.gate;
   const invite = inviteBySecret(governance, secret);
   if (!invite) return <VoidInvite reason="This link is not known here. It may have been cut short." />;
-  const reason = whyVoid(governance, invite, nowOf(services));
+  const reason = whyVoid(governance, invite, currentTime(services));
   if (reason) return <VoidInvite reason={reason} />;
 
   const { actor, body } = invite.created;
   const viewer = await currentViewer();
   if (viewer?.person === actor && !isOn(governance, "singlePerson")) return <OwnInvite />;
 
-  const profiles = await profilesOf(services, [actor, viewer?.person ?? actor]);
+  const profiles = await readProfiles(services, [actor, viewer?.person ?? actor]);
   const [inviter, own] = [
     profiles.get(actor),
     viewer && body.person === undefined ? profiles.get(viewer.person) : undefined,

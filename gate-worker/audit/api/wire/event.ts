@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { commitment, confidentiality, digest, index, ruleLine, time } from "../../../../flow/events/scalars.ts";
-import { count, listOf, named, shown } from "./parts.ts";
+import { count, listSchema, named, shown } from "./parts.ts";
 import { callRow, eventRow, findingRow, injectionRow, noteRow, requestRow } from "./rows.ts";
 
-const content = listOf(
+const content = listSchema(
   z.object({
     name: z.string().describe("The argument, or the field of the event that commits to it"),
     commitment,
@@ -30,8 +30,8 @@ const policy = z.object({
   digest,
   tree: index.describe("The event that put it in force"),
   since: time,
-  appliedBy: listOf(named),
-  rules: listOf(z.object({ line: ruleLine, text: z.string() })).describe("Those that the event names"),
+  appliedBy: listSchema(named),
+  rules: listSchema(z.object({ line: ruleLine, text: z.string() })).describe("Those that the event names"),
 });
 
 export const detail = z.object({
@@ -45,6 +45,6 @@ export const detail = z.object({
   finding: findingRow.nullable(),
   policy: policy.nullable(),
   cause: eventRow.nullable().describe("For a block, the event by which its cause entered the run"),
-  related: listOf(eventRow).describe("Earlier events that it names, and later ones that name it"),
-  notes: listOf(noteRow),
+  related: listSchema(eventRow).describe("Earlier events that it names, and later ones that name it"),
+  notes: listSchema(noteRow),
 });

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { confidentiality, index, runId, systemName, time } from "../../../../flow/events/scalars.ts";
 
 export const count = z.int().nonnegative();
-export const listOf = <Item extends z.ZodType>(item: Item) => z.array(item).readonly();
+export const listSchema = <Item extends z.ZodType>(item: Item) => z.array(item).readonly();
 
 export const coverage = z
   .object({ size: count, head: count })

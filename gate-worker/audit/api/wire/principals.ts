@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { confidentiality, index, systemName, time } from "../../../../flow/events/scalars.ts";
 import { INJECTION_KINDS } from "../../../../flow/trust-injections.ts";
-import { count, coverage, listOf, moment, named } from "./parts.ts";
+import { count, coverage, listSchema, moment, named } from "./parts.ts";
 
 export const principalRow = z
   .object({
@@ -17,21 +17,21 @@ export const principalRow = z
   })
   .meta({ id: "PrincipalRow" });
 
-export const principals = z.object({ rows: listOf(principalRow), coverage });
+export const principals = z.object({ rows: listSchema(principalRow), coverage });
 
 export const listCheck = z.object({
   size: count.describe("How many events were read"),
   root: z.string().describe("The tree's root at that size, in base64"),
   listed: count,
   inLedger: count,
-  missing: listOf(index).describe("In the ledger and not in the list: the first 100"),
-  extra: listOf(index).describe("In the list and not in the ledger: the first 100"),
+  missing: listSchema(index).describe("In the ledger and not in the list: the first 100"),
+  extra: listSchema(index).describe("In the list and not in the ledger: the first 100"),
 });
 
 export const heatMap = z.object({
-  principals: listOf(named),
-  tools: listOf(z.string()),
-  counts: listOf(listOf(count)).describe("A row for each principal, with a count for each tool"),
+  principals: listSchema(named),
+  tools: listSchema(z.string()),
+  counts: listSchema(listSchema(count)).describe("A row for each principal, with a count for each tool"),
 });
 
 const accessRow = z.object({
@@ -39,7 +39,7 @@ const accessRow = z.object({
   holder: named,
   kind: z.enum(["role", "group", "key", "signing-key"]),
   what: z.string().describe("The role, the group, the key's rights, or the kind of signing key"),
-  systems: z.union([z.literal("all"), listOf(systemName)]),
+  systems: z.union([z.literal("all"), listSchema(systemName)]),
   clearance: confidentiality.nullable(),
   grantedBy: named,
   granted: time,
@@ -48,4 +48,4 @@ const accessRow = z.object({
   lastUsed: moment.nullable().describe("The last event that needed it, up to the end of the day asked for"),
 });
 
-export const access = z.object({ rows: listOf(accessRow) });
+export const access = z.object({ rows: listSchema(accessRow) });

@@ -3,7 +3,7 @@ import { CHECKS, REQUEST_STATUSES } from "../../../../flow/events/call.ts";
 import { REQUEST_EVENTS } from "../../../../flow/events/request.ts";
 import { index, label, mode, runId, time } from "../../../../flow/events/scalars.ts";
 import { INJECTION_KINDS } from "../../../../flow/trust-injections.ts";
-import { count, listOf, moment, named, row, shown, verdict, via } from "./parts.ts";
+import { count, listSchema, moment, named, row, shown, verdict, via } from "./parts.ts";
 
 const check = z.enum(CHECKS);
 const summary = z.string().describe("What happened, for people to read. Its wording may change");
@@ -44,12 +44,12 @@ export const callRow = z
     mode,
     via,
     person,
-    arguments: listOf(argument),
+    arguments: listSchema(argument),
     amount: z
       .object({ value: z.string(), currency: z.string() })
       .nullable()
       .describe("Its first Amount argument, where that is shown"),
-    signers: listOf(named),
+    signers: listSchema(named),
     request: index.nullable().describe("The request that it opened or resumed"),
     outcome: z
       .enum(["ok", "error", "missing", "none"])
@@ -90,7 +90,7 @@ export const requestRow = z
     expires: time,
     terms: opened.terms,
     arguments: opened.arguments,
-    signatures: listOf(signature),
+    signatures: listSchema(signature),
     usedBy: index.nullable().describe("The allowed call that spent it"),
   })
   .meta({ id: "RequestRow" });
@@ -106,7 +106,7 @@ export const injectionRow = z
     what: z.string().describe("Its sort within its kind, such as endorse, release, source, policy or role"),
     channel: z.enum(["typed", "signed"]).nullable(),
     bits: count.nullable(),
-    answerable: listOf(z.object({ ...named.shape, part })),
+    answerable: listSchema(z.object({ ...named.shape, part })),
     tool: z.string().nullable(),
     argument: z.string().nullable(),
     from: label.nullable(),
@@ -128,7 +128,7 @@ export const findingRow = z
     severity: z.enum(["critical", "warning"]),
     detail: z.string(),
     principal: named.nullable().describe("Whom it is about"),
-    events: listOf(index),
+    events: listSchema(index),
     acknowledged: noteRow.nullable(),
   })
   .meta({ id: "FindingRow" });

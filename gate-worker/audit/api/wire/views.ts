@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { index, time } from "../../../../flow/events/scalars.ts";
-import { count, coverage, listOf } from "./parts.ts";
+import { count, coverage, listSchema } from "./parts.ts";
 import { principalRow } from "./principals.ts";
 import { callRow, eventRow, findingRow, injectionRow, requestRow, runRow } from "./rows.ts";
 
 export const page = z
   .object({
-    rows: listOf(z.union([callRow, injectionRow, eventRow, runRow, requestRow, findingRow])).describe(
+    rows: listSchema(z.union([callRow, injectionRow, eventRow, runRow, requestRow, findingRow])).describe(
       "All of the view's own kind, newest first",
     ),
     total: count.describe("Exact. For a sample, the rows that it was drawn from"),
@@ -26,28 +26,28 @@ const counted = z.object({
 const facet = z.object({
   field: z.string(),
   title: z.string(),
-  values: listOf(counted.extend({ state: z.enum(["included", "excluded"]).nullable() })).describe(
+  values: listSchema(counted.extend({ state: z.enum(["included", "excluded"]).nullable() })).describe(
     "Most frequent first, counted under the whole query but for this field's own terms",
   ),
   more: count.describe("How many further values have rows"),
 });
 
-export const facets = z.object({ facets: listOf(facet) });
+export const facets = z.object({ facets: listSchema(facet) });
 
 export const timeline = z
   .object({
     unit: z.enum(["second", "minute", "hour", "day", "month", "year"]),
     step: count.describe("How many units a bucket spans"),
     field: z.string().describe("What splits each bucket"),
-    series: listOf(z.string()).describe("That field's values"),
-    buckets: listOf(z.object({ from: time, until: time, count, counts: z.record(z.string(), count) })),
+    series: listSchema(z.string()).describe("That field's values"),
+    buckets: listSchema(z.object({ from: time, until: time, count, counts: z.record(z.string(), count) })),
   })
   .meta({ id: "Timeline" });
 
 const sum = z.string().describe("An exact decimal");
 
 export const totals = z.object({
-  currencies: listOf(
+  currencies: listSchema(
     z.object({ currency: z.string(), allowed: sum, allowedCalls: count, blocked: sum, blockedCalls: count }),
   ),
   hidden: count.describe("Calls above the key's clearance, which are left out"),
@@ -57,12 +57,12 @@ export const totals = z.object({
 
 export const overview = z.object({
   coverage,
-  openRequests: z.object({ total: count, soonest: listOf(requestRow) }),
-  openFindings: z.object({ total: count, critical: count, newest: listOf(findingRow) }),
+  openRequests: z.object({ total: count, soonest: listSchema(requestRow) }),
+  openFindings: z.object({ total: count, critical: count, newest: listSchema(findingRow) }),
   calls: z.object({ allowed: count, blocked: count, missingOutcome: count }),
   runs: count,
   injections: count,
   verdicts: timeline,
-  mostBlocked: listOf(counted).describe("Tools"),
-  mostTrusting: listOf(principalRow),
+  mostBlocked: listSchema(counted).describe("Tools"),
+  mostTrusting: listSchema(principalRow),
 });

@@ -14,7 +14,7 @@ function inNumbers(text: string): string | undefined {
 }
 
 /** The cell's day in ISO 8601, if it is one under this order. Where dates have dots, the day comes first. */
-export function dayOf(cell: string, order: Order): string | undefined {
+export function parseDay(cell: string, order: Order): string | undefined {
   const text = cell.replace(TIME_OF_DAY, "");
   if (text.length > 30) return undefined;
   const [, first, separator, second, year] = YEAR_LAST.exec(text) ?? [];
@@ -31,13 +31,14 @@ export function dayOf(cell: string, order: Order): string | undefined {
   return undefined;
 }
 
-export const isDay = (cell: string): boolean => (dayOf(cell, "day-first") ?? dayOf(cell, "month-first")) !== undefined;
+export const isDay = (cell: string): boolean =>
+  (parseDay(cell, "day-first") ?? parseDay(cell, "month-first")) !== undefined;
 
 /** A column has one order, so a single 25/12 settles it for all. */
-export function orderOf(cells: readonly Cell[]): Order | Doubt {
+export function detectDateOrder(cells: readonly Cell[]): Order | Doubt {
   const readings = cells
     .filter(({ text }) => YEAR_LAST.test(text.replace(TIME_OF_DAY, "")))
-    .map((cell) => ({ cell, one: dayOf(cell.text, "day-first"), other: dayOf(cell.text, "month-first") }));
+    .map((cell) => ({ cell, one: parseDay(cell.text, "day-first"), other: parseDay(cell.text, "month-first") }));
   const settling = readings.find(({ one, other }) => !one !== !other);
   if (settling) return settling.one ? "day-first" : "month-first";
   const open = readings.find(({ one, other }) => one !== other);

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { Refusal } from "../../../../flow/refusal.ts";
+import type { Services } from "../../../core/index.ts";
 import { BYTE_ORDER_MARK, csvLines } from "../../api/formats.ts";
-import { type Reader, readerOf } from "../../queries/reader.ts";
-import type { Services } from "../../../core/services.ts";
+import { createReader, type Reader } from "../../queries/reader.ts";
 import type { Entry } from "./compare.ts";
 import { reconcile, type Upload } from "./reconcile.ts";
 
@@ -40,7 +40,7 @@ export async function downloadReconciliation(services: Services, reader: Reader,
   const statement = createHash("sha256").update(upload.text).digest("hex");
   const { index } = await services.gate.record((recorder) => {
     // A grant may have been revoked since the reader was made.
-    readerOf({ ...services, gate: recorder }, reader.id);
+    createReader({ ...services, gate: recorder }, reader.id);
     const query = recorder.commit({ statement, ...upload.choices });
     const exported = { query, format: "csv", timeZone: upload.timeZone, rows: entries.length, size, root };
     return recorder.append("view.exported", reader.id, { view: "reconciliation", ...exported });

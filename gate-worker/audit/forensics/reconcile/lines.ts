@@ -1,8 +1,8 @@
 import { Refusal } from "../../../../flow/refusal.ts";
-import { dayOf, isDay, orderOf } from "./days.ts";
+import { detectDateOrder, isDay, parseDay } from "./days.ts";
 import { type Cell, type Choices, type Column, type Columns, type Doubt, quoted } from "./request.ts";
 import type { Sheet, SheetRow } from "./sheet.ts";
-import { markOf, sumOf } from "./sums.ts";
+import { detectDecimalMark, parseSum } from "./sums.ts";
 
 /** One payment, as the bank booked it. */
 export interface Line {
@@ -43,7 +43,7 @@ function paymentsAmong(sums: readonly { isNegative: boolean }[], hasDirection: b
   };
 }
 
-export function statementOf({ header, rows }: Sheet, columns: Columns, chosen: Choices): Statement | Doubt {
+export function readStatement({ header, rows }: Sheet, columns: Columns, chosen: Choices): Statement | Doubt {
   if (columns.amount === undefined) throw new Refusal("invalid", "Choose the column that holds the amount.");
   const asWritten = ({ cells }: SheetRow, column: Column) =>
     (cells[columns[column] ?? -1] ?? "").slice(0, LONGEST_CELL);
@@ -65,14 +65,14 @@ export function statementOf({ header, rows }: Sheet, columns: Columns, chosen: C
       : row;
   });
 
-  const decimalMark = chosen.decimalMark ?? markOf(booked.map((row) => cellOf(row, "amount")));
+  const decimalMark = chosen.decimalMark ?? detectDecimalMark(booked.map((row) => cellOf(row, "amount")));
   if (typeof decimalMark !== "string") return decimalMark;
-  const dateOrder = chosen.dateOrder ?? orderOf(booked.map((row) => cellOf(row, "date")));
+  const dateOrder = chosen.dateOrder ?? detectDateOrder(booked.map((row) => cellOf(row, "date")));
   if (typeof dateOrder !== "string") return dateOrder;
 
   const hasDirection = columns.direction !== undefined;
   const sums = booked.flatMap((row) => {
-    const sum = sumOf(textOf(row, "amount"), decimalMark);
+    const sum = parseSum(textOf(row, "amount"), decimalMark);
     if (!sum) throw fault(row, "amount", `is not an amount with a decimal ${decimalMark}`);
     if (Number(sum.value) === 0) return leaveOut(row, "no amount");
     return { ...sum, row, isNegative: hasDirection ? DEBIT.test(textOf(row, "direction")) : sum.isNegative };
@@ -83,7 +83,7 @@ export function statementOf({ header, rows }: Sheet, columns: Columns, chosen: C
   const lines = sums.flatMap(({ row, value, currency, isNegative }): Line[] => {
     if (payments !== "all" && isNegative !== (payments === "negative")) return leaveOut(row, "money in");
     const written = textOf(row, "date");
-    const day = written === "" ? null : dayOf(written, dateOrder);
+    const day = written === "" ? null : parseDay(written, dateOrder);
     if (day === undefined)
       throw fault(
         row,

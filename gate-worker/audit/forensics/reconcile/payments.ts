@@ -1,10 +1,11 @@
 import { DateTime } from "luxon";
 import { Refusal } from "../../../../flow/refusal.ts";
 import { normalIban } from "../../../../flow/types/iban.ts";
-import { Bitmap } from "../../../worker/projections/bitmap.ts";
+import type { Shown } from "../../../worker/index.ts";
+import { Bitmap } from "../../../worker/index.ts";
 import type { Inquiry } from "../../queries/inquiry.ts";
 import { rowsAt } from "../../queries/rows/rows-at.ts";
-import type { CallRow, Shown } from "../../queries/rows.ts";
+import type { CallRow } from "../../queries/rows.ts";
 import { select } from "../../queries/selection.ts";
 
 /** A call with an amount, as the ledger has it. */

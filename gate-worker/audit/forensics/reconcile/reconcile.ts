@@ -1,16 +1,16 @@
 import { DateTime } from "luxon";
 import { isRefusal, Refusal } from "../../../../flow/refusal.ts";
+import type { Services } from "../../../core/index.ts";
 import { inquire } from "../../queries/inquiry.ts";
 import type { Reader } from "../../queries/reader.ts";
 import type { Coverage } from "../../queries/view.ts";
-import type { Services } from "../../../core/services.ts";
 import { guessColumns } from "./columns.ts";
 import { compare, type Entry, unrelatedTools } from "./compare.ts";
-import { type Statement, statementOf } from "./lines.ts";
+import { readStatement, type Statement } from "./lines.ts";
 import { BOOKING_DAYS } from "./pair.ts";
 import { type Days, paymentsIn } from "./payments.ts";
 import type { Choices, Columns, Doubt } from "./request.ts";
-import { sheetOf } from "./sheet.ts";
+import { parseSheet } from "./sheet.ts";
 
 export interface Comparison extends Omit<Statement, "lines"> {
   readonly entries: readonly Entry[];
@@ -70,13 +70,13 @@ async function compareWithLedger(services: Services, reader: Reader, { lines, ..
 
 /** Compares a bank statement with the calls that went ahead. Nothing of the file is kept. */
 export async function reconcile(services: Services, reader: Reader, upload: Upload): Promise<Reconciliation> {
-  const sheet = sheetOf(upload.text);
+  const sheet = parseSheet(upload.text);
   const { header, rows } = sheet;
   const cells = rows.map((row) => row.cells);
   const columns = upload.choices.columns ?? guessColumns(header, cells);
   const file = { header, firstRow: cells[0] ?? [], columns };
   try {
-    const statement = statementOf(sheet, columns, upload.choices);
+    const statement = readStatement(sheet, columns, upload.choices);
     if ("about" in statement) return { ...file, doubt: statement };
     return { ...file, comparison: await compareWithLedger(services, reader, statement, upload) };
   } catch (error) {

@@ -45,7 +45,7 @@ function findTable(csv: string) {
   return best;
 }
 
-export function sheetOf(text: string): Sheet {
+export function parseSheet(text: string): Sheet {
   const refuse = (cause: string) => new Refusal("invalid", `The statement ${cause}.`);
   if (text.length > LIMITS.valueBytes)
     throw new Refusal("limit", "The statement is larger than 4 MiB. Split it by month.");

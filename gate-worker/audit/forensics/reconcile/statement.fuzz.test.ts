@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { attempt, fuzz, mangled } from "../../../../e2e/fuzz.testing.ts";
 import { guessColumns } from "./columns.ts";
-import { statementOf } from "./lines.ts";
-import { sheetOf } from "./sheet.ts";
+import { readStatement } from "./lines.ts";
+import { parseSheet } from "./sheet.ts";
 
 const IBAN = "DE89370400440532013000";
 const STATEMENTS = [
@@ -12,9 +12,9 @@ const STATEMENTS = [
 ];
 
 function read(text) {
-  const sheet = sheetOf(text);
+  const sheet = parseSheet(text);
   const cells = sheet.rows.map((row) => row.cells);
-  const { lines, setAside } = statementOf(sheet, guessColumns(sheet.header, cells), {});
+  const { lines, setAside } = readStatement(sheet, guessColumns(sheet.header, cells), {});
   if (!lines) return;
   expect(lines.length + setAside.length, "rows that are accounted for").toBe(sheet.rows.length);
   expect(lines.filter(({ amount }) => !/^\d+\.\d+$/.test(amount))).toEqual([]);

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { guessColumns } from "./columns.ts";
-import { statementOf } from "./lines.ts";
-import { sheetOf } from "./sheet.ts";
+import { readStatement } from "./lines.ts";
+import { parseSheet } from "./sheet.ts";
 
 function read(text, chosen = {}) {
-  const sheet = sheetOf(text);
+  const sheet = parseSheet(text);
   const cells = sheet.rows.map((row) => row.cells);
-  return statementOf(sheet, guessColumns(sheet.header, cells), chosen);
+  return readStatement(sheet, guessColumns(sheet.header, cells), chosen);
 }
 
 const A = "DE89370400440532013000";

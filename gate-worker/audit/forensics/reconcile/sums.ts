@@ -20,7 +20,7 @@ const DIGITS: Record<Mark, RegExp> = {
 };
 
 /** Reads `-1.234,50`, `1,234.50-`, `(1234.50)`, `1234.50 DR` and `€ 1 234,50`. */
-export function sumOf(cell: string, mark: Mark): Sum | undefined {
+export function parseSum(cell: string, mark: Mark): Sum | undefined {
   const [, before = "", digits = "", after = ""] = WRITTEN.exec(cell) ?? [];
   const [, whole, decimals = "0"] = DIGITS[mark].exec(digits) ?? [];
   const around = `${before} ${after}`;
@@ -33,13 +33,14 @@ export function sumOf(cell: string, mark: Mark): Sum | undefined {
   };
 }
 
-export const looksLikeSum = (cell: string): boolean => (sumOf(cell, "point") ?? sumOf(cell, "comma")) !== undefined;
+export const looksLikeSum = (cell: string): boolean =>
+  (parseSum(cell, "point") ?? parseSum(cell, "comma")) !== undefined;
 
 /** A column has one decimal mark, so a single 12,50 settles it for all. */
-export function markOf(cells: readonly Cell[]): Mark | Doubt {
+export function detectDecimalMark(cells: readonly Cell[]): Mark | Doubt {
   let doubt: Doubt | undefined;
   for (const cell of cells) {
-    const [one, other] = [sumOf(cell.text, "point")?.value, sumOf(cell.text, "comma")?.value];
+    const [one, other] = [parseSum(cell.text, "point")?.value, parseSum(cell.text, "comma")?.value];
     if (!one !== !other) return one ? "point" : "comma";
     if (one !== other)
       doubt ??= { about: "decimalMark", message: `The amount ${quoted(cell)} could mean ${one} or ${other}.` };

@@ -1,9 +1,9 @@
 import type { Event } from "../../../../flow/events/event.ts";
 import { isList, type Json } from "../../../../flow/json.ts";
 import { isUntrusted } from "../../../../flow/label.ts";
-import { contentOf, valueNamed } from "../../../worker/content.ts";
+import { readShownContent, valueNamed } from "../../../worker/index.ts";
 import type { Inquiry } from "../../queries/inquiry.ts";
-import { excerptsIn, textOf } from "../excerpt.ts";
+import { contentToText, excerptsIn } from "../excerpt.ts";
 import type { History } from "./history.ts";
 import { argumentId, type GraphNode } from "./node.ts";
 import type { Appearance } from "./run-view.ts";
@@ -28,7 +28,7 @@ interface Literal {
 
 /** The arguments that a model wrote, and that the reader may see. What the gate computed has its real path. */
 async function literalsIn({ services, reader }: Inquiry, { opened, graph }: History, calls: readonly Call[]) {
-  const itemsOf = await contentOf(services, calls, () => reader.clearance(opened.body.system));
+  const itemsOf = await readShownContent(services, calls, () => reader.clearance(opened.body.system));
   return calls.flatMap((call) =>
     call.body.arguments.flatMap(({ value: handle }, position): Literal[] => {
       const isWritten =
@@ -36,7 +36,7 @@ async function literalsIn({ services, reader }: Inquiry, { opened, graph }: Hist
       const value = itemsOf(call)[position]?.value;
       if (!isWritten || value?.state !== "shown") return [];
       const elements = isList(value.content) ? value.content.slice(0, ELEMENTS_SOUGHT) : [value.content];
-      const values = elements.filter((element) => textOf(element).length >= SHORTEST_VALUE);
+      const values = elements.filter((element) => contentToText(element).length >= SHORTEST_VALUE);
       return [{ id: argumentId(call.index, position), index: call.index, values }];
     }),
   );
@@ -71,11 +71,11 @@ export async function appearancesIn(
   const found = new Map(calls.flatMap(recordedIn).map((one) => [`${one.argument} ${one.source}`, one]));
   for (let first = 0; first < sources.length && literals.length > 0; first += PAGE_SOURCES) {
     const page = sources.slice(first, first + PAGE_SOURCES);
-    const itemsOf = await contentOf(services, page, () => reader.clearance(history.opened.body.system));
+    const itemsOf = await readShownContent(services, page, () => reader.clearance(history.opened.body.system));
     for (const source of page) {
       const content = valueNamed(itemsOf(source), "content");
       if (content?.state !== "shown") continue;
-      const text = textOf(content.content);
+      const text = contentToText(content.content);
       const excerptOf = excerptsIn(picked?.kind === "argument" ? text : text.slice(0, GLANCE), AROUND);
       for (const { id, index, values } of literals) {
         const isPicked = id === picked?.id;

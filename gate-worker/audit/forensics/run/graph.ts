@@ -97,7 +97,7 @@ class GraphBuilder {
 }
 
 /** The provenance graph of a run and its children, from their events in the order of the log. */
-export function graphOf(events: readonly Event[]): Graph {
+export function buildGraph(events: readonly Event[]): Graph {
   const builder = new GraphBuilder();
   for (const event of events) builder.add(event);
   const { nodes } = builder;

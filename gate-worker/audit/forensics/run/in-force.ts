@@ -1,17 +1,17 @@
-import { systemOf, treeOf } from "../../../../flow/governance/state.ts";
-import { namesOf } from "../../queries/names.ts";
-import type { Services } from "../../../core/services.ts";
+import { requireSystem, requireTree } from "../../../../flow/governance/state.ts";
+import type { Services } from "../../../core/index.ts";
+import { loadNamer } from "../../queries/names.ts";
 import type { InForce } from "./run-view.ts";
 
 export async function inForceFor(services: Services, system: string): Promise<(index: number) => InForce> {
   const { governance } = services.gate;
-  const { trees, mode: now } = systemOf(governance, system);
-  const named = await namesOf(services, []);
+  const { trees, mode: now } = requireSystem(governance, system);
+  const named = await loadNamer(services, []);
   const modes = governance.events
     .filter((event) => event.type === "system.created" || event.type === "mode.set")
     .filter(({ body }) => body.system === system);
   return (index) => {
-    const tree = treeOf(governance, system, index);
+    const tree = requireTree(governance, system, index);
     return {
       policy: tree.body.policy,
       tree: tree.index,

@@ -12,7 +12,7 @@ export interface LabelState {
   readonly bitsSpent: number;
 }
 
-export function labelStatesOf(events: readonly Event[], graph: Graph): LabelState[] {
+export function listLabelStates(events: readonly Event[], graph: Graph): LabelState[] {
   const contexts = new Map<string | undefined, Label | null>();
   let values = { untrusted: 0, endorsed: 0, trusted: 0 };
   let bitsSpent = 0;

@@ -1,5 +1,6 @@
 import type { Mode } from "../../../../flow/events/scalars.ts";
-import type { CallRow, EventRow, Named, RunRow, Shown } from "../../queries/rows.ts";
+import type { Shown } from "../../../worker/index.ts";
+import type { CallRow, EventRow, Named, RunRow } from "../../queries/rows.ts";
 import type { Excerpt } from "../excerpt.ts";
 import type { LabelState } from "./label-states.ts";
 import type { GraphNode } from "./node.ts";

@@ -1,10 +1,11 @@
 import type { Event } from "../../../../flow/events/event.ts";
-import { contentOf } from "../../../worker/content.ts";
+import type { Shown } from "../../../worker/index.ts";
+import { readShownContent } from "../../../worker/index.ts";
 import type { Inquiry } from "../../queries/inquiry.ts";
 import { callRows } from "../../queries/rows/call-rows.ts";
 import { eventRows } from "../../queries/rows/event-rows.ts";
-import type { CallRow, Shown } from "../../queries/rows.ts";
-import { textOf } from "../excerpt.ts";
+import type { CallRow } from "../../queries/rows.ts";
+import { contentToText } from "../excerpt.ts";
 import type { History } from "./history.ts";
 import { inForceFor } from "./in-force.ts";
 import type { Step } from "./run-view.ts";
@@ -17,7 +18,7 @@ const REPEATING = new Set(["value.read", "plan.branched", "call.decided", "reque
 
 function cut(shown: Shown, length: number): Shown {
   if (shown.state !== "shown") return shown;
-  const text = textOf(shown.content);
+  const text = contentToText(shown.content);
   return { state: "shown", content: text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text };
 }
 
@@ -27,13 +28,13 @@ const brief = (call: CallRow): CallRow => ({
 });
 
 /** `events` are the history's, from the position `first` on. */
-export async function stepsOf(inquiry: Inquiry, history: History, first: number, events: readonly Event[]) {
+export async function readSteps(inquiry: Inquiry, history: History, first: number, events: readonly Event[]) {
   const { services, reader } = inquiry;
   const { system } = history.opened.body;
   const [rows, calls, itemsOf, inForceAt] = await Promise.all([
     eventRows(inquiry, events),
     callRows(inquiry, events),
-    contentOf(
+    readShownContent(
       services,
       events.filter(({ type }) => !REPEATING.has(type)),
       () => reader.clearance(system),

@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { POLICY_PATH } from "../../../../flow/change/tree.ts";
 import { CONSOLE } from "../../../../flow/events/scalars.ts";
-import { payment } from "../../../approvals/treasury.testing.ts";
 import { catalogPolicy } from "../../../agents/catalog/catalog.ts";
+import { payment } from "../../../approvals/treasury.testing.ts";
 import { LISTED_IBAN, OTHER_IBAN, SUPPLIERS } from "../../../core/services.testing.ts";
 import { putTree } from "../../../governance/tree/put-tree.ts";
 import { indexOf, testCase } from "../case.testing.ts";

@@ -2,16 +2,16 @@ import type { Event } from "../../../../flow/events/event.ts";
 import { runStream } from "../../../../flow/events/streams.ts";
 import { isUntrusted } from "../../../../flow/label.ts";
 import { Refusal } from "../../../../flow/refusal.ts";
+import type { Services } from "../../../core/index.ts";
 import { inquire } from "../../queries/inquiry.ts";
 import type { Reader } from "../../queries/reader.ts";
 import { runRows } from "../../queries/rows/run-rows.ts";
 import type { RunRow } from "../../queries/rows.ts";
-import type { Services } from "../../../core/services.ts";
 import { appearancesIn } from "./appearances.ts";
-import { type History, historyOf } from "./history.ts";
+import { type History, readRunHistory } from "./history.ts";
 import { type GraphNode, pathTo } from "./node.ts";
 import type { RunView } from "./run-view.ts";
-import { stepsOf } from "./steps.ts";
+import { readSteps } from "./steps.ts";
 
 /** However long the run, a page draws this many events, and this many nodes from outside them. */
 const STEPS_SHOWN = 60;
@@ -60,7 +60,7 @@ export async function viewRun(
   standpoint: Standpoint,
 ): Promise<RunView> {
   const inquiry = await inquire(services, reader);
-  const history = await historyOf(services, reader, run);
+  const history = await readRunHistory(services, reader, run);
   const all = [...history.graph.values()];
   const asked = standpoint.pick ? nodeNamed(history, standpoint.pick) : undefined;
   const position = positionOf(history, run, standpoint, asked);
@@ -95,7 +95,7 @@ export async function viewRun(
   return {
     run: ((await runRows(inquiry, [history.opened])) as [RunRow])[0],
     totals: totalsOf(history.events),
-    steps: await stepsOf(inquiry, history, first, events),
+    steps: await readSteps(inquiry, history, first, events),
     at,
     nodes: all.filter(({ id }) => drawn.has(id)),
     appearances: appearances.filter(({ source }) => drawn.has(source)),

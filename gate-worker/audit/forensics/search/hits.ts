@@ -1,14 +1,12 @@
 import { setImmediate } from "node:timers/promises";
 import type { Event } from "../../../../flow/events/event.ts";
 import { isWithin } from "../../../../flow/label.ts";
-import { Bitmap } from "../../../worker/projections/bitmap.ts";
+import { Bitmap, type Holding, listSearchKeys, readHoldings, type Sought } from "../../../worker/index.ts";
 import type { Inquiry } from "../../queries/inquiry.ts";
 import { eventRows } from "../../queries/rows/event-rows.ts";
-import { eventsAt, frameOf } from "../../queries/rows/frame.ts";
+import { eventsAt, loadFrame } from "../../queries/rows/frame.ts";
 import type { EventRow } from "../../queries/rows.ts";
-import { type Excerpt, excerptsIn, textOf } from "../excerpt.ts";
-import { type Holding, holdingsOf } from "../../../worker/search/holdings.ts";
-import { keysOf, type Sought } from "../../../worker/search/keys.ts";
+import { contentToText, type Excerpt, excerptsIn } from "../excerpt.ts";
 
 export interface Hit extends EventRow {
   /** The arguments, lists or fields of the event that hold the value. */
@@ -23,14 +21,14 @@ const AROUND = 70;
 const READING_MS = 3000;
 
 function holds({ content }: Holding, { keys }: Sought): boolean {
-  for (const key of keysOf(content)) if (key && keys.includes(key)) return true;
+  for (const key of listSearchKeys(content)) if (key && keys.includes(key)) return true;
   return false;
 }
 
 async function matchesIn(inquiry: Inquiry, asked: readonly Event[], sought: Sought, aboveClearance: boolean) {
   const { services } = inquiry;
-  const { events, clearance } = await frameOf(inquiry, asked);
-  return (await holdingsOf(services, services.gate.governance, events))
+  const { events, clearance } = await loadFrame(inquiry, asked);
+  return (await readHoldings(services, services.gate.governance, events))
     .map((holding) => ({ ...holding, isHidden: !isWithin(holding.level, clearance(holding.event)) }))
     .filter((holding) => (aboveClearance || !holding.isHidden) && holds(holding, sought));
 }
@@ -47,7 +45,7 @@ export async function hitsAt(
   return (await eventRows(inquiry, events)).flatMap((row) => {
     const here = matches.filter(({ event }) => event.index === row.index);
     const shown = here.find(({ isHidden }) => !isHidden);
-    const excerpt = shown && excerptsIn(textOf(shown.content), AROUND)(sought.spelling);
+    const excerpt = shown && excerptsIn(contentToText(shown.content), AROUND)(sought.spelling);
     if (here.length === 0) return [];
     return { ...row, within: here.map(({ name }) => name), isHidden: !shown, excerpt: excerpt ?? null };
   });

@@ -1,11 +1,9 @@
 import { LRUCache } from "lru-cache";
 import { CONFIDENTIALITIES, type Confidentiality } from "../../../../flow/label.ts";
-import { Bitmap } from "../../../worker/projections/bitmap.ts";
-import { keptUntilErasure } from "../../../core/kept.ts";
+import { keptUntilErasure } from "../../../core/index.ts";
+import { Bitmap, createTokeniser, selectHolders } from "../../../worker/index.ts";
 import { clearedAmong } from "../../queries/cleared.ts";
 import type { Inquiry } from "../../queries/inquiry.ts";
-import { selectHolders } from "../../../worker/search/token-rows.ts";
-import { tokeniserOf } from "../../../worker/search/tokens.ts";
 
 /** The events within the reader's systems that hold a value, by whether the reader is cleared for it there. */
 export interface Holders {
@@ -19,10 +17,10 @@ interface Postings {
 }
 
 /** A common value is in very many rows, and the next look at it reads only the newer ones. */
-const rememberedOf = keptUntilErasure("value postings", () => new LRUCache<string, Postings>({ max: 32 }));
+const rememberedOf = keptUntilErasure(() => new LRUCache<string, Postings>({ max: 32 }));
 
 async function postingsOf({ services, index, coverage }: Inquiry, keys: readonly string[]): Promise<Postings> {
-  const tokens = keys.map(tokeniserOf(services.keys));
+  const tokens = keys.map(createTokeniser(services.keys));
   const erasures = index.term("type", "content.erased").count(0, coverage.size);
   const [remembered, name] = [rememberedOf(services), `${erasures} ${tokens}`];
   const known = remembered.get(name) ?? { size: 0, byLevel: new Map<Confidentiality, Bitmap>() };
@@ -39,7 +37,7 @@ async function postingsOf({ services, index, coverage }: Inquiry, keys: readonly
   return postings;
 }
 
-export async function holdersOf(inquiry: Inquiry, keys: readonly string[]): Promise<Holders> {
+export async function findHolders(inquiry: Inquiry, keys: readonly string[]): Promise<Holders> {
   const levels = [...(await postingsOf(inquiry, keys)).byLevel];
   const cleared = clearedAmong(inquiry, levels);
   const all = inquiry.visible.and(Bitmap.union(levels.map(([, events]) => events)));

@@ -1,15 +1,14 @@
 import { LIMITS } from "../../../../flow/limits.ts";
 import { Refusal } from "../../../../flow/refusal.ts";
-import { requireAuditor } from "../../require-auditor.ts";
+import type { Services } from "../../../core/index.ts";
+import { type Kind, PARTLY_INDEXED, parseSought, SHORTEST_TEXT, type Sought } from "../../../worker/index.ts";
 import { inquire } from "../../queries/inquiry.ts";
 import type { Reader } from "../../queries/reader.ts";
 import type { Coverage } from "../../queries/view.ts";
-import type { Services } from "../../../core/services.ts";
+import { requireAuditor } from "../../require-auditor.ts";
 import { type Hit, hitsAt, readThrough } from "./hits.ts";
-import { type Kind, SHORTEST_TEXT, type Sought, soughtOf } from "../../../worker/search/keys.ts";
-import { holdersOf } from "./look-up.ts";
+import { findHolders } from "./look-up.ts";
 import type { Search } from "./request.ts";
-import { PARTLY_INDEXED } from "../../../worker/search/tokens.ts";
 
 const PAGE_HITS = 25;
 
@@ -32,7 +31,7 @@ function soughtIn(value: string): Sought {
   if (Buffer.byteLength(value) > LIMITS.valueBytes) {
     throw new Refusal("limit", "The value is larger than the limit valueBytes, 4 MiB.");
   }
-  const sought = soughtOf(value);
+  const sought = parseSought(value);
   if (sought.spelling.length >= SHORTEST_TEXT) return sought;
   throw new Refusal("invalid", `A value to search for has at least ${SHORTEST_TEXT} characters.`);
 }
@@ -44,7 +43,7 @@ export async function searchValue(services: Services, reader: Reader, search: Se
   const inquiry = await inquire(services, reader);
   const { index, coverage } = inquiry;
   const holding = async (keys: readonly string[]) => {
-    const { cleared, hidden } = await holdersOf(inquiry, keys);
+    const { cleared, hidden } = await findHolders(inquiry, keys);
     return aboveClearance ? cleared.or(hidden) : cleared;
   };
   const indexed = await holding(sought.keys);

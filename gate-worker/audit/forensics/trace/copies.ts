@@ -1,11 +1,10 @@
 import type { Event } from "../../../../flow/events/event.ts";
 import type { Json } from "../../../../flow/json.ts";
 import { confidentialityOf, isWithin } from "../../../../flow/label.ts";
-import { Bitmap } from "../../../worker/projections/bitmap.ts";
+import { Bitmap, documentKey } from "../../../worker/index.ts";
 import type { Inquiry } from "../../queries/inquiry.ts";
 import { clearanceOver } from "../../queries/rows/frame.ts";
-import { documentKey } from "../../../worker/search/keys.ts";
-import { holdersOf } from "../search/look-up.ts";
+import { findHolders } from "../search/look-up.ts";
 
 export interface Copies {
   /** The event itself is among them. */
@@ -15,7 +14,7 @@ export interface Copies {
 }
 
 /** The events by which the very same document entered, in any run. */
-export async function copiesOf(inquiry: Inquiry, event: Event, systems: readonly string[]): Promise<Copies> {
+export async function findCopies(inquiry: Inquiry, event: Event, systems: readonly string[]): Promise<Copies> {
   const alone = Bitmap.of([event.index]);
   const isDocument = event.type === "value.attested" || event.type === "call.finished";
   const commitment = isDocument ? event.body.content : undefined;
@@ -23,7 +22,7 @@ export async function copiesOf(inquiry: Inquiry, event: Event, systems: readonly
   const opening = (await inquiry.services.log.content([{ at: event.index, commitment }])).get(commitment);
   if (!opening) return { events: alone, isErased: true };
 
-  const { cleared, hidden } = await holdersOf(inquiry, [documentKey(opening.content as Json)]);
+  const { cleared, hidden } = await findHolders(inquiry, [documentKey(opening.content as Json)]);
   // That a hidden document equals one that is shown would give its content away.
   const isCleared = isWithin(confidentialityOf(event.body.label), clearanceOver(inquiry.reader, systems));
   return { events: alone.or(isCleared ? cleared : hidden), isErased: false };

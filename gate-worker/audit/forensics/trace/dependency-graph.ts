@@ -1,9 +1,8 @@
 import { Refusal } from "../../../../flow/refusal.ts";
 import { Mutex } from "../../../../ledger/mutex.ts";
-import { Bitmap } from "../../../worker/projections/bitmap.ts";
-import { kept } from "../../../core/kept.ts";
+import { kept } from "../../../core/index.ts";
+import { Bitmap, openSegment, type SegmentRow } from "../../../worker/index.ts";
 import type { Inquiry } from "../../queries/inquiry.ts";
-import { openSegment, type SegmentRow } from "../../../worker/trace/segments.ts";
 
 const PAGE_SEGMENTS = 256;
 const CHUNK_NODES = 4096;
@@ -68,10 +67,10 @@ function spread(marks: Int32Array, nodes: Uint32Array): void {
   }
 }
 
-const replicaOf = kept("dependency graph", () => ({ graph: new DependencyGraph(), mutex: new Mutex() }));
+const replicaOf = kept(() => ({ graph: new DependencyGraph(), mutex: new Mutex() }));
 
 /** It covers all that the inquiry does. A row that is altered or missing would hide calls, so it gives no answer then. */
-export function dependencyGraphOf({ services, coverage }: Inquiry): Promise<DependencyGraph> {
+export function loadDependencyGraph({ services, coverage }: Inquiry): Promise<DependencyGraph> {
   const { database, keys, logger } = services;
   const { graph, mutex } = replicaOf(services);
   return mutex.run(async () => {

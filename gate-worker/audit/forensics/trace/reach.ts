@@ -1,16 +1,16 @@
 import type { Tree } from "../../../../flow/governance/state.ts";
-import { Bitmap } from "../../../worker/projections/bitmap.ts";
-import type { TermField } from "../../../worker/projections/segment.ts";
+import type { TermField } from "../../../worker/index.ts";
+import { Bitmap } from "../../../worker/index.ts";
 import type { Inquiry } from "../../queries/inquiry.ts";
-import { type Copies, copiesOf } from "./copies.ts";
-import { type DependencyGraph, dependencyGraphOf } from "./dependency-graph.ts";
-import { type Subject, subjectNamed } from "./start.ts";
+import { type Copies, findCopies } from "./copies.ts";
+import { type DependencyGraph, loadDependencyGraph } from "./dependency-graph.ts";
+import { resolveTraceStart, type TraceStart } from "./start.ts";
 
 /** How a subject can have had a part in a call. */
 export type Way = "data" | "signature" | "made" | "acted-for" | "key" | "policy";
 
 export interface Reach {
-  readonly subject: Subject;
+  readonly subject: TraceStart;
   readonly calls: Bitmap;
   /** A call can be reached in several ways. */
   readonly ways: ReadonlyMap<Way, Bitmap>;
@@ -60,24 +60,24 @@ function waysOfPrincipal(inquiry: Inquiry, graph: DependencyGraph, ids: readonly
   };
 }
 
-async function waysOf(inquiry: Inquiry, subject: Subject): Promise<{ ways: Ways; copies?: Copies }> {
-  const graph = await dependencyGraphOf(inquiry);
+async function waysOf(inquiry: Inquiry, subject: TraceStart): Promise<{ ways: Ways; copies?: Copies }> {
+  const graph = await loadDependencyGraph(inquiry);
   if (subject.kind === "source") return { ways: waysOfSource(inquiry, graph, subject.name) };
   if (subject.kind === "principal") return { ways: waysOfPrincipal(inquiry, graph, subject.ids) };
   const { event, systems } = subject;
   if (event.type === "tree.changed") {
     return { ways: { policy: underTrees(inquiry, ({ index }) => index === event.index) } };
   }
-  const copies = await copiesOf(inquiry, event, systems);
+  const copies = await findCopies(inquiry, event, systems);
   const reached = graph.reachedFrom(copies.events).without(copies.events);
   const isSigning = event.type === "request.signed" || event.type === "signing-key.enrolled";
   return { ways: isSigning ? { signature: reached } : { data: reached }, copies };
 }
 
 /** Every call within the reader's systems that a subject had a part in, allowed or blocked. */
-export function reachOf(inquiry: Inquiry, named: string): Promise<Reach> {
+export function computeReach(inquiry: Inquiry, named: string): Promise<Reach> {
   return inquiry.once(`reach ${named}`, async () => {
-    const subject = await subjectNamed(inquiry, named);
+    const subject = await resolveTraceStart(inquiry, named);
     const found = await waysOf(inquiry, subject);
     const calls = inquiry.visible.and(inquiry.index.term("type", "call.decided"));
     const ways = new Map(Object.entries(found.ways).map(([way, events]) => [way as Way, calls.and(events)]));

@@ -7,7 +7,7 @@ import { readEvent } from "../../queries/read-event.ts";
 import { reaches } from "../../queries/reader.ts";
 
 /** What a trace starts from. */
-export type Subject =
+export type TraceStart =
   | { readonly kind: "event"; readonly event: Event; readonly systems: readonly string[] }
   | { readonly kind: "source"; readonly name: string }
   | { readonly kind: "principal"; readonly ids: readonly string[] };
@@ -37,7 +37,7 @@ export function sourcesKnownTo({ services, reader }: Inquiry): string[] {
   return [...new Set([...digests].flatMap((digest) => [...policies.policy(digest).sources.keys()]))].sort();
 }
 
-async function eventSubject({ services, reader }: Inquiry, index: number): Promise<Subject> {
+async function eventSubject({ services, reader }: Inquiry, index: number): Promise<TraceStart> {
   const { event, systems } = await readEvent(services, reader, index);
   if (event.type === "key.created") return { kind: "principal", ids: [event.body.key] };
   if (TRACEABLE.has(event.type)) return { kind: "event", event, systems };
@@ -48,7 +48,7 @@ async function eventSubject({ services, reader }: Inquiry, index: number): Promi
 }
 
 /** An event's number, a source's name, or a principal as the query language takes one. */
-export async function subjectNamed(inquiry: Inquiry, text: string): Promise<Subject> {
+export async function resolveTraceStart(inquiry: Inquiry, text: string): Promise<TraceStart> {
   if (/^\d{1,15}$/.test(text)) return eventSubject(inquiry, Number(text));
   if (!principal.safeParse(text).success && sourcesKnownTo(inquiry).includes(text)) {
     return { kind: "source", name: text };

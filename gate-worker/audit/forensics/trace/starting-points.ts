@@ -1,14 +1,15 @@
-import { kindOf } from "../../../../flow/events/scalars.ts";
-import { contentOf, valueNamed } from "../../../worker/content.ts";
+import { principalKind } from "../../../../flow/events/scalars.ts";
+import type { Services } from "../../../core/index.ts";
+import type { Shown } from "../../../worker/index.ts";
+import { readShownContent, valueNamed } from "../../../worker/index.ts";
 import { type Inquiry, inquire } from "../../queries/inquiry.ts";
 import { isKnownTo } from "../../queries/language/principals.ts";
-import { namesOf } from "../../queries/names.ts";
+import { loadNamer } from "../../queries/names.ts";
 import type { Reader } from "../../queries/reader.ts";
-import { toolOf } from "../../queries/rows/event-rows.ts";
-import { eventsAt, frameOf, ofType } from "../../queries/rows/frame.ts";
-import type { Named, Row, Shown } from "../../queries/rows.ts";
-import type { Services } from "../../../core/services.ts";
-import { textOf } from "../excerpt.ts";
+import { findTool } from "../../queries/rows/event-rows.ts";
+import { eventsAt, loadFrame, ofType } from "../../queries/rows/frame.ts";
+import type { Named, Row } from "../../queries/rows.ts";
+import { contentToText } from "../excerpt.ts";
 import { sourcesKnownTo } from "./start.ts";
 
 const BLOCKS_READ = 40;
@@ -34,25 +35,29 @@ async function suspectsOf(inquiry: Inquiry): Promise<Suspect[]> {
   const newest = inquiry.visible.and(inquiry.index.term("verdict", "block")).descending(undefined, BLOCKS_READ);
   const blocks = ofType(await eventsAt(inquiry, newest), "call.decided");
   const causes = new Set(blocks.flatMap(({ body }) => body.block?.cause?.node ?? []));
-  const { events, row, clearance } = await frameOf(
+  const { events, row, clearance } = await loadFrame(
     inquiry,
     await eventsAt(inquiry, [...causes].slice(0, DOCUMENTS_LISTED)),
   );
-  const itemsOf = await contentOf(inquiry.services, events, clearance, (name) => name === "content");
+  const itemsOf = await readShownContent(inquiry.services, events, clearance, (name) => name === "content");
   return events.flatMap((event): Suspect[] => {
     const value = valueNamed(itemsOf(event), "content");
     if (!value) return [];
     const opening =
-      value.state === "shown" ? { ...value, content: textOf(value.content).slice(0, OPENING_LENGTH) } : value;
+      value.state === "shown" ? { ...value, content: contentToText(value.content).slice(0, OPENING_LENGTH) } : value;
     return [
-      { ...row(event), source: event.type === "value.attested" ? event.body.source : toolOf(inquiry, event), opening },
+      {
+        ...row(event),
+        source: event.type === "value.attested" ? event.body.source : findTool(inquiry, event),
+        opening,
+      },
     ];
   });
 }
 
-export async function startingPointsOf(services: Services, reader: Reader): Promise<StartingPoints> {
+export async function listStartingPoints(services: Services, reader: Reader): Promise<StartingPoints> {
   const inquiry = await inquire(services, reader);
-  const named = await namesOf(services, []);
+  const named = await loadNamer(services, []);
   const newestOf = (ids: Iterable<string>) =>
     [...ids]
       .filter((id) => isKnownTo(inquiry, id))
@@ -62,7 +67,7 @@ export async function startingPointsOf(services: Services, reader: Reader): Prom
   return {
     documents: await suspectsOf(inquiry),
     signers: newestOf(inquiry.index.values("signer").keys()),
-    keys: newestOf([...inquiry.index.values("actor").keys()].filter((id) => kindOf(id) === "key")),
+    keys: newestOf([...inquiry.index.values("actor").keys()].filter((id) => principalKind(id) === "key")),
     sources: sourcesKnownTo(inquiry),
   };
 }

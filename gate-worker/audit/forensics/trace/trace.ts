@@ -1,16 +1,16 @@
-import type { Bitmap } from "../../../worker/projections/bitmap.ts";
-import { contentOf, valueNamed } from "../../../worker/content.ts";
+import type { Services } from "../../../core/index.ts";
+import type { Bitmap, Shown } from "../../../worker/index.ts";
+import { readShownContent, valueNamed } from "../../../worker/index.ts";
 import { type Inquiry, inquire } from "../../queries/inquiry.ts";
-import { namesOf } from "../../queries/names.ts";
+import { loadNamer } from "../../queries/names.ts";
 import type { Reader } from "../../queries/reader.ts";
 import { eventRows } from "../../queries/rows/event-rows.ts";
 import { clearanceOver } from "../../queries/rows/frame.ts";
 import { rowsAt } from "../../queries/rows/rows-at.ts";
-import type { EventRow, Named, Shown } from "../../queries/rows.ts";
+import type { EventRow, Named } from "../../queries/rows.ts";
 import type { Coverage } from "../../queries/view.ts";
-import type { Services } from "../../../core/services.ts";
-import { type Reach, reachOf, type Way } from "./reach.ts";
-import type { Subject } from "./start.ts";
+import { computeReach, type Reach, type Way } from "./reach.ts";
+import type { TraceStart } from "./start.ts";
 
 const COPIES_LISTED = 10;
 
@@ -30,16 +30,16 @@ export interface Trace {
   readonly coverage: Coverage;
 }
 
-async function described(inquiry: Inquiry, subject: Subject): Promise<TracedSubject> {
+async function described(inquiry: Inquiry, subject: TraceStart): Promise<TracedSubject> {
   const { services, reader } = inquiry;
   if (subject.kind === "source") return subject;
   if (subject.kind === "principal") {
-    return { kind: "principal", principals: subject.ids.map(await namesOf(services, subject.ids)) };
+    return { kind: "principal", principals: subject.ids.map(await loadNamer(services, subject.ids)) };
   }
   const { event, systems } = subject;
   const [row] = (await eventRows(inquiry, [event])) as [EventRow];
   const isContent = (name: string) => name === "content";
-  const itemsOf = await contentOf(services, [event], () => clearanceOver(reader, systems), isContent);
+  const itemsOf = await readShownContent(services, [event], () => clearanceOver(reader, systems), isContent);
   return { kind: "event", row, content: valueNamed(itemsOf(event), "content") ?? null };
 }
 
@@ -52,7 +52,7 @@ async function copiesIn(inquiry: Inquiry, { copies }: Reach): Promise<Trace["cop
 /** `from` is an event's number, a source's name, or a principal. */
 export async function traceFrom(services: Services, reader: Reader, from: string): Promise<Trace> {
   const inquiry = await inquire(services, reader);
-  const reach = await reachOf(inquiry, from);
+  const reach = await computeReach(inquiry, from);
   const counted = ([way, calls]: [Way, Bitmap]) => ({ way, calls: calls.count() });
   return {
     subject: await described(inquiry, reach.subject),

@@ -7,7 +7,7 @@ export interface Period {
   readonly until: number;
 }
 
-export function zoneOf(name = "UTC"): string {
+export function requireTimeZone(name = "UTC"): string {
   if (IANAZone.create(name).isValid) return name;
   throw new Refusal("invalid", `"${name.slice(0, 60)}" is not a time zone. Use a name such as Europe/Berlin or UTC.`);
 }
@@ -52,7 +52,7 @@ function absolute(text: string, zone: string): [DateTime, DateTimeUnit] | undefi
 }
 
 /** A day, a month, a quarter, a year, a time, or a span that ends now, as the clocks of a time zone show it. */
-export function periodOf(text: string, zone: string, now: number): Period {
+export function parsePeriodTerm(text: string, zone: string, now: number): Period {
   const period = relative(text.toLowerCase(), DateTime.fromMillis(now, { zone }));
   if (period) return period;
   const [start, unit] = absolute(text.toUpperCase(), zone) ?? [];

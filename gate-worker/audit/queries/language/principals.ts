@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { kindOf, principal } from "../../../../flow/events/scalars.ts";
+import { principal, principalKind } from "../../../../flow/events/scalars.ts";
 import { Refusal } from "../../../../flow/refusal.ts";
 import type { Inquiry } from "../inquiry.ts";
-import { namesOf, registeredNames } from "../names.ts";
+import { loadNamer, registeredNames } from "../names.ts";
 import { unknown } from "./unknown.ts";
 
 const MOST_LISTED = 5;
@@ -13,7 +13,7 @@ const folded = (name: string) => name.normalize("NFKD").replaceAll(/\p{M}/gu, ""
 /** The principals that the reader may know of: all who are registered or, for a reader of some systems, seen there. */
 export function isKnownTo({ services, reader, index, visible }: Inquiry, id: string): boolean {
   const { people, keys } = services.gate.governance;
-  if (id === reader.id || kindOf(id) === "console") return true;
+  if (id === reader.id || principalKind(id) === "console") return true;
   return (reader.systems === "all" && (people.has(id) || keys.has(id))) || index.term("principal", id).meets(visible);
 }
 
@@ -39,7 +39,7 @@ export async function principalsNamed(inquiry: Inquiry, text: string): Promise<s
       text,
       matching(() => true).map(([, name]) => name),
     );
-  if (found.length === 1 || (found === whole && found.every(([id]) => kindOf(id) === "key")))
+  if (found.length === 1 || (found === whole && found.every(([id]) => principalKind(id) === "key")))
     return found.map(([id]) => id);
   const listed = found.slice(0, MOST_LISTED).map(([id, name]) => (found === whole ? `${name} (${id})` : name));
   throw new Refusal(
@@ -49,8 +49,8 @@ export async function principalsNamed(inquiry: Inquiry, text: string): Promise<s
 }
 
 /** How to write each of these principals in a query: by name where that finds them alone, or else by id. */
-export async function spellingsOf({ services, index }: Inquiry, ids: readonly string[]) {
-  const [name, registered] = [await namesOf(services, ids), await registeredNames(services)];
+export async function readSpellings({ services, index }: Inquiry, ids: readonly string[]) {
+  const [name, registered] = [await loadNamer(services, ids), await registeredNames(services)];
   const bearers = new Map<string, number>();
   for (const text of registered.values()) bearers.set(folded(text), (bearers.get(folded(text)) ?? 0) + 1);
   return (id: string): { value: string; label: string } => {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { periodOf, zoneOf } from "./period.ts";
+import { parsePeriodTerm, requireTimeZone } from "./period.ts";
 import { formatQuery, parseQuery, toggleTerm, withPeriod } from "./syntax.ts";
 
 test.each([
@@ -54,12 +54,12 @@ test.each([
   ["2026-10-01T14:30:00.250Z", "2026-10-01T14:30:00.250Z", "2026-10-01T14:30:00.251Z"],
   ["2h", "2026-11-15T21:30:00.000Z", "2026-11-15T23:30:00.001Z"],
 ])("%s in Berlin runs from %s until %s", (typed, from, until) => {
-  expect(periodOf(typed, "Europe/Berlin", NOW)).toEqual({ from: Date.parse(from), until: Date.parse(until) });
+  expect(parsePeriodTerm(typed, "Europe/Berlin", NOW)).toEqual({ from: Date.parse(from), until: Date.parse(until) });
 });
 
 test("a date or a zone that cannot be read says why", () => {
-  expect(() => periodOf("03/04/2026", "UTC", NOW)).toThrow(/either the day or the month/);
-  expect(() => periodOf("2026-02-30", "UTC", NOW)).toThrow(/not in the calendar/);
-  expect(() => periodOf("soon", "UTC", NOW)).toThrow(/not a date/);
-  expect(() => zoneOf("Mars/Olympus")).toThrow(/not a time zone/);
+  expect(() => parsePeriodTerm("03/04/2026", "UTC", NOW)).toThrow(/either the day or the month/);
+  expect(() => parsePeriodTerm("2026-02-30", "UTC", NOW)).toThrow(/not in the calendar/);
+  expect(() => parsePeriodTerm("soon", "UTC", NOW)).toThrow(/not a date/);
+  expect(() => requireTimeZone("Mars/Olympus")).toThrow(/not a time zone/);
 });

@@ -1,16 +1,14 @@
 import type { Body, Event } from "../../../../flow/events/event.ts";
 import { explainVerdict } from "../../../../flow/explain/verdict.ts";
-import { extended } from "../../../../flow/extended.ts";
 import { UNLABELLED } from "../../../../flow/label.ts";
 import type { CallNames } from "../../../../flow/run/call-inputs.ts";
 import { goesAhead } from "../../../../flow/run/call-inputs.ts";
-import { amountArgumentOf } from "../../../worker/projections/amount-argument.ts";
-import { followersOf } from "../../../worker/projections/links.ts";
+import type { ContentItem } from "../../../worker/index.ts";
+import { findAmountArgument, findFollowers, readShownContent, valueNamed } from "../../../worker/index.ts";
 import { amountIn } from "../amounts.ts";
-import { contentOf, valueNamed } from "../../../worker/content.ts";
 import type { Inquiry } from "../inquiry.ts";
-import type { ArgumentRow, CallRow, ContentItem } from "../rows.ts";
-import { frameOf, ofType } from "./frame.ts";
+import type { ArgumentRow, CallRow, Row } from "../rows.ts";
+import { loadFrame, ofType } from "./frame.ts";
 
 function argumentRows(
   body: Body<"call.decided">,
@@ -34,38 +32,38 @@ export async function callRows(inquiry: Inquiry, asked: readonly Event[]): Promi
   const { services, coverage } = inquiry;
   const { governance } = services.gate;
   const { policies } = governance;
-  const { events, row, via, person, name, clearance } = await frameOf(inquiry, ofType(asked, "call.decided"));
+  const { events, row, via, person, name, clearance } = await loadFrame(inquiry, ofType(asked, "call.decided"));
   const signed = events.filter(({ body }) => body.resumes !== undefined);
   const [outcomesOf, declassificationsOf, itemsOf] = await Promise.all([
-    followersOf(
+    findFollowers(
       services,
       events.map(({ index }) => index),
       ["call.finished"],
       coverage.size,
     ),
-    followersOf(
+    findFollowers(
       services,
       signed.map(({ index }) => index),
       ["declassified"],
       coverage.size,
     ),
-    contentOf(services, events, clearance),
+    readShownContent(services, events, clearance),
   ]);
   const outcomes = events.flatMap(({ index }) => outcomesOf(index));
-  const referenceOf = await contentOf(services, outcomes, clearance, (field) => field === "reference");
+  const referenceOf = await readShownContent(services, outcomes, clearance, (field) => field === "reference");
 
   return events.map((event) => {
     const { body } = event;
     const items = itemsOf(event);
     const undeclared = body.names === undefined ? undefined : items.at(-1)?.value;
     const names = undeclared?.state === "shown" ? (undeclared.content as CallNames) : undefined;
-    const sum = items.find(({ commitment }) => commitment === amountArgumentOf(governance, body)?.commitment)?.value;
+    const sum = items.find(({ commitment }) => commitment === findAmountArgument(governance, body)?.commitment)?.value;
     const [finished] = outcomesOf(event.index);
     const signatures = declassificationsOf(event.index).flatMap(({ body: { channel } }) =>
       channel.name === "signed" ? channel.signatures : [],
     );
     const explanation = policies.has(body.policy) ? explainVerdict(policies.policy(body.policy), body) : undefined;
-    return extended(row(event), {
+    return Object.assign<Row, Omit<CallRow, keyof Row>>(row(event), {
       tool: body.tool ?? names?.tool ?? null,
       isDeclared: body.tool !== null,
       verdict: body.verdict,

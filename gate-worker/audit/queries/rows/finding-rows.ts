@@ -1,18 +1,15 @@
 import type { Event } from "../../../../flow/events/event.ts";
-import { extended } from "../../../../flow/extended.ts";
-import { titleOfFinding } from "../../../worker/findings/titles.ts";
-import { followersOf } from "../../../worker/projections/links.ts";
-import { contentOf, valueNamed } from "../../../worker/content.ts";
+import { findFollowers, readShownContent, titleOfFinding, valueNamed } from "../../../worker/index.ts";
 import type { Inquiry } from "../inquiry.ts";
 import type { FindingRow, NoteRow } from "../rows.ts";
-import { frameOf, ofType } from "./frame.ts";
+import { loadFrame, ofType } from "./frame.ts";
 
 export async function noteRows(
   inquiry: Inquiry,
   asked: readonly Event<"note.added" | "finding.acknowledged">[],
 ): Promise<NoteRow[]> {
-  const { events, name, clearance } = await frameOf(inquiry, asked);
-  const itemsOf = await contentOf(inquiry.services, events, clearance);
+  const { events, name, clearance } = await loadFrame(inquiry, asked);
+  const itemsOf = await readShownContent(inquiry.services, events, clearance);
   return events.map((event) => ({
     index: event.index,
     time: event.time,
@@ -22,9 +19,9 @@ export async function noteRows(
 }
 
 export async function findingRows(inquiry: Inquiry, asked: readonly Event[]): Promise<FindingRow[]> {
-  const { events, row, name } = await frameOf(inquiry, ofType(asked, "finding.raised"));
+  const { events, row, name } = await loadFrame(inquiry, ofType(asked, "finding.raised"));
   const indexes = events.map(({ index }) => index);
-  const acknowledgementsOf = await followersOf(
+  const acknowledgementsOf = await findFollowers(
     inquiry.services,
     indexes,
     ["finding.acknowledged"],
@@ -34,7 +31,7 @@ export async function findingRows(inquiry: Inquiry, asked: readonly Event[]): Pr
   return events.map((event) => {
     const { id, rule, severity, detail, principal } = event.body;
     const [acknowledgement] = acknowledgementsOf(event.index);
-    return extended(row(event), {
+    return Object.assign(row(event), {
       id,
       rule,
       title: titleOfFinding(rule),

@@ -1,9 +1,9 @@
-import { type Event, type EventType, eventOf } from "../../../../flow/events/event.ts";
+import { assumeEvent, type Event, type EventType } from "../../../../flow/events/event.ts";
 import { runOfStream } from "../../../../flow/events/streams.ts";
 import { CONFIDENTIALITIES, type Confidentiality } from "../../../../flow/label.ts";
-import { placesOf } from "../../../worker/projections/event-homes.ts";
+import { readEventHomes } from "../../../worker/index.ts";
 import type { Inquiry } from "../inquiry.ts";
-import { type Namer, namesOf } from "../names.ts";
+import { loadNamer, type Namer } from "../names.ts";
 import { type Reader, reaches } from "../reader.ts";
 import type { Named, Row, Via } from "../rows.ts";
 
@@ -24,14 +24,14 @@ export function clearanceOver(reader: Reader, systems: readonly string[]): Confi
   return CONFIDENTIALITIES.findLast((level) => held.includes(level)) ?? "public";
 }
 
-export async function frameOf<Framed extends Event>(
+export async function loadFrame<Framed extends Event>(
   { services, reader }: Inquiry,
   asked: readonly Framed[],
 ): Promise<Frame<Framed>> {
-  const placeOf = await placesOf(services, asked);
+  const placeOf = await readEventHomes(services, asked);
   const events = asked.filter((event) => reaches(reader, placeOf(event).systems));
   const personOf = (event: Event) => placeOf(event).opened?.body.person;
-  const name = await namesOf(services, events.map(personOf));
+  const name = await loadNamer(services, events.map(personOf));
   return {
     events,
     name,
@@ -55,7 +55,7 @@ export async function frameOf<Framed extends Event>(
 }
 
 export const eventsAt = async ({ services }: Inquiry, indexes: readonly number[]): Promise<Event[]> =>
-  (await services.log.leaves(indexes)).map(eventOf);
+  (await services.log.leaves(indexes)).map(assumeEvent);
 
 export const ofType = <Type extends EventType>(events: readonly Event[], type: Type): Event<Type>[] =>
   events.filter((event) => event.type === type) as Event<Type>[];

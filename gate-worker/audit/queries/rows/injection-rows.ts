@@ -1,15 +1,14 @@
 import type { Event } from "../../../../flow/events/event.ts";
 import { runOfStream } from "../../../../flow/events/streams.ts";
-import { extended } from "../../../../flow/extended.ts";
 import type { Governance } from "../../../../flow/governance/state.ts";
-import { trustInjectionOf } from "../../../../flow/trust-injections.ts";
-import { labelOfEvent } from "../../../worker/projections/terms.ts";
+import { findTrustInjection } from "../../../../flow/trust-injections.ts";
+import { labelOfEvent } from "../../../worker/index.ts";
 import type { Inquiry } from "../inquiry.ts";
 import type { InjectionRow } from "../rows.ts";
 import { callRows } from "./call-rows.ts";
-import { toolOf } from "./event-rows.ts";
-import { eventsAt, frameOf } from "./frame.ts";
-import { summaryOf } from "./summary.ts";
+import { findTool } from "./event-rows.ts";
+import { eventsAt, loadFrame } from "./frame.ts";
+import { summariseEvent } from "./summary.ts";
 
 function servedBy(event: Event): number | undefined {
   if (event.type === "declassified") return event.body.serves < event.index ? event.body.serves : undefined;
@@ -35,27 +34,27 @@ function callsAfter(governance: Governance, event: Event): string | null {
 
 export async function injectionRows(inquiry: Inquiry, asked: readonly Event[]): Promise<InjectionRow[]> {
   const { governance } = inquiry.services.gate;
-  const { events, row, name } = await frameOf(
+  const { events, row, name } = await loadFrame(
     inquiry,
-    asked.filter((event) => trustInjectionOf(governance, event)),
+    asked.filter((event) => findTrustInjection(governance, event)),
   );
   const served = await eventsAt(inquiry, [...new Set(events.flatMap((event) => servedBy(event) ?? []))]);
   const calls = new Map((await callRows(inquiry, served)).map((call) => [call.index, call]));
   return events.flatMap((event) => {
-    const injection = trustInjectionOf(governance, event);
+    const injection = findTrustInjection(governance, event);
     if (!injection) return [];
     const declassified = event.type === "declassified" ? event.body : undefined;
     const channel = declassified?.channel;
     const call = calls.get(servedBy(event) ?? -1);
-    return extended(row(event), {
+    return Object.assign(row(event), {
       type: event.type,
-      summary: summaryOf(governance, event, name, toolOf(inquiry, event)),
+      summary: summariseEvent(governance, event, name, findTool(inquiry, event)),
       kind: injection.kind,
       what: injection.what,
       channel: channel?.name ?? null,
       bits: injection.bits ?? null,
-      answerable: injection.answerable.map(({ principal, part }) => extended(name(principal), { part })),
-      tool: toolOf(inquiry, event),
+      answerable: injection.answerable.map(({ principal, part }) => ({ part, ...name(principal) })),
+      tool: findTool(inquiry, event),
       argument: declassified?.argument ?? null,
       from: declassified?.from ?? null,
       to: labelOfEvent(event) ?? null,

@@ -1,17 +1,16 @@
 import { REQUEST_STATUSES } from "../../../../flow/events/call.ts";
 import type { Event } from "../../../../flow/events/event.ts";
-import { extended } from "../../../../flow/extended.ts";
-import { followersOf } from "../../../worker/projections/links.ts";
+import { findFollowers } from "../../../worker/index.ts";
 import type { Inquiry } from "../inquiry.ts";
 import { requestsByStatus } from "../request-statuses.ts";
 import type { RequestRow } from "../rows.ts";
-import { frameOf, ofType } from "./frame.ts";
+import { loadFrame, ofType } from "./frame.ts";
 
 export async function requestRows(inquiry: Inquiry, asked: readonly Event[]): Promise<RequestRow[]> {
-  const { events, row, person, name } = await frameOf(inquiry, ofType(asked, "request.opened"));
+  const { events, row, person, name } = await loadFrame(inquiry, ofType(asked, "request.opened"));
   if (events.length === 0) return [];
   const indexes = events.map(({ index }) => index);
-  const laterOf = await followersOf(
+  const laterOf = await findFollowers(
     inquiry.services,
     indexes,
     ["request.signed", "call.decided"],
@@ -21,7 +20,7 @@ export async function requestRows(inquiry: Inquiry, asked: readonly Event[]): Pr
   return events.map((event) => {
     const { call, tool, expires, terms } = event.body;
     const later = laterOf(event.index);
-    return extended(row(event), {
+    return Object.assign(row(event), {
       call,
       tool,
       person: person(event),

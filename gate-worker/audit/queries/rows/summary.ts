@@ -13,7 +13,7 @@ const tell = <Type extends EventType>(type: Type, body: Body<Type>, telling: Tel
   SENTENCES[type]?.(body, telling);
 
 /** What happened, in a sentence that holds no content but people's names. */
-export function summaryOf(governance: Governance, event: Event, named: Namer, tool: string | null): string {
+export function summariseEvent(governance: Governance, event: Event, named: Namer, tool: string | null): string {
   const name = (principal: string) => named(principal).name;
   const actor = event.actor === CONSOLE ? "The console" : name(event.actor);
   return (

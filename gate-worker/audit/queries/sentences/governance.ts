@@ -1,6 +1,6 @@
 import type { Body } from "../../../../flow/events/event.ts";
 import type { Access } from "../../../../flow/events/people.ts";
-import { allOf, type Sentences, some, type Telling } from "./sentence.ts";
+import { joinWithAnd, type Sentences, some, type Telling } from "./sentence.ts";
 
 const ANCHORS = { sigstore: "Sigstore log", rfc3161: "timestamp authority", witness: "witness" };
 const DIRECTIONS = { widens: "widens", narrows: "narrows", neutral: "neither widens nor narrows" };
@@ -8,11 +8,11 @@ const ERASED = { subject: "a person's data", run: "a run's content", value: "a v
 
 function accessInWords({ to, systems }: Access): string {
   const what = "role" in to ? `the ${to.role} role` : `a place in ${to.group}`;
-  return `${what} on ${systems === "all" ? "all systems" : allOf(systems)}`;
+  return `${what} on ${systems === "all" ? "all systems" : joinWithAnd(systems)}`;
 }
 
 function treeChange({ system, base, restores, signers }: Body<"tree.changed">, { actor, name }: Telling): string {
-  const appliers = signers?.length ? allOf(signers.map(name)) : actor;
+  const appliers = signers?.length ? joinWithAnd(signers.map(name)) : actor;
   if (restores !== undefined)
     return `${appliers} rolled the policy and files of ${system} back to version ${restores}.`;
   return `${appliers} put ${base === null ? "the first" : "a new"} version of the policy and files of ${system} in force.`;
@@ -39,11 +39,12 @@ export const GOVERNANCE_SENTENCES: Sentences = {
     `${actor} signed to ${decision === "approve" ? "apply" : "reject"} change ${proposal} to ${system}.`,
   "setting.changed": ({ name, value }, { actor }) =>
     `${actor} changed the setting ${name}${value === null ? "" : ` to ${value}`}.`,
-  "key.created": ({ key, rights }, { actor, name }) => `${actor} created the key ${name(key)}, with ${allOf(rights)}.`,
+  "key.created": ({ key, rights }, { actor, name }) =>
+    `${actor} created the key ${name(key)}, with ${joinWithAnd(rights)}.`,
   "key.revoked": ({ key }, { actor, name }) => `${actor} revoked the key ${name(key)}.`,
 
   "invite.created": ({ grants }, { actor }) =>
-    `${actor} made an invite${grants.length > 0 ? ` for ${allOf(grants.map(accessInWords))}` : ""}.`,
+    `${actor} made an invite${grants.length > 0 ? ` for ${joinWithAnd(grants.map(accessInWords))}` : ""}.`,
   "invite.revoked": ({ invite }, { actor }) => `${actor} withdrew invite ${invite} before anyone used it.`,
   "person.joined": (_, { actor }) => `${actor} accepted an invite.`,
   "person.signed-out": ({ person }, { actor, name }) => `${actor} ended every login of ${name(person)}.`,

@@ -1,4 +1,4 @@
-import { titleOfFinding } from "../../../worker/findings/titles.ts";
+import { titleOfFinding } from "../../../worker/index.ts";
 import { type Sentences, some } from "./sentence.ts";
 
 const ANCHOR_FAULTS = {

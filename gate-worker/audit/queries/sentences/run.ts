@@ -1,7 +1,7 @@
 import type { Body } from "../../../../flow/events/event.ts";
 import type { Choice } from "../../../../flow/events/value.ts";
-import { explainVerdict, nameOf } from "../../../../flow/explain/verdict.ts";
-import { allOf, type Sentences, some, type Telling } from "./sentence.ts";
+import { explainVerdict, formatOrigin } from "../../../../flow/explain/verdict.ts";
+import { joinWithAnd, type Sentences, some, type Telling } from "./sentence.ts";
 
 const DECLASSIFIED = { endorse: "endorsed", release: "released", override: "overrode a rule for" };
 const SIGNED = { approve: "approved", reject: "rejected", revoke: "revoked" };
@@ -10,9 +10,9 @@ const underPlan = ({ plan }: Choice) => (plan === undefined ? "" : `, under plan
 
 function declassification({ tool, argument, kind, channel }: Body<"declassified">, { name }: Telling): string {
   const done = `${DECLASSIFIED[kind]} ${tool === undefined ? "a plan's condition" : `${tool}.${argument}`}`;
-  if (channel.name === "signed") return `${allOf(channel.signatures.map(({ signer }) => name(signer)))} ${done}.`;
-  const sets = new Set(channel.matches?.map(nameOf));
-  return `A rule ${done} ${sets.size > 0 ? `as one of ${allOf(sets)}` : "by its type"}, for ${some(channel.bits, "bit")}.`;
+  if (channel.name === "signed") return `${joinWithAnd(channel.signatures.map(({ signer }) => name(signer)))} ${done}.`;
+  const sets = new Set(channel.matches?.map(formatOrigin));
+  return `A rule ${done} ${sets.size > 0 ? `as one of ${joinWithAnd(sets)}` : "by its type"}, for ${some(channel.bits, "bit")}.`;
 }
 
 function outcome({ call, status, content, label, vouches }: Body<"call.finished">, { actor, tool }: Telling): string {
@@ -44,7 +44,7 @@ export const RUN_SENTENCES: Sentences = {
   "call.finished": outcome,
   declassified: declassification,
   "request.opened": ({ tool, terms }) =>
-    `A call of ${tool} was held for ${allOf(terms.map(({ quorum, group }) => `${quorum} of ${group}`))} to sign.`,
+    `A call of ${tool} was held for ${joinWithAnd(terms.map(({ quorum, group }) => `${quorum} of ${group}`))} to sign.`,
   "request.signed": ({ decision, request, browserKey }, { actor, tool }) =>
     `${actor} ${SIGNED[decision]} request ${request}${tool ? ` for ${tool}` : ""}${browserKey ? ", with a key kept in a browser" : ""}.`,
   "request.withdrawn": ({ request }) => `Request ${request} was withdrawn.`,

@@ -16,7 +16,7 @@ export type Sentences = { readonly [Type in EventType]?: (body: Body<Type>, tell
 
 const both = new Intl.ListFormat("en", { type: "conjunction" });
 
-export const allOf = (items: Iterable<string>): string => both.format(items);
+export const joinWithAnd = (items: Iterable<string>): string => both.format(items);
 
 export const some = (count: number, noun: string): string =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,5 +1,5 @@
-import { sizeOf } from "../../../../../components/list/list-header.tsx";
-import { periodOf } from "../../../../../components/list/periods.ts";
+import { describeListSize } from "../../../../../components/list/list-header.tsx";
+import { findPeriodTerm } from "../../../../../components/list/periods.ts";
 import { PrincipalHeader } from "../../../../../components/principals/principal-header.tsx";
 import { SignatureList } from "../../../../../components/principals/signature-list.tsx";
 import { loadList } from "../../../../list/load-list.ts";
@@ -13,10 +13,10 @@ export default async function SignaturesPage({ params, searchParams }: PageProps
   const reading = await requireReader();
   const { id } = await params;
   const list = await loadList(reading, "requests", await searchParams, { field: "signer", value: id });
-  const principal = await requirePrincipal(reading, id, list.answer && periodOf(list.query));
+  const principal = await requirePrincipal(reading, id, list.answer && findPeriodTerm(list.query));
   return (
     <>
-      <PrincipalHeader principal={principal} list={list} does={`signed ${sizeOf(list)}`} />
+      <PrincipalHeader principal={principal} list={list} does={`signed ${describeListSize(list)}`} />
       <SignatureList list={list} />
     </>
   );

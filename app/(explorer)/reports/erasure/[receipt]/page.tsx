@@ -5,11 +5,11 @@ import { EventLink } from "../../../../../components/ui/event-link.tsx";
 import { PageHeader } from "../../../../../components/ui/page-header.tsx";
 import { PrincipalLink } from "../../../../../components/ui/principal-link.tsx";
 import { Time } from "../../../../../components/ui/time.tsx";
-import { complianceOf } from "../../../../../flow/governance/compliance.ts";
-import { receiptOf } from "../../../../../gate-worker/compliance/erasure/receipt.ts";
-import { namesOf } from "../../../../../gate-worker/audit/queries/names.ts";
-import { liveServices } from "../../../../../gate-worker/core/services.ts";
-import { maySee } from "../../../../../gate-worker/governance/sign-in/viewer.ts";
+import { complianceView } from "../../../../../flow/governance/compliance.ts";
+import { loadNamer } from "../../../../../gate-worker/audit/index.ts";
+import { toReceipt } from "../../../../../gate-worker/compliance/index.ts";
+import { liveServices } from "../../../../../gate-worker/core/index.ts";
+import { maySee } from "../../../../../gate-worker/governance/index.ts";
 import type { PageProps } from "../../../../parameters.ts";
 import { requireViewer } from "../../../../viewer.ts";
 
@@ -32,10 +32,10 @@ export default async function ReceiptPage({ params }: PageProps<"receipt">) {
   if (!maySee(viewer, ["compliance"])) forbidden();
   const services = liveServices();
   const { receipt } = await params;
-  const erasure = complianceOf(services.gate.governance).erasures.find(({ index }) => String(index) === receipt);
+  const erasure = complianceView(services.gate.governance).erasures.find(({ index }) => String(index) === receipt);
   if (!erasure) notFound();
-  const { headline, erased, kept } = receiptOf(erasure);
-  const named = await namesOf(services, [erasure.actor]);
+  const { headline, erased, kept } = toReceipt(erasure);
+  const named = await loadNamer(services, [erasure.actor]);
   return (
     <div className="flex max-w-4xl flex-col gap-5">
       <PageHeader

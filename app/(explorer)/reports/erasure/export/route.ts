@@ -1,5 +1,5 @@
-import { exportFound } from "../../../../../gate-worker/compliance/erasure/export-subject.ts";
-import { liveServices } from "../../../../../gate-worker/core/services.ts";
+import { exportFound } from "../../../../../gate-worker/compliance/index.ts";
+import { liveServices } from "../../../../../gate-worker/core/index.ts";
 import { requireViewer } from "../../../../viewer.ts";
 import { attachment } from "../../attachment.ts";
 import { erasureRequestIn } from "../request.ts";

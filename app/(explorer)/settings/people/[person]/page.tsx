@@ -14,13 +14,17 @@ import { Untrusted } from "../../../../../components/ui/untrusted.tsx";
 import { isInForce } from "../../../../../flow/governance/people.ts";
 import { isOn } from "../../../../../flow/governance/settings.ts";
 import { counted } from "../../../../../flow/wording.ts";
-import { isAddressConfirmed, namer } from "../../../../../gate-worker/governance/people/directory.ts";
-import { keyringOf } from "../../../../../gate-worker/governance/people/keyring.ts";
-import { nowOf } from "../../../../../gate-worker/core/now.ts";
-import { groupsInPolicies } from "../../../../../gate-worker/governance/people/policy-names.ts";
-import { liveServices } from "../../../../../gate-worker/core/services.ts";
+import { currentTime, liveServices } from "../../../../../gate-worker/core/index.ts";
+import {
+  groupsInPolicies,
+  isAddressConfirmed,
+  namer,
+  readKeyring,
+} from "../../../../../gate-worker/governance/index.ts";
 import { requireAdmin } from "../../admin.ts";
-import { grantAction } from "../actions.ts";
+import { revokeSigningKeyAction, signOutEverywhereAction } from "../../signing-key-actions.ts";
+import { readViewerKeyring } from "../../viewer-keyring.ts";
+import { grantAction, revokeGrantAction, signInLinkAction } from "../actions.ts";
 
 export const metadata = { title: "Person" };
 
@@ -31,11 +35,11 @@ export default async function PersonPage({ params }: { params: Promise<{ person:
   const { governance } = services.gate;
   const { grants, signingKeys } = governance.people.get(person) ?? notFound();
   const [theirs, own, nameOf] = await Promise.all([
-    keyringOf(services, person),
-    keyringOf(services, admin.person),
+    readKeyring(services, person),
+    readViewerKeyring(services, admin.person),
     namer(services),
   ]);
-  const now = nowOf(services);
+  const now = currentTime(services);
   const held = counted(grants.filter((grant) => isInForce(grant, now)).length, "grant");
   const isSelf = person === admin.person;
 
@@ -56,7 +60,7 @@ export default async function PersonPage({ params }: { params: Promise<{ person:
       </PageHeader>
       {theirs.waiting && <WaitingKey waiting={theirs.waiting} keyring={own} />}
       <Card flush title="Roles and groups">
-        <GrantList grants={grants} now={now} nameOf={nameOf} revocable />
+        <GrantList grants={grants} now={now} nameOf={nameOf} revokeAction={revokeGrantAction} />
       </Card>
       {isSelf && !isOn(governance, "singlePerson") ? (
         <Notice title="Nobody grants to themselves">
@@ -73,10 +77,12 @@ export default async function PersonPage({ params }: { params: Promise<{ person:
       )}
       {signingKeys.length > 0 && (
         <Card flush title="Signing keys">
-          <SigningKeyList keys={signingKeys} keyring={theirs} nameOf={nameOf} />
+          <SigningKeyList keys={signingKeys} keyring={theirs} nameOf={nameOf} revokeAction={revokeSigningKeyAction} />
         </Card>
       )}
-      {!isSelf && <WayBack person={person} />}
+      {!isSelf && (
+        <WayBack person={person} signOutAction={signOutEverywhereAction} signInLinkAction={signInLinkAction} />
+      )}
     </>
   );
 }

@@ -1,0 +1,24 @@
+// This room holds requests, signatures and webhooks. Others import only what is listed here.
+
+export { approvals } from "./feature.ts";
+export type { Quorum } from "./progress.ts";
+export { readPulse } from "./pulse.ts";
+export { type QueueItem, readQueue, waitingFor } from "./queue.ts";
+export { ownSignature } from "./receipt.ts";
+export { type Submission, submitSignature } from "./sign.ts";
+export { softwareAuthenticator } from "./software-authenticator.ts";
+export { type SoftwareSigner, signAs } from "./software-signer.ts";
+export { createRequestReader, isRevealed } from "./view/access.ts";
+export type { ArgumentView, Block } from "./view/arguments.ts";
+export type { Confirmation, Contacts } from "./view/confirmations.ts";
+export type { ValueView } from "./view/content.ts";
+export type { Comparison, Marked } from "./view/nearest.ts";
+export type { Part } from "./view/part.ts";
+export type { Precedent } from "./view/precedents.ts";
+export { type RequestView, requestView } from "./view/request-view.ts";
+export { revealRequest } from "./view/reveal.ts";
+export type { SourceView } from "./view/sources.ts";
+export type { StoryEvent } from "./view/story.ts";
+export type { Delivery } from "./webhooks/deliver.ts";
+export { removeEndpoint, setEndpoint } from "./webhooks/endpoint.ts";
+export { sendTestNotice, webhookOverview } from "./webhooks/overview.ts";

@@ -1,0 +1,71 @@
+// This room holds queries, forensics, notes and the audit API. Others import only what is listed here.
+
+export { acknowledgeFinding } from "./acknowledge.ts";
+export { exportView } from "./api/export-view.ts";
+export { explorer } from "./api/feature.ts";
+export { type ArgumentOrigins, type OriginRow, readOrigins, type Vouching } from "./api/origins.ts";
+export { revealContent } from "./api/reveal.ts";
+export type { Excerpt } from "./forensics/excerpt.ts";
+export { forensics } from "./forensics/feature.ts";
+export type { Entry, Status } from "./forensics/reconcile/compare.ts";
+export { downloadReconciliation } from "./forensics/reconcile/download.ts";
+export type { Line, SetAside } from "./forensics/reconcile/lines.ts";
+export type { Payment } from "./forensics/reconcile/payments.ts";
+export { type Comparison, type Reconciliation, reconcile, type Upload } from "./forensics/reconcile/reconcile.ts";
+export { type Choices, type Column, choices, type Doubt } from "./forensics/reconcile/request.ts";
+export type { Picked, RunView, Step } from "./forensics/run/run-view.ts";
+export { type Standpoint, viewRun } from "./forensics/run/view-run.ts";
+export type { Hit } from "./forensics/search/hits.ts";
+export { type Search, searchRequest } from "./forensics/search/request.ts";
+export { type Found, searchValue } from "./forensics/search/search.ts";
+export type { Way } from "./forensics/trace/reach.ts";
+export { listStartingPoints, type StartingPoints } from "./forensics/trace/starting-points.ts";
+export { type Trace, type TracedSubject, traceFrom } from "./forensics/trace/trace.ts";
+export { addNote } from "./note.ts";
+export { listAccess } from "./queries/access.ts";
+export { checkList } from "./queries/check-list.ts";
+export { eventDetail } from "./queries/event-detail.ts";
+export { type Completion, readCompletions, readFacets } from "./queries/facets.ts";
+export type { AccessRow, Deciding, HeatMap, Overview, PrincipalRow, RuleUse, Totals } from "./queries/figures.ts";
+export { readHeatMap } from "./queries/heat-map.ts";
+export { atOneMoment, inquire } from "./queries/inquiry.ts";
+export { formatQuery, parseQuery } from "./queries/language/syntax.ts";
+export { listView, sampleView } from "./queries/list.ts";
+export { loadNamer, type Namer, registeredNames } from "./queries/names.ts";
+export { readOverview } from "./queries/overview.ts";
+export { listPrincipals, readPrincipal } from "./queries/principals.ts";
+export { createReader, type Reader, reaches } from "./queries/reader.ts";
+export { rowsAt } from "./queries/rows/rows-at.ts";
+export type {
+  ArgumentRow,
+  CallRow,
+  EventDetail,
+  EventRow,
+  FindingRow,
+  InjectionRow,
+  Named,
+  NoteRow,
+  RequestRow,
+  Row,
+  Rows,
+  RunRow,
+  SignatureRow,
+  Via,
+} from "./queries/rows.ts";
+export { ruleUses } from "./queries/rule-uses.ts";
+export type { Sampling } from "./queries/sample.ts";
+export { readTimeline } from "./queries/timeline.ts";
+export { readTotals } from "./queries/totals.ts";
+export {
+  type Bucket,
+  type Coverage,
+  type Facet,
+  type Page,
+  type Paging,
+  type Timeline,
+  VIEWS,
+  type View,
+} from "./queries/view.ts";
+export { requireAuditor } from "./require-auditor.ts";
+export { type Characters, inspectCharacters, type Oddity, type Span } from "./text/characters.ts";
+export { locatorIn } from "./text/locate.ts";

@@ -1,0 +1,14 @@
+// This room holds proposals for governed files. Others import only what is listed here.
+
+export { proposeEdit } from "./edit.ts";
+export { change } from "./feature.ts";
+export { isShownTo } from "./level.ts";
+export { type ChangeRow, listProposals } from "./overview.ts";
+export { propose, proposeRollback } from "./propose.ts";
+export { recentWhatIf } from "./recent-what-if.ts";
+export { revealChange } from "./reveal.ts";
+export { type Review, readReview } from "./review.ts";
+export { type ChangeSubmission, setConsoleClosed, signChange } from "./sign.ts";
+export { changeSubmission } from "./software-signer.ts";
+export { listVersions, treeForReader, type VersionRow } from "./versions.ts";
+export { type WhatIf, whatIf } from "./what-if.ts";

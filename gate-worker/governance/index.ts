@@ -1,0 +1,35 @@
+// This room holds systems, keys, people, sign-in and governed files. Others import only what is listed here.
+
+export { consoleKey } from "./console-key.ts";
+export { createKey, revokeKey } from "./keys.ts";
+export { acceptInvite, settledBy } from "./people/accept.ts";
+export {
+  isAddressConfirmed,
+  listKeys,
+  listOpenInvites,
+  listPeople,
+  namer,
+  type OpenInvite,
+} from "./people/directory.ts";
+export { DEFAULT_CLEARANCE, grant, type Offer, revokeGrant, signOutEverywhere } from "./people/grants.ts";
+export { type Invitation, invite, inviteBySecret, revokeInvite } from "./people/invite.ts";
+export { type Keyring, readKeyring } from "./people/keyring.ts";
+export { discardWaitingKey, type NewKey, offerKey, type Vouch, vouchForKey } from "./people/offer-key.ts";
+export { groupsInPolicies, sourcesInPolicies } from "./people/policy-names.ts";
+export { type Profile, readProfiles } from "./people/profile.ts";
+export { enrolSigningKey, type KeyHandle, listUsableKeys, revokeSigningKey } from "./people/signing-keys.ts";
+export { PEOPLE_SWITCHES, type PeopleSwitch, setSwitch } from "./people/switches.ts";
+export { type SystemMode, systemsOperatedBy } from "./people/system-modes.ts";
+export { demoLink } from "./sign-in/demo-link.ts";
+export { signIn } from "./sign-in/feature.ts";
+export { firstAdminLink } from "./sign-in/first-admin.ts";
+export { identityProvider } from "./sign-in/identity-provider.ts";
+export { loadLogins } from "./sign-in/login.ts";
+export { returnPath } from "./sign-in/return-path.ts";
+export { type SignedIn, signedIn } from "./sign-in/signed-in.ts";
+export { holdsRole, listGroups, maySee, type Viewer, viewerClearance } from "./sign-in/viewer.ts";
+export { chooseSystem, createSystem, setMode } from "./systems.ts";
+export { loadTree } from "./tree/load.ts";
+export { type Manifest, putTree } from "./tree/put-tree.ts";
+export { keptFrom, readTree, requireVersion, type Snapshot } from "./tree/read-tree.ts";
+export { treeForKey } from "./tree/tree-for-key.ts";

@@ -1,0 +1,39 @@
+import { join } from "node:path";
+import type { NextConfig } from "next";
+
+// Also for a bare `next build`: nothing here contacts another host.
+process.env.NEXT_TELEMETRY_DISABLED = "1";
+
+/** The modules that pages take from the running server. `cli/server/seam.ts` supplies them, and says why. */
+const FROM_SERVER = /^(gate-worker\/\w+\/index|flow\/refusal|ledger\/format\/error)\.ts$/;
+
+/** Only builds and `npm run dev` read this file. A built server takes the copy that the build stored. */
+const config: NextConfig = {
+  // `npm run typecheck` covers the pages, along with everything else.
+  typescript: { ignoreBuildErrors: true },
+  turbopack: {
+    root: __dirname,
+    rules: {
+      "*.ts": {
+        condition: { all: [{ not: "browser" }, { path: FROM_SERVER }] },
+        loaders: [join(__dirname, "cli", "setup", "seam-loader.cjs")],
+      },
+    },
+  },
+  poweredByHeader: false,
+  devIndicators: false,
+  agentRules: false,
+  images: { unoptimized: true },
+  experimental: {
+    authInterrupts: true,
+    agentUpgrade: false,
+    cpus: 1,
+    preloadEntriesOnStart: false,
+    turbopackFileSystemCacheForBuild: true,
+    turbopackSourceMaps: false,
+    turbopackInputSourceMaps: false,
+    serverActions: { bodySizeLimit: "8mb" },
+  },
+};
+
+export default config;
