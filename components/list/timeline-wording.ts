@@ -1,7 +1,6 @@
-import { TZDate } from "@date-fns/tz";
 import { counted } from "../../flow/wording.ts";
 import type { Bucket, Timeline } from "../../gate-worker/audit/index.ts";
-import { formatTime } from "../time/format-time.ts";
+import { formatOffset, formatTime } from "../time/format-time.ts";
 
 type Unit = Timeline["unit"];
 
@@ -22,5 +21,6 @@ export const perBucket = ({ unit, step }: Timeline): string => `per ${step === 1
 export function formatEdge(instant: string, unit: Unit, zone: string): string {
   const isWholeDays = LENGTHS[unit] <= LENGTHS.day;
   if (isWholeDays) return formatTime(instant, zone, "day");
-  return new TZDate(instant, zone).toISOString().replace(".000", "").replace("+00:00", "Z");
+  const wallClock = formatTime(instant, zone, "millisecond").replace(" ", "T").replace(".000", "");
+  return `${wallClock}${formatOffset(instant, zone).replace("+00:00", "Z")}`;
 }

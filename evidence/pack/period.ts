@@ -1,8 +1,8 @@
-import { TZDate } from "@date-fns/tz";
 import { z } from "zod";
 import { Refusal } from "../../flow/refusal.ts";
 import { normalDate } from "../../flow/types/date.ts";
 import type { Period } from "./manifest.ts";
+import { startDay } from "./start-day.ts";
 
 export interface PeriodInput {
   readonly from?: string | undefined;
@@ -39,8 +39,7 @@ function edgeOf(typed: string, timeZone: string, past: 0 | 1): string {
       : "is not a date";
     throw new Refusal("invalid", `"${typed}" ${cause}. Write it as YYYY-MM-DD, or as YYYY-MM-DDThh:mm:ssZ.`);
   }
-  if (!normalDate(`${year}-${month.padStart(2, "0")}-${day.padStart(2, "0")}`)) {
-    throw new Refusal("invalid", `The calendar has no day ${typed}.`);
-  }
-  return new Date(new TZDate(Number(year), Number(month) - 1, Number(day) + past, timeZone).getTime()).toISOString();
+  const date = `${year}-${month.padStart(2, "0")}-${day.padStart(2, "0")}`;
+  if (!normalDate(date)) throw new Refusal("invalid", `The calendar has no day ${typed}.`);
+  return startDay(date, past, timeZone);
 }

@@ -1,4 +1,5 @@
-import { TZDate } from "@date-fns/tz";
+import { DateTime } from "luxon";
+import { startDay } from "../../pack/start-day.ts";
 
 export interface Day {
   /** As YYYY-MM-DD. */
@@ -7,21 +8,16 @@ export interface Day {
   readonly until: string;
 }
 
-const twoDigits = (number: number) => String(number).padStart(2, "0");
-
-const dateOf = (local: Date) =>
-  `${local.getFullYear()}-${twoDigits(local.getMonth() + 1)}-${twoDigits(local.getDate())}`;
-
-export function calendarDay(time: string, timeZone: string): Day {
-  const local = new TZDate(Date.parse(time), timeZone);
-  const next = new TZDate(local.getFullYear(), local.getMonth(), local.getDate() + 1, timeZone);
-  return { day: dateOf(local), until: new Date(next.getTime()).toISOString() };
+/** As YYYY-MM-DD hh:mm. The ISO form has the same digits and calendar whatever the machine's locale. */
+export function localTime(time: string, timeZone: string): string {
+  const local = DateTime.fromMillis(Date.parse(time), { zone: timeZone }).toISO();
+  if (local === null) throw new RangeError(`"${time}" is not a time in ${timeZone}.`);
+  return local.slice(0, 16).replace("T", " ");
 }
 
-/** As YYYY-MM-DD hh:mm. */
-export function localTime(time: string, timeZone: string): string {
-  const local = new TZDate(Date.parse(time), timeZone);
-  return `${dateOf(local)} ${twoDigits(local.getHours())}:${twoDigits(local.getMinutes())}`;
+export function calendarDay(time: string, timeZone: string): Day {
+  const day = localTime(time, timeZone).slice(0, 10);
+  return { day, until: startDay(day, 1, timeZone) };
 }
 
 export const instantBefore = (time: string): string => new Date(Date.parse(time) - 1).toISOString();
