@@ -1,8 +1,8 @@
-// Bundles the command. Unbundled, each start loads over a thousand files before it does anything.
-import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+// Compiles our own code for the command into a few files. Libraries stay outside, so that the copies that run are the
+// ones in the user's lock file, which `npm audit` checks and `npm update` replaces.
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
-import { noticesFor } from "./notices.js";
 import { ROOT } from "./run.js";
 
 const OUT = join(ROOT, "dist", "command");
@@ -15,24 +15,30 @@ const PROGRAMS = [
   "sdk/kernels/keeper.ts",
 ].filter((file) => existsSync(join(ROOT, file)));
 
-/** The first four read files of their own, or share React. `ai` is the user's, and the last serves only the source. */
-const NOT_BUNDLED = [
-  "next",
-  "react",
-  "@react-pdf/renderer",
-  "@electric-sql/pglite",
-  "ai",
-  "./evidence/browser/build.ts",
-];
+/** It needs esbuild, and only the source runs it. */
+const BUILDS_VERIFIER = "./evidence/browser/build.ts";
 
-/** For the libraries that are CommonJS. */
-const REQUIRE =
-  'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);';
+/**
+ * Chevrotain's entry point loads all 640 files of lodash-es, which adds half a second to each start. The installed
+ * package also holds its makers' build as one file, which its `exports` do not name.
+ * @type {import("esbuild").Plugin}
+ */
+const chevrotainAsOneFile = {
+  name: "chevrotain-as-one-file",
+  setup(plugin) {
+    plugin.onResolve({ filter: /^chevrotain$/ }, ({ path }) => ({ path, namespace: "installed" }));
+    plugin.onLoad({ filter: /./, namespace: "installed" }, () => ({
+      contents: `import { createRequire } from "node:module";
+        export const { createToken, EmbeddedActionsParser, EOF, Lexer, tokenLabel, tokenMatcher } =
+          createRequire(import.meta.resolve("chevrotain"))("../chevrotain.mjs");`,
+    }));
+  },
+};
 
 const commands = readdirSync(join(ROOT, "cli", "commands")).filter((file) => /^[^.]+\.ts$/.test(file));
 
 rmSync(OUT, { recursive: true, force: true });
-const { metafile } = await build({
+await build({
   absWorkingDir: ROOT,
   entryPoints: [
     ...PROGRAMS.map((file) => ({ in: file, out: basename(file, ".ts") })),
@@ -44,8 +50,7 @@ const { metafile } = await build({
   platform: "node",
   format: "esm",
   target: "node20.19",
-  external: NOT_BUNDLED,
-  banner: { js: REQUIRE },
-  metafile: true,
+  packages: "external",
+  external: [BUILDS_VERIFIER],
+  plugins: [chevrotainAsOneFile],
 });
-writeFileSync(join(ROOT, "dist", "NOTICES.txt"), noticesFor(Object.keys(metafile.inputs)));

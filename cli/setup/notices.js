@@ -1,43 +1,47 @@
-import { readdirSync, readFileSync } from "node:fs";
+// Writes the name, version and licence of each package whose code or fonts the build copies: into the pages, and into
+// the verifier that packs carry. The command copies none.
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { build } from "esbuild";
 import { ROOT } from "./run.js";
 
-const IMPORTED = /(?:from|@import) "((?:@[\w-]+\/)?\w[\w.-]*)/g;
+/** @param {string} file */
+const read = (file) => readFileSync(join(ROOT, file), "utf8");
 
 /** @param {string} folder */
-function noticeOf(folder) {
-  const read = (/** @type {string} */ file) => readFileSync(join(ROOT, folder, file), "utf8");
-  const { name, version, license } = JSON.parse(read("package.json"));
+function writeNotice(folder) {
+  const { name, version, license } = JSON.parse(read(`${folder}/package.json`));
   const texts = readdirSync(join(ROOT, folder), { withFileTypes: true })
     .filter((entry) => entry.isFile() && /^(licen[cs]e|notice|copying)/i.test(entry.name))
-    .map((entry) => read(entry.name).trim());
+    .map((entry) => read(`${folder}/${entry.name}`).trim());
   return [`=== ${name} ${version} (${license ?? "see below"}) ===`, ...texts].join("\n\n");
 }
 
-/** The packages that Next bundles for the pages, which it does not list: those that they import, and what those need. */
-function packagesOfPages() {
-  const { packages } = JSON.parse(readFileSync(join(ROOT, "package-lock.json"), "utf8"));
-  const sources = ["app", "components"]
-    .flatMap((folder) =>
-      readdirSync(join(ROOT, folder), { recursive: true }).map((file) => join(ROOT, folder, `${file}`)),
-    )
-    .filter((file) => /(?<!\.test|\.testing)\.(tsx?|css)$/.test(file));
-  const imports = sources.flatMap((file) => [...readFileSync(file, "utf8").matchAll(IMPORTED)]);
-  const folders = new Set(imports.map(([, name]) => `node_modules/${name}`).filter((folder) => packages[folder]?.dev));
-  for (const folder of folders) {
-    for (const name of Object.keys(packages[folder].dependencies ?? {})) {
-      folders.add([`${folder}/node_modules/${name}`].find((nested) => nested in packages) ?? `node_modules/${name}`);
-    }
-  }
-  return folders;
+/** Next lists nothing of what it bundles, so esbuild follows the same imports, as far as the seam to the server. */
+async function findBundledFiles() {
+  const pages = readdirSync(join(ROOT, "app"), { recursive: true })
+    .map((file) => join("app", `${file}`))
+    .filter((file) => /(?<!\.test|\.testing)\.tsx?$/.test(file));
+  const rooms = readdirSync(join(ROOT, "gate-worker")).map((room) => `./gate-worker/${room}/index.ts`);
+  const { metafile } = await build({
+    absWorkingDir: ROOT,
+    entryPoints: [...pages, "proxy.ts", "evidence/browser/page.ts"],
+    outdir: "dist",
+    write: false,
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    external: [...rooms, "next", "react", "react-dom", "node:*", "*.css"],
+    metafile: true,
+  });
+  return Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
 }
 
-/**
- * The name, version and licence of each package in the build.
- * @param {string[]} bundled The files that went into the command.
- */
-export function noticesFor(bundled) {
-  const ofCommand = bundled.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
-  const folders = [...new Set([...ofCommand, ...packagesOfPages()])].sort();
-  return `Flowledger's build includes code of these packages.\n\n${folders.map(noticeOf).join("\n\n")}\n`;
-}
+const scripts = (await findBundledFiles()).flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
+const styles = [...read("app/theme.css").matchAll(/@import "((?:@[\w-]+\/)?\w[\w.-]*)/g)].map(([, name]) => name);
+const others = [...styles, "next", "react", "react-dom"].map((name) => `node_modules/${name}`);
+const notices = [...new Set([...scripts, ...others])].sort().map(writeNotice);
+writeFileSync(
+  join(ROOT, "dist", "NOTICES.txt"),
+  `Flowledger's pages and its offline verifier include code or fonts of these packages.\n\n${notices.join("\n\n")}\n`,
+);

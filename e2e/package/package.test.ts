@@ -1,7 +1,6 @@
 import { execFile } from "node:child_process";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { cp } from "node:fs/promises";
-import { builtinModules } from "node:module";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -59,16 +58,13 @@ function folderIn(parent) {
 }
 
 describe.skipIf(withoutInstall)("the installed package", () => {
-  test("depends on what its code imports, and on nothing else", () => {
-    const scripts = readdirSync(join(PACKAGE, "dist"), { recursive: true }).filter((file) => file.endsWith(".js"));
-    const IMPORT = /^(?:import|export|\}) (?:[^"\n]* )?from "((?:@[\w-]+\/)?\w[\w.-]*)[/"]/gm;
-    const imported = scripts.flatMap((file) =>
-      [...readFileSync(join(PACKAGE, "dist", file), "utf8").matchAll(IMPORT)].map(([, name]) => name),
-    );
-    const { dependencies, peerDependencies } = json(join(PACKAGE, "package.json"));
-    const byPath = ["next", "react-dom", "dejavu-fonts-ttf"];
-    const needed = new Set([...imported.filter((name) => !builtinModules.includes(name)), ...byPath]);
-    expect(needed).toEqual(new Set(Object.keys({ ...dependencies, ...peerDependencies })));
+  test("holds no copy of a library in the command, so an update of one takes effect", () => {
+    const command = join(PACKAGE, "dist", "command");
+    const scripts = readdirSync(command, { recursive: true }).filter((file) => file.endsWith(".js"));
+    // esbuild names each source file in a comment above its code.
+    const sources = scripts.flatMap((file) => readFileSync(join(command, file), "utf8").match(/^\/\/ \S+$/gm) ?? []);
+    expect(sources).toContain("// cli/main.ts");
+    expect(sources.filter((source) => source.includes("node_modules"))).toEqual([]);
     // Next puts links there to the packages that it does not bundle, and `npm pack` leaves links out.
     expect(existsSync(join(CHECKOUT, ".next/node_modules"))).toBe(false);
   });
