@@ -1,4 +1,5 @@
 import type { Event } from "./events/event.ts";
+import { isFor, unhandled } from "./events/event-types.ts";
 import type { Governance, Tree } from "./governance/state.ts";
 
 export const INJECTION_KINDS = ["signed", "typed", "attestation", "change", "grant"] as const;
@@ -59,6 +60,7 @@ function declassification(governance: Governance, { actor, body }: Event<"declas
 
 /** The trust injection that an event is, if it is one. `governance` must have folded the events up to it. */
 export function findTrustInjection(governance: Governance, event: Event): TrustInjection | undefined {
+  if (!isFor("trust", event)) return undefined;
   const by = (kind: InjectionKind, what: string, part: Part) => ({ kind, what, answerable: as(part, [event.actor]) });
   switch (event.type) {
     case "declassified":
@@ -98,6 +100,6 @@ export function findTrustInjection(governance: Governance, event: Event): TrustI
       return { kind: "grant", what: "signing-key", answerable: as("granter", [voucher ?? event.actor]) };
     }
     default:
-      return undefined;
+      return unhandled(event);
   }
 }

@@ -1,5 +1,6 @@
 import type { Quorum } from "../events/change.ts";
 import type { Event } from "../events/event.ts";
+import { unhandled } from "../events/event-types.ts";
 import { hasRole, isInGroup } from "../governance/people.ts";
 import { isBeforeRecovery } from "../governance/recovery.ts";
 import { isOn } from "../governance/settings.ts";
@@ -17,13 +18,24 @@ export type ProposalStatus = "open" | "applied" | "rejected" | "stale";
 
 /** By the index of the event that proposed each. */
 export const proposalsView = governanceView(
+  "proposals",
   () => new Map<number, Proposal>(),
   (proposals, event) => {
-    if (event.type === "change.proposed") proposals.set(event.index, { proposed: event, signatures: [] });
-    if (event.type === "change.signed") proposals.get(event.body.proposal)?.signatures.push(event);
-    if (event.type !== "tree.changed") return;
-    const proposal = proposals.get(event.body.proposal ?? -1);
-    if (proposal) proposal.applied = event;
+    switch (event.type) {
+      case "change.proposed":
+        proposals.set(event.index, { proposed: event, signatures: [] });
+        break;
+      case "change.signed":
+        proposals.get(event.body.proposal)?.signatures.push(event);
+        break;
+      case "tree.changed": {
+        const proposal = proposals.get(event.body.proposal ?? -1);
+        if (proposal) proposal.applied = event;
+        break;
+      }
+      default:
+        unhandled(event);
+    }
   },
 );
 

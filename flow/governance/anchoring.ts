@@ -1,4 +1,5 @@
 import type { Event } from "../events/event.ts";
+import { unhandled } from "../events/event-types.ts";
 import type { Governance } from "./state.ts";
 import { governanceView } from "./view.ts";
 
@@ -17,18 +18,30 @@ export interface LogKeyEvent extends Pick<Event, "index" | "time"> {
   readonly body: { readonly vkey: string } | { readonly vkey: string; readonly handover: string };
 }
 
-export const anchoringView = governanceView<Anchoring>(
-  () => ({ anchors: new Map(), history: [], anchorKeys: [], logKeys: [] }),
-  (anchoring, event) => {
-    if (event.type === "anchor.added") {
-      anchoring.anchors.set(event.body.anchor, event);
-      anchoring.history.push(event);
-    }
-    if (event.type === "anchor.removed") anchoring.anchors.delete(event.body.anchor);
-    if (event.type === "anchor-key.rotated") anchoring.anchorKeys.push(event);
-    if (event.type === "log.started" || event.type === "log-key.rotated") anchoring.logKeys.push(event);
-    if (event.type === "log.recovered" && event.body.successor) {
-      anchoring.logKeys.push({ ...event, body: event.body.successor });
+export const anchoringView = governanceView(
+  "anchoring",
+  (): Anchoring => ({ anchors: new Map(), history: [], anchorKeys: [], logKeys: [] }),
+  ({ anchors, history, anchorKeys, logKeys }, event) => {
+    switch (event.type) {
+      case "anchor.added":
+        anchors.set(event.body.anchor, event);
+        history.push(event);
+        break;
+      case "anchor.removed":
+        anchors.delete(event.body.anchor);
+        break;
+      case "anchor-key.rotated":
+        anchorKeys.push(event);
+        break;
+      case "log.started":
+      case "log-key.rotated":
+        logKeys.push(event);
+        break;
+      case "log.recovered":
+        if (event.body.successor) logKeys.push({ ...event, body: event.body.successor });
+        break;
+      default:
+        unhandled(event);
     }
   },
 );

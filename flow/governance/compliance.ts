@@ -1,4 +1,5 @@
 import type { Event } from "../events/event.ts";
+import { unhandled } from "../events/event-types.ts";
 import type { Governance } from "./state.ts";
 import { governanceView } from "./view.ts";
 
@@ -23,22 +24,40 @@ export interface Compliance {
   readonly purges: Map<string | null, Event<"retention.applied">>;
 }
 
-export const complianceView = governanceView<Compliance>(
-  () => ({ profiles: new Map(), holds: new Map(), reports: new Map(), erasures: [], purges: new Map() }),
+export const complianceView = governanceView(
+  "compliance",
+  (): Compliance => ({ profiles: new Map(), holds: new Map(), reports: new Map(), erasures: [], purges: new Map() }),
   ({ profiles, holds, reports, erasures, purges }, event) => {
-    if (event.type === "profile.set") profiles.set(event.body.system, event);
-    if (event.type === "hold.placed") holds.set(event.index, { placed: event });
-    if (event.type === "hold.released") {
-      const hold = holds.get(event.body.hold);
-      if (hold) hold.released = event;
+    switch (event.type) {
+      case "profile.set":
+        profiles.set(event.body.system, event);
+        break;
+      case "hold.placed":
+        holds.set(event.index, { placed: event });
+        break;
+      case "hold.released": {
+        const hold = holds.get(event.body.hold);
+        if (hold) hold.released = event;
+        break;
+      }
+      case "report.ordered":
+        reports.set(event.index, { ordered: event });
+        break;
+      case "report.made":
+      case "report.failed": {
+        const report = reports.get(event.body.report);
+        if (report) report.ended = event;
+        break;
+      }
+      case "erasure.ordered":
+        erasures.push(event);
+        break;
+      case "retention.applied":
+        purges.set(event.body.system, event);
+        break;
+      default:
+        unhandled(event);
     }
-    if (event.type === "report.ordered") reports.set(event.index, { ordered: event });
-    if (event.type === "report.made" || event.type === "report.failed") {
-      const report = reports.get(event.body.report);
-      if (report) report.ended = event;
-    }
-    if (event.type === "erasure.ordered") erasures.push(event);
-    if (event.type === "retention.applied") purges.set(event.body.system, event);
   },
 );
 

@@ -1,11 +1,17 @@
 import type { Event, GovernanceEventType } from "../events/event.ts";
+import { type EventFor, isFor, unhandled } from "../events/event-types.ts";
 import { evolvePeople } from "./people.ts";
 import type { Governance } from "./state.ts";
 
-/** Folds one governance event into the state, in place. */
+/** Folds one governance event into the state, in place. The other folds are views, which catch up when asked. */
 export function evolveGovernance(governance: Governance, event: Event<GovernanceEventType>): void {
   governance.index = event.index;
   governance.events.push(event);
+  if (isFor("systems", event)) evolveSystems(governance, event);
+  if (isFor("people", event)) evolvePeople(governance, event);
+}
+
+function evolveSystems(governance: Governance, event: EventFor<"systems">): void {
   switch (event.type) {
     case "log.started":
       governance.origin = event.body.origin;
@@ -40,6 +46,6 @@ export function evolveGovernance(governance: Governance, event: Event<Governance
       break;
     }
     default:
-      evolvePeople(governance, event);
+      unhandled(event);
   }
 }

@@ -1,4 +1,5 @@
-import type { Event, GovernanceEventType } from "../events/event.ts";
+import type { Event } from "../events/event.ts";
+import { type EventFor, unhandled } from "../events/event-types.ts";
 import type { Access, Role } from "../events/people.ts";
 
 export interface Invite {
@@ -41,7 +42,7 @@ export const initialPeople = (): People => ({
   signingKeys: new Map(),
 });
 
-export function evolvePeople(state: People, event: Event<GovernanceEventType>): void {
+export function evolvePeople(state: People, event: EventFor<"people">): void {
   switch (event.type) {
     case "invite.created":
       state.invites.set(event.index, { created: event });
@@ -86,6 +87,8 @@ export function evolvePeople(state: People, event: Event<GovernanceEventType>): 
       if (key) key.revoked = event;
       break;
     }
+    default:
+      unhandled(event);
   }
 }
 

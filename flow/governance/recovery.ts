@@ -1,4 +1,5 @@
 import type { Event } from "../events/event.ts";
+import { unhandled } from "../events/event-types.ts";
 import { Refusal } from "../refusal.ts";
 import type { Governance } from "./state.ts";
 import { governanceView } from "./view.ts";
@@ -9,11 +10,20 @@ export interface Recovery {
 }
 
 /** Oldest first. A review answers for the unreviewed recoveries before its own too. */
-export const recoveriesView = governanceView<Recovery[]>(
-  () => [],
+export const recoveriesView = governanceView(
+  "recovery",
+  (): Recovery[] => [],
   (recoveries, event) => {
-    if (event.type === "log.recovered") recoveries.push({ recovered: event });
-    if (event.type === "recovery.reviewed") for (const recovery of recoveries) recovery.reviewed ??= event;
+    switch (event.type) {
+      case "log.recovered":
+        recoveries.push({ recovered: event });
+        break;
+      case "recovery.reviewed":
+        for (const recovery of recoveries) recovery.reviewed ??= event;
+        break;
+      default:
+        unhandled(event);
+    }
   },
 );
 

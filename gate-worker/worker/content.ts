@@ -1,7 +1,8 @@
 import { assumeEvent, type Event } from "../../flow/events/event.ts";
+import { isFor, type TypesFor } from "../../flow/events/event-types.ts";
 import { isContentLost } from "../../flow/governance/recovery.ts";
 import type { Json } from "../../flow/json.ts";
-import { type Confidentiality, confidentialityOf, isWithin, join, type Label } from "../../flow/label.ts";
+import { type Confidentiality, confidentialityOf, isWithin, join, type Label, UNLABELLED } from "../../flow/label.ts";
 import { listCommitments } from "../../flow/replay/commitments.ts";
 import type { LogReader } from "../../ledger/log.ts";
 import type { Services } from "../core/index.ts";
@@ -24,23 +25,49 @@ export interface ContentItem {
 
 type Slot = Omit<ContentItem, "value">;
 
-/** What people wrote about the ledger itself: names, reasons and notes. Any other content without a label is secret. */
-const INTERNAL_TYPES: ReadonlySet<string> = new Set([
-  "run.opened",
-  "run.forked",
-  "mode.set",
-  "log.recovered",
-  "recovery.reviewed",
-  "tree.changed",
-  "key.created",
-  "person.joined",
-  "finding.acknowledged",
-  "note.added",
-  "content.revealed",
-  "view.exported",
-]);
+/**
+ * The level at which a type's content is shown: that of its own labels, `internal` for what people wrote about the
+ * ledger itself, such as names and notes, and `secret` for the rest.
+ */
+const LEVELS: Record<TypesFor<"content">, "labelled" | "internal" | "secret"> = {
+  "run.returned": "labelled",
+  "value.attested": "labelled",
+  "value.written": "labelled",
+  "value.computed": "labelled",
+  "value.read": "labelled",
+  "plan.recorded": "labelled",
+  "call.decided": "labelled",
+  "call.finished": "labelled",
+  "request.opened": "labelled",
+  "run.opened": "internal",
+  "run.forked": "internal",
+  "mode.set": "internal",
+  "log.recovered": "internal",
+  "recovery.reviewed": "internal",
+  "tree.changed": "internal",
+  "key.created": "internal",
+  "person.joined": "internal",
+  "finding.acknowledged": "internal",
+  "note.added": "internal",
+  "content.revealed": "internal",
+  "view.exported": "internal",
+  "plan.branched": "secret",
+  "request.signed": "secret",
+  "setting.changed": "secret",
+  "invite.created": "secret",
+  "profile.set": "secret",
+  "hold.placed": "secret",
+  "hold.released": "secret",
+  "erasure.ordered": "secret",
+  "report.made": "secret",
+  "change.proposed": "secret",
+  "change.signed": "secret",
+  "change.refused": "secret",
+  reported: "secret",
+};
 
 export function listContentSlots(event: Event): Slot[] {
+  if (!isFor("content", event)) return [];
   const { type, body } = event;
   // A setting's content can be a credential, which no reader has any use for.
   if (type === "setting.changed") return [];
@@ -59,12 +86,12 @@ export function listContentSlots(event: Event): Slot[] {
       ? [...passed, { name: "names", commitment: body.names, level: confidentialityOf(body.decider.label) }]
       : passed;
   }
-  const unlabelled = INTERNAL_TYPES.has(type) ? "internal" : "secret";
-  const level = "label" in body ? confidentialityOf(body.label) : unlabelled;
+  const stated = LEVELS[type];
+  const level = stated === "labelled" ? confidentialityOf("label" in body ? body.label : UNLABELLED) : stated;
   const fields: Record<string, unknown> = body;
   return listCommitments(event).map((commitment) => {
     const name = Object.keys(fields).find((field) => fields[field] === commitment) ?? "content";
-    return { name, commitment, level: type === "plan.branched" ? "secret" : level };
+    return { name, commitment, level };
   });
 }
 

@@ -23,8 +23,9 @@ export interface Endpoint extends z.infer<typeof kept> {
   readonly since: number;
 }
 
-const setting = governanceView<{ inForce?: Pick<Endpoint, "set" | "since"> | undefined }>(
-  () => ({}),
+const setting = governanceView(
+  "systems",
+  (): { inForce?: Pick<Endpoint, "set" | "since"> | undefined } => ({}),
   (state, event) => {
     if (event.type !== "setting.changed" || event.body.name !== SETTING) return;
     state.inForce = event.body.value === null ? undefined : { set: event, since: state.inForce?.since ?? event.index };

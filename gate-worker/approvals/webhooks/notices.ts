@@ -1,4 +1,5 @@
 import type { Event } from "../../../flow/events/event.ts";
+import { isFor, unhandled } from "../../../flow/events/event-types.ts";
 
 /** What is announced. It is made from a leaf, and so cannot hold content. */
 export interface Notice {
@@ -40,6 +41,7 @@ function requestNotices({ index, time, body }: Event<"request.opened">): Notice[
 }
 
 export function listNotices(event: Event): Notice[] {
+  if (!isFor("webhook", event)) return [];
   const time = Date.parse(event.time);
   switch (event.type) {
     case "request.opened":
@@ -61,6 +63,6 @@ export function listNotices(event: Event): Notice[] {
       return [{ type: event.type, time, sentence, path: "/findings", data: { rule, severity, system } }];
     }
     default:
-      return [];
+      return unhandled(event);
   }
 }

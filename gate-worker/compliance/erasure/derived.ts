@@ -1,7 +1,36 @@
 import type { Event, RunEventType } from "../../../flow/events/event.ts";
+import { isFor, unhandled } from "../../../flow/events/event-types.ts";
 import { listCommitments } from "../../../flow/replay/commitments.ts";
 
 type RunEvent = Event<RunEventType>;
+
+/** The events whose content went into this one's, besides what its decider had read. */
+function parentsOf(event: RunEvent): (number | undefined)[] {
+  const chosen = "choice" in event.body ? [event.body.choice.plan, ...(event.body.choice.parents ?? [])] : [];
+  if (!isFor("content", event)) return [];
+  switch (event.type) {
+    case "value.written":
+    case "call.decided":
+      return chosen;
+    case "value.computed":
+      return [...chosen, ...event.body.operands];
+    case "call.finished":
+      return [event.body.call];
+    // These hold a copy, which is found by its commitment, or content of their own.
+    case "run.opened":
+    case "run.forked":
+    case "run.returned":
+    case "value.attested":
+    case "value.read":
+    case "plan.recorded":
+    case "plan.branched":
+    case "request.opened":
+    case "request.signed":
+      return [];
+    default:
+      return unhandled(event);
+  }
+}
 
 /**
  * The commitments of all that descends from the seeds in a family's provenance graph: what was computed from them, what
@@ -18,12 +47,6 @@ export function derivedFrom(
   const reached = new Set([...seeds].filter((commitment) => !lists.includes(commitment)));
   /** An event can be both a node and a link of the context, and one may be reached where the other is not. */
   const [nodes, links] = [new Set<number | undefined>(), new Set<number | null>()];
-
-  function parentsOf({ type, body }: RunEvent): (number | undefined)[] {
-    const chosen = "choice" in body ? [body.choice.plan, ...(body.choice.parents ?? [])] : [];
-    if (type === "value.computed") return [...chosen, ...body.operands];
-    return type === "call.finished" ? [body.call] : chosen;
-  }
 
   for (const event of events) {
     const { type, body, index } = event;

@@ -1,8 +1,10 @@
 import { LRUCache } from "lru-cache";
-import { assumeEvent, type Event, type EventType } from "../../../flow/events/event.ts";
+import { assumeEvent, type Event, type EventType, isRunEvent, type RunEventType } from "../../../flow/events/event.ts";
+import { isFor, type TypesFor, unhandled } from "../../../flow/events/event-types.ts";
 import type { ContentRef } from "../../../flow/events/scalars.ts";
 import { rootRunId, runOfStream } from "../../../flow/events/streams.ts";
 import { type Belonging, complianceView } from "../../../flow/governance/compliance.ts";
+import type { Governance } from "../../../flow/governance/state.ts";
 import { listCommitments } from "../../../flow/replay/commitments.ts";
 import type { StoredContent } from "../../../ledger/log.ts";
 import type { Services } from "../../core/index.ts";
@@ -20,6 +22,46 @@ export interface Item extends ContentRef, Belonging {
 
 const RUNS_REMEMBERED = 10_000;
 const END_OF_TIME = "9999";
+
+/** What content outside any run bears on, beyond its own event's system and time, and whether it is still in force. */
+function placeOutsideRuns(
+  governance: Governance,
+  event: Event<Exclude<TypesFor<"content">, RunEventType>>,
+): Partial<Item> {
+  const { reports, holds } = complianceView(governance);
+  const inForceIf = (holdsGood: boolean) => ({ inForce: holdsGood ? event.index : undefined });
+  switch (event.type) {
+    case "report.made": {
+      const order = reports.get(event.body.report)?.ordered.body;
+      return order ? { system: order.system, from: order.from ?? "" } : {};
+    }
+    case "setting.changed":
+      return inForceIf(governance.settings.get(event.body.name)?.index === event.index);
+    case "hold.placed":
+      return inForceIf(!holds.get(event.index)?.released);
+    case "mode.set":
+    case "tree.changed":
+    case "key.created":
+    case "invite.created":
+    case "person.joined":
+    case "profile.set":
+    case "hold.released":
+    case "erasure.ordered":
+    case "change.proposed":
+    case "change.signed":
+    case "change.refused":
+    case "log.recovered":
+    case "recovery.reviewed":
+    case "finding.acknowledged":
+    case "note.added":
+    case "content.revealed":
+    case "view.exported":
+    case "reported":
+      return {};
+    default:
+      return unhandled(event);
+  }
+}
 
 /** Works out what stored content belongs to, from the leaves. */
 export class Items {
@@ -73,15 +115,8 @@ export class Items {
       const { system, path, from, to, tree } = file;
       return { system, path, from, to: to ?? END_OF_TIME, inForce: to === null ? tree : undefined };
     }
-    const { reports, holds } = complianceView(governance);
-    const report = event.type === "report.made" && reports.get(event.body.report)?.ordered.body;
-    if (report) return { system: report.system, from: report.from ?? "" };
-
     const system = "system" in event.body ? (event.body.system ?? null) : null;
-    const isSetting =
-      event.type === "setting.changed" && governance.settings.get(event.body.name)?.index === event.index;
-    const isHold = event.type === "hold.placed" && !holds.get(event.index)?.released;
-    return { system, inForce: isSetting || isHold ? event.index : undefined };
+    return { system, ...(isFor("content", event) && !isRunEvent(event) && placeOutsideRuns(governance, event)) };
   }
 
   async #systemOf(root: string, event: Event): Promise<string> {

@@ -1,4 +1,5 @@
 import { assumeEvent, type Event } from "../../../flow/events/event.ts";
+import { isFor, unhandled } from "../../../flow/events/event-types.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import type { Services } from "../../core/index.ts";
 import { pacedLog } from "../paced-log.ts";
@@ -18,12 +19,21 @@ export interface FeedPage {
 }
 
 async function recordOf({ gate, log, publicUrl }: Services, event: Event): Promise<object | undefined> {
+  if (!isFor("siem", event)) return undefined;
   const source = { governance: gate.governance, publicUrl };
-  if (event.type === "call.decided") return ocsfOfDecision(source, event);
-  if (event.type === "finding.raised") return ocsfOfFinding(source, event);
-  if (event.type !== "request.signed" && event.type !== "signature.refused") return undefined;
-  const [opened] = (await log.leaves([event.body.request])).map(assumeEvent);
-  return opened?.type === "request.opened" ? ocsfOfSignature(source, event, opened) : undefined;
+  switch (event.type) {
+    case "call.decided":
+      return ocsfOfDecision(source, event);
+    case "finding.raised":
+      return ocsfOfFinding(source, event);
+    case "request.signed":
+    case "signature.refused": {
+      const [opened] = (await log.leaves([event.body.request])).map(assumeEvent);
+      return opened?.type === "request.opened" ? ocsfOfSignature(source, event, opened) : undefined;
+    }
+    default:
+      return unhandled(event);
+  }
 }
 
 /** Decisions, signatures and findings from `cursor` on. They are made from leaves alone, and so hold no content. */

@@ -12,6 +12,7 @@ export interface SystemMode {
 }
 
 const lastChangesOf = governanceView(
+  "systems",
   () => new Map<string, Event<"mode.set">>(),
   (changes, event) => {
     if (event.type === "mode.set") changes.set(event.body.system, event);

@@ -1,36 +1,38 @@
 import type { Event } from "../../../flow/events/event.ts";
+import { isFor, unhandled } from "../../../flow/events/event-types.ts";
 
-function named({ type, body }: Event): readonly number[] {
-  switch (type) {
+function named(event: Event): readonly number[] {
+  if (!isFor("about", event)) return [];
+  switch (event.type) {
     case "call.decided":
-      return body.verdict === "allow" && body.resumes !== undefined ? [body.resumes] : [];
+      return event.body.verdict === "allow" && event.body.resumes !== undefined ? [event.body.resumes] : [];
     case "call.finished":
     case "request.opened":
-      return [body.call];
+      return [event.body.call];
     case "declassified":
       return [
-        body.serves,
-        ...(body.channel.name === "signed" ? body.channel.signatures.map(({ index }) => index) : []),
+        event.body.serves,
+        ...(event.body.channel.name === "signed" ? event.body.channel.signatures.map(({ index }) => index) : []),
       ];
     case "request.signed":
     case "request.withdrawn":
     case "signature.refused":
-      return [body.request];
+      return [event.body.request];
     case "finding.raised":
-      return body.events;
+      return event.body.events;
     case "finding.acknowledged":
-      return [body.finding];
+      return [event.body.finding];
     case "note.added":
     case "content.revealed":
-      return [body.event];
+      return [event.body.event];
     case "person.joined":
-      return [body.invite];
+      return [event.body.invite];
     case "grant.revoked":
-      return [body.grant];
+      return [event.body.grant];
     case "signing-key.revoked":
-      return [body.key];
+      return [event.body.key];
     default:
-      return [];
+      return unhandled(event);
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Body } from "../../../flow/events/event.ts";
+import { isFor, unhandled } from "../../../flow/events/event-types.ts";
 import type { Seen } from "../projections/projection.ts";
 
 /** Each event has two nodes: what it made (a value, a plan, a call, a signature), and the link that it added to a context. */
@@ -16,35 +17,39 @@ const deciding = ({ choice, decider }: Chosen): number[] => [
   ...(choice.parents ?? []).map(nodeOf),
 ];
 
-function parentsOf({ event: { type, body }, family }: Seen): number[] {
-  switch (type) {
+function parentsOf({ event, family }: Seen): number[] {
+  if (!isFor("trace", event)) return [];
+  switch (event.type) {
     case "value.written":
-      return deciding(body);
+      return deciding(event.body);
     case "value.computed":
-      return [...deciding(body), ...body.operands.map(nodeOf)];
+      return [...deciding(event.body), ...event.body.operands.map(nodeOf)];
     case "value.read":
-      return [nodeOf(body.value)];
+      return [nodeOf(event.body.value)];
     case "run.returned":
-      return [nodeOf(body.value), ...linksOf(family?.runs.get(body.child)?.context.link)];
+      return [nodeOf(event.body.value), ...linksOf(family?.runs.get(event.body.child)?.context.link)];
     case "plan.recorded":
-      return linksOf(body.decider.context);
+      return linksOf(event.body.decider.context);
     case "plan.branched":
-      return [nodeOf(body.plan), nodeOf(body.condition)];
+      return [nodeOf(event.body.plan), nodeOf(event.body.condition)];
     case "call.decided":
-      if (body.resumes !== undefined) return [nodeOf(body.resumes)];
-      return [...deciding(body), ...body.arguments.flatMap(({ value }) => (value === undefined ? [] : nodeOf(value)))];
+      if (event.body.resumes !== undefined) return [nodeOf(event.body.resumes)];
+      return [
+        ...deciding(event.body),
+        ...event.body.arguments.flatMap(({ value }) => (value === undefined ? [] : nodeOf(value))),
+      ];
     case "call.finished":
     case "request.opened":
-      return [nodeOf(body.call)];
+      return [nodeOf(event.body.call)];
     case "request.signed":
-      return [nodeOf(body.key)];
+      return [nodeOf(event.body.key)];
     case "signing-key.enrolled":
-      return body.vouchedBy ? [nodeOf(body.vouchedBy.key)] : [];
+      return event.body.vouchedBy ? [nodeOf(event.body.vouchedBy.key)] : [];
     case "declassified":
-      if (body.channel.name === "signed") return body.channel.signatures.map(({ index }) => nodeOf(index));
-      return (body.channel.matches ?? []).map(({ value }) => nodeOf(value ?? body.tree));
+      if (event.body.channel.name === "signed") return event.body.channel.signatures.map(({ index }) => nodeOf(index));
+      return (event.body.channel.matches ?? []).map(({ value }) => nodeOf(value ?? event.body.tree));
     default:
-      return [];
+      return unhandled(event);
   }
 }
 

@@ -1,0 +1,122 @@
+import type { Event, EventType, GovernanceEventType } from "./event.ts";
+
+/** The parts of the governance state. Each is folded by a function of its own. */
+export type Fold = "systems" | "people" | "anchoring" | "compliance" | "recovery" | "proposals";
+
+/** What else must know of an event type. */
+export type Concern =
+  /** It can make something more trusted, less secret or less guarded. */
+  | "trust"
+  /** It commits to content, which needs a level at which it is shown and a place for erasure and holds. */
+  | "content"
+  /** It depends on earlier events, so a trace follows it. */
+  | "trace"
+  /** It is about an earlier event, and is listed on that event's page. */
+  | "about"
+  /** It brings a permanent text, which a mirror must copy. */
+  | "text"
+  | "siem"
+  | "webhook";
+
+/** A governance event must change some state, or it would be recorded and do nothing. */
+type Row<Type extends EventType> = Type extends GovernanceEventType
+  ? readonly [Fold, ...(Fold | Concern)[]]
+  : readonly Concern[];
+
+/**
+ * Every event type, with the code that must handle it. Each handler switches over exactly its own types, so the
+ * compiler asks for a case wherever a row says so, and everywhere for a type that has no row.
+ */
+export const EVENT_TYPES = {
+  "run.opened": ["content"],
+  "run.forked": ["content"],
+  "run.returned": ["content", "trace"],
+  "run.closed": [],
+  "value.attested": ["content", "trust"],
+  "value.written": ["content", "trust", "trace"],
+  "value.computed": ["content", "trust", "trace"],
+  "value.read": ["content", "trace"],
+  "plan.recorded": ["content", "trace"],
+  "plan.branched": ["content", "trust", "trace"],
+  "call.decided": ["content", "trust", "trace", "about", "siem"],
+  "call.finished": ["content", "trust", "trace", "about"],
+  declassified: ["trust", "trace", "about"],
+  "request.opened": ["content", "trace", "about", "webhook"],
+  "request.signed": ["content", "trace", "about", "siem", "webhook"],
+  "request.withdrawn": ["about"],
+
+  "log.started": ["systems", "anchoring"],
+  "system.created": ["systems", "trust"],
+  "mode.set": ["systems", "content", "trust", "webhook"],
+  "tree.changed": ["systems", "proposals", "content", "trust", "text"],
+  "setting.changed": ["systems", "content", "trust"],
+  "key.created": ["systems", "content", "trust"],
+  "key.revoked": ["systems"],
+  "invite.created": ["people", "content"],
+  "invite.revoked": ["people"],
+  "person.joined": ["people", "content", "about"],
+  "person.signed-out": ["people"],
+  "grant.given": ["people", "trust"],
+  "grant.revoked": ["people", "about"],
+  "signing-key.enrolled": ["people", "trust", "trace"],
+  "signing-key.revoked": ["people", "about"],
+  "anchor.added": ["anchoring", "trust", "text"],
+  "anchor.removed": ["anchoring", "trust"],
+  "anchor-key.rotated": ["anchoring", "trust"],
+  "log-key.rotated": ["anchoring", "trust"],
+  "profile.set": ["compliance", "content"],
+  "hold.placed": ["compliance", "content"],
+  "hold.released": ["compliance", "content"],
+  "erasure.ordered": ["compliance", "content"],
+  "retention.applied": ["compliance"],
+  "report.ordered": ["compliance"],
+  "report.made": ["compliance", "content"],
+  "report.failed": ["compliance"],
+  "change.proposed": ["proposals", "content"],
+  "change.signed": ["proposals", "content"],
+  "log.recovered": ["recovery", "systems", "anchoring", "content", "trust"],
+  "recovery.reviewed": ["recovery", "content", "trust"],
+
+  "server.started": [],
+  "server.heartbeat": [],
+  "server.stopped": [],
+  "finding.raised": ["about", "siem", "webhook"],
+  "finding.acknowledged": ["content", "about"],
+  "note.added": ["content", "about"],
+  "content.revealed": ["content", "about"],
+  "value.searched": [],
+  "view.exported": ["content"],
+  "signature.refused": ["about", "siem"],
+  "anchor.recorded": ["text"],
+  "anchor.failed": [],
+  "pack.exported": [],
+  "content.erased": ["text"],
+  "subject.searched": [],
+  "report.downloaded": [],
+  "change.refused": ["content"],
+
+  reported: ["content"],
+} as const satisfies { readonly [Type in EventType]: Row<Type> };
+
+type Rows = typeof EVENT_TYPES;
+type TypesWithout<Mark> = { [Type in keyof Rows]: Mark extends Rows[Type][number] ? never : Type }[keyof Rows];
+
+export type TypesFor<Mark extends Fold | Concern> = Exclude<
+  Mark extends Fold ? GovernanceEventType : EventType,
+  TypesWithout<Mark>
+>;
+
+export type EventFor<Mark extends Fold | Concern> = Event<TypesFor<Mark>>;
+
+const MARKS = new Map<string, ReadonlySet<string>>(
+  Object.entries(EVENT_TYPES).map(([type, row]) => [type, new Set(row)]),
+);
+
+export function isFor<Mark extends Fold | Concern>(mark: Mark, event: Event): event is Event & EventFor<Mark> {
+  return MARKS.get(event.type)?.has(mark) ?? false;
+}
+
+/** The `default` of a switch over event types. It compiles only when no type is left. */
+export function unhandled(event: never): never {
+  throw new Error(`Nothing handles the event type "${(event as Event).type}".`);
+}
