@@ -8,6 +8,7 @@ import { DATABASES, withoutPostgres } from "../db/database.testing.ts";
 import { migrate } from "../db/migrate.ts";
 import { startPostgres } from "../db/postgres.testing.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
+import { newestRules } from "../flow/rules.ts";
 import { preparePack } from "../gate-worker/compliance/packs/export-pack.ts";
 import { downloadReport } from "../gate-worker/compliance/reports/orders.ts";
 import { createApp } from "../gate-worker/core/api/app.ts";
@@ -19,7 +20,7 @@ import { replayAll } from "../gate-worker/worker/full-replay.ts";
 import { replayStatus } from "../gate-worker/worker/status.ts";
 import { moveToServer } from "../ledger/move.ts";
 import { verifyLog } from "../ledger/verify.ts";
-import { contentOf, digestOf, stored } from "./format-1/read.ts";
+import { contentOf, digestOf, eventsOf, stored } from "./format-1/read.ts";
 
 // Every version must pass this with `format-1/stored/` as it is. If it fails, change the code.
 
@@ -46,6 +47,8 @@ test.each(["pack.zip", "call.tlog-proof"])(
 describe.each(DATABASES)("the stored ledger, restored on $name", ({ name, create }) => {
   let place;
   let services;
+  const clock = () => Date.parse(expected.time) + 60_000;
+  const open = () => openServices({ ...place, publicUrl: "http://localhost:4400", clock });
   beforeAll(async () => {
     place = await create();
     const { sql } = place.database;
@@ -53,8 +56,7 @@ describe.each(DATABASES)("the stored ledger, restored on $name", ({ name, create
     await sql.unsafe(readFileSync(stored("database.sql"), "utf8"));
     cpSync(stored("data"), place.folder, { recursive: true });
     await migrate(sql);
-    const clock = () => Date.parse(expected.time) + 60_000;
-    services = await openServices({ ...place, publicUrl: "http://localhost:4400", clock });
+    services = await open();
   });
   afterAll(async () => {
     await services?.log.close();
@@ -63,8 +65,17 @@ describe.each(DATABASES)("the stored ledger, restored on $name", ({ name, create
 
   test("verifies, and replays to the recorded state", async () => {
     const { size, root, stateDigest } = expected;
-    expect(await verifyLog(services)).toMatchObject({ ok: true, size, root });
-    expect(await replayAll(services)).toMatchObject({ events: size, divergences: 0, stateDigest });
+    expect(await verifyLog(services)).toMatchObject({ ok: true, size: size + 1 });
+    expect(await services.log.rootAt(size)).toBe(root);
+    expect(await replayAll(services)).toMatchObject({ events: size + 1, divergences: 0, stateDigest });
+  });
+
+  test("adopts the newest rules at its first start, and at no later one", async () => {
+    await services.log.close();
+    services = await open();
+    expect((await eventsOf(services)).slice(expected.size)).toMatchObject([
+      { type: "rules.adopted", actor: CONSOLE, body: { from: 1, version: newestRules().version } },
+    ]);
   });
 
   test("gives the same content, and knows the same people", async () => {
@@ -79,7 +90,7 @@ describe.each(DATABASES)("the stored ledger, restored on $name", ({ name, create
     const app = createApp(services, FEATURES);
     const { sent, reply } = expected.repeatable;
     expect(await (await app.request("/v1/events", sent)).json()).toEqual(reply);
-    expect(services.log.head.size).toBe(expected.size);
+    expect(services.log.head.size).toBe(expected.size + 1);
 
     const headers = { authorization: `Bearer ${expected.key}`, "content-type": "application/json" };
     const resume = async () =>
@@ -92,7 +103,7 @@ describe.each(DATABASES)("the stored ledger, restored on $name", ({ name, create
     await catchUp(services);
     expect(await verifyLog(services)).toMatchObject({ ok: true });
     const { events, divergences } = await replayStatus(services);
-    expect([events > expected.size, divergences]).toEqual([true, 0]);
+    expect([events > expected.size + 1, divergences]).toEqual([true, 0]);
   });
 
   test("gives its stored report and a new pack, which verify offline", async () => {

@@ -108,7 +108,7 @@ describe.skipIf(withoutPostgres)("under the manual's roles, with mounted keys an
       "set session_replication_role = replica",
       "create table other ()",
       "create temporary table other ()",
-      "drop function advance_head",
+      "drop function advance_head_2",
     ];
     for (const statement of forbidden)
       await expect(sql.unsafe(statement), statement).rejects.toMatchObject({ code: "42501" });

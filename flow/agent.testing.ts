@@ -9,8 +9,8 @@ import { portableSha256 } from "../ledger/format/sha256.ts";
 import { Replay } from "./replay/replay.ts";
 
 /** One run under a policy, with no ledger. Each command gives its event's body, with its `index` and `handle`. */
-export function agentUnder(policy, { lists = {}, mode = "enforce" } = {}) {
-  const gate = new DryGate(policy, lists, mode);
+export function agentUnder(policy, { lists = {}, mode = "enforce", rules = undefined } = {}) {
+  const gate = new DryGate(policy, lists, mode, rules);
   const { session, run } = gate.open();
   return agentOf(gate, session, run);
 }

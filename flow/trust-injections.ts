@@ -82,6 +82,9 @@ export function findTrustInjection(governance: Governance, event: Event): TrustI
     case "system.created":
     case "mode.set":
       return by("change", "mode", "applier");
+    case "rules.adopted":
+      // A later version may let through what an earlier one blocked.
+      return by("change", "rules", "applier");
     case "setting.changed":
     case "anchor.added":
     case "anchor.removed":

@@ -3,6 +3,7 @@ import { propagate } from "./labels.ts";
 import { Broken, type Fields, type Leaf } from "./leaf.ts";
 import { spendBits, spendRequest, spendSignatures, track } from "./spending.ts";
 import { RunTree } from "./tree.ts";
+import { Versions } from "./versions.ts";
 
 export interface Violation {
   readonly index: number;
@@ -14,10 +15,12 @@ const RUN_STREAM = "run/";
 /**
  * The second checker. From leaves alone, with no policy, it holds that no label rises without a trust injection, that
  * no allow has untrusted data at a critical argument, that no request or signature serves twice, and that no run passes
- * the bit budget. Give it leaves in order, and of each run all that came before; any others may be left out.
+ * the bit budget. Nor may a decision claim another version of the rules than the one in force. Give it leaves in
+ * order: the log's first, every adoption of rules, and of each run all that came before. Any others may be left out.
  */
 export class Checker {
   readonly #trees = new Map<string, RunTree>();
+  readonly #versions = new Versions();
   #claim: Claim | undefined;
 
   /** No call or branch still waits for its declassifications. */
@@ -32,11 +35,15 @@ export class Checker {
       leaf.body?.serves === this.#claim?.leaf.index &&
       leaf.stream === this.#claim?.leaf.stream;
     const earlier = servesClaim ? [] : this.finish();
-    if (!leaf.stream.startsWith(RUN_STREAM)) return earlier;
+    if (!leaf.stream.startsWith(RUN_STREAM)) {
+      const detail = this.#versions.take(leaf);
+      return detail ? [...earlier, { index: leaf.index, detail }] : earlier;
+    }
 
     const id = leaf.stream.slice(RUN_STREAM.length);
     const root = id.includes(".") ? id.slice(0, id.indexOf(".")) : id;
     const tree = this.#treeOf(root);
+    tree.rules = this.#versions.at(leaf.index);
     try {
       this.#apply(tree, id, leaf);
     } catch (error) {
@@ -87,6 +94,9 @@ export class Checker {
     if (type === "plan.branched") {
       this.#claim = claimOfBranch(tree, leaf);
     } else if (type === "call.decided") {
+      if (body.rules !== tree.rules) {
+        tree.complaints.push(`It claims version ${body.rules} of the rules, but version ${tree.rules} is in force.`);
+      }
       this.#claim = claimOfCall(tree, run, leaf);
       if (body.verdict === "allow" && body.resumes !== undefined) spendRequest(tree, leaf);
     } else if (type === "declassified") {

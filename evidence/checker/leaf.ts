@@ -23,6 +23,8 @@ export interface Fields {
   readonly resumes?: number;
   readonly verdict?: string;
   readonly mode?: string;
+  readonly rules?: number;
+  readonly version?: number;
   readonly arguments?: readonly Passed[];
   readonly checked?: readonly Checked[];
   readonly kind?: string;

@@ -38,6 +38,8 @@ export class RunTree {
   readonly requests = new Map<number, Asked>();
   readonly signatures = new Set<string>();
   bits = 0;
+  /** The version of the rules in force at the leaf at hand. An invariant that a version brought asks this. */
+  rules = 1;
   /** What the leaf at hand breaks, where checking can go on. */
   readonly complaints: string[] = [];
 

@@ -7,9 +7,10 @@ import type { Event, RunEventType } from "../events/event.ts";
 import type { Lists, RunContent } from "../examine/content.ts";
 import { examine } from "../examine/examine.ts";
 import { PolicyShelf } from "../governance/policy-shelf.ts";
-import { type Governance, initialGovernance, type Tree } from "../governance/state.ts";
+import { adoptRules, type Governance, initialGovernance, type Tree } from "../governance/state.ts";
 import type { Policy } from "../policy/policy.ts";
 import { isRefusal } from "../refusal.ts";
+import { newestRules } from "../rules.ts";
 import { type CallNames, resolveCallInputs } from "../run/call-inputs.ts";
 import { eventSite, evolve } from "../run/evolve.ts";
 import { resolveScope, type Scope } from "../run/scope.ts";
@@ -18,7 +19,7 @@ import { initialFamily } from "../run/state.ts";
 type RunEvent = Event<RunEventType>;
 type Decided = Event<"call.decided">;
 
-/** A policy and lists, as if they had been in force all along. */
+/** A policy and lists, as if they and the newest rules had been in force all along. */
 export interface Supposed {
   readonly governance: Governance;
   readonly lists: Lists;
@@ -27,6 +28,7 @@ export interface Supposed {
 export function suppose(like: Tree, policyText: string, lists: Lists): Supposed {
   const governance = initialGovernance(new PolicyShelf());
   const { system, policy } = like.body;
+  adoptRules(governance, -1, newestRules());
   governance.policies.add(policy, policyText);
   governance.systems.set(system, { name: system, mode: "enforce", trees: [{ ...like, index: -1 }] });
   return { governance, lists };

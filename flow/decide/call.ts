@@ -1,4 +1,4 @@
-import { type CheckedArgument, type Failure, RULES_VERSION } from "../events/call.ts";
+import type { CheckedArgument, Failure } from "../events/call.ts";
 import type { Body, Draft } from "../events/event.ts";
 import type { Mode } from "../events/scalars.ts";
 import { isOn } from "../governance/settings.ts";
@@ -91,7 +91,7 @@ export function decideCall(scope: Scope, command: CallCommand, facts: CallFacts)
     imported: imported || undefined,
     governance: governance.index,
     policy: requireTree(governance, system).body.policy,
-    rules: RULES_VERSION,
+    rules: scope.rules.version,
     decider: deciderRecord(scope, command, inputs),
     checked: settled.map(({ checked, declassifications }) => {
       const reached = block ? undefined : declassifications.at(-1)?.to;

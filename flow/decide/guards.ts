@@ -3,7 +3,6 @@ import type { Body, Draft, RunEventType } from "../events/event.ts";
 import { runStream } from "../events/streams.ts";
 import type { Choice } from "../events/value.ts";
 import { requireRight } from "../governance/state.ts";
-import { LIMITS } from "../limits.ts";
 import { Refusal } from "../refusal.ts";
 import type { CommandSite, Scope } from "../run/scope.ts";
 import { valueIn } from "../run/state.ts";
@@ -32,9 +31,10 @@ export function requirePlanRight({ governance, actor }: Scope, { plan }: Choice)
 }
 
 /** Calls, plans and child runs are nodes of the graph too, and count as values. */
-export function requireRoom({ family }: CommandSite): void {
-  if (family.values.size + family.calls.size + family.plans.size + family.runs.size <= LIMITS.valuesPerRun) return;
-  throw new Refusal("limit", `The run is at its limit of ${LIMITS.valuesPerRun} values (valuesPerRun). Open another.`);
+export function requireRoom({ family, governance }: CommandSite): void {
+  const { valuesPerRun } = governance.rules.limits;
+  if (family.values.size + family.calls.size + family.plans.size + family.runs.size <= valuesPerRun) return;
+  throw new Refusal("limit", `The run is at its limit of ${valuesPerRun} values (valuesPerRun). Open another.`);
 }
 
 /** A command that names a handle carries that value's own commitment, so no other content can borrow its label. */

@@ -1,7 +1,6 @@
 import type { Body, Draft } from "../events/event.ts";
 import { rootRunId } from "../events/streams.ts";
 import { requireRight, requireTree } from "../governance/state.ts";
-import { LIMITS } from "../limits.ts";
 import { Refusal } from "../refusal.ts";
 import { joinProvenance } from "../run/provenance.ts";
 import { isLive, requestStatus } from "../run/request-status.ts";
@@ -27,8 +26,9 @@ export function decideOpen(
 export function decideFork(scope: Scope, { details, model }: ForkCommand): Draft[] {
   const { governance, family, run, system } = scope;
   requireRoom(scope);
-  if (runAndAncestors(run).length >= LIMITS.nesting) {
-    throw new Refusal("limit", `Child runs nest at most ${LIMITS.nesting} deep (nesting).`);
+  const { nesting } = scope.rules.limits;
+  if (runAndAncestors(run).length >= nesting) {
+    throw new Refusal("limit", `Child runs nest at most ${nesting} deep (nesting).`);
   }
   const child = `${rootRunId(run.id)}.${family.runs.size}`;
   const { person, imported } = run.opened.body;

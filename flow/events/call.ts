@@ -1,9 +1,17 @@
 import { z } from "zod";
-import { commitment, declaredName, digest, index, label, mode, personId, ruleLine, systemName } from "./scalars.ts";
+import {
+  commitment,
+  declaredName,
+  digest,
+  index,
+  label,
+  mode,
+  personId,
+  ruleLine,
+  rulesVersion,
+  systemName,
+} from "./scalars.ts";
 import { choice, contentFacts, decider, link, screening, typedFact, vouches } from "./value.ts";
-
-/** The version of the rules in `flow/decide`. A decision replays under the version that made it, for good. */
-export const RULES_VERSION = 1;
 
 /** The name under which the decider is checked, where the policy names `TOOL.call`. */
 export const DECIDER_ARGUMENT = "call";
@@ -98,7 +106,7 @@ export const CALL_EVENTS = {
       imported: z.literal(true).optional(),
       governance: index.describe("The governance leaf in force"),
       policy: digest,
-      rules: z.literal(RULES_VERSION),
+      rules: rulesVersion.describe("The version of the rules in force"),
       decider,
       checked: z.array(checkedArgument).describe("Each argument in order, then the decider if the policy names it"),
       verdict: z.enum(["allow", "block"]),

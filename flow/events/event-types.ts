@@ -46,6 +46,7 @@ export const EVENT_TYPES = {
   "request.withdrawn": ["about"],
 
   "log.started": ["systems", "anchoring"],
+  "rules.adopted": ["systems", "trust"],
   "system.created": ["systems", "trust"],
   "mode.set": ["systems", "content", "trust", "webhook"],
   "tree.changed": ["systems", "proposals", "content", "trust", "text"],

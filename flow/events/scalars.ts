@@ -43,3 +43,6 @@ export type Mode = z.infer<typeof mode>;
 
 /** A child's id is its root's, a dot, and its number in the family. */
 export const runId = z.string().regex(/^r_[\w-]{22}(\.[1-9]\d{0,8})?$/);
+
+/** Any version, not only a known one: an event of a later release is newer, and not malformed. */
+export const rulesVersion = z.int().positive();

@@ -1,6 +1,17 @@
 import { z } from "zod";
 import { assertion } from "./request.ts";
-import { commitment, contentRef, declaredName, digest, index, keyId, mode, principal, systemName } from "./scalars.ts";
+import {
+  commitment,
+  contentRef,
+  declaredName,
+  digest,
+  index,
+  keyId,
+  mode,
+  principal,
+  rulesVersion,
+  systemName,
+} from "./scalars.ts";
 
 export const right = z
   .string()
@@ -11,8 +22,16 @@ export const right = z
 
 export const SYSTEM_EVENTS = {
   "log.started": z
-    .strictObject({ origin: z.string(), vkey: z.string().describe("The key that signs its checkpoints") })
+    .strictObject({
+      origin: z.string(),
+      vkey: z.string().describe("The key that signs its checkpoints"),
+      rules: rulesVersion.optional().describe("The version of the rules that it starts with. Without it, version 1"),
+    })
     .describe("The first event of the log."),
+
+  "rules.adopted": z
+    .strictObject({ from: rulesVersion, version: rulesVersion })
+    .describe("A later version of the rules came into force, for every event after this one."),
 
   "system.created": z.strictObject({ system: systemName, mode }).describe("A governed agent was registered."),
 

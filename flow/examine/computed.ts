@@ -43,6 +43,7 @@ export function computeResult({ scope, content }: Evidence, operation: Operation
   return runOperation(
     operation,
     operands.map((index) => content.structured(valueIn(scope.family, scope.run, index))),
+    scope.rules,
   );
 }
 

@@ -2,6 +2,7 @@ import { parseContent } from "../content/parse.ts";
 import { getField, isList, type Json } from "../json.ts";
 import { parseType } from "../policy/parse.ts";
 import { Refusal } from "../refusal.ts";
+import { newestRules, type Rules } from "../rules.ts";
 import { conform, countCharacters } from "../types/conform.ts";
 import type { Operation } from "../wire/operation.ts";
 import { arithmetic, compare, isSame } from "./arithmetic.ts";
@@ -11,8 +12,8 @@ function pick(content: Json | undefined, step: string | number): Json | undefine
   return isList(content) ? content.at(step) : undefined;
 }
 
-function parse(as: string, content: Json): Json | undefined {
-  const type = parseType(as);
+function parse(as: string, content: Json, rules: Rules): Json | undefined {
+  const type = parseType(as, rules);
   if (typeof content !== "string") return conform(type, content);
   const read = parseContent("json", content);
   const conformed = read === undefined ? undefined : conform(type, read);
@@ -25,7 +26,7 @@ function concat(operands: readonly Json[]): Json | undefined {
   return isText ? operands.join("") : undefined;
 }
 
-function resultOf(operation: Operation, operands: readonly Json[]): Json | undefined {
+function resultOf(operation: Operation, operands: readonly Json[], rules: Rules): Json | undefined {
   const [first = null, second = null] = operands;
   const unary = operands.length === 1;
   const binary = operands.length === 2;
@@ -36,7 +37,7 @@ function resultOf(operation: Operation, operands: readonly Json[]): Json | undef
     case "find":
       return binary && isList(first) ? first.find((row) => isSame(getField(row, operation.field), second)) : undefined;
     case "parse":
-      return unary ? parse(operation.as, first) : undefined;
+      return unary ? parse(operation.as, first, rules) : undefined;
     case "concat":
       return concat(operands);
     case "add":
@@ -64,8 +65,8 @@ function resultOf(operation: Operation, operands: readonly Json[]): Json | undef
 }
 
 /** Every failure has one message, which says nothing of the operands' content. */
-export function runOperation(operation: Operation, operands: readonly Json[]): Json {
-  const result = resultOf(operation, operands);
+export function runOperation(operation: Operation, operands: readonly Json[], rules = newestRules()): Json {
+  const result = resultOf(operation, operands, rules);
   if (result === undefined) throw new Refusal("invalid", `"${operation.operation}" does not apply to these operands.`);
   return result;
 }

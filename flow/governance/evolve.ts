@@ -1,7 +1,16 @@
 import type { Event, GovernanceEventType } from "../events/event.ts";
 import { type EventFor, isFor, unhandled } from "../events/event-types.ts";
+import { findRules } from "../rules.ts";
 import { evolvePeople } from "./people.ts";
-import type { Governance } from "./state.ts";
+import { adoptRules, type Governance } from "./state.ts";
+
+/** Versions only rise, so a forged adoption cannot bring back rules that were found too weak. */
+function adopt(governance: Governance, index: number, version: number): void {
+  if (version <= governance.rulesVersion) return;
+  governance.rulesVersion = version;
+  const rules = findRules(version);
+  if (rules) adoptRules(governance, index, rules);
+}
 
 /** Folds one governance event into the state, in place. The other folds are views, which catch up when asked. */
 export function evolveGovernance(governance: Governance, event: Event<GovernanceEventType>): void {
@@ -15,6 +24,10 @@ function evolveSystems(governance: Governance, event: EventFor<"systems">): void
   switch (event.type) {
     case "log.started":
       governance.origin = event.body.origin;
+      adopt(governance, event.index, event.body.rules ?? 1);
+      break;
+    case "rules.adopted":
+      adopt(governance, event.index, event.body.version);
       break;
     case "log.recovered":
       // Signed statements name the log, so none that was made for a lost event can serve at its index again.
@@ -30,6 +43,7 @@ function evolveSystems(governance: Governance, event: EventFor<"systems">): void
     }
     case "tree.changed":
       governance.systems.get(event.body.system)?.trees.push(event);
+      governance.policies.pin(event.body.policy, governance.rules);
       break;
     case "setting.changed":
       governance.settings.set(event.body.name, event);

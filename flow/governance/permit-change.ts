@@ -14,7 +14,6 @@ import type { CHANGE_GOVERNANCE_EVENTS } from "../events/change.ts";
 import type { Body } from "../events/event.ts";
 import { ROLES } from "../events/people.ts";
 import { CONSOLE, principalKind } from "../events/scalars.ts";
-import { LIMITS } from "../limits.ts";
 import { Refusal } from "../refusal.ts";
 import { faultOfAssertion } from "../signing/assertion.ts";
 import { SignatureRefusal } from "../signing/fault.ts";
@@ -88,7 +87,11 @@ function permitApply(
     throw new Refusal("forbidden", "The change lacks the signatures that apply it.");
   }
   // The policy's text is kept only now, so only now can a replay check what the proposal said of its own effect.
-  const { direction, quorums } = computeEffect(governance, proposed, governance.policies.policy(body.policy));
+  const { direction, quorums } = computeEffect(
+    governance,
+    proposed,
+    governance.policies.policy(body.policy, governance.rules),
+  );
   const stated = [
     proposed.system,
     proposed.policy,
@@ -113,8 +116,9 @@ export const CHANGE_PERMITS: Permits<keyof typeof CHANGE_GOVERNANCE_EVENTS | "tr
     const waiting = [...proposalsView(governance).values()].filter(
       (proposal) => proposal.proposed.actor === event.actor && statusOfProposal(governance, proposal) === "open",
     );
-    if (waiting.length >= LIMITS.openProposals) {
-      throw new Refusal("limit", `One proposer can have ${LIMITS.openProposals} open proposals (openProposals).`);
+    const { openProposals } = governance.rules.limits;
+    if (waiting.length >= openProposals) {
+      throw new Refusal("limit", `One proposer can have ${openProposals} open proposals (openProposals).`);
     }
   },
 

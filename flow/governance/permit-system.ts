@@ -1,13 +1,23 @@
 import { CONSOLE } from "../events/scalars.ts";
 import type { SYSTEM_EVENTS } from "../events/system.ts";
 import { Refusal } from "../refusal.ts";
+import { requireRules } from "../rules.ts";
 import { type Permits, requireRole } from "./authority.ts";
 import { requireReviewed } from "./recovery.ts";
 import { requireSystem } from "./state.ts";
 
 export const SYSTEM_PERMITS: Permits<Exclude<keyof typeof SYSTEM_EVENTS, "tree.changed" | "setting.changed">> = {
-  "log.started"(governance, { actor }) {
+  "log.started"(governance, { actor, body }) {
     if (governance.index >= 0 || actor !== CONSOLE) throw new Refusal("conflict", "The log has started already.");
+    requireRules(body.rules ?? 1);
+  },
+
+  "rules.adopted"({ index, rulesVersion }, { actor, body }) {
+    if (index < 0 || actor !== CONSOLE) throw new Refusal("forbidden", "Only the console of a log adopts rules.");
+    if (body.from !== rulesVersion || body.version <= rulesVersion) {
+      throw new Refusal("conflict", `Version ${rulesVersion} of the rules is in force, and versions only rise.`);
+    }
+    requireRules(body.version);
   },
 
   "system.created"(governance, event) {

@@ -2,6 +2,7 @@ import type { Event, GovernanceEventType } from "../events/event.ts";
 import type { Mode } from "../events/scalars.ts";
 import type { Policy } from "../policy/policy.ts";
 import { Refusal } from "../refusal.ts";
+import { FIRST_RULES, type Rules } from "../rules.ts";
 import { initialPeople, type People } from "./people.ts";
 import type { PolicyShelf } from "./policy-shelf.ts";
 
@@ -26,6 +27,12 @@ export interface Governance extends People {
   /** The governance leaf in force, or -1 before the first. */
   index: number;
   origin: string;
+  /** The version that the log has adopted. It is past that of `rules` only where a later release wrote the log. */
+  rulesVersion: number;
+  /** In force after the last event. For an earlier event, ask `rulesAt`. */
+  rules: Rules;
+  /** Oldest first. Each is in force after its index. */
+  readonly adoptions: { readonly index: number; readonly rules: Rules }[];
   readonly events: Event<GovernanceEventType>[];
   readonly policies: PolicyShelf;
   readonly systems: Map<string, System>;
@@ -38,6 +45,9 @@ export function initialGovernance(policies: PolicyShelf): Governance {
   return {
     index: -1,
     origin: "",
+    rulesVersion: FIRST_RULES.version,
+    rules: FIRST_RULES,
+    adoptions: [],
     events: [],
     policies,
     systems: new Map(),
@@ -46,6 +56,16 @@ export function initialGovernance(policies: PolicyShelf): Governance {
     settings: new Map(),
     ...initialPeople(),
   };
+}
+
+export function adoptRules(governance: Governance, index: number, rules: Rules): void {
+  governance.rules = rules;
+  governance.adoptions.push({ index, rules });
+}
+
+/** The rules in force at an event. */
+export function rulesAt({ adoptions }: Governance, at: number): Rules {
+  return adoptions.findLast(({ index }) => index < at)?.rules ?? FIRST_RULES;
 }
 
 export function requireSystem(governance: Governance, name: string): System {

@@ -1,4 +1,4 @@
-import { LIMITS } from "../limits.ts";
+import { newestRules } from "../rules.ts";
 import type { ValueType } from "../types/value-type.ts";
 import { declare } from "./check/declarations.ts";
 import { addRules } from "./check/rules.ts";
@@ -12,8 +12,9 @@ export { isPolicyError, PolicyError } from "./problem.ts";
 const MISLEADING = /[\v\f\u0085\u2028-\u202e\u2066-\u2069]/;
 
 /** Reads and checks a policy. Throws a `PolicyError` with the problems that it finds. */
-export function parsePolicy(written: string): Policy {
-  if (written.length > LIMITS.policyBytes || new TextEncoder().encode(written).length > LIMITS.policyBytes) {
+export function parsePolicy(written: string, under = newestRules()): Policy {
+  const { limits } = under;
+  if (written.length > limits.policyBytes || new TextEncoder().encode(written).length > limits.policyBytes) {
     const message = "The policy is larger than the limit policyBytes, 1 MiB.";
     throw new PolicyError([{ line: 1, column: 1, message, hint: "Move long sets of values into a `list`." }]);
   }
@@ -23,25 +24,26 @@ export function parsePolicy(written: string): Policy {
     const column = line.search(MISLEADING) + 1;
     if (column > 0) problems.add({ line: at + 1, column }, "An invisible character reorders this line.", "Delete it.");
   }
-  const statements = readStatements(text, problems);
+  const statements = readStatements(text, problems, under);
   // A statement that did not parse would make every use of its names look like another problem.
   problems.throwIfAny();
 
-  const bitsPerElement = limitOn("element", LIMITS.bitsPerElement, statements, problems);
-  const bitsPerRun = limitOn("run", LIMITS.bitsPerRun, statements, problems);
-  const scope = declare(statements, problems);
+  const bitsPerElement = limitOn("element", limits.bitsPerElement, statements, problems);
+  const bitsPerRun = limitOn("run", limits.bitsPerRun, statements, problems);
+  const scope = declare(statements, problems, under);
   const { rules, branchEndorsements } = addRules(statements, bitsPerElement, scope);
   problems.throwIfAny();
   return { sources: scope.sources, tools: scope.tools, branchEndorsements, rules, bitsPerElement, bitsPerRun };
 }
 
 /** Reads a type as a policy writes it. Throws a `PolicyError`. */
-export function parseType(text: string): ValueType {
+export function parseType(text: string, under = newestRules()): ValueType {
+  const { limits } = under;
   const problems = new Problems();
   const type =
-    text.length > LIMITS.policyBytes
+    text.length > limits.policyBytes
       ? problems.add({ line: 1, column: 1 }, "The type is larger than the limit policyBytes.", "Write it more simply.")
-      : readType(text, problems);
+      : readType(text, problems, under);
   problems.throwIfAny();
   if (type) return type;
   throw new PolicyError([{ line: 1, column: 1, message: "Expected a type.", hint: "For example: `IBAN`" }]);

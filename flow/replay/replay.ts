@@ -116,6 +116,9 @@ export class Replay {
     const command = eventToCommand(event);
     if (!command) return `No command calls for this ${event.type} event.`;
     if (event.type === "run.opened" && event.seq !== 0) return "The run was opened before.";
+    if (event.type === "call.decided" && event.body.rules !== this.governance.rulesVersion) {
+      return `It claims version ${event.body.rules} of the rules, but version ${this.governance.rulesVersion} is in force.`;
+    }
     this.#due = decide(place, command);
     const first = this.#due.shift();
     return (first && mismatch(first, event)) ?? (vault && factMismatch(place, command, vault));

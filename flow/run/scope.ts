@@ -1,5 +1,6 @@
-import { type Governance, requirePolicy } from "../governance/state.ts";
+import { type Governance, requirePolicy, rulesAt } from "../governance/state.ts";
 import type { Policy } from "../policy/policy.ts";
+import type { Rules } from "../rules.ts";
 import { type Family, type Run, requireRun } from "./state.ts";
 
 /** Where a command stands: the state before it, who sent it, and the place and time of its first event. */
@@ -17,6 +18,8 @@ export interface Scope extends CommandSite {
   readonly run: Run;
   readonly system: string;
   readonly policy: Policy;
+  /** In force at this event. A run that is open across an adoption has events under both versions. */
+  readonly rules: Rules;
 }
 
 export function resolveScope({ governance, family, runId, actor, index, time }: CommandSite): Scope {
@@ -32,5 +35,6 @@ export function resolveScope({ governance, family, runId, actor, index, time }: 
     run,
     system,
     policy: requirePolicy(governance, system, index),
+    rules: rulesAt(governance, index),
   };
 }

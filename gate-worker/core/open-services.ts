@@ -1,6 +1,7 @@
 import { type Logger, pino } from "pino";
 import type { Database } from "../../db/database.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
+import { newestRules } from "../../flow/rules.ts";
 import { type LogOptions, openLog } from "../../ledger/open.ts";
 import { Gate } from "./gate/gate.ts";
 import { HeadState } from "./gate/head-state.ts";
@@ -18,7 +19,10 @@ export interface ServiceOptions extends Pick<LogOptions, "gateProcess" | "replic
   readonly isGateBusy?: () => boolean;
 }
 
-/** Opens the log and the gate on it, and starts the log if it is new. Close with `services.log.close()`. */
+/**
+ * Opens the log and the gate on it. A new log starts with the newest rules, and an older one adopts them.
+ * Close with `services.log.close()`.
+ */
 export async function openServices(options: ServiceOptions): Promise<Services> {
   const { folder, database, publicUrl, clock = Date.now, logger = pino({ enabled: false }), isDemo = false } = options;
   const keys = await keysOfLog({ database, folder });
@@ -28,9 +32,11 @@ export async function openServices(options: ServiceOptions): Promise<Services> {
   try {
     await head.follow(log);
     const gate = new Gate(log, head);
-    await gate.record((recorder) => {
-      if (recorder.governance.index < 0)
-        recorder.append("log.started", CONSOLE, { origin: log.origin, vkey: log.vkey });
+    await gate.record(({ governance, append }) => {
+      const { version } = newestRules();
+      const from = governance.rulesVersion;
+      if (governance.index < 0) append("log.started", CONSOLE, { origin: log.origin, vkey: log.vkey, rules: version });
+      else if (from < version) append("rules.adopted", CONSOLE, { from, version });
     });
     const pseudonyms = createPseudonyms(keys.derive("pseudonyms"));
     return { folder, database, keys, log, gate, pseudonyms, publicUrl, clock, logger, isDemo, isGateBusy };

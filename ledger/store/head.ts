@@ -62,7 +62,7 @@ export async function createHead(store: Store): Promise<void> {
 /** Raises a serialization failure unless the head is still `from`. */
 export function advanceHead(store: Store, sql: Connection, from: Head, to: Head): Statement {
   const root = Buffer.from(to.root, "base64");
-  return sql`select advance_head(${macOf(store, from)}, ${to.size}, ${root}, ${macOf(store, to)})`;
+  return sql`select advance_head_2(${macOf(store, from)}, ${to.size}, ${root}, ${macOf(store, to)})`;
 }
 
 /** Only inside a transaction that holds the head. From then on the log goes by the name of this store's keys. */

@@ -1,5 +1,5 @@
 import { join, makeLabel } from "../../label.ts";
-import { LIMITS } from "../../limits.ts";
+import type { Rules as GateRules } from "../../rules.ts";
 import type { Field, Parameter, Rule, Rules, Source, Tool } from "../policy.ts";
 import type { Problems } from "../problem.ts";
 import type { Written } from "../syntax/read.ts";
@@ -20,13 +20,15 @@ export interface Scope {
   readonly tools: ReadonlyMap<string, OpenTool>;
   readonly problems: Problems;
   readonly effort: Effort;
+  /** The version of the gate's rules that the text is read under. */
+  readonly under: GateRules;
 }
 
 export const noRules = (): OpenRules => ({ allow: [], deny: [], endorse: [], release: [], approve: [] });
 
 const UNDECLARED_RESULT: ShapeSyntax = { integrity: "untrusted", confidentiality: "secret", fields: [] };
 
-export function declare(statements: readonly Written[], problems: Problems): Scope {
+export function declare(statements: readonly Written[], problems: Problems, under: GateRules): Scope {
   const sources = new Map<string, Source>();
   const tools = new Map<string, OpenTool>();
   const lines = new Map<string, number>();
@@ -48,9 +50,9 @@ export function declare(statements: readonly Written[], problems: Problems): Sco
     if (syntax.kind === "list") checkList(name, shape, problems);
     const source = sourceOf(syntax.kind === "tool" ? "result" : syntax.kind, name.text, line, shape);
     sources.set(name.text, source);
-    if (syntax.kind === "tool") tools.set(name.text, toolOf(syntax, source, problems));
+    if (syntax.kind === "tool") tools.set(name.text, toolOf(syntax, source, problems, under));
   }
-  return { sources, tools, problems, effort: new Effort(problems) };
+  return { sources, tools, problems, effort: new Effort(problems), under };
 }
 
 function sourceOf(kind: Source["kind"], name: string, line: number, shape: ShapeSyntax): Source {
@@ -76,9 +78,14 @@ function fieldOf({ path, type, writable, integrity, confidentiality }: FieldSynt
   return { path: path.text, type, label, writable };
 }
 
-function toolOf({ name, parameters, clauses }: ToolSyntax, result: Source, problems: Problems): OpenTool {
-  if (parameters.length > LIMITS.argumentsPerCall) {
-    problems.add(name, `A tool has at most ${LIMITS.argumentsPerCall} arguments.`, "Gather some into a record.");
+function toolOf(
+  { name, parameters, clauses }: ToolSyntax,
+  result: Source,
+  problems: Problems,
+  { limits }: GateRules,
+): OpenTool {
+  if (parameters.length > limits.argumentsPerCall) {
+    problems.add(name, `A tool has at most ${limits.argumentsPerCall} arguments.`, "Gather some into a record.");
   }
   if (name.text === "plan" && parameters.some((parameter) => parameter.name.text === "branch")) {
     problems.add(name, "`plan.branch` stands for a plan's branch condition.", "Rename the tool or its argument.");

@@ -1,4 +1,5 @@
 import { EOF, type IRecognitionException, type IToken, Lexer, tokenMatcher } from "chevrotain";
+import type { Rules } from "../../rules.ts";
 import type { ValueType } from "../../types/value-type.ts";
 import { didYouMean, type Problems } from "../problem.ts";
 import { Grammar } from "./grammar.ts";
@@ -30,16 +31,25 @@ function readerOf() {
   return reader;
 }
 
+/** A word that only a later version made a keyword is the plain name that it was. */
+function tokenize(text: string, { keywords }: Rules): IToken[] {
+  const later = new Set(KEYWORDS.filter((word) => !keywords.includes(word)));
+  const asName = (token: IToken) => ({ ...token, tokenType: Word, tokenTypeIdx: Word.tokenTypeIdx ?? 0 });
+  return readerOf()
+    .lexer.tokenize(text)
+    .tokens.map((token) => (later.has(token.image) ? asName(token) : token));
+}
+
 /** The statements that parse. Each is parsed alone, so that one slip does not hide the next. */
-export function readStatements(text: string, problems: Problems): Written[] {
-  return splitStatements(readerOf().lexer.tokenize(text).tokens).flatMap((tokens) => {
+export function readStatements(text: string, problems: Problems, rules: Rules): Written[] {
+  return splitStatements(tokenize(text, rules)).flatMap((tokens) => {
     const syntax = parse(tokens, (grammar) => grammar.statement(), problems);
     return syntax ? { syntax, line: tokenPosition(tokens[0]).line, text: textOf(tokens) } : [];
   });
 }
 
-export function readType(text: string, problems: Problems): ValueType | undefined {
-  const [first, ...rest] = readerOf().lexer.tokenize(text).tokens;
+export function readType(text: string, problems: Problems, rules: Rules): ValueType | undefined {
+  const [first, ...rest] = tokenize(text, rules);
   return first && parse([first, ...rest], (grammar) => grammar.type(), problems);
 }
 
@@ -72,7 +82,8 @@ function splitStatements(tokens: readonly IToken[]): Tokens[] {
 }
 
 function startsStatement(before: IToken | undefined, token: IToken, after: IToken | undefined): boolean {
-  if (!before || before.startLine === token.startLine || !EXAMPLES.has(token.image)) return false;
+  if (token.tokenType === Word || !EXAMPLES.has(token.image)) return false;
+  if (!before || before.startLine === token.startLine) return false;
   return !UNFINISHED.has(before.tokenType) && (!after || tokenMatcher(after, Name) || tokenMatcher(after, Numeral));
 }
 

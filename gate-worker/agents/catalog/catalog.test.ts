@@ -28,6 +28,6 @@ it("runs the manual's policies and example", () => {
   const manual = readFileSync(new URL("../../../docs/policy-language.md", import.meta.url), "utf8");
   const blocks = (language) =>
     [...manual.matchAll(new RegExp(`\`\`\`${language}\n([^\`]+)`, "g"))].map(([, text]) => text);
-  blocks("flow").forEach(parsePolicy);
+  for (const text of blocks("flow")) parsePolicy(text);
   expect(run(blocks("flow")[0], blocks("yaml")[0])).toMatchObject([{ failures: [] }]);
 });

@@ -7,6 +7,7 @@ import type { Lists } from "../../../flow/examine/content.ts";
 import { PolicyShelf } from "../../../flow/governance/policy-shelf.ts";
 import { initialGovernance, requirePolicy } from "../../../flow/governance/state.ts";
 import type { Policy } from "../../../flow/policy/policy.ts";
+import { newestRules } from "../../../flow/rules.ts";
 import { FORMAT_VERSION, type Leaf } from "../../../ledger/format/leaf.ts";
 import type { Transaction } from "../../../ledger/log.ts";
 import { createRecorder, emptyFamily, randomId, Session } from "../../core/index.ts";
@@ -24,10 +25,15 @@ export class DryGate {
   readonly #lists: Lists;
 
   /** `lists` holds each list's CSV text by its name. */
-  constructor(policyText: string, lists: Readonly<Record<string, string>> = {}, mode: Mode = "enforce") {
+  constructor(
+    policyText: string,
+    lists: Readonly<Record<string, string>> = {},
+    mode: Mode = "enforce",
+    rules = newestRules(),
+  ) {
     const recorder = createRecorder(this.#transaction, this.governance);
     const files = new Map(Object.entries(lists).map(([name, csv]) => [listPath(name), csv]));
-    recorder.append("log.started", CONSOLE, { origin: SYSTEM, vkey: SYSTEM });
+    recorder.append("log.started", CONSOLE, { origin: SYSTEM, vkey: SYSTEM, rules: rules.version });
     recorder.append("system.created", CONSOLE, { system: SYSTEM, mode });
     putTree(recorder, CONSOLE, SYSTEM, files.set(POLICY_PATH, policyText));
     this.policy = requirePolicy(this.governance, SYSTEM);

@@ -3,6 +3,7 @@ import { rootRunId } from "../../../flow/events/streams.ts";
 import { type Governance, requireTree } from "../../../flow/governance/state.ts";
 import type { Json } from "../../../flow/json.ts";
 import { Refusal } from "../../../flow/refusal.ts";
+import { requireRules } from "../../../flow/rules.ts";
 import type { Scope } from "../../../flow/run/scope.ts";
 import { AGAIN, type Idempotency, type Log, type Transaction, type Write } from "../../../ledger/log.ts";
 import type { HeadState } from "./head-state.ts";
@@ -67,7 +68,8 @@ export class Gate {
     return this.#log.write({
       ...options,
       decide(transaction) {
-        const { events } = head.governance;
+        const { events, rulesVersion } = head.governance;
+        requireRules(rulesVersion);
         const before = events.length;
         try {
           return work(transaction, head.governance);
@@ -129,6 +131,7 @@ export class Gate {
 
   #decide<Reply>(transaction: Transaction, root: string, write: RunWrite<Reply>): Reply | typeof AGAIN {
     const { families, governance } = this.#head;
+    requireRules(governance.rulesVersion);
     const live: LiveFamily | undefined = write.opens ? emptyFamily() : families.get(root);
     if (!live) return AGAIN;
     const system = this.#systemOf(root, write.opens);

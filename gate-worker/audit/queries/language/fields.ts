@@ -90,6 +90,7 @@ export const FIELDS = {
         "policy",
         "mode",
         "setting",
+        "rules",
         "role",
         "group",
         "key",

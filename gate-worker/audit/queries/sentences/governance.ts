@@ -19,7 +19,10 @@ function treeChange({ system, base, restores, signers }: Body<"tree.changed">, {
 }
 
 export const GOVERNANCE_SENTENCES: Sentences = {
-  "log.started": ({ origin }) => `The ledger began, under the name ${origin}.`,
+  "log.started": ({ origin, rules = 1 }) =>
+    `The ledger began, under the name ${origin}, with version ${rules} of the gate's rules.`,
+  "rules.adopted": ({ from, version }) =>
+    `Flowledger was upgraded: from here on the gate decides by version ${version} of its rules. Earlier events are still checked by version ${from}.`,
   "log.recovered": ({ successor }, { actor }) =>
     successor
       ? `${actor} recovered the log after a restore, with a gap. It goes on as ${successor.origin}.`

@@ -1,0 +1,65 @@
+import { LIMITS } from "./limits.ts";
+import { Refusal } from "./refusal.ts";
+
+// biome-ignore format: grouped by where they stand
+const FIRST_KEYWORDS = [
+  "trusted", "endorsed", "untrusted", "public", "internal", "confidential", "secret",
+  "text", "json", "yaml", "bash", "repl", "write", "edit", "subagent", "true", "false",
+  "source", "list", "tool", "allow", "deny", "endorse", "release", "approve", "limit",
+  "critical", "writable", "pinned", "lookup", "is", "up", "to", "returns", "Text", "Int", "Enum", "List",
+  "when", "as", "one", "of", "and", "or", "not", "no", "in", "links", "domain", "length",
+  "by", "within", "passkey", "only", "confirm", "showing", "bits", "per", "element", "run",
+];
+
+const FIRST_LIMITS = {
+  nesting: 64,
+  valuesPerRun: 100_000,
+  policyBytes: 1024 * 1024,
+  openProposals: 20,
+  argumentsPerCall: 64,
+  bitsPerElement: 16,
+  bitsPerRun: 256,
+};
+
+/**
+ * All that differs between the versions of the rules: one row for each difference, with its value in each version.
+ * Code reads a row, and never compares version numbers. A released column is never edited, since history replays by it.
+ */
+const TABLE = {
+  /** The keywords of the policy language. Any other word is a plain name, whatever a later version makes of it. */
+  keywords: { 1: FIRST_KEYWORDS, 2: [...FIRST_KEYWORDS] },
+
+  /** The limits that a replay meets again. The others only turn requests away, which leaves no event. */
+  limits: { 1: FIRST_LIMITS, 2: LIMITS as typeof FIRST_LIMITS },
+} satisfies Record<string, Record<Version, unknown>>;
+
+type Version = 1 | 2;
+
+/** One version of the rules: a column of the table. */
+export type Rules = { readonly version: number } & {
+  readonly [Row in keyof typeof TABLE]: Readonly<(typeof TABLE)[Row][Version]>;
+};
+
+function readColumn(version: Version): Rules {
+  const cells = Object.entries(TABLE).map(([row, values]) => [row, values[version]]);
+  return { version, ...Object.fromEntries(cells) };
+}
+
+/** In force in a log that names no version. */
+export const FIRST_RULES = readColumn(1);
+
+/** Oldest first. */
+export const KNOWN_RULES: Rules[] = [FIRST_RULES, readColumn(2)];
+
+export const newestRules = (): Rules => KNOWN_RULES.at(-1) ?? FIRST_RULES;
+
+export const findRules = (version: number): Rules | undefined => KNOWN_RULES.find((rules) => rules.version === version);
+
+export function requireRules(version: number): Rules {
+  const rules = findRules(version);
+  if (rules) return rules;
+  throw new Refusal(
+    "conflict",
+    `The log follows version ${version} of the rules, and this Flowledger knows them up to version ${newestRules().version}. Upgrade Flowledger.`,
+  );
+}
