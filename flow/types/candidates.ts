@@ -2,6 +2,7 @@ import tlds from "tlds" with { type: "json" };
 import { isList, isRecord, type Json } from "../json.ts";
 import { LONGEST_IBAN } from "./iban.ts";
 import { bare, listPhrases, listTokens, splitWords } from "./prose.ts";
+import { listSlugs } from "./slug.ts";
 import { hasScheme } from "./url.ts";
 import type { ValueType } from "./value-type.ts";
 
@@ -35,6 +36,8 @@ export function candidatesIn(type: ValueType, text: string, singleWords: boolean
       return listTokens(text, /\.\S|:\//).filter((token) => hasScheme(token) || namesSite(token));
     case "IBAN":
       return /[A-Za-z]{2}\d{2}/.test(text) ? ibanCandidates(listTokens(text.replace(/:/g, " "), /./)) : [];
+    case "Slug":
+      return listSlugs(text);
     case "Amount":
       // In prose only capitals make a currency, or "pay 12.50" would be an amount.
       return splitWords(text)

@@ -3,10 +3,11 @@ import { formatAmount, parseAmount } from "./amount.ts";
 import { normalDate } from "./date.ts";
 import { normalEmail } from "./email.ts";
 import { normalIban } from "./iban.ts";
+import { normalSlug } from "./slug.ts";
 import { normalUrl } from "./url.ts";
 import type { RecordField, ValueType } from "./value-type.ts";
 
-const NORMAL_FORM = { IBAN: normalIban, Date: normalDate, Email: normalEmail, URL: normalUrl };
+const NORMAL_FORM = { IBAN: normalIban, Date: normalDate, Email: normalEmail, URL: normalUrl, Slug: normalSlug };
 
 /** In code points, so that an emoji or a rare ideograph counts once. */
 export function countCharacters(text: string): number {
@@ -36,6 +37,7 @@ export function conform(type: ValueType, content: Json): Json | undefined {
     case "Date":
     case "Email":
     case "URL":
+    case "Slug":
       return typeof content === "string" ? NORMAL_FORM[type.kind](content) : undefined;
     case "Amount": {
       const amount = parseAmount(content);

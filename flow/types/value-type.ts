@@ -1,6 +1,6 @@
 /** A type of the policy language. */
 export type ValueType =
-  | { readonly kind: "Bool" | "Number" | "IBAN" | "Amount" | "Date" | "Email" | "URL" | "Json" }
+  | { readonly kind: "Bool" | "Number" | "IBAN" | "Amount" | "Date" | "Email" | "URL" | "Slug" | "Json" }
   | { readonly kind: "Text"; readonly maxLength?: number }
   | { readonly kind: "Int"; readonly min?: number; readonly max?: number }
   | { readonly kind: "Enum"; readonly values: readonly string[] }

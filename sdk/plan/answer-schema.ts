@@ -7,6 +7,7 @@ const TEXT_FORMS = {
   Date: "A date, as YYYY-MM-DD",
   Email: "An email address",
   URL: "An absolute URL",
+  Slug: "A name of letters, digits, dots, dashes and underscores",
 };
 
 const nullable = (schema: JSONSchema7): JSONSchema7 => ({ anyOf: [schema, { type: "null" }] });

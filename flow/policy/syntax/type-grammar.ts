@@ -5,7 +5,7 @@ import { MESSAGES } from "./messages.ts";
 import { K, M, Name, Numeral, Quoted, TOKENS, tokenPosition, Word } from "./tokens.ts";
 import type { NameSyntax, PathSyntax } from "./tree.ts";
 
-const PLAIN_TYPES = ["Bool", "Number", "IBAN", "Amount", "Date", "Email", "URL", "Json"] as const;
+const PLAIN_TYPES = ["Bool", "Number", "IBAN", "Amount", "Date", "Email", "URL", "Slug", "Json"] as const;
 const TYPE_NAMES = [...PLAIN_TYPES, "Text", "Int", "Enum", "List"];
 /** Names go into leaves, whose size is bounded. MCP sets the same bound for tools. */
 const LONGEST_NAME = 128;
