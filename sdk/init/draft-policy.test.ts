@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { SHARED, withoutShared } from "../../e2e/shared.testing.ts";
 import { parsePolicy } from "../../flow/policy/parse.ts";
 import { KEYWORDS } from "../../flow/policy/syntax/tokens.ts";
 import { readTraces } from "../import/read-traces.ts";
@@ -32,6 +34,31 @@ endorse send.to as one of user.prompt
 approve send.* by 1 of operators within 4h
 `,
   );
+});
+
+test("a list of arguments is read as Docker's catalog writes it", () => {
+  const listed = [
+    { name: "title", type: "string" },
+    { name: "tags", type: "array", items: { type: "string" }, optional: true },
+  ];
+  expect(draftPolicy(shapesOfSchemas([{ name: "open", arguments: listed }]))).toContain(
+    "tool open(title: Text critical, tags?: List(Text) critical)",
+  );
+});
+
+test.each([{ args: { title: "string" } }, { parameters: "title" }])(
+  "arguments as %j are refused, not left out",
+  (form) => {
+    expect(() => shapesOfSchemas([{ name: "open", ...form }])).toThrow("The arguments of open are not found");
+  },
+);
+
+test.skipIf(withoutShared).each([
+  ["cases/tools/catalog-arguments.json", 1, "open_ticket", ["title"]],
+  ["real/tools/github.json", 117, "delete_repository", ["owner", "repo"]],
+])("%s gives a policy with every tool", (path, count, tool, parameters) => {
+  const { tools } = parsePolicy(draftPolicy(shapesOfSchemas(JSON.parse(readFileSync(SHARED + path, "utf8")))));
+  expect([tools.size, [...tools.get(tool).parameters.keys()]]).toEqual([count, parameters]);
 });
 
 test("a tool that can be called bare is guarded, and a claim to only read allows nothing", () => {

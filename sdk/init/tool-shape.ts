@@ -55,11 +55,36 @@ function typeOf(schema: Json | undefined): ValueType {
   }
 }
 
+/** Docker's MCP catalog lists arguments, each with its name beside its type, and marks those that are optional. */
+function gatherArguments(tool: string, listed: readonly Json[]): Json {
+  const named = listed.map((argument) => {
+    const name = getField(argument, "name");
+    if (typeof name !== "string") throw new Refusal("invalid", `An argument of ${tool} has no name.`);
+    return [name, argument] as const;
+  });
+  const required = named.filter(([, of]) => getField(of, "optional") !== true && getField(of, "required") !== false);
+  return { properties: Object.fromEntries(named), required: required.map(([name]) => name) };
+}
+
+const SCHEMA_NAMES = ["inputSchema", "input_schema", "parameters", "arguments"];
+const BARE_TOOL = new Set(["name", "title", "description", "annotations", "type", "strict", "_meta"]);
+
+/** A draft that lacks a tool's arguments would block its every call, so a schema that is not found is refused. */
+function findSchema(name: string, tool: Json): Json | undefined {
+  const schema = SCHEMA_NAMES.map((member) => getField(tool, member)).find((found) => found != null);
+  if (isList(schema)) return gatherArguments(name, schema);
+  const unread = Object.entries(isRecord(tool) ? tool : {}).find(
+    ([member, value]) => !BARE_TOOL.has(member) && typeof value === "object" && value !== null,
+  );
+  if (isRecord(schema) || (schema === undefined && !unread)) return schema;
+  throw new Refusal("invalid", `The arguments of ${name} are not found. Give them as a JSON Schema, in "inputSchema".`);
+}
+
 function shapeOf(listed: Json, position: number): ToolShape {
   const tool = getField(listed, "function") ?? listed;
   const name = getField(tool, "name");
   if (typeof name !== "string") throw new Refusal("invalid", `Tool ${position + 1} has no name.`);
-  const schema = getField(tool, "inputSchema") ?? getField(tool, "input_schema") ?? getField(tool, "parameters");
+  const schema = findSchema(name, tool);
   const [properties, required] = [getField(schema, "properties"), getField(schema, "required")];
   const parameters = Object.entries(isRecord(properties) ? properties : {}).map(([parameter, of]) => ({
     name: parameter,
@@ -70,7 +95,7 @@ function shapeOf(listed: Json, position: number): ToolShape {
   return { name, parameters, seemsToRead };
 }
 
-/** From a list of tools as MCP, OpenAI or Anthropic writes one, bare or as the `tools` of an object. */
+/** From a list of tools as MCP, Docker's catalog, OpenAI or Anthropic writes one, bare or as the `tools` of an object. */
 export function shapesOfSchemas(document: Json): ToolShape[] {
   const tools = getField(getField(document, "result") ?? document, "tools") ?? document;
   if (!isList(tools)) throw new Refusal("invalid", "Expected a list of tools, or an object with one as `tools`.");
