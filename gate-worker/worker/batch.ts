@@ -1,3 +1,4 @@
+import { sql } from "drizzle-orm";
 import { runOfStream } from "../../flow/events/streams.ts";
 import { findTrustInjection } from "../../flow/trust-injections.ts";
 import type { Services } from "../core/index.ts";
@@ -65,11 +66,14 @@ export function commitBatch(
   from: Stored,
   { position, row, writes }: Prepared,
 ): Promise<Stored | undefined> {
-  return database.sql.begin(async (sql) => {
+  return database.drizzle.transaction(async (transaction) => {
     // A commit that a crash loses is simply made again, so it need not wait for the disk.
-    const [, isMoved] = await Promise.all([sql`set local synchronous_commit = off`, movePosition(sql, from, row)]);
+    const [, isMoved] = await Promise.all([
+      transaction.execute(sql`set local synchronous_commit = off`),
+      movePosition(transaction, from, row),
+    ]);
     if (!isMoved) return undefined;
-    await Promise.all(writes.map((write) => write(sql)));
+    await Promise.all(writes.map((write) => write(transaction)));
     return { position, mac: row.mac };
   });
 }

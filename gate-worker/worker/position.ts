@@ -1,9 +1,11 @@
 import { randomUUID } from "node:crypto";
-import type { TransactionSql } from "postgres";
+import { and, eq, sql } from "drizzle-orm";
+import { workerPosition } from "../../db/schema/projections.ts";
 import { INITIAL_DIGEST } from "../../flow/replay/state-digest.ts";
 import type { Services } from "../core/index.ts";
 import { initialWatch, type Watch } from "./findings/watch.ts";
 import { computeMac } from "./projections/mac.ts";
+import type { Queries } from "./projections/projection.ts";
 import { PROJECTIONS, PROJECTIONS_VERSION } from "./projections/projections.ts";
 
 /** How far the worker has come, and all that it needs to go on from there but for the log itself. */
@@ -24,6 +26,8 @@ export interface Stored {
   readonly mac: string;
 }
 
+const IS_OF_THIS_VERSION = eq(workerPosition.version, PROJECTIONS_VERSION);
+
 export type PositionRow = ReturnType<typeof positionToRow>;
 
 export function positionToRow({ keys }: Services, position: Position) {
@@ -34,10 +38,9 @@ export function positionToRow({ keys }: Services, position: Position) {
 const macOfPosition = (keys: Services["keys"], size: number, state: string) =>
   computeMac(keys, `position ${PROJECTIONS_VERSION} ${size}`, state);
 
-/** Nothing, unless a worker of this version wrote it, for this very log. */
+/** Returns undefined if the row's MAC is invalid, or if it belongs to another version or another log. */
 export async function readPosition({ database, keys, log }: Services): Promise<Stored | undefined> {
-  const [row] = await database.sql<{ size: number; state: string; mac: string }[]>`
-    select size::float8, state, mac from worker_position where version = ${PROJECTIONS_VERSION}`;
+  const [row] = await database.drizzle.select().from(workerPosition).where(IS_OF_THIS_VERSION);
   if (!row || row.mac !== macOfPosition(keys, row.size, row.state)) return undefined;
   const position: Position = JSON.parse(row.state);
   if (position.size > log.head.size) await log.refresh();
@@ -46,14 +49,15 @@ export async function readPosition({ database, keys, log }: Services): Promise<S
 }
 
 export async function isCurrent({ database }: Services, { position, mac }: Stored): Promise<boolean> {
-  const rows = await database.sql`
-    select from worker_position where mac = ${mac} and size = ${position.size} and version = ${PROJECTIONS_VERSION}`;
-  return rows.length > 0;
+  const isSame = and(eq(workerPosition.mac, mac), eq(workerPosition.size, position.size), IS_OF_THIS_VERSION);
+  return (await database.drizzle.$count(workerPosition, isSame)) > 0;
 }
 
-export async function movePosition(sql: TransactionSql, from: Stored, { size, state, mac }: PositionRow) {
-  const moved =
-    await sql`update worker_position set size = ${size}, state = ${state}, mac = ${mac} where mac = ${from.mac}`;
+export async function movePosition(transaction: Queries, from: Stored, { size, state, mac }: PositionRow) {
+  const moved = await transaction
+    .update(workerPosition)
+    .set({ size, state, mac })
+    .where(eq(workerPosition.mac, from.mac));
   return moved.count > 0;
 }
 
@@ -69,10 +73,13 @@ export async function dropProjections(services: Services): Promise<Stored> {
     watch: initialWatch(),
   };
   const row = positionToRow(services, position);
-  await services.database.sql.begin(async (sql) => {
+  await services.database.drizzle.transaction(async (transaction) => {
     // The position first, as in every write of the worker's, so that the two cannot deadlock.
-    await sql`insert into worker_position ${sql(row)} on conflict (single) do update set ${sql(row)}`;
-    for (const table of PROJECTIONS.flatMap(({ tables }) => tables)) await sql`truncate ${sql(table)}`;
+    await transaction
+      .insert(workerPosition)
+      .values(row)
+      .onConflictDoUpdate({ target: workerPosition.single, set: row });
+    for (const table of PROJECTIONS.flatMap(({ tables }) => tables)) await transaction.execute(sql`truncate ${table}`);
   });
   return { position, mac: row.mac };
 }

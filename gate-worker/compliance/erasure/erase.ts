@@ -67,7 +67,7 @@ async function eraseLateCopies(services: Services, ordered: Event<"erasure.order
 /** The worker indexes these events again from what is left. It may be behind or stopped, and the receipt must hold now. */
 async function clearIndex({ database }: Services, { items }: Plan): Promise<void> {
   const events = [...new Set(items.filter(({ kept }) => !kept).map(({ at }) => at))];
-  await clearTokens(database.sql, events);
+  await clearTokens(database.drizzle, events);
 }
 
 /** Carries out a plan in one commit, unless the head has moved in a way that bears on it. */

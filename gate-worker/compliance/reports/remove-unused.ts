@@ -1,3 +1,4 @@
+import { reportParts } from "../../../db/schema/reports.ts";
 import { complianceView } from "../../../flow/governance/compliance.ts";
 import type { Services } from "../../core/index.ts";
 import { listMadeReports } from "./orders.ts";
@@ -7,8 +8,9 @@ import { storedReports } from "./stored.ts";
 /** Removes the copies that no key opens: of reports that were erased or purged, and of attempts that were cut short. */
 export async function removeUnusedCopies(services: Services): Promise<void> {
   const { database, gate } = services;
-  const copies = await database.sql<{ report: number; copy: string }[]>`
-    select distinct report::float8, copy from report_parts`;
+  const copies = await database.drizzle
+    .selectDistinct({ report: reportParts.report, copy: reportParts.copy })
+    .from(reportParts);
   const { reports } = complianceView(gate.governance);
   const ended = new Map([...reports].filter(([, report]) => report.ended));
   const stored = await storedReports(services, [...ended.values()].flatMap(listMadeReports));

@@ -1,5 +1,7 @@
 import { createCipheriv, createDecipheriv, createHash, randomBytes } from "node:crypto";
+import { and, eq } from "drizzle-orm";
 import type { Database } from "../../../db/database.ts";
+import { reportParts } from "../../../db/schema/reports.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import { ask } from "../../../ledger/store/store.ts";
 
@@ -24,8 +26,8 @@ function nonceOf(part: number): Buffer {
   return nonce;
 }
 
-export async function removeSealed({ sql }: Database, { copy }: Pick<SealedCopy, "copy">): Promise<void> {
-  await ask(sql`delete from report_parts where copy = ${copy}`);
+export async function removeSealed({ drizzle }: Database, { copy }: Pick<SealedCopy, "copy">): Promise<void> {
+  await ask(drizzle.delete(reportParts).where(eq(reportParts.copy, copy)));
 }
 
 export async function writeSealed<Result>(
@@ -40,7 +42,7 @@ export async function writeSealed<Result>(
   async function flush(): Promise<void> {
     const cipher = createCipheriv(CIPHER, key, nonceOf(parts));
     const ciphertext = Buffer.concat([cipher.update(buffer.subarray(0, filled)), cipher.final(), cipher.getAuthTag()]);
-    await ask(database.sql`insert into report_parts ${database.sql({ report, copy, part: parts, ciphertext })}`);
+    await ask(database.drizzle.insert(reportParts).values({ report, copy, part: parts, ciphertext }));
     parts += 1;
     filled = 0;
   }
@@ -68,7 +70,7 @@ export async function writeSealed<Result>(
   }
 }
 
-function openPart(key: string, part: number, ciphertext: Buffer): Buffer {
+function openPart(key: string, part: number, ciphertext: Uint8Array): Buffer {
   try {
     const decipher = createDecipheriv(CIPHER, Buffer.from(key, "base64url"), nonceOf(part), {
       authTagLength: TAG_BYTES,
@@ -81,10 +83,17 @@ function openPart(key: string, part: number, ciphertext: Buffer): Buffer {
 }
 
 /** Yields no part that it has not checked. */
-export async function* readSealed({ sql }: Database, { copy, key }: SealedCopy, bytes: number): AsyncGenerator<Buffer> {
+export async function* readSealed(
+  { drizzle }: Database,
+  { copy, key }: SealedCopy,
+  bytes: number,
+): AsyncGenerator<Buffer> {
   for (let part = 0, read = 0; read < bytes; part += 1) {
     const [row] = await ask(
-      sql<{ ciphertext: Buffer }[]>`select ciphertext from report_parts where copy = ${copy} and part = ${part}`,
+      drizzle
+        .select()
+        .from(reportParts)
+        .where(and(eq(reportParts.copy, copy), eq(reportParts.part, part))),
     );
     if (!row) throw new Refusal("conflict", "This report is missing from the database. Order it again.");
     const plain = openPart(key, part, row.ciphertext);

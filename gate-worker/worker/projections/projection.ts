@@ -1,4 +1,5 @@
-import type { TransactionSql } from "postgres";
+import type { PgDatabase, PgTable } from "drizzle-orm/pg-core";
+import type { PostgresJsQueryResultHKT } from "drizzle-orm/postgres-js";
 import type { Event } from "../../../flow/events/event.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
 import type { Family, Run } from "../../../flow/run/state.ts";
@@ -32,7 +33,7 @@ export interface Batch {
 
 /** Tables that follow from the log alone. They hold no content, and grant nothing. */
 export interface Projection {
-  readonly tables: readonly string[];
+  readonly tables: readonly PgTable[];
   /** Raise it when what is written changes: all projections are then rebuilt. */
   readonly version: number;
   /**
@@ -42,4 +43,7 @@ export interface Projection {
   prepare(batch: Batch, services: Services): Promise<Write> | Write;
 }
 
-export type Write = (sql: TransactionSql) => PromiseLike<unknown> | undefined;
+/** The database, or a transaction on it. */
+export type Queries = PgDatabase<PostgresJsQueryResultHKT>;
+
+export type Write = (transaction: Queries) => PromiseLike<unknown> | undefined;

@@ -1,3 +1,6 @@
+import { sql } from "drizzle-orm";
+import { isAnyOf } from "../../../db/is-any-of.ts";
+import { runTallies as table } from "../../../db/schema/projections.ts";
 import type { Services } from "../../core/index.ts";
 import type { Projection, Seen } from "./projection.ts";
 
@@ -34,7 +37,7 @@ function count(tally: RunTally, { event, injection }: Seen): void {
 
 /** Where each run began and ended, and how much happened in it. */
 export const runTallies: Projection = {
-  tables: ["run_tallies"],
+  tables: [table],
   version: 1,
   prepare({ seen }) {
     const tallies = new Map<string, RunTally>();
@@ -45,7 +48,9 @@ export const runTallies: Projection = {
       count(tally, one);
     }
     if (tallies.size === 0) return () => undefined;
-    return (sql) => sql`
+    // One JSON parameter in place of eight for each run.
+    return (transaction) =>
+      transaction.execute(sql`
       insert into run_tallies as held
       select * from json_populate_recordset(null::run_tallies, ${JSON.stringify([...tallies.values()])}::text::json)
       on conflict (run) do update set
@@ -54,14 +59,12 @@ export const runTallies: Projection = {
         calls = held.calls + excluded.calls,
         blocks = held.blocks + excluded.blocks,
         injections = held.injections + excluded.injections,
-        bits = held.bits + excluded.bits`;
+        bits = held.bits + excluded.bits`);
   },
 };
 
 export async function readTallies({ database }: Services, runs: readonly string[]): Promise<Map<string, RunTally>> {
   if (runs.length === 0) return new Map();
-  const rows = await database.sql<RunTally[]>`
-    select run, opened::float8, closed::float8, events, calls, blocks, injections, bits
-    from run_tallies where run = any(${runs}::text[])`;
+  const rows = await database.drizzle.select().from(table).where(isAnyOf(table.run, runs));
   return new Map(rows.map((row) => [row.run, row]));
 }

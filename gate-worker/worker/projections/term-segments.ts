@@ -1,3 +1,5 @@
+import { and, gt, lte, sql } from "drizzle-orm";
+import { termSegments as table } from "../../../db/schema/projections.ts";
 import type { Keys } from "../../../ledger/keys.ts";
 import type { Services } from "../../core/index.ts";
 import { computeMac } from "./mac.ts";
@@ -14,22 +16,25 @@ const MOST_UNMERGED = 32;
 export interface SegmentRow {
   readonly first: number;
   readonly until: number;
-  readonly data: Buffer;
+  readonly data: Uint8Array;
   readonly mac: string;
 }
 
 const macOfSegment = (keys: Keys, { first, until, data }: Omit<SegmentRow, "mac">) =>
   computeMac(keys, `segment ${VERSION} ${first} ${until}`, data);
 
-/** Nothing, unless the worker wrote this very row. */
+/** Returns undefined if the row's MAC is invalid. */
 export const openSegment = async (keys: Keys, row: SegmentRow): Promise<Segment | undefined> =>
   row.mac === macOfSegment(keys, row) ? decodeSegment(row.data) : undefined;
 
 /** The short segments that end at `until`, oldest first, if it is time to merge them. */
 async function dueForMerging({ database, keys }: Services, until: number, upTo: number) {
-  const short = await database.sql<SegmentRow[]>`
-    select first::float8, until::float8, data, mac from term_segments
-    where until > ${until - FULL_EVENTS} and until <= ${until} and until - first < ${FULL_EVENTS} order by until`;
+  const isShort = sql`${table.until} - ${table.first} < ${FULL_EVENTS}`;
+  const short = await database.drizzle
+    .select()
+    .from(table)
+    .where(and(gt(table.until, until - FULL_EVENTS), lte(table.until, until), isShort))
+    .orderBy(table.until);
   const first = short[0]?.first ?? until;
   if (short.length < MOST_UNMERGED && upTo - first < FULL_EVENTS) return undefined;
   const segments = await Promise.all(short.map((row) => openSegment(keys, row)));
@@ -40,7 +45,7 @@ async function dueForMerging({ database, keys }: Services, until: number, upTo: 
 
 /** The term index as it is stored: for each stretch of the log, the events that have each term. */
 export const termSegments: Projection = {
-  tables: ["term_segments"],
+  tables: [table],
   version: VERSION,
   async prepare(batch, services) {
     await batch.earlier;
@@ -49,11 +54,10 @@ export const termSegments: Projection = {
     for (const segment of merged?.segments ?? []) builder.append(segment);
     for (const seen of batch.seen) addTerms(builder, batch.governance, seen);
     const row = { first: merged?.first ?? batch.first, until: batch.until, data: await encodeSegment(builder.segment) };
-    return (sql) =>
-      Promise.all([
-        sql`delete from term_segments where until > ${row.first}`,
-        sql`insert into term_segments (first, until, data, mac)
-            values (${row.first}, ${row.until}, ${row.data}, ${macOfSegment(services.keys, row)})`,
-      ]);
+    const mac = macOfSegment(services.keys, row);
+    return async (transaction) => {
+      await transaction.delete(table).where(gt(table.until, row.first));
+      await transaction.insert(table).values({ mac, ...row });
+    };
   },
 };

@@ -1,18 +1,20 @@
-import type { Sql, TransactionSql } from "postgres";
+import { and, sql } from "drizzle-orm";
+import { isAnyOf } from "../../../db/is-any-of.ts";
+import { valueTokens } from "../../../db/schema/forensics.ts";
 import type { Confidentiality } from "../../../flow/label.ts";
 import { Bitmap } from "../projections/bitmap.ts";
+import type { Queries } from "../projections/projection.ts";
 
 // A row of `value_tokens` is about a block of 32 events. Beside each token stands a word with a bit for each event that
 // holds it. Neighbours share most of their tokens, so the database's index gets a fraction of the entries that a row
-// for each event would give it. A block can have several rows, which add up.
+// for each event would give it. A block can have several rows, which add up. Drizzle has no words for work on
+// arrays, so most statements here are SQL.
 
 const blockOf = (index: number): number => Math.floor(index / 32);
 const bitOf = (index: number): number => 1 << (index % 32);
 
 /** So few events are sooner read through than looked up by a token that many older ones hold. */
 const FEW_EVENTS = 1024;
-
-type Connection = Sql | TransactionSql;
 
 interface Row {
   readonly block: number;
@@ -34,17 +36,17 @@ export class TokenRows {
     }
   }
 
-  async insert(sql: Connection): Promise<void> {
+  async insert(queries: Queries): Promise<void> {
     if (this.#rows.length === 0) return;
     const column = (field: (row: Row) => string | number) => this.#rows.map(field).join("\n");
-    await sql`
+    await queries.execute(sql`
       insert into value_tokens (block, level, tokens, holders)
       select block::bigint, level, tokens::bigint[], holders::int[] from unnest(
         string_to_array(${column(({ block }) => block)}::text collate "C", chr(10)),
         string_to_array(${column(({ level }) => level)}::text collate "C", chr(10)),
         string_to_array(${column(({ holders }) => `{${[...holders.keys()]}}`)}::text collate "C", chr(10)),
         string_to_array(${column(({ holders }) => `{${[...holders.values()].map(({ bits }) => bits)}}`)}::text collate "C", chr(10))
-      ) given (block, level, tokens, holders)`;
+      ) given (block, level, tokens, holders)`);
   }
 
   /** Events come in order, so only the latest rows can be of their block. */
@@ -58,24 +60,24 @@ export class TokenRows {
 }
 
 /** Takes these events out of the index, and with them every token that no other event of their block holds. */
-export async function clearTokens(sql: Connection, events: readonly number[]): Promise<void> {
+export async function clearTokens(queries: Queries, events: readonly number[]): Promise<void> {
   const gone = new Map<number, number>();
   for (const index of events) gone.set(blockOf(index), (gone.get(blockOf(index)) ?? 0) | bitOf(index));
   if (gone.size === 0) return;
   const blocks = [...gone.keys()];
-  await sql`
+  await queries.execute(sql`
     update value_tokens set (tokens, holders) = (
       select coalesce(array_agg(token), '{}'), coalesce(array_agg(holder & ~gone.bits), '{}')
       from unnest(tokens, holders) held (token, holder) where holder & ~gone.bits <> 0
     )
-    from unnest(${blocks}::bigint[], ${[...gone.values()]}::int[]) gone (block, bits)
-    where value_tokens.block = gone.block`;
-  await sql`delete from value_tokens where block = any(${blocks}::bigint[]) and tokens = '{}'`;
+    from unnest(${sql.param(blocks)}::bigint[], ${sql.param([...gone.values()])}::int[]) gone (block, bits)
+    where value_tokens.block = gone.block`);
+  await queries.delete(valueTokens).where(and(isAnyOf(valueTokens.block, blocks), sql`${valueTokens.tokens} = '{}'`));
 }
 
 /** By level, the events below `until` that hold one of the tokens. Some that lie before `first` may be left out. */
 export async function selectHolders(
-  sql: Sql,
+  queries: Queries,
   tokens: readonly string[],
   first: number,
   until: number,
@@ -85,12 +87,12 @@ export async function selectHolders(
     until - first < FEW_EVENTS
       ? sql`block between ${blockOf(first)} and ${blockOf(until)} and token = any(tokens)`
       : sql`tokens @> array[token] and block + 0 between ${blockOf(first)} and ${blockOf(until)}`;
-  const rows = await sql<{ level: string; blocks: string; words: string }[]>`
+  const rows = await queries.execute<{ level: string; blocks: string; words: string }>(sql`
     select level, string_agg(block::text, ',') as blocks, string_agg(word::text, ',') as words
     from unnest(string_to_array(${tokens.join()}, ',')::bigint[]) token, lateral (
       select level, block, coalesce(holders[array_position(tokens, token)], 0) as word from value_tokens
       where ${holding}
-    ) holding group by level`;
+    ) holding group by level`);
   return new Map(
     rows.map(({ level, blocks, words }) => {
       const [held, holders] = [new Int32Array(blockOf(until) + 1), words.split(",").map(Number)];

@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { valueTokens } from "../../../db/schema/forensics.ts";
 import { assumeEvent, type Event, findEventFault } from "../../../flow/events/event.ts";
 import type { Projection } from "../projections/projection.ts";
 import { type Holding, holdingsIn, readHoldings } from "./holdings.ts";
@@ -22,7 +23,7 @@ function erasedBy(events: readonly Event[]): Set<number> {
 
 /** From a value's keyed token to the events that hold it. An event that loses content is indexed again from what is left. */
 export const valueIndex: Projection = {
-  tables: ["value_tokens"],
+  tables: [valueTokens],
   version: 3,
   async prepare({ seen, governance }, services) {
     const { keys, log } = services;
@@ -51,9 +52,9 @@ export const valueIndex: Projection = {
         .filter((event) => !findEventFault(event));
       await add(await readHoldings(services, governance, page));
     }
-    return async (sql) => {
-      await clearTokens(sql, again);
-      await rows.insert(sql);
+    return async (transaction) => {
+      await clearTokens(transaction, again);
+      await rows.insert(transaction);
     };
   },
 };

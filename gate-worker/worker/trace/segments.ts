@@ -1,3 +1,4 @@
+import { dependencySegments as table } from "../../../db/schema/forensics.ts";
 import type { Keys } from "../../../ledger/keys.ts";
 import { computeMac } from "../projections/mac.ts";
 import type { Projection } from "../projections/projection.ts";
@@ -17,7 +18,7 @@ const macOfSegment = (keys: Keys, { first, until, data }: Omit<SegmentRow, "mac"
 
 /** Every dependency in the log, a row for each batch: child and parent in turn. */
 export const dependencySegments: Projection = {
-  tables: ["dependency_segments"],
+  tables: [table],
   version: 1,
   prepare({ first, until, seen }, { keys }) {
     const nodes: number[] = [];
@@ -25,13 +26,11 @@ export const dependencySegments: Projection = {
     const data = Buffer.alloc(nodes.length * NODE_BYTES);
     for (const [place, node] of nodes.entries()) data.writeUInt32LE(node, place * NODE_BYTES);
     const row = { first, until, data, mac: macOfSegment(keys, { first, until, data }) };
-    return (sql) => sql`
-      insert into dependency_segments ${sql(row)}
-      on conflict (until) do update set first = excluded.first, data = excluded.data, mac = excluded.mac`;
+    return (transaction) => transaction.insert(table).values(row).onConflictDoUpdate({ target: table.until, set: row });
   },
 };
 
-/** Nothing, unless the worker wrote the row. */
+/** Returns undefined if the row's MAC is invalid. */
 export function openSegment(keys: Keys, row: SegmentRow): Uint32Array | undefined {
   if (row.mac !== macOfSegment(keys, row)) return undefined;
   const data = Buffer.from(row.data);

@@ -26,7 +26,7 @@ async function postingsOf({ services, index, coverage }: Inquiry, keys: readonly
   const known = remembered.get(name) ?? { size: 0, byLevel: new Map<Confidentiality, Bitmap>() };
   if (known.size >= coverage.size) return known;
 
-  const newer = await selectHolders(services.database.sql, tokens, known.size, coverage.size);
+  const newer = await selectHolders(services.database.drizzle, tokens, known.size, coverage.size);
   const withNewer = (level: Confidentiality) =>
     Bitmap.union([known.byLevel, newer].flatMap((byLevel) => byLevel.get(level) ?? []));
   const postings = {

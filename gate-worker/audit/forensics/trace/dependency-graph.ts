@@ -1,7 +1,10 @@
+import { gt } from "drizzle-orm";
+import { dependencySegments } from "../../../../db/schema/forensics.ts";
+import { workerPosition } from "../../../../db/schema/projections.ts";
 import { Refusal } from "../../../../flow/refusal.ts";
 import { Mutex } from "../../../../ledger/mutex.ts";
 import { kept } from "../../../core/index.ts";
-import { Bitmap, openSegment, type SegmentRow } from "../../../worker/index.ts";
+import { Bitmap, openSegment } from "../../../worker/index.ts";
 import type { Inquiry } from "../../queries/inquiry.ts";
 
 const PAGE_SEGMENTS = 256;
@@ -76,9 +79,12 @@ export function loadDependencyGraph({ services, coverage }: Inquiry): Promise<De
   return mutex.run(async () => {
     while (graph.size < coverage.size) {
       const before = graph.size;
-      const rows = await database.sql<SegmentRow[]>`
-        select first::float8, until::float8, data, mac from dependency_segments segment
-        where segment.until > ${before} order by segment.until limit ${PAGE_SEGMENTS}`;
+      const rows = await database.drizzle
+        .select()
+        .from(dependencySegments)
+        .where(gt(dependencySegments.until, before))
+        .orderBy(dependencySegments.until)
+        .limit(PAGE_SEGMENTS);
       for (const row of rows) {
         const nodes = row.first <= graph.size && openSegment(keys, row);
         if (!nodes) break;
@@ -86,7 +92,7 @@ export function loadDependencyGraph({ services, coverage }: Inquiry): Promise<De
       }
       if (graph.size > before) continue;
       logger.warn("The stored dependencies were altered. The projections are being rebuilt");
-      await database.sql`delete from worker_position`;
+      await database.drizzle.delete(workerPosition);
       throw new Refusal("conflict", "The index of dependencies is damaged, and is being rebuilt. Try again shortly.");
     }
     return graph;
