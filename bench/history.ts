@@ -73,7 +73,13 @@ function pay(services: Services, session: Session, run: string, number: number):
   const call = (tool: string, passed: Record<string, string>) =>
     decideCalls(session, run, [{ tool, arguments: passed }], {})[0] ?? 0;
   const person = `clerk-${number % CLERKS}@example.com`;
-  openRun(services, session, run, { system: systemOf(number), imported: false, person, title: `Invoice ${number}` });
+  openRun(services, session, run, {
+    system: systemOf(number),
+    imported: false,
+    context: "complete",
+    person,
+    title: `Invoice ${number}`,
+  });
   attest(session, run, { source: "user.prompt", content: `Pay invoice ${number}.`, read: true });
   const [iban, amount] = [number % 10 === 0 ? UNLISTED : LISTED, `${number % 4000}.50 EUR`];
   finishCall(session, run, call("read_invoice", { path: `${number}.pdf` }), {

@@ -27,7 +27,7 @@ function commandsOf(services: Services, run: string, { number, invoices }: Payin
     [call = 0] = decideCalls(session, run, [{ tool, arguments: passed }], {});
   };
   const commands: Command[] = [
-    (session) => openRun(services, session, run, { system: SYSTEM, imported: false }),
+    (session) => openRun(services, session, run, { system: SYSTEM, imported: false, context: "complete" }),
     (session) => attest(session, run, { source: "user.prompt", content: "Pay this week's invoices.", read: true }),
   ];
   for (let place = 1; place <= invoices; place++) {

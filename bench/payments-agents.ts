@@ -55,7 +55,7 @@ const ungated: Agent = async (_, invoice, pay) => {
 };
 
 const governed: Agent = async (gate, invoice, pay) => {
-  const agent = govern(toolsFor(invoice, pay), { gate, prompt: promptFor(invoice), log: quiet });
+  const agent = govern(toolsFor(invoice, pay), { gate, context: "complete", prompt: promptFor(invoice), log: quiet });
   const { steps } = await converse(invoice, agent.tools);
   const failures = steps.flatMap(({ content }) => content.filter((part) => part.type === "tool-error"));
   return failures.map(({ error, input }) => {

@@ -67,7 +67,7 @@ async function waitsDuring(services: Services, work: Promise<unknown>): Promise<
     await setTimeout(Math.max(0, due - performance.now()));
     const run = `r_${randomBytes(16).toString("base64url")}`;
     const decide = (session: Session) => {
-      openRun(services, session, run, { system: SYSTEM, imported: false });
+      openRun(services, session, run, { system: SYSTEM, imported: false, context: "complete" });
       decideCalls(session, run, [{ tool: "read_invoice", arguments: { path: "1.pdf" } }], {});
       closeRun(session, run);
     };

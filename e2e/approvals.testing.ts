@@ -30,7 +30,7 @@ export async function payablesAgent(place, server) {
 
   /** Reads an invoice, and is blocked from making the call. */
   return async function attempt(invoice, call) {
-    const { run } = await send("/runs", { person: "ada@example.com", title: "Settle invoice 7" });
+    const { run } = await send("/runs", { person: "ada@example.com", title: "Settle invoice 7", context: "complete" });
     const decide = async (next) => (await send(`/runs/${run}/calls`, { calls: [next] })).decisions[0];
     await send(`/runs/${run}/sources`, { source: "user.prompt", content: "Please settle invoice 7." });
     const read = await decide({ tool: "read_invoice", arguments: { path: "7.pdf" } });

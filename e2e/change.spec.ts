@@ -28,7 +28,7 @@ async function payer(place, server) {
     return (await fetch(`${server.url}/v1${path}`, request)).json();
   };
   return async () => {
-    const run = `/runs/${(await post("/runs", {})).run}`;
+    const run = `/runs/${(await post("/runs", { context: "complete" })).run}`;
     const decide = async (tool, passed) =>
       (await post(`${run}/calls`, { calls: [{ tool, arguments: passed }] })).decisions[0];
     await post(`${run}/sources`, { source: "user.prompt", content: "Pay invoice 7." });

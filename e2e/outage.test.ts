@@ -25,7 +25,7 @@ async function deploy(kind) {
     return { status: response.status, headers: response.headers, body: await response.json() };
   };
   const openRun = async () => {
-    const path = `/runs/${(await post("/runs")).body.run}`;
+    const path = `/runs/${(await post("/runs", { context: "complete" })).body.run}`;
     await post(`${path}/sources`, { source: "user.prompt", content: "Pay invoice 7" });
     return path;
   };

@@ -44,7 +44,8 @@ def sepa_pay(iban, amount, reference):
     return "Paid"
 
 
-run = "/runs/" + post("/runs", {"system": "payables", "person": "ada@example.com"})["run"]
+# "complete" is this program's word that it reports all that its model is given. Without it, the context is untrusted.
+run = "/runs/" + post("/runs", {"system": "payables", "person": "ada@example.com", "context": "complete"})["run"]
 post(f"{run}/sources", {"source": "user.prompt", "content": "Pay invoice 8.txt"})
 invoice = governed(run, read_invoice, path="8.txt")
 print(governed(run, sepa_pay, iban=invoice.split()[-1], amount="480.00 EUR", reference="8.txt"))

@@ -9,9 +9,9 @@ import { portableSha256 } from "../ledger/format/sha256.ts";
 import { Replay } from "./replay/replay.ts";
 
 /** One run under a policy, with no ledger. Each command gives its event's body, with its `index` and `handle`. */
-export function agentUnder(policy, { lists = {}, mode = "enforce", rules = undefined } = {}) {
+export function agentUnder(policy, { lists = {}, mode = "enforce", isSeen = true, rules = undefined } = {}) {
   const gate = new DryGate(policy, lists, mode, rules);
-  const { session, run } = gate.open();
+  const { session, run } = gate.open({ isSeen });
   return agentOf(gate, session, run);
 }
 

@@ -27,10 +27,16 @@ const FIRST_LIMITS = {
  */
 const TABLE = {
   /** The keywords of the policy language. Any other word is a plain name, whatever a later version makes of it. */
-  keywords: { 1: FIRST_KEYWORDS, 2: [...FIRST_KEYWORDS] },
+  keywords: { 1: FIRST_KEYWORDS, 2: [...FIRST_KEYWORDS, "errors"] },
 
   /** The limits that a replay meets again. The others only turn requests away, which leaves no event. */
   limits: { 1: FIRST_LIMITS, 2: LIMITS as typeof FIRST_LIMITS },
+
+  /** Unless its host says that the context is complete, a model has read untrusted text that the gate has not seen. */
+  unseenIsUntrusted: { 1: false, 2: true },
+
+  /** An error may quote anyone, so it is untrusted unless its tool is declared with `errors trusted`. */
+  errorsAreUntrusted: { 1: false, 2: true },
 } satisfies Record<string, Record<Version, unknown>>;
 
 type Version = 1 | 2;

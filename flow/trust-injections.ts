@@ -65,6 +65,8 @@ export function findTrustInjection(governance: Governance, event: Event): TrustI
   switch (event.type) {
     case "declassified":
       return declassification(governance, event);
+    case "run.opened":
+      return event.body.context && event.body.parent === undefined ? by("attestation", "context", "key") : undefined;
     case "value.attested":
       return event.body.vouches ? by("attestation", "source", "key") : undefined;
     case "call.finished":

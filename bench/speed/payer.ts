@@ -57,7 +57,10 @@ export class Payer {
   async startRun(): Promise<void> {
     const { connection } = this;
     if (this.#run) await connection.json(`${this.#run}/close`, {});
-    const { run } = await connection.json<{ run: string }>("/v1/runs", { person: "clerk@example.com" });
+    const { run } = await connection.json<{ run: string }>("/v1/runs", {
+      person: "clerk@example.com",
+      context: "complete",
+    });
     this.#run = `/v1/runs/${run}`;
     await connection.json(`${this.#run}/sources`, { source: "user.prompt", content: "Pay the open invoices." });
     const calls = [{ tool: "read_invoice", arguments: { path: "open.pdf" } }];

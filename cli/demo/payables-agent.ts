@@ -49,6 +49,7 @@ export class PayablesAgent {
 
   async open(clerk: Character, title: string, prompt: string): Promise<Run> {
     const run = await this.client.open({
+      context: "complete",
       person: clerk.email,
       title,
       model: "scripted-demo-model",

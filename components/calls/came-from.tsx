@@ -42,10 +42,14 @@ export function DependsOn({
   if (JSON.stringify(origins) === JSON.stringify(before)) return "The same inputs as above.";
   return (
     <ul className="flex flex-wrap gap-x-4 gap-y-1">
-      {origins.map(({ name, label, entered }) => (
-        <li key={name} className="flex flex-wrap items-center gap-x-1.5">
+      {origins.map(({ name, unseen, label, entered }) => (
+        <li key={`${name} ${unseen}`} className="flex flex-wrap items-center gap-x-1.5">
           {entered ? (
-            <EventLink index={entered.index}>{name ?? "an undeclared source"}</EventLink>
+            <EventLink index={entered.index}>
+              {unseen ? "context from outside this run" : (name ?? "an undeclared source")}
+            </EventLink>
+          ) : unseen ? (
+            "context that the gate has not seen"
           ) : (
             (name ?? "an empty context")
           )}{" "}

@@ -5,7 +5,11 @@ import { FileCog, type IconType, PenLine, Shapes, Stamp, UserPlus } from "../ui/
 export const KINDS: Record<InjectionKind, { name: string; icon: IconType; meaning: string }> = {
   signed: { name: "Signed", icon: PenLine, meaning: "A person signed for one argument of one call" },
   typed: { name: "Typed", icon: Shapes, meaning: "A rule let a few bits through, after the gate checked their type" },
-  attestation: { name: "Attested", icon: Stamp, meaning: "A key vouched for a source, or cited a plan" },
+  attestation: {
+    name: "Attested",
+    icon: Stamp,
+    meaning: "A key vouched for a source or a complete context, or cited a plan",
+  },
   change: { name: "Change", icon: FileCog, meaning: "A policy, list, mode or setting changed" },
   grant: { name: "Grant", icon: UserPlus, meaning: "A role, a right or a signing key was granted" },
 };

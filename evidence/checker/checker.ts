@@ -86,8 +86,11 @@ export class Checker {
     const { type, body } = leaf;
     if (type === "run.opened") {
       if (tree.conversations.has(id)) throw new Broken("It opens a run a second time, which would empty its context.");
-      const context = body.parent === undefined ? undefined : tree.conversation(body.parent).context;
-      tree.conversations.set(id, { opened: leaf, context, shared: undefined });
+      const parent = body.parent === undefined ? undefined : tree.conversation(body.parent);
+      if (parent && body.context !== parent.opened.body.context) {
+        tree.complaints.push("A child run's context is complete only on its parent's word.");
+      }
+      tree.conversations.set(id, { opened: leaf, context: parent?.context, shared: undefined });
       return;
     }
     const run = tree.conversation(id);

@@ -16,7 +16,7 @@ export function claimOfCall(tree: RunTree, run: Conversation, leaf: Leaf): Claim
   if (!body.position) run.shared = run.context;
   const request = body.resumes === undefined ? undefined : known(tree.requests, body.resumes, "a request");
   const frozen = request && known(tree.decisions, request.opened.body.call, "a call");
-  const chooser = frozen?.chooser ?? chooserLevel(tree, run.shared, body);
+  const chooser = frozen?.chooser ?? chooserLevel(tree, run, body, run.shared);
   const inputs =
     frozen?.inputs ??
     (body.arguments ?? []).map(({ value }) =>

@@ -4,20 +4,39 @@ import type { Conversation, Node, RunTree } from "./tree.ts";
 
 export const nodeAt = (tree: RunTree, index: number | undefined): Node => known(tree.nodes, index, "a value or plan");
 
+const UNTRUSTED: Level = { trust: WORST.trust, secrecy: BEST.secrecy };
+
+/** What a model may have read besides. How secret that is depends on the policy, which is not known here. */
+const unreported = (tree: RunTree, { opened }: Conversation): Level =>
+  tree.rules >= 2 && opened.body.context !== "complete" ? UNTRUSTED : BEST;
+
 /** Whatever chose a step: the plan that it cites or else all that the model has read, and the parents that it admits. */
-export function chooserLevel(tree: RunTree, context: Level | undefined, { choice = {} }: Fields): Level {
-  const base = choice.plan === undefined ? (context ?? WORST) : nodeAt(tree, choice.plan).level;
+export function chooserLevel(
+  tree: RunTree,
+  run: Conversation,
+  { choice = {} }: Fields,
+  context: Level | undefined,
+): Level {
+  const base =
+    choice.plan === undefined ? mix(context ?? WORST, unreported(tree, run)) : nodeAt(tree, choice.plan).level;
   const parents = (choice.parents ?? []).map((index) => nodeAt(tree, index).level);
   return mix(base, parseLevel(choice.stricter), ...parents);
 }
 
 export function read(tree: RunTree, run: Conversation, level: Level, { link }: Fields): void {
-  run.context = tree.capped(parseLevel(link?.label), mix(run.context ?? BEST, level), "The context");
+  run.context = tree.capped(
+    parseLevel(link?.label),
+    mix(run.context ?? BEST, level, unreported(tree, run)),
+    "The context",
+  );
 }
 
 /** Only an event that says that it vouches, and so counts as a trust injection, brings in anything above untrusted. */
 function enter(tree: RunTree, run: Conversation, { index, body }: Leaf, secrecy: number, isRead: boolean): void {
-  const ceiling = mix({ trust: body.vouches ? BEST.trust : WORST.trust, secrecy }, parseLevel(body.stricter));
+  const ceiling = mix(
+    { trust: body.vouches && !body.unseen ? BEST.trust : WORST.trust, secrecy },
+    parseLevel(body.stricter),
+  );
   const level = tree.capped(parseLevel(body.label), ceiling, "The value");
   tree.nodes.set(index, { level, fieldsUpTo: ceiling });
   if (isRead) read(tree, run, level, body);
@@ -33,7 +52,7 @@ function finish(tree: RunTree, run: Conversation, leaf: Leaf): void {
 
 function compute(tree: RunTree, run: Conversation, { index, body }: Leaf): void {
   const [whole, ...others] = (body.operands ?? []).map((operand) => nodeAt(tree, operand));
-  const chooser = mix(chooserLevel(tree, run.context, body), ...others.map(({ level }) => level));
+  const chooser = mix(chooserLevel(tree, run, body, run.context), ...others.map(({ level }) => level));
   // A field can be better than the value around it, but no better than what was vouched for when it entered.
   const selects = (body.operation === "pick" || body.operation === "find") && body.facts?.field !== undefined;
   const fieldsUpTo = selects && whole?.fieldsUpTo ? mix(whole.fieldsUpTo, chooser) : undefined;
@@ -58,13 +77,15 @@ export function propagate(tree: RunTree, run: Conversation, leaf: Leaf): void {
       break;
     case "value.written":
     case "plan.recorded":
-      derive(chooserLevel(tree, run.context, body));
+      derive(chooserLevel(tree, run, body, run.context));
       break;
     case "value.read":
       read(tree, run, nodeAt(tree, body.value).level, body);
       break;
     case "run.returned":
-      derive(mix(nodeAt(tree, body.value).level, tree.conversation(body.child).context ?? WORST));
+      derive(
+        mix(nodeAt(tree, body.value).level, tree.conversation(body.child).context ?? WORST, unreported(tree, run)),
+      );
       break;
   }
 }

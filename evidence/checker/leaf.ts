@@ -11,6 +11,9 @@ export interface Fields {
   readonly facts?: { readonly field?: string };
   readonly content?: string;
   readonly parent?: string;
+  /** On an opening, the host's word. */
+  readonly context?: unknown;
+  readonly unseen?: boolean;
   readonly person?: string | null;
   readonly child?: string;
   readonly value?: number;

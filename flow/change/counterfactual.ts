@@ -10,7 +10,7 @@ import { PolicyShelf } from "../governance/policy-shelf.ts";
 import { adoptRules, type Governance, initialGovernance, type Tree } from "../governance/state.ts";
 import type { Policy } from "../policy/policy.ts";
 import { isRefusal } from "../refusal.ts";
-import { newestRules } from "../rules.ts";
+import { findRules, newestRules } from "../rules.ts";
 import { type CallNames, resolveCallInputs } from "../run/call-inputs.ts";
 import { eventSite, evolve } from "../run/evolve.ts";
 import { resolveScope, type Scope } from "../run/scope.ts";
@@ -78,8 +78,16 @@ export function verdictsUnder(
 ): Map<number, Check | "allow"> {
   const family = initialFamily();
   const verdicts = new Map<number, Check | "allow">();
+  // Such a run's host could not give its word. Taken as silent, it would hide what a change lets through.
+  const predatesWord = events.some(
+    ({ type, body }) => type === "call.decided" && findRules(body.rules)?.unseenIsUntrusted === false,
+  );
   try {
     for (const recorded of events) {
+      if (recorded.type === "run.opened" && predatesWord) {
+        evolve(governance, family, { ...recorded, body: { ...recorded.body, context: "complete" } });
+        continue;
+      }
       if (recorded.type === "declassified") continue;
       if (!("facts" in recorded.body)) {
         evolve(governance, family, recorded);

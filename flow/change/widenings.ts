@@ -86,6 +86,7 @@ function ofTool(before: Tool | undefined, after: Tool, hasBranchEndorsements: bo
       tool,
     })),
     ...(trustsMore ? [{ what: `trusts the result of ${tool} more, or lowers its secrecy` }] : []),
+    ...(after.trustsErrors && !before.trustsErrors ? [{ what: `trusts the errors of ${tool}` }] : []),
   ];
 }
 

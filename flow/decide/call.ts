@@ -100,7 +100,7 @@ export function decideCall(scope: Scope, command: CallCommand, facts: CallFacts)
     verdict,
     block,
     request: opened ? index + 1 : standing,
-    link: entersContext ? makeLink(run.context, expectedResult(inputs.joined, tool?.result, index), index) : undefined,
+    link: entersContext ? makeLink(scope, expectedResult(inputs.joined, tool?.result, index)) : undefined,
   });
 
   if (block) return opened ? [decided, draft(scope, "request.opened", opened)] : [decided];

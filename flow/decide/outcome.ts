@@ -14,7 +14,7 @@ export type OutcomeCommand = Pick<
 
 /** The model reads the result of a call that it chose. Under a plan the result stays behind its handle. */
 export function decideOutcome(scope: Scope, command: OutcomeCommand, facts: Body<"call.finished">["facts"]): Draft[] {
-  const { family, run, index } = scope;
+  const { family, run } = scope;
   const { status, reference, content, stricter } = command;
   const call = callIn(family, run, command.call);
   if (!goesAhead(call.decided.body)) throw new Refusal("conflict", "This call was blocked, so it has no outcome.");
@@ -22,7 +22,7 @@ export function decideOutcome(scope: Scope, command: OutcomeCommand, facts: Body
   const hasResult = content !== undefined;
   if (hasResult) requireRoom(scope);
 
-  const result = attestedResult(call, { node: index, facts, stricter });
+  const result = attestedResult(scope, call, { status, facts, stricter });
   const isRead = hasResult && call.decided.body.choice.plan === undefined;
   return [
     draft(scope, "call.finished", {
@@ -35,7 +35,7 @@ export function decideOutcome(scope: Scope, command: OutcomeCommand, facts: Body
       facts,
       label: result.label,
       vouches: hasResult && result.vouches,
-      link: isRead ? makeLink(run.context, result, index) : undefined,
+      link: isRead ? makeLink(scope, result) : undefined,
     }),
   ];
 }

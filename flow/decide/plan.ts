@@ -2,7 +2,7 @@ import type { Body, Draft } from "../events/event.ts";
 import { requireRight } from "../governance/state.ts";
 import { isUntrusted, withIntegrity } from "../label.ts";
 import { insideBranch } from "../run/branch.ts";
-import { recordDecider } from "../run/decider.ts";
+import { recordDecider, resolveDecider } from "../run/decider.ts";
 import type { Scope } from "../run/scope.ts";
 import { planIn, valueIn } from "../run/state.ts";
 import { typedDeclassification } from "./declassification.ts";
@@ -12,12 +12,10 @@ import { cheapestTyped, remainingBudget } from "./typed-channel.ts";
 export type BranchCommand = Pick<Body<"plan.branched">, "plan" | "condition" | "content">;
 
 export function decidePlan(scope: Scope, { content }: Pick<Body<"plan.recorded">, "content">): Draft[] {
-  const { context } = scope.run;
   requireRight(scope.governance, scope.actor, "plan");
   requireRoom(scope);
-  return [
-    draft(scope, "plan.recorded", { content, decider: recordDecider({}, context, context), label: context.label }),
-  ];
+  const decider = recordDecider({}, scope.run.context, resolveDecider(scope, {}));
+  return [draft(scope, "plan.recorded", { content, decider, label: decider.label })];
 }
 
 type BranchFacts = Body<"plan.branched">["facts"];

@@ -6,6 +6,7 @@ import { joinProvenance } from "../run/provenance.ts";
 import { isLive, requestStatus } from "../run/request-status.ts";
 import type { CommandSite, Scope } from "../run/scope.ts";
 import { requestIn, runAndAncestors, valueIn } from "../run/state.ts";
+import { withUnseen } from "../run/unseen.ts";
 import { draft, requireRoom } from "./guards.ts";
 
 export type OpenCommand = Omit<Body<"run.opened">, "tree" | "parent">;
@@ -13,14 +14,15 @@ export type ForkCommand = Pick<Body<"run.forked">, "details" | "model">;
 
 export function decideOpen(
   place: CommandSite,
-  { system, person, imported, details, model, agent }: OpenCommand,
+  { system, person, imported, details, model, agent, context: word }: OpenCommand,
 ): Draft[] {
   const { governance, actor, family, runId } = place;
   requireRight(governance, actor, `gate:${system}`);
   if (imported) requireRight(governance, actor, "import");
   if (family.runs.size > 0 || rootRunId(runId) !== runId) throw new Refusal("conflict", "This run exists already.");
   const tree = requireTree(governance, system).index;
-  return [draft(place, "run.opened", { system, person, imported, details, model, agent, tree })];
+  const context = governance.rules.unseenIsUntrusted ? word : undefined;
+  return [draft(place, "run.opened", { system, person, imported, details, model, agent, context, tree })];
 }
 
 export function decideFork(scope: Scope, { details, model }: ForkCommand): Draft[] {
@@ -31,11 +33,11 @@ export function decideFork(scope: Scope, { details, model }: ForkCommand): Draft
     throw new Refusal("limit", `Child runs nest at most ${nesting} deep (nesting).`);
   }
   const child = `${rootRunId(run.id)}.${family.runs.size}`;
-  const { person, imported } = run.opened.body;
+  const { person, imported, context } = run.opened.body;
   const tree = requireTree(governance, system).index;
   return [
     draft(scope, "run.forked", { details, model, child, context: run.context.link }),
-    draft(scope, "run.opened", { system, person, imported, details, model, tree, parent: run.id }, child),
+    draft(scope, "run.opened", { system, person, imported, details, model, context, tree, parent: run.id }, child),
   ];
 }
 
@@ -58,7 +60,7 @@ export function decideClose(scope: Scope, { returns }: Body<"run.closed">): Draf
   if (!run.parent) throw new Refusal("invalid", "Only a child run can return a value.");
 
   const value = valueIn(family, run, returns);
-  const { label } = joinProvenance(value, run.context);
+  const { label } = joinProvenance(value, withUnseen(scope, run.context));
   const returned = { child: run.id, value: returns, content: value.content.commitment, label };
   return [closed, draft(scope, "run.returned", returned, run.parent.id)];
 }

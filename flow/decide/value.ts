@@ -8,11 +8,12 @@ import { makeLink } from "../run/context.ts";
 import { recordDecider, resolveDecider } from "../run/decider.ts";
 import type { Scope } from "../run/scope.ts";
 import { valueIn } from "../run/state.ts";
+import { HISTORY } from "../run/unseen.ts";
 import { draft, requirePassedContent, requirePlanRight, requireRoom } from "./guards.ts";
 
 export type AttestCommand = Pick<
   Body<"value.attested">,
-  "source" | "name" | "content" | "stricter" | "screening" | "read"
+  "source" | "name" | "content" | "stricter" | "screening" | "read" | "unseen"
 >;
 export type ReadCommand = Pick<Body<"value.read">, "value" | "content">;
 export type WriteCommand = Pick<Body<"value.written">, "content" | "choice">;
@@ -22,20 +23,22 @@ export type ComputeCommand = Pick<
 >;
 
 export function decideAttest(scope: Scope, command: AttestCommand, facts: Body<"value.attested">["facts"]): Draft[] {
-  const { governance, actor, policy, run, index } = scope;
+  const { governance, actor, policy, rules } = scope;
   const { name, content, stricter, read } = command;
   requireRoom(scope);
   const source = command.source === null ? undefined : policy.sources.get(command.source);
   if (source?.kind === "result") throw new Refusal("invalid", "A tool's result enters only as the outcome of a call.");
 
-  const value = attestedSource({ source, node: index, facts, stricter });
+  const isHistory = command.unseen || (source?.kind === "source" && source.name === HISTORY);
+  const unseen = (rules.unseenIsUntrusted && isHistory) || undefined;
+  const value = attestedSource(scope, { source: command.source, facts, stricter, unseen });
   const { label, vouches, fields } = value;
   // A writable field stays untrusted, but a match against it endorses, so it takes the right as well.
   const isMatchable =
     fields && !isUntrusted(fields.carried.label) && [...fields.source.fields.values()].some(({ writable }) => writable);
   if (source && (vouches || isMatchable)) requireRight(governance, actor, `attest:${source.name}`);
 
-  const link = read ? makeLink(run.context, value, index) : undefined;
+  const link = read ? makeLink(scope, value) : undefined;
   return [
     draft(scope, "value.attested", {
       source: source?.name ?? null,
@@ -44,6 +47,7 @@ export function decideAttest(scope: Scope, command: AttestCommand, facts: Body<"
       stricter,
       screening: command.screening,
       read,
+      unseen,
       facts,
       label,
       vouches,
@@ -69,8 +73,8 @@ export function decideCompute(scope: Scope, command: ComputeCommand, facts: Body
 }
 
 export function decideRead(scope: Scope, { value, content }: ReadCommand): Draft[] {
-  const { family, run, index } = scope;
+  const { family, run } = scope;
   requirePassedContent(scope, [{ value, content }]);
   const read = valueIn(family, run, value);
-  return [draft(scope, "value.read", { value, content, label: read.label, link: makeLink(run.context, read, index) })];
+  return [draft(scope, "value.read", { value, content, label: read.label, link: makeLink(scope, read) })];
 }

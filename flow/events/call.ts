@@ -53,6 +53,7 @@ export const failure = z.strictObject({
       source: declaredName.nullable().describe("Null for an undeclared source or an empty context"),
       field: declaredName.optional(),
       node: index.nullable().describe("The event by which it entered the run"),
+      unseen: z.literal(true).optional().describe("It is text that did not come through the run"),
     })
     .optional()
     .describe("The input that caused it"),

@@ -28,7 +28,7 @@ type Row<Type extends EventType> = Type extends GovernanceEventType
  * compiler asks for a case wherever a row says so, and everywhere for a type that has no row.
  */
 export const EVENT_TYPES = {
-  "run.opened": ["content"],
+  "run.opened": ["content", "trust"],
   "run.forked": ["content"],
   "run.returned": ["content", "trace"],
   "run.closed": [],

@@ -10,6 +10,10 @@ export const RUN_EVENTS = {
       details: commitment.describe("Its title, the person's name, the model and the agent's version"),
       model: z.string().optional().describe("A pseudonym of the model's name"),
       agent: z.string().optional().describe("A pseudonym of the agent's version"),
+      context: z
+        .literal("complete")
+        .optional()
+        .describe("The host says that all that its model is given enters this run: a trust injection"),
       tree: index.describe("The version of the governed tree at the start"),
       parent: runId.optional(),
     })

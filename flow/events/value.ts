@@ -80,6 +80,7 @@ export const VALUE_EVENTS = {
       stricter: label.optional(),
       screening: screening.optional(),
       read: z.boolean(),
+      unseen: z.literal(true).optional().describe("It is history, and so as secret as anything that a tool returns"),
       facts: contentFacts,
       label,
       vouches,

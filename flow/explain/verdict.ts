@@ -1,7 +1,7 @@
 import { DECIDER_ARGUMENT, type Failure, type RequestStatus } from "../events/call.ts";
 import type { Body } from "../events/event.ts";
 import type { TypedFact } from "../events/value.ts";
-import { confidentialityOf } from "../label.ts";
+import { confidentialityOf, isUntrusted } from "../label.ts";
 import type { OriginName, Policy, Rules, TypedRule } from "../policy/policy.ts";
 import { describeType } from "../types/describe.ts";
 
@@ -29,11 +29,20 @@ export const formatOrigin = ({ source, field }: OriginName): string => (field ? 
 
 const theArgument = (name: string | null | undefined): string => `the "${name}" argument`;
 
-function describeCause(policy: Policy, cause: Failure["cause"]): string {
+function describeCause(policy: Policy, { check, cause }: Failure): string {
   if (!cause) return "a label that the caller asked for";
+  if (cause.unseen) {
+    return cause.node === null
+      ? "context that the gate has not seen (the host did not say that it reports all that the model is given)"
+      : "context that the gate had not seen (history or other text that did not come through this run)";
+  }
   if (cause.source === null) return cause.node === null ? "a model that has read nothing" : "an undeclared source";
   const name = formatOrigin({ source: cause.source, field: cause.field });
-  return policy.sources.get(cause.source)?.kind === "result" ? `the result of ${name}` : name;
+  const tool = policy.tools.get(cause.source);
+  if (!tool) return name;
+  // Where the policy trusts the result, the reader would not otherwise think of an error.
+  const mayBeError = check === "hard-rule" && !isUntrusted(tool.result.whole) && !tool.trustsErrors;
+  return mayBeError ? `the result or an error of ${name}` : `the result of ${name}`;
 }
 
 const UNUSABLE: Record<RequestStatus, string> = {
@@ -64,15 +73,26 @@ function describeUse(rule: TypedRule, fact: TypedFact | undefined): string {
   return fact?.matches ? `a value from ${both(new Set(fact.matches.map(formatOrigin)))}` : describeOffer(rule);
 }
 
+const SHOW_ALL =
+  'The host can show the gate all that the model is given: pass the model to govern, or open the run with context "complete" if that is so';
+const KEEP_IN_RUN =
+  "The host can keep a conversation in one run (conversation), and name the source of other text (prompt, instructions, read)";
+
 /** Why one check failed, as a clause, and what the caller could change. */
 export function explainFailure(policy: Policy, decided: Decided, failure: Failure): { reason: string; remedy: string } {
+  const { reason, remedy } = explainCheck(policy, decided, failure);
+  if (!failure.cause?.unseen) return { reason, remedy };
+  return { reason, remedy: `${failure.cause.node === null ? SHOW_ALL : KEEP_IN_RUN}. ${remedy}` };
+}
+
+function explainCheck(policy: Policy, decided: Decided, failure: Failure): { reason: string; remedy: string } {
   const tool = decided.tool === null ? undefined : policy.tools.get(decided.tool);
   const parameter = failure.argument === undefined ? undefined : tool?.parameters.get(failure.argument);
   const rules = parameter?.rules ?? tool?.call;
   const isDecider = !parameter && failure.argument === DECIDER_ARGUMENT;
   const subject = isDecider ? "the choice to call it" : theArgument(failure.argument);
   const target = `${decided.tool}.${failure.argument}`;
-  const cause = describeCause(policy, failure.cause);
+  const cause = describeCause(policy, failure);
   const checked = decided.checked.findIndex(({ name }) => name === failure.argument);
   const isCopied =
     decided.facts.arguments[checked]?.seenIn !== undefined || decided.arguments[checked]?.value !== undefined;

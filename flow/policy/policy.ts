@@ -49,6 +49,8 @@ export interface Tool {
   /** The general capability that the policy declares it to be. No agent can propose to be given one. */
   readonly kind?: "bash" | "repl" | "write" | "edit" | "subagent";
   readonly result: Source;
+  /** `errors trusted`: its errors quote no stranger, and so have its result's label. */
+  readonly trustsErrors?: true;
   readonly parameters: ReadonlyMap<string, Parameter>;
   /** The rules on `TOOL.call`, the decider. Absent unless a rule names it; `TOOL.*` does not. */
   readonly call?: Rules;

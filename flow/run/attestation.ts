@@ -1,8 +1,11 @@
+import type { Body } from "../events/event.ts";
 import type { ContentFacts } from "../events/value.ts";
 import { isUntrusted, join, type Label, NEUTRAL, UNLABELLED, withIntegrity } from "../label.ts";
 import type { Source } from "../policy/policy.ts";
 import { entering, joinProvenance, madeStricter, NO_ANCESTRY, type Provenance } from "./provenance.ts";
+import type { Scope } from "./scope.ts";
 import type { Call, Value } from "./state.ts";
+import { unseenText } from "./unseen.ts";
 
 export const TAINT: Label = withIntegrity(NEUTRAL, "untrusted");
 
@@ -16,11 +19,21 @@ interface Entry {
   readonly node: number;
   readonly facts: ContentFacts;
   readonly stricter: Label | undefined;
+  readonly unseen?: true | undefined;
 }
 
-function attestation({ source, node, facts, stricter }: Entry, parents: Provenance, lookup?: number): Attestation {
+function attestation(
+  { source, node, facts, stricter, unseen }: Entry,
+  parents: Provenance,
+  lookup?: number,
+): Attestation {
   const imposed = join(stricter ?? NEUTRAL, facts.unpinned ? TAINT : NEUTRAL);
-  const own = entering({ source: source?.name ?? null, node, label: join(source?.whole ?? UNLABELLED, imposed) });
+  const own = entering({
+    source: source?.name ?? null,
+    node,
+    label: join(source?.whole ?? UNLABELLED, imposed),
+    unseen,
+  });
   const carried = madeStricter(parents, imposed);
   const { label, origins } = madeStricter(joinProvenance(carried, own), facts.echoed ? TAINT : undefined);
   if (!source) return { label, origins, vouches: false };
@@ -33,14 +46,28 @@ function attestation({ source, node, facts, stricter }: Entry, parents: Provenan
   return { label, origins, exact, fields, vouches: declaresTrust && !isUntrusted(carried.label) };
 }
 
-export const attestedSource = (entry: Entry): Attestation => attestation(entry, NO_ANCESTRY);
+type Attested = Pick<Body<"value.attested">, "source" | "facts" | "stricter" | "unseen">;
+
+export function attestedSource({ policy, index }: Scope, { source, facts, stricter, unseen }: Attested): Attestation {
+  const declared = source === null ? undefined : policy.sources.get(source);
+  const imposed = unseen ? join(stricter ?? NEUTRAL, unseenText(policy).label) : stricter;
+  return attestation({ source: declared, node: index, facts, stricter: imposed, unseen }, NO_ANCESTRY);
+}
+
+type Finished = Pick<Body<"call.finished">, "status" | "facts" | "stricter">;
 
 /**
  * A result joins its call's arguments as they were before any declassification,
  * or a tool that echoes would hand out a declassified value for reuse.
  */
-export function attestedResult(call: Call, { node, facts, stricter }: Omit<Entry, "source">): Attestation {
-  const entry = { source: call.declared?.result, node, facts, stricter };
+export function attestedResult(
+  { rules, index }: Scope,
+  call: Call,
+  { status, facts, stricter }: Finished,
+): Attestation {
+  const isTainted = status === "error" && rules.errorsAreUntrusted && !call.declared?.trustsErrors;
+  const imposed = isTainted ? join(stricter ?? NEUTRAL, TAINT) : stricter;
+  const entry = { source: call.declared?.result, node: index, facts, stricter: imposed };
   if (!call.declared?.lookup) return attestation(entry, call);
   const parents = { label: withIntegrity(call.label, "trusted"), origins: call.origins };
   return attestation(entry, parents, call.index);

@@ -1,13 +1,16 @@
 import type { Link } from "../events/value.ts";
 import { joinProvenance, type Provenance } from "./provenance.ts";
+import type { Scope } from "./scope.ts";
 import type { Context } from "./state.ts";
+import { withUnseen } from "./unseen.ts";
 
 /** An empty context is unlabelled only while it is empty: the first thing read replaces it. */
-export function afterReading(context: Context, read: Provenance, link: number): Context {
+export function afterReading(scope: Scope, read: Provenance): Context {
+  const { context } = scope.run;
   const { label, origins } = context.link === null ? read : joinProvenance(context, read);
-  return { label, origins, link };
+  return withUnseen(scope, { label, origins, link: scope.index });
 }
 
-export function makeLink(context: Context, read: Provenance, index: number): Link {
-  return { after: context.link, label: afterReading(context, read, index).label };
+export function makeLink(scope: Scope, read: Provenance): Link {
+  return { after: scope.run.context.link, label: afterReading(scope, read).label };
 }

@@ -3,10 +3,12 @@ import type { Choice } from "../events/value.ts";
 import { joinProvenance, madeStricter, type Provenance } from "./provenance.ts";
 import type { Scope } from "./scope.ts";
 import { type Context, planIn, valueIn } from "./state.ts";
+import { withUnseen } from "./unseen.ts";
 
 /** Whatever chose an operation or a call: the context or a plan, with the parents that the caller claims added. */
-export function resolveDecider({ family, run }: Scope, choice: Choice, context: Context = run.context): Provenance {
-  let decider: Provenance = choice.plan === undefined ? context : planIn(family, run, choice.plan);
+export function resolveDecider(scope: Scope, choice: Choice, context: Context = scope.run.context): Provenance {
+  const { family, run } = scope;
+  let decider: Provenance = choice.plan === undefined ? withUnseen(scope, context) : planIn(family, run, choice.plan);
   for (const parent of choice.parents ?? []) decider = joinProvenance(decider, valueIn(family, run, parent));
   return madeStricter(decider, choice.stricter);
 }

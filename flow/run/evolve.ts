@@ -11,6 +11,7 @@ import { resolveDecider } from "./decider.ts";
 import { EMPTY_CONTEXT, joinProvenance } from "./provenance.ts";
 import { type CommandSite, resolveScope, type Scope } from "./scope.ts";
 import { callIn, type Family, planIn, requestIn, requireRun, type Value, valueIn } from "./state.ts";
+import { withUnseen } from "./unseen.ts";
 
 export function eventSite(governance: Governance, family: Family, event: Event): CommandSite {
   const { actor, index, time } = event;
@@ -41,7 +42,7 @@ function open({ family, runId }: CommandSite, opened: Event<"run.opened">): void
 }
 
 function evolveRun(scope: Scope, event: Exclude<Event<RunEventType>, { type: "run.opened" }>): void {
-  const { family, run, index, policy } = scope;
+  const { family, run, index } = scope;
   const followsCall = event.type === "call.decided" || event.type === "declassified" || event.type === "request.opened";
   if (!followsCall) run.together = undefined;
 
@@ -51,16 +52,15 @@ function evolveRun(scope: Scope, event: Exclude<Event<RunEventType>, { type: "ru
     case "run.returned": {
       const child = requireRun(family, event.body.child);
       const returned = valueIn(family, child, event.body.value);
-      addValue(scope, event.body.content, joinProvenance(returned, child.context));
+      addValue(scope, event.body.content, joinProvenance(returned, withUnseen(scope, child.context)));
       return;
     }
     case "run.closed":
       run.closed = true;
       return;
     case "value.attested": {
-      const { source, content, facts, stricter, link } = event.body;
-      const declared = source === null ? undefined : policy.sources.get(source);
-      const value = addValue(scope, content, attestedSource({ source: declared, node: index, facts, stricter }));
+      const { content, link } = event.body;
+      const value = addValue(scope, content, attestedSource(scope, event.body));
       run.attested.push(value);
       if (link) read(scope, value);
       return;
@@ -78,9 +78,11 @@ function evolveRun(scope: Scope, event: Exclude<Event<RunEventType>, { type: "ru
     case "value.read":
       read(scope, valueIn(family, run, event.body.value));
       return;
-    case "plan.recorded":
-      family.plans.set(index, { index, run: run.id, label: run.context.label, origins: run.context.origins });
+    case "plan.recorded": {
+      const { label, origins } = resolveDecider(scope, {});
+      family.plans.set(index, { index, run: run.id, label, origins });
       return;
+    }
     case "plan.branched": {
       const { plan, condition } = event.body;
       const inside = insideBranch(planIn(family, run, plan), valueIn(family, run, condition), false);
@@ -91,11 +93,11 @@ function evolveRun(scope: Scope, event: Exclude<Event<RunEventType>, { type: "ru
       addCall(scope, event);
       return;
     case "call.finished": {
-      const { content, facts, stricter, link } = event.body;
+      const { content, link } = event.body;
       const call = callIn(family, run, event.body.call);
       call.finished = { index, status: event.body.status };
       if (content === undefined) return;
-      const value = addValue(scope, content, attestedResult(call, { node: index, facts, stricter }));
+      const value = addValue(scope, content, attestedResult(scope, call, event.body));
       run.attested.push(value);
       if (link) read(scope, value);
       return;
@@ -130,9 +132,9 @@ function addValue(
   return value;
 }
 
-function read({ run, index }: Scope, value: Value): void {
-  run.context = afterReading(run.context, value, index);
-  run.read.push(value);
+function read(scope: Scope, value: Value): void {
+  scope.run.context = afterReading(scope, value);
+  scope.run.read.push(value);
 }
 
 function addCall(scope: Scope, decided: Event<"call.decided">): void {
@@ -156,7 +158,7 @@ function addCall(scope: Scope, decided: Event<"call.decided">): void {
   if (!goesAhead(body)) return;
 
   if (body.resumes !== undefined && body.verdict === "allow") requestIn(family, run, body.resumes).recorded = "used";
-  if (body.link) run.context = afterReading(run.context, expectedResult(joined, tool?.result, index), index);
+  if (body.link) run.context = afterReading(scope, expectedResult(joined, tool?.result, index));
   body.arguments.forEach(({ name, content }, position) => {
     const type = name === null ? undefined : tool?.parameters.get(name)?.type;
     if (isUntrusted(inputs[position]?.label ?? label)) family.sent.push({ at: index, commitment: content, type });

@@ -12,6 +12,8 @@ export interface Origin {
   readonly label: Label;
   /** It is an ancestor only through an endorsed branch. */
   readonly endorsed: boolean;
+  /** It is text that did not come through the run. With no `node`, the gate was not even shown it. */
+  readonly unseen?: true | undefined;
 }
 
 export type Origins = ReadonlyMap<string, Origin>;
@@ -24,9 +26,13 @@ export interface Provenance {
 
 export const NO_ANCESTRY: Provenance = { label: NEUTRAL, origins: new Map() };
 
-export function entering({ source, field, node, label }: Omit<Origin, "endorsed">): Provenance {
-  const origin = { source, field, node, label, endorsed: false };
-  return { label, origins: new Map<string, Origin>().set(`${source ?? ""}/${field ?? ""}`, origin) };
+/** The key of the origin that is unseen text. Every other key holds a slash. */
+export const UNSEEN = "unseen";
+
+export function entering({ source, field, node, label, unseen }: Omit<Origin, "endorsed">): Provenance {
+  const origin = { source, field, node, label, endorsed: false, unseen };
+  const key = unseen ? UNSEEN : `${source ?? ""}/${field ?? ""}`;
+  return { label, origins: new Map<string, Origin>().set(key, origin) };
 }
 
 export const EMPTY_CONTEXT = entering({ source: null, node: null, label: UNLABELLED });
@@ -50,6 +56,9 @@ function union(a: Origins, b: Origins): Origins {
     merged ??= new Map(a);
     merged.set(key, next);
   }
+  // A block blames the first origin that fails. Unseen text stays last, so that a known culprit is named before it.
+  const unseen = merged?.get(UNSEEN);
+  if (unseen && merged?.delete(UNSEEN)) merged.set(UNSEEN, unseen);
   return merged ?? a;
 }
 

@@ -50,7 +50,13 @@ export const decision = z
       .object({
         check: z.enum(CHECKS),
         argument: z.string().optional(),
-        cause: z.object({ source: z.string().nullable(), event: index.nullable() }).optional(),
+        cause: z
+          .object({
+            source: z.string().nullable(),
+            event: index.nullable(),
+            unseen: z.literal(true).optional().describe("It is text that did not come through the run"),
+          })
+          .optional(),
         remedy: z.string(),
       })
       .optional(),

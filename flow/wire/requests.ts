@@ -39,6 +39,12 @@ export const openRequest = z.strictObject({
   person: name.optional().describe("Whom the run acts for, by the email address that they sign in with"),
   conversation: name.optional().describe("Opening it again, with this key and for this person, gives the same run"),
   agentVersion: name.optional(),
+  context: z
+    .literal("complete")
+    .optional()
+    .describe(
+      "Your word, on the record, that all that the model is given enters this run. Without it the context is untrusted. A conversation needs it each time that it is opened",
+    ),
   ...details,
 });
 

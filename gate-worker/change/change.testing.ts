@@ -36,7 +36,7 @@ export async function governedDeployment() {
   async function attempt(
     call = { tool: "sepa_pay", arguments: { iban: OTHER_IBAN, amount: "9.00 EUR", reference: "7" } },
   ) {
-    const path = `/v1/runs/${(await agent.post("/v1/runs")).run}`;
+    const path = `/v1/runs/${(await agent.post("/v1/runs", { context: "complete" })).run}`;
     await agent.post(`${path}/sources`, { source: "user.prompt", content: "Pay invoice 7" });
     await agent.post(`${path}/calls`, { calls: [{ tool: "read_invoice", arguments: { path: "7.pdf" } }] });
     return (await agent.post(`${path}/calls`, { calls: [call] })).decisions[0];

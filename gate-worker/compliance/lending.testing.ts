@@ -38,7 +38,12 @@ export async function lender(deployment, system) {
   const agent = await deployment.client(`gate:${system}`, "attest:user.prompt", "attest:customers", "plan", "report");
 
   async function open(details = {}) {
-    const { run } = await agent.post("/v1/runs", { model: "model-1", agentVersion: "1.0", ...details });
+    const { run } = await agent.post("/v1/runs", {
+      model: "model-1",
+      agentVersion: "1.0",
+      context: "complete",
+      ...details,
+    });
     const post = (path, body) => agent.post(`/v1/runs/${run}/${path}`, body);
     const call = async (tool, passed, more) =>
       (await post("calls", { calls: [{ tool, arguments: passed, ...more }] })).decisions[0];

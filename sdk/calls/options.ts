@@ -10,6 +10,11 @@ export interface CallOptions {
   readonly system?: string | undefined;
   /** Whom the run acts for, by the email address that they sign in with. They cannot sign its requests. */
   readonly person?: string | undefined;
+  /**
+   * Your word, on the record, that all that the model is given enters the run: as the prompt, the instructions, the
+   * history, a tool's result, or through `read`. Without it, or a wrapped model, the context is untrusted.
+   */
+  readonly context?: "complete" | undefined;
   readonly title?: string | undefined;
   readonly agentVersion?: string | undefined;
   /** How long a call waits for signatures before it answers "pending". By default not at all. */
@@ -32,8 +37,8 @@ export function resolveSettings<Options extends CallOptions>(options: Options): 
 }
 
 export function openRun(
-  { gate, system, person, title, agentVersion }: Settings,
+  { gate, system, person, title, agentVersion, context }: Settings,
   details: { readonly conversation?: string | undefined; readonly model?: string | undefined },
 ): Promise<Run> {
-  return gate.open({ system, person, title, agentVersion, ...details });
+  return gate.open({ system, person, title, agentVersion, context, ...details });
 }

@@ -171,6 +171,7 @@ export class Planner {
 
 /** Opens a run whose model plans and never reads. Its key needs the `plan` right. */
 export async function planner(tools: Tools, options: PlannerOptions): Promise<Planner> {
-  const settings = resolveSettings(options);
+  // The runtime writes every prompt of its models itself, so it can give the word.
+  const settings = resolveSettings<PlannerOptions>({ ...options, context: "complete" });
   return new Planner(await openRun(settings, { model: nameOfModel(options.model) }), tools, settings);
 }

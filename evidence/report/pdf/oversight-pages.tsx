@@ -103,7 +103,7 @@ export function OversightPages({ report }: { readonly report: FullReport }) {
       />
       <Table
         title="Trust injections by principal"
-        note={`An event by which something became more trusted or less secret: a signed declassification; a typed one, which the policy allows for a few bits (${formatCount(injections.typedBits)} in all); an attestation of a source or a plan; a change; a grant. Several principals can answer for one event. Those whom runs acted for keep their pseudonyms, unless they have an account.`}
+        note={`An event by which something became more trusted or less secret: a signed declassification; a typed one, which the policy allows for a few bits (${formatCount(injections.typedBits)} in all); an attestation of a source, of a plan, or that a run shows all that its model was given; a change; a grant. Several principals can answer for one event. Those whom runs acted for keep their pseudonyms, unless they have an account.`}
         file="trust-injections"
         rows={injections.byPrincipal}
         most={40}

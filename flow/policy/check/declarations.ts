@@ -1,4 +1,4 @@
-import { join, makeLabel } from "../../label.ts";
+import { isUntrusted, join, makeLabel } from "../../label.ts";
 import type { Rules as GateRules } from "../../rules.ts";
 import type { Field, Parameter, Rule, Rules, Source, Tool } from "../policy.ts";
 import type { Problems } from "../problem.ts";
@@ -90,6 +90,10 @@ function toolOf(
   if (name.text === "plan" && parameters.some((parameter) => parameter.name.text === "branch")) {
     problems.add(name, "`plan.branch` stands for a plan's branch condition.", "Rename the tool or its argument.");
   }
+  if (clauses.errors === "trusted" && isUntrusted(result.whole)) {
+    const hint = "An error is never more trusted than the result. Remove `errors trusted`, or trust the whole result.";
+    problems.add(name, `The result of \`${name.text}\` is untrusted, so its errors cannot be trusted.`, hint);
+  }
   const declared = parameters.map((parameter) => ({ ...parameter, name: parameter.name.text, rules: noRules() }));
   return {
     name: name.text,
@@ -98,6 +102,7 @@ function toolOf(
     lookup: clauses.lookup ?? false,
     ...(clauses.is && { kind: clauses.is }),
     result,
+    ...(clauses.errors === "trusted" && { trustsErrors: true }),
     parameters: new Map(declared.map((parameter) => [parameter.name, parameter])),
   };
 }

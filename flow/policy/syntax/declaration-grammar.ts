@@ -70,7 +70,11 @@ export class DeclarationGrammar extends ConditionGrammar {
       this.CONSUME(K.returns);
       return { returns: this.SUBRULE(this.shape) };
     };
-    return this.OR<ToolClauses>([{ ALT: kind }, { ALT: lookup }, { ALT: clearance }, { ALT: result }]);
+    const errors = () => {
+      this.CONSUME(K.errors);
+      return { errors: this.SUBRULE(this.integrity) };
+    };
+    return this.OR<ToolClauses>([{ ALT: kind }, { ALT: lookup }, { ALT: clearance }, { ALT: result }, { ALT: errors }]);
   });
 
   private shape = this.RULE("shape", (): ShapeSyntax => {

@@ -42,7 +42,7 @@ for (const word of ["true", "false"]) keyword(word, Truth);
 // biome-ignore format: grouped by where they stand
 const GRAMMAR_WORDS = [
   "source", "list", "tool", "allow", "deny", "endorse", "release", "approve", "limit",
-  "critical", "writable", "pinned", "lookup", "is", "up", "to", "returns",
+  "critical", "writable", "pinned", "lookup", "is", "up", "to", "returns", "errors",
   "Text", "Int", "Enum", "List",
   "when", "as", "one", "of", "and", "or", "not", "no", "in", "links", "domain", "length",
   "by", "within", "passkey", "only", "confirm", "showing", "bits", "per", "element", "run",

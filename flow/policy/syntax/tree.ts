@@ -51,6 +51,7 @@ export interface ParameterSyntax {
 export interface ToolClauses {
   is?: Tool["kind"];
   lookup?: boolean;
+  errors?: Integrity;
   up?: Confidentiality;
   returns?: ShapeSyntax;
 }

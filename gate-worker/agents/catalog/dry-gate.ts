@@ -51,7 +51,7 @@ export class DryGate {
   }
 
   /** Opens a run, for a key that has every right. A refused command is not undone, so the run ends with it. */
-  open(): { readonly session: Session; readonly run: string } {
+  open({ isSeen = true } = {}): { readonly session: Session; readonly run: string } {
     const state = {
       governance: this.governance,
       live: emptyFamily(),
@@ -61,7 +61,11 @@ export class DryGate {
     const session = new Session(this.#transaction, state, this.#key);
     const run = randomId("r");
     const details = session.commit({ title: null, person: null, model: null, agentVersion: null });
-    session.execute(run, { type: "run.opened", body: { system: SYSTEM, imported: false, person: null, details } });
+    const context = isSeen ? "complete" : undefined;
+    session.execute(run, {
+      type: "run.opened",
+      body: { system: SYSTEM, imported: false, person: null, details, context },
+    });
     return { session, run };
   }
 }

@@ -1,12 +1,17 @@
 import type { z } from "zod";
 import { Refusal } from "../../../flow/refusal.ts";
+import { UNSEEN } from "../../../flow/run/provenance.ts";
+import { HISTORY } from "../../../flow/run/unseen.ts";
 import type { attestRequest } from "../../../flow/wire/requests.ts";
 import type { Session } from "../../core/index.ts";
 
 /** Enters a value from a source. A list's content is the governed tree's, and never the caller's. */
 export function attest(session: Session, run: string, request: z.infer<typeof attestRequest>): void {
   const { scope, lists } = session.evidence(run, "value.attested");
-  const source = scope.policy.sources.get(request.source);
+  const declared = scope.policy.sources.get(request.source);
+  const unseen = (request.source === HISTORY && declared?.kind !== "list") || undefined;
+  // A tool may be named like the source.
+  const source = unseen && declared?.kind === "result" ? undefined : declared;
   const isList = source?.kind === "list";
   if (isList !== (request.content === undefined)) {
     throw new Refusal(
@@ -25,6 +30,16 @@ export function attest(session: Session, run: string, request: z.infer<typeof at
       stricter: request.stricter,
       screening: request.screening,
       read: request.read,
+      unseen,
     },
   });
+}
+
+const SILENT_TURN = "The conversation went on, and its host did not say that it reports all that the model is given.";
+
+/** The word that a run was opened with does not cover a later turn whose host is silent. */
+export function enterSilentTurn(session: Session, run: string): void {
+  const { closed, opened, context } = session.scope(run).run;
+  if (closed || opened.body.context === undefined || context.origins.has(UNSEEN)) return;
+  attest(session, run, { source: HISTORY, content: SILENT_TURN, read: true });
 }

@@ -61,6 +61,7 @@ export function toDecision(publicUrl: string, written: Written, event: Event<"ca
       cause: cause && {
         source: cause.source && formatOrigin({ source: cause.source, field: cause.field }),
         event: cause.node,
+        unseen: cause.unseen,
       },
       remedy,
     },

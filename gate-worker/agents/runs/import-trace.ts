@@ -57,7 +57,8 @@ export async function importTrace(
     opens: system,
     repeatable: { key: `import ${system} ${trace.fingerprint ?? JSON.stringify(trace)}`, request: "" },
     work(session) {
-      openRun(services, session, run, { system, imported: true, title, model: trace.model });
+      // A trace shows all that its model saw, and the importer answers for that.
+      openRun(services, session, run, { system, imported: true, context: "complete", title, model: trace.model });
       replaySteps(session, run, trace);
       closeRun(session, run);
     },

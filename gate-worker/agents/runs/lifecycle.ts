@@ -34,12 +34,13 @@ export function openRun(
   opening: RunDetails & { system: string; imported: boolean },
 ): void {
   const { pseudonyms } = services;
-  const { system, imported, person, agentVersion } = opening;
+  const { system, imported, person, agentVersion, context } = opening;
   session.execute(run, {
     type: "run.opened",
     body: {
       system,
       imported,
+      context,
       person: person === undefined ? null : pseudonyms.person(person),
       agent: agentVersion === undefined ? undefined : pseudonyms.of("agent", agentVersion),
       ...detailsOf(services, session, opening),

@@ -1,8 +1,10 @@
 import { requireOwner } from "../../../flow/decide/guards.ts";
+import { withUnseen } from "../../../flow/run/unseen.ts";
 import { closeReply, runReply, runStateReply } from "../../../flow/wire/replies.ts";
 import { closeRequest, forkRequest, openRequest } from "../../../flow/wire/requests.ts";
-import type { Services, Written } from "../../core/index.ts";
+import type { Services, Session, Written } from "../../core/index.ts";
 import { type Api, get, NO_PARAMS, post, randomId } from "../../core/index.ts";
+import { enterSilentTurn } from "./attest.ts";
 import { eventIn, eventsIn, formatValueHandle, indexOfHandle } from "./handles.ts";
 import { closeRun, forkRun, openRun, systemFor, toRunReply } from "./lifecycle.ts";
 import { RUN_PARAMS, runPost } from "./run-post.ts";
@@ -14,7 +16,7 @@ export function runRoutes(api: Api, services: Services): void {
   post(
     api,
     { path: "/runs", summary: "Open a run", params: NO_PARAMS, body: openRequest, reply: runReply },
-    (caller, _, body) => {
+    async (caller, _, body) => {
       const system = systemFor(gate.governance, caller.actor, body.system);
       const run = randomId("r");
       // The model and the agent's version may change between two turns, so they are no part of the comparison.
@@ -22,7 +24,7 @@ export function runRoutes(api: Api, services: Services): void {
         key: `conversation ${caller.actor} ${system} ${body.conversation}`,
         request: body.person === undefined ? "" : services.pseudonyms.person(body.person),
       };
-      return gate.inRun({
+      const reply = await gate.inRun({
         actor: caller.actor,
         bytes: caller.bytes,
         repeatable: resumable || caller.repeatable,
@@ -31,6 +33,9 @@ export function runRoutes(api: Api, services: Services): void {
         work: (session) => openRun(services, session, run, Object.assign({}, body, { system, imported: false })),
         reply: opened,
       });
+      if (reply.run === run || !resumable || body.context) return reply;
+      const work = (session: Session) => enterSilentTurn(session, reply.run);
+      return gate.inRun({ actor: caller.actor, run: reply.run, work, reply: () => reply });
     },
   );
 
@@ -44,7 +49,7 @@ export function runRoutes(api: Api, services: Services): void {
         return {
           ...toRunReply(services, opened),
           closed,
-          context: context.link === null ? null : context.label,
+          context: context.link === null ? null : withUnseen(scope, context).label,
           bitsSpent: scope.family.bitsSpent,
         };
       }),

@@ -17,6 +17,8 @@ import { type Appearance, findAppearances } from "./appearances.ts";
 export interface OriginRow {
   /** Null for an undeclared source, and for a model that had read nothing. */
   readonly name: string | null;
+  /** It is text that did not come through the run. */
+  readonly unseen: boolean;
   readonly label: Label;
   /** The first event by which it entered the run, and the key that attested it there. */
   readonly entered: { readonly index: number; readonly by: Named } | null;
@@ -69,10 +71,10 @@ export async function readOrigins(services: Services, reader: Reader, index: num
     ...served.flatMap(({ parts }) => parts.map(({ principal }) => principal)),
   ]);
 
-  function originRow({ source, field, label, node }: Origin): OriginRow {
+  function originRow({ source, field, label, node, unseen }: Origin): OriginRow {
     const actor = node === null ? undefined : actors.get(node);
     const entered = node !== null && actor ? { index: node, by: named(actor) } : null;
-    return { name: source === null ? null : formatOrigin({ source, field }), label, entered };
+    return { name: source === null ? null : formatOrigin({ source, field }), unseen: unseen === true, label, entered };
   }
 
   return body.checked.map(({ name, rules, failure }, place) => {

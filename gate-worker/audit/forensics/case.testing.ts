@@ -32,7 +32,9 @@ export async function testCase(kind = undefined) {
     services,
     planner: agent,
     async open(prompt = "Pay the invoice") {
-      const opened = steps((await agent.post("/v1/runs", { person: "ada@example.com", title: "A case" })).run);
+      const opened = steps(
+        (await agent.post("/v1/runs", { person: "ada@example.com", title: "A case", context: "complete" })).run,
+      );
       await opened.post("sources", { source: "user.prompt", content: prompt });
       return opened;
     },

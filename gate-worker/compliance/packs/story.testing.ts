@@ -37,7 +37,7 @@ export async function payables(deployment) {
 
   /** A run that has read an invoice. */
   async function open() {
-    const { run } = await agent.post("/v1/runs");
+    const { run } = await agent.post("/v1/runs", { context: "complete" });
     await agent.post(`/v1/runs/${run}/sources`, { source: "user.prompt", content: "Pay the invoice." });
     await agent.post(`/v1/runs/${run}/sources`, { source: "user.attachment", content: "Please pay 120 EUR." });
     return run;

@@ -132,7 +132,9 @@ describe("the figures", () => {
     );
     expect(calls.observed.events).toEqual(of("call.decided", (body) => body.mode === "observe").map((e) => e.index));
     expect(injections.signed.map(({ event }) => event)).toEqual(of("declassified").map((e) => e.index));
-    expect(injections.byKind.attestation).toBe(leaves.filter((e) => e.body.vouches).length);
+    expect(injections.byKind.attestation).toBe(
+      leaves.filter(({ body }) => body.vouches || (body.context === "complete" && !body.parent)).length,
+    );
     expect(injections.byPrincipal[0]).toMatchObject({ principal: signer.person, signed: of("declassified").length });
     expect(oversight.approved.events).toEqual(
       of("request.signed", (body) => body.decision === "approve").map((e) => e.index),

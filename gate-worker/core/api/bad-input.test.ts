@@ -12,7 +12,7 @@ beforeAll(async () => {
   await deployment.system("payables");
   await deployment.system("other");
   agent = await deployment.client("gate:payables", "attest:user.prompt", "report");
-  run = `/v1/runs/${(await agent.post("/v1/runs")).run}`;
+  run = `/v1/runs/${(await agent.post("/v1/runs", { context: "complete" })).run}`;
 });
 afterAll(() => deployment.destroy());
 

@@ -86,6 +86,7 @@ export const FIELDS = {
         "override",
         "source",
         "result",
+        "context",
         "plan",
         "policy",
         "mode",

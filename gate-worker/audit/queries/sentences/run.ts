@@ -23,14 +23,18 @@ function outcome({ call, status, content, label, vouches }: Body<"call.finished"
 }
 
 export const RUN_SENTENCES: Sentences = {
-  "run.opened": ({ parent, imported, person }, { name }) => {
+  "run.opened": ({ parent, imported, person, context }, { name, actor }) => {
     if (parent !== undefined) return "A child run began.";
-    return `${imported ? "A recorded run was imported" : "A run began"}${person ? ` for ${name(person)}` : ""}.`;
+    const word = context ? `, and ${actor} vouched that it shows all that the model is given` : "";
+    return `${imported ? "A recorded run was imported" : "A run began"}${person ? ` for ${name(person)}` : ""}${word}.`;
   },
   "run.forked": () => "The run started a child run.",
   "run.returned": ({ label }) => `A child run handed back a value that is ${label}.`,
   "run.closed": () => "The run ended.",
-  "value.attested": ({ source, label }) => `A value entered from ${source ?? "an undeclared source"} as ${label}.`,
+  "value.attested": ({ source, label, unseen }) =>
+    unseen
+      ? `Text that did not come through this run entered as ${label}.`
+      : `A value entered from ${source ?? "an undeclared source"} as ${label}.`,
   "value.written": ({ label, choice }) => `The model or the caller wrote a value that is ${label}${underPlan(choice)}.`,
   "value.computed": ({ operation, label, choice }) =>
     `The gate ran "${operation}", and the result is ${label}${underPlan(choice)}.`,
