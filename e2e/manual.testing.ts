@@ -5,7 +5,7 @@ import { CHECKOUT } from "./package/installed.testing.ts";
 export const MANUAL = readdirSync(join(CHECKOUT, "docs"))
   .filter((name) => name.endsWith(".md"))
   .map((name) => `docs/${name}`);
-export const PAGES = ["README.md", "examples/README.md", ...MANUAL];
+export const PAGES = ["README.md", "CONTRIBUTING.md", "CHANGELOG.md", "SECURITY.md", "examples/README.md", ...MANUAL];
 
 export const textOf = (page) => readFileSync(join(CHECKOUT, page), "utf8");
 
