@@ -5,6 +5,8 @@ export const LIMITS = {
   requestBytes: 8 * MIB,
   valueBytes: 4 * MIB,
   nesting: 64,
+  /** Between the two, what an agent sends is kept as a stand-in. This is as deep as Python writes JSON. */
+  requestNesting: 1000,
   eventsPerBatch: 1000,
   valuesPerRun: 100_000,
   /** The gate holds a run's content in memory while it decides for it. */

@@ -29,6 +29,15 @@ const TABLE = {
   /** The keywords of the policy language. Any other word is a plain name, whatever a later version makes of it. */
   keywords: { 1: FIRST_KEYWORDS, 2: [...FIRST_KEYWORDS, "errors"] },
 
+  /** Content that holds a stand-in is untrusted. As an argument it passes no typed rule, condition or bound. */
+  unreadIsUntrusted: { 1: false, 2: true },
+
+  /** `Int` and `Number` take an integer past 2^53, as its digits, and match it exactly. */
+  wideIntegers: { 1: false, 2: true },
+
+  /** What a run sent out and the gate can no longer read withholds every later match, except in the person's prompt. */
+  promptsOutliveSent: { 1: false, 2: true },
+
   /** The limits that a replay meets again. The others only turn requests away, which leaves no event. */
   limits: { 1: FIRST_LIMITS, 2: LIMITS as typeof FIRST_LIMITS },
 

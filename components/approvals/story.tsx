@@ -86,6 +86,12 @@ function EventStep({ view, event }: { view: RequestView; event: StoryEvent }) {
         </Step>
       );
     case "call.finished":
+      if (event.body.aborted)
+        return (
+          <Step {...at} dot="bg-danger">
+            The agent reported that the call was aborted, and did not run
+          </Step>
+        );
       return (
         <Step {...at} dot={event.body.status === "ok" ? "bg-ok" : "bg-danger"}>
           The agent reported that the call {event.body.status === "ok" ? "succeeded" : "failed"}

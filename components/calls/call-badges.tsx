@@ -32,6 +32,12 @@ export function OutcomeBadge({ outcome }: { outcome: CallRow["outcome"] }) {
           Failed
         </Badge>
       );
+    case "aborted":
+      return (
+        <Badge icon={X} title="It was allowed, and aborted before it started">
+          Not run
+        </Badge>
+      );
     case "missing":
       return (
         <Badge tone="warning" icon={CircleHelp} title="It went ahead, and the caller has not said how it ended">

@@ -82,6 +82,7 @@ export function decideCall(scope: Scope, command: CallCommand, facts: CallFacts)
     tool: command.tool,
     names: command.names,
     arguments: command.arguments,
+    forms: command.forms,
     choice: command.choice,
     position: command.position,
     resumes: command.resumes,

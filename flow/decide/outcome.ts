@@ -9,7 +9,7 @@ import { draft, requireRoom } from "./guards.ts";
 
 export type OutcomeCommand = Pick<
   Body<"call.finished">,
-  "call" | "status" | "reference" | "content" | "stricter" | "screening"
+  "call" | "status" | "aborted" | "reference" | "content" | "stricter" | "screening"
 >;
 
 /** The model reads the result of a call that it chose. Under a plan the result stays behind its handle. */
@@ -20,6 +20,8 @@ export function decideOutcome(scope: Scope, command: OutcomeCommand, facts: Body
   if (!goesAhead(call.decided.body)) throw new Refusal("conflict", "This call was blocked, so it has no outcome.");
   if (call.finished) throw new Refusal("conflict", "This call has its outcome already.");
   const hasResult = content !== undefined;
+  if (command.aborted && (hasResult || status === "ok"))
+    throw new Refusal("invalid", "An aborted call has the status error, and no result.");
   if (hasResult) requireRoom(scope);
 
   const result = attestedResult(scope, call, { status, facts, stricter });
@@ -28,6 +30,7 @@ export function decideOutcome(scope: Scope, command: OutcomeCommand, facts: Body
     draft(scope, "call.finished", {
       call: call.index,
       status,
+      aborted: command.aborted,
       reference,
       content,
       stricter,

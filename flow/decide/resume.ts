@@ -15,7 +15,14 @@ export interface Approval {
 /** The call that a request froze, as the command that resumes it. */
 export function storedCall({ family, run }: Scope, request: number): CallCommand {
   const { body } = callIn(family, run, requestIn(family, run, request).opened.body.call).decided;
-  return { tool: body.tool, arguments: body.arguments, choice: body.choice, position: 0, resumes: request };
+  return {
+    tool: body.tool,
+    arguments: body.arguments,
+    forms: body.forms,
+    choice: body.choice,
+    position: 0,
+    resumes: request,
+  };
 }
 
 const fingerprint = ({ tool, arguments: passed, choice }: CallCommand): string =>

@@ -14,7 +14,7 @@ export type ForkCommand = Pick<Body<"run.forked">, "details" | "model">;
 
 export function decideOpen(
   place: CommandSite,
-  { system, person, imported, details, model, agent, context: word }: OpenCommand,
+  { system, person, imported, details, model, agent, context: word, continues }: OpenCommand,
 ): Draft[] {
   const { governance, actor, family, runId } = place;
   requireRight(governance, actor, `gate:${system}`);
@@ -22,7 +22,7 @@ export function decideOpen(
   if (family.runs.size > 0 || rootRunId(runId) !== runId) throw new Refusal("conflict", "This run exists already.");
   const tree = requireTree(governance, system).index;
   const context = governance.rules.unseenIsUntrusted ? word : undefined;
-  return [draft(place, "run.opened", { system, person, imported, details, model, agent, context, tree })];
+  return [draft(place, "run.opened", { system, person, imported, details, model, agent, context, tree, continues })];
 }
 
 export function decideFork(scope: Scope, { details, model }: ForkCommand): Draft[] {

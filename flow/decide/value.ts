@@ -13,7 +13,7 @@ import { draft, requirePassedContent, requirePlanRight, requireRoom } from "./gu
 
 export type AttestCommand = Pick<
   Body<"value.attested">,
-  "source" | "name" | "content" | "stricter" | "screening" | "read" | "unseen"
+  "source" | "gap" | "name" | "content" | "stricter" | "screening" | "read" | "unseen"
 >;
 export type ReadCommand = Pick<Body<"value.read">, "value" | "content">;
 export type WriteCommand = Pick<Body<"value.written">, "content" | "choice">;
@@ -44,6 +44,7 @@ export function decideAttest(scope: Scope, command: AttestCommand, facts: Body<"
       source: source?.name ?? null,
       name,
       content,
+      gap: command.gap,
       stricter,
       screening: command.screening,
       read,

@@ -93,6 +93,7 @@ export const CALL_EVENTS = {
       tool: declaredName.nullable().describe("Null if the policy does not declare it"),
       names: commitment.optional().describe("The tool's and the arguments' names, where one is undeclared"),
       arguments: z.array(argument),
+      forms: commitment.optional().describe("What parts of the arguments were before they were written as JSON"),
       choice,
       position: index.describe("Its place among the calls that were sent together, and so share one context"),
       resumes: index.optional().describe("The request whose stored call this is"),
@@ -121,6 +122,10 @@ export const CALL_EVENTS = {
     .strictObject({
       call: index,
       status: z.enum(["ok", "error"]),
+      aborted: z
+        .literal(true)
+        .optional()
+        .describe("The caller gave the call up before the tool started, so it did not run"),
       reference: commitment.optional().describe("An outside reference, such as the bank's"),
       content: commitment.optional().describe("The result or the error. With it, this event is a value"),
       stricter: label.optional(),

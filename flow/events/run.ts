@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { commitment, index, label, personId, runId, systemName } from "./scalars.ts";
+import { commitment, declaredName, index, label, personId, runId, systemName } from "./scalars.ts";
 
 export const RUN_EVENTS = {
   "run.opened": z
@@ -16,6 +16,23 @@ export const RUN_EVENTS = {
         .describe("The host says that all that its model is given enters this run: a trust injection"),
       tree: index.describe("The version of the governed tree at the start"),
       parent: runId.optional(),
+      continues: z
+        .strictObject({
+          run: runId,
+          label,
+          origins: z.array(
+            z.strictObject({
+              source: declaredName.nullable(),
+              field: declaredName.optional(),
+              label,
+              endorsed: z.literal(true).optional(),
+              unseen: z.literal(true).optional(),
+            }),
+          ),
+          bitsSpent: index,
+        })
+        .optional()
+        .describe("The conversation's earlier run, which was closed as idle, with its context and its spent bits"),
     })
     .describe("A conversation or task of a system began. The actor is the only key that may use it."),
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { commitment, declaredName, index, label } from "./scalars.ts";
+import { commitment, declaredName, index, label, time } from "./scalars.ts";
 
 /** What a caller may say of who chose an operation or a call. Each part can only make the label stricter or cite a plan. */
 export const choice = z.strictObject({
@@ -24,6 +24,7 @@ export type Link = z.infer<typeof link>;
 export const contentFacts = z.strictObject({
   parsed: z.boolean().describe("The content parses in the source's format"),
   unpinned: z.literal(true).optional().describe("The source is trusted by digest, and this is none of its digests"),
+  unread: z.literal(true).optional().describe("Some of it is known only by its digest and size, so it is untrusted"),
   echoed: z.literal(true).optional().describe("A lookup's result repeats one of its untrusted arguments"),
 });
 export type ContentFacts = z.infer<typeof contentFacts>;
@@ -34,6 +35,16 @@ export const screening = z
     dropped: z.boolean().describe("The caller kept the content from its model"),
   })
   .describe("What the caller's pre-filter reported. No label or verdict depends on it");
+
+export const gap = z
+  .strictObject({
+    from: time,
+    to: time,
+    calls: z.int().positive(),
+    cause: z.enum(["down", "refused"]).describe("The gate gave no answer, or it refused the request"),
+  })
+  .describe("Calls that went ahead with no decision, as the caller reported them afterwards. The times are its own");
+export type Gap = z.infer<typeof gap>;
 
 export const vouches = z.boolean().describe("The value, or a field of it, is above untrusted: a trust injection");
 
@@ -78,6 +89,7 @@ export const VALUE_EVENTS = {
       name: commitment.optional().describe("An undeclared source's name"),
       content: commitment,
       stricter: label.optional(),
+      gap: gap.optional(),
       screening: screening.optional(),
       read: z.boolean(),
       unseen: z.literal(true).optional().describe("It is history, and so as secret as anything that a tool returns"),

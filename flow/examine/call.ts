@@ -8,20 +8,24 @@ import type { Rules, Tool } from "../policy/policy.ts";
 import { type CallCommand, resolveCallInputs } from "../run/call-inputs.ts";
 import { conform } from "../types/conform.ts";
 import { matchKey } from "../types/match.ts";
-import type { RunContent } from "./content.ts";
+import { toolUnder } from "../types/wide.ts";
 import { seenIn } from "./seen-in.ts";
 import { type Evidence, trustedSet } from "./trusted-set.ts";
 import { typedFacts } from "./typed-facts.ts";
+import { isUnread, toleratesUnread } from "./unread.ts";
 
 const unlessEmpty = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
 
 /** The arguments that are declared and have their type, in the exact form that the tool is to run with. */
-export function conformed(tool: Tool, passed: readonly Argument[], content: RunContent): Map<string, Json> {
+export function conformed(tool: Tool, passed: readonly Argument[], { scope, content }: Evidence): Map<string, Json> {
   const values = new Map<string, Json>();
   for (const argument of passed) {
     const parameter = argument.name === null ? undefined : tool.parameters.get(argument.name);
     const value = parameter && conform(parameter.type, content.get(argument.content));
-    if (parameter && value !== undefined) values.set(parameter.name, value);
+    if (!parameter || value === undefined) continue;
+    // By handle, the tool would get the stand-in itself.
+    if (isUnread(scope, value) && (argument.value !== undefined || !toleratesUnread(parameter.type, value))) continue;
+    values.set(parameter.name, value);
   }
   return values;
 }
@@ -35,11 +39,8 @@ function identityOf(tool: Tool, values: ReadonlyMap<string, Json>): string | und
   return canonicalize(parts);
 }
 
-function repeatedRequest(
-  { scope, content }: Evidence,
-  tool: Tool,
-  values: ReadonlyMap<string, Json>,
-): number | undefined {
+function repeatedRequest(evidence: Evidence, tool: Tool, values: ReadonlyMap<string, Json>): number | undefined {
+  const { scope, content } = evidence;
   const { family, run } = scope;
   if (family.requests.size === 0) return undefined;
   const identity = identityOf(tool, values);
@@ -47,20 +48,22 @@ function repeatedRequest(
     const stored = family.calls.get(request.opened.body.call)?.decided.body;
     if (request.run !== run.id || stored?.tool !== tool.name) return false;
     const isKept = stored.arguments.every((argument) => content.find(argument.content) !== undefined);
-    return isKept && identityOf(tool, conformed(tool, stored.arguments, content)) === identity;
+    return isKept && identityOf(tool, conformed(tool, stored.arguments, evidence)) === identity;
   })?.opened.index;
 }
 
 export function examineCall(evidence: Evidence, command: CallCommand): CallFacts {
-  const { scope, content } = evidence;
-  const tool = command.tool === null ? undefined : scope.policy.tools.get(command.tool);
+  const { scope } = evidence;
+  const declared = command.tool === null ? undefined : scope.policy.tools.get(command.tool);
+  const tool = declared && toolUnder(scope.rules, declared);
   if (!tool) return { arguments: command.arguments.map(() => ({ conforms: false })) };
 
-  const values = conformed(tool, command.arguments, content);
+  const values = conformed(tool, command.arguments, evidence);
   const conditionScope: ConditionScope = {
     argument(name) {
       const [parameter, value] = [tool.parameters.get(name), values.get(name)];
-      return parameter && value !== undefined ? { type: parameter.type, content: value } : undefined;
+      if (!parameter || value === undefined) return undefined;
+      return { type: parameter.type, content: value, isUnread: isUnread(scope, value) };
     },
     isOneOf(sets, type, key) {
       if (trustedSet(evidence, sets, type).find(key)) return true;

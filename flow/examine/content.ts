@@ -1,3 +1,4 @@
+import { parseExact } from "../content/exact-json.ts";
 import { parseContent } from "../content/parse.ts";
 import type { Json, JsonObject } from "../json.ts";
 import type { Format } from "../policy/policy.ts";
@@ -39,6 +40,13 @@ export class RunContent {
     const key = format + commitment;
     if (!this.#parsed.has(key)) this.#parsed.set(key, parseContent(format, this.get(commitment)));
     return this.#parsed.get(key);
+  }
+
+  /** As `structured`, but an integer that parsing a JSON text would round stays its digits. */
+  exact(value: Value): Json {
+    const [raw, structured] = [this.get(value.content.commitment), this.structured(value)];
+    const isJsonText = typeof raw === "string" && raw !== structured && value.fields?.source.format === "json";
+    return isJsonText ? (parseExact(raw, String) as Json) : structured;
   }
 
   /** A value as operations and matches see it: an attested one parsed in its source's format, any other as it is. */

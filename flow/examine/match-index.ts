@@ -1,12 +1,15 @@
 import type { TypedFact } from "../events/value.ts";
 import { isUntrusted } from "../label.ts";
 import type { OriginName } from "../policy/policy.ts";
-import { type Family, type Run, runAndAncestors, type Value } from "../run/state.ts";
+import type { Scope } from "../run/scope.ts";
+import { type Run, runAndAncestors, type Value } from "../run/state.ts";
 import { mentions } from "../types/match.ts";
 import type { ValueType } from "../types/value-type.ts";
+import { isWide } from "../types/wide.ts";
 import type { RunContent } from "./content.ts";
 import { offeredKeys } from "./offered-keys.ts";
 import { listSpellings } from "./sent.ts";
+import { isUnread } from "./unread.ts";
 
 export type Match = NonNullable<TypedFact["matches"]>[number];
 
@@ -42,13 +45,16 @@ export class MatchIndex {
   }
 
   /** What the run sent out untrusted before a value came in is no match in that value: it may only have been read back. */
-  find(key: string, family: Family, content: RunContent): Match | undefined {
+  find(key: string, scope: Scope, content: RunContent): Match | undefined {
     const candidate = this.#candidates.get(key);
     if (!candidate) return undefined;
-    candidate.readBack ??= family.sent.some(({ at, commitment, type }) => {
+    const isPrompt = scope.rules.promptsOutliveSent && candidate.match.source === "user.prompt";
+    candidate.readBack ??= scope.family.sent.some(({ at, commitment, type }) => {
       if (at > candidate.match.value) return false;
       const sent = content.find(commitment);
-      return sent === undefined || listSpellings(sent, type).some((spelling) => mentions(this.#type, key, spelling));
+      if (sent === undefined) return !isPrompt;
+      if (!isPrompt && isUnread(scope, sent)) return true;
+      return listSpellings(sent, type).some((spelling) => mentions(this.#type, key, spelling));
     });
     return candidate.readBack ? undefined : candidate.match;
   }
@@ -72,7 +78,12 @@ export class MatchIndex {
         value: value.index,
         writable: field?.writable || undefined,
       };
-      for (const key of offeredKeys(this.#type, source, field, content.structured(value))) {
+      for (const key of offeredKeys(
+        this.#type,
+        source,
+        field,
+        isWide(this.#type) ? content.exact(value) : content.structured(value),
+      )) {
         const held = this.#candidates.get(key);
         if (!held || held.match.value > value.index) this.#candidates.set(key, { match });
       }

@@ -5,13 +5,15 @@ import { elementType } from "../policy/term.ts";
 import { conform } from "../types/conform.ts";
 import { keysIn, matchKey } from "../types/match.ts";
 import type { ValueType } from "../types/value-type.ts";
+import { isWide, typeUnder } from "../types/wide.ts";
 
 /** Kinds whose values can be told from the prose around them. Any other matches a field only as a whole. */
 const SELF_DELIMITING = new Set<ValueType["kind"]>(["IBAN", "Email", "URL"]);
 
 /** A field that does not have its declared type has not parsed, and offers nothing. */
 function* keysInField(type: ValueType, field: Field, content: Json): Iterable<string> {
-  const declared = elementType(field.type);
+  const wideIntegers = isWide(type);
+  const declared = typeUnder({ wideIntegers }, elementType(field.type));
   for (const value of valuesAt(content, field.path)) {
     if (conform(declared, value) === undefined) continue;
     if (SELF_DELIMITING.has(type.kind)) yield* keysIn(type, value);

@@ -2,6 +2,7 @@ import type { JsonObject } from "../json.ts";
 import type { OriginName, Source } from "../policy/policy.ts";
 import type { Scope } from "../run/scope.ts";
 import type { ValueType } from "../types/value-type.ts";
+import { isWide } from "../types/wide.ts";
 import type { Lists, RunContent } from "./content.ts";
 import { type Match, MatchIndex } from "./match-index.ts";
 import { offeredKeys } from "./offered-keys.ts";
@@ -25,7 +26,7 @@ const listKeys = new WeakMap<readonly JsonObject[], Map<string, ReadonlySet<stri
 function keysOfList(rows: readonly JsonObject[], source: Source, path: string | undefined, type: ValueType) {
   const byColumn = listKeys.get(rows) ?? new Map<string, ReadonlySet<string>>();
   listKeys.set(rows, byColumn);
-  const column = `${type.kind} ${path ?? ""}`;
+  const column = `${type.kind} ${isWide(type)} ${path ?? ""}`;
   const field = path === undefined ? undefined : source.fields.get(path);
   const keys = byColumn.get(column) ?? new Set(offeredKeys(type, source, field, rows));
   byColumn.set(column, keys);
@@ -44,7 +45,7 @@ export function trustedSet(
     return source?.kind === "list" && rows ? [{ set, keys: keysOfList(rows, source, set.field, type) }] : [];
   });
 
-  const name = `${scope.run.id} ${type.kind} ${sets.map(({ source, field }) => `${source}/${field ?? ""}`).join(" ")}`;
+  const name = `${scope.run.id} ${scope.rules.version} ${type.kind} ${sets.map(({ source, field }) => `${source}/${field ?? ""}`).join(" ")}`;
   const attested = content.matchIndexes.get(name) ?? new MatchIndex(sets, type);
   content.matchIndexes.set(name, attested);
   attested.catchUp(scope.run, content);
@@ -53,7 +54,7 @@ export function trustedSet(
     size: listed.reduce((size, { keys }) => size + keys.size, attested.size),
     find(key) {
       const set = listed.find(({ keys }) => keys.has(key))?.set;
-      return set ? { source: set.source, field: set.field } : attested.find(key, scope.family, content);
+      return set ? { source: set.source, field: set.field } : attested.find(key, scope, content);
     },
   };
 }

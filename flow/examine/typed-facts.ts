@@ -9,6 +9,7 @@ import { matchKey } from "../types/match.ts";
 import type { ValueType } from "../types/value-type.ts";
 import type { Match } from "./match-index.ts";
 import { type Evidence, trustedSet } from "./trusted-set.ts";
+import { isUnread } from "./unread.ts";
 
 /** Keeps a leaf small when a long list matches in many places. */
 const MATCHES_NAMED = 4;
@@ -52,5 +53,6 @@ export function typedFacts(
   type: ValueType,
   content: Json,
 ): TypedFact[] {
+  if (rules.length === 0 || isUnread(evidence.scope, content)) return [];
   return rules.flatMap((rule) => typedFact(evidence, rule, type, content) ?? []);
 }

@@ -52,6 +52,7 @@ function comesOut(wanted: boolean, condition: Condition, scope: ConditionScope):
 function itemsOf(subject: ConditionTerm, scope: ConditionScope): Typed[] | undefined {
   let value = scope.argument(subject.argument);
   if (value === undefined) return [];
+  if (value.isUnread) return undefined;
   for (const step of subject.steps) value &&= applyStep(step, value);
   if (value === undefined) return undefined;
   const type = elementType(value.type);

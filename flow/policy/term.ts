@@ -12,6 +12,8 @@ type Step = ConditionTerm["steps"][number];
 export interface Typed {
   readonly type: ValueType;
   readonly content: Json;
+  /** The content holds a stand-in, so no test of it comes out either way. */
+  readonly isUnread?: boolean;
 }
 
 export const elementType = (type: ValueType): ValueType => (type.kind === "List" ? elementType(type.of) : type);

@@ -27,7 +27,7 @@ function attestation(
   parents: Provenance,
   lookup?: number,
 ): Attestation {
-  const imposed = join(stricter ?? NEUTRAL, facts.unpinned ? TAINT : NEUTRAL);
+  const imposed = join(stricter ?? NEUTRAL, facts.unpinned || facts.unread ? TAINT : NEUTRAL);
   const own = entering({
     source: source?.name ?? null,
     node,

@@ -7,7 +7,7 @@ import { type Context, callIn, type Input, requestIn, valueIn } from "./state.ts
 
 export type CallCommand = Pick<
   Body<"call.decided">,
-  "tool" | "names" | "arguments" | "choice" | "position" | "resumes"
+  "tool" | "names" | "arguments" | "forms" | "choice" | "position" | "resumes"
 >;
 
 /** The names of a call in which one is undeclared. Arguments that were not an object are one argument without a name. */

@@ -1,4 +1,5 @@
 import type { Link } from "../events/value.ts";
+import { carriedInto } from "./carried.ts";
 import { joinProvenance, type Provenance } from "./provenance.ts";
 import type { Scope } from "./scope.ts";
 import type { Context } from "./state.ts";
@@ -7,7 +8,7 @@ import { withUnseen } from "./unseen.ts";
 /** An empty context is unlabelled only while it is empty: the first thing read replaces it. */
 export function afterReading(scope: Scope, read: Provenance): Context {
   const { context } = scope.run;
-  const { label, origins } = context.link === null ? read : joinProvenance(context, read);
+  const { label, origins } = joinProvenance(context.link === null ? carriedInto(scope.run) : context, read);
   return withUnseen(scope, { label, origins, link: scope.index });
 }
 

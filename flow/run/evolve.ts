@@ -5,6 +5,7 @@ import { isUntrusted } from "../label.ts";
 import { attestedResult, attestedSource, expectedResult } from "./attestation.ts";
 import { insideBranch } from "./branch.ts";
 import { goesAhead, resolveCallInputs } from "./call-inputs.ts";
+import { carriedInto } from "./carried.ts";
 import { computation } from "./computation.ts";
 import { afterReading } from "./context.ts";
 import { resolveDecider } from "./decider.ts";
@@ -27,7 +28,8 @@ export function evolve(governance: Governance, family: Family, event: Event<RunE
 
 function open({ family, runId }: CommandSite, opened: Event<"run.opened">): void {
   const parent = opened.body.parent === undefined ? undefined : requireRun(family, opened.body.parent);
-  const context = parent?.context ?? { link: null, ...EMPTY_CONTEXT };
+  const context = parent?.context ?? { link: null, ...joinProvenance(EMPTY_CONTEXT, carriedInto({ parent, opened })) };
+  family.bitsSpent += opened.body.continues?.bitsSpent ?? 0;
   family.runs.set(runId, {
     id: runId,
     opened,
@@ -95,7 +97,7 @@ function evolveRun(scope: Scope, event: Exclude<Event<RunEventType>, { type: "ru
     case "call.finished": {
       const { content, link } = event.body;
       const call = callIn(family, run, event.body.call);
-      call.finished = { index, status: event.body.status };
+      call.finished = { index, status: event.body.status, aborted: event.body.aborted };
       if (content === undefined) return;
       const value = addValue(scope, content, attestedResult(scope, call, event.body));
       run.attested.push(value);

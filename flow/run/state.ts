@@ -47,7 +47,9 @@ export interface Call extends Node {
   readonly inputs: readonly Input[];
   /** As declared then. Absent for an undeclared tool. */
   readonly declared: Tool | undefined;
-  finished: { readonly index: number; readonly status: "ok" | "error" } | undefined;
+  finished:
+    | { readonly index: number; readonly status: "ok" | "error"; readonly aborted?: true | undefined }
+    | undefined;
 }
 
 export interface Request {

@@ -6,6 +6,7 @@ import { normalIban } from "./iban.ts";
 import { normalSlug } from "./slug.ts";
 import { normalUrl } from "./url.ts";
 import type { RecordField, ValueType } from "./value-type.ts";
+import { isWideInteger } from "./wide.ts";
 
 const NORMAL_FORM = { IBAN: normalIban, Date: normalDate, Email: normalEmail, URL: normalUrl, Slug: normalSlug };
 
@@ -24,8 +25,11 @@ export function conform(type: ValueType, content: Json): Json | undefined {
     case "Bool":
       return typeof content === "boolean" ? content : undefined;
     case "Number":
-      return Number.isFinite(content) ? content : undefined;
+      return Number.isFinite(content) || (type.wide && isWideInteger(content)) ? content : undefined;
     case "Int":
+      // It lies beyond any bound that a policy can state.
+      if (type.wide && isWideInteger(content))
+        return (content.startsWith("-") ? type.min : type.max) === undefined ? content : undefined;
       if (typeof content !== "number" || !Number.isSafeInteger(content)) return undefined;
       return content >= (type.min ?? content) && content <= (type.max ?? content) ? content : undefined;
     case "Text":

@@ -6,6 +6,7 @@ import { bare, MOST_WORDS_FOR_PHRASES, splitWords } from "./prose.ts";
 import { normalised } from "./unicode.ts";
 import { parseUrl, urlKey } from "./url.ts";
 import type { ValueType } from "./value-type.ts";
+import { isWideInteger } from "./wide.ts";
 
 /** As JSON writes a number, with no exponent: "007" is a code, not seven. */
 const DECIMAL = /^-?(?:0|[1-9]\d{0,15})(?:\.\d{1,15})?$/;
@@ -22,6 +23,7 @@ export function matchKey(type: ValueType, content: Json): string | undefined {
       return typeof content === "string" ? normalised(content.trim(), "NFC") : undefined;
     case "Int":
     case "Number": {
+      if (type.wide && isWideInteger(content)) return content;
       const number = typeof content === "string" && DECIMAL.test(content.trim()) ? Number(content) : content;
       return (type.kind === "Int" ? Number.isSafeInteger(number) : Number.isFinite(number))
         ? String(number)

@@ -1,8 +1,9 @@
 /** A type of the policy language. */
 export type ValueType =
-  | { readonly kind: "Bool" | "Number" | "IBAN" | "Amount" | "Date" | "Email" | "URL" | "Slug" | "Json" }
+  | { readonly kind: "Bool" | "IBAN" | "Amount" | "Date" | "Email" | "URL" | "Slug" | "Json" }
   | { readonly kind: "Text"; readonly maxLength?: number }
-  | { readonly kind: "Int"; readonly min?: number; readonly max?: number }
+  | { readonly kind: "Number"; readonly wide?: true }
+  | { readonly kind: "Int"; readonly min?: number; readonly max?: number; readonly wide?: true }
   | { readonly kind: "Enum"; readonly values: readonly string[] }
   | { readonly kind: "List"; readonly of: ValueType; readonly maxLength?: number }
   | { readonly kind: "Record"; readonly fields: readonly RecordField[] };

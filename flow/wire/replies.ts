@@ -1,11 +1,20 @@
 import { z } from "zod";
+import { formSchema } from "../content/forms.ts";
 import { CHECKS, REQUEST_STATUSES } from "../events/call.ts";
 import { digest, index, label, mode } from "../events/scalars.ts";
 import { content, planHandle, valueHandle } from "./requests.ts";
 
 const url = z.string().describe("Its page in the explorer");
 
-export const runReply = z.object({ run: z.string(), system: z.string(), tree: index, url });
+export const runReply = z.object({
+  run: z.string(),
+  system: z.string(),
+  tree: index,
+  url,
+  mode: mode.optional().describe("The system's mode now"),
+});
+
+export const modeReply = z.object({ system: z.string(), mode });
 
 export const runStateReply = runReply.extend({
   closed: z.boolean(),
@@ -42,6 +51,7 @@ export const decision = z
       .describe("Run the tool if and only if this is true: on an allow, or on anything in observe mode"),
     tool: z.string(),
     arguments: content.optional().describe("Exactly what to run the tool with. Present only with `proceed`"),
+    forms: z.array(formSchema).optional().describe("As they were sent with the call"),
     labels: z.record(z.string(), label).describe("Of each declared argument, before any declassification"),
     policy: digest,
     rules: z.array(index).describe("The lines of the policy that decided"),
@@ -70,7 +80,7 @@ export const callsReply = z.object({ decisions: z.array(decision) });
 
 export const callStateReply = z.object({
   outcome: z
-    .object({ status: z.enum(["ok", "error"]), value: valueHandle.optional() })
+    .object({ status: z.enum(["ok", "error"]), aborted: z.literal(true).optional(), value: valueHandle.optional() })
     .nullable()
     .describe("Null while none has been reported. The tool may have run all the same"),
 });

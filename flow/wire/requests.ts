@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { formSchema } from "../content/forms.ts";
 import { digest, label, systemName } from "../events/scalars.ts";
-import { screening } from "../events/value.ts";
+import { gap, screening } from "../events/value.ts";
 import { isRecord, type Json, type JsonObject } from "../json.ts";
 import { LIMITS } from "../limits.ts";
 import { operationSchema } from "./operation.ts";
@@ -89,6 +90,7 @@ export const callRequest = z.strictObject({
     .union([record, z.string()])
     .default({})
     .describe("A string is what a model wrote that was not JSON: a block"),
+  forms: z.array(formSchema).optional().describe("Kept with the call, and given back with its decision"),
   handles: z.record(name, valueHandle).optional().describe("Arguments that are passed by handle"),
 });
 
@@ -97,8 +99,18 @@ export const callsRequest = z.strictObject({
   ...choice,
 });
 
+export const resumeRequest = z.strictObject({
+  ownValues: z
+    .boolean()
+    .optional()
+    .describe("The caller still has the arguments that the record holds only a stand-in for"),
+});
+
+export const gapRequest = gap.extend({ content: content.describe("What is known of the calls and their results") });
+
 export const outcomeRequest = z.strictObject({
   status: z.enum(["ok", "error"]).default("ok"),
+  aborted: z.literal(true).optional().describe("The tool was never started. With the status `error`, and no result"),
   result: content.optional().describe("The result, or the error's text"),
   reference: name.optional().describe("An outside reference, such as the bank's"),
   stricter,

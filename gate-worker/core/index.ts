@@ -6,7 +6,7 @@ export { createApp } from "./api/app.ts";
 export { authenticate } from "./api/authenticate.ts";
 export { problemResponse, problemSchema } from "./api/problem.ts";
 export type { Feature, Stop } from "./feature.ts";
-export { measured } from "./gate/content-limits.ts";
+export { isStorable, measured, requireWalkable } from "./gate/content-limits.ts";
 export { Gate, type Written } from "./gate/gate.ts";
 export { HeadState, STREAM_RULES, shelvePolicies } from "./gate/head-state.ts";
 export { emptyFamily, familyEvents, listContentRefs } from "./gate/load-family.ts";

@@ -82,9 +82,11 @@ export function listContentSlots(event: Event): Slot[] {
       commitment: content,
       level: confidentialityOf(body.checked[position]?.label ?? "untrusted secret"),
     }));
-    return body.names
-      ? [...passed, { name: "names", commitment: body.names, level: confidentialityOf(body.decider.label) }]
-      : passed;
+    const level = confidentialityOf(body.decider.label);
+    const about = (["forms", "names"] as const).flatMap((name) =>
+      body[name] ? { name, commitment: body[name], level } : [],
+    );
+    return [...passed, ...about];
   }
   const stated = LEVELS[type];
   const level = stated === "labelled" ? confidentialityOf("label" in body ? body.label : UNLABELLED) : stated;

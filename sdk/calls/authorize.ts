@@ -1,4 +1,4 @@
-import { errorMessage } from "../../flow/wording.ts";
+import { describeFailure } from "../client/error.ts";
 import type { Decision } from "../client/run.ts";
 import { Blocked } from "./blocked.ts";
 import type { Settings } from "./options.ts";
@@ -20,27 +20,40 @@ export async function settledRequest(
 }
 
 /** Every process resumes a request under one key, so a second one learns of the first one's allow. */
-export async function resumeRequest({ gate }: Settings, id: number): Promise<Decision> {
-  const decision = await gate.resume(id, { idempotencyKey: `resume ${id}` });
-  return decision.repeated && !decision.proceed ? gate.resume(id) : decision;
+export async function resumeRequest({ gate }: Settings, id: number, ownValues = false): Promise<Decision> {
+  const decision = await gate.resume(id, { idempotencyKey: `resume ${id}`, ownValues });
+  return decision.repeated && !decision.proceed ? gate.resume(id, { ownValues }) : decision;
 }
 
 /** Goes on from a block that signatures can remedy, if they are there or come in time. */
-export async function afterSignatures(settings: Settings, decision: Decision, signal?: AbortSignal): Promise<Decision> {
+export async function afterSignatures(
+  settings: Settings,
+  decision: Decision,
+  signal?: AbortSignal,
+  ownValues = false,
+): Promise<Decision> {
   const { request } = decision;
   if (decision.proceed || !request) return decision;
   if (settings.waitForApprovalMs) settings.log(`Request ${request.id} waits for signatures: ${request.url}`);
   const { status } = await settledRequest(settings, request.id, signal);
-  return status === "open" ? decision : resumeRequest(settings, request.id);
+  // Signatures are spent once, so an aborted call leaves them for the next.
+  signal?.throwIfAborted();
+  return status === "open" ? decision : resumeRequest(settings, request.id, ownValues);
 }
 
 /** A decision that goes ahead, or else a `Blocked`: whatever fails on the way to a decision is a block. */
-export async function authorize({ log }: Settings, decide: () => Promise<Allowed>): Promise<Allowed> {
-  const { run, decision } = await decide().catch((cause) => {
-    log(`Blocked, for want of a decision: ${errorMessage(cause)}`);
+export async function authorize(
+  { log }: Settings,
+  decide: () => Promise<Allowed>,
+  signal?: AbortSignal,
+): Promise<Allowed> {
+  const allowed = await decide().catch((cause) => {
+    if (signal?.aborted) throw new Blocked("aborted", { cause: signal.reason });
+    log(`Blocked, for want of a decision: ${describeFailure(cause)}`);
     throw new Blocked("undecided", { cause });
   });
+  const { decision } = allowed;
   if (decision.verdict === "block") log(`${decision.reason} ${decision.url}`);
   if (!decision.proceed) throw new Blocked(decision);
-  return { run, decision };
+  return { signal, ...allowed };
 }

@@ -19,6 +19,12 @@ export interface CallOptions {
   readonly agentVersion?: string | undefined;
   /** How long a call waits for signatures before it answers "pending". By default not at all. */
   readonly waitForApprovalMs?: number | undefined;
+  /**
+   * What a call does while the gate is down. By default it is blocked. With `proceed-if-observed` it runs if the gate
+   * last told this process that the system only observes, and with `proceed-unless-enforced` also if it has told it
+   * nothing yet. The calls are reported as a gap once the gate is back.
+   */
+  readonly whenDown?: "block" | "proceed-if-observed" | "proceed-unless-enforced" | undefined;
   readonly preFilter?: PreFilter | undefined;
   /** Finds the outside reference, such as the bank's, in a tool's result. */
   readonly reference?: ((tool: string, result: unknown) => string | undefined) | undefined;

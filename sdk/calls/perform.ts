@@ -1,11 +1,19 @@
+import { randomUUID } from "node:crypto";
+import { holdsStandIn } from "../../flow/content/stand-in.ts";
+import { transcribe } from "../../flow/content/transcribe.ts";
 import type { Json } from "../../flow/json.ts";
 import type { Label } from "../../flow/label.ts";
 import { errorMessage } from "../../flow/wording.ts";
 import { toContent } from "../client/content.ts";
+import { describeFailure, isOutage } from "../client/error.ts";
 import type { Decision, Run } from "../client/run.ts";
+import { argumentsToRun, type Given } from "./arguments.ts";
 import { Blocked } from "./blocked.ts";
+import { oweOutcome } from "./gaps.ts";
 import type { Settings } from "./options.ts";
 import { screen } from "./pre-filter.ts";
+
+const LONGEST_REFERENCE = 256;
 
 export interface Outcome {
   readonly status: "ok" | "error";
@@ -18,13 +26,19 @@ export interface Outcome {
 
 export interface Performed extends Outcome {
   readonly content: Json;
-  readonly handle: string;
+  /** Undefined if the gate only observes, and has not recorded the result. */
+  readonly handle: string | undefined;
+  /** The tool did not run now: this is the recorded result of an earlier attempt. */
+  readonly repeated: boolean;
 }
 
 /** A decision that goes ahead. */
 export interface Allowed {
   readonly run: Run;
   readonly decision: Decision;
+  /** The caller's own arguments. Without them, the tool gets those of the record. */
+  readonly given?: Given;
+  readonly signal?: AbortSignal | undefined;
   /** Gets a recorded result, where that must not join the run's own context. */
   readonly read?: (value: string) => Promise<{ content: Json }>;
 }
@@ -33,54 +47,95 @@ export async function captureOutcome(execute: () => unknown): Promise<Outcome> {
   try {
     return { status: "ok", result: await execute() };
   } catch (error) {
-    return { status: "error", result: error, content: toContent(errorMessage(error)) };
+    // Anything can be thrown, and the AI SDK shows a model the JSON of what is not an `Error`.
+    return { status: "error", result: error, content: toContent(error instanceof Error ? error.message : error) };
+  }
+}
+
+/** A fault in the host's function must not cost the result. */
+function findReference({ reference, log }: Settings, { tool, url }: Decision, result: unknown): string | undefined {
+  try {
+    const found = String(reference?.(tool, result) ?? "");
+    if (found.length > LONGEST_REFERENCE) throw new RangeError(`It is longer than ${LONGEST_REFERENCE} characters.`);
+    return found || undefined;
+  } catch (error) {
+    log(`The result is recorded without its reference: ${errorMessage(error)} ${url}`);
+    return undefined;
   }
 }
 
 /** A dropped result enters the run like any other, so the filter changes no label, and so no verdict. */
-async function record(settings: Settings, run: Run, { call, tool }: Decision, outcome: Outcome) {
+async function report(settings: Settings, { run, decision }: Allowed, outcome: Outcome) {
   const { status, stricter, result, content = toContent(result) } = outcome;
-  const screening = await screen(settings.preFilter, content);
-  const reference = status === "ok" ? settings.reference?.(tool, result) : undefined;
-  const { value } = await run.finish(call, { status, result: content, stricter, reference, screening });
-  if (value === undefined) throw new Error("The gate gave the result no handle");
-  return { performed: { ...outcome, content, handle: value }, screening };
-}
-
-async function report(settings: Settings, run: Run, decision: Decision, outcome: Outcome) {
+  const isObserved = decision.mode === "observe";
+  // The model gets all of the result, so the filter must see more of it than the gate does.
+  const whole = settings.preFilter && holdsStandIn(content) ? [content, transcribe(result)] : content;
+  const screened = await screen(settings.preFilter, whole);
+  const screening = screened && isObserved ? { ...screened, dropped: false } : screened;
+  const reference = status === "ok" ? findReference(settings, decision, result) : undefined;
+  const sending = { idempotencyKey: randomUUID() };
+  const finish = () => run.finish(decision.call, { status, result: content, stricter, reference, screening }, sending);
+  const performed = (handle?: string) => ({ performed: { ...outcome, content, handle, repeated: false }, screening });
   try {
-    return await record(settings, run, decision, outcome);
+    const { value } = await finish();
+    if (value === undefined) throw new Error("The gate gave the result no handle");
+    return performed(value);
   } catch (cause) {
-    settings.log(`The tool ran, but its result was not recorded: ${errorMessage(cause)} ${decision.url}`);
-    // The result may have been too large, and the outcome alone still tells a retry that the tool has run.
-    await run.finish(decision.call, { status: outcome.status }).catch(() => undefined);
+    settings.log(`The tool ran, but its result was not recorded: ${describeFailure(cause)} ${decision.url}`);
+    // The outcome alone still tells a retry that the tool has run.
+    if (isObserved && isOutage(cause)) oweOutcome(settings, decision.call, finish);
+    else await run.finish(decision.call, { status }).catch(() => undefined);
+    if (isObserved) return performed();
     throw new Blocked("unrecorded", { cause, decision });
   }
 }
 
 async function recall(settings: Settings, { run, decision, read = (value) => run.read(value) }: Allowed) {
   const outcome = await run.outcome(decision.call).catch(() => null);
+  if (outcome?.aborted) throw new Blocked("aborted", { decision });
   const recorded = outcome?.value === undefined ? undefined : await read(outcome.value).catch(() => undefined);
-  if (!outcome?.value || !recorded) {
+  if (!outcome?.value || !recorded || holdsStandIn(recorded.content)) {
     settings.log(`This call was allowed before, so it is not run again. ${decision.url}`);
     throw new Blocked(outcome ? "unrecorded" : "repeated", { decision });
   }
   const { content } = recorded;
-  const result = outcome.status === "ok" ? content : new Error(String(content));
-  const performed = { status: outcome.status, result, content, handle: outcome.value };
+  const result =
+    outcome.status === "ok" ? content : new Error(typeof content === "string" ? content : JSON.stringify(content));
+  const performed = { status: outcome.status, result, content, handle: outcome.value, repeated: true };
   return { performed, screening: await screen(settings.preFilter, content) };
+}
+
+/** An allow with no outcome would say that the tool may have run. */
+async function abandon(settings: Settings, { run, decision }: Allowed, cause: unknown): Promise<never> {
+  settings.log(`The call was allowed, and is not run: ${errorMessage(cause)} ${decision.url}`);
+  const sending = { idempotencyKey: randomUUID() };
+  const finish = () => run.finish(decision.call, { status: "error", aborted: true }, sending);
+  await finish().catch(() => oweOutcome(settings, decision.call, finish));
+  throw new Blocked("aborted", { cause, decision });
+}
+
+async function start(settings: Settings, allowed: Allowed, execute: (input: unknown) => Promise<Outcome>) {
+  let input: unknown;
+  try {
+    allowed.signal?.throwIfAborted();
+    input = argumentsToRun(allowed.decision, allowed.given);
+  } catch (cause) {
+    return abandon(settings, allowed, cause);
+  }
+  // Nothing is awaited between those checks and the tool's start.
+  return report(settings, allowed, await execute(input));
 }
 
 /** Runs an allowed call and reports its outcome. If the allow is a repeat, gives the recorded result instead. */
 export async function perform(
   settings: Settings,
   allowed: Allowed,
-  execute: (allowed: Json) => Promise<Outcome>,
+  execute: (input: unknown) => Promise<Outcome>,
 ): Promise<Performed> {
-  const { run, decision } = allowed;
-  const { performed, screening } = decision.repeated
-    ? await recall(settings, allowed)
-    : await report(settings, run, decision, await execute(decision.arguments ?? {}));
+  const { decision } = allowed;
+  const { performed, screening } = await (decision.repeated
+    ? recall(settings, allowed)
+    : start(settings, allowed, execute));
   if (!screening?.dropped) return performed;
   settings.log(`The pre-filter dropped the result. ${decision.url}`);
   throw new Blocked("dropped", { decision });

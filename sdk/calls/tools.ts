@@ -1,4 +1,3 @@
-import type { Json } from "../../flow/json.ts";
 import { toContent } from "../client/content.ts";
 import type { Entry } from "./context.ts";
 import type { Settings } from "./options.ts";
@@ -28,7 +27,7 @@ function executorOf(name: string, tool: Tool) {
   if (!execute) {
     throw new TypeError(`The tool "${name}" has no execute function here, so its calls would go around the gate.`);
   }
-  return async (input: Json, details: CallDetails): Promise<unknown> => {
+  return async (input: unknown, details: CallDetails): Promise<unknown> => {
     const result = await execute(input as never, details as never);
     if (!isStream(result)) return result;
     let last: unknown;

@@ -1,7 +1,8 @@
 import { z } from "zod";
+import type { Mode } from "../../flow/events/scalars.ts";
 import type { Json } from "../../flow/json.ts";
 import { proposalReply, type proposalRequest } from "../../flow/wire/change.ts";
-import { decision, requestReply, runReply } from "../../flow/wire/replies.ts";
+import { decision, modeReply, requestReply, runReply } from "../../flow/wire/replies.ts";
 import type { openRequest } from "../../flow/wire/requests.ts";
 import { checkedDecision, type Decision, Run } from "./run.ts";
 import { type ConnectOptions, type Sending, Transport } from "./transport.ts";
@@ -22,6 +23,25 @@ export class Client {
     this.#transport = new Transport(options);
   }
 
+  /** The same for every client of one gate with one key. It does not give the key away. */
+  get identity(): string {
+    return this.#transport.identity;
+  }
+
+  /** Asks for a system's mode. */
+  async mode(system?: string): Promise<Mode> {
+    const reply = await this.#transport.get(`/mode${system ? `?system=${encodeURIComponent(system)}` : ""}`, modeReply);
+    this.#transport.modes.set(reply.system, reply.mode);
+    return reply.mode;
+  }
+
+  /** The mode that the gate last gave this process. With no system named, `observe` only if that holds for all. */
+  lastMode(system?: string): Mode | undefined {
+    const { modes } = this.#transport;
+    if (system !== undefined) return modes.get(system);
+    return [...modes.values()].sort((a, b) => Number(a === "observe") - Number(b === "observe"))[0];
+  }
+
   async open(request: z.input<typeof openRequest> = {}, sending?: Sending): Promise<Run> {
     return new Run(this.#transport, await this.#transport.post("/runs", request, runReply, sending));
   }
@@ -37,9 +57,10 @@ export class Client {
     return this.#transport.get(path, requestReply, { waitMs: waitSeconds * 1000, signal });
   }
 
-  /** Has a request's stored call decided again. */
-  async resume(id: number, sending?: Sending): Promise<Decision> {
-    const { reply, repeated } = await this.#transport.exchange(`/requests/${id}/resume`, {}, decision, sending);
+  /** Has a request's stored call decided again. With `ownValues`, the caller says that it still has the arguments. */
+  async resume(id: number, sending?: Sending & { readonly ownValues?: boolean }): Promise<Decision> {
+    const body = { ownValues: sending?.ownValues || undefined };
+    const { reply, repeated } = await this.#transport.exchange(`/requests/${id}/resume`, body, decision, sending);
     return checkedDecision(reply, repeated);
   }
 

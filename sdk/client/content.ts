@@ -1,7 +1,5 @@
+import { toContent as fit } from "../../flow/content/fit.ts";
 import type { Json } from "../../flow/json.ts";
 
-/** A value as a model is shown it. Half a surrogate pair, as `slice` leaves behind, has no UTF-8 form to commit to. */
-export function toContent(value: unknown): Json {
-  const text = JSON.stringify(value, (_, part) => (typeof part === "string" ? part.toWellFormed() : part));
-  return text === undefined ? null : JSON.parse(text);
-}
+/** A value as a model is shown it, in a form that the gate always takes. It never throws. */
+export const toContent = (value: unknown): Json => fit(value);

@@ -22,11 +22,12 @@ export class Run {
   readonly #path: string;
   readonly #version: number;
 
-  constructor(transport: Transport, { run, system, tree, url }: z.infer<typeof replies.runReply>) {
+  constructor(transport: Transport, { run, system, tree, url, mode }: z.infer<typeof replies.runReply>) {
     this.id = run;
     this.system = system;
     this.url = url;
     this.#transport = transport;
+    if (mode) transport.modes.set(system, mode);
     this.#version = tree;
     this.#path = `/runs/${encodeURIComponent(run)}`;
   }
@@ -80,12 +81,19 @@ export class Run {
     const { decisions } = reply;
     if (decisions.length !== request.calls.length || decisions.some(({ tool }, at) => tool !== request.calls[at]?.tool))
       throw new GateError("bad-reply", "The gate's decisions are not for the calls that were sent.");
+    // A repeat tells of the mode as it was.
+    for (const { mode } of decisions) if (!repeated || mode !== "observe") this.#transport.modes.set(this.system, mode);
     return decisions.map((decision) => checkedDecision(decision, repeated));
   }
 
   /** Reports a call's outcome, and attests its result. */
   finish(call: number, outcome: In<"outcomeRequest">, sending?: Sending) {
     return this.#transport.post(`${this.#path}/calls/${call}/outcome`, outcome, replies.outcomeReply, sending);
+  }
+
+  /** Reports calls that went ahead with no decision. What they brought joins the context, untrusted and secret. */
+  reportGap(gap: In<"gapRequest">, sending?: Sending) {
+    return this.#transport.post(`${this.#path}/gaps`, gap, replies.valueReply, sending);
   }
 
   /** Null while none has been reported. */

@@ -1,6 +1,8 @@
-import { randomUUID } from "node:crypto";
+import { hash, randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
+import { parseExact, stringifyExact } from "../../flow/content/exact-json.ts";
+import type { Mode } from "../../flow/events/scalars.ts";
 import { GateError } from "./error.ts";
 
 export interface ConnectOptions {
@@ -38,8 +40,15 @@ function required(value: string | undefined, option: string, variable: string): 
 
 const mayPass = ({ code, status }: GateError): boolean => code === "unreachable" || RETRIED_STATUSES.has(status ?? 0);
 
+/** By gate and key, and then by system. It outlives a client, since many programs make one for each turn. */
+const lastModes = new Map<string, Map<string, Mode>>();
+
 /** JSON over HTTP. Every write carries an idempotency key, so sending it again is always safe. */
 export class Transport {
+  /** The same for every client of one gate with one key. */
+  readonly identity: string;
+  /** What the gate last said of each system. */
+  readonly modes: Map<string, Mode>;
   readonly #base: string;
   readonly #key: string;
   readonly #timeoutMs: number;
@@ -51,6 +60,9 @@ export class Transport {
       throw new GateError("invalid", "The gate's URL must start with http:// or https://.");
     this.#base = `${url.replace(/\/+$/, "")}/v1`;
     this.#key = required(options.key, "key", "FLOWLEDGER_KEY");
+    this.identity = hash("sha256", `${this.#base} ${this.#key}`);
+    this.modes = lastModes.get(this.identity) ?? new Map();
+    lastModes.set(this.identity, this.modes);
     this.#timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
     this.#fetch = options.fetch ?? ((target, init) => fetch(target, init));
   }
@@ -74,7 +86,7 @@ export class Transport {
     { idempotencyKey }: Sending = {},
   ): Promise<Answer<Reply>> {
     const headers = { "content-type": "application/json", "idempotency-key": idempotencyKey ?? randomUUID() };
-    const { reply, repeated } = await this.#send(path, schema, { method: "POST", headers, body: JSON.stringify(body) });
+    const { reply, repeated } = await this.#send(path, schema, { method: "POST", headers, body: stringifyExact(body) });
     // No one else knows a random key, so its repeat answers this sender's own retry.
     return { reply, repeated: repeated && idempotencyKey !== undefined };
   }
@@ -113,9 +125,13 @@ export class Transport {
   }
 }
 
+/** A double where JSON writes it just so, and otherwise a BigInt. */
+const readLiteral = (literal: string): number | bigint =>
+  /^-?\d+$/.test(literal) && String(Number(literal)) !== literal ? BigInt(literal) : Number(literal);
+
 function jsonOf(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return parseExact(text, readLiteral);
   } catch {
     return undefined;
   }

@@ -82,12 +82,6 @@ describe("plain functions", () => {
     expect((await place.eventsOf((await agent.run()).id)).at(-1).body.status).toBe("error");
   });
 
-  test("have a result withheld that is too large to record", async () => {
-    const { agent, read } = clerk({}, "x".repeat(5 * 2 ** 20));
-    expect((await failureOf(read())).code).toBe("unrecorded");
-    expect((await place.eventsOf((await agent.run()).id)).at(-1)).toMatchObject({ type: "call.finished" });
-  });
-
   test("go ahead in observe mode, and the block is logged", async () => {
     const set = (mode) => setMode(place.deployment.services, CONSOLE, { system: "payables", mode, reason: "Trial" });
     await set("observe");

@@ -1,10 +1,10 @@
 import { computePin } from "../../flow/content/pin.ts";
-import type { JsonObject } from "../../flow/json.ts";
-import { afterSignatures, authorize } from "../calls/authorize.ts";
+import { authorize } from "../calls/authorize.ts";
 import { Blocked } from "../calls/blocked.ts";
 import { Context, type Entry } from "../calls/context.ts";
+import { makeCall } from "../calls/make-call.ts";
 import { type CallOptions, openRun, type Settings } from "../calls/options.ts";
-import type { Allowed } from "../calls/perform.ts";
+import { captureOutcome, type Performed } from "../calls/perform.ts";
 import { resumeIn } from "../calls/resume.ts";
 import { type CallDetails, type Executor, runTool } from "../calls/tools.ts";
 import { toContent } from "../client/content.ts";
@@ -58,31 +58,27 @@ export class Turn {
     else for (const { content } of own) this.context.markSeen(content);
   }
 
-  call(tool: string, input: unknown, details: CallDetails = {}): Promise<unknown> {
+  async call(tool: string, input: unknown, details: CallDetails = {}): Promise<unknown> {
     const { toolCallId, messages = [], abortSignal } = details;
-    return this.#act(details, async () => {
-      const call = { tool, arguments: toContent(input ?? {}) as JsonObject };
-      this.hear(messages);
-      this.#own.add(computePin(call));
-      const { run, decision } = await this.context.level(async (run) => {
-        // Some providers number their calls anew in each step, so the id alone does not tell a retry.
-        const idempotencyKey = toolCallId && `call ${computePin([run.id, toolCallId, messages.length, call])}`;
-        return { run, decision: await run.decide(call, { idempotencyKey: idempotencyKey || undefined }) };
-      });
-      return { run, decision: await afterSignatures(this.#settings, decision, abortSignal) };
-    });
+    this.hear(messages);
+    this.#own.add(computePin({ tool, arguments: toContent(input ?? {}) }));
+    // Some providers number their calls anew in each step, so the id alone does not tell a retry.
+    const retry = toolCallId ? [toolCallId, messages.length] : undefined;
+    const call = { tool, input, signal: abortSignal, retry, context: this.context };
+    const execute = (own: unknown) => captureOutcome(() => this.#executors.get(tool)?.(own, details));
+    return this.#act(() => makeCall(this.#settings, call, execute));
   }
 
   resume(request: number): Promise<unknown> {
-    return this.#act({ toolCallId: `request-${request}`, messages: [] }, async () =>
-      resumeIn(this.#settings, await this.context.level((run) => run), request, this.#executors),
-    );
+    const [settings, executors] = [this.#settings, this.#executors];
+    const decide = async () => resumeIn(settings, await this.context.level((run) => run), request, executors);
+    const details = { toolCallId: `request-${request}`, messages: [] };
+    return this.#act(async () => runTool(settings, await authorize(settings, decide), executors, details));
   }
 
-  async #act(details: CallDetails, decide: () => Promise<Allowed>): Promise<unknown> {
+  async #act(act: () => Promise<Performed>): Promise<unknown> {
     try {
-      const allowed = await authorize(this.#settings, decide);
-      const { status, result, content } = await runTool(this.#settings, allowed, this.#executors, details);
+      const { status, result, content } = await act();
       this.context.markSeen(content);
       if (status === "error") throw result;
       return result;

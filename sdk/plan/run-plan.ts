@@ -47,13 +47,19 @@ async function enter({ run, settings }: Stage, { source, content: given }: Input
 }
 
 async function call({ settings, run, executors, signal }: Stage, planned: PlannedCall): Promise<string> {
-  const allowed = await authorize(settings, async () => ({
-    run,
-    decision: await afterSignatures(settings, await run.decide(planned), signal),
-  }));
+  const allowed = await authorize(
+    settings,
+    async () => ({
+      run,
+      decision: await afterSignatures(settings, await run.decide(planned), signal),
+    }),
+    signal,
+  );
   const details = { toolCallId: `call-${allowed.decision.call}`, messages: [], abortSignal: signal };
   const { status, result, handle } = await runTool(settings, allowed, executors, details);
   if (status === "error") throw new Error(`The tool ${planned.tool} failed.`, { cause: result });
+  // A plan can use a result only by its handle.
+  if (handle === undefined) throw new Blocked("unrecorded", { decision: allowed.decision });
   return handle;
 }
 

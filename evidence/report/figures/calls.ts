@@ -24,6 +24,10 @@ export interface Calls extends Verdicts {
   readonly imported: Tally;
   readonly importedBlocks: Tally;
   readonly failed: Tally;
+  /** Allowed, and never started. This and the next are absent where there is none, as in every earlier report. */
+  readonly aborted?: Tally | undefined;
+  /** Reports that calls ran with no decision. Those calls are in no other figure. */
+  readonly gaps?: (Tally & { calls: number }) | undefined;
   /** They went ahead, and no outcome was reported by the period's end. */
   withoutOutcome: number;
   readonly byTool: (Verdicts & { readonly tool: string | null })[];
@@ -46,6 +50,7 @@ export function callsSection(): Section<Calls> {
   const byTool = new Map<string | null, Calls["byTool"][number]>();
   const byPolicy = new Map<string, Calls["byPolicy"][number]>();
   const blocks = new Map<string, BlockCause>();
+  const [aborted, gaps] = [emptyTally(), { ...emptyTally(), calls: 0 }];
   let firstCall = Number.POSITIVE_INFINITY;
 
   function count(what: keyof Verdicts, { index, body: { tool, policy } }: Event<"call.decided" | "request.opened">) {
@@ -76,11 +81,17 @@ export function callsSection(): Section<Calls> {
       if (event.type === "request.opened") count("requests", event);
       if (event.type === "call.finished" && event.body.call >= firstCall) {
         totals.withoutOutcome -= 1;
-        if (event.body.status === "error") addTo(totals.failed, event);
+        if (event.body.status === "error") addTo(event.body.aborted ? aborted : totals.failed, event);
+      }
+      if (event.type === "value.attested" && event.body.gap) {
+        addTo(gaps, event);
+        gaps.calls += event.body.gap.calls;
       }
     },
     figures: () => ({
       ...totals,
+      ...(aborted.count > 0 && { aborted }),
+      ...(gaps.count > 0 && { gaps }),
       byTool: [...byTool.values()].sort((one, other) => other.allowed + other.blocked - one.allowed - one.blocked),
       byPolicy: [...byPolicy.values()],
       blocks: [...blocks.values()].sort((one, other) => other.count - one.count),

@@ -72,7 +72,7 @@ function postMarket({ calls, use }: Figures): Clause {
         ? "No call was decided."
         : `Of ${counted(total, "call")}, ${percent(calls.allowed, total)} were allowed and ${percent(calls.blocked, total)} blocked; ${percent(calls.requests, total)} were put to a person.`,
       `Section 3 has the counts for ${counted(use.days.length, "day")}, ${counted(calls.byTool.length, "tool")} and ${counted(policies.length, "policy", "policies")}${cite(policies)}.`,
-      `${counted(calls.failed.count, "call")} ended in an error${cite(calls.failed)}.`,
+      `${counted(calls.failed.count, "call")} ended in an error${cite(calls.failed)}.${calls.aborted ? ` ${counted(calls.aborted.count, "call")} did not run, being aborted first${cite(calls.aborted)}.` : ""}`,
     ],
     cannotShow:
       "Whether the system's outputs were accurate or fair, what they meant for people, or that a monitoring plan exists and is followed.",

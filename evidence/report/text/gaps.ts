@@ -37,6 +37,13 @@ function observing({ governance, calls }: Figures) {
   );
 }
 
+function undecided({ calls: { gaps } }: Figures) {
+  return (
+    gaps &&
+    `Agents reported afterwards that ${counted(gaps.calls, "call")} ran with no decision${cite(gaps)}. No other figure counts them.`
+  );
+}
+
 function downtime({ outages, extent }: Figures) {
   if (outages.length === 0) return undefined;
   const share = percent(sumBy(outages, spanMilliseconds), spanMilliseconds(extent.covered));
@@ -113,6 +120,7 @@ export function listGaps(report: FullReport): Gap[] {
     { name: "Time not covered", text: coverage(report) },
     { name: "Loss in a restore", text: sentences(...report.making.recoveries.map(({ text }) => text)) },
     { name: "Observe mode", text: observing(figures) },
+    { name: "Undecided calls", text: undecided(figures) },
     { name: "Downtime", text: downtime(figures) },
     { name: "Unanchored spans", text: unanchored(report) },
     { name: "Imported or reported", text: secondHand(figures) },

@@ -4,6 +4,7 @@ import { UNSEEN } from "../../../flow/run/provenance.ts";
 import { HISTORY } from "../../../flow/run/unseen.ts";
 import type { attestRequest } from "../../../flow/wire/requests.ts";
 import type { Session } from "../../core/index.ts";
+import { keep } from "./keep.ts";
 
 /** Enters a value from a source. A list's content is the governed tree's, and never the caller's. */
 export function attest(session: Session, run: string, request: z.infer<typeof attestRequest>): void {
@@ -25,8 +26,8 @@ export function attest(session: Session, run: string, request: z.infer<typeof at
     type: "value.attested",
     body: {
       source: source?.name ?? null,
-      name: source ? undefined : session.commit(request.source),
-      content: session.commit(content),
+      name: source ? undefined : keep(session, request.source),
+      content: keep(session, content),
       stricter: request.stricter,
       screening: request.screening,
       read: request.read,

@@ -4,26 +4,35 @@ import { callStateReply, callsReply, outcomeReply } from "../../../flow/wire/rep
 import { callsRequest, outcomeRequest } from "../../../flow/wire/requests.ts";
 import type { Services } from "../../core/index.ts";
 import { type Api, get, NO_PARAMS, post } from "../../core/index.ts";
+import { receiveArguments } from "./arguments.ts";
 import { decideCalls, finishCall } from "./calls.ts";
 import { toDecision } from "./decision.ts";
 import { eventIn, eventsIn, formatValueHandle, parseChoice } from "./handles.ts";
-import { indexParam, RUN_PARAMS, runPost } from "./run-post.ts";
+import { indexParam, RUN_PARAMS } from "./run-post.ts";
 
 export function callRoutes(api: Api, services: Services): void {
-  runPost(
-    api,
-    services,
-    {
-      path: "calls",
-      summary: "Decide a call, or several that were sent together",
-      body: callsRequest,
-      reply: callsReply,
-    },
-    (session, run, body) => decideCalls(session, run, body.calls, parseChoice(body)),
-    (written) => ({
-      decisions: eventsIn(written, "call.decided").map((event) => toDecision(services.publicUrl, written, event)),
-    }),
-  );
+  const calls = {
+    path: "/runs/{run}/calls",
+    summary: "Decide a call, or several that were sent together",
+    params: RUN_PARAMS,
+    body: callsRequest,
+    reply: callsReply,
+  };
+  post(api, calls, (caller, { run }, body) => {
+    const requests = body.calls.map((call) =>
+      Object.assign({}, call, { received: receiveArguments(call.arguments, call.forms) }),
+    );
+    return services.gate.inRun({
+      run,
+      work: (session) => decideCalls(session, run, requests, parseChoice(body)),
+      reply: (written) => ({
+        decisions: eventsIn(written, "call.decided").map((event, at) =>
+          toDecision(services.publicUrl, written, event, requests[at]?.received),
+        ),
+      }),
+      ...caller,
+    });
+  });
 
   const params = RUN_PARAMS.extend({ call: indexParam });
   get(
@@ -35,7 +44,7 @@ export function callRoutes(api: Api, services: Services): void {
         const { finished } = callIn(scope.family, scope.run, call);
         if (!finished) return { outcome: null };
         const value = scope.family.values.has(finished.index) ? formatValueHandle(finished.index) : undefined;
-        return { outcome: { status: finished.status, value } };
+        return { outcome: { status: finished.status, aborted: finished.aborted, value } };
       }),
   );
 

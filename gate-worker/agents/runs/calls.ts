@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { needsOwnValues } from "../../../flow/content/forms.ts";
 import { storedCall } from "../../../flow/decide/resume.ts";
 import type { Argument } from "../../../flow/events/call.ts";
 import type { Choice } from "../../../flow/events/value.ts";
@@ -10,17 +11,21 @@ import type { CallNames } from "../../../flow/run/call-inputs.ts";
 import { valueIn } from "../../../flow/run/state.ts";
 import type { callRequest, outcomeRequest } from "../../../flow/wire/requests.ts";
 import type { Session } from "../../core/index.ts";
+import { type CallForms, NO_FORMS, type Received, receiveArguments } from "./arguments.ts";
 import { indexOfHandle } from "./handles.ts";
+import { keep } from "./keep.ts";
 
-export type CallRequest = Omit<z.infer<typeof callRequest>, "arguments"> & { readonly arguments: Json };
+export type CallRequest = Omit<z.infer<typeof callRequest>, "arguments"> & {
+  readonly arguments: Json;
+  readonly received?: Received;
+};
 
 function decideCall(session: Session, run: string, request: CallRequest, choice: Choice, position: number): number {
   const { scope } = session.evidence(run, "call.decided");
   const tool = scope.policy.tools.get(request.tool);
   const parameterOf = (name: string | null) => (name === null ? undefined : tool?.parameters.get(name));
-  const sent: [string | null, Json][] = isRecord(request.arguments)
-    ? Object.entries(request.arguments)
-    : [[null, request.arguments]];
+  const { content: given, forms } = request.received ?? receiveArguments(request.arguments, request.forms);
+  const sent: [string | null, Json][] = isRecord(given) ? Object.entries(given) : [[null, given]];
   // Models write null for an optional argument that they mean to leave out.
   const written = sent.filter(([name, content]) => content !== null || !parameterOf(name)?.optional);
   const handles = Object.entries(request.handles ?? {});
@@ -45,8 +50,9 @@ function decideCall(session: Session, run: string, request: CallRequest, choice:
     type: "call.decided",
     body: {
       tool: tool?.name ?? null,
-      names: isDeclared ? undefined : session.commit(undeclared),
+      names: isDeclared ? undefined : keep(session, undeclared),
       arguments: passed,
+      forms: forms === NO_FORMS ? undefined : session.commit(forms as Json),
       choice,
       position,
     },
@@ -62,16 +68,28 @@ export function decideCalls(session: Session, run: string, calls: readonly CallR
 }
 
 /** Decides a request's stored call again. The caller supplies nothing of it. */
-export function resumeCall(session: Session, run: string, request: number): void {
-  const body = storedCall(session.evidence(run, "call.decided").scope, request);
+export function resumeCall(session: Session, run: string, request: number, ownValues = false): void {
+  const { scope, content: held } = session.evidence(run, "call.decided");
+  const body = storedCall(scope, request);
+  const { caller, wire } = body.forms === undefined ? NO_FORMS : (held.get(session.restate(body.forms)) as CallForms);
+  if (needsOwnValues([...caller, ...wire]) && !ownValues) {
+    throw new Refusal(
+      "conflict",
+      "The record does not hold all of this call's arguments. Make the same call again to use its signatures.",
+    );
+  }
   for (const { content } of body.arguments) session.restate(content);
   session.execute(run, { type: "call.decided", body });
 }
 
 export function finishCall(session: Session, run: string, call: number, outcome: z.infer<typeof outcomeRequest>): void {
-  const { status, stricter, screening } = outcome;
+  session.evidence(run, "call.finished");
+  const { status, aborted, stricter, screening } = outcome;
   const [reference, content] = [outcome.reference, outcome.result].map((part) =>
-    part === undefined ? undefined : session.commit(part),
+    part === undefined ? undefined : keep(session, part),
   );
-  session.execute(run, { type: "call.finished", body: { call, status, reference, content, stricter, screening } });
+  session.execute(run, {
+    type: "call.finished",
+    body: { call, status, aborted, reference, content, stricter, screening },
+  });
 }

@@ -4,12 +4,15 @@ import { rootRunId, runOfStream } from "../../../flow/events/streams.ts";
 import type { Services } from "../../core/index.ts";
 import { closeRun } from "./lifecycle.ts";
 
-/** Each open run costs the gate and the worker a little memory, so one that its agent has forgotten must end some day. */
-export const IDLE_DAYS = 30;
+/**
+ * Each open run costs the gate and the worker a little memory, so one that its agent has forgotten must end some day.
+ * Its conversation can still go on, in a new run.
+ */
+export const IDLE_MS = 30 * 86_400_000;
 
-/** Closes the families in which nothing has happened for `IDLE_DAYS`, and no request is waiting. */
+/** Closes the families in which nothing has happened for `IDLE_MS`, and no request is waiting. */
 export async function closeIdleRuns({ log, gate, clock }: Services): Promise<void> {
-  const since = new Date(clock() - IDLE_DAYS * 86_400_000).toISOString();
+  const since = new Date(clock() - IDLE_MS).toISOString();
   const latest = new Map<string, { index: number; time: string }>();
   for (const head of log.openStreams()) {
     const run = runOfStream(head.stream);

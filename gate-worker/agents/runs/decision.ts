@@ -1,13 +1,16 @@
 import type { Event } from "../../../flow/events/event.ts";
 import { explainVerdict, formatOrigin } from "../../../flow/explain/verdict.ts";
-import type { Json } from "../../../flow/json.ts";
+import { rulesAt } from "../../../flow/governance/state.ts";
+import { isRecord, type Json } from "../../../flow/json.ts";
 import type { Tool } from "../../../flow/policy/policy.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import type { CallNames } from "../../../flow/run/call-inputs.ts";
 import { goesAhead } from "../../../flow/run/call-inputs.ts";
 import { conform } from "../../../flow/types/conform.ts";
+import { typeUnder } from "../../../flow/types/wide.ts";
 import type { Decision } from "../../../flow/wire/replies.ts";
 import type { Written } from "../../core/index.ts";
+import { type CallForms, NO_FORMS, type Received, restoreArguments } from "./arguments.ts";
 
 export function contentIn(written: Written, commitment: string): Json {
   const content = written.content(commitment);
@@ -15,23 +18,38 @@ export function contentIn(written: Written, commitment: string): Json {
   return content;
 }
 
-/** What was checked is what runs: each argument in its type's exact form. In observe mode the rest goes as it came. */
+/** What was checked is what runs: each argument in its type's exact form. Observing changes nothing. */
 function argumentsToRun(
   written: Written,
-  { body }: Event<"call.decided">,
+  { body, index }: Event<"call.decided">,
   tool: Tool | undefined,
   names: CallNames | undefined,
+  forms: CallForms,
+  received: Received | undefined,
 ): Json {
+  const rules = rulesAt(written.governance, index);
+  const isObserved = body.mode === "observe";
   const entries = body.arguments.map(({ name, content }, position) => {
     const sent = contentIn(written, content);
-    const type = name === null ? undefined : tool?.parameters.get(name)?.type;
-    return [name ?? names?.arguments[position] ?? null, (type && conform(type, sent)) ?? sent] as const;
+    const type = name === null || isObserved ? undefined : tool?.parameters.get(name)?.type;
+    return [
+      name ?? names?.arguments[position] ?? null,
+      (type && conform(typeUnder(rules, type), sent)) ?? sent,
+    ] as const;
   });
   const unreadable = entries.find(([name]) => name === null);
-  return unreadable ? unreadable[1] : Object.fromEntries(entries);
+  const allowed: Json = unreadable ? unreadable[1] : Object.fromEntries(entries);
+  if (!isObserved || !received) return restoreArguments(allowed, tool, forms, received);
+  const byHandle = entries.filter((_, position) => body.arguments[position]?.value !== undefined);
+  return isRecord(received.own) ? { ...received.own, ...Object.fromEntries(byHandle) } : received.own;
 }
 
-export function toDecision(publicUrl: string, written: Written, event: Event<"call.decided">): Decision {
+export function toDecision(
+  publicUrl: string,
+  written: Written,
+  event: Event<"call.decided">,
+  received?: Received,
+): Decision {
   const { body, index } = event;
   const { block, request } = body;
   const policy = written.governance.policies.policy(body.policy);
@@ -39,6 +57,7 @@ export function toDecision(publicUrl: string, written: Written, event: Event<"ca
   const names = body.names === undefined ? undefined : (contentIn(written, body.names) as CallNames);
   const { sentence, remedy = "" } = explainVerdict(policy, body);
   const proceed = goesAhead(body);
+  const forms = proceed && body.forms ? (contentIn(written, body.forms) as CallForms) : NO_FORMS;
   const cause = block?.cause;
   return {
     call: index,
@@ -46,7 +65,8 @@ export function toDecision(publicUrl: string, written: Written, event: Event<"ca
     mode: body.mode,
     proceed,
     tool: body.tool ?? names?.tool ?? "",
-    arguments: proceed ? argumentsToRun(written, event, tool, names) : undefined,
+    arguments: proceed ? argumentsToRun(written, event, tool, names, forms, received) : undefined,
+    forms: forms.caller.length > 0 ? [...forms.caller] : undefined,
     labels: Object.fromEntries(body.checked.flatMap(({ name, label }) => (name === null ? [] : [[name, label]]))),
     policy: body.policy,
     rules: block

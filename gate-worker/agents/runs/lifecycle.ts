@@ -2,11 +2,13 @@ import type { z } from "zod";
 import { liveRequests, openChildren } from "../../../flow/decide/run.ts";
 import type { Event } from "../../../flow/events/event.ts";
 import { runOfStream } from "../../../flow/events/streams.ts";
-import { type Governance, requireRight } from "../../../flow/governance/state.ts";
+import { type Governance, requireRight, requireSystem } from "../../../flow/governance/state.ts";
 import { Refusal } from "../../../flow/refusal.ts";
+import type { Continuation } from "../../../flow/run/carried.ts";
 import { valueIn } from "../../../flow/run/state.ts";
 import type { forkRequest, openRequest } from "../../../flow/wire/requests.ts";
 import type { Services, Session } from "../../core/index.ts";
+import { keep } from "./keep.ts";
 
 export type RunDetails = Omit<z.infer<typeof openRequest>, "system">;
 
@@ -22,7 +24,7 @@ export function systemFor(governance: Governance, key: string, named: string | u
 function detailsOf({ pseudonyms }: Services, session: Session, details: RunDetails) {
   const { title = null, person = null, model = null, agentVersion = null } = details;
   return {
-    details: session.commit({ title, person, model, agentVersion }),
+    details: keep(session, { title, person, model, agentVersion }),
     model: model === null ? undefined : pseudonyms.of("model", model),
   };
 }
@@ -31,16 +33,17 @@ export function openRun(
   services: Services,
   session: Session,
   run: string,
-  opening: RunDetails & { system: string; imported: boolean },
+  opening: RunDetails & { system: string; imported: boolean; continues?: Continuation | undefined },
 ): void {
   const { pseudonyms } = services;
-  const { system, imported, person, agentVersion, context } = opening;
+  const { system, imported, person, agentVersion, context, continues } = opening;
   session.execute(run, {
     type: "run.opened",
     body: {
       system,
       imported,
       context,
+      continues,
       person: person === undefined ? null : pseudonyms.person(person),
       agent: agentVersion === undefined ? undefined : pseudonyms.of("agent", agentVersion),
       ...detailsOf(services, session, opening),
@@ -63,7 +66,8 @@ export function closeRun(session: Session, run: string, returns?: number): void 
   session.execute(run, { type: "run.closed", body: { returns } });
 }
 
-export function toRunReply({ publicUrl }: Services, { stream, body }: Event<"run.opened">) {
+export function toRunReply({ publicUrl, gate }: Services, { stream, body }: Event<"run.opened">) {
   const run = runOfStream(stream) ?? "";
-  return { run, system: body.system, tree: body.tree, url: `${publicUrl}/runs/${run}` };
+  const { mode } = requireSystem(gate.governance, body.system);
+  return { run, mode, system: body.system, tree: body.tree, url: `${publicUrl}/runs/${run}` };
 }

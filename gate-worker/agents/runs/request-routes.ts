@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { decision, requestReply } from "../../../flow/wire/replies.ts";
+import { resumeRequest } from "../../../flow/wire/requests.ts";
 import type { Services } from "../../core/index.ts";
 import { type Api, get, post } from "../../core/index.ts";
 import { resumeCall } from "./calls.ts";
@@ -35,15 +36,19 @@ export function requestRoutes(api: Api, services: Services): void {
     path: "/requests/{request}/resume",
     summary: "Decide a request's stored call again",
     params,
-    body,
+    body: resumeRequest,
     reply: decision,
   };
-  post(api, resume, async (caller, { request }) => {
+  post(api, resume, async (caller, { request }, { ownValues }) => {
     const { run } = await findRequest(services, request);
+    const { repeatable } = caller;
     return gate.inRun({
       ...caller,
+      // One key serves every process that resumes a request, whether or not it still has the arguments.
+      repeatable:
+        repeatable && ownValues ? { ...repeatable, request: `/v1/requests/${request}/resume\n{}` } : repeatable,
       run,
-      work: (session) => resumeCall(session, run, request),
+      work: (session) => resumeCall(session, run, request, ownValues),
       reply: (written) => toDecision(publicUrl, written, eventIn(written, "call.decided")),
     });
   });

@@ -1,12 +1,13 @@
 import { requireOwner } from "../../../flow/decide/guards.ts";
+import { requireSystem } from "../../../flow/governance/state.ts";
 import { withUnseen } from "../../../flow/run/unseen.ts";
-import { closeReply, runReply, runStateReply } from "../../../flow/wire/replies.ts";
+import { closeReply, modeReply, runReply, runStateReply } from "../../../flow/wire/replies.ts";
 import { closeRequest, forkRequest, openRequest } from "../../../flow/wire/requests.ts";
-import type { Services, Session, Written } from "../../core/index.ts";
-import { type Api, get, NO_PARAMS, post, randomId } from "../../core/index.ts";
-import { enterSilentTurn } from "./attest.ts";
+import type { Services, Written } from "../../core/index.ts";
+import { type Api, get, NO_PARAMS, post } from "../../core/index.ts";
+import { openConversation, openOnce } from "./conversation.ts";
 import { eventIn, eventsIn, formatValueHandle, indexOfHandle } from "./handles.ts";
-import { closeRun, forkRun, openRun, systemFor, toRunReply } from "./lifecycle.ts";
+import { closeRun, forkRun, systemFor, toRunReply } from "./lifecycle.ts";
 import { RUN_PARAMS, runPost } from "./run-post.ts";
 
 export function runRoutes(api: Api, services: Services): void {
@@ -17,25 +18,20 @@ export function runRoutes(api: Api, services: Services): void {
     api,
     { path: "/runs", summary: "Open a run", params: NO_PARAMS, body: openRequest, reply: runReply },
     async (caller, _, body) => {
-      const system = systemFor(gate.governance, caller.actor, body.system);
-      const run = randomId("r");
-      // The model and the agent's version may change between two turns, so they are no part of the comparison.
-      const resumable = body.conversation !== undefined && {
-        key: `conversation ${caller.actor} ${system} ${body.conversation}`,
-        request: body.person === undefined ? "" : services.pseudonyms.person(body.person),
-      };
-      const reply = await gate.inRun({
-        actor: caller.actor,
-        bytes: caller.bytes,
-        repeatable: resumable || caller.repeatable,
-        run,
-        opens: system,
-        work: (session) => openRun(services, session, run, Object.assign({}, body, { system, imported: false })),
-        reply: opened,
-      });
-      if (reply.run === run || !resumable || body.context) return reply;
-      const work = (session: Session) => enterSilentTurn(session, reply.run);
-      return gate.inRun({ actor: caller.actor, run: reply.run, work, reply: () => reply });
+      const opening = Object.assign({}, body, { system: systemFor(gate.governance, caller.actor, body.system) });
+      if (body.conversation !== undefined) return openConversation(services, caller, opening);
+      return (await openOnce(services, caller, opening)).reply;
+    },
+  );
+
+  const query = openRequest.pick({ system: true });
+  get(
+    api,
+    { path: "/mode", summary: "A system's mode", params: NO_PARAMS, query, reply: modeReply },
+    async (key, _, named) => {
+      await services.log.refresh();
+      const system = systemFor(gate.governance, key, named.system);
+      return { system, mode: requireSystem(gate.governance, system).mode };
     },
   );
 

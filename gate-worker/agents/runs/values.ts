@@ -12,9 +12,11 @@ import type {
 import type { Session } from "../../core/index.ts";
 import { measured } from "../../core/index.ts";
 import { indexOfHandle, parseChoice } from "./handles.ts";
+import { keep } from "./keep.ts";
 
 export function writeValue(session: Session, run: string, request: z.infer<typeof writeRequest>): number {
-  const body = { content: session.commit(request.content), choice: parseChoice(request) };
+  session.evidence(run, "value.written");
+  const body = { content: keep(session, request.content), choice: parseChoice(request) };
   return session.execute(run, { type: "value.written", body });
 }
 

@@ -64,7 +64,7 @@ export interface CallRow extends Row {
   /** The request that it opened or resumed. */
   readonly request: number | null;
   /** `missing`: it went ahead and none was reported. `none`: it did not go ahead. */
-  readonly outcome: "ok" | "error" | "missing" | "none";
+  readonly outcome: "ok" | "error" | "aborted" | "missing" | "none";
   readonly finished: number | null;
   readonly reference: Shown | null;
 }

@@ -59,6 +59,7 @@ export function derivedFrom(
       );
       for (const { content } of written) reached.add(content);
       if (isDerived && body.names) reached.add(body.names);
+      if (written.length > 0 && body.forms) reached.add(body.forms);
     } else if (isDerived) for (const commitment of listCommitments(event)) reached.add(commitment);
 
     const isReached =

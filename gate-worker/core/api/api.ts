@@ -1,5 +1,6 @@
 import { createRoute, type OpenAPIHono, z } from "@hono/zod-openapi";
 import type { Context } from "hono";
+import { parseExact, stringifyExact } from "../../../flow/content/exact-json.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import type { Repeatable } from "../gate/gate.ts";
 import type { Ticket } from "./admission.ts";
@@ -64,7 +65,7 @@ function describe(
 
 function bodyOf(text: string): unknown {
   try {
-    return text === "" ? {} : JSON.parse(text);
+    return text === "" ? {} : parseExact(text);
   } catch (error) {
     throw new Refusal("invalid", `The body is not JSON: ${(error as Error).message.slice(0, 200)}`);
   }
@@ -85,7 +86,7 @@ function callerOf(context: Context<ApiEnvironment>, text: string): Caller {
 }
 
 function answer(context: Context<ApiEnvironment>, reply: unknown): Response {
-  const text = JSON.stringify(reply);
+  const text = stringifyExact(reply as object);
   context.get("ticket").holdReply(text.length);
   return context.body(text, 200, { "content-type": "application/json" });
 }

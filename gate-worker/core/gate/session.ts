@@ -1,5 +1,6 @@
 import type { Command, Intent } from "../../../flow/decide/command.ts";
 import { admit, decide } from "../../../flow/decide/decide.ts";
+import { requireOwner } from "../../../flow/decide/guards.ts";
 import { assumeEvent, type Event, type RunEventType } from "../../../flow/events/event.ts";
 import type { Lists } from "../../../flow/examine/content.ts";
 import { examine } from "../../../flow/examine/examine.ts";
@@ -48,6 +49,13 @@ export class Session {
   evidence(run: string, type: Command["type"]): Evidence {
     const scope = this.scope(run);
     admit(scope, type);
+    return { scope, content: this.#state.live.content, lists: this.#state.lists };
+  }
+
+  /** The same for its key to look at, though the run may be closed. */
+  recorded(run: string): Evidence {
+    const scope = this.scope(run);
+    requireOwner(scope);
     return { scope, content: this.#state.live.content, lists: this.#state.lists };
   }
 

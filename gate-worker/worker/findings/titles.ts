@@ -5,6 +5,7 @@ export const FINDING_TITLES: ReadonlyMap<string, string> = new Map([
   ["repeated-blocks", "A run was blocked again and again"],
   ["bit-budget-spent", "A run spent its bit budget"],
   ["no-outcome", "An allowed call has no outcome"],
+  ["undecided-calls", "Calls ran with no decision"],
   ["rubber-stamping", "An approver signs faster than one can read"],
   ["invited-by-co-signer", "An approver was invited by their co-signer"],
   ["anchor-overdue", "Anchoring is overdue"],

@@ -4,6 +4,7 @@ import type { Finding } from "./finding.ts";
 import { type Awaited, noOutcome } from "./no-outcome.ts";
 import { bitBudgetSpent, repeatedBlocks } from "./run-rules.ts";
 import { invitedByCoSigner, type Paces, rubberStamping } from "./signer-rules.ts";
+import { undecidedCalls } from "./undecided-calls.ts";
 
 /** What the rules carry from one event to the next. It is stored with the worker's position, under its MAC. */
 export interface Watch {
@@ -24,6 +25,7 @@ export function watchEvent(watch: Watch, governance: Governance, seen: Seen): vo
   if (seen.event.type === "finding.raised") delete watch.unraised[seen.event.body.id];
   notice(watch, repeatedBlocks(seen));
   notice(watch, bitBudgetSpent(seen, governance));
+  notice(watch, undecidedCalls(seen, governance));
   notice(watch, noOutcome(seen, watch.awaited));
   notice(watch, rubberStamping(seen, watch.paces));
   notice(watch, invitedByCoSigner(seen, governance));

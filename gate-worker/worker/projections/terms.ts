@@ -63,7 +63,7 @@ function tagByType(tag: Tag, into: SegmentBuilder, governance: Governance, { eve
       break;
     case "call.finished":
       tag("tool", family?.calls.get(event.body.call)?.decided.body.tool);
-      tag("outcome", event.body.status, event.body.call);
+      tag("outcome", event.body.aborted ? "aborted" : event.body.status, event.body.call);
       break;
     case "declassified": {
       const { tool, channel, serves, rule } = event.body;

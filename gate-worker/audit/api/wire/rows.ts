@@ -52,8 +52,10 @@ export const callRow = z
     signers: listSchema(named),
     request: index.nullable().describe("The request that it opened or resumed"),
     outcome: z
-      .enum(["ok", "error", "missing", "none"])
-      .describe("`missing`: it went ahead, and none was reported. `none`: it did not go ahead"),
+      .enum(["ok", "error", "missing", "none", "aborted"])
+      .describe(
+        "`missing`: it went ahead, and none was reported. `none`: it did not go ahead. `aborted`: it was allowed, and never started",
+      ),
     finished: index.nullable().describe("The event of its outcome"),
     reference: shown.nullable().describe("The outcome's outside reference, such as the bank's"),
   })

@@ -20,6 +20,8 @@ const isWithinDays = (day: string, { from, to }: Days): boolean => day >= (from 
 
 const differ = (one: string, other: string) => one !== "" && other !== "" && compact(one) !== compact(other);
 
+const mayHavePaid = (outcome: Payment["outcome"]): boolean => outcome !== "error" && outcome !== "aborted";
+
 function entryOf({ line, payment, by }: Pair, comparesReferences: boolean): Entry {
   const differences = [
     !isSameSum(line, payment) && "The amount differs.",
@@ -27,6 +29,7 @@ function entryOf({ line, payment, by }: Pair, comparesReferences: boolean): Entr
     comparesReferences && by !== "reference" && differ(line.reference, payment.reference) && "The reference differs.",
     !isInTime(line, payment) && "The dates are too far apart.",
     payment.outcome === "error" && "The call was reported as failed.",
+    payment.outcome === "aborted" && "The call was reported as aborted before it ran.",
     payment.verdict === "block" && "The gate only observed this call, and would have blocked it.",
   ].filter(Boolean);
   const status = differences.length > 0 ? "differing" : "matched";
@@ -36,7 +39,7 @@ function entryOf({ line, payment, by }: Pair, comparesReferences: boolean): Entr
 /** Every line, and every call of the period that should have led to one. */
 export function compare(lines: readonly Line[], payments: readonly Payment[], period: Days): Entry[] {
   // A call that was allowed and did not fail has the first claim on a line.
-  const isSound = ({ verdict, outcome }: Payment) => verdict === "allow" && outcome !== "error";
+  const isSound = ({ verdict, outcome }: Payment) => verdict === "allow" && mayHavePaid(outcome);
   const wentAhead = payments
     .filter(({ outcome }) => outcome !== "none")
     .sort((a, b) => Number(isSound(b)) - Number(isSound(a)));
@@ -61,7 +64,7 @@ export function compare(lines: readonly Line[], payments: readonly Payment[], pe
     return { status: "statement-only", line, payment: null, note, blocked };
   });
   const ledgerOnly = wentAhead
-    .filter((payment) => !paired.has(payment) && payment.outcome !== "error" && isWithinDays(payment.day, period))
+    .filter((payment) => !paired.has(payment) && mayHavePaid(payment.outcome) && isWithinDays(payment.day, period))
     .map((payment): Entry => {
       const note = `It is not on the statement${payment.outcome === "missing" ? ", and no outcome was reported" : ""}.`;
       return { status: "ledger-only", line: null, payment, note, blocked: null };

@@ -111,13 +111,14 @@ export const FIELDS = {
     return { gate: visible.without(imported).without(reported), import: imported, report: reported };
   }),
   outcome: derived("Outcome", ({ index }) => {
-    const [ok, error, goneAhead] = [
+    const [ok, error, aborted, goneAhead] = [
       index.term("outcome", "ok"),
       index.term("outcome", "error"),
+      index.term("outcome", "aborted"),
       index.term("has", "gone-ahead"),
     ];
-    const missing = goneAhead.without(Bitmap.union([ok, error]));
-    return { ok, error, missing, none: index.term("type", "call.decided").without(goneAhead) };
+    const missing = goneAhead.without(Bitmap.union([ok, error, aborted]));
+    return { ok, error, aborted, missing, none: index.term("type", "call.decided").without(goneAhead) };
   }),
   has: derived("Has", ({ index }) =>
     Object.fromEntries(["allow", "block", "request"].map((what) => [what, index.term("has", what)])),

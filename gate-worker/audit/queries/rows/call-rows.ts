@@ -77,7 +77,7 @@ export async function callRows(inquiry: Inquiry, asked: readonly Event[]): Promi
       amount: (sum?.state === "shown" && amountIn(sum.content)) || null,
       signers: [...new Set(signatures.map(({ signer }) => signer))].map(name),
       request: body.resumes ?? body.request ?? null,
-      outcome: finished?.body.status ?? (goesAhead(body) ? "missing" : "none"),
+      outcome: finished?.body.aborted ? "aborted" : (finished?.body.status ?? (goesAhead(body) ? "missing" : "none")),
       finished: finished?.index ?? null,
       reference: (finished && valueNamed(referenceOf(finished), "reference")) ?? null,
     });

@@ -1,10 +1,13 @@
 import type { Body } from "../../../../flow/events/event.ts";
 import type { Choice } from "../../../../flow/events/value.ts";
+import { explainGap } from "../../../../flow/explain/gap.ts";
 import { explainVerdict, formatOrigin } from "../../../../flow/explain/verdict.ts";
 import { joinWithAnd, type Sentences, some, type Telling } from "./sentence.ts";
 
 const DECLASSIFIED = { endorse: "endorsed", release: "released", override: "overrode a rule for" };
 const SIGNED = { approve: "approved", reject: "rejected", revoke: "revoked" };
+
+const UNREAD = "Some of it is recorded only by its digest and size.";
 
 const underPlan = ({ plan }: Choice) => (plan === undefined ? "" : `, under plan ${plan}`);
 
@@ -15,15 +18,22 @@ function declassification({ tool, argument, kind, channel }: Body<"declassified"
   return `A rule ${done} ${sets.size > 0 ? `as one of ${joinWithAnd(sets)}` : "by its type"}, for ${some(channel.bits, "bit")}.`;
 }
 
-function outcome({ call, status, content, label, vouches }: Body<"call.finished">, { actor, tool }: Telling): string {
+function outcome(
+  { call, status, aborted, content, label, vouches, facts }: Body<"call.finished">,
+  { actor, tool }: Telling,
+): string {
   const subject = tool === null ? `Call ${call}` : `The call of ${tool}`;
+  if (aborted) return `${subject} was aborted before it started, and did not run.`;
   if (status === "error") return `${subject} failed.`;
+  if (facts.unread) return `${subject} returned a result that is ${label}. ${UNREAD}`;
   if (vouches) return `${subject} returned, and ${actor} vouched for the result.`;
   return content === undefined ? `${subject} succeeded.` : `${subject} returned a result that is ${label}.`;
 }
 
 export const RUN_SENTENCES: Sentences = {
-  "run.opened": ({ parent, imported, person, context }, { name, actor }) => {
+  "run.opened": ({ continues, parent, imported, person, context }, { name, actor }) => {
+    if (continues)
+      return `A conversation went on from the idle run ${continues.run}, whose context was ${continues.label}.`;
     if (parent !== undefined) return "A child run began.";
     const word = context ? `, and ${actor} vouched that it shows all that the model is given` : "";
     return `${imported ? "A recorded run was imported" : "A run began"}${person ? ` for ${name(person)}` : ""}${word}.`;
@@ -31,10 +41,11 @@ export const RUN_SENTENCES: Sentences = {
   "run.forked": () => "The run started a child run.",
   "run.returned": ({ label }) => `A child run handed back a value that is ${label}.`,
   "run.closed": () => "The run ended.",
-  "value.attested": ({ source, label, unseen }) =>
-    unseen
-      ? `Text that did not come through this run entered as ${label}.`
-      : `A value entered from ${source ?? "an undeclared source"} as ${label}.`,
+  "value.attested": ({ source, label, unseen, gap, facts }) => {
+    if (gap) return explainGap(gap);
+    if (unseen) return `Text that did not come through this run entered as ${label}.`;
+    return `A value entered from ${source ?? "an undeclared source"} as ${label}.${facts.unread ? ` ${UNREAD}` : ""}`;
+  },
   "value.written": ({ label, choice }) => `The model or the caller wrote a value that is ${label}${underPlan(choice)}.`,
   "value.computed": ({ operation, label, choice }) =>
     `The gate ran "${operation}", and the result is ${label}${underPlan(choice)}.`,
