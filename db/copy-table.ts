@@ -2,6 +2,8 @@ import { hash } from "node:crypto";
 import type { TransactionSql } from "postgres";
 import { DatabaseError } from "./error.ts";
 
+// Raw SQL throughout: it copies any table as whole rows of text, through a cursor.
+
 const PAGE_ROWS = 2000;
 const PAGE_BYTES = 4 * 2 ** 20;
 

@@ -36,7 +36,7 @@ export async function openEmbedded(folder: string, { toMove = false } = {}): Pro
   return { sql, urgent: sql, close: () => (closing ??= shutDown()) };
 }
 
-/** Does the work of the background processes that PGlite lacks: statistics, vacuum, and a bound on the WAL. */
+/** Does the work of the background processes that PGlite lacks: statistics, vacuum, and a bound on the WAL. Raw SQL. */
 export async function keepUp(sql: Sql): Promise<void> {
   const grown = await sql<{ name: string }[]>`
     select relname as name from pg_class

@@ -1,6 +1,8 @@
 import type { Sql, TransactionSql } from "postgres";
 import { DatabaseError } from "./error.ts";
 
+// Raw SQL throughout: Drizzle has no words for grants or for the catalog.
+
 const APPEND = ["select", "insert"];
 const REWRITE = [...APPEND, "update"];
 /** For the tables that are no part of the log: projections, logins, deliveries. */
@@ -10,7 +12,9 @@ const LIMITED: Readonly<Record<string, readonly string[]>> = {
   migrations: ["select"],
   events: APPEND,
   tree_nodes: APPEND,
-  idempotency_keys: APPEND,
+  // A rotation of the secret rewrites these two.
+  idempotency_keys: REWRITE,
+  seals: REWRITE,
   head: REWRITE,
   stream_snapshot: REWRITE,
   texts: REWRITE,

@@ -5,6 +5,8 @@ import { readMigrationFiles } from "drizzle-orm/migrator";
 import type { Sql, TransactionSql } from "postgres";
 import { DatabaseError } from "./error.ts";
 
+// Raw SQL throughout: it runs before the schema that Drizzle describes is there.
+
 /** Any number would do, so long as every instance uses the same. */
 const MIGRATION_LOCK = 0x666c6f77;
 

@@ -1,5 +1,6 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { load } from "js-yaml";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
@@ -150,6 +151,28 @@ describe.skipIf(withoutPostgres)("under the manual's roles, with mounted keys an
         (series) => !names(served, /^\w+(\{.*\})?/gm).some((each) => [each, each.split("{")[0]].includes(series)),
       ),
     ).toEqual([]);
+  });
+
+  test("the running server rotates its secret while an agent writes", async () => {
+    expect(await run("server", "keyset", "rotate")).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("The mounted keys hold no new secret"),
+    });
+    expect((await flowledger(undefined, ["keyset", "add", "secret", inFolder("keys")])).status).toBe(0);
+    const conversation = await agent.open();
+    let output;
+    const rotating = done("keyset", "rotate").then((printed) => (output = printed));
+    const write = () => conversation.attest({ source: "user.attachment", content: "During the rotation" });
+    for (let isOver = false; !isOver; )
+      isOver = await Promise.race([rotating, write().then(() => setTimeout(20, false))]);
+    expect(output).toContain("no longer accepted");
+    expect(await done("keyset", "destroy", "--confirm")).toContain("Remove that from the mount");
+    rmSync(inFolder("keys/secret"));
+    await write();
+    await done("verify");
+    expect(await query("select secret from vault union select secret from head")).toEqual([{ secret: 2 }]);
+    await expect.poll(metrics, { timeout: 30_000 }).toContain("\nflowledger_worker_lag_events 0\n");
+    expect(server.output.stderr).not.toContain('"level":50');
   });
 
   test("a schema that is ahead is refused, and the metrics answer while the database is down", async () => {

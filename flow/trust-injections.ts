@@ -92,6 +92,7 @@ export function findTrustInjection(governance: Governance, event: Event): TrustI
     case "anchor.removed":
     case "log-key.rotated":
     case "anchor-key.rotated":
+    case "secret.rotated":
     case "log.recovered":
     case "recovery.reviewed":
       return by("change", "setting", "applier");

@@ -2,9 +2,9 @@ import { createPrivateKey, generateKeyPairSync, type KeyObject, randomBytes } fr
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { syncPath } from "../db/sync-path.ts";
+import { LedgerError } from "./format/error.ts";
+import { formatFirstSecret } from "./secret.ts";
 import { writeSynced } from "./synced-file.ts";
-
-export const SECRET_BYTES = 32;
 
 /** Log keys sign checkpoints, and anchor keys sign for Sigstore. Each kind's files are numbered from 1. */
 export type KeyKind = "log" | "anchor";
@@ -17,6 +17,13 @@ export function mountedKeyFolder(): string | undefined {
 
 export function keyFolderPath(dataFolder: string): string {
   return mountedKeyFolder() ?? join(dataFolder, "keys");
+}
+
+export function unusableKeys(keyFolder: string, cause: unknown): LedgerError {
+  if (cause instanceof LedgerError) return cause;
+  const { code, path, message } = cause as NodeJS.ErrnoException;
+  const reason = code === "ENOENT" ? `${path} is missing.` : message;
+  return new LedgerError("wrong-keys", `The keys in ${keyFolder} cannot be used: ${reason}`, { cause });
 }
 
 /** Oldest first. Other files are passed over, since a mount may hold other secrets too. */
@@ -44,7 +51,7 @@ export async function addPrivateKey(keyFolder: string, kind: KeyKind): Promise<s
 /** The keys of a new log, in a folder that exists. */
 export async function writeKeySet(keyFolder: string): Promise<void> {
   await writeSynced(join(keyFolder, "origin"), `flowledger/${randomBytes(12).toString("hex")}\n`);
-  await writeSynced(join(keyFolder, "secret"), `${randomBytes(SECRET_BYTES).toString("hex")}\n`);
+  await writeSynced(join(keyFolder, "secret"), formatFirstSecret());
   await addPrivateKey(keyFolder, "log");
 }
 

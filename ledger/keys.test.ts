@@ -20,9 +20,9 @@ it("makes one set of keys for all who ask at once, for its owner alone", async (
 
 it("derives the same secret for the same purpose only", async () => {
   const [keys, again, other] = [await loadKeys(folder), await loadKeys(folder), await loadKeys(join(folder, "other"))];
-  expect(keys.derive("logins")).toEqual(again.derive("logins"));
-  expect(keys.derive("logins")).not.toEqual(keys.derive("pseudonyms"));
-  expect(keys.derive("logins")).not.toEqual(other.derive("logins"));
+  expect(keys.secret.derive("logins")).toEqual(again.secret.derive("logins"));
+  expect(keys.secret.derive("logins")).not.toEqual(keys.secret.derive("pseudonyms"));
+  expect(keys.secret.derive("logins")).not.toEqual(other.secret.derive("logins"));
 });
 
 it("never replaces keys that are damaged", async () => {

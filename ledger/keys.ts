@@ -1,21 +1,21 @@
-import { createPublicKey, hkdfSync, type KeyObject, sign } from "node:crypto";
+import { createPublicKey, type KeyObject, sign } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { LedgerError } from "./format/error.ts";
 import type { NoteSigner } from "./format/note.ts";
 import { ED25519, verifierKey } from "./format/vkey.ts";
-import { createKeyFolder, keyFolderPath, mountedKeyFolder, readPrivateKeys, SECRET_BYTES } from "./key-folder.ts";
+import { createKeyFolder, keyFolderPath, mountedKeyFolder, readPrivateKeys, unusableKeys } from "./key-folder.ts";
 import { nodeSha256 } from "./node-sha256.ts";
-
-const SECRET = new RegExp(`^[0-9a-f]{${2 * SECRET_BYTES}}$`, "i");
+import type { Secret } from "./secret.ts";
+import { SecretFiles } from "./secret-files.ts";
 
 export interface Keys {
   /** The log's name, and that of each of its signing keys. */
   readonly origin: string;
   /** Every key that has signed for the log, oldest first: `log-1.pem`, `log-2.pem` and so on. */
   readonly signers: readonly NoteSigner[];
-  /** 32 bytes that are the same for the same purpose, and say nothing of any other's. */
-  derive(purpose: string): Uint8Array;
+  /** As read, the newest in the folder. For an open log, the one in force. */
+  readonly secret: Secret;
+  readonly secrets: SecretFiles;
 }
 
 /** Reads the keys of a data folder, and makes them on first use unless they are mounted. */
@@ -29,26 +29,17 @@ export function readKeys(keyFolder: string): Keys {
   try {
     return parseKeys(keyFolder);
   } catch (cause) {
-    const { code, path, message } = cause as NodeJS.ErrnoException;
-    const reason = code === "ENOENT" ? `${path} is missing.` : message;
-    throw new LedgerError("wrong-keys", `The keys in ${keyFolder} cannot be used: ${reason}`, { cause });
+    throw unusableKeys(keyFolder, cause);
   }
 }
 
 function parseKeys(keyFolder: string): Keys {
-  const read = (name: string) => readFileSync(join(keyFolder, name), "utf8").trim();
-  const [origin, hex] = [read("origin"), read("secret")];
-  if (!SECRET.test(hex)) throw new Error(`the secret is not ${SECRET_BYTES} bytes in hex.`);
-  const secret = Buffer.from(hex, "hex");
+  const origin = readFileSync(join(keyFolder, "origin"), "utf8").trim();
+  const secrets = new SecretFiles(keyFolder, origin);
+  const secret = secrets.readAll();
   const signers = readPrivateKeys(keyFolder, "log").map((privateKey) => createNoteSigner(origin, privateKey));
   if (signers.length === 0) throw new Error("there is no signing key, such as log-1.pem.");
-  const derived = new Map<string, Buffer>();
-  function derive(purpose: string): Buffer {
-    const key = derived.get(purpose) ?? Buffer.from(hkdfSync("sha256", secret, origin, purpose, 32));
-    derived.set(purpose, key);
-    return key;
-  }
-  return { origin, signers, derive };
+  return { origin, signers, secret, secrets };
 }
 
 export function createNoteSigner(origin: string, privateKey: KeyObject): NoteSigner {

@@ -1,10 +1,19 @@
 import type { Entry, Leaf } from "./format/leaf.ts";
 import type { NoteSigner } from "./format/note.ts";
+import type { Secret } from "./secret.ts";
 
 /** A size and its root, in base64. */
 export interface Head {
   readonly size: number;
   readonly root: string;
+}
+
+/** Secrets are numbered from 1. While `oldest` is below `inForce`, a rotation is under way. */
+export interface SecretsInUse {
+  /** All that is written is under this one. */
+  readonly inForce: number;
+  /** A row under an earlier one is refused. */
+  readonly oldest: number;
 }
 
 /** What a writer chooses of an event. The log adds its place, its time and its link to the stream. */
@@ -46,6 +55,8 @@ export interface Write<Reply> {
   readonly sender?: string;
   /** It appends nothing, so it needs a recent head and no place in a commit. */
   readonly readsOnly?: boolean | undefined;
+  /** Changes the secrets in the commit of its events, and not at all if it appends none. */
+  readonly secrets?: Partial<SecretsInUse>;
   /** Loads what `decide` needs. Runs before every attempt, while no commit is under way. It may read, but not `refresh`. */
   prepare?(): Promise<void> | undefined;
   /** Runs at the head, and again if the head has moved. If it throws, this write alone is undone and rejected. */
@@ -88,6 +99,9 @@ export interface LogReader {
   readonly vkey: string;
   /** The newest commit that this instance knows of. */
   readonly head: Head;
+  /** The secret in force, as far as this instance knows. */
+  readonly secret: Secret;
+  readonly secrets: SecretsInUse;
   /** Catches up with other instances. */
   refresh(): Promise<Head>;
   /** Leaves `from` up to but not including `to`, in pages. */
@@ -133,11 +147,26 @@ export interface StoredContent {
   readonly openings: ReadonlyMap<string, Opening>;
 }
 
+export interface Rewriting {
+  /** Whether rows that fail their check are given up. They stay damaged for good. */
+  readonly abandonsDamaged: boolean;
+}
+
+export interface RewriteStep {
+  readonly what: "content" | "seals" | "idempotency keys";
+  /** How much of that is done, from 0 to 1. */
+  readonly share: number;
+  /** The events whose rows fail their check, and so were not rewritten. One may be named more than once. */
+  readonly damaged: readonly number[];
+}
+
 export interface Log extends LogReader {
   /** Settles only once its batch is durable, or has failed. A write that appends nothing still checks the head. */
   write<Reply>(write: Write<Reply>): Promise<Reply>;
   /** Holds back this process's writes while another process writes, and then catches up with it. */
   standBack(turn: () => Promise<void>): Promise<void>;
+  /** Brings all rows under the secret in force. It works only while it is asked for the next step. */
+  rewrite(options: Rewriting): AsyncIterable<RewriteStep>;
   /** Finishes the waiting writes and refuses new ones. */
   close(): Promise<void>;
 }

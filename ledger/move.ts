@@ -103,6 +103,7 @@ async function holds(store: Store, { size, root }: Head): Promise<boolean> {
   }
 }
 
+/** Raw, like the copy: it takes whatever tables the catalog lists. */
 async function requireEmpty(sql: Sql | TransactionSql, tables: readonly string[], address: string): Promise<void> {
   for (const table of tables) {
     if ((await sql`select from ${sql(table)} limit 1`).length > 0) throw notEmpty(address, `${table} has rows`);

@@ -5,6 +5,7 @@ import type { Decider, Log, LogReader, StreamRules } from "./log.ts";
 import { Notary } from "./notary.ts";
 import { createLogReader } from "./reader.ts";
 import type { ReplicaOptions } from "./replica.ts";
+import { rewriteRows } from "./rotation/rewrite.ts";
 import { createHead, readHead } from "./store/head.ts";
 import { createStore } from "./store/store.ts";
 import { keysUnderHead } from "./succession.ts";
@@ -47,6 +48,7 @@ export async function openLog(options: LogOptions): Promise<Log> {
   const writing: Omit<Log, keyof LogReader> = {
     write: (write) => (turns && write.readsOnly ? look(follower, clock, write) : writer.write(write)),
     standBack: (turn) => follower.mutex.run(() => turn().then(() => follower.catchUp())),
+    rewrite: (rewriting) => rewriteRows(follower, database.sql, rewriting),
     close: () => writer.close().then(() => (gateProcess ? undefined : notary.close())),
   };
   const log = Object.assign(createLogReader(follower, notary, options.replica), writing);

@@ -38,6 +38,12 @@ export function createLogReader(follower: Follower, notary: Notary, standby?: Re
     get head() {
       return tree.head;
     },
+    get secret() {
+      return store.secrets.current.secret;
+    },
+    get secrets() {
+      return store.secrets.inUse;
+    },
     refresh,
     subscribe: (listener) => follower.subscribe(listener),
 

@@ -1,5 +1,7 @@
 import { createPrivateKey, randomBytes } from "node:crypto";
 import type { Database } from "../db/database.ts";
+import { query } from "../db/query.ts";
+import { head } from "../db/schema/ledger.ts";
 import { createNoteSigner, type Keys } from "./keys.ts";
 import { ask } from "./store/store.ts";
 
@@ -28,20 +30,28 @@ export function successorOrigin(origin: string): string {
   return `${first}/${generation + 1}-${randomBytes(8).toString("hex")}`;
 }
 
+/** The purposes of the lasting keys that a successor signs with, one for each key file. Takes the keys as loaded. */
+export function listSuccessorPurposes(keys: Keys, origin: string): string[] {
+  if (origin === keys.origin) return [];
+  // Ed25519 signs deterministically and this signature is never shown, so it stands for the private key.
+  const standIns = keys.signers.map(({ sign }) => Buffer.from(sign(Buffer.from(`successor ${origin}`))));
+  return standIns.map((standIn) => `successor key ${standIn.toString("hex")}`);
+}
+
 /** Takes the keys as loaded. Each key file gives a successor a key of its own, so no file has to be added or copied. */
 export function keysUnder(keys: Keys, origin: string): Keys {
   if (origin === keys.origin) return keys;
-  const signers = keys.signers.map(({ sign }) => {
-    // Ed25519 signs deterministically and this signature is never shown, so it stands for the private key.
-    const standIn = Buffer.from(sign(Buffer.from(`successor ${origin}`))).toString("hex");
-    const der = Buffer.concat([PKCS8_PREFIX, keys.derive(`successor key ${standIn}`)]);
+  const signers = listSuccessorPurposes(keys, origin).map((purpose) => {
+    const der = Buffer.concat([PKCS8_PREFIX, keys.secret.lasting(purpose)]);
     return createNoteSigner(origin, createPrivateKey({ key: der, format: "der", type: "pkcs8" }));
   });
   return { ...keys, origin, signers };
 }
 
-/** The keys under the name that the database gives. The head's MAC covers that name, so it is checked with the head. */
-export async function keysUnderHead({ urgent }: Pick<Database, "urgent">, keys: Keys): Promise<Keys> {
-  const [head] = await ask(urgent<{ origin: string }[]>`select origin from head`);
-  return head && precedes(keys.origin, head.origin) ? keysUnder(keys, head.origin) : keys;
+/** The keys under the name and the secret that the database gives. The head's MAC covers both, and is checked later. */
+export async function keysUnderHead({ urgent }: Pick<Database, "urgent">, loaded: Keys): Promise<Keys> {
+  const [named] = await ask(query(urgent).select({ origin: head.origin, secret: head.secret }).from(head));
+  if (!named) return loaded;
+  const keys = { ...loaded, secret: loaded.secrets.find(named.secret) ?? loaded.secret };
+  return precedes(keys.origin, named.origin) ? keysUnder(keys, named.origin) : keys;
 }

@@ -38,9 +38,14 @@ export const VISITOR = character("Demo Visitor");
 
 export const personId = ({ pseudonyms }: Services, { email }: Character): string => pseudonyms.person(email);
 
+const formatSignerPurpose = (email: string) => `demo signer ${email}`;
+
+/** A rotation of the demo's secret carries these over, so that its people can still sign. */
+export const SIGNER_PURPOSES = [MARA, JONAS, PRIYA, TOM].map(({ email }) => formatSignerPurpose(email));
+
 /** Derived from the demo's own keys, so that a character can still sign after a restart. */
 function privateKeyOf({ keys }: Services, { email }: Character): KeyObject {
-  const secret = Buffer.from(keys.derive(`demo signer ${email}`));
+  const secret = Buffer.from(keys.secret.lasting(formatSignerPurpose(email)));
   const curve = createECDH("prime256v1");
   curve.setPrivateKey(secret);
   const point = curve.getPublicKey();

@@ -8,6 +8,8 @@ const READY = "Everything in this folder is fiction, made by `flowledger demo`.\
 /** It holds the id of the process that is writing the history, and `READY` once that is done. */
 const markerOf = (folder: string) => join(folder, "DEMO");
 
+export const isDemoFolder = (folder: string): boolean => existsSync(markerOf(folder));
+
 /**
  * Takes a folder for the demo, and tells whether its history is there. A real ledger is refused:
  * the demo writes fiction, and prints a link that signs anyone in.

@@ -6,6 +6,9 @@ import { bytea } from "../bytea.ts";
 
 const count = (name: string) => bigint(name, { mode: "number" }).notNull();
 
+/** The number of the secret that a row is under. Format 1 had only the first. */
+export const secretNumber = (name = "secret") => smallint(name).notNull().default(1);
+
 export const events = pgTable(
   "events",
   {
@@ -15,6 +18,7 @@ export const events = pgTable(
     hash: bytea("hash").notNull(),
     seal: bytea("seal").notNull(),
     leaf: text("leaf").notNull(),
+    secret: secretNumber(),
   },
   (table) => [uniqueIndex("events_stream_seq").on(table.stream, table.seq)],
 );
@@ -28,6 +32,9 @@ export const head = pgTable(
     root: bytea("root").notNull(),
     mac: bytea("mac").notNull(),
     keyCheck: bytea("key_check").notNull(),
+    secret: secretNumber(),
+    /** Rows under a secret before this one are refused. */
+    oldestSecret: secretNumber("oldest_secret"),
   },
   (table) => [check("head_is_one_row", sql`${table.single}`)],
 );
@@ -42,6 +49,15 @@ export const vault = pgTable("vault", {
   first: count("first").primaryKey(),
   count: integer("count").notNull(),
   ciphertext: bytea("ciphertext").notNull(),
+  secret: secretNumber(),
+  layout: smallint("layout").notNull().default(1),
+});
+
+/** The seals that a rotation made for the events from `first` on, joined. */
+export const seals = pgTable("seals", {
+  first: count("first").primaryKey(),
+  secret: smallint("secret").notNull(),
+  seals: bytea("seals").notNull(),
 });
 
 export const texts = pgTable("texts", { digest: text("digest").primaryKey(), text: text("text").notNull() });
@@ -52,6 +68,7 @@ export const idempotencyKeys = pgTable("idempotency_keys", {
   count: integer("count").notNull(),
   request: bytea("request").notNull(),
   mac: bytea("mac").notNull(),
+  secret: secretNumber(),
 });
 
 export const streamSnapshot = pgTable(

@@ -35,6 +35,17 @@ export const ANCHORING_GOVERNANCE_EVENTS = {
       handover: z.string().max(4096).describe("A note in which the outgoing key names the new one"),
     })
     .describe("A new key signs the log's checkpoints."),
+
+  "secret.rotated": z
+    .strictObject({ secret: z.int().min(2).describe("Its number. The first secret is 1") })
+    .describe("A new secret encrypts and authenticates what is stored. Rows under earlier ones are being rewritten."),
+
+  "secret.retired": z
+    .strictObject({
+      before: z.int().min(2).describe("The number of the oldest secret that is still accepted"),
+      abandoned: z.int().nonnegative().describe("How many events had damaged rows, which were given up"),
+    })
+    .describe("The earlier secrets are no longer accepted, and can be destroyed."),
 };
 
 export const ANCHOR_FAULTS = ["unreachable", "refused", "invalid", "fork"] as const;

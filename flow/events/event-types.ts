@@ -63,6 +63,8 @@ export const EVENT_TYPES = {
   "signing-key.revoked": ["people", "about"],
   "anchor.added": ["anchoring", "trust", "text"],
   "anchor.removed": ["anchoring", "trust"],
+  "secret.rotated": ["anchoring", "trust"],
+  "secret.retired": ["anchoring"],
   "anchor-key.rotated": ["anchoring", "trust"],
   "log-key.rotated": ["anchoring", "trust"],
   "profile.set": ["compliance", "content"],

@@ -11,6 +11,8 @@ export interface Anchoring {
   /** Oldest first, both. */
   readonly anchorKeys: Event<"anchor-key.rotated">[];
   readonly logKeys: LogKeyEvent[];
+  /** The numbers of the secret in force, and of the oldest that is accepted. */
+  readonly secrets: { inForce: number; oldest: number };
 }
 
 /** An event that brought in a key to sign checkpoints. A successor's first key comes with no handover. */
@@ -20,8 +22,14 @@ export interface LogKeyEvent extends Pick<Event, "index" | "time"> {
 
 export const anchoringView = governanceView(
   "anchoring",
-  (): Anchoring => ({ anchors: new Map(), history: [], anchorKeys: [], logKeys: [] }),
-  ({ anchors, history, anchorKeys, logKeys }, event) => {
+  (): Anchoring => ({
+    anchors: new Map(),
+    history: [],
+    anchorKeys: [],
+    logKeys: [],
+    secrets: { inForce: 1, oldest: 1 },
+  }),
+  ({ anchors, history, anchorKeys, logKeys, secrets }, event) => {
     switch (event.type) {
       case "anchor.added":
         anchors.set(event.body.anchor, event);
@@ -29,6 +37,12 @@ export const anchoringView = governanceView(
         break;
       case "anchor.removed":
         anchors.delete(event.body.anchor);
+        break;
+      case "secret.rotated":
+        secrets.inForce = event.body.secret;
+        break;
+      case "secret.retired":
+        secrets.oldest = event.body.before;
         break;
       case "anchor-key.rotated":
         anchorKeys.push(event);

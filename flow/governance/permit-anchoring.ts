@@ -30,4 +30,18 @@ export const ANCHORING_PERMITS: Permits<keyof typeof ANCHORING_GOVERNANCE_EVENTS
 
   "anchor-key.rotated": (_governance, event) => requireConsole(event),
   "log-key.rotated": (_governance, event) => requireConsole(event),
+
+  "secret.rotated"(governance, event) {
+    requireConsole(event);
+    if (event.body.secret <= anchoringView(governance).secrets.inForce) {
+      throw new Refusal("conflict", `Secret ${event.body.secret} has been used already.`);
+    }
+  },
+
+  "secret.retired"(governance, event) {
+    requireConsole(event);
+    if (event.body.before > anchoringView(governance).secrets.inForce) {
+      throw new Refusal("conflict", "The secret in force cannot be retired.");
+    }
+  },
 };

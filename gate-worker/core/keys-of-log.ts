@@ -1,15 +1,18 @@
 import { existsSync, rmSync } from "node:fs";
 import { assumeEvent } from "../../flow/events/event.ts";
 import { GOVERNANCE } from "../../flow/events/streams.ts";
+import { anchoringView } from "../../flow/governance/anchoring.ts";
+import type { Governance } from "../../flow/governance/state.ts";
 import { isLedgerError, LedgerError } from "../../ledger/format/error.ts";
 import { formatVkey } from "../../ledger/format/vkey.ts";
 import { createKeyFolder, keyFolderPath, mountedKeyFolder } from "../../ledger/key-folder.ts";
 import { type Keys, readKeys } from "../../ledger/keys.ts";
+import type { LogReader } from "../../ledger/log.ts";
 import type { LogPlace } from "../../ledger/open.ts";
 import { readIndexes } from "../../ledger/read-leaves.ts";
 import { hasSavedCheckpoint } from "../../ledger/saved-checkpoint.ts";
 import { createHead, readHead } from "../../ledger/store/head.ts";
-import { ask, createStore, type Store } from "../../ledger/store/store.ts";
+import { ask, createStore, type Store, tampered } from "../../ledger/store/store.ts";
 import { Tree } from "../../ledger/store/tree.ts";
 import { keysUnderHead } from "../../ledger/succession.ts";
 
@@ -30,6 +33,13 @@ export async function keysOfLog(place: LogLocation): Promise<Keys> {
     throw new LedgerError("wrong-keys", `The log key with the highest number in ${keyFolder} is a retired one.`);
   }
   return keys;
+}
+
+/** While an old secret's file is there, whoever has that secret and the database could put the head back under it. */
+export function requireRecordedSecret(governance: Governance, log: LogReader): void {
+  const { inForce } = anchoringView(governance).secrets;
+  if (inForce <= log.secrets.inForce) return;
+  throw tampered(undefined, `The log has gone on to secret ${inForce}, but its head is under an earlier one.`);
 }
 
 async function createKeys({ database, folder }: LogLocation, keyFolder: string): Promise<void> {

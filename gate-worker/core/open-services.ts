@@ -3,9 +3,10 @@ import type { Database } from "../../db/database.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { newestRules } from "../../flow/rules.ts";
 import { type LogOptions, openLog } from "../../ledger/open.ts";
+import { LASTING } from "../../ledger/secret.ts";
 import { Gate } from "./gate/gate.ts";
 import { HeadState } from "./gate/head-state.ts";
-import { keysOfLog } from "./keys-of-log.ts";
+import { keysOfLog, requireRecordedSecret } from "./keys-of-log.ts";
 import { createPseudonyms } from "./pseudonyms.ts";
 import type { Services } from "./services.ts";
 
@@ -25,12 +26,13 @@ export interface ServiceOptions extends Pick<LogOptions, "gateProcess" | "replic
  */
 export async function openServices(options: ServiceOptions): Promise<Services> {
   const { folder, database, publicUrl, clock = Date.now, logger = pino({ enabled: false }), isDemo = false } = options;
-  const keys = await keysOfLog({ database, folder });
+  const loaded = await keysOfLog({ database, folder });
   const { gateProcess, replica, isGateBusy = () => false } = options;
   const head = new HeadState();
-  const log = await openLog({ database, keys, folder, decider: head, clock, gateProcess, replica });
+  const log = await openLog({ database, keys: loaded, folder, decider: head, clock, gateProcess, replica });
   try {
     await head.follow(log);
+    requireRecordedSecret(head.committed, log);
     const gate = new Gate(log, head);
     await gate.record(({ governance, append }) => {
       const { version } = newestRules();
@@ -38,7 +40,13 @@ export async function openServices(options: ServiceOptions): Promise<Services> {
       if (governance.index < 0) append("log.started", CONSOLE, { origin: log.origin, vkey: log.vkey, rules: version });
       else if (from < version) append("rules.adopted", CONSOLE, { from, version });
     });
-    const pseudonyms = createPseudonyms(keys.derive("pseudonyms"));
+    const keys = {
+      ...loaded,
+      get secret() {
+        return log.secret;
+      },
+    };
+    const pseudonyms = createPseudonyms(keys.secret.lasting(LASTING.pseudonyms));
     return { folder, database, keys, log, gate, pseudonyms, publicUrl, clock, logger, isDemo, isGateBusy };
   } catch (error) {
     await log.close();

@@ -1,6 +1,6 @@
 // This room holds systems, keys, people, sign-in and governed files. Others import only what is listed here.
 
-export { consoleKey } from "./console-key.ts";
+export { consoleKey, revokeConsoleKeys } from "./console-key.ts";
 export { createKey, revokeKey } from "./keys.ts";
 export { acceptInvite, settledBy } from "./people/accept.ts";
 export {

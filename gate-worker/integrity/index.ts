@@ -1,4 +1,4 @@
-// This room holds anchoring and the mirror. Others import only what is listed here.
+// This room holds anchoring, the mirror and the rotation of the secret. Others import only what is listed here.
 
 export { acceptAnswer, requestFor } from "./anchoring/air-gap.ts";
 export { Anchorer } from "./anchoring/anchorer.ts";
@@ -19,3 +19,7 @@ export { mirror } from "./mirror/feature.ts";
 export { leaveMirrorWhole } from "./mirror/keep-up.ts";
 export { type MirrorStatus, mirrorStatus } from "./mirror/status.ts";
 export { listTextDigests } from "./mirror/texts.ts";
+export { beginRotation, recordRotation } from "./secret/begin.ts";
+export { destroyRetiredSecrets, listRetiredSecrets } from "./secret/destroy.ts";
+export { secretRotation } from "./secret/feature.ts";
+export { finishRotation, isRotating } from "./secret/finish.ts";

@@ -4,7 +4,7 @@ import { change } from "../change/index.ts";
 import { compliance, purging } from "../compliance/index.ts";
 import type { Feature } from "../core/index.ts";
 import { signIn } from "../governance/index.ts";
-import { anchoring, mirror } from "../integrity/index.ts";
+import { anchoring, mirror, secretRotation } from "../integrity/index.ts";
 import { worker } from "../worker/index.ts";
 import { GATE_FEATURES } from "./gate-features.ts";
 
@@ -19,6 +19,7 @@ export const BACKGROUND_FEATURES: readonly Feature[] = [
   forensics,
   compliance,
   purging,
+  secretRotation,
   change,
 ];
 

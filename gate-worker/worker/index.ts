@@ -8,7 +8,7 @@ export { raiseFinding } from "./findings/raise.ts";
 export { FINDING_TITLES, titleOfFinding } from "./findings/titles.ts";
 export { replayAll } from "./full-replay.ts";
 export { alone, Lead } from "./lead.ts";
-export { dropProjections } from "./position.ts";
+export { dropProjections, dropStaleProjections } from "./position.ts";
 export { findAmountArgument } from "./projections/amount-argument.ts";
 export { Bitmap } from "./projections/bitmap.ts";
 export { type EventHome, readEventHomes, systemsGatedBy } from "./projections/event-homes.ts";

@@ -6,7 +6,7 @@ import type { Services } from "../core/index.ts";
 import { initialWatch, type Watch } from "./findings/watch.ts";
 import { computeMac } from "./projections/mac.ts";
 import type { Queries } from "./projections/projection.ts";
-import { PROJECTIONS, PROJECTIONS_VERSION } from "./projections/projections.ts";
+import { formatProjectionsVersion, PROJECTIONS } from "./projections/projections.ts";
 
 /** How far the worker has come, and all that it needs to go on from there but for the log itself. */
 export interface Position {
@@ -26,21 +26,26 @@ export interface Stored {
   readonly mac: string;
 }
 
-const IS_OF_THIS_VERSION = eq(workerPosition.version, PROJECTIONS_VERSION);
+const isOfThisVersion = (keys: Services["keys"]) => eq(workerPosition.version, formatProjectionsVersion(keys));
 
 export type PositionRow = ReturnType<typeof positionToRow>;
 
 export function positionToRow({ keys }: Services, position: Position) {
   const state = JSON.stringify(position);
-  return { version: PROJECTIONS_VERSION, size: position.size, state, mac: macOfPosition(keys, position.size, state) };
+  return {
+    version: formatProjectionsVersion(keys),
+    size: position.size,
+    state,
+    mac: macOfPosition(keys, position.size, state),
+  };
 }
 
 const macOfPosition = (keys: Services["keys"], size: number, state: string) =>
-  computeMac(keys, `position ${PROJECTIONS_VERSION} ${size}`, state);
+  computeMac(keys, `position ${formatProjectionsVersion(keys)} ${size}`, state);
 
 /** Returns undefined if the row's MAC is invalid, or if it belongs to another version or another log. */
 export async function readPosition({ database, keys, log }: Services): Promise<Stored | undefined> {
-  const [row] = await database.drizzle.select().from(workerPosition).where(IS_OF_THIS_VERSION);
+  const [row] = await database.drizzle.select().from(workerPosition).where(isOfThisVersion(keys));
   if (!row || row.mac !== macOfPosition(keys, row.size, row.state)) return undefined;
   const position: Position = JSON.parse(row.state);
   if (position.size > log.head.size) await log.refresh();
@@ -48,8 +53,8 @@ export async function readPosition({ database, keys, log }: Services): Promise<S
   return isOfThisLog ? { position, mac: row.mac } : undefined;
 }
 
-export async function isCurrent({ database }: Services, { position, mac }: Stored): Promise<boolean> {
-  const isSame = and(eq(workerPosition.mac, mac), eq(workerPosition.size, position.size), IS_OF_THIS_VERSION);
+export async function isCurrent({ database, keys }: Services, { position, mac }: Stored): Promise<boolean> {
+  const isSame = and(eq(workerPosition.mac, mac), eq(workerPosition.size, position.size), isOfThisVersion(keys));
   return (await database.drizzle.$count(workerPosition, isSame)) > 0;
 }
 
@@ -59,6 +64,11 @@ export async function movePosition(transaction: Queries, from: Stored, { size, s
     .set({ size, state, mac })
     .where(eq(workerPosition.mac, from.mac));
   return moved.count > 0;
+}
+
+/** Does at once what the worker would do at its next step. */
+export async function dropStaleProjections(services: Services): Promise<void> {
+  if (!(await readPosition(services))) await dropProjections(services);
 }
 
 /** Empties every projection, and puts the worker back to event 0. */

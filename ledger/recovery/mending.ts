@@ -1,5 +1,7 @@
 import type { Sql, TransactionSql } from "postgres";
 import type { Database } from "../../db/database.ts";
+import { query } from "../../db/query.ts";
+import { head as headTable } from "../../db/schema/ledger.ts";
 import { Follower } from "../follower.ts";
 import type { Keys } from "../keys.ts";
 import type { ContentRef, Decider, Log, LogReader, StreamRules } from "../log.ts";
@@ -7,7 +9,9 @@ import type { Mirrored } from "../mirror/place.ts";
 import { Notary } from "../notary.ts";
 import type { LogPlace } from "../open.ts";
 import { createLogReader } from "../reader.ts";
-import { createHead, readHead, renameHead } from "../store/head.ts";
+import { rewriteRows } from "../rotation/rewrite.ts";
+import type { Secret } from "../secret.ts";
+import { createHead, readHead, rewriteHead } from "../store/head.ts";
 import { ask, createStore, type Store } from "../store/store.ts";
 import { rowAt, selectVaultRows, upsertVault } from "../store/vault.ts";
 import { keysUnder, keysUnderHead } from "../succession.ts";
@@ -26,7 +30,7 @@ export class Mending {
   static async run<Result>(place: LogPlace, work: (mending: Mending) => Promise<Result>, isFinal: boolean) {
     let result: Result | undefined;
     const transaction = place.database.sql.begin(async (sql) => {
-      await ask(sql`select from head for update`);
+      await ask(query(sql).select({ size: headTable.size }).from(headTable).for("update"));
       const database = within(place.database, sql);
       const mending = new Mending({ ...place, database }, await keysUnderHead(database, place.keys));
       await readHead(mending.#store);
@@ -60,6 +64,7 @@ export class Mending {
     const writing: Omit<Log, keyof LogReader> = {
       write: (write) => writer.write(write),
       standBack: (turn) => follower.mutex.run(turn),
+      rewrite: (rewriting) => rewriteRows(follower, this.#place.database.sql, rewriting),
       close: () => writer.close(),
     };
     return Object.assign(createLogReader(follower, notary), writing);
@@ -71,15 +76,28 @@ export class Mending {
     await this.rename(mirror.origin);
   }
 
-  async rename(origin: string): Promise<void> {
-    const head = await readHead(this.#store);
-    this.#keys = keysUnder(this.#place.keys, origin);
-    await renameHead(this.#store, head);
+  rename(origin: string): Promise<void> {
+    return this.#rewriteHead(origin, this.#keys.secret);
+  }
+
+  /** A backup may be under a secret that has leaked since. Its rows are left for the rotation to rewrite. */
+  useNewestSecret(): Promise<void> {
+    return this.#rewriteHead(this.#keys.origin, this.#place.keys.secrets.readAll());
+  }
+
+  async #rewriteHead(origin: string, secret: Secret): Promise<void> {
+    const store = this.#store;
+    const head = await readHead(store);
+    const inUse = { ...store.secrets.inUse, inForce: secret.number };
+    await ask(rewriteHead(store.sql, { inUse, current: store.secrets.require(secret.number) }, origin, head));
+    this.#keys = keysUnder({ ...this.#place.keys, secret }, origin);
   }
 
   /** Takes content out of the vault that an event already says is erased. Returns how many items were still there. */
   async eraseAgain(refs: readonly ContentRef[]): Promise<number> {
     const store = this.#store;
+    // The head says which secrets the rows may be under.
+    await readHead(store);
     let erased = 0;
     for (let first = 0; first < refs.length; first += REFS_AT_ONCE) {
       const some = refs.slice(first, first + REFS_AT_ONCE);

@@ -11,7 +11,9 @@ export function checkSigned<Found extends SavedCheckpoint>(keys: Keys, found: Fo
   if (!isSameLine(origin, keys.origin)) {
     throw new LedgerError("wrong-keys", `${where} is of the log ${origin}, but the keys are of ${keys.origin}.`);
   }
-  const own = keysUnder(keys, origin).signers.map(({ key }) => key);
+  // A successor's keys depend on the secret that was in force when it began.
+  const secrets = keys.secrets.list().flatMap((number) => keys.secrets.find(number) ?? []);
+  const own = secrets.flatMap((secret) => keysUnder({ ...keys, secret }, origin).signers.map(({ key }) => key));
   try {
     openCheckpoint(found.note, own);
   } catch (cause) {

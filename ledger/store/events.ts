@@ -1,7 +1,9 @@
 import { hash } from "node:crypto";
 import type { Leaf } from "../format/leaf.ts";
-import { SEAL_BLOCK_BYTES, SEAL_BYTES } from "./secrets.ts";
 import { ask, type Connection, type Statement, type Store, tampered } from "./store.ts";
+import { SEAL_BLOCK_BYTES, SEAL_BYTES } from "./table-keys.ts";
+
+// Raw SQL throughout: these are the commit path and the bulk reads, and raw statements stay prepared.
 
 /** A row that has been hashed, but not yet checked against the tree or a chain. */
 export interface StoredLeaf {
@@ -29,14 +31,15 @@ export function insertEvents(
 ): Statement {
   const column = (field: (leaf: Leaf) => string | number) => leaves.map(field).join("\n");
   const hashes = leaves.map((leaf) => leaf.hash).join("");
-  const seals = secrets.sealBlocks(
+  const seals = secrets.current.sealBlocks(
     leaves.map(({ hash, entry }) => ({ hash, startsContent: contentStarts.has(entry.index) })),
   );
   return sql`
-    insert into events (index, seq, stream, hash, seal, leaf)
+    insert into events (index, seq, stream, hash, seal, leaf, secret)
     select ${leaves[0]?.entry.index ?? 0}::bigint + n - 1, seq::bigint, stream,
       substring(${`\\x${hashes}`}::bytea from (n::int - 1) * 32 + 1 for 32),
-      substring(${seals}::bytea from (n::int - 1) * ${SEAL_BLOCK_BYTES}::int + 1 for ${SEAL_BYTES}::int), leaf
+      substring(${seals}::bytea from (n::int - 1) * ${SEAL_BLOCK_BYTES}::int + 1 for ${SEAL_BYTES}::int), leaf,
+      ${secrets.current.secret.number}::int
     from unnest(
       string_to_array(${column((leaf) => leaf.entry.seq)}::text collate "C", chr(10)),
       string_to_array(${column((leaf) => leaf.entry.stream)}::text collate "C", chr(10)),

@@ -13,7 +13,7 @@ export async function replicated<Result>({ standbyWaits }: Store, commit: () => 
 
 /**
  * Such a commit is shown to every reader, and so is one that was waiting when the primary restarted. This waits until
- * the standby has all that has been read so far, by committing an empty message behind it.
+ * the standby has all that has been read so far, by committing an empty message behind it. Raw: it calls functions and reads no table.
  */
 export async function awaitStandby(store: Store): Promise<void> {
   if (store.standbyWaits === undefined) return;

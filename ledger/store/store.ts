@@ -1,3 +1,4 @@
+import { DrizzleQueryError } from "drizzle-orm";
 import type { Fragment, Sql, TransactionSql } from "postgres";
 import type { Database } from "../../db/database.ts";
 import { LedgerError } from "../format/error.ts";
@@ -13,7 +14,7 @@ export interface Store {
 
 export type Connection = Sql | TransactionSql;
 
-/** A statement that has not been sent, to be part of a commit. */
+/** A statement that has not been sent, to be part of a commit. Raw: Drizzle cannot send several in one round trip. */
 export type Statement = Fragment;
 
 export function createStore(database: Database, keys: Keys): Store {
@@ -28,7 +29,9 @@ export async function ask<Result>(query: PromiseLike<Result>): Promise<Result> {
   }
 }
 
-export function unavailable(cause: unknown): LedgerError {
+export function unavailable(failure: unknown): LedgerError {
+  // Drizzle's own message is the statement and its values, and does not say what went wrong.
+  const cause = failure instanceof DrizzleQueryError ? failure.cause : failure;
   const { message, code } = cause as NodeJS.ErrnoException;
   return new LedgerError("unavailable", `The ledger's database is not available: ${message || code}.`, { cause });
 }

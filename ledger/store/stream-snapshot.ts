@@ -1,7 +1,9 @@
+import { query } from "../../db/query.ts";
+import { streamSnapshot } from "../../db/schema/ledger.ts";
 import type { Head } from "../log.ts";
-import { sameMac } from "./secrets.ts";
 import { ask, type Connection, type Statement, type Store } from "./store.ts";
 import type { StreamHead } from "./stream-heads.ts";
+import { sameMac, type TableKeys } from "./table-keys.ts";
 import type { Tree } from "./tree.ts";
 
 /** Start-up reads the events since the last snapshot, so this bounds its time. */
@@ -19,18 +21,23 @@ export function isSnapshotDue(eventsSince: number, openStreams: number): boolean
   return eventsSince >= Math.max(EVENTS_PER_SNAPSHOT, EVENTS_PER_OPEN_STREAM * openStreams);
 }
 
-export function upsertSnapshot(store: Store, sql: Connection, head: Head, pinned: StreamSnapshot["pinned"]): Statement {
+export function upsertSnapshot(
+  keys: TableKeys,
+  sql: Connection,
+  head: Head,
+  pinned: StreamSnapshot["pinned"],
+): Statement {
   const heads = JSON.stringify([...pinned]);
   return sql`
-    insert into stream_snapshot (size, heads, mac) values (${head.size}, ${heads}, ${macOf(store, head, heads)})
+    insert into stream_snapshot (size, heads, mac) values (${head.size}, ${heads}, ${macSnapshot(keys, head, heads)})
     on conflict (single) do update set size = excluded.size, heads = excluded.heads, mac = excluded.mac`;
 }
 
-export type SnapshotRow = { readonly size: string; readonly heads: string; readonly mac: Buffer };
+export type SnapshotRow = typeof streamSnapshot.$inferSelect;
 
 /** Read it before the head, so that it cannot be the newer of the two. */
 export async function selectSnapshot({ sql }: Store): Promise<SnapshotRow | undefined> {
-  const [row] = await ask(sql<SnapshotRow[]>`select size, heads, mac from stream_snapshot`);
+  const [row] = await ask(query(sql).select().from(streamSnapshot));
   return row;
 }
 
@@ -39,11 +46,12 @@ export async function checkSnapshot(store: Store, tree: Tree, row: SnapshotRow |
   const size = Number(row?.size);
   if (row !== undefined && size >= 0 && size <= tree.head.size) {
     const head = { size, root: await tree.rootAt(size) };
-    if (sameMac(row.mac, macOf(store, head, row.heads))) return { size, pinned: new Map(JSON.parse(row.heads)) };
+    if (sameMac(row.mac, macSnapshot(store.secrets.current, head, row.heads)))
+      return { size, pinned: new Map(JSON.parse(row.heads)) };
   }
   return { size: 0, pinned: new Map() };
 }
 
-function macOf({ secrets }: Store, { size, root }: Head, heads: string): Buffer {
-  return secrets.mac("streams", `${size} ${root} ${heads}`);
+function macSnapshot(keys: TableKeys, { size, root }: Head, heads: string): Buffer {
+  return keys.mac("streams", `${size} ${root} ${heads}`);
 }

@@ -1,3 +1,6 @@
+import { eq } from "drizzle-orm";
+import { query } from "../../db/query.ts";
+import { texts as textsTable } from "../../db/schema/ledger.ts";
 import { textDigest } from "../format/commitment.ts";
 import { LedgerError } from "../format/error.ts";
 import { nodeSha256 } from "../node-sha256.ts";
@@ -12,7 +15,7 @@ export function upsertTexts(sql: Connection, texts: ReadonlyMap<string, string>)
 
 export async function readText({ sql }: Store, digest: string): Promise<string> {
   const isDigest = /^[0-9a-f]{64}$/.test(digest);
-  const [row] = isDigest ? await ask(sql<{ text: string }[]>`select text from texts where digest = ${digest}`) : [];
+  const [row] = isDigest ? await ask(query(sql).select().from(textsTable).where(eq(textsTable.digest, digest))) : [];
   if (row === undefined) throw new LedgerError("not-found", `The log keeps no text with the digest ${digest}.`);
   if (textDigest(nodeSha256, row.text) !== digest) throw tampered(undefined, `The text ${digest} has been edited.`);
   return row.text;

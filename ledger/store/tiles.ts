@@ -2,6 +2,8 @@ import { HASH_BYTES } from "../format/sha256.ts";
 import { TILE_HEIGHT, TILE_WIDTH, tileWidthAt } from "../format/tile.ts";
 import { ask, type Connection, type Statement, type Store, tampered } from "./store.ts";
 
+// Raw SQL throughout: one is a bulk read that joins hashes in the database, and the other is part of a commit.
+
 /** The stored hashes of some tiles of one level, as wide as they are at `size`, and unchecked. */
 export async function selectTiles(
   { sql }: Store,

@@ -1,8 +1,11 @@
 import { createCipheriv, createDecipheriv, hash } from "node:crypto";
 import type { Opening } from "../log.ts";
 import { pooledRandom } from "./random.ts";
-import type { Secrets } from "./secrets.ts";
 import { tampered } from "./store.ts";
+import type { TableKeys } from "./table-keys.ts";
+
+/** The nonce, the lines of items under AES-256-GCM, and the tag. */
+export const VAULT_LAYOUT = 1;
 
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
@@ -20,6 +23,8 @@ export interface VaultRow {
 export interface EncryptedRow {
   readonly first: number;
   readonly count: number;
+  readonly secret: number;
+  readonly layout: number;
   readonly ciphertext: Buffer;
 }
 
@@ -42,19 +47,23 @@ export function openItem(row: VaultRow, commitment: string, item: string): Openi
   return { salt: item.slice(0, FIELD_LENGTH), content: JSON.parse(item.slice(FIELD_LENGTH)) };
 }
 
-export function encryptRow(secrets: Secrets, { first, count, items }: VaultRow): Buffer {
+export function encryptRow(keys: TableKeys, { first, count, items }: VaultRow): Buffer {
   let lines = "";
   for (const [commitment, item] of items) lines += `${commitment}${item}\n`;
   const nonce = pooledRandom(NONCE_BYTES);
-  const cipher = createCipheriv("aes-256-gcm", secrets.vaultKey(first), nonce).setAAD(Buffer.from(`${first} ${count}`));
+  const cipher = createCipheriv("aes-256-gcm", keys.vaultKey(first), nonce).setAAD(Buffer.from(`${first} ${count}`));
   return Buffer.concat([nonce, cipher.update(lines, "utf8"), cipher.final(), cipher.getAuthTag()]);
 }
 
-export function decryptRow(secrets: Secrets, { first, count, ciphertext }: EncryptedRow): VaultRow {
+/** `keys` are those of the secret that the row names, if the log accepts that one. */
+export function decryptRow(keys: TableKeys | undefined, { first, count, layout, ciphertext }: EncryptedRow): VaultRow {
+  if (keys === undefined || layout !== VAULT_LAYOUT) {
+    throw tampered(first, `The content of event ${first} names a secret or a layout that the log does not use.`);
+  }
   let plaintext: Buffer;
   try {
     const nonce = ciphertext.subarray(0, NONCE_BYTES);
-    const decipher = createDecipheriv("aes-256-gcm", secrets.vaultKey(first), nonce, { authTagLength: TAG_BYTES });
+    const decipher = createDecipheriv("aes-256-gcm", keys.vaultKey(first), nonce, { authTagLength: TAG_BYTES });
     decipher.setAAD(Buffer.from(`${first} ${count}`)).setAuthTag(ciphertext.subarray(-TAG_BYTES));
     plaintext = decipher.update(ciphertext.subarray(NONCE_BYTES, -TAG_BYTES));
     decipher.final();

@@ -1,3 +1,6 @@
+import { gt } from "drizzle-orm";
+import { query } from "../../db/query.ts";
+import { texts } from "../../db/schema/ledger.ts";
 import { textDigest } from "../format/commitment.ts";
 import { isLedgerError } from "../format/error.ts";
 import { nodeSha256 } from "../node-sha256.ts";
@@ -25,7 +28,7 @@ export async function checkVault(store: Store, size: number): Promise<Damage | u
 export async function checkTexts({ sql }: Store): Promise<Damage | undefined> {
   for (let after: string | undefined = ""; after !== undefined; ) {
     const rows: { digest: string; text: string }[] = await ask(
-      sql<typeof rows>`select digest, text from texts where digest > ${after} order by digest limit ${PAGE_TEXTS}`,
+      query(sql).select().from(texts).where(gt(texts.digest, after)).orderBy(texts.digest).limit(PAGE_TEXTS),
     );
     const edited = rows.find(({ digest, text }) => textDigest(nodeSha256, text) !== digest);
     if (edited) return damage("text", undefined, `The text with the digest ${edited.digest} was edited.`);

@@ -1,3 +1,6 @@
+import { and, between, eq } from "drizzle-orm";
+import { query } from "../../db/query.ts";
+import { treeNodes } from "../../db/schema/ledger.ts";
 import { sameHash } from "../format/merkle.ts";
 import { TILE_HEIGHT, TILE_WIDTH } from "../format/tile.ts";
 import { ask, type Store } from "../store/store.ts";
@@ -10,12 +13,14 @@ export async function checkNodes({ sql }: Store, size: number, growth: Growth): 
     if (level === 0) continue;
     const width = TILE_WIDTH ** level;
     const first = Math.floor(size / width);
-    const stored = await ask(sql<{ index: string; hash: Buffer }[]>`
-      select index, hash from tree_nodes
-      where level = ${level * TILE_HEIGHT} and index >= ${first} and index < ${first + hashes.length} order by index`);
+    const within = and(
+      eq(treeNodes.level, level * TILE_HEIGHT),
+      between(treeNodes.index, first, first + hashes.length - 1),
+    );
+    const stored = await ask(query(sql).select().from(treeNodes).where(within).orderBy(treeNodes.index));
     const bad = hashes.findIndex((hash, at) => {
       const node = stored[at];
-      return node === undefined || Number(node.index) !== first + at || !sameHash(node.hash, hash);
+      return node === undefined || node.index !== first + at || !sameHash(node.hash, hash);
     });
     if (bad < 0) continue;
     const index = (first + bad) * width;

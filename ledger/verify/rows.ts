@@ -1,34 +1,37 @@
 import type { Entry } from "../format/leaf.ts";
 import { PAGE_LEAVES } from "../read-leaves.ts";
 import { hashLeaf } from "../store/events.ts";
-import { SEAL_BLOCK_BYTES, SEAL_BYTES, type Secrets } from "../store/secrets.ts";
+import { type Seal, withNewestSeals } from "../store/seals.ts";
+import type { Secrets } from "../store/secrets.ts";
 import { ask, type Store } from "../store/store.ts";
+import { SEAL_BLOCK_BYTES, SEAL_BYTES, type TableKeys } from "../store/table-keys.ts";
 import { type Damage, damage } from "./damage.ts";
 
 const LOWEST_BIGINT = "-9223372036854775808";
 
 /** An event's row with all its columns, and the hash of the leaf that it really holds. */
-export interface EventRow {
+export interface EventRow extends Seal {
   readonly index: number;
   readonly seq: number;
   readonly stream: string;
   readonly leaf: string;
   readonly hash: string;
   readonly storedHash: string;
-  readonly seal: string;
   readonly startsContent: boolean;
 }
 
 /** Every row below the index `end`, wherever it is, in pages. */
-export async function* scanRows({ sql }: Store, end: number): AsyncGenerator<EventRow[]> {
+export async function* scanRows(store: Store, end: number): AsyncGenerator<EventRow[]> {
   for (let from = LOWEST_BIGINT; Number(from) < end; ) {
-    const rows = await ask(sql<Omit<EventRow, "hash">[]>`
+    // Raw: a bulk read, which must also take indexes that a JavaScript number cannot hold.
+    const rows = await ask(store.sql<Omit<EventRow, "hash">[]>`
       select index::float8, seq::float8, stream, leaf, encode(hash, 'hex') as "storedHash", encode(seal, 'hex') as seal,
-        (select first from vault where first = index limit 1) is not null as "startsContent"
+        secret, (select first from vault where first = index limit 1) is not null as "startsContent"
       from events where index >= ${from} order by events.index limit ${PAGE_LEAVES}`);
     const last = rows.at(-1);
     if (last === undefined) return;
-    yield rows.filter((row) => row.index < end).map((row) => ({ ...row, hash: hashLeaf(row.leaf) }));
+    const hashed = rows.filter((row) => row.index < end).map((row) => ({ ...row, hash: hashLeaf(row.leaf) }));
+    yield await withNewestSeals(store, hashed);
     from = String(last.index + 1);
   }
 }
@@ -43,21 +46,24 @@ export function checkRows(
   first: number,
   committed: number,
 ): Damage | undefined {
-  const seals = secrets.sealBlocks(rows);
+  // Without an authentic head, which is reported by itself, nothing says that a secret is retired.
+  const findKeys = (secret: number) => secrets.find(secret, secrets.known ?? { oldest: 1 });
+  const named = new Set(rows.map(({ secret }) => secret));
+  const seals = new Map([...named].map((secret) => [secret, findKeys(secret)?.sealBlocks(rows)]));
   for (const [at, row] of rows.entries()) {
     const index = first + at;
     const entry = entryOf(row);
-    const isSealed = sealAt(seals, at) === row.seal;
+    const blocks = seals.get(row.secret);
+    const isSealed = blocks !== undefined && sealAt(blocks, at) === row.seal;
     const isInPlace = row.index === index && entry?.index === index;
     const agrees = row.hash === row.storedHash && entry?.stream === row.stream && entry.seq === row.seq;
-    if (!isSealed || !isInPlace || !agrees) return diagnose(secrets, row, index, committed);
+    if (!isSealed || !isInPlace || !agrees) return diagnose(findKeys(row.secret), row, index, committed);
   }
   return undefined;
 }
 
-function diagnose(secrets: Secrets, row: EventRow, index: number, committed: number): Damage {
-  const isSealedAs = (startsContent: boolean) =>
-    sealAt(secrets.sealBlocks([{ ...row, startsContent }]), 0) === row.seal;
+function diagnose(keys: TableKeys | undefined, row: EventRow, index: number, committed: number): Damage {
+  const isSealedAs = (startsContent: boolean) => keys?.seal(row.hash, startsContent) === row.seal;
   const isOurs = isSealedAs(true) || isSealedAs(false);
   const writtenAs = entryOf(row)?.index;
   if (row.index < 0 || (index >= committed && !(isOurs && writtenAs === row.index))) {
@@ -66,6 +72,13 @@ function diagnose(secrets: Secrets, row: EventRow, index: number, committed: num
   if (row.index !== index) return damage("removed", index, `Event ${index} was removed.`);
   if (typeof writtenAs === "number" && writtenAs !== index) {
     return damage("reordered", index, `Event ${index} is out of order: its place holds event ${writtenAs}.`);
+  }
+  if (keys === undefined) {
+    return damage(
+      "edited",
+      index,
+      `The seal of event ${index} names secret ${row.secret}, which the log does not accept.`,
+    );
   }
   if (isSealedAs(!row.startsContent)) {
     const change = row.startsContent ? "added" : "removed without an erasure";

@@ -1,7 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Follower } from "../follower.ts";
+import type { SecretsInUse } from "../log.ts";
 import { insertEvents } from "../store/events.ts";
-import { advanceHead, readHead, sameHead } from "../store/head.ts";
+import { advanceHead, type HeadKeys, readHead, rewriteHead, sameHead } from "../store/head.ts";
 import { insertClaims } from "../store/idempotency.ts";
 import { type Connection, type Statement, tampered, unavailable } from "../store/store.ts";
 import { isSnapshotDue, upsertSnapshot } from "../store/stream-snapshot.ts";
@@ -19,6 +20,12 @@ const UNIQUE_VIOLATION = "23505";
 
 /** Enough events to be worth statements of their own. */
 export const PART_LEAVES = 100;
+
+/** What to take in, once the commit is known to have held. */
+export interface Finished {
+  readonly growth?: Growth;
+  readonly rekeyed?: HeadKeys | undefined;
+}
 
 /** Stores a batch in one transaction, on condition that the head has not moved. */
 export class Commit {
@@ -46,14 +53,14 @@ export class Commit {
   }
 
   /** Sends all that is left in one round trip. A batch without events only checks the head. */
-  async finish(): Promise<Growth | undefined> {
+  async finish(): Promise<Finished> {
     const { store, tree, streams, snapshotSize } = this.#follower;
     const { head } = tree;
     const sql = this.#sql;
     const { leaves, staged, claims } = this.#batch;
     if (leaves.length === 0) {
       if (!sameHead(await readHead(store), head)) throw new Conflict();
-      return undefined;
+      return {};
     }
 
     const growth = tree.growth(leaves);
@@ -66,8 +73,11 @@ export class Commit {
     const texts = new Map(staged.flatMap(({ write }) => [...write.texts]));
     if (texts.size > 0) statements.push(upsertTexts(sql, texts));
     if (claims.size > 0) statements.push(insertClaims(store, sql, [...claims.values()]));
-    const withSnapshot = isSnapshotDue(head.size - snapshotSize, streams.pinned.size);
-    if (withSnapshot) statements.push(upsertSnapshot(store, sql, head, streams.pinned));
+    const rekeyed = this.#changedKeys();
+    if (rekeyed) statements.push(rewriteHead(sql, rekeyed, store.secrets.origin, growth.head));
+    // Without a snapshot under the new secret, the next start would read the whole log.
+    const withSnapshot = rekeyed !== undefined || isSnapshotDue(head.size - snapshotSize, streams.pinned.size);
+    if (withSnapshot) statements.push(upsertSnapshot((rekeyed ?? store.secrets).current, sql, head, streams.pinned));
     this.#send(statements);
 
     try {
@@ -76,7 +86,16 @@ export class Commit {
       throw explain(error, head.size);
     }
     if (withSnapshot) this.#follower.snapshotSize = head.size;
-    return growth;
+    return { growth, rekeyed };
+  }
+
+  /** The keys of the new head, if a write of the batch changes the secrets. */
+  #changedKeys(): HeadKeys | undefined {
+    const changes = this.#batch.staged.flatMap(({ waiting }) => waiting.write.secrets ?? []);
+    if (changes.length === 0) return undefined;
+    const { secrets } = this.#follower.store;
+    const inUse: SecretsInUse = Object.assign({}, secrets.inUse, ...changes);
+    return { inUse, current: secrets.require(inUse.inForce) };
   }
 
   /** The statements for the events and content that no earlier call took. */

@@ -13,6 +13,6 @@ export async function repeat<Reply>(
   const last = stored.first + stored.count - 1;
   // The last leaf alone first, so that a forged count cannot make the whole log be read.
   const ending = await readIndexes(store, tree, last >= 0 && last < tree.head.size ? [last] : []);
-  checkClaim(store.secrets, claim, stored, ending[0]);
+  checkClaim(claim, stored, ending[0]);
   return idempotency.repeat([...(await readAll(store, tree, stored.first, last)), ...ending]);
 }

@@ -6,9 +6,8 @@ import type { Notary } from "../notary.ts";
 import { makeClaim } from "../store/idempotency.ts";
 import { replicated } from "../store/replicated.ts";
 import { ask, type Connection, tampered, unavailable } from "../store/store.ts";
-import type { Growth } from "../store/tree.ts";
 import { Batch } from "./batch.ts";
-import { Commit, PART_LEAVES } from "./commit.ts";
+import { Commit, type Finished, PART_LEAVES } from "./commit.ts";
 import { Conflict } from "./conflict.ts";
 import { Queue, type Waiting } from "./queue.ts";
 import type { Turns } from "./turns.ts";
@@ -29,9 +28,8 @@ interface WriterOptions {
   readonly turns?: Turns | undefined;
 }
 
-interface Attempt {
+interface Attempt extends Finished {
   readonly batch: Batch;
-  readonly growth: Growth | undefined;
 }
 
 /** Group commit: the writes that arrive during one commit are decided and committed together in the next. */
@@ -85,8 +83,9 @@ export class Writer {
       this.#fruitless += 1;
       if (this.#fruitless > MAX_FRUITLESS_BATCHES) throw new LedgerError("unavailable", "The write was never decided.");
       await this.#follower.recover();
-      const { batch, growth } = await replicated(this.#follower.store, () => this.#attempt(writes));
+      const { batch, growth, rekeyed } = await replicated(this.#follower.store, () => this.#attempt(writes));
       this.#wasBulk = batch.leaves.length >= 2 * PART_LEAVES;
+      if (rekeyed) this.#follower.store.secrets.advance(rekeyed.inUse, rekeyed.current);
       if (growth !== undefined) this.#follower.advance(batch.leaves, growth);
       this.#conflicts = 0;
       if (batch.answers.length > 0) this.#fruitless = 0;
@@ -110,7 +109,7 @@ export class Writer {
   async #attemptInTransaction(writes: readonly Waiting[], lock: boolean): Promise<Attempt> {
     let attempt: Promise<Attempt> | undefined;
     const run = async (sql: Connection) => {
-      // An instance that hangs must not keep the head from the others.
+      // Raw, as is all of the commit path. An instance that hangs must not keep the head from the others.
       await ask(sql`set local idle_in_transaction_session_timeout = '10s'`);
       if (lock) await ask(sql`select from head for update`).then(() => this.#follower.catchUp());
       return this.#decideAndCommit(writes, sql, true);
@@ -129,7 +128,7 @@ export class Writer {
     const commit = new Commit(this.#follower, sql, batch);
     this.#batch = batch;
     await batch.decide(writes, inParts ? () => commit.sendAhead() : undefined);
-    return { batch, growth: await commit.finish() };
+    return { batch, ...(await commit.finish()) };
   }
 
   /** A commit whose fate is unknown is refused. If it did land, it is caught up with like any other instance's. */

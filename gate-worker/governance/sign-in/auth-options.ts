@@ -14,7 +14,7 @@ export function authOptions(services: Services) {
   return {
     baseURL: publicUrl,
     basePath: "/auth",
-    secret: Buffer.from(keys.derive("login cookies")).toString("base64url"),
+    secret: Buffer.from(keys.secret.derive("login cookies")).toString("base64url"),
     telemetry: { enabled: false },
     logger: { log: (level, message) => logger[level](`Sign-in: ${message}`) },
     onAPIError: { errorURL: "/sign-in" },
@@ -38,7 +38,7 @@ export function authOptions(services: Services) {
     rateLimit: { enabled: true, storage: "memory", customRules: { "/**": ATTEMPTS } },
     advanced: {
       // Cookies ignore the port, so two deployments on one host need different names.
-      cookiePrefix: `flowledger-${Buffer.from(keys.derive("login cookie name")).toString("hex", 0, 4)}`,
+      cookiePrefix: `flowledger-${Buffer.from(keys.secret.derive("login cookie name")).toString("hex", 0, 4)}`,
       ipAddress: { trustedProxies: trustedProxies() },
       disableOriginCheck: false,
     },

@@ -2,7 +2,7 @@ import { createHmac, timingSafeEqual } from "node:crypto";
 import type { Services } from "../../core/index.ts";
 
 const proofOf = ({ keys }: Services, person: string) =>
-  createHmac("sha256", keys.derive("demo links")).update(person).digest();
+  createHmac("sha256", keys.secret.derive("demo links")).update(person).digest();
 
 /** Signs in whoever opens it, as often as they like, as a person of the demo. No other deployment answers it. */
 export function demoLink(services: Services, person: string): string {

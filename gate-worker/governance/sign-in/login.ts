@@ -1,6 +1,6 @@
 import { isBeforeRecovery } from "../../../flow/governance/recovery.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
-import { kept } from "../../core/index.ts";
+import { kept, type Services } from "../../core/index.ts";
 
 /** Who a browser has proved to be, and how. It carries no rights: those are read from the ledger at each request. */
 export interface Login {
@@ -29,7 +29,12 @@ export function stands(governance: Governance, { person, since, key }: Login): b
   return key === undefined || !governance.signingKeys.get(key)?.revoked;
 }
 
-/** The library behind logins is large, so it is loaded when the first browser comes. */
-export const loadLogins = kept(
-  async (services): Promise<Logins> => (await import("./open-logins.ts")).openLogins(services),
-);
+const opened = kept(() => new Map<number, Promise<Logins>>());
+
+/** The library behind logins is large, so it is loaded when the first browser comes. It holds one secret for life. */
+export function loadLogins(services: Services): Promise<Logins> {
+  const [bySecret, { number }] = [opened(services), services.keys.secret];
+  const logins = bySecret.get(number) ?? import("./open-logins.ts").then(({ openLogins }) => openLogins(services));
+  bySecret.set(number, logins);
+  return logins;
+}

@@ -20,13 +20,14 @@ export interface SealedStore {
  * inserted, edited, moved to another key or given more time reads as absent.
  */
 export function sealedStore({ database: { drizzle }, keys }: Pick<Services, "database" | "keys">): SealedStore {
-  const [nameKey, sealKey] = [keys.derive("login names"), keys.derive("login seals")];
-  const nameOf = (key: string) => createHmac("sha256", nameKey).update(key).digest();
+  // Derived at each use, so that a rotation ends every login at once.
+  const sealKey = () => keys.secret.derive("login seals");
+  const nameOf = (key: string) => createHmac("sha256", keys.secret.derive("login names")).update(key).digest();
   const rowFor = (key: string) => eq(logins.name, nameOf(key));
 
   function seal(key: string, value: string, expires: Date): Buffer {
     const nonce = randomBytes(NONCE_BYTES);
-    const cipher = createCipheriv(CIPHER, sealKey, nonce).setAAD(Buffer.from(`${expires.getTime()} ${key}`));
+    const cipher = createCipheriv(CIPHER, sealKey(), nonce).setAAD(Buffer.from(`${expires.getTime()} ${key}`));
     return Buffer.concat([nonce, cipher.update(value), cipher.final(), cipher.getAuthTag()]);
   }
 
@@ -34,7 +35,7 @@ export function sealedStore({ database: { drizzle }, keys }: Pick<Services, "dat
     if (!row || row.expires.getTime() <= Date.now()) return null;
     const { sealed, expires } = row;
     try {
-      const cipher = createDecipheriv(CIPHER, sealKey, sealed.subarray(0, NONCE_BYTES), { authTagLength: TAG_BYTES });
+      const cipher = createDecipheriv(CIPHER, sealKey(), sealed.subarray(0, NONCE_BYTES), { authTagLength: TAG_BYTES });
       cipher.setAAD(Buffer.from(`${expires.getTime()} ${key}`)).setAuthTag(sealed.subarray(-TAG_BYTES));
       return Buffer.concat([cipher.update(sealed.subarray(NONCE_BYTES, -TAG_BYTES)), cipher.final()]).toString();
     } catch {
@@ -47,7 +48,7 @@ export function sealedStore({ database: { drizzle }, keys }: Pick<Services, "dat
     getAndDelete: async (key) => open(key, (await drizzle.delete(logins).where(rowFor(key)).returning())[0]),
     async set(key, value, seconds) {
       const expires = new Date(Date.now() + seconds * 1000);
-      const set = { sealed: seal(key, value, expires), expires };
+      const set = { sealed: seal(key, value, expires), expires, secret: keys.secret.number };
       await drizzle
         .insert(logins)
         .values({ name: nameOf(key), ...set })

@@ -68,7 +68,7 @@ export function followRotations(services: Services): () => void {
 
 /** Signs with the folder's newest key from now on, and has the key in force name it, unless that has been done. */
 async function handOver({ folder, log, gate }: Services): Promise<void> {
-  const { signers } = keysUnder(readKeys(keyFolderPath(folder)), log.origin);
+  const { signers } = keysUnder({ ...readKeys(keyFolderPath(folder)), secret: log.secret }, log.origin);
   const newest = signers.at(-1);
   const signerOf = (vkey: string | undefined) => signers.find(({ key }) => formatVkey(key) === vkey);
   if (!newest || !signerOf(keyInForce(gate.governance))) throw lacksKey(folder);

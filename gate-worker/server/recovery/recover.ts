@@ -1,9 +1,11 @@
 import { hash } from "node:crypto";
 import { assumeEvent } from "../../../flow/events/event.ts";
+import { anchoringView } from "../../../flow/governance/anchoring.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import { counted } from "../../../flow/wording.ts";
 import { parseNote } from "../../../ledger/format/note.ts";
+import type { Keys } from "../../../ledger/keys.ts";
 import type { LogReader } from "../../../ledger/log.ts";
 import type { Mirrored } from "../../../ledger/mirror/place.ts";
 import { damagedMirror } from "../../../ledger/mirror/read.ts";
@@ -13,7 +15,7 @@ import { Mending } from "../../../ledger/recovery/mending.ts";
 import { precedes, successorOrigin } from "../../../ledger/succession.ts";
 import { parseErasureList } from "../../compliance/index.ts";
 import { Gate, HeadState, STREAM_RULES } from "../../core/index.ts";
-import { listLogKeys, listTextDigests } from "../../integrity/index.ts";
+import { listLogKeys, listTextDigests, recordRotation } from "../../integrity/index.ts";
 import { recoveryChecklist } from "./checklist.ts";
 import { type Doubt, findDoubt, firstUnmet } from "./doubt.ts";
 import { type Halted, halt } from "./halt.ts";
@@ -45,15 +47,22 @@ export async function recover(place: LogPlace, order: RecoveryOrder): Promise<Ou
   // Read before the head, so that a writer at work cannot make a sound log look short.
   const known = await gatherKnown(place, order);
   const mayLackFolders = !place.database.embedded && order.given.length === 0;
-  const work = (mending: Mending) => mend(mending, known, order, mayLackFolders);
+  const work = (mending: Mending) => mend(mending, place.keys, known, order, mayLackFolders);
   return Mending.run(place, work, order.confirmed !== undefined);
 }
 
-async function mend(mending: Mending, known: Known, order: RecoveryOrder, mayLackFolders: boolean): Promise<Outcome> {
+async function mend(
+  mending: Mending,
+  keys: Keys,
+  known: Known,
+  order: RecoveryOrder,
+  mayLackFolders: boolean,
+): Promise<Outcome> {
   const restored = await mending.read(STREAM_RULES);
   if (!order.successor && !(await firstUnmet(restored, known))) throw nothingToRecover(restored);
 
   const mirror = await mirrorFor(restored, known);
+  await mending.useNewestSecret();
   if (mirror) await mending.appendAgain(mirror, { textsOf: listTextDigests, onProgress: order.onProgress });
   const surviving = await mending.read(STREAM_RULES);
   const { size, root } = surviving.head;
@@ -78,12 +87,24 @@ async function mend(mending: Mending, known: Known, order: RecoveryOrder, mayLac
     const lost = Math.max(0, (newest?.size ?? 0) - size);
     const successor = doubt && { origin: log.origin, vkey: log.vkey, after: last?.entry.time ?? "", lost };
     const body = { restored: restored.head.size, checkpoint: newest?.note ?? null, successor };
-    const halted = await halt(new Gate(log, head), log, body, order.confirmed?.reason ?? "A preview");
+    const gate = new Gate(log, head);
+    const halted = await halt(gate, log, body, order.confirmed?.reason ?? "A preview");
+    await recordSecret(gate, log, keys);
     const checklist = recoveryChecklist(head.committed);
     return { ...halted, code, signed: newest?.size, mirror: mirror?.folder, doubt, erasedAgain, checklist };
   } finally {
     await log.close();
   }
+}
+
+/** The recovered log is under the newest secret in the key folder, whose rotation may be among the lost events. */
+async function recordSecret(gate: Gate, log: LogReader, keys: Keys): Promise<void> {
+  const { inForce } = anchoringView(gate.governance).secrets;
+  if (inForce > log.secrets.inForce) {
+    throw new Refusal("conflict", `The log went on to ${keys.secrets.path(inForce)}, which is missing. Put it back.`);
+  }
+  if (inForce < log.secrets.inForce)
+    await gate.record((recorder) => recordRotation(recorder, keys, log.origin, log.secret));
 }
 
 function nothingToRecover({ head }: LogReader): Refusal {

@@ -3,7 +3,7 @@ import { termSegments, workerPosition } from "../../../db/schema/projections.ts"
 import { Mutex } from "../../../ledger/mutex.ts";
 import type { Services } from "../../core/index.ts";
 import { kept } from "../../core/index.ts";
-import { PROJECTIONS_VERSION } from "./projections.ts";
+import { formatProjectionsVersion } from "./projections.ts";
 import { TermIndex } from "./term-index.ts";
 import { openSegment } from "./term-segments.ts";
 
@@ -29,7 +29,7 @@ async function readSegments({ database: { drizzle }, keys }: Services, index: Te
       })
       .from(workerPosition)
       .leftJoinLateral(page, sql`true`)
-      .where(eq(workerPosition.version, PROJECTIONS_VERSION))
+      .where(eq(workerPosition.version, formatProjectionsVersion(keys)))
       .orderBy(page.until);
     const position = rows[0]?.size ?? 0;
     for (const { row } of position > index.size ? rows : []) {

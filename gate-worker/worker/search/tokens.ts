@@ -18,7 +18,7 @@ export type Tokeniser = (key: string) => string;
  * which rules out extending it. That takes one call, where an HMAC takes five times as long.
  */
 export function createTokeniser(keys: Keys): Tokeniser {
-  const secret = Buffer.from(keys.derive("value index")).toString("hex");
+  const secret = Buffer.from(keys.secret.derive("value index")).toString("hex");
   return (key) => String(BigInt.asIntN(64, BigInt(`0x${hash("sha256", secret + key, "hex").slice(0, 16)}`)));
 }
 

@@ -1,5 +1,6 @@
 import type { Body } from "../../../../flow/events/event.ts";
 import type { Access } from "../../../../flow/events/people.ts";
+import { counted } from "../../../../flow/wording.ts";
 import { joinWithAnd, type Sentences, some, type Telling } from "./sentence.ts";
 
 const ANCHORS = { sigstore: "Sigstore log", rfc3161: "timestamp authority", witness: "witness" };
@@ -65,6 +66,9 @@ export const GOVERNANCE_SENTENCES: Sentences = {
 
   "anchor.added": ({ anchor, kind }, { actor }) => `${actor} added the ${ANCHORS[kind]} ${anchor} as an anchor.`,
   "anchor.removed": ({ anchor }, { actor }) => `${actor} removed the anchor ${anchor}.`,
+  "secret.rotated": ({ secret }, { actor }) => `${actor} put secret ${secret} in force for all that is stored.`,
+  "secret.retired": ({ before, abandoned }, { actor }) =>
+    `${actor} retired every secret before number ${before}${abandoned > 0 ? `, and gave up the damaged rows of ${counted(abandoned, "event")}` : ""}.`,
   "anchor-key.rotated": (_, { actor }) => `${actor} set a new key to sign this log's entries in Sigstore.`,
   "log-key.rotated": (_, { actor }) => `${actor} set a new key to sign the log's checkpoints.`,
 
