@@ -1,4 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
+import { and, desc, eq, like, lt, or, sql } from "drizzle-orm";
+import { query } from "../../db/query.ts";
+import { events, head } from "../../db/schema/ledger.ts";
 import { assumeEvent } from "../../flow/events/event.ts";
 import { GOVERNANCE } from "../../flow/events/streams.ts";
 import { anchoringView } from "../../flow/governance/anchoring.ts";
@@ -47,9 +50,10 @@ async function createKeys({ database, folder }: LogLocation, keyFolder: string):
     "wrong-keys",
     `This log exists already, and its keys are not in ${keyFolder}. Give the --data that it was made with, or set FLOWLEDGER_KEYS_DIR.`,
   );
-  const hasLog =
-    hasSavedCheckpoint(folder) ||
-    (await ask(database.urgent`select from head union all (select from events limit 1)`)).length > 0;
+  const tables = query(database.urgent);
+  const anyEvent = tables.select({ size: events.index }).from(events).limit(1);
+  const anyRow = tables.select({ size: head.size }).from(head).unionAll(anyEvent);
+  const hasLog = hasSavedCheckpoint(folder) || (await ask(anyRow)).length > 0;
   // An instance that shares the folder may have made both keys and log in the meantime.
   if (hasLog && !existsSync(keyFolder)) throw lacksKeys;
   if (hasLog || !(await createKeyFolder(keyFolder))) return;
@@ -66,11 +70,17 @@ async function createKeys({ database, folder }: LogLocation, keyFolder: string):
 /** Newest first. The database only says where to look: what it hides here shows when the log is opened. */
 async function namedKeys(store: Store): Promise<string[]> {
   const tree = await Tree.load(store, await readHead(store));
-  const rows = await ask(store.sql<{ index: number }[]>`
-    select index::float8 from events
-    where stream = ${GOVERNANCE} and index + 0 < ${tree.head.size}
-      and (seq = 0 or leaf like '%"type":"log-key.rotated"%' or leaf like '%"type":"log.recovered"%')
-    order by seq desc`);
+  const isOfType = (type: string) => like(events.leaf, `%"type":"${type}"%`);
+  const namesKey = or(eq(events.seq, 0), isOfType("log-key.rotated"), isOfType("log.recovered"));
+  // Adding to the index keeps the planner from walking the whole log's primary key instead of the stream's.
+  const isCommitted = lt(sql`${events.index} + 0`, tree.head.size);
+  const rows = await ask(
+    query(store.sql)
+      .select({ index: events.index })
+      .from(events)
+      .where(and(eq(events.stream, GOVERNANCE), isCommitted, namesKey))
+      .orderBy(desc(events.seq)),
+  );
   const indexes = rows.map(({ index }) => index);
   return (await readIndexes(store, tree, indexes)).map(assumeEvent).flatMap(({ type, body }) => {
     if (type === "log.recovered") return body.successor?.vkey ?? [];

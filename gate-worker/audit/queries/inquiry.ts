@@ -15,6 +15,8 @@ export interface Inquiry {
   readonly index: TermIndex;
   readonly coverage: Coverage;
   readonly now: number;
+  /** The number of the secret that the covered projections were made under. */
+  readonly secret: number;
   /** The events that are covered, and within the reader's systems. */
   readonly visible: Bitmap;
   /** Works out what goes by this name the first time that it is asked for. */
@@ -24,6 +26,7 @@ export interface Inquiry {
 async function inquireNow(services: Services, reader: Reader): Promise<Inquiry> {
   const { log, database, clock } = services;
   const wanted = (database.embedded ? log.head : await log.refresh()).size;
+  const secret = log.secrets.inForce;
   let { index, size } = await liveIndex(services);
   if (size < wanted && wanted - size <= NEAR_EVENTS) {
     await reached(services, wanted, PATIENCE_MS);
@@ -38,7 +41,16 @@ async function inquireNow(services: Services, reader: Reader): Promise<Inquiry> 
     if (!known.has(name)) known.set(name, work());
     return known.get(name) as Value;
   }
-  return { services, reader, index, coverage: { size, head: Math.max(wanted, size) }, now: clock(), visible, once };
+  return {
+    services,
+    reader,
+    index,
+    coverage: { size, head: Math.max(wanted, size) },
+    now: clock(),
+    secret,
+    visible,
+    once,
+  };
 }
 
 /** Not a WeakMap from readers: an entry that leads back to its key keeps all of a page's bitmaps until a full collection. */

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { CONFIDENTIALITIES, type Confidentiality } from "../../../../flow/label.ts";
+import { Refusal } from "../../../../flow/refusal.ts";
 import { keptUntilErasure } from "../../../core/index.ts";
 import { Bitmap, createTokeniser, selectHolders } from "../../../worker/index.ts";
 import { clearedAmong } from "../../queries/cleared.ts";
@@ -19,7 +20,7 @@ interface Postings {
 /** A common value is in very many rows, and the next look at it reads only the newer ones. */
 const rememberedOf = keptUntilErasure(() => new LRUCache<string, Postings>({ max: 32 }));
 
-async function postingsOf({ services, index, coverage }: Inquiry, keys: readonly string[]): Promise<Postings> {
+async function postingsOf({ services, index, coverage, secret }: Inquiry, keys: readonly string[]): Promise<Postings> {
   const tokens = keys.map(createTokeniser(services.keys));
   const erasures = index.term("type", "content.erased").count(0, coverage.size);
   const [remembered, name] = [rememberedOf(services), `${erasures} ${tokens}`];
@@ -27,6 +28,10 @@ async function postingsOf({ services, index, coverage }: Inquiry, keys: readonly
   if (known.size >= coverage.size) return known;
 
   const newer = await selectHolders(services.database.drizzle, tokens, known.size, coverage.size);
+  // The rows are then gone or have other tokens, and "nothing found" would be false.
+  if (services.log.secrets.inForce !== secret) {
+    throw new Refusal("conflict", "The secret was rotated, and the search index is being rebuilt. Try again shortly.");
+  }
   const withNewer = (level: Confidentiality) =>
     Bitmap.union([known.byLevel, newer].flatMap((byLevel) => byLevel.get(level) ?? []));
   const postings = {
