@@ -80,6 +80,75 @@ test("paging reaches every row once, and the side panel steps across pages by ke
   expect(seen).toEqual([...new Set(seen)].sort((a, b) => b - a));
 });
 
+test("a list sorts over all its pages, and just the selected rows are exported, on the record", async ({ page }) => {
+  const header = (name) => page.getByRole("columnheader", { name });
+  await open(page, "/calls");
+  await page.getByRole("link", { name: "Oldest" }).click();
+  await expect(page.getByRole("link", { name: "Older" })).toBeHidden();
+  const oldest = (await indexesOn(page)).reverse();
+  await changing(page, () => header("Time").getByRole("button").click());
+  await expect(header("Time")).toHaveAttribute("aria-sort", "ascending");
+  expect(await indexesOn(page)).toEqual(oldest);
+  await expect(header("Arguments").getByRole("button")).toHaveCount(0);
+
+  const box = (index) => page.getByRole("checkbox", { name: `Select ${index}`, exact: true });
+  await box(oldest[0]).click();
+  await box(oldest[2]).click({ modifiers: ["Shift"] });
+  await expect(panel(page)).toBeHidden();
+  await changing(page, () => page.getByRole("link", { name: "Next" }).click());
+  const [later] = await indexesOn(page);
+  await box(later).press("Space");
+  const bar = page.getByRole("form", { name: "Selected rows" });
+  await expect(bar).toContainText("4 calls selected, 3 not on this page");
+  await expectAccessible(page);
+  await expectFitsPhone(page, "selected");
+
+  const selected = [...oldest.slice(0, 3), later];
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    bar.getByRole("button", { name: "JSON Lines" }).click(),
+  ]);
+  const lines = (await readFile(await download.path(), "utf8")).trim().split("\n");
+  expect(lines.map((line) => JSON.parse(line).index)).toEqual(selected.toReversed());
+  await changing(page, () => bar.getByRole("button", { name: "Show only these" }).click());
+  expect(await indexesOn(page)).toEqual(selected);
+  await expect(bar).toBeHidden();
+
+  await open(page, "/events?q=type:view.exported&row=first");
+  await expect(panel(page)).toContainText(`index:${selected}`);
+});
+
+test("columns move and resize by mouse and by keyboard, outlast a reload, and reset", async ({ page }) => {
+  const headers = page.locator("th[draggable]");
+  const header = (name) => page.getByRole("columnheader", { name });
+  const width = async (name) => Math.round((await header(name).boundingBox()).width);
+  await open(page, "/calls");
+  const [usual, usualWidth] = [await headers.allTextContents(), await width("Tool")];
+
+  const edge = page.getByRole("separator", { name: "Width of Tool" });
+  const { x, y } = await edge.boundingBox();
+  await page.mouse.move(x + 4, y + 8);
+  await page.mouse.down();
+  await page.mouse.move(x + 64, y + 8, { steps: 3 });
+  await changing(page, () => page.mouse.up());
+  await expect.poll(() => width("Tool")).toBe(usualWidth + 60);
+  await changing(page, () => edge.press("ArrowLeft"));
+  await changing(page, () => header("Signers").dragTo(header("Time")));
+  await page.locator("summary", { hasText: "Columns" }).click();
+  const moveLeft = page.getByRole("button", { name: "Move Tool left" });
+  await changing(page, () => moveLeft.press("Enter"));
+  await expect(moveLeft).toBeFocused();
+  await expectAccessible(page);
+
+  await open(page, page.url());
+  await expect(headers).toHaveText(["Signers", "Time", "Tool", "Verdict", "Arguments", "Outcome"]);
+  expect(await width("Tool")).toBe(usualWidth + 44);
+  await page.locator("summary", { hasText: "Columns" }).click();
+  await page.getByRole("button", { name: "Reset columns" }).click();
+  await expect(headers).toHaveText(usual);
+  expect(await width("Tool")).toBe(usualWidth);
+});
+
 test("one time zone rules the table, the chart, the filter and the export, which is on the record", async ({
   page,
 }) => {
@@ -131,7 +200,7 @@ test("a sample's address draws the same rows after the ledger has grown, which t
 }) => {
   await open(page, "/events");
   await page.getByText("Sample", { exact: true }).click();
-  await page.getByLabel("Rows").fill("4");
+  await page.getByLabel("Rows", { exact: true }).fill("4");
   await changing(page, () => page.getByRole("button", { name: "Draw a sample" }).click());
   const drawn = await indexesOn(page);
   expect(drawn).toHaveLength(4);

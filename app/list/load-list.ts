@@ -2,6 +2,7 @@ import type { Answer, List } from "../../components/list/list.ts";
 import { isRefusal, Refusal } from "../../flow/refusal.ts";
 import type { Sampling } from "../../gate-worker/audit/index.ts";
 import {
+  listSortKeys,
   listView,
   type Paging,
   parseQuery,
@@ -57,9 +58,10 @@ export async function loadList<V extends View>(
     if (!parseQuery(query).every(isFree))
       throw new Refusal("invalid", `This page is about one ${fixed?.field} already.`);
     const sample = sampleIn(parameters);
+    const sort = textIn(parameters, "sort") || undefined;
     const page = await (sample
-      ? sampleView(services, reader, view, question, sample)
-      : listView(services, reader, view, question, pagingIn(parameters)));
+      ? sampleView(services, reader, view, question, sample, sort)
+      : listView(services, reader, view, question, { ...pagingIn(parameters), sort }));
     const [facets, timeline] = await Promise.all([
       readFacets(services, reader, view, question),
       readTimeline(services, reader, view, question),
@@ -72,6 +74,7 @@ export async function loadList<V extends View>(
     query,
     wholeQuery,
     completions,
+    sortKeys: listSortKeys(view),
     mayExport: holdsRole(reading.viewer, AUDITING_ROLES),
     ...(isRefusal(answer) ? { refusal: answer.message } : { answer }),
   };

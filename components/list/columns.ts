@@ -1,4 +1,12 @@
-import { type ColumnDef, columnVisibilityFeature, tableFeatures } from "@tanstack/react-table";
+import {
+  type ColumnDef,
+  columnOrderingFeature,
+  columnSizingFeature,
+  columnVisibilityFeature,
+  rowSelectionFeature,
+  rowSortingFeature,
+  tableFeatures,
+} from "@tanstack/react-table";
 import type { ReactNode } from "react";
 import type { Row } from "../../gate-worker/audit/index.ts";
 
@@ -10,7 +18,17 @@ interface ColumnLook {
   readonly optional?: boolean;
 }
 
-export const FEATURES = tableFeatures({ columnVisibilityFeature, columnMeta: {} as ColumnLook });
+export const FEATURES = tableFeatures({
+  columnOrderingFeature,
+  columnSizingFeature,
+  columnVisibilityFeature,
+  rowSelectionFeature,
+  rowSortingFeature,
+  columnMeta: {} as ColumnLook,
+});
+
+/** In pixels. */
+export const WIDTHS = { minSize: 64, maxSize: 1200 };
 
 export type Column<R extends Row> = ColumnDef<typeof FEATURES, R> & {
   readonly id: string;
@@ -19,7 +37,7 @@ export type Column<R extends Row> = ColumnDef<typeof FEATURES, R> & {
   draw(row: R): ReactNode;
 };
 
-/** Its id, which stands in the address, is its header in lower case. */
+/** Its id, which stands in the address, is its header in lower case. It sorts if the server has a sort key of that name. */
 export function column<R extends Row>(header: string, draw: (row: R) => ReactNode, meta: ColumnLook = {}): Column<R> {
   return { id: header.toLowerCase().replaceAll(" ", "-"), header, draw, meta };
 }

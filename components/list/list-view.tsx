@@ -12,16 +12,19 @@ import { SearchX } from "../ui/icons.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Empty } from "../ui/states.tsx";
 import { AddressProvider, useAddress } from "./address.tsx";
-import { ColumnPicker, useShownColumns } from "./column-picker.tsx";
+import { ColumnPicker } from "./column-picker.tsx";
 import type { Column } from "./columns.ts";
 import { CatchingUp } from "./coverage.tsx";
 import { Facets } from "./facets.tsx";
 import { type Answer, type List, NOUNS } from "./list.ts";
+import { type ListTable, useListTable } from "./list-table.ts";
 import { Paging } from "./paging.tsx";
 import { RowTable } from "./row-table.tsx";
 import { SampleNotice } from "./sample.tsx";
+import { SelectionBar } from "./selection-bar.tsx";
 import { useShortcuts } from "./shortcuts.ts";
 import { SidePanel } from "./side-panel.tsx";
+import { SortPicker } from "./sort-picker.tsx";
 import { useStepping } from "./stepping.ts";
 import { TimelineChart } from "./timeline-chart.tsx";
 import { Toolbar } from "./toolbar.tsx";
@@ -40,30 +43,24 @@ export interface ListViewProps<V extends View> {
   children?: ReactNode;
 }
 
+type AnsweredProps<V extends View> = ListViewProps<V> & { answer: Answer<V>; table: ListTable<Rows[V]> };
+
 const eventPageOf = ({ index }: { index: number }) => `/events/${index}`;
 
-function Results<V extends View>({
-  list,
-  answer,
-  columns,
-  panel,
-  hrefOf = eventPageOf,
-  children,
-}: ListViewProps<V> & { answer: Answer<V> }) {
+function Results<V extends View>({ list, answer, table, panel, hrefOf = eventPageOf, children }: AnsweredProps<V>) {
   const { ask } = useAddress();
   const router = useRouter();
   const inZone = useInZone();
   const noun = NOUNS[list.view];
-  const shown = useShownColumns(columns);
   const stepping = useStepping(answer.page);
-  const { chosen, choose, toNewer, toOlder } = stepping;
+  const { chosen, choose, toPrevious, toNext } = stepping;
   const whileChosen = chosen && {
-    ArrowDown: toOlder,
-    ArrowUp: toNewer,
+    ArrowDown: toNext,
+    ArrowUp: toPrevious,
     Escape: () => choose(undefined),
     Enter: () => router.push(inZone(hrefOf(chosen))),
   };
-  useShortcuts({ j: toOlder, k: toNewer, ...whileChosen });
+  useShortcuts({ j: toNext, k: toPrevious, ...whileChosen });
 
   return (
     <>
@@ -79,17 +76,11 @@ function Results<V extends View>({
       {children}
       <SampleNotice list={list} />
       <Card flush>
-        <RowTable<Rows[V]>
-          label={`${noun}s`}
-          rows={answer.page.rows}
-          columns={columns}
-          shown={shown}
-          chosen={chosen}
-          onChoose={choose}
-          hrefOf={hrefOf}
-        />
+        <SortPicker table={table} />
+        <RowTable<Rows[V]> label={`${noun}s`} table={table} chosen={chosen} onChoose={choose} hrefOf={hrefOf} />
         <Paging page={answer.page} isSample={answer.sample !== undefined} />
       </Card>
+      <SelectionBar list={list} table={table} />
       {chosen && (
         <SidePanel title={`${noun} ${chosen.index}`} href={hrefOf(chosen)} stepping={stepping}>
           {panel(chosen)}
@@ -117,7 +108,7 @@ function NoRows({ list, whenEmpty }: { list: List; whenEmpty: ReactNode }) {
   );
 }
 
-function Answered<V extends View>(props: ListViewProps<V> & { answer: Answer<V> }) {
+function Answered<V extends View>(props: AnsweredProps<V>) {
   const { list, answer, whenEmpty } = props;
   const { isPending } = useAddress();
   const hasFacets = answer.facets.some(({ values }) => values.length > 0);
@@ -135,17 +126,28 @@ function Answered<V extends View>(props: ListViewProps<V> & { answer: Answer<V> 
   );
 }
 
+function Addressed<V extends View>(props: ListViewProps<V>) {
+  const { list, columns, example } = props;
+  const table = useListTable(list, columns);
+  return (
+    <div className="flex flex-col gap-4">
+      <Toolbar list={list} example={example}>
+        <ColumnPicker table={table} />
+      </Toolbar>
+      {list.answer ? (
+        <Answered {...props} answer={list.answer} table={table} />
+      ) : (
+        <Notice tone="danger">{list.refusal}</Notice>
+      )}
+    </div>
+  );
+}
+
 /** Every list of the explorer: a query bar, facets, a timeline, a table and its side panel, all on one query. */
 export function ListView<V extends View>(props: ListViewProps<V>) {
-  const { list, columns, example } = props;
   return (
     <AddressProvider>
-      <div className="flex flex-col gap-4">
-        <Toolbar list={list} example={example}>
-          <ColumnPicker columns={columns} />
-        </Toolbar>
-        {list.answer ? <Answered {...props} answer={list.answer} /> : <Notice tone="danger">{list.refusal}</Notice>}
-      </div>
+      <Addressed {...props} />
     </AddressProvider>
   );
 }

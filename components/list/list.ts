@@ -16,6 +16,8 @@ export interface List<V extends View = View> {
   /** The same, with the terms that the page itself adds. Exports and samples use this one. */
   readonly wholeQuery: string;
   readonly completions: readonly Completion[];
+  /** The ids of the columns by which the server can sort all the rows. */
+  readonly sortKeys: readonly string[];
   readonly mayExport: boolean;
   /** Exactly one of these two is there. */
   readonly answer?: Answer<V>;

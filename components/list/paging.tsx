@@ -30,6 +30,9 @@ export function Paging({
     isSample || rows.length === 0
       ? formatCount(rows.length)
       : `${formatCount(offset + 1)}–${formatCount(offset + rows.length)}`;
+  const [first, previous, next, last] = useAddress().parameters.get("sort")
+    ? (["First", "Previous", "Next", "Last"] as const)
+    : (["Newest", "Newer", "Older", "Oldest"] as const);
   const isFirst = newer === null && rows.length > 0;
   return (
     <div className="flex flex-wrap items-center justify-between gap-2 border-t px-4 py-2 text-muted text-xs">
@@ -42,10 +45,10 @@ export function Paging({
       </p>
       {!isSample && rows.length < total && (
         <nav aria-label="Pages" className="flex gap-1.5 text-ink">
-          <Step to={!isFirst && {}}>Newest</Step>
-          <Step to={newer !== null && { after: newer }}>Newer</Step>
-          <Step to={older !== null && { before: older }}>Older</Step>
-          <Step to={older !== null && { last: 1 }}>Oldest</Step>
+          <Step to={!isFirst && {}}>{first}</Step>
+          <Step to={newer !== null && { after: newer }}>{previous}</Step>
+          <Step to={older !== null && { before: older }}>{next}</Step>
+          <Step to={older !== null && { last: 1 }}>{last}</Step>
         </nav>
       )}
     </div>

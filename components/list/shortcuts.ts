@@ -5,7 +5,8 @@ export function useShortcuts(actions: Readonly<Record<string, (() => void) | und
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     const action = actions[event.key];
     if (!action || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-    const controls = event.key === "Enter" ? "a, button, summary, input, textarea, select" : "input, textarea, select";
+    const fields = "input:not([type=checkbox]), textarea, select";
+    const controls = event.key === "Enter" ? `a, button, summary, input, ${fields}` : fields;
     if (event.target instanceof Element && event.target.closest(controls)) return;
     event.preventDefault();
     action();

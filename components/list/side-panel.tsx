@@ -14,7 +14,7 @@ interface SidePanelProps<R extends Row> {
 }
 
 export function SidePanel<R extends Row>({ title, href, stepping, children }: SidePanelProps<R>) {
-  const { toNewer, toOlder, choose } = stepping;
+  const { toPrevious, toNext, choose } = stepping;
   return (
     <aside
       aria-label="Chosen row"
@@ -30,21 +30,14 @@ export function SidePanel<R extends Row>({ title, href, stepping, children }: Si
         <Button
           variant="quiet"
           size="small"
-          aria-label="Newer row"
-          title="Newer (k)"
-          disabled={!toNewer}
-          onClick={toNewer}
+          aria-label="Previous row"
+          title="Previous (k)"
+          disabled={!toPrevious}
+          onClick={toPrevious}
         >
           <ChevronUp />
         </Button>
-        <Button
-          variant="quiet"
-          size="small"
-          aria-label="Older row"
-          title="Older (j)"
-          disabled={!toOlder}
-          onClick={toOlder}
-        >
+        <Button variant="quiet" size="small" aria-label="Next row" title="Next (j)" disabled={!toNext} onClick={toNext}>
           <ChevronDown />
         </Button>
         <Button variant="quiet" size="small" aria-label="Close" title="Close (Esc)" onClick={() => choose(undefined)}>

@@ -6,8 +6,8 @@ export interface Stepping<R extends Row> {
   readonly chosen: R | undefined;
   choose(row: R | undefined): void;
   /** Absent at the list's ends. At a page's ends they turn the page. */
-  readonly toNewer: (() => void) | undefined;
-  readonly toOlder: (() => void) | undefined;
+  readonly toPrevious: (() => void) | undefined;
+  readonly toNext: (() => void) | undefined;
 }
 
 /** Which row the side panel shows. `row` in the address is its index, or `first` or `last` just after a page is turned. */
@@ -33,7 +33,7 @@ export function useStepping<R extends Row>({ rows, newer, older }: Page<R>): Ste
   return {
     chosen,
     choose,
-    toNewer: towards(rows[place - 1], "after", newer),
-    toOlder: towards(rows[place + 1], "before", older),
+    toPrevious: towards(rows[place - 1], "after", newer),
+    toNext: towards(rows[place + 1], "before", older),
   };
 }

@@ -21,7 +21,7 @@ function LiveTail() {
   return (
     <Button
       aria-pressed={isLive}
-      onClick={() => go({ ...FIRST_PAGE, live: isLive ? null : 1 })}
+      onClick={() => go({ ...FIRST_PAGE, sort: null, live: isLive ? null : 1 })}
       className="aria-pressed:border-accent aria-pressed:bg-accent-soft"
     >
       <span
@@ -42,8 +42,8 @@ function ExportForm({ list, answer: { page, sample } }: { list: List; answer: An
         <input key={name} type="hidden" name={name} value={value} />
       ))}
       <p className="text-[13px] text-muted">
-        The {counted(sample ? page.rows.length : page.total, NOUNS[list.view])} of this {sample ? "sample" : "view"}.
-        The ledger records who exported what.
+        The {counted(sample ? page.rows.length : page.total, NOUNS[list.view])} of this {sample ? "sample" : "view"},
+        newest first. The ledger records who exported what.
       </p>
       <div className="flex gap-2">
         <Button type="submit" name="format" value="csv" variant="primary">

@@ -48,6 +48,7 @@ export const ChevronRight = iconOf(lucide.ChevronRight);
 export const ChevronUp = iconOf(lucide.ChevronUp);
 export const ChevronsLeftRight = iconOf(lucide.ChevronsLeftRight);
 export const ChevronsRightLeft = iconOf(lucide.ChevronsRightLeft);
+export const ChevronsUpDown = iconOf(lucide.ChevronsUpDown);
 export const CircleAlert = iconOf(lucide.CircleAlert);
 export const CircleCheck = iconOf(lucide.CircleCheck);
 export const CircleHelp = iconOf(lucide.CircleHelp);

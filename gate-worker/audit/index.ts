@@ -54,6 +54,7 @@ export type {
 } from "./queries/rows.ts";
 export { ruleUses } from "./queries/rule-uses.ts";
 export type { Sampling } from "./queries/sample.ts";
+export { listSortKeys } from "./queries/sort.ts";
 export { readTimeline } from "./queries/timeline.ts";
 export { readTotals } from "./queries/totals.ts";
 export {

@@ -9,6 +9,8 @@ export interface ViewDefinition {
   /** By their names in a query. Every view also takes a period, `index` and `run`. */
   readonly fields: ReadonlyMap<string, Field>;
   readonly facets: readonly string[];
+  /** Fields that it can be sorted by. A row has at most one value of each, which never changes, so cursors hold. */
+  readonly sortable: readonly string[];
   /** The field that splits its timeline. */
   readonly series: string;
 }
@@ -42,24 +44,28 @@ export const VIEW_DEFINITIONS: Readonly<Record<View, ViewDefinition>> = {
   events: {
     fields: named({ type, ...ofCalls, kind, what, channel, decision, finding, severity }),
     facets: ["type", "verdict", "system", "tool", "actor", "integrity", "via"],
+    sortable: ["type"],
     series: "verdict",
   },
   calls: {
     rows: ofType("call.decided"),
     fields: named(ofCalls),
     facets: ["verdict", "tool", "check", "outcome", "system", "person", "signer", "mode"],
+    sortable: ["verdict", "tool", "system"],
     series: "verdict",
   },
   runs: {
     rows: ofType("run.opened"),
     fields: named({ system, ...people, via, has, status: FIELDS.runStatus }),
     facets: ["status", "has", "system", "person", "via"],
+    sortable: ["system"],
     series: "status",
   },
   requests: {
     rows: ofType("request.opened"),
     fields: named({ system, ...people, signer, tool, status: FIELDS.requestStatus }),
     facets: ["status", "tool", "system", "signer", "person"],
+    sortable: ["tool", "system"],
     series: "status",
   },
   trust: {
@@ -81,12 +87,14 @@ export const VIEW_DEFINITIONS: Readonly<Record<View, ViewDefinition>> = {
       type,
     }),
     facets: ["kind", "principal", "what", "channel", "tool", "system"],
+    sortable: [],
     series: "kind",
   },
   findings: {
     rows: ofType("finding.raised"),
     fields: named({ system, principal, finding, severity, status: FIELDS.findingStatus }),
     facets: ["status", "severity", "finding", "system"],
+    sortable: ["severity"],
     series: "severity",
   },
 };

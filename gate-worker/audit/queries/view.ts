@@ -9,8 +9,10 @@ export interface Question {
   readonly timeZone?: string | undefined;
 }
 
-/** Rows come newest first. Without a cursor, the first page. */
+/** Without a cursor, the first page. Under another `sort`, "older" means further down the list, and "newer" further up. */
 export interface Paging {
+  /** One of the view's sort keys, after a minus to descend. By default `-time`: newest first. */
+  readonly sort?: string | undefined;
   /** The rows just older than this index: a page's `older`. */
   readonly before?: number | undefined;
   /** The rows just newer than this index: a page's `newer`, or the top row's index for a live tail. */
