@@ -51,6 +51,7 @@ const asked = process.argv.slice(2);
 // also run `prepare` at each `npx flowledger` there, and warn of it whoever installs the packed file.
 const install = asked.includes("--installed") ? () => {} : () => run("npm", "ci", ...QUIET_INSTALL);
 unlessDone("node_modules/.installed", digestOf(["package-lock.json"]), install);
+if (asked.includes("--no-build")) process.exit();
 
 const sources = digestOf(sourceFiles());
 unlessDone("dist/.built", sources, () => {
