@@ -53,7 +53,7 @@ export function SelectionBar<R extends Row>({ list, table }: { list: List; table
             aria-label={`Export the selected rows as ${name}`}
             title="The ledger records who exported what."
           >
-            <Download /> {name}
+            <Download className="max-sm:hidden" /> {name}
           </Button>
         ))}
       <Button size="small" variant="quiet" onClick={() => table.resetRowSelection(true)}>
