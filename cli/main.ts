@@ -17,7 +17,8 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 });
 
 try {
-  const names = commandNames();
+  // The version needs no command, and to load them all takes a second.
+  const names = ["--version", "-V"].includes(process.argv[2] ?? "") ? [] : commandNames();
   const asked = names.filter((name) => name === process.argv[2]);
   for (const name of asked.length > 0 ? asked : names) (await loadCommand(name)).register(program);
   await program.parseAsync();

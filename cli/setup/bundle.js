@@ -3,6 +3,7 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
+import { narrowRooms } from "./narrow-rooms.js";
 import { ROOT } from "./run.js";
 
 const OUT = join(ROOT, "dist", "command");
@@ -52,5 +53,5 @@ await build({
   target: "node20.19",
   packages: "external",
   external: [BUILDS_VERIFIER],
-  plugins: [chevrotainAsOneFile],
+  plugins: [chevrotainAsOneFile, narrowRooms],
 });

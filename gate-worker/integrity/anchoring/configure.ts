@@ -4,8 +4,9 @@ import { Refusal } from "../../../flow/refusal.ts";
 import { canonicalJson } from "../../../ledger/format/canonical-json.ts";
 import type { Services } from "../../core/index.ts";
 import { parsed } from "../../core/index.ts";
+import { checkService } from "./inspect-service.ts";
 import { rotateAnchorKey } from "./rotate.ts";
-import { checkService, readAnchorService, type Service, serviceSchema } from "./service.ts";
+import { readAnchorService, type Service, serviceSchema } from "./service.ts";
 import { listWitnessKeys } from "./stated-trust.ts";
 
 const EVERY_SECONDS = 5 * 60;

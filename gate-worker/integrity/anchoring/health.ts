@@ -1,8 +1,9 @@
 import type { AnchorKind } from "../../../flow/events/anchoring.ts";
 import type { Services } from "../../core/index.ts";
 import type { Standing } from "./book.ts";
+import { listAddresses } from "./inspect-service.ts";
 import { isLate } from "./reach.ts";
-import { listAddresses, readAnchorService } from "./service.ts";
+import { readAnchorService } from "./service.ts";
 
 export interface AnchorHealth {
   readonly name: string;
