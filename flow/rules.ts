@@ -11,6 +11,12 @@ const FIRST_KEYWORDS = [
   "by", "within", "passkey", "only", "confirm", "showing", "bits", "per", "element", "run",
 ];
 
+// biome-ignore format: grouped by where they stand
+const CONTROL_KEYWORDS = [
+  "once", "require", "before", "with", "sum", "count", "from", "lists",
+  "some", "has", "readers", "recipients", "after",
+];
+
 const FIRST_LIMITS = {
   nesting: 64,
   valuesPerRun: 100_000,
@@ -27,7 +33,16 @@ const FIRST_LIMITS = {
  */
 const TABLE = {
   /** The keywords of the policy language. Any other word is a plain name, whatever a later version makes of it. */
-  keywords: { 1: FIRST_KEYWORDS, 2: [...FIRST_KEYWORDS, "errors"] },
+  keywords: { 1: FIRST_KEYWORDS, 2: [...FIRST_KEYWORDS, ...CONTROL_KEYWORDS, "errors"] },
+
+  /** The forms that need no keyword of their own: fields of arguments, maps, `deny … when`, and `a == b`. */
+  controlSyntax: { 1: false, 2: true },
+
+  /** A trusted field of a result offers a match though the call's arguments were untrusted, if the gate guarded them. */
+  issuedFields: { 1: false, 2: true },
+
+  /** A text that is written in groups, as an account is, also matches without them. */
+  groupedText: { 1: false, 2: true },
 
   /** Content that holds a stand-in is untrusted. As an argument it passes no typed rule, condition or bound. */
   unreadIsUntrusted: { 1: false, 2: true },

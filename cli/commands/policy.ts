@@ -1,7 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import type { Command } from "commander";
 import { textOfFile } from "../../flow/content/text.ts";
+import { listCautions } from "../../flow/policy/cautions.ts";
 import { isPolicyError, parsePolicy } from "../../flow/policy/parse.ts";
+import type { Parameter } from "../../flow/policy/policy.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { counted, printable } from "../../flow/wording.ts";
 import {
@@ -33,7 +35,11 @@ function checked(file: PolicyFile, json: boolean | undefined) {
 function check(name: string, { json }: { json?: boolean }): void {
   const file = catalogPolicy(name);
   const policy = checked(file, json);
-  if (!policy || json) return;
+  if (!policy) return;
+  for (const { line, message, hint } of listCautions(policy)) {
+    terminal.note([`${file.path}:${line}: warning: ${message}`, `  ${hint}`].map(printable).join("\n"));
+  }
+  if (json) return;
   const { sources, tools, rules } = policy;
   const counts = [
     counted(sources.size - tools.size, "source"),
@@ -43,6 +49,7 @@ function check(name: string, { json }: { json?: boolean }): void {
   terminal.print(`${name} is a valid policy: ${counts.join(", ")}.`);
   const closed = [...tools.values()].flatMap((tool) =>
     [...tool.parameters.values()]
+      .flatMap((parameter): readonly Pick<Parameter, "name" | "rules">[] => parameter.parts ?? [parameter])
       .filter(({ rules: { allow, endorse, approve } }) => allow.length + endorse.length + approve.length === 0)
       .map((parameter) => `${tool.name}.${parameter.name}`),
   );

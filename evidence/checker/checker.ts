@@ -14,7 +14,8 @@ const RUN_STREAM = "run/";
 
 /**
  * The second checker. From leaves alone, with no policy, it holds that no label rises without a trust injection, that
- * no allow has untrusted data at a critical argument, that no request or signature serves twice, and that no run passes
+ * no allow has untrusted data at a critical argument, or passes a control unsigned,
+ * that no request or signature serves twice, and that no run passes
  * the bit budget. Nor may a decision claim another version of the rules than the one in force. Give it leaves in
  * order: the log's first, every adoption of rules, and of each run all that came before. Any others may be left out.
  */
@@ -25,7 +26,7 @@ export class Checker {
 
   /** No call or branch still waits for its declassifications. */
   get isSettled(): boolean {
-    return this.#claim === undefined || isBacked(this.#claim);
+    return this.#claim === undefined || (isBacked(this.#claim) && this.#claim.unmet.size === 0);
   }
 
   step(entry: Leaf<unknown>): Violation[] {

@@ -1,5 +1,6 @@
+import { liftControl, listUnmet } from "./controls.ts";
 import { chooserLevel, nodeAt, read } from "./labels.ts";
-import { Broken, known, type Leaf } from "./leaf.ts";
+import { Broken, type Checked, type Control, known, type Leaf } from "./leaf.ts";
 import { BEST, formatLevel, type Level, mix, parseLevel, risesAbove } from "./level.ts";
 import type { Conversation, RunTree } from "./tree.ts";
 
@@ -9,7 +10,13 @@ export interface Claim {
   readonly tree: RunTree;
   /** By argument's name, or under the empty name for a branch's condition. Declassifications raise these. */
   readonly levels: Map<string, Level>;
+  /** The controls that it failed, and that no override has lifted yet. */
+  readonly unmet: Map<number, Control>;
 }
+
+/** Each argument, and each field of one that was checked by itself. */
+const listChecked = ({ body }: Leaf): Checked[] =>
+  (body.checked ?? []).flatMap((whole) => [whole, ...(whole.fields ?? [])]);
 
 export function claimOfCall(tree: RunTree, run: Conversation, leaf: Leaf): Claim {
   const { body } = leaf;
@@ -25,25 +32,31 @@ export function claimOfCall(tree: RunTree, run: Conversation, leaf: Leaf): Claim
   tree.decisions.set(leaf.index, { leaf, chooser, inputs });
 
   const levels = new Map<string, Level>();
-  for (const [position, { name, label }] of (body.checked ?? []).entries()) {
+  for (const [position, { name, label, fields = [] }] of (body.checked ?? []).entries()) {
     const level = tree.capped(parseLevel(label), inputs[position] ?? chooser, "An argument");
     if (name !== null) levels.set(name, level);
+    for (const field of fields) levels.set(field.name ?? "", tree.capped(parseLevel(field.label), level, "A field"));
   }
   const goesAhead = body.verdict === "allow" || body.mode === "observe";
   if (goesAhead && body.choice?.plan === undefined) read(tree, run, mix(chooser, ...inputs), body);
-  return { leaf, tree, levels };
+  return { leaf, tree, levels, unmet: listUnmet(tree, leaf) };
 }
 
 export function claimOfBranch(tree: RunTree, leaf: Leaf): Claim {
   nodeAt(tree, leaf.body.plan);
-  return { leaf, tree, levels: new Map([["", nodeAt(tree, leaf.body.condition).level]]) };
+  return { leaf, tree, levels: new Map([["", nodeAt(tree, leaf.body.condition).level]]), unmet: new Map() };
 }
 
 /** An endorsement reaches `endorsed` and no further, and each kind moves its own half of the label alone. */
-export function raise({ leaf, levels }: Claim, { body }: Leaf): void {
+export function raise({ leaf, tree, levels, unmet }: Claim, declassified: Leaf): void {
+  const { body } = declassified;
   if (leaf.type === "call.decided" && leaf.body.verdict !== "allow")
     throw new Broken("It serves a call that was blocked.");
-  const name = body.argument ?? "";
+  if (body.control) {
+    liftControl(tree, unmet, declassified, body.control);
+    return;
+  }
+  const name = body.field ?? body.argument ?? "";
   const held = levels.get(name);
   if (!held) throw new Broken("It serves an argument that its call does not have.");
   const most = {
@@ -59,7 +72,7 @@ export function raise({ leaf, levels }: Claim, { body }: Leaf): void {
 /** Whether the declassifications so far account for every label that the claim records. */
 export function isBacked({ leaf, tree, levels }: Claim): boolean {
   if (leaf.type === "plan.branched") return !risesAbove(parseLevel(leaf.body.label), insideOf(leaf, tree, levels));
-  return (leaf.body.checked ?? []).every(
+  return listChecked(leaf).every(
     ({ name, declassified }) =>
       declassified === undefined || !risesAbove(parseLevel(declassified), levels.get(name ?? "") ?? BEST),
   );
@@ -74,8 +87,9 @@ export function judge(claim: Claim): string[] {
   if (leaf.type === "plan.branched") {
     tree.nodes.set(leaf.index, { level: mix(parseLevel(leaf.body.label), insideOf(leaf, tree, levels)) });
   }
-  const reachesCritical = leaf.body.checked?.some(({ name, critical }) => critical && !levels.get(name ?? "")?.trust);
+  const reachesCritical = listChecked(leaf).some(({ name, critical }) => critical && !levels.get(name ?? "")?.trust);
   if (leaf.body.verdict === "allow" && reachesCritical)
     complaints.push("Untrusted data was allowed into a critical argument.");
+  if (claim.unmet.size > 0) complaints.push("A call was allowed past a control that nobody signed past.");
   return complaints;
 }

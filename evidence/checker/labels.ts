@@ -46,6 +46,7 @@ function finish(tree: RunTree, run: Conversation, leaf: Leaf): void {
   const call = known(tree.decisions, leaf.body.call, "a call");
   const { verdict, mode, choice } = call.leaf.body;
   if (verdict !== "allow" && mode !== "observe") tree.complaints.push("A call that was blocked has an outcome.");
+  if (leaf.body.status === "ok") tree.succeeded.add(call.leaf.index);
   if (leaf.body.content === undefined) return;
   enter(tree, run, leaf, mix(call.chooser, ...call.inputs).secrecy, choice?.plan === undefined);
 }

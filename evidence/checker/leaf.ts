@@ -8,7 +8,7 @@ export interface Fields {
   readonly vouches?: boolean;
   readonly link?: { readonly label: string };
   readonly choice?: { readonly plan?: number; readonly parents?: readonly number[]; readonly stricter?: string };
-  readonly facts?: { readonly field?: string };
+  readonly facts?: { readonly controls?: readonly ControlFact[]; readonly field?: string };
   readonly content?: string;
   readonly parent?: string;
   /** On an opening, the host's word. */
@@ -33,6 +33,11 @@ export interface Fields {
   readonly kind?: string;
   readonly serves?: number;
   readonly argument?: string;
+  readonly field?: string;
+  readonly status?: string;
+  readonly controls?: readonly (Control & { readonly outcome: string })[];
+  readonly control?: Control;
+  readonly overrides?: readonly Control[];
   readonly from?: string;
   readonly to?: string;
   readonly channel?: Channel;
@@ -54,6 +59,18 @@ export interface Checked {
   readonly label: string;
   readonly declassified?: string;
   readonly critical?: boolean;
+  readonly fields?: readonly Checked[];
+}
+
+export interface Control {
+  readonly check?: string;
+  readonly rule: number;
+  readonly earlier?: number;
+  readonly outsiders?: readonly { readonly argument: string; readonly places: readonly number[] }[];
+}
+
+export interface ControlFact extends Control {
+  readonly met: boolean;
 }
 
 export interface Channel {

@@ -37,6 +37,8 @@ export class RunTree {
   readonly decisions = new Map<number, Decision>();
   readonly requests = new Map<number, Asked>();
   readonly signatures = new Set<string>();
+  /** The calls whose outcome was a success. */
+  readonly succeeded = new Set<number>();
   bits = 0;
   /** The version of the rules in force at the leaf at hand. An invariant that a version brought asks this. */
   rules = 1;

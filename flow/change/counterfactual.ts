@@ -1,5 +1,6 @@
 import { assess, shapeFailure } from "../decide/check-call.ts";
 import type { Intent } from "../decide/command.ts";
+import { assessControls } from "../decide/controls.ts";
 import { branchEndorsement } from "../decide/plan.ts";
 import { costInBits } from "../decide/typed-channel.ts";
 import type { Check } from "../events/call.ts";
@@ -59,8 +60,10 @@ function renamed(event: RunEvent, policy: Policy, content: RunContent): RunEvent
 
 function verdictOf(scope: Scope, { body }: Decided): Check | "allow" {
   const tool = body.tool === null ? undefined : scope.policy.tools.get(body.tool);
-  const checks = assess(scope, tool, body, resolveCallInputs(scope, body), body.facts).map(({ checked }) => checked);
-  const failure = shapeFailure(tool, body) ?? checks.find((checked) => checked.failure)?.failure;
+  const assessments = assess(scope, tool, body, resolveCallInputs(scope, body), body.facts);
+  const checks = assessments.map(({ checked }) => checked);
+  const all = [...checks, ...assessControls(tool, body.facts, assessments)];
+  const failure = shapeFailure(tool, body) ?? all.find((checked) => checked.failure)?.failure;
   if (failure) return failure.check;
   for (const { fact } of checks.flatMap((checked) => (checked.failure ? [] : checked.typed)))
     scope.family.bitsSpent += costInBits(fact);

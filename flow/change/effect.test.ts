@@ -1,6 +1,7 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { DryGate } from "../../gate-worker/agents/catalog/dry-gate.ts";
 import { parsePolicy } from "../policy/parse.ts";
+import { CONTROLS } from "../policy/policies.testing.ts";
 import { computeEffect } from "./effect.ts";
 
 const POLICY = `
@@ -23,16 +24,18 @@ approve mail.* by 1 of legal within 4h
 limit 64 bits per run
 `;
 
-function effect(from, to, lists = []) {
-  expect(POLICY).toContain(from);
-  const { governance } = new DryGate(POLICY);
-  const { direction, quorums } = computeEffect(
-    governance,
-    { system: "dry", base: governance.index, lists },
-    parsePolicy(POLICY.replace(from, to)),
-  );
-  return [direction, ...quorums.map(({ quorum, group }) => `${quorum} of ${group}`)].join(", ");
-}
+const describeEffect = ({ direction, quorums }) =>
+  [direction, ...quorums.map(({ quorum, group }) => `${quorum} of ${group}`)].join(", ");
+
+const changesTo =
+  (policy) =>
+  (from, to, lists = []) => {
+    expect(policy).toContain(from);
+    const { governance } = new DryGate(policy);
+    const change = { system: "dry", base: governance.index, lists };
+    return describeEffect(computeEffect(governance, change, parsePolicy(policy.replace(from, to))));
+  };
+const effect = changesTo(POLICY);
 
 const [TREASURY, LEGAL, ALL] = ["widens, 2 of treasury", "widens, 1 of legal", "widens, 1 of legal, 2 of treasury"];
 
@@ -66,4 +69,32 @@ test("a row widens the tools that use its list, and so does taking one from a li
   expect(effect("", "", [{ name: "payees", adds: 1, removes: 0 }])).toBe(TREASURY);
   expect(effect("", "", [{ name: "payees", adds: 0, removes: 1 }])).toBe("narrows");
   expect(effect("", "", [{ name: "banned", adds: 0, removes: 1 }])).toBe(LEGAL);
+});
+
+describe("controls", () => {
+  const effectOf = changesTo(
+    `${CONTROLS}tool check(id: Text)\nrequire check before send\nallow any -> send.*\napprove send.* by 1 of legal within 4h\n`,
+  );
+
+  test.each([
+    ["IBAN critical", "IBAN", TREASURY],
+    ["amount: Amount }) up", "amount: Amount critical }) up", "narrows"],
+    ["require", "allow any -> pay.payout.amount\nrequire", TREASURY],
+    ["endorse pay.payout.iban as one of orders.iban", "", "narrows"],
+    ["o.iban == payout.iban and ", "", TREASURY],
+    ["deny any -> pay.* when payout.iban one of sanctioned.iban", "", TREASURY],
+    [" when payout.iban one of sanctioned.iban", "", "narrows"],
+    ["one of sanctioned.iban", 'one of sanctioned.iban and order == "x"', TREASURY],
+    ["> 1000.00 EUR", "> 2000.00 EUR", TREASURY],
+    ["> 1000.00 EUR", "> 500.00 EUR", TREASURY],
+    ["require read_doc before send", "", LEGAL],
+    ["before send", "before send with id == body", "narrows"],
+    ["require", "allow any -> check.id\nrequire", LEGAL],
+    [" recipients", "", LEGAL],
+    [" readers acl", "", ALL],
+  ])("%j to %j %s", (from, to, expected) => expect(effectOf(from, to)).toBe(expected));
+
+  test("taking a row from a list that a deny names widens", () => {
+    expect(effectOf("", "", [{ name: "sanctioned", adds: 0, removes: 1 }])).toBe(TREASURY);
+  });
 });

@@ -2,6 +2,7 @@ import canonicalize from "canonicalize";
 import type { ListChange, Quorum } from "../events/change.ts";
 import type { Body } from "../events/event.ts";
 import { type Governance, requireSystem } from "../governance/state.ts";
+import { listTargets } from "../policy/paths.ts";
 import type { Condition, Policy, Tool } from "../policy/policy.ts";
 import { listToolRules } from "./meaning.ts";
 import { listWidenings, vouches, type Widening } from "./widenings.ts";
@@ -17,20 +18,21 @@ const names = (part: unknown, list: string) =>
 
 function negates(condition: Condition | undefined, list: string): boolean {
   if (condition?.kind === "not") return names(condition, list);
+  if (condition?.kind === "some") return negates(condition.has, list);
   return (condition?.kind === "and" || condition?.kind === "or") && condition.of.some((part) => negates(part, list));
 }
 
 /** The tools whose rules name a list or another source, or that take any trusted value at a critical argument. */
 export function toolsUsing(policy: Policy, list: string): Tool[] {
   const takesAny = (tool: Tool) =>
-    [...tool.parameters.values()].some(
-      ({ critical, rules }) => critical && rules.allow.some(({ from }) => from === "any"),
-    );
+    listTargets(tool).some(({ critical, rules }) => critical && rules.allow.some(({ from }) => from === "any"));
   return [...policy.tools.values()].filter((tool) => names(listToolRules(tool), list) || takesAny(tool));
 }
 
 function ofList(policy: Policy, { name, adds, removes }: ListChange): Widening[] {
-  const isBlocklist = [...policy.rules.values()].some((rule) => rule.kind === "allow" && negates(rule.condition, name));
+  const isBlocklist = [...policy.rules.values()].some((rule) =>
+    rule.kind === "allow" ? negates(rule.condition, name) : "condition" in rule && names(rule.condition, name),
+  );
   const whats = [
     ...(adds > 0 ? [`adds ${adds === 1 ? "a row" : `${adds} rows`} to the list ${name}`] : []),
     ...(removes > 0 && isBlocklist ? [`removes from the list ${name}, which a rule keeps out`] : []),
@@ -51,6 +53,9 @@ function quorumsFor(history: readonly Policy[], widenings: readonly Widening[]):
   // A set's iterator also visits what is added on the way.
   for (const tool of tools) {
     for (const user of policy && vouches(tool) ? toolsUsing(policy, tool.name) : []) tools.add(user);
+    const waitsFor = ({ controls }: Tool) =>
+      controls.some((one) => one.kind === "require" && one.earlier === tool.name);
+    for (const later of current.filter(waitsFor)) tools.add(later);
   }
   const byGroup = new Map<string, Quorum>();
   for (const { group, quorum, passkeyOnly } of [...tools]
@@ -75,9 +80,15 @@ export function computeEffect(
   const versions = requireSystem(governance, system).trees.filter(({ index }) => index <= base);
   const history = versions.map(({ body }) => governance.policies.policy(body.policy));
   const before = history.at(-1) ?? after;
-  const widenings = [...listWidenings(before, after), ...lists.flatMap((list) => ofList(after, list))];
+  const widenings = [
+    ...listWidenings(before, after, governance.rules),
+    ...lists.flatMap((list) => ofList(after, list)),
+  ];
   const undone = lists.map(({ name, adds, removes }) => ({ name, adds: removes, removes: adds }));
-  const narrowings = [...listWidenings(after, before), ...undone.flatMap((list) => ofList(before, list))];
+  const narrowings = [
+    ...listWidenings(after, before, governance.rules),
+    ...undone.flatMap((list) => ofList(before, list)),
+  ];
   const direction = widenings.length > 0 ? "widens" : narrowings.length > 0 ? "narrows" : "neutral";
   return { direction, quorums: quorumsFor(history, widenings), widenings, narrowings };
 }

@@ -1,6 +1,17 @@
 import canonicalize from "canonicalize";
 import { join } from "../label.ts";
-import type { AllowRule, ApproveRule, Condition, Rule, Source, Tool } from "../policy/policy.ts";
+import { listTargets } from "../policy/paths.ts";
+import type {
+  AllowRule,
+  ApproveRule,
+  Condition,
+  Control,
+  DenyRule,
+  Rule,
+  Source,
+  Tool,
+  Window,
+} from "../policy/policy.ts";
 import { compareValues } from "../types/compare.ts";
 
 export const isSame = (a: unknown, b: unknown): boolean => canonicalize(a) === canonicalize(b);
@@ -34,24 +45,54 @@ export function allowsNoMore(after: AllowRule, before: AllowRule): boolean {
 export function asksNoLess(after: ApproveRule, before: ApproveRule): boolean {
   const keepsTerms = after.group === before.group && after.quorum >= before.quorum && after.withinMs <= before.withinMs;
   return (
-    keepsTerms && (after.passkeyOnly || !before.passkeyOnly) && isSubset(before.confirmations, after.confirmations)
+    keepsTerms &&
+    implies(before.condition, after.condition) &&
+    (after.passkeyOnly || !before.passkeyOnly) &&
+    isSubset(before.confirmations, after.confirmations)
+  );
+}
+
+export const deniesNoLess = (after: DenyRule, before: DenyRule): boolean =>
+  isSame(after.from, before.from) && implies(before.condition, after.condition);
+
+const lastsAsLong = (after: Window | undefined, before: Window | undefined): boolean =>
+  !after || isSame(after, before) || (after.per === "time" && before?.per === "time" && after.ms >= before.ms);
+
+/** Every call that `before` stops, `after` stops too. */
+export function holdsNoLess(after: Control, before: Control): boolean {
+  if (after.kind === "readers" && before.kind === "readers") return isSubset(before.recipients, after.recipients);
+  if (after.kind === "require" && before.kind === "require")
+    return after.earlier === before.earlier && isSubset(before.equal, after.equal);
+  if (after.kind === "once" && before.kind === "once") {
+    return isSame([after.tools, after.by], [before.tools, before.by]) && lastsAsLong(after.window, before.window);
+  }
+  if (after.kind !== "limit" || before.kind !== "limit") return false;
+  const isNoHigher = (compareValues(after.most, before.most) ?? 1) <= 0;
+  return (
+    isSame([after.counts, after.by], [before.counts, before.by]) &&
+    isNoHigher &&
+    lastsAsLong(after.window, before.window)
   );
 }
 
 export function trustsNoMore(after: Source, before: Source): boolean {
   if (after.kind !== before.kind || after.format !== before.format) return false;
   if (before.pinned && !(after.pinned && isSubset(after.pinned, before.pinned))) return false;
+  const readersOf = ({ readers }: Source) => readers?.map(({ path }) => path) ?? [];
+  if (before.readers && !(after.readers && isSubset(readersOf(after), readersOf(before)))) return false;
   const paths = new Set(["", ...after.fields.keys(), ...before.fields.keys()]);
   return [...paths].every((path) => {
     const [now, was] = [after.fields.get(path), before.fields.get(path)];
     const label = (now ?? after).label;
-    const keepsField = !now || (was !== undefined && isSame(now.type, was.type) && (was.writable || !now.writable));
+    const keepsField =
+      !now ||
+      (was !== undefined && isSame([now.type, now.anyKey], [was.type, was.anyKey]) && (was.writable || !now.writable));
     return keepsField && join(label, (was ?? before).label) === label;
   });
 }
 
-/** The rules on each argument, and on the decider under the name `call`. */
+/** The rules on each argument and each part of one, and on the decider under the name `call`. */
 export const listToolRules = (tool: Tool) => [
-  ...[...tool.parameters.values()].map(({ name, rules }) => ({ name, rules })),
+  ...listTargets(tool).map(({ name, rules }) => ({ name, rules })),
   ...(tool.call ? [{ name: "call", rules: tool.call }] : []),
 ];

@@ -1,6 +1,21 @@
+import canonicalize from "canonicalize";
 import { isUntrusted, isWithin } from "../label.ts";
-import type { Policy, Rules, Tool } from "../policy/policy.ts";
-import { allowsNoMore, asksNoLess, isSame, isSameRule, listToolRules, trustsNoMore } from "./meaning.ts";
+import { closesWhenTainted } from "../policy/cautions.ts";
+import type { Parameter, Policy, Rules, Tool } from "../policy/policy.ts";
+import { type Rules as GateRules, newestRules } from "../rules.ts";
+import { isUnder } from "../run/provenance.ts";
+import { describeType } from "../types/describe.ts";
+import {
+  allowsNoMore,
+  asksNoLess,
+  deniesNoLess,
+  holdsNoLess,
+  implies,
+  isSame,
+  isSameRule,
+  listToolRules,
+  trustsNoMore,
+} from "./meaning.ts";
 
 /** One way in which a change could let through what was blocked. Its words hold only names from the policy. */
 export interface Widening {
@@ -21,14 +36,13 @@ function ofRules(target: string, before: Rules, after: Rules, mayBeEndorsed: boo
   // An endorsed value needs no allow rule, only its condition, so taking that rule away lifts a limit.
   const conditional = mayBeEndorsed ? before.allow.filter(({ condition }) => condition) : [];
   const removed = [
-    ...lacking(before.deny, after.deny, isSameRule),
+    ...lacking(before.deny, after.deny, (was, now) => deniesNoLess(now, was)),
     ...lacking(conditional, after.allow, (was, now) => isSame(was.from, now.from) && allowsNoMore(now, was)),
   ];
   // Taking an approve rule away also counts: it is what sets the quorum for later changes.
   const isLoosened =
-    before.approve.length === 0
-      ? after.approve.length > 0
-      : lacking(before.approve, after.approve, (was, now) => asksNoLess(now, was)).length > 0;
+    lacking(after.approve, before.approve, (now, was) => implies(now.condition, was.condition)).length > 0 ||
+    lacking(before.approve, after.approve, (was, now) => asksNoLess(now, was)).length > 0;
   return [
     ...added.map(({ text }) => ({ what: `adds the rule "${text}"` })),
     ...removed.map(({ text }) => ({ what: `removes the rule "${text}"` })),
@@ -50,10 +64,65 @@ function ofDeclaration(before: Tool, after: Tool): string[] {
       [!was, `adds the argument ${target}`],
       [was?.optional === false && now?.optional !== false, `lets ${target} be left out`],
       [was?.critical === true && now?.critical === false, `makes ${target} no longer critical`],
-      [!!was && !!now && !isSame(was.type, now.type), `changes the type of ${target}`],
+      [!!was && !!now && describeType(was.type) !== describeType(now.type), `changes the type of ${target}`],
     );
   }
   return changes.flatMap(([holds, what]) => (holds ? [what] : []));
+}
+
+/** Each field that either policy checks by itself, against whatever checks it in the other. */
+function ofParts(tool: string, before: Parameter, after: Parameter, hasBranchEndorsements: boolean): Widening[] {
+  const around = (parameter: Parameter, name: string) =>
+    parameter.parts?.find((part) => isUnder(name, part.name)) ?? parameter;
+  const names = new Set([...(before.parts ?? []), ...(after.parts ?? [])].map(({ name }) => name));
+  return [...names].flatMap((name) => {
+    // A record that the other policy opens further is compared by its fields.
+    if ([...names].some((inner) => inner !== name && isUnder(inner, name))) return [];
+    const [was, now, target] = [around(before, name), around(after, name), `${tool}.${name}`];
+    return [
+      ...(was.critical && !now.critical ? [{ what: `makes ${target} no longer critical` }] : []),
+      ...ofRules(target, was.rules, now.rules, hasBranchEndorsements || now.rules.endorse.length > 0),
+    ];
+  });
+}
+
+function ofFieldsAndControls(before: Tool, after: Tool, hasBranchEndorsements: boolean): Widening[] {
+  const parts = [...before.parameters.values()].flatMap((was): Widening[] => {
+    const now = after.parameters.get(was.name);
+    if (now) return ofParts(after.name, was, now, hasBranchEndorsements);
+    const isSigned = was.parts?.some(({ rules }) => rules.approve.length > 0);
+    return isSigned ? [{ what: `drops the approvers of ${after.name}.${was.name}`, kind: "approvers" }] : [];
+  });
+  const lifted = lacking(before.controls, after.controls, (was, now) => holdsNoLess(now, was));
+  return [
+    ...parts,
+    ...lifted.map(({ kind, text }) => ({
+      what:
+        kind === "readers"
+          ? `stops holding a recipient of ${after.name} to the readers`
+          : `removes or loosens the rule "${text}"`,
+    })),
+  ];
+}
+
+/** The rules on each argument as a whole, and on the decider. */
+const listWholeRules = (tool: Tool) =>
+  listToolRules(tool).filter(({ name, rules }) => rules === tool.call || tool.parameters.has(name));
+
+/** A rule matches what the tool returns, which was closed to it for as long as the tool had no critical argument. */
+function listOpenedResults(before: Policy, after: Policy, rules: GateRules): Widening[] {
+  const named = canonicalize([...after.rules.values()]) ?? "";
+  return [...after.tools.values()].flatMap(({ name: source, result }) => {
+    const isOpened = [...result.fields.keys()].some(
+      (field) =>
+        closesWhenTainted(before, { source, field }, rules) &&
+        !closesWhenTainted(after, { source, field }, rules) &&
+        named.includes(canonicalize({ source, field }) ?? ""),
+    );
+    return isOpened && !after.tools.get(source)?.lookup
+      ? [{ what: `lets rules match what ${source} returns after untrusted input` }]
+      : [];
+  });
 }
 
 /** Some of its result is trusted, or can be matched, so what reaches this tool can decide what passes at another. */
@@ -69,15 +138,16 @@ function ofTool(before: Tool | undefined, after: Tool, hasBranchEndorsements: bo
       ...(vouches(after) ? [{ what: `trusts the result of ${tool}` }] : []),
     ];
   }
-  const earlier = new Map(listToolRules(before).map(({ name, rules }) => [name, rules]));
-  const byRules = listToolRules(after).flatMap(({ name, rules }) => {
+  const earlier = new Map(listWholeRules(before).map(({ name, rules }) => [name, rules]));
+  const byRules = listWholeRules(after).flatMap(({ name, rules }) => {
     const was = earlier.get(name);
     return was ? ofRules(`${tool}.${name}`, was, rules, hasBranchEndorsements || rules.endorse.length > 0) : [];
   });
-  const kept = new Set(listToolRules(after).map(({ name }) => name));
+  const kept = new Set(listWholeRules(after).map(({ name }) => name));
   const dropped = [...earlier].filter(([name, { approve }]) => approve.length > 0 && !kept.has(name));
   byRules.push(
     ...dropped.map(([name]) => ({ what: `drops the approvers of ${tool}.${name}`, kind: "approvers" as const })),
+    ...ofFieldsAndControls(before, after, hasBranchEndorsements),
   );
   const trustsMore = !trustsNoMore(after.result, before.result) || (after.lookup && !before.lookup);
   return [
@@ -90,8 +160,10 @@ function ofTool(before: Tool | undefined, after: Tool, hasBranchEndorsements: bo
   ];
 }
 
+const namesReaders = ({ sources }: Policy): boolean => [...sources.values()].some(({ readers }) => readers);
+
 /** Compares what two policies mean. Anything that is not certainly as strict as before counts. */
-export function listWidenings(before: Policy, after: Policy): Widening[] {
+export function listWidenings(before: Policy, after: Policy, rules = newestRules()): Widening[] {
   const sources = [...after.sources.values()].flatMap((source): Widening[] => {
     const was = before.sources.get(source.name);
     if (source.kind === "result" || (was && trustsNoMore(source, was))) return [];
@@ -109,6 +181,9 @@ export function listWidenings(before: Policy, after: Policy): Widening[] {
     ...lacking(after.branchEndorsements, before.branchEndorsements, isSameRule).map(({ text }) => ({
       what: `adds the rule "${text}"`,
     })),
+    ...listOpenedResults(before, after, rules),
+    // What the gate cannot place has no readers only while something names any.
+    ...(namesReaders(before) && !namesReaders(after) ? [{ what: "names no readers any more" }] : []),
     ...(hasMoreBits ? [{ what: "raises the bit budget" }] : []),
   ];
 }

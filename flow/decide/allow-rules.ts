@@ -3,8 +3,14 @@ import type { AllowRule, DenyRule } from "../policy/policy.ts";
 import { isCoveredBy, type Origin, overlaps } from "../run/provenance.ts";
 import type { Input } from "../run/state.ts";
 
-export function denial(rules: readonly DenyRule[], input: Input): { rule: DenyRule; origin: Origin } | undefined {
+/** A deny with a condition holds unless that is among those known to be false. */
+export function denial(
+  rules: readonly DenyRule[],
+  input: Input,
+  failing: readonly number[] | undefined,
+): { rule: DenyRule; origin: Origin } | undefined {
   for (const rule of rules) {
+    if (failing?.includes(rule.line)) continue;
     for (const origin of input.origins.values()) {
       if (rule.from === "any" || rule.from.some((name) => overlaps(origin, name))) return { rule, origin };
     }

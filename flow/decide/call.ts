@@ -1,8 +1,9 @@
-import type { CheckedArgument, Failure } from "../events/call.ts";
-import type { Body, Draft } from "../events/event.ts";
+import type { Failure } from "../events/call.ts";
+import type { Draft } from "../events/event.ts";
 import type { Mode } from "../events/scalars.ts";
 import { isOn } from "../governance/settings.ts";
 import { requireSystem, requireTree } from "../governance/state.ts";
+import { hasCritical } from "../policy/paths.ts";
 import type { Tool } from "../policy/policy.ts";
 import { expectedResult } from "../run/attestation.ts";
 import { type CallCommand, goesAhead, resolveCallInputs } from "../run/call-inputs.ts";
@@ -10,40 +11,17 @@ import { makeLink } from "../run/context.ts";
 import { recordDecider } from "../run/decider.ts";
 import type { Scope } from "../run/scope.ts";
 import { callIn, requestIn } from "../run/state.ts";
-import { type Assessment, assess, type CallFacts, shapeFailure } from "./check-call.ts";
-import { signedDeclassification, typedDeclassification } from "./declassification.ts";
+import { assess, type CallFacts, shapeFailure } from "./check-call.ts";
+import { assessControls } from "./controls.ts";
 import { draft, requirePassedContent, requirePlanRight, requireRoom } from "./guards.ts";
 import { requestFor, standingRequest } from "./open-request.ts";
-import { type Approval, checkApproval } from "./resume.ts";
-
-interface Settled {
-  readonly checked: CheckedArgument;
-  readonly declassifications: readonly Body<"declassified">[];
-}
+import { checkApproval } from "./resume.ts";
+import { recordArguments, settleArgument, settleControl } from "./settle.ts";
 
 function haltOf(scope: Scope, mode: Mode, tool: Tool | undefined, facts: CallFacts): Failure | undefined {
   if (mode === "stopped") return { check: "stopped" };
   const waitsForAnchor = facts.anchorOverdue && isOn(scope.governance, "blockWhenAnchorOverdue");
-  const isCritical = () => [...(tool?.parameters.values() ?? [])].some(({ critical }) => critical);
-  return waitsForAnchor && isCritical() ? { check: "anchor-overdue" } : undefined;
-}
-
-/** Lets an argument through by its rules, or by the signatures that were given for it, or not at all. */
-function settle(scope: Scope, tool: string | null, assessment: Assessment, approval: Approval | undefined): Settled {
-  const { name, input, checked, signable } = assessment;
-  const critical = assessment.critical || undefined;
-  const recorded = (rules: number[], failure?: Failure) => ({ name, label: input.label, critical, rules, failure });
-  const target = { tool: tool ?? undefined, argument: name ?? undefined };
-  if (!checked.failure) {
-    const declassifications = checked.typed.map((step) => typedDeclassification(scope, target, step));
-    return { checked: recorded([...checked.rules]), declassifications };
-  }
-  const rule = approval?.request.opened.body.arguments.find((signed) => signed.name === name)?.rule;
-  if (!approval || !signable || rule === undefined) {
-    return { checked: recorded([], checked.failure), declassifications: [] };
-  }
-  const declassifications = signable.steps.map((step) => signedDeclassification(scope, target, step, rule, approval));
-  return { checked: recorded([rule]), declassifications };
+  return waitsForAnchor && tool && hasCritical(tool) ? { check: "anchor-overdue" } : undefined;
 }
 
 function deciderRecord(scope: Scope, command: CallCommand, inputs: ReturnType<typeof resolveCallInputs>) {
@@ -64,17 +42,20 @@ export function decideCall(scope: Scope, command: CallCommand, facts: CallFacts)
   const tool = command.tool === null ? undefined : policy.tools.get(command.tool);
   const inputs = resolveCallInputs(scope, command);
   const assessments = assess(scope, tool, command, inputs, facts);
+  const controls = assessControls(tool, facts, assessments);
 
   const resumed = command.resumes === undefined ? undefined : checkApproval(scope, command, command.resumes);
   const [approval, unusable] = resumed && "check" in resumed ? [undefined, resumed] : [resumed, undefined];
-  const settled = assessments.map((assessment) => settle(scope, command.tool, assessment, approval));
+  const settled = assessments.map((assessment) => settleArgument(scope, command.tool, assessment, approval));
+  const held = controls.map((control) => settleControl(scope, command.tool, control, inputs.joined.label, approval));
+  const all = [...settled, ...held];
   const halt = haltOf(scope, mode, tool, facts) ?? unusable ?? shapeFailure(tool, command);
-  const block = halt ?? settled.find(({ checked }) => checked.failure)?.checked.failure;
+  const block = halt ?? all.find(({ failure }) => failure)?.failure;
   const verdict = block ? "block" : "allow";
 
   const mayAsk = tool && block && !halt && mode === "enforce" && command.resumes === undefined;
-  const wanted = mayAsk ? requestFor(scope, tool.name, assessments) : undefined;
-  const standing = wanted && standingRequest(scope, facts.repeats);
+  const wanted = mayAsk ? requestFor(scope, tool.name, assessments, controls) : undefined;
+  const standing = wanted && standingRequest(scope, facts.repeats, wanted);
   const opened = standing === undefined ? wanted : undefined;
 
   const entersContext = goesAhead({ verdict, mode }) && command.choice.plan === undefined;
@@ -94,10 +75,8 @@ export function decideCall(scope: Scope, command: CallCommand, facts: CallFacts)
     policy: requireTree(governance, system).body.policy,
     rules: scope.rules.version,
     decider: deciderRecord(scope, command, inputs),
-    checked: settled.map(({ checked, declassifications }) => {
-      const reached = block ? undefined : declassifications.at(-1)?.to;
-      return reached && reached !== checked.label ? { declassified: reached, ...checked } : checked;
-    }),
+    checked: recordArguments(settled, block !== undefined),
+    controls: held.length > 0 ? held.map(({ checked }) => checked) : undefined,
     verdict,
     block,
     request: opened ? index + 1 : standing,
@@ -105,6 +84,6 @@ export function decideCall(scope: Scope, command: CallCommand, facts: CallFacts)
   });
 
   if (block) return opened ? [decided, draft(scope, "request.opened", opened)] : [decided];
-  const spent = settled.flatMap(({ declassifications }) => declassifications);
+  const spent = all.flatMap(({ declassifications }) => declassifications);
   return [decided, ...spent.map((body) => draft(scope, "declassified", body))];
 }

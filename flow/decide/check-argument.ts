@@ -1,7 +1,7 @@
-import type { ArgumentFacts, Failure } from "../events/call.ts";
+import type { Failure, ValueFacts } from "../events/call.ts";
 import type { TypedFact } from "../events/value.ts";
 import { confidentialityOf, isUntrusted, isWithin, type Label, withConfidentiality, withIntegrity } from "../label.ts";
-import type { Parameter, Tool } from "../policy/policy.ts";
+import type { ApproveRule, Parameter, Tool } from "../policy/policy.ts";
 import type { Family, Input } from "../run/state.ts";
 import { allowance, denial } from "./allow-rules.ts";
 import { originToCause, secretCause, untrustedCause } from "./cause.ts";
@@ -12,7 +12,11 @@ export interface CheckedTarget {
   readonly tool: Tool;
   readonly parameter: Pick<Parameter, "name" | "critical" | "rules">;
   readonly input: Input;
-  readonly facts: ArgumentFacts;
+  readonly facts: ValueFacts;
+  /** The part of the argument that this is, if it is checked field by field. The rules are then the part's. */
+  readonly field?: string;
+  /** It is checked field by field and has none, so there is no value whose origins would need a rule. */
+  readonly isEmpty?: boolean;
 }
 
 export interface Step {
@@ -39,7 +43,7 @@ export function checkArgument(family: Family, subject: CheckedTarget, budget: Bu
   const { tool, parameter, input, facts } = subject;
   const { rules } = parameter;
   const fail = (failure: Omit<Failure, "argument">): Checked => ({
-    failure: { argument: parameter.name, ...failure },
+    failure: { argument: parameter.name, field: subject.field, ...failure },
   });
 
   // 1. The type.
@@ -57,7 +61,7 @@ export function checkArgument(family: Family, subject: CheckedTarget, budget: Bu
     left -= costInBits(fact);
     return "done";
   };
-  const unaided = allowance(rules.allow, input, facts.holds, false);
+  const unaided = allowance(rules.allow, input, facts.holds, subject.isEmpty === true);
   const lacksTrust = (parameter.critical && isUntrusted(label)) || ("check" in unaided && unaided.check === "no-allow");
   const endorsement = lacksTrust ? declassify("endorse", endorsed(label)) : undefined;
   const release = exceedsClearance(subject)
@@ -76,7 +80,7 @@ export function checkArgument(family: Family, subject: CheckedTarget, budget: Bu
     const cause = secretCause(input, tool.clearance);
     return fail({ check: "clearance", rule: tool.line, cause, overBudget: overBudget(release) });
   }
-  const denied = denial(rules.deny, input);
+  const denied = denial(rules.deny, input, facts.fails);
   if (denied) return fail({ check: "deny", rule: denied.rule.line, cause: originToCause(denied.origin) });
 
   // 5. The allow rules.
@@ -86,12 +90,20 @@ export function checkArgument(family: Family, subject: CheckedTarget, budget: Bu
   return fail({ check: "no-allow", cause: originToCause(allowed.origin), overBudget: overBudget(endorsement) });
 }
 
+/** The approve rules whose quorums a signature for it would take: each that is not known to be out of the question. */
+export const neededApprovals = ({ parameter, facts }: CheckedTarget): ApproveRule[] =>
+  parameter.rules.approve.filter(({ line }) => !facts.fails?.includes(line));
+
+/** One of them is known to be for this call, so people may sign for it at all. */
+export const isCovered = (subject: CheckedTarget): boolean =>
+  neededApprovals(subject).some(({ line, condition }) => !condition || subject.facts.holds?.includes(line));
+
 /** What a signature would have to do for an argument that failed. It can never lift a deny or a type. */
 export function signedSteps(subject: CheckedTarget): readonly Step[] | undefined {
   const { tool, parameter, input, facts } = subject;
-  if (!facts.conforms || denial(parameter.rules.deny, input)) return undefined;
+  if (!facts.conforms || denial(parameter.rules.deny, input, facts.fails)) return undefined;
 
-  const allowed = allowance(parameter.rules.allow, input, facts.holds, false);
+  const allowed = allowance(parameter.rules.allow, input, facts.holds, subject.isEmpty === true);
   const steps: Step[] = [];
   let label = input.label;
   const step = (kind: Step["kind"], to: Label) => {

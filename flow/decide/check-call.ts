@@ -1,18 +1,31 @@
 import { type ArgumentFacts, DECIDER_ARGUMENT, type Failure } from "../events/call.ts";
 import type { Body } from "../events/event.ts";
+import { findTarget } from "../policy/paths.ts";
 import type { ApproveRule, Tool } from "../policy/policy.ts";
 import { Refusal } from "../refusal.ts";
 import type { CallCommand, CallInputs } from "../run/call-inputs.ts";
 import type { Scope } from "../run/scope.ts";
 import type { Input } from "../run/state.ts";
-import { type Checked, type CheckedTarget, checkArgument, type Step, signedSteps } from "./check-argument.ts";
+import {
+  type Checked,
+  type CheckedTarget,
+  checkArgument,
+  isCovered,
+  neededApprovals,
+  type Step,
+  signedSteps,
+} from "./check-argument.ts";
 import { costInBits, remainingBudget } from "./typed-channel.ts";
 
 export type CallFacts = Body<"call.decided">["facts"];
 
-/** One argument, or the decider, after the five checks and before any signature is counted. */
+/** One argument, one field of it, or the decider, after the five checks and before any signature is counted. */
 export interface Assessment {
   readonly name: string | null;
+  /** The argument's place in the call. The decider's is after them. */
+  readonly place: number;
+  /** Absent for an argument that is not declared. */
+  readonly subject?: CheckedTarget;
   readonly content: string | undefined;
   readonly input: Input;
   readonly critical: boolean;
@@ -35,30 +48,57 @@ export function assess(
   facts: CallFacts,
 ): Assessment[] {
   let budget = remainingBudget(scope);
-  const check = (subject: CheckedTarget, content?: string): Assessment => {
+  const check = (subject: CheckedTarget, place: number, content?: string): Assessment => {
     const { parameter, input } = subject;
     const checked = checkArgument(scope.family, subject, budget);
-    const assessment = { name: parameter.name, content, input, critical: parameter.critical, checked };
+    const assessment = { name: parameter.name, place, subject, content, input, critical: parameter.critical, checked };
     if (!checked.failure) {
       for (const { fact } of checked.typed) budget = { ...budget, left: budget.left - costInBits(fact) };
       return assessment;
     }
-    const steps = parameter.rules.approve.length > 0 ? signedSteps(subject) : undefined;
-    return { signable: steps && { rules: parameter.rules.approve, steps }, ...assessment };
+    const steps = isCovered(subject) ? signedSteps(subject) : undefined;
+    return { signable: steps && { rules: neededApprovals(subject), steps }, ...assessment };
   };
 
-  const assessments = command.arguments.map(({ name, content }, position): Assessment => {
+  const assessments = command.arguments.flatMap(({ name, content }, position): Assessment | Assessment[] => {
     const input = inputs[position] ?? decider;
     const parameter = name === null ? undefined : tool?.parameters.get(name);
-    if (tool && parameter) return check({ tool, parameter, input, facts: factsAt(facts.arguments[position]) }, content);
+    if (tool && parameter) {
+      const known = factsAt(facts.arguments[position]);
+      if (!known.fields?.length)
+        return check(
+          { tool, parameter, input, facts: known, isEmpty: parameter.parts !== undefined },
+          position,
+          content,
+        );
+      return known.fields.map((field) => {
+        const part = findTarget(tool, name, field.name);
+        if (!part) throw new Refusal("invalid", "A fact is about a field that the policy does not check.");
+        const { critical, rules } = part;
+        return check(
+          { tool, parameter: { name: parameter.name, critical, rules }, field: part.name, input, facts: field },
+          position,
+          content,
+        );
+      });
+    }
     const failure: Failure = tool ? { check: "undeclared-argument", rule: tool.line } : { check: "undeclared-tool" };
-    return { name, content, input, critical: false, checked: { failure } };
+    return { name, place: position, content, input, critical: false, checked: { failure } };
   });
   if (tool?.call) {
     const parameter = { name: DECIDER_ARGUMENT, critical: false, rules: tool.call };
-    assessments.push(check({ tool, parameter, input: decider, facts: factsAt(facts.decider) }));
+    assessments.push(
+      check({ tool, parameter, input: decider, facts: factsAt(facts.decider) }, command.arguments.length),
+    );
   }
   return assessments;
+}
+
+/** Those of each argument together: one, or one for each of its fields. */
+export function groupByArgument<Item extends Pick<Assessment, "place">>(items: readonly Item[]): [Item, ...Item[]][] {
+  const groups: [Item, ...Item[]][] = [];
+  for (const item of items) if (!groups[item.place]?.push(item)) groups[item.place] = [item];
+  return groups;
 }
 
 /** What blocks the call as a whole, whatever its arguments hold. */

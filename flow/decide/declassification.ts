@@ -8,17 +8,31 @@ import { costInBits } from "./typed-channel.ts";
 type Declassified = Body<"declassified">;
 
 /** Empty for a branch. */
-type Target = Pick<Declassified, "tool" | "argument">;
+type Target = Pick<Declassified, "tool" | "argument" | "field" | "control">;
 
 function declassification(
   scope: Scope,
-  { tool, argument }: Target,
+  { tool, argument, field, control }: Target,
   { kind, from, to }: Step,
   { rule, channel }: Pick<Declassified, "rule" | "channel">,
 ): Declassified {
   const { governance, system, run, index } = scope;
   const tree = requireTree(governance, system).index;
-  return { kind, system, person: run.opened.body.person, serves: index, tool, argument, from, to, tree, rule, channel };
+  return {
+    kind,
+    system,
+    person: run.opened.body.person,
+    serves: index,
+    tool,
+    argument,
+    field,
+    control,
+    from,
+    to,
+    tree,
+    rule,
+    channel,
+  };
 }
 
 export function typedDeclassification(scope: Scope, target: Target, step: TypedStep): Declassified {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { CONTROL_CHECKS, checkedControl, controlFact, override } from "./control.ts";
 import {
   commitment,
   declaredName,
@@ -29,6 +30,7 @@ export const CHECKS = [
   "deny",
   "no-allow",
   "condition",
+  ...CONTROL_CHECKS,
 ] as const;
 export type Check = (typeof CHECKS)[number];
 
@@ -44,10 +46,14 @@ export const REQUEST_STATUSES = [
 ] as const;
 export type RequestStatus = (typeof REQUEST_STATUSES)[number];
 
+const fieldName = declaredName.describe("A field of the argument, written with it: `payout.iban`");
+
 export const failure = z.strictObject({
   check: z.enum(CHECKS),
   argument: declaredName.optional(),
-  rule: ruleLine.optional().describe("The rule that denied, whose condition failed, or that declares the tool"),
+  field: fieldName.optional(),
+  rule: ruleLine.optional().describe("The rule that denied, the condition or control that failed, or the tool's line"),
+  earlier: index.optional().describe("The earlier call that this one would repeat"),
   cause: z
     .strictObject({
       source: declaredName.nullable().describe("Null for an undeclared source or an empty context"),
@@ -62,11 +68,20 @@ export const failure = z.strictObject({
 });
 export type Failure = z.infer<typeof failure>;
 
-export const argumentFacts = z.strictObject({
+const valueFacts = z.strictObject({
   conforms: z.boolean().describe("It has the declared type"),
-  holds: z.array(ruleLine).optional().describe("The allow rules whose conditions hold"),
+  holds: z.array(ruleLine).optional().describe("The allow and approve rules whose conditions hold"),
+  fails: z.array(ruleLine).optional().describe("The deny and approve rules whose conditions are known to be false"),
   typed: z.array(typedFact).optional().describe("The typed declassifications that it passes"),
   seenIn: index.optional().describe("An untrusted value, read earlier, in which it appears"),
+});
+export type ValueFacts = z.infer<typeof valueFacts>;
+
+export const argumentFacts = valueFacts.extend({
+  fields: z
+    .array(valueFacts.extend({ name: fieldName }))
+    .optional()
+    .describe("The fields that it has, if it is checked field by field"),
 });
 export type ArgumentFacts = z.infer<typeof argumentFacts>;
 
@@ -77,13 +92,21 @@ const argument = z.strictObject({
 });
 export type Argument = z.infer<typeof argument>;
 
-const checkedArgument = z.strictObject({
+const checkedValue = z.strictObject({
   name: declaredName.nullable(),
   label,
   declassified: label.optional().describe("Its label as it reached the tool, where that differs by a declassification"),
   critical: z.literal(true).optional(),
   rules: z.array(ruleLine).describe("The rules that let it through"),
   failure: failure.optional(),
+});
+export type CheckedValue = z.infer<typeof checkedValue>;
+
+const checkedArgument = checkedValue.extend({
+  fields: z
+    .array(checkedValue)
+    .optional()
+    .describe("If it was checked field by field. It then has their rules, and their first failure"),
 });
 export type CheckedArgument = z.infer<typeof checkedArgument>;
 
@@ -100,6 +123,7 @@ export const CALL_EVENTS = {
       facts: z.strictObject({
         arguments: z.array(argumentFacts),
         decider: argumentFacts.optional(),
+        controls: z.array(controlFact).optional().describe("One for each control of the tool"),
         repeats: index.optional().describe("The latest request of this run for the very same call"),
         anchorOverdue: z.literal(true).optional(),
       }),
@@ -111,6 +135,7 @@ export const CALL_EVENTS = {
       rules: rulesVersion.describe("The version of the rules in force"),
       decider,
       checked: z.array(checkedArgument).describe("Each argument in order, then the decider if the policy names it"),
+      controls: z.array(checkedControl).optional(),
       verdict: z.enum(["allow", "block"]),
       block: failure.optional().describe("The first failure"),
       request: index.optional().describe("The request that a block opened, or that is there for it already"),
@@ -145,6 +170,8 @@ export const CALL_EVENTS = {
       serves: index.describe("The one call or branch that it serves"),
       tool: declaredName.optional(),
       argument: declaredName.optional(),
+      field: fieldName.optional(),
+      control: override.optional().describe("The control that was signed past, in place of an argument"),
       from: label,
       to: label,
       rule: ruleLine,
@@ -158,5 +185,7 @@ export const CALL_EVENTS = {
         }),
       ]),
     })
-    .describe("One argument or branch was endorsed or released, by a typed rule or by signatures."),
+    .describe(
+      "One argument or branch was endorsed or released, by a typed rule or by signatures, or people signed past a control.",
+    ),
 };

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { override } from "./control.ts";
 import {
   base64url,
   commitment,
@@ -43,8 +44,13 @@ export const REQUEST_EVENTS = {
           from: label,
           to: label,
           rule: ruleLine.optional().describe("The approve rule, for an argument that needs the signature"),
+          fields: z
+            .array(z.strictObject({ name: declaredName, to: label, rule: ruleLine.optional() }))
+            .optional()
+            .describe("The same for each field, if it is checked field by field"),
         }),
       ),
+      overrides: z.array(override).optional().describe("The controls that the signatures would set aside"),
       terms: z.array(terms).describe("Each must be met"),
       tree: index,
       policy: digest,

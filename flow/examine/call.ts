@@ -1,34 +1,25 @@
 import canonicalize from "canonicalize";
 import type { CallFacts } from "../decide/check-call.ts";
-import type { Argument, ArgumentFacts } from "../events/call.ts";
+import type { ArgumentFacts, ValueFacts } from "../events/call.ts";
 import type { Json } from "../json.ts";
 import { isUntrusted } from "../label.ts";
-import { type ConditionScope, holds } from "../policy/condition.ts";
-import type { Rules, Tool } from "../policy/policy.ts";
+import { type ConditionScope, fails, holds, reaches } from "../policy/condition.ts";
+import { partValue } from "../policy/paths.ts";
+import type { Condition, Parameter, Part, Rules, Tool } from "../policy/policy.ts";
 import { type CallCommand, resolveCallInputs } from "../run/call-inputs.ts";
-import { conform } from "../types/conform.ts";
+import { isText } from "../types/candidates.ts";
+import { ungroup } from "../types/groups.ts";
 import { matchKey } from "../types/match.ts";
-import { toolUnder } from "../types/wide.ts";
+import { toolUnder, typeUnder } from "../types/wide.ts";
+import { conformed } from "./conformed.ts";
+import { examineControl } from "./controls.ts";
+import { findRows } from "./rows.ts";
 import { seenIn } from "./seen-in.ts";
 import { type Evidence, trustedSet } from "./trusted-set.ts";
 import { typedFacts } from "./typed-facts.ts";
-import { isUnread, toleratesUnread } from "./unread.ts";
+import { isUnread } from "./unread.ts";
 
 const unlessEmpty = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
-
-/** The arguments that are declared and have their type, in the exact form that the tool is to run with. */
-export function conformed(tool: Tool, passed: readonly Argument[], { scope, content }: Evidence): Map<string, Json> {
-  const values = new Map<string, Json>();
-  for (const argument of passed) {
-    const parameter = argument.name === null ? undefined : tool.parameters.get(argument.name);
-    const value = parameter && conform(parameter.type, content.get(argument.content));
-    if (!parameter || value === undefined) continue;
-    // By handle, the tool would get the stand-in itself.
-    if (isUnread(scope, value) && (argument.value !== undefined || !toleratesUnread(parameter.type, value))) continue;
-    values.set(parameter.name, value);
-  }
-  return values;
-}
 
 /** The same for every spelling of one call. */
 function identityOf(tool: Tool, values: ReadonlyMap<string, Json>): string | undefined {
@@ -52,6 +43,41 @@ function repeatedRequest(evidence: Evidence, tool: Tool, values: ReadonlyMap<str
   })?.opened.index;
 }
 
+function conditionScope(evidence: Evidence, tool: Tool, values: ReadonlyMap<string, Json>): ConditionScope {
+  return {
+    argument(name) {
+      const [parameter, value] = [tool.parameters.get(name), values.get(name)];
+      if (!parameter || value === undefined) return undefined;
+      return { type: parameter.type, content: value, isUnread: isUnread(evidence.scope, value) };
+    },
+    isOneOf(sets, type, key) {
+      const set = trustedSet(evidence, sets, type);
+      if (set.find(key)) return true;
+      // Spaces must not take an account off a list of those that are barred.
+      const joined = evidence.scope.rules.groupedText && isText(type) ? ungroup(key) : undefined;
+      if (joined !== undefined && set.find(joined)) return true;
+      // A run's own values withhold a match on any doubt, so only lists that are all there can show that there is none.
+      return sets.every(({ source }) => evidence.lists.has(source)) ? false : undefined;
+    },
+    findRows: (relation, cells) => findRows(evidence, tool, relation, cells),
+  };
+}
+
+/** The lines of the rules whose conditions come out so. A condition that ends at many arguments is tried once. */
+function linesWhere(test: typeof holds, scope: ConditionScope) {
+  let outcomes: Map<number, boolean> | undefined;
+  return (rules: readonly { readonly line: number; readonly condition?: Condition }[]): number[] => {
+    const lines: number[] = [];
+    for (const { line, condition } of rules) {
+      if (!condition) continue;
+      outcomes ??= new Map();
+      if (!outcomes.has(line)) outcomes.set(line, test(condition, scope));
+      if (outcomes.get(line)) lines.push(line);
+    }
+    return lines;
+  };
+}
+
 export function examineCall(evidence: Evidence, command: CallCommand): CallFacts {
   const { scope } = evidence;
   const declared = command.tool === null ? undefined : scope.policy.tools.get(command.tool);
@@ -59,42 +85,50 @@ export function examineCall(evidence: Evidence, command: CallCommand): CallFacts
   if (!tool) return { arguments: command.arguments.map(() => ({ conforms: false })) };
 
   const values = conformed(tool, command.arguments, evidence);
-  const conditionScope: ConditionScope = {
-    argument(name) {
-      const [parameter, value] = [tool.parameters.get(name), values.get(name)];
-      if (!parameter || value === undefined) return undefined;
-      return { type: parameter.type, content: value, isUnread: isUnread(scope, value) };
-    },
-    isOneOf(sets, type, key) {
-      if (trustedSet(evidence, sets, type).find(key)) return true;
-      // A run's own values withhold a match on any doubt, so only lists that are all there can show that there is none.
-      return sets.every(({ source }) => evidence.lists.has(source)) ? false : undefined;
-    },
-  };
-  const holding = ({ allow }: Rules) =>
-    unlessEmpty(allow.filter(({ condition }) => condition && holds(condition, conditionScope)).map(({ line }) => line));
+  const looksAt = conditionScope(evidence, tool, values);
+  const [holding, reached, failing] = [
+    linesWhere(holds, looksAt),
+    linesWhere(reaches, looksAt),
+    linesWhere(fails, looksAt),
+  ];
+  const ruleFacts = ({ allow, deny, approve }: Rules, typed?: ValueFacts["typed"], seen?: number): ValueFacts => ({
+    conforms: true,
+    holds: unlessEmpty(holding(allow).concat(reached(approve))),
+    fails: unlessEmpty(failing(deny).concat(failing(approve))),
+    typed,
+    seenIn: seen,
+  });
 
-  const { inputs, context } = resolveCallInputs(scope, command);
+  const { inputs, context, joined } = resolveCallInputs(scope, command);
   const facts = command.arguments.map(({ name, value: handle }, position): ArgumentFacts => {
     const parameter = name === null ? undefined : tool.parameters.get(name);
-    const value = parameter && values.get(parameter.name);
-    if (!parameter || value === undefined) return { conforms: false };
+    const whole = parameter && values.get(parameter.name);
+    if (!parameter || whole === undefined) return { conforms: false };
 
-    const { rules, type, critical } = parameter;
-    const endorsements = typedFacts(evidence, rules.endorse, type, value);
     const label = inputs[position]?.label;
     const isModelWritten = handle === undefined && command.choice.plan === undefined && command.resumes === undefined;
-    const breaksHardRule = critical && label !== undefined && isUntrusted(label) && endorsements.length === 0;
-    return {
-      conforms: true,
-      holds: holding(rules),
-      typed: unlessEmpty([...endorsements, ...typedFacts(evidence, rules.release, type, value)]),
-      seenIn: isModelWritten && breaksHardRule ? seenIn(evidence, parameter, value, context.link) : undefined,
+    const examineValue = (target: Parameter | Part, value: Json): ValueFacts => {
+      const { rules, type, critical } = target;
+      const endorsements = typedFacts(evidence, rules.endorse, type, value);
+      const breaksHardRule = critical && label !== undefined && isUntrusted(label) && endorsements.length === 0;
+      return ruleFacts(
+        rules,
+        unlessEmpty([...endorsements, ...typedFacts(evidence, rules.release, type, value)]),
+        isModelWritten && breaksHardRule ? seenIn(evidence, target, value, context.link) : undefined,
+      );
     };
+    const fields = parameter.parts?.flatMap((part) => {
+      const value = partValue({ type: parameter.type, content: whole }, part);
+      return value === undefined
+        ? []
+        : { name: part.name, ...examineValue({ ...part, type: typeUnder(scope.rules, part.type) }, value) };
+    });
+    return fields?.length ? { conforms: true, fields } : examineValue(parameter, whole);
   });
   return {
     arguments: facts,
-    decider: tool.call && { conforms: true, holds: holding(tool.call) },
+    decider: tool.call && ruleFacts(tool.call),
+    controls: unlessEmpty(tool.controls.map((control) => examineControl(evidence, control, { tool, values, joined }))),
     repeats: repeatedRequest(evidence, tool, values),
   };
 }

@@ -20,7 +20,12 @@ function follow(source: Source, from: string, operation: Operation): { field: st
   let field = from;
   for (const step of operation.operation === "pick" ? operation.path : []) {
     if (typeof step === "number") continue;
-    const next = field === "" ? step : `${field}.${step}`;
+    const under = (name: string) => (field === "" ? name : `${field}.${name}`);
+    if ([...source.fields.values()].some(({ path, anyKey }) => anyKey && isUnder(path, under("*")))) {
+      field = under("*");
+      continue;
+    }
+    const next = under(step);
     const isDeclared =
       step !== "" && !step.includes(".") && [...source.fields.keys()].some((path) => isUnder(path, next));
     if (!isDeclared) return { field, beyond: true };
@@ -31,10 +36,10 @@ function follow(source: Source, from: string, operation: Operation): { field: st
 
 /** Whether each declared field at or around the place that a pick has reached has its declared type. */
 function isWellFormed(source: Source, from: string, whole: Json, reached: string): boolean {
-  return [...source.fields.values()].every(({ path, type }) => {
+  return [...source.fields.values()].every(({ path, type, anyKey }) => {
     if (!isUnder(reached, path) || !isUnder(path, from)) return true;
     const values =
-      path === from ? listElements(whole) : valuesAt(whole, from === "" ? path : path.slice(from.length + 1));
+      path === from ? listElements(whole) : valuesAt(whole, from === "" ? path : path.slice(from.length + 1), anyKey);
     return values.every((value) => conform(elementType(type), value) !== undefined);
   });
 }

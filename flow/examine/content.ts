@@ -5,6 +5,8 @@ import type { Format } from "../policy/policy.ts";
 import { Refusal } from "../refusal.ts";
 import type { Value } from "../run/state.ts";
 import type { MatchIndex } from "./match-index.ts";
+import type { SuccessIndex } from "./require.ts";
+import type { RowIndex } from "./rows.ts";
 
 /** The rows of each list in the governed tree that is in force. An erased list is absent. */
 export type Lists = ReadonlyMap<string, readonly JsonObject[]>;
@@ -14,6 +16,10 @@ export class RunContent {
   readonly #held = new Map<string, Json>();
   readonly #parsed = new Map<string, Json | undefined>();
   readonly matchIndexes = new Map<string, MatchIndex>();
+  readonly rowIndexes = new Map<string, RowIndex>();
+  readonly successIndexes = new Map<string, SuccessIndex>();
+  /** By value and kind of address. Null where the value restricts nobody. */
+  readonly readers = new Map<string, ReadonlySet<string> | null>();
 
   add(commitment: string, content: Json): void {
     this.#held.set(commitment, content);

@@ -1,14 +1,14 @@
 import type { TypedFact } from "../events/value.ts";
 import { isUntrusted } from "../label.ts";
+import { hasCritical } from "../policy/paths.ts";
 import type { OriginName } from "../policy/policy.ts";
 import type { Scope } from "../run/scope.ts";
-import { type Run, runAndAncestors, type Value } from "../run/state.ts";
-import { mentions } from "../types/match.ts";
+import { type Family, type Fields, runAndAncestors, type Value } from "../run/state.ts";
 import type { ValueType } from "../types/value-type.ts";
 import { isWide } from "../types/wide.ts";
 import type { RunContent } from "./content.ts";
-import { offeredKeys } from "./offered-keys.ts";
-import { listSpellings } from "./sent.ts";
+import { offeredKeys, type Reading } from "./offered-keys.ts";
+import { isIn } from "./sent.ts";
 import { isUnread } from "./unread.ts";
 
 export type Match = NonNullable<TypedFact["matches"]>[number];
@@ -18,6 +18,17 @@ interface Candidate {
   readBack?: boolean;
 }
 
+type RunReading = Reading & { readonly issuedFields: boolean };
+
+/**
+ * The id of a draft stands for the draft. It is worth a match only if the gate had its say in where the draft goes:
+ * the tool has a critical argument, and the call was allowed, not merely observed.
+ */
+function isIssued({ call: index, isDoubted }: Fields, family: Family): boolean {
+  const call = index === undefined || isDoubted ? undefined : family.calls.get(index);
+  return call?.declared !== undefined && call.decided.body.verdict === "allow" && hasCritical(call.declared);
+}
+
 /**
  * What one run's attested values offer to one `one of`, as one type. It takes in each value once,
  * so a decision costs the same however long the run is.
@@ -25,10 +36,12 @@ interface Candidate {
 export class MatchIndex {
   readonly #sets: readonly OriginName[];
   readonly #type: ValueType;
+  readonly #reading: RunReading;
   readonly #candidates = new Map<string, Candidate>();
   readonly #taken = new Map<string, number>();
 
-  constructor(sets: readonly OriginName[], type: ValueType) {
+  constructor(sets: readonly OriginName[], type: ValueType, reading: RunReading) {
+    this.#reading = reading;
     this.#sets = sets;
     this.#type = type;
   }
@@ -37,9 +50,9 @@ export class MatchIndex {
     return this.#candidates.size;
   }
 
-  catchUp(run: Run, content: RunContent): void {
+  catchUp({ run, family }: Scope, content: RunContent): void {
     for (const { id, attested } of runAndAncestors(run)) {
-      for (const value of attested.slice(this.#taken.get(id) ?? 0)) this.#take(value, content);
+      for (const value of attested.slice(this.#taken.get(id) ?? 0)) this.#take(value, family, content);
       this.#taken.set(id, attested.length);
     }
   }
@@ -54,14 +67,16 @@ export class MatchIndex {
       const sent = content.find(commitment);
       if (sent === undefined) return !isPrompt;
       if (!isPrompt && isUnread(scope, sent)) return true;
-      return listSpellings(sent, type).some((spelling) => mentions(this.#type, key, spelling));
+      return isIn({ type: this.#type, key }, sent, type, this.#reading.groupedText);
     });
     return candidate.readBack ? undefined : candidate.match;
   }
 
-  #take(value: Value, content: RunContent): void {
+  #take(value: Value, family: Family, content: RunContent): void {
     const { fields } = value;
-    if (!fields || isUntrusted(fields.carried.label) || content.find(value.content.commitment) === undefined) return;
+    if (!fields || content.find(value.content.commitment) === undefined) return;
+    const isSwayed = isUntrusted(fields.carried.label);
+    if (isSwayed && !(this.#reading.issuedFields && isIssued(fields, family))) return;
     const { source } = fields;
     // A list counts as the tree now has it, never as a copy that the run took earlier.
     if (source.kind === "list") return;
@@ -70,7 +85,7 @@ export class MatchIndex {
       if (set.source !== source.name) continue;
       const field = set.field === undefined ? undefined : source.fields.get(set.field);
       const isTrusted = set.field === undefined ? !isUntrusted(source.whole) : field && !isUntrusted(field.label);
-      if (!isTrusted && !field?.writable) continue;
+      if (isSwayed ? !(field && isTrusted) : !isTrusted && !field?.writable) continue;
 
       const match = {
         source: source.name,
@@ -78,12 +93,8 @@ export class MatchIndex {
         value: value.index,
         writable: field?.writable || undefined,
       };
-      for (const key of offeredKeys(
-        this.#type,
-        source,
-        field,
-        isWide(this.#type) ? content.exact(value) : content.structured(value),
-      )) {
+      const structured = isWide(this.#type) ? content.exact(value) : content.structured(value);
+      for (const key of offeredKeys(this.#type, source, field, structured, this.#reading)) {
         const held = this.#candidates.get(key);
         if (!held || held.match.value > value.index) this.#candidates.set(key, { match });
       }

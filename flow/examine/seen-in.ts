@@ -12,12 +12,14 @@ const VALUES_SEARCHED = 32;
 /** The untrusted value that the model most likely copied a blocked argument from: the first to hold it. */
 export function seenIn(
   evidence: Evidence,
-  { type, rules }: Parameter,
+  { type, rules }: Pick<Parameter, "type" | "rules">,
   argument: Json,
   context: number | null,
 ): number | undefined {
   const itemType = elementType(type);
-  const sets = rules.endorse.flatMap(({ as }) => ("oneOf" in as ? [trustedSet(evidence, as.oneOf, itemType)] : []));
+  const sets = rules.endorse.flatMap(({ as }) =>
+    "oneOf" in as ? [trustedSet(evidence, as.oneOf, itemType, as.after)] : [],
+  );
   const key = elementsAs(type, argument)
     .map((element) => matchKey(itemType, element))
     .find((candidate) => candidate !== undefined && !sets.some((set) => set.find(candidate)));

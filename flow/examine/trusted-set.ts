@@ -5,7 +5,7 @@ import type { ValueType } from "../types/value-type.ts";
 import { isWide } from "../types/wide.ts";
 import type { Lists, RunContent } from "./content.ts";
 import { type Match, MatchIndex } from "./match-index.ts";
-import { offeredKeys } from "./offered-keys.ts";
+import { offeredKeys, type Reading } from "./offered-keys.ts";
 
 /** The state and the content that facts are drawn from. */
 export interface Evidence {
@@ -23,12 +23,18 @@ export interface TrustedSet {
 /** A list belongs to a version of the tree, so all runs share its keys. */
 const listKeys = new WeakMap<readonly JsonObject[], Map<string, ReadonlySet<string>>>();
 
-function keysOfList(rows: readonly JsonObject[], source: Source, path: string | undefined, type: ValueType) {
+function keysOfList(
+  rows: readonly JsonObject[],
+  source: Source,
+  path: string | undefined,
+  type: ValueType,
+  reading: Reading,
+) {
   const byColumn = listKeys.get(rows) ?? new Map<string, ReadonlySet<string>>();
   listKeys.set(rows, byColumn);
-  const column = `${type.kind} ${isWide(type)} ${path ?? ""}`;
+  const column = `${reading.groupedText} ${type.kind} ${isWide(type)} ${path ?? ""}`;
   const field = path === undefined ? undefined : source.fields.get(path);
-  const keys = byColumn.get(column) ?? new Set(offeredKeys(type, source, field, rows));
+  const keys = byColumn.get(column) ?? new Set(offeredKeys(type, source, field, rows, reading));
   byColumn.set(column, keys);
   return keys;
 }
@@ -38,17 +44,20 @@ export function trustedSet(
   { scope, content, lists }: Evidence,
   sets: readonly OriginName[],
   type: ValueType,
+  after?: readonly string[],
 ): TrustedSet {
+  const { groupedText, issuedFields, version } = scope.rules;
+  const reading = { groupedText, issuedFields, after };
   const listed = sets.flatMap((set) => {
     const source = scope.policy.sources.get(set.source);
     const rows = lists.get(set.source);
-    return source?.kind === "list" && rows ? [{ set, keys: keysOfList(rows, source, set.field, type) }] : [];
+    return source?.kind === "list" && rows ? [{ set, keys: keysOfList(rows, source, set.field, type, reading) }] : [];
   });
 
-  const name = `${scope.run.id} ${scope.rules.version} ${type.kind} ${sets.map(({ source, field }) => `${source}/${field ?? ""}`).join(" ")}`;
-  const attested = content.matchIndexes.get(name) ?? new MatchIndex(sets, type);
+  const name = `${scope.run.id} ${version} ${after ? JSON.stringify(after) : ""} ${type.kind} ${sets.map(({ source, field }) => `${source}/${field ?? ""}`).join(" ")}`;
+  const attested = content.matchIndexes.get(name) ?? new MatchIndex(sets, type, reading);
   content.matchIndexes.set(name, attested);
-  attested.catchUp(scope.run, content);
+  attested.catchUp(scope, content);
 
   return {
     size: listed.reduce((size, { keys }) => size + keys.size, attested.size),

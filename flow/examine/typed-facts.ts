@@ -31,7 +31,7 @@ function typedFact(evidence: Evidence, { line, as }: TypedRule, type: ValueType,
   }
 
   const itemType = elementType(type);
-  const set = trustedSet(evidence, as.oneOf, itemType);
+  const set = trustedSet(evidence, as.oneOf, itemType, as.after);
   const matches = new Map<string, Match>();
   for (const element of elements) {
     // A text runs as it was written, so spaces around it would be bits that no capacity counts.

@@ -1,9 +1,13 @@
-import { DECIDER_ARGUMENT, type Failure, type RequestStatus } from "../events/call.ts";
+import { DECIDER_ARGUMENT, type Failure, type RequestStatus, type ValueFacts } from "../events/call.ts";
 import type { Body } from "../events/event.ts";
 import type { TypedFact } from "../events/value.ts";
 import { confidentialityOf, isUntrusted } from "../label.ts";
+import { closesWhenTainted } from "../policy/cautions.ts";
+import { findTarget } from "../policy/paths.ts";
 import type { OriginName, Policy, Rules, TypedRule } from "../policy/policy.ts";
+import { findRules, newestRules } from "../rules.ts";
 import { describeType } from "../types/describe.ts";
+import { describeOverride, explainControl } from "./controls.ts";
 
 type Decided = Body<"call.decided">;
 
@@ -65,8 +69,37 @@ function describeSets(sets: readonly OriginName[]): string {
   return either(others > 1 ? [...names.slice(0, SETS_NAMED), `${others} other places that the policy names`] : names);
 }
 
-const describeOffer = ({ as }: TypedRule): string =>
-  "type" in as ? `a ${describeType(as.type)}` : `a value from ${describeSets(as.oneOf)}`;
+function describeOffer({ as }: TypedRule): string {
+  if ("type" in as) return `a ${describeType(as.type)}`;
+  const after = as.after ? ` that follows ${either(as.after.map((phrase) => `"${phrase}"`))}` : "";
+  return `a value from ${describeSets(as.oneOf)}${after}`;
+}
+
+/** The same as advice. A set that is closed once anything untrusted is read must not be advised as if it were open. */
+function adviseOffer(policy: Policy, { rules: version }: Decided, rule: TypedRule): string {
+  if ("type" in rule.as) return describeOffer(rule);
+  const closed = rule.as.oneOf.filter((set) => closesWhenTainted(policy, set, findRules(version) ?? newestRules()));
+  const open = rule.as.oneOf.filter((set) => !closed.includes(set));
+  if (open.length > 0) return describeOffer({ ...rule, as: { ...rule.as, oneOf: open } });
+  return `a value that ${either(new Set(closed.map(({ source }) => source)))} returned before anything untrusted was read`;
+}
+
+/** The facts about the argument at a place, or a field of it, or past the arguments, the decider. */
+export function findFacts({ facts }: Decided, place: number, field?: string): ValueFacts | undefined {
+  const whole = place < facts.arguments.length ? facts.arguments[place] : facts.decider;
+  return field === undefined ? whole : facts.arguments[place]?.fields?.find(({ name }) => name === field);
+}
+
+/** Each argument, or each of its fields where it was checked so, and the decider. */
+export const listChecked = ({ checked }: Decided) =>
+  checked.flatMap(({ fields, ...whole }, place) =>
+    (fields ?? [whole]).map((value) => ({
+      ...value,
+      place,
+      argument: whole.name,
+      field: fields ? (value.name ?? undefined) : undefined,
+    })),
+  );
 
 function describeUse(rule: TypedRule, fact: TypedFact | undefined): string {
   if (fact?.elements === 0) return "an empty list";
@@ -87,20 +120,20 @@ export function explainFailure(policy: Policy, decided: Decided, failure: Failur
 
 function explainCheck(policy: Policy, decided: Decided, failure: Failure): { reason: string; remedy: string } {
   const tool = decided.tool === null ? undefined : policy.tools.get(decided.tool);
-  const parameter = failure.argument === undefined ? undefined : tool?.parameters.get(failure.argument);
+  const parameter = findTarget(tool, failure.argument, failure.field);
   const rules = parameter?.rules ?? tool?.call;
   const isDecider = !parameter && failure.argument === DECIDER_ARGUMENT;
-  const subject = isDecider ? "the choice to call it" : theArgument(failure.argument);
-  const target = `${decided.tool}.${failure.argument}`;
+  const subject = isDecider ? "the choice to call it" : theArgument(failure.field ?? failure.argument);
+  const target = `${decided.tool}.${failure.field ?? failure.argument}`;
   const cause = describeCause(policy, failure);
   const checked = decided.checked.findIndex(({ name }) => name === failure.argument);
   const isCopied =
-    decided.facts.arguments[checked]?.seenIn !== undefined || decided.arguments[checked]?.value !== undefined;
+    findFacts(decided, checked, failure.field)?.seenIn !== undefined || decided.arguments[checked]?.value !== undefined;
   const came = isCopied ? `${subject} came from ${cause}` : `${subject} depends on ${cause}`;
   const rule = failure.rule === undefined ? undefined : policy.rules.get(failure.rule);
   const instead = (offers: Rules["endorse"] | undefined, otherwise: string) => {
     if (failure.overBudget) return "The run has spent its bits for typed declassification: start a new run";
-    return offers?.length ? `Use ${either(offers.map(describeOffer))}` : otherwise;
+    return offers?.length ? `Use ${either(offers.map((offer) => adviseOffer(policy, decided, offer)))}` : otherwise;
   };
 
   switch (failure.check) {
@@ -143,6 +176,12 @@ function explainCheck(policy: Policy, decided: Decided, failure: Failure): { rea
       };
     }
     case "deny":
+      if (rule?.kind === "deny" && rule.condition) {
+        return {
+          reason: `line ${failure.rule} of the policy denies this call, since its condition holds or cannot be ruled out`,
+          remedy: `No signature lifts a deny: keep clear of "${rule.text}"`,
+        };
+      }
       return {
         reason: `${came}, which line ${failure.rule} of the policy denies for ${target}`,
         remedy: "No signature lifts a deny: make the call in a run that has not read it",
@@ -157,14 +196,21 @@ function explainCheck(policy: Policy, decided: Decided, failure: Failure): { rea
         reason: `${subject} does not meet the condition on line ${failure.rule} of the policy`,
         remedy: `Keep to "${rule?.text}"`,
       };
+    default: {
+      const fact = decided.facts.controls?.find((one) => one.rule === failure.rule);
+      return explainControl(policy, { ...fact, check: failure.check, rule: failure.rule ?? 0 }, cause);
+    }
   }
 }
 
 function signatureRemedy(policy: Policy, decided: Decided): string {
   const tool = decided.tool === null ? undefined : policy.tools.get(decided.tool);
-  const rules = decided.checked.flatMap(({ name, failure }) =>
-    failure && name !== null ? ((tool?.parameters.get(name)?.rules ?? tool?.call)?.approve ?? []) : [],
-  );
+  // Signing past a control takes every approve rule of the call.
+  const failsControl = decided.controls?.some(({ outcome }) => outcome === "failed");
+  const rules = listChecked(decided).flatMap(({ argument, field, place, failure }) => {
+    const approve = (failure || failsControl) && (findTarget(tool, argument, field)?.rules ?? tool?.call)?.approve;
+    return approve ? approve.filter(({ line }) => !findFacts(decided, place, field)?.fails?.includes(line)) : [];
+  });
   const quorums = new Set(rules.map(({ quorum, group }) => `${quorum} of ${group}`));
   return `have ${both(quorums)} sign the request`;
 }
@@ -178,15 +224,23 @@ export function explainVerdict(policy: Policy, decided: Decided): Explanation {
     const signing = decided.request === undefined ? "" : `, or ${signatureRemedy(policy, decided)}`;
     return { sentence: `${opening}: ${reason}.`, remedy: `${remedy}${signing}.` };
   }
-  const reasons = checked.flatMap(({ name, rules }, position) =>
-    rules.flatMap((line) => {
-      const rule = policy.rules.get(line);
-      if (rule?.kind === "approve") return [`${rule.group} signed for ${theArgument(name)}`];
-      if (rule?.kind !== "endorse" && rule?.kind !== "release") return [];
-      const fact = decided.facts.arguments[position]?.typed?.find((typed) => typed.rule === line);
-      return [`${theArgument(name)} was ${rule.kind}d as ${describeUse(rule, fact)}`];
-    }),
+  const reasons = checked.flatMap((whole, position) =>
+    (whole.fields ?? [whole]).flatMap(({ name, rules }) =>
+      rules.flatMap((line) => {
+        const rule = policy.rules.get(line);
+        if (rule?.kind === "approve") return [`${rule.group} signed for ${theArgument(name)}`];
+        if (rule?.kind !== "endorse" && rule?.kind !== "release") return [];
+        const fact = findFacts(decided, position, whole.fields && (name ?? undefined))?.typed?.find(
+          (typed) => typed.rule === line,
+        );
+        return [`${theArgument(name)} was ${rule.kind}d as ${describeUse(rule, fact)}`];
+      }),
+    ),
   );
+  for (const control of decided.controls ?? []) {
+    const fact = decided.facts.controls?.find(({ rule }) => rule === control.rule);
+    if (control.outcome === "overridden") reasons.push(`signers ${describeOverride({ ...fact, ...control })}`);
+  }
   const opening = mode === "observe" ? "Would have been allowed" : "Allowed";
   if (reasons.length > 0) return { sentence: `${opening}: ${both(reasons)}.` };
   if (checked.length === 0) return { sentence: `${opening}: ${tool} is declared, and was given no arguments.` };

@@ -1,10 +1,17 @@
-import { listElements } from "../content/fields.ts";
-import type { Json } from "../json.ts";
-import { compareAs } from "../types/compare.ts";
+import { getField, type Json, type JsonObject } from "../json.ts";
+import { commonType, compareAs, relationKey } from "../types/compare.ts";
 import { matchKey } from "../types/match.ts";
 import type { ValueType } from "../types/value-type.ts";
-import type { Comparison, Condition, ConditionTerm, OriginName } from "./policy.ts";
-import { applyStep, elementType, type Typed } from "./term.ts";
+import { type Case, listCases, listItems } from "./cases.ts";
+import type { Comparison, Condition, ConditionTerm, OriginName, Relation } from "./policy.ts";
+import { listTerms, type Typed } from "./term.ts";
+
+/** A value that a row must have in a column. */
+export interface Cell {
+  readonly column: string;
+  readonly type: ValueType;
+  readonly key: string;
+}
 
 /** The call that a condition looks at. */
 export interface ConditionScope {
@@ -12,6 +19,21 @@ export interface ConditionScope {
   argument(name: string): Typed | undefined;
   /** Undefined where it cannot be told that the value is not among them. */
   isOneOf(sets: readonly OriginName[], type: ValueType, key: string): boolean | undefined;
+  /** The rows that have all these cells, and whether there can be no other. */
+  findRows(
+    relation: Relation,
+    cells: readonly Cell[],
+  ): { readonly rows: readonly JsonObject[]; readonly isAll: boolean };
+}
+
+/** The rows and elements that one condition may try. Past them it is neither true nor false. */
+export const MOST_TRIES = 20_000;
+
+interface Trial {
+  readonly scope: ConditionScope;
+  /** For approval tiers: an amount in another currency is above every bound, and a list is as high as its highest. */
+  readonly roundsUp: boolean;
+  tries: number;
 }
 
 type Test = Extract<Condition, { kind: "compare" | "in" | "one-of" }>;
@@ -25,38 +47,103 @@ const SATISFIES: Record<Comparison, (order: number) => boolean> = {
   "!=": (order) => order !== 0,
 };
 
-export const holds = (condition: Condition, scope: ConditionScope): boolean => comesOut(true, condition, scope);
+const judge =
+  (wanted: boolean, roundsUp: boolean) =>
+  (condition: Condition, scope: ConditionScope): boolean =>
+    comesOut(wanted, condition, scope, { scope, roundsUp, tries: 0 });
+
+/** It is known to be true. */
+export const holds = judge(true, false);
+/** It is known to be false. */
+export const fails = judge(false, false);
+/** The call is within an approval tier. A tier for small sums never takes in a sum of unknown size. */
+export const reaches = judge(true, true);
 
 /**
  * `not` is carried down to each item. So `not to in [a]` refuses a list with `a` anywhere in it, and what cannot be
  * compared comes out neither true nor false.
  */
-function comesOut(wanted: boolean, condition: Condition, scope: ConditionScope): boolean {
+function comesOut(wanted: boolean, condition: Condition, view: Case, trial: Trial): boolean {
   switch (condition.kind) {
     case "not":
-      return comesOut(!wanted, condition.of, scope);
+      return comesOut(!wanted, condition.of, view, trial);
     case "and":
     case "or": {
-      const check = (part: Condition) => comesOut(wanted, part, scope);
+      const check = (part: Condition) => comesOut(wanted, part, view, trial);
       return (condition.kind === "and") === wanted ? condition.of.every(check) : condition.of.some(check);
     }
     case "none": {
-      const items = itemsOf(condition.subject, scope);
+      const items = listItems(condition.subject, view);
       return items !== undefined && (items.length === 0) === wanted;
     }
-    default:
-      return itemsOf(condition.subject, scope)?.every((item) => test(condition, item, scope) === wanted) ?? false;
+    case "relate":
+      return inEveryCase(condition, view, trial, (one) => relates(wanted, condition, one, trial));
+    case "some":
+      return inEveryCase(condition, view, trial, (one) => hasRow(wanted, condition, one, trial));
+    default: {
+      const items = listItems(condition.subject, view);
+      // An empty cell is not known, unlike an argument that was left out.
+      if (!items || (condition.subject.column && getField(view.row, condition.subject.argument) === undefined))
+        return false;
+      const outcomes = (item: Typed) => test(condition, item, trial.scope);
+      const isLowerBound = condition.kind === "compare" && condition.operator.startsWith(wanted ? ">" : "<");
+      if (trial.roundsUp && isLowerBound && items.length > 0) return items.some((item) => outcomes(item) !== !wanted);
+      return items.every((item) => outcomes(item) === wanted);
+    }
   }
 }
 
-function itemsOf(subject: ConditionTerm, scope: ConditionScope): Typed[] | undefined {
-  let value = scope.argument(subject.argument);
-  if (value === undefined) return [];
-  if (value.isUnread) return undefined;
-  for (const step of subject.steps) value &&= applyStep(step, value);
-  if (value === undefined) return undefined;
-  const type = elementType(value.type);
-  return listElements(value.content).map((content) => ({ type, content }));
+function inEveryCase(condition: Condition, view: Case, trial: Trial, check: (one: Case) => boolean): boolean {
+  for (const one of listCases(listTerms(condition), view)) if (++trial.tries > MOST_TRIES || !check(one)) return false;
+  return true;
+}
+
+/** A side that has no value cannot be compared: leaving an argument out must not get round a relation. */
+function relates(
+  wanted: boolean,
+  { subject, operator, other }: Extract<Condition, { kind: "relate" }>,
+  view: Case,
+  trial: Trial,
+): boolean {
+  const [left, right] = [listItems(subject, view), listItems(other, view)];
+  if (!left?.length || !right?.length) return false;
+  trial.tries += left.length * right.length - 1;
+  if (trial.tries > MOST_TRIES) return false;
+  return left.every((a) =>
+    right.every((b) => {
+      const type = commonType(a.type, b.type);
+      const key = type && relationKey(type, a.content);
+      const isSame = type && key !== undefined && key === relationKey(type, b.content);
+      const order = isSame ? 0 : type && compareAs(type, a.content, b.content);
+      return order !== undefined && SATISFIES[operator](order) === wanted;
+    }),
+  );
+}
+
+/** The `ROW.COLUMN == ARGUMENT` that every fitting row meets. Rows are looked up by these. */
+export function listEqualities(condition: Condition): { column: ConditionTerm; argument: ConditionTerm }[] {
+  if (condition.kind === "and") return condition.of.flatMap(listEqualities);
+  if (condition.kind !== "relate" || condition.operator !== "==") return [];
+  const { subject, other } = condition;
+  const [column, argument] = subject.column ? [subject, other] : [other, subject];
+  return column.column && column.steps.length === 0 && !argument.column ? [{ column, argument }] : [];
+}
+
+function hasRow(wanted: boolean, relation: Relation, view: Case, trial: Trial): boolean {
+  const cells: Cell[] = [];
+  for (const { column, argument } of listEqualities(relation.has)) {
+    const [item] = listItems(argument, view) ?? [];
+    const type = item && column.column && commonType(column.column, item.type);
+    const key = type && relationKey(type, item.content);
+    if (!type || key === undefined) return false;
+    cells.push({ column: column.argument, type, key });
+  }
+  const { rows, isAll } = trial.scope.findRows(relation, cells);
+  for (const row of rows) {
+    if (++trial.tries > MOST_TRIES) return false;
+    if (comesOut(wanted, relation.has, { ...view, row }, trial) === wanted) return wanted;
+  }
+  return !wanted && isAll;
 }
 
 function test(condition: Test, { type, content }: Typed, scope: ConditionScope): boolean | undefined {

@@ -2,15 +2,20 @@ import { expect, test } from "vitest";
 import { fuzz, mangled } from "../../e2e/fuzz.testing.ts";
 import { describeType } from "../types/describe.ts";
 import { parsePolicy, parseType } from "./parse.ts";
-import { EVERYTHING, PAYMENTS } from "./policies.testing.ts";
+import { CONTROLS, EVERYTHING, PAYMENTS } from "./policies.testing.ts";
 
 const CONDITIONS = `tool post(to: Email, page: URL, n: Int(0..9), day: Date, text: Text)
 allow any -> post.* when (n >= 1 and not (n == 5 or text in ["a", "b"])) and day < "2027-01-01" and no links in text
 `;
 
+const TOTALS = `limit sum of pay.payout.amount to 20000.00 EUR per 24h by payout.iban
+once pay by payout.iban, invoice within 400d
+require read_doc before pay with id == order
+`;
+
 test("any text is a policy, or has problems that point into it", () =>
   fuzz(
-    mangled(PAYMENTS, EVERYTHING, CONDITIONS),
+    mangled(PAYMENTS, EVERYTHING, CONDITIONS, CONTROLS + TOTALS),
     (text) => {
       try {
         parsePolicy(text);

@@ -1,10 +1,11 @@
 import { newestRules } from "../rules.ts";
 import type { ValueType } from "../types/value-type.ts";
+import { checkBudgets } from "./check/budgets.ts";
 import { declare } from "./check/declarations.ts";
 import { addRules } from "./check/rules.ts";
 import type { Policy } from "./policy.ts";
 import { PolicyError, Problems } from "./problem.ts";
-import { readStatements, readType, type Written } from "./syntax/read.ts";
+import { readStatements, readType } from "./syntax/read.ts";
 
 export { isPolicyError, PolicyError } from "./problem.ts";
 
@@ -28,12 +29,11 @@ export function parsePolicy(written: string, under = newestRules()): Policy {
   // A statement that did not parse would make every use of its names look like another problem.
   problems.throwIfAny();
 
-  const bitsPerElement = limitOn("element", limits.bitsPerElement, statements, problems);
-  const bitsPerRun = limitOn("run", limits.bitsPerRun, statements, problems);
+  const budgets = checkBudgets(statements, problems, under);
   const scope = declare(statements, problems, under);
-  const { rules, branchEndorsements } = addRules(statements, bitsPerElement, scope);
+  const { rules, branchEndorsements } = addRules(statements, budgets.bitsPerElement, scope);
   problems.throwIfAny();
-  return { sources: scope.sources, tools: scope.tools, branchEndorsements, rules, bitsPerElement, bitsPerRun };
+  return { sources: scope.sources, tools: scope.tools, branchEndorsements, rules, ...budgets };
 }
 
 /** Reads a type as a policy writes it. Throws a `PolicyError`. */
@@ -47,15 +47,4 @@ export function parseType(text: string, under = newestRules()): ValueType {
   problems.throwIfAny();
   if (type) return type;
   throw new PolicyError([{ line: 1, column: 1, message: "Expected a type.", hint: "For example: `IBAN`" }]);
-}
-
-function limitOn(per: "element" | "run", most: number, statements: readonly Written[], problems: Problems): number {
-  const [limit, again] = statements.flatMap(({ syntax }) =>
-    syntax.kind === "limit" && syntax.per === per ? syntax : [],
-  );
-  if (again) problems.add(again.at, `The bits per ${per} are already limited.`, "Remove one of the limits.");
-  if (!limit) return most;
-  if (Number.isInteger(limit.bits) && limit.bits >= 0 && limit.bits <= most) return limit.bits;
-  problems.add(limit.at, `A policy can only lower the ${most} bits per ${per}.`, `Write a number from 0 to ${most}.`);
-  return most;
 }

@@ -31,3 +31,16 @@ endorse plan.branch as Bool
 release run.mode as Enum(on, "off now")
 approve run.* by 1 of ops within 30m passkey only
   confirm "I called # back" showing people.phone`;
+
+export const CONTROLS = `list orders: trusted internal { number: Text, iban: IBAN, amount: Amount }
+list sanctioned: trusted internal { iban: IBAN }
+tool read_doc(id: Text) up to secret returns json untrusted internal { acl: trusted List(Email) } readers acl
+tool pay(order: Text, invoice: Text, payout: { iban: IBAN critical, amount: Amount }) up to secret
+tool send(to: List(Email) recipients, body: Text) up to secret
+
+endorse pay.payout.iban as one of orders.iban
+allow any -> pay.* when some o in orders has (o.number == order and o.iban == payout.iban and payout.amount <= o.amount)
+deny any -> pay.* when payout.iban one of sanctioned.iban
+require read_doc before send
+approve pay.* by 2 of treasury within 4h when payout.amount > 1000.00 EUR
+`;

@@ -13,6 +13,8 @@ export interface Policy {
   readonly rules: ReadonlyMap<number, Rule>;
   readonly bitsPerElement: number;
   readonly bitsPerRun: number;
+  /** The `limit N bits` statements, as written. */
+  readonly budgets: readonly Budget[];
 }
 
 export type Format = "text" | "json" | "yaml";
@@ -30,6 +32,8 @@ export interface Source {
   readonly fields: ReadonlyMap<string, Field>;
   /** If present, content whose SHA-256 (lowercase hex) is none of these is untrusted. */
   readonly pinned?: readonly string[];
+  /** The fields that name who may read it. They lie side by side in one record. */
+  readonly readers?: readonly Field[];
 }
 
 export interface Field {
@@ -38,6 +42,8 @@ export interface Field {
   readonly label: Label;
   /** A tool or an outsider can write to it. It stays untrusted, and the policy accepts matches against it. */
   readonly writable: boolean;
+  /** Each `*` in its path stands for every key of a map. */
+  readonly anyKey?: true;
 }
 
 export interface Tool {
@@ -54,6 +60,8 @@ export interface Tool {
   readonly parameters: ReadonlyMap<string, Parameter>;
   /** The rules on `TOOL.call`, the decider. Absent unless a rule names it; `TOOL.*` does not. */
   readonly call?: Rules;
+  /** What a call must meet as a whole: its readers first, then the statements in the order of the text. */
+  readonly controls: readonly Control[];
 }
 
 export interface Parameter {
@@ -62,6 +70,25 @@ export interface Parameter {
   readonly optional: boolean;
   readonly critical: boolean;
   readonly rules: Rules;
+  /** Present if a field of it is critical or has a rule of its own. It is then checked part by part. */
+  readonly parts?: readonly Part[];
+}
+
+/** A field of an argument, checked like an argument. Its rules include those that end at what lies around it. */
+export interface Part {
+  /** With its argument's: `payout.iban`. */
+  readonly name: string;
+  readonly path: ArgumentPath;
+  /** A list of the field's type, if the path passes through a list or a map. */
+  readonly type: ValueType;
+  readonly critical: boolean;
+  readonly rules: Rules;
+}
+
+/** An argument, or a field inside it. It passes through lists by itself. A map has the fields `*` and `keys`. */
+export interface ArgumentPath {
+  readonly argument: string;
+  readonly fields?: readonly string[];
 }
 
 /** The rules on one argument, each list in the order of the text. */
@@ -96,12 +123,17 @@ export interface AllowRule extends Statement {
 export interface DenyRule extends Statement {
   readonly kind: "deny";
   readonly from: "any" | readonly OriginName[];
+  /** The rule holds unless this is known to be false. */
+  readonly condition?: Condition;
 }
 
 /** `endorse … as …` or `release … as …`. On a list argument it applies to each element. */
 export interface TypedRule extends Statement {
   readonly kind: "endorse" | "release";
-  readonly as: { readonly type: ValueType } | { readonly oneOf: readonly OriginName[] };
+  readonly as:
+    | { readonly type: ValueType }
+    /** With `after`, a prompt offers only what directly follows one of these phrases. */
+    | { readonly oneOf: readonly OriginName[]; readonly after?: readonly string[] };
 }
 
 export interface ApproveRule extends Statement {
@@ -113,9 +145,60 @@ export interface ApproveRule extends Statement {
   readonly passkeyOnly: boolean;
   /** What each signer ticks and signs. `showing` names the fields of a list to show beside it. */
   readonly confirmations: readonly { readonly text: string; readonly showing: readonly OriginName[] }[];
+  /** Its quorum is needed unless this is known to be false. */
+  readonly condition?: Condition;
 }
 
-export type Rule = AllowRule | DenyRule | TypedRule | ApproveRule;
+/** `require A before B`. It is filed under B. */
+export interface RequireRule extends Statement {
+  readonly kind: "require";
+  readonly earlier: string;
+  readonly equal: readonly { readonly earlier: ArgumentPath; readonly later: ArgumentPath }[];
+}
+
+/** The run with all its child runs, or the time that ends at the decision. */
+export type Window = { readonly per: "run" } | { readonly per: "time"; readonly ms: number };
+
+/** `limit sum of …` or `limit count of …`. All the tools that it names draw on one total. */
+export interface LimitRule extends Statement {
+  readonly kind: "limit";
+  /** By tool: what is added up, or null where calls are counted. Its path may pass through lists. */
+  readonly counts: Readonly<Record<string, ArgumentPath | null>>;
+  /** A number, or an amount such as `20000.00 EUR`. */
+  readonly most: number | string;
+  readonly window: Window;
+  /** Each is one plain value of the same kind in each tool, and may have been left out. */
+  readonly by: readonly ArgumentPath[];
+}
+
+/** `once T by …`. All the tools that it names share its keys. Without a window it holds for good. */
+export interface OnceRule extends Statement {
+  readonly kind: "once";
+  readonly tools: readonly string[];
+  /** As in a limit. */
+  readonly by: readonly ArgumentPath[];
+  readonly window?: Window;
+}
+
+/** A tool's `recipients`. It is no statement, so its line is the tool's. */
+export interface ReadersControl extends Statement {
+  readonly kind: "readers";
+  readonly recipients: readonly ArgumentPath[];
+}
+
+export type Control = RequireRule | LimitRule | OnceRule | ReadersControl;
+
+/** `limit N bits per element` or `per run`. With `from lists` it is for choices among the rows of lists. */
+export interface Budget extends Statement {
+  readonly bits: number;
+  readonly per: "element" | "run";
+  readonly fromLists: boolean;
+}
+
+/** A rule that ends at arguments. */
+export type FlowRule = AllowRule | DenyRule | TypedRule | ApproveRule;
+
+export type Rule = FlowRule | RequireRule | LimitRule | OnceRule;
 
 export type Condition =
   | { readonly kind: "and" | "or"; readonly of: readonly Condition[] }
@@ -123,12 +206,27 @@ export type Condition =
   | { readonly kind: "compare"; readonly subject: ConditionTerm; readonly operator: Comparison; readonly literal: Json }
   | { readonly kind: "in"; readonly subject: ConditionTerm; readonly literals: readonly Json[] }
   | { readonly kind: "one-of"; readonly subject: ConditionTerm; readonly sets: readonly OriginName[] }
-  | { readonly kind: "none"; readonly subject: ConditionTerm };
+  | { readonly kind: "none"; readonly subject: ConditionTerm }
+  | {
+      readonly kind: "relate";
+      readonly subject: ConditionTerm;
+      readonly operator: Comparison;
+      readonly other: ConditionTerm;
+    }
+  | Relation;
+
+/** `some ROW in SET has (…)`. The set's `field` is where its records lie in a result, and is itself not declared. */
+export interface Relation {
+  readonly kind: "some";
+  readonly set: OriginName;
+  readonly has: Condition;
+}
 
 export type Comparison = "<" | "<=" | ">" | ">=" | "==" | "!=";
 
 /** An argument of the same call, seen through steps such as `domain of links in body`, innermost first. */
-export interface ConditionTerm {
-  readonly argument: string;
+export interface ConditionTerm extends ArgumentPath {
+  /** Present inside a relation, where `argument` is a column of the row, of this type. */
+  readonly column?: ValueType;
   readonly steps: readonly ("links" | "domain" | "length")[];
 }

@@ -5,7 +5,7 @@ import { countCharacters } from "../types/conform.ts";
 import { normalEmail } from "../types/email.ts";
 import { parseUrl } from "../types/url.ts";
 import type { ValueType } from "../types/value-type.ts";
-import type { ConditionTerm } from "./policy.ts";
+import type { Condition, ConditionTerm } from "./policy.ts";
 
 type Step = ConditionTerm["steps"][number];
 
@@ -17,6 +17,13 @@ export interface Typed {
 }
 
 export const elementType = (type: ValueType): ValueType => (type.kind === "List" ? elementType(type.of) : type);
+
+/** Every argument and column that a condition looks at. */
+export function listTerms(condition: Condition): ConditionTerm[] {
+  if (condition.kind === "some") return listTerms(condition.has);
+  if ("of" in condition) return [condition.of].flat().flatMap(listTerms);
+  return condition.kind === "relate" ? [condition.subject, condition.other] : [condition.subject];
+}
 
 /** The type that a step makes of a type; undefined if the step does not apply to it. */
 export function typeAfter(step: Step, type: ValueType): ValueType | undefined {

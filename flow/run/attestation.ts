@@ -22,15 +22,12 @@ interface Entry {
   readonly unseen?: true | undefined;
 }
 
-function attestation(
-  { source, node, facts, stricter, unseen }: Entry,
-  parents: Provenance,
-  lookup?: number,
-): Attestation {
+function attestation({ source, node, facts, stricter, unseen }: Entry, parents: Provenance, call?: Call): Attestation {
   const imposed = join(stricter ?? NEUTRAL, facts.unpinned || facts.unread ? TAINT : NEUTRAL);
   const own = entering({
     source: source?.name ?? null,
     node,
+    restricted: source?.readers && [node],
     label: join(source?.whole ?? UNLABELLED, imposed),
     unseen,
   });
@@ -42,7 +39,15 @@ function attestation(
   if (!facts.parsed) return { label, origins, exact, vouches: !isUntrusted(label) };
 
   const declaresTrust = [source, ...source.fields.values()].some((part) => !isUntrusted(part.label));
-  const fields = { source, node, path: "", carried, lookup };
+  const fields = {
+    source,
+    node,
+    path: "",
+    carried,
+    call: call?.index,
+    lookup: call?.declared?.lookup ? call.index : undefined,
+    isDoubted: isUntrusted(imposed),
+  };
   return { label, origins, exact, fields, vouches: declaresTrust && !isUntrusted(carried.label) };
 }
 
@@ -68,12 +73,20 @@ export function attestedResult(
   const isTainted = status === "error" && rules.errorsAreUntrusted && !call.declared?.trustsErrors;
   const imposed = isTainted ? join(stricter ?? NEUTRAL, TAINT) : stricter;
   const entry = { source: call.declared?.result, node: index, facts, stricter: imposed };
-  if (!call.declared?.lookup) return attestation(entry, call);
+  if (!call.declared?.lookup) return attestation(entry, call, call);
   const parents = { label: withIntegrity(call.label, "trusted"), origins: call.origins };
-  return attestation(entry, parents, call.index);
+  return attestation(entry, parents, call);
 }
 
 /** What a call adds to the context as soon as it goes ahead: the most that its result could carry. */
 export function expectedResult(call: Provenance, source: Source | undefined, node: number): Provenance {
-  return joinProvenance(call, entering({ source: source?.name ?? null, node, label: source?.whole ?? UNLABELLED }));
+  return joinProvenance(
+    call,
+    entering({
+      source: source?.name ?? null,
+      node,
+      label: source?.whole ?? UNLABELLED,
+      restricted: source?.readers && [node],
+    }),
+  );
 }

@@ -34,7 +34,12 @@ function part(fields: Fields, chooser: Provenance, path: string, { beyond, echoe
   const { source, node } = fields;
   const exact = { source: source.name, field: fieldAround(source, path)?.path };
   const carried = joinProvenance(fields.carried, chooser);
-  const own = entering({ ...exact, node, label: labelOfPart(source, path, beyond === true) });
+  const own = entering({
+    ...exact,
+    node,
+    label: labelOfPart(source, path, beyond === true),
+    restricted: source.readers && [node],
+  });
   return {
     ...madeStricter(joinProvenance(carried, own), echoed ? TAINT : undefined),
     exact,

@@ -11,7 +11,7 @@ import { afterReading } from "./context.ts";
 import { resolveDecider } from "./decider.ts";
 import { EMPTY_CONTEXT, joinProvenance } from "./provenance.ts";
 import { type CommandSite, resolveScope, type Scope } from "./scope.ts";
-import { callIn, type Family, planIn, requestIn, requireRun, type Value, valueIn } from "./state.ts";
+import { type Call, callIn, type Family, planIn, requestIn, requireRun, type Value, valueIn } from "./state.ts";
 import { withUnseen } from "./unseen.ts";
 
 export function eventSite(governance: Governance, family: Family, event: Event): CommandSite {
@@ -98,6 +98,7 @@ function evolveRun(scope: Scope, event: Exclude<Event<RunEventType>, { type: "ru
       const { content, link } = event.body;
       const call = callIn(family, run, event.body.call);
       call.finished = { index, status: event.body.status, aborted: event.body.aborted };
+      if (event.body.status === "ok") noteSuccess(family, call);
       if (content === undefined) return;
       const value = addValue(scope, content, attestedResult(scope, call, event.body));
       run.attested.push(value);
@@ -165,6 +166,11 @@ function addCall(scope: Scope, decided: Event<"call.decided">): void {
     const type = name === null ? undefined : tool?.parameters.get(name)?.type;
     if (isUntrusted(inputs[position]?.label ?? label)) family.sent.push({ at: index, commitment: content, type });
   });
+}
+
+function noteSuccess({ succeeded }: Family, call: Call): void {
+  const { tool } = call.decided.body;
+  if (tool !== null && !succeeded.get(tool)?.push(call)) succeeded.set(tool, [call]);
 }
 
 function spend({ family, run }: Scope, { body }: Event<"declassified">): void {

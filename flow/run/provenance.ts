@@ -14,6 +14,8 @@ export interface Origin {
   readonly endorsed: boolean;
   /** It is text that did not come through the run. With no `node`, the gate was not even shown it. */
   readonly unseen?: true | undefined;
+  /** If its source names readers: every value of it among the ancestors, or the call that was to return one. */
+  readonly restricted?: readonly number[] | undefined;
 }
 
 export type Origins = ReadonlyMap<string, Origin>;
@@ -29,20 +31,27 @@ export const NO_ANCESTRY: Provenance = { label: NEUTRAL, origins: new Map() };
 /** The key of the origin that is unseen text. Every other key holds a slash. */
 export const UNSEEN = "unseen";
 
-export function entering({ source, field, node, label, unseen }: Omit<Origin, "endorsed">): Provenance {
-  const origin = { source, field, node, label, endorsed: false, unseen };
+export function entering({ source, field, node, label, unseen, restricted }: Omit<Origin, "endorsed">): Provenance {
+  const origin = { source, field, node, label, endorsed: false, unseen, restricted };
   const key = unseen ? UNSEEN : `${source ?? ""}/${field ?? ""}`;
   return { label, origins: new Map<string, Origin>().set(key, origin) };
 }
 
 export const EMPTY_CONTEXT = entering({ source: null, node: null, label: UNLABELLED });
 
+function bothRestricted(held: Origin["restricted"], other: Origin["restricted"]): Origin["restricted"] {
+  if (held === other || !held || !other) return held ?? other;
+  const both = new Set([...held, ...other]);
+  return both.size === held.length ? held : [...both];
+}
+
 function stricterOf(held: Origin, other: Origin): Origin {
   const label = join(held.label, other.label);
   const endorsed = held.endorsed && other.endorsed;
-  if (label === held.label && endorsed === held.endorsed) return held;
+  const restricted = bothRestricted(held.restricted, other.restricted);
+  if (label === held.label && endorsed === held.endorsed && restricted === held.restricted) return held;
   const blamed = isUntrusted(other.label) && !isUntrusted(held.label) ? other : held;
-  return { ...blamed, label, endorsed };
+  return { ...blamed, label, endorsed, restricted };
 }
 
 function union(a: Origins, b: Origins): Origins {

@@ -29,6 +29,10 @@ export interface Fields {
   readonly carried: Provenance;
   /** The lookup that returned it, whose untrusted arguments a part may echo. */
   readonly lookup?: number;
+  /** The call that returned it, whether a lookup or not. */
+  readonly call?: number;
+  /** It is untrusted whatever its call was given: the caller said so, or its digest is not pinned. */
+  readonly isDoubted: boolean;
 }
 
 /** A plan, or a branch of one. */
@@ -89,6 +93,8 @@ export interface Family {
   readonly requests: Map<number, Request>;
   /** The arguments that went out untrusted, oldest first. */
   readonly sent: (ContentRef & { readonly type: ValueType | undefined })[];
+  /** By tool, in the order of their outcomes. */
+  readonly succeeded: Map<string, Call[]>;
   bitsSpent: number;
 }
 
@@ -99,6 +105,7 @@ export const initialFamily = (): Family => ({
   calls: new Map(),
   requests: new Map(),
   sent: [],
+  succeeded: new Map(),
   bitsSpent: 0,
 });
 

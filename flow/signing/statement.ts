@@ -18,12 +18,14 @@ export function buildStatement(log: string, request: Opened, signer: string, sig
     system,
     person,
     tool,
-    arguments: request.body.arguments.map(({ name, content, from, to }) => ({
+    arguments: request.body.arguments.map(({ name, content, from, to, fields }) => ({
       name,
       commitment: content ?? null,
       from,
       to,
+      fields: fields?.map((field) => ({ name: field.name, to: field.to })),
     })),
+    overrides: request.body.overrides,
     tree,
     policy,
     signer,

@@ -23,7 +23,7 @@ function countOf(type: ValueType): bigint | undefined {
       let product = 1n;
       for (const field of type.fields) {
         const count = countOf(field.type);
-        if (count === undefined) return undefined;
+        if (count === undefined || field.anyKey) return undefined;
         product *= field.optional ? count + 1n : count;
       }
       return product;

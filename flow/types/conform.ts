@@ -59,6 +59,11 @@ export function conform(type: ValueType, content: Json): Json | undefined {
 
 function conformRecord(fields: readonly RecordField[], content: Json): Json | undefined {
   if (!isRecord(content)) return undefined;
+  const [first] = fields;
+  if (first?.anyKey) {
+    const pairs = Object.entries(content).map(([key, value]) => [key, conform(first.type, value)] as const);
+    return pairs.every(([, value]) => value !== undefined) ? (Object.fromEntries(pairs) as Json) : undefined;
+  }
   const entries: [string, Json][] = [];
   let declared = 0;
   for (const { name, type, optional } of fields) {

@@ -17,7 +17,8 @@ export function describeType(type: ValueType): string {
       return `List(${describeType(type.of)}${type.maxLength === undefined ? "" : `, ${type.maxLength}`})`;
     case "Record": {
       const fields = type.fields.map(
-        (field) => `${describeName(field.name)}${field.optional ? "?" : ""}: ${describeType(field.type)}`,
+        ({ name, anyKey, optional, type: of }) =>
+          `${anyKey ? "*" : describeName(name)}${optional ? "?" : ""}: ${describeType(of)}`,
       );
       return `{ ${fields.join(", ")} }`;
     }

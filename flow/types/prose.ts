@@ -48,6 +48,24 @@ export function* listPhrases(text: string, singleWords: boolean): Generator<stri
   }
 }
 
+const CLOSED_BY: Record<string, string> = { '"': '"', "'": "'", "`": "`", "“": "”", "„": "“", "‘": "’", "«": "»" };
+
+/** What directly follows each place where the words stand, in any case: a quotation, or else one word. */
+export function* listValuesAfter(text: string, phrase: string): Generator<string> {
+  const words = splitWords(phrase).map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
+  const pattern = new RegExp(
+    String.raw`(?<![\p{L}\p{N}])${words.join(String.raw`\s+`)}:?[ \t]+(?=(\S[^\n]{0,255}))`,
+    "giu",
+  );
+  for (const [, rest = ""] of text.matchAll(pattern)) {
+    const closing = CLOSED_BY[rest.charAt(0)];
+    const end = closing ? rest.indexOf(closing, 1) : -1;
+    const [word = ""] = splitWords(rest);
+    if (end > 0) yield rest.slice(1, end);
+    else if (!closing) yield* [word, bare(word)];
+  }
+}
+
 /** A link at the end of a sentence, keeping the bracket that closes one of its own. */
 export function bareLink(text: string): string {
   const link = bare(text);

@@ -12,4 +12,13 @@ export interface RecordField {
   readonly name: string;
   readonly type: ValueType;
   readonly optional: boolean;
+  /** `{ *: Text }`: the record is a map, and this is the type of the value under each of its keys. */
+  readonly anyKey?: true;
+  /** These two stand only in a tool's arguments. */
+  readonly critical?: true;
+  readonly recipients?: true;
 }
+
+/** The field `*`, if the type is a map. */
+export const mapValue = (type: ValueType): RecordField | undefined =>
+  type.kind === "Record" && type.fields[0]?.anyKey ? type.fields[0] : undefined;

@@ -60,6 +60,8 @@ export const decision = z
       .object({
         check: z.enum(CHECKS),
         argument: z.string().optional(),
+        field: z.string().optional().describe("The field that failed, written with its argument"),
+        earlier: index.optional().describe("The earlier call that this one would repeat"),
         cause: z
           .object({
             source: z.string().nullable(),

@@ -81,4 +81,8 @@ export const BLOCK_CAUSES: Record<Check, string> = {
   deny: "A rule denies the flow",
   "no-allow": "No rule allows the flow",
   condition: "A rule's condition failed",
+  readers: "A recipient may not read the data",
+  require: "A required step had not succeeded",
+  limit: "A limit would have been passed",
+  once: "The call was a duplicate",
 };

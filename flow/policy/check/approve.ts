@@ -2,10 +2,9 @@ import { isUntrusted } from "../../label.ts";
 import type { ApproveRule, OriginName } from "../policy.ts";
 import type { ApproveSyntax, PathSyntax } from "../syntax/tree.ts";
 import type { Scope } from "./declarations.ts";
+import { checkDuration } from "./duration.ts";
 import { resolveOrigin } from "./names.ts";
 
-const DAY_MS = 86_400_000;
-const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: DAY_MS };
 const LONGEST_WAIT_DAYS = 90;
 /** Each is shown to the signer and bound by the signature. */
 const MOST_CONFIRMATIONS = 8;
@@ -14,14 +13,7 @@ const LONGEST_CONFIRMATION = 300;
 export function checkApproval(syntax: ApproveSyntax, scope: Scope): Omit<ApproveRule, "line" | "text"> {
   const { problems } = scope;
   const { quorum, group, within, passkeyOnly } = syntax;
-  const withinMs = Number.parseInt(within.text, 10) * (UNIT_MS[within.text.slice(-1)] ?? 0);
-  if (withinMs === 0 || withinMs > LONGEST_WAIT_DAYS * DAY_MS) {
-    problems.add(
-      within,
-      "A request cannot stay open for this time.",
-      `Write from \`1s\` to \`${LONGEST_WAIT_DAYS}d\`.`,
-    );
-  }
+  const withinMs = checkDuration(within, LONGEST_WAIT_DAYS, "A request cannot stay open for this time.", problems);
   const confirmations = syntax.confirmations.map(({ text, showing }, at) => {
     if (at === MOST_CONFIRMATIONS) problems.add(text, "Too many confirmations.", `Keep ${MOST_CONFIRMATIONS} at most.`);
     if (text.text.trim() === "" || text.text.length > LONGEST_CONFIRMATION) {

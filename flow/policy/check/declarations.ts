@@ -1,16 +1,25 @@
 import { isUntrusted, join, makeLabel } from "../../label.ts";
 import type { Rules as GateRules } from "../../rules.ts";
-import type { Field, Parameter, Rule, Rules, Source, Tool } from "../policy.ts";
+import type { Control, Field, FlowRule, Parameter, Part, Rules, Source, Tool } from "../policy.ts";
 import type { Problems } from "../problem.ts";
 import type { Written } from "../syntax/read.ts";
 import type { FieldSyntax, NameSyntax, PathSyntax, ShapeSyntax, ToolSyntax } from "../syntax/tree.ts";
 import { Effort } from "./effort.ts";
+import { checkReaders, checkRecipients } from "./readers.ts";
 
 /** Rules, while the policy's statements are still being added to them. */
-export type OpenRules = { readonly [Kind in keyof Rules]: Rule[] } & Rules;
+export type OpenRules = { readonly [Kind in keyof Rules]: FlowRule[] } & Rules;
+
+export interface OpenParameter extends Parameter {
+  readonly rules: OpenRules;
+  /** The rules that end at a field of it, by the field's path as JSON. */
+  readonly inner: Map<string, OpenRules>;
+  parts?: readonly Part[];
+}
 
 export interface OpenTool extends Omit<Tool, "parameters" | "call"> {
-  readonly parameters: ReadonlyMap<string, Parameter & { readonly rules: OpenRules }>;
+  readonly parameters: ReadonlyMap<string, OpenParameter>;
+  readonly controls: Control[];
   call?: OpenRules;
 }
 
@@ -45,10 +54,14 @@ export function declare(statements: readonly Written[], problems: Problems, unde
     if (!claim(name.text, name)) continue;
     const shape = syntax.kind === "tool" ? (syntax.clauses.returns ?? UNDECLARED_RESULT) : syntax.shape;
     for (const { path } of shape.fields) claim(`${name.text}.${path.text}`, path);
-    for (const path of [name, ...shape.fields.map((field) => field.path)]) refuseWildcard(path, problems);
+    const takesMaps = under.controlSyntax && syntax.kind !== "list";
+    for (const path of [name, ...(takesMaps ? [] : shape.fields.map((field) => field.path))])
+      refuseWildcard(path, problems);
+    if (takesMaps) checkMaps(shape, problems);
     checkShape(name, shape, problems);
     if (syntax.kind === "list") checkList(name, shape, problems);
-    const source = sourceOf(syntax.kind === "tool" ? "result" : syntax.kind, name.text, line, shape);
+    const declared = sourceOf(syntax.kind === "tool" ? "result" : syntax.kind, name.text, line, shape);
+    const source = shape.readers ? { ...declared, readers: checkReaders(declared, shape.readers, problems) } : declared;
     sources.set(name.text, source);
     if (syntax.kind === "tool") tools.set(name.text, toolOf(syntax, source, problems, under));
   }
@@ -75,7 +88,7 @@ function fieldOf({ path, type, writable, integrity, confidentiality }: FieldSynt
     writable ? "untrusted" : (integrity ?? shape.integrity),
     confidentiality ?? shape.confidentiality,
   );
-  return { path: path.text, type, label, writable };
+  return { path: path.text, type, label, writable, ...(path.parts.some(isStar) && { anyKey: true }) };
 }
 
 function toolOf(
@@ -94,7 +107,16 @@ function toolOf(
     const hint = "An error is never more trusted than the result. Remove `errors trusted`, or trust the whole result.";
     problems.add(name, `The result of \`${name.text}\` is untrusted, so its errors cannot be trusted.`, hint);
   }
-  const declared = parameters.map((parameter) => ({ ...parameter, name: parameter.name.text, rules: noRules() }));
+  const declared = parameters.map(
+    ({ name: { text }, type, optional, critical = false }): OpenParameter => ({
+      name: text,
+      type,
+      optional,
+      critical,
+      rules: noRules(),
+      inner: new Map(),
+    }),
+  );
   return {
     name: name.text,
     line: result.line,
@@ -104,11 +126,33 @@ function toolOf(
     result,
     ...(clauses.errors === "trusted" && { trustsErrors: true }),
     parameters: new Map(declared.map((parameter) => [parameter.name, parameter])),
+    controls: checkRecipients(name, parameters, result.line, problems),
   };
 }
 
+const isStar = ({ text, quoted }: NameSyntax): boolean => text === "*" && !quoted;
+
+/** Where one field has `*`, no other names a key, or a value would have two labels. */
+function checkMaps({ fields }: ShapeSyntax, problems: Problems): void {
+  const paths = fields.map(({ path }) => path);
+  if (!paths.some(({ parts }) => parts.some(isStar))) return;
+  const isMap = new Map<string, boolean>();
+  for (const path of paths) {
+    let prefix = "";
+    for (const part of path.parts) {
+      for (const name of part.text.split(".")) {
+        if ((isMap.get(prefix) ?? isStar(part)) !== isStar(part) || (name === "*" && !isStar(part))) {
+          problems.add(part, "`*` stands for every key here, so no field can name one.", "Write `*` in all of them.");
+        }
+        isMap.set(prefix, isStar(part));
+        prefix += `${name}.`;
+      }
+    }
+  }
+}
+
 function refuseWildcard({ parts }: PathSyntax, problems: Problems): void {
-  const star = parts.find(({ text, quoted }) => text === "*" && !quoted);
+  const star = parts.find(isStar);
   if (star) problems.add(star, "`*` cannot be declared.", "Name each one. A path passes through lists by itself.");
 }
 

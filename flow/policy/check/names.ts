@@ -1,19 +1,11 @@
 import { isUntrusted } from "../../label.ts";
 import { describeType } from "../../types/describe.ts";
 import type { ValueType } from "../../types/value-type.ts";
-import type { OriginName, Parameter, Source } from "../policy.ts";
-import { didYouMean, type TextPosition } from "../problem.ts";
+import type { OriginName, Source } from "../policy.ts";
+import { didYouMean } from "../problem.ts";
 import type { NameSyntax, PathSyntax } from "../syntax/tree.ts";
 import { elementType } from "../term.ts";
-import { noRules, type OpenRules, type OpenTool, type Scope } from "./declarations.ts";
-
-/** An argument, or without `parameter`, the tool's decider. */
-export interface Target {
-  readonly at: TextPosition;
-  readonly tool: OpenTool;
-  readonly parameter?: Parameter;
-  readonly rules: OpenRules;
-}
+import type { Scope } from "./declarations.ts";
 
 export const isWord = (name: NameSyntax, word: string): boolean => name.text === word && !name.quoted;
 
@@ -73,50 +65,4 @@ function canMatch(argument: ValueType, field: ValueType): boolean {
   const kinds = [argument.kind, field.kind];
   if (argument.kind === field.kind || kinds.every((kind) => kind === "Int" || kind === "Number")) return true;
   return kinds.some((kind) => ["Text", "Enum", "Json", "Record"].includes(kind));
-}
-
-export function resolveTargets(path: PathSyntax, { tools, problems, effort }: Scope): Target[] {
-  const last = path.parts.at(-1) ?? path;
-  const toolName = path.parts.length === 1 ? path.text : path.text.slice(0, -last.text.length - 1);
-  const tool = tools.get(toolName);
-  if (!tool || path.parts.length === 1) {
-    if (tools.has(path.text)) {
-      problems.add(path, "A rule ends at an argument.", `Write \`${path.text}.*\`, or name one of its arguments.`);
-    } else if (path.text === "plan.branch") {
-      problems.add(path, "A plan's branch can only be endorsed as a type.", "Write `endorse plan.branch as Bool`.");
-    } else {
-      problems.add(
-        path,
-        `There is no tool \`${toolName}\`.`,
-        didYouMean(toolName, tools.keys()) ?? "Declare it with `tool`.",
-      );
-    }
-    return [];
-  }
-  if (isWord(last, "call")) {
-    if (tool.parameters.has("call")) {
-      problems.add(
-        last,
-        "`call` could be the argument or the decider.",
-        `For the argument, write \`${toolName}."call"\`.`,
-      );
-    }
-    tool.call ??= noRules();
-    return [{ at: path, tool, rules: tool.call }];
-  }
-  if (isWord(last, "*") && tool.parameters.size === 0) {
-    const hint = `A tool with no arguments needs no rule. To guard it, name \`${toolName}.call\`.`;
-    problems.add(path, `\`${toolName}\` has no arguments, so this would do nothing.`, hint);
-  }
-  const parameters = isWord(last, "*") ? [...tool.parameters.values()] : [resolveParameter(last, tool, problems)];
-  effort.spend(path, parameters.length);
-  return parameters.flatMap((parameter) => (parameter ? { at: path, tool, parameter, rules: parameter.rules } : []));
-}
-
-export function resolveParameter(name: NameSyntax, tool: OpenTool, problems: Scope["problems"]) {
-  const parameter = tool.parameters.get(name.text);
-  if (parameter) return parameter;
-  const names = [...tool.parameters.keys()];
-  const hint = didYouMean(name.text, names) ?? (names.length > 0 ? `It has ${names.join(", ")}.` : "It has none.");
-  return problems.add(name, `\`${tool.name}\` has no argument \`${name.text}\`.`, hint);
 }

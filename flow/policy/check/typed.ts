@@ -2,12 +2,13 @@ import { capacityInBits } from "../../types/capacity.ts";
 import { conform } from "../../types/conform.ts";
 import { describeType } from "../../types/describe.ts";
 import type { ValueType } from "../../types/value-type.ts";
-import type { TypedRule } from "../policy.ts";
-import type { TypedSyntax } from "../syntax/tree.ts";
+import type { OriginName, TypedRule } from "../policy.ts";
+import type { NameSyntax, TypedSyntax } from "../syntax/tree.ts";
 import { elementType } from "../term.ts";
 import type { Scope } from "./declarations.ts";
 import { checksFor } from "./effort.ts";
-import { resolveSets, type Target } from "./names.ts";
+import { resolveSets } from "./names.ts";
+import type { Target } from "./targets.ts";
 
 /** What follows `as`: it must fit each target, and carry no more than `mostBits`. */
 export function checkChannel(
@@ -18,7 +19,7 @@ export function checkChannel(
 ): TypedRule["as"] {
   const { problems } = scope;
   const types = targets.flatMap((target) => {
-    if (target.parameter) return elementType(target.parameter.type);
+    if (target.type) return elementType(target.type);
     problems.add(
       target.at,
       `A decider has no value to ${kind}.`,
@@ -28,9 +29,10 @@ export function checkChannel(
   });
   if ("oneOf" in as) {
     if (types.some((type) => type.kind === "Record")) {
-      problems.add(at, "A record cannot be `one of` a set.", "Make the value that matters an argument of its own.");
+      problems.add(at, "A record cannot be `one of` a set.", "Name the field that matters, as in `pay.payout.iban`.");
     }
-    return { oneOf: resolveSets(as.oneOf, [...new Map(types.map((type) => [type.kind, type])).values()], scope) };
+    const oneOf = resolveSets(as.oneOf, [...new Map(types.map((type) => [type.kind, type])).values()], scope);
+    return as.after ? { oneOf, after: checkPhrases(as.after, oneOf, scope) } : { oneOf };
   }
 
   const type = elementType(as.type);
@@ -50,6 +52,23 @@ export function checkChannel(
     problems.add(at, `The argument is ${describeType(misfit)}, which this type does not fit.`, "Narrow its own type.");
   }
   return { type };
+}
+
+/** Each is looked for in all that the sets hold. */
+const MOST_PHRASES = 32;
+
+function checkPhrases(phrases: readonly NameSyntax[], sets: readonly OriginName[], scope: Scope): string[] {
+  const { problems, sources } = scope;
+  return phrases.map((phrase, place) => {
+    if (place === 0 && sets.some(({ source, field }) => field !== undefined || sources.get(source)?.kind === "list")) {
+      problems.add(phrase, "`after` looks into prose, not into a list or a field.", "Give those a rule of their own.");
+    }
+    if (place === MOST_PHRASES) problems.add(phrase, "Too many phrases.", `Keep ${MOST_PHRASES} at most.`);
+    if (!/[\p{L}\p{N}]/u.test(phrase.text) || phrase.text.length > 100) {
+      problems.add(phrase, "This is not a phrase.", 'Write the few words before the value: "password to".');
+    }
+    return phrase.text;
+  });
 }
 
 function fits(narrow: ValueType, declared: ValueType): boolean {

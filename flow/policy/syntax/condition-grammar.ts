@@ -1,5 +1,6 @@
+import { tokenMatcher } from "chevrotain";
 import type { ConditionTerm, Comparison as Operator } from "../policy.ts";
-import { Comparison, Day, K, M, Numeral, Quoted, Truth, tokenPosition, Word } from "./tokens.ts";
+import { Comparison, Day, K, M, Name, Numeral, Quoted, Truth, tokenPosition, Word } from "./tokens.ts";
 import type { ConditionSyntax, LiteralSyntax, SubjectSyntax } from "./tree.ts";
 import { TypeGrammar } from "./type-grammar.ts";
 
@@ -32,6 +33,7 @@ export class ConditionGrammar extends TypeGrammar {
       DEF: [
         { ALT: () => this.SUBRULE(this.group) },
         { ALT: () => this.SUBRULE(this.none) },
+        { GATE: () => this.startsRelation(), ALT: () => this.SUBRULE(this.relation) },
         { ALT: () => this.SUBRULE(this.test) },
       ],
     });
@@ -45,6 +47,22 @@ export class ConditionGrammar extends TypeGrammar {
     return condition;
   });
 
+  /** An argument can itself be named `some`. */
+  private startsRelation(): boolean {
+    const [second, third] = [this.LA(2), this.LA(3)];
+    const isTest = [K.not, K.in].includes(second.tokenType) || (second.tokenType === K.one && third.tokenType === K.of);
+    return tokenMatcher(second, Name) && !isTest;
+  }
+
+  private relation = this.RULE("relation", (): ConditionSyntax => {
+    this.CONSUME(K.some);
+    const row = this.SUBRULE(this.name);
+    this.CONSUME(K.in);
+    const set = this.SUBRULE(this.path);
+    this.CONSUME(K.has);
+    return { kind: "some", row, set, has: this.SUBRULE(this.group) };
+  });
+
   private none = this.RULE("none", (): ConditionSyntax => {
     this.CONSUME(K.no);
     return { kind: "none", subject: this.SUBRULE(this.subject) };
@@ -55,7 +73,19 @@ export class ConditionGrammar extends TypeGrammar {
     const isNegated = this.OPTION(() => this.CONSUME(K.not)) !== undefined;
     const compare = (): ConditionSyntax => {
       const operator = this.CONSUME(Comparison).image as Operator;
-      return { kind: "compare", subject, operator, literal: this.SUBRULE(this.literal) };
+      const other = (): ConditionSyntax => {
+        const right = this.SUBRULE2(this.subject);
+        this.ACTION(() => this.requireControlSyntax(right.argument));
+        return { kind: "relate", subject, operator, other: right };
+      };
+      return this.OR2<ConditionSyntax>({
+        IGNORE_AMBIGUITIES: true,
+        ERR_MSG: "a value (a number, an amount, a date, `true`, `false` or text in double quotes) or an argument",
+        DEF: [
+          { ALT: () => ({ kind: "compare", subject, operator, literal: this.SUBRULE(this.literal) }) },
+          { ALT: other },
+        ],
+      });
     };
     const of = this.OR<ConditionSyntax>({
       ERR_MSG: "a comparison such as `<=` or `==`, `in […]` or `one of`",
@@ -89,7 +119,9 @@ export class ConditionGrammar extends TypeGrammar {
         steps.push(step.image as ConditionTerm["steps"][number]);
       },
     });
-    return { argument: this.SUBRULE(this.name), steps: steps.reverse() };
+    const argument = this.SUBRULE(this.path);
+    this.ACTION(() => argument.parts.length > 1 && this.requireControlSyntax(argument));
+    return { argument, steps: steps.reverse() };
   });
 
   private literals = this.RULE("literals", (): LiteralSyntax[] => {
@@ -107,7 +139,7 @@ export class ConditionGrammar extends TypeGrammar {
     return literals;
   });
 
-  private literal = this.RULE("literal", (): LiteralSyntax => {
+  protected literal = this.RULE("literal", (): LiteralSyntax => {
     const at = this.ACTION(() => tokenPosition(this.LA(1)));
     const numberOrAmount = () => {
       const digits = this.CONSUME(Numeral).image;

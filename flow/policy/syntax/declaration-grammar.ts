@@ -6,6 +6,7 @@ import type {
   FieldSyntax,
   NameSyntax,
   ParameterSyntax,
+  PathSyntax,
   ShapeSyntax,
   SourceSyntax,
   ToolClauses,
@@ -28,10 +29,12 @@ export class DeclarationGrammar extends ConditionGrammar {
     this.CONSUME(K.tool);
     const name = this.SUBRULE(this.path);
     this.CONSUME(M.open);
+    this.takesMarks = true;
     this.MANY(() => {
       parameters.push(this.SUBRULE(this.parameter));
       this.SUBRULE(this.separator);
     });
+    this.takesMarks = false;
     this.CONSUME(M.close);
     this.MANY2(() => {
       this.ACTION(() => clauseNames.push(this.textOf(this.LA(1))));
@@ -49,7 +52,7 @@ export class DeclarationGrammar extends ConditionGrammar {
     const optional = this.OPTION(() => this.CONSUME(M.question)) !== undefined;
     this.CONSUME(M.colon);
     const type = this.SUBRULE(this.type);
-    return { name, optional, type, critical: this.OPTION2(() => this.CONSUME(K.critical)) !== undefined };
+    return { name, optional, type, ...this.SUBRULE(this.marks) };
   });
 
   private clause = this.RULE("clause", (): ToolClauses => {
@@ -96,18 +99,41 @@ export class DeclarationGrammar extends ConditionGrammar {
       this.AT_LEAST_ONE_SEP({ SEP: M.comma, DEF: () => digests.push(this.textOf(this.CONSUME(Quoted))) });
       return digests;
     });
+    const readers = this.OPTION8(() => {
+      const paths: PathSyntax[] = [];
+      this.CONSUME(K.readers);
+      this.AT_LEAST_ONE_SEP8({ SEP: M.comma, DEF: () => paths.push(this.SUBRULE(this.fieldPath)) });
+      return paths;
+    });
     this.ACTION(() => this.refuseRepeats(fields.map(({ path }) => path)));
-    return { format, integrity, confidentiality, fields, pinned };
+    return { format, integrity, confidentiality, fields, readers, pinned };
   });
 
   private field = this.RULE("field", (): FieldSyntax => {
-    const path = this.SUBRULE(this.path);
+    const path = this.SUBRULE(this.fieldPath);
     this.CONSUME(M.colon);
     const integrity = this.OPTION(() => this.SUBRULE(this.integrity));
     const confidentiality = this.OPTION2(() => this.CONSUME(Level).image as Confidentiality);
     const type = this.SUBRULE(this.type);
     const writable = this.OPTION3(() => this.CONSUME(K.writable)) !== undefined;
     return { path, integrity, confidentiality, type, writable };
+  });
+
+  /** A result may itself be a map, so a field's path can start with `*`. */
+  private fieldPath = this.RULE("fieldPath", (): PathSyntax => {
+    const underStar = (): PathSyntax => {
+      const star = this.textOf(this.later(this.CONSUME(M.star)));
+      const rest = this.OPTION(() => {
+        this.CONSUME(M.dot);
+        return this.SUBRULE2(this.path);
+      });
+      return this.ACTION(() => ({
+        ...star,
+        text: rest ? `*.${rest.text}` : "*",
+        parts: [star, ...(rest?.parts ?? [])],
+      }));
+    };
+    return this.OR([{ ALT: () => this.SUBRULE(this.path) }, { ALT: underStar }]);
   });
 
   private integrity = this.RULE("integrity", (): IntegrityName => {

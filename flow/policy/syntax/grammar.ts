@@ -1,12 +1,12 @@
-import { DeclarationGrammar } from "./declaration-grammar.ts";
-import { Duration, K, M, Numeral, Quoted, tokenPosition } from "./tokens.ts";
-import type { ApproveSyntax, FlowSyntax, LimitSyntax, StatementSyntax, TypedSyntax } from "./tree.ts";
+import { ControlGrammar } from "./control-grammar.ts";
+import { Duration, K, M, Quoted, tokenPosition } from "./tokens.ts";
+import type { ApproveSyntax, ConditionSyntax, FlowSyntax, NameSyntax, StatementSyntax, TypedSyntax } from "./tree.ts";
 
 /** Every signature is named in the decision's leaf, whose size is bounded. */
 const LARGEST_QUORUM = 16;
 
 /** The rules, and with the layers below them, one whole statement. */
-export class Grammar extends DeclarationGrammar {
+export class Grammar extends ControlGrammar {
   statement = this.RULE(
     "statement",
     (): StatementSyntax =>
@@ -20,6 +20,8 @@ export class Grammar extends DeclarationGrammar {
           { ALT: () => this.SUBRULE(this.typed) },
           { ALT: () => this.SUBRULE(this.approve) },
           { ALT: () => this.SUBRULE(this.limit) },
+          { ALT: () => this.SUBRULE(this.once) },
+          { ALT: () => this.SUBRULE(this.require) },
         ],
       }),
   );
@@ -29,10 +31,7 @@ export class Grammar extends DeclarationGrammar {
     const origins = this.SUBRULE(this.paths);
     const arrow = this.OR([M.flows, M.unchanged].map((mark) => ({ ALT: () => this.CONSUME(mark) })));
     const targets = this.SUBRULE2(this.paths);
-    const condition = this.OPTION(() => {
-      this.CONSUME(K.when);
-      return this.SUBRULE(this.condition);
-    });
+    const condition = this.OPTION(() => this.SUBRULE(this.when));
     return { kind: "allow", origins, unchanged: arrow.tokenType === M.unchanged, targets, condition };
   });
 
@@ -40,7 +39,9 @@ export class Grammar extends DeclarationGrammar {
     this.CONSUME(K.deny);
     const origins = this.SUBRULE(this.paths);
     this.CONSUME(M.flows);
-    return { kind: "deny", origins, unchanged: false, targets: this.SUBRULE2(this.paths) };
+    const targets = this.SUBRULE2(this.paths);
+    const condition = this.OPTION(() => this.SUBRULE(this.laterWhen));
+    return { kind: "deny", origins, unchanged: false, targets, condition };
   });
 
   private typed = this.RULE("typed", (): TypedSyntax => {
@@ -48,11 +49,19 @@ export class Grammar extends DeclarationGrammar {
     const targets = this.SUBRULE(this.paths);
     this.CONSUME(K.as);
     const at = this.ACTION(() => tokenPosition(this.LA(1)));
+    const oneOf = () => ({ oneOf: this.SUBRULE(this.oneOf), after: this.OPTION(() => this.SUBRULE(this.after)) });
     const as = this.OR2<TypedSyntax["as"]>({
       ERR_MSG: "a type or `one of`",
-      DEF: [{ ALT: () => ({ oneOf: this.SUBRULE(this.oneOf) }) }, { ALT: () => ({ type: this.SUBRULE(this.type) }) }],
+      DEF: [{ ALT: oneOf }, { ALT: () => ({ type: this.SUBRULE(this.type) }) }],
     });
     return { kind: kind as TypedSyntax["kind"], targets, at, as };
+  });
+
+  private after = this.RULE("after", (): NameSyntax[] => {
+    const phrases: NameSyntax[] = [];
+    this.CONSUME(K.after);
+    this.AT_LEAST_ONE_SEP({ SEP: M.comma, DEF: () => phrases.push(this.textOf(this.CONSUME(Quoted))) });
+    return phrases;
   });
 
   private approve = this.RULE("approve", (): ApproveSyntax => {
@@ -64,7 +73,10 @@ export class Grammar extends DeclarationGrammar {
     const group = this.SUBRULE(this.name);
     this.CONSUME(K.within);
     const within = this.textOf(this.CONSUME(Duration));
+    // The condition reads well before or after the other clauses.
+    const first = this.OPTION3(() => this.SUBRULE(this.laterWhen));
     const passkeyOnly = this.OPTION(() => [this.CONSUME(K.passkey), this.CONSUME(K.only)]) !== undefined;
+    const second = this.OPTION4({ GATE: () => !first, DEF: () => this.SUBRULE2(this.laterWhen) });
     const confirmations: ApproveSyntax["confirmations"][number][] = [];
     this.MANY(() => {
       this.CONSUME(K.confirm);
@@ -75,16 +87,20 @@ export class Grammar extends DeclarationGrammar {
       });
       confirmations.push({ text, showing: showing ?? [] });
     });
-    return { kind: "approve", targets, quorum, group, within, passkeyOnly, confirmations };
+    const last = this.OPTION5({ GATE: () => !first && !second, DEF: () => this.SUBRULE3(this.laterWhen) });
+    const condition = first ?? second ?? last;
+    return { kind: "approve", targets, quorum, group, within, passkeyOnly, confirmations, condition };
   });
 
-  private limit = this.RULE("limit", (): LimitSyntax => {
-    this.CONSUME(K.limit);
-    const number = this.CONSUME(Numeral);
-    this.CONSUME(K.bits);
-    this.CONSUME(K.per);
-    const per = this.OR([K.element, K.run].map((word) => ({ ALT: () => this.CONSUME(word) }))).image;
-    return { kind: "limit", at: tokenPosition(number), bits: Number(number.image), per: per as LimitSyntax["per"] };
+  private when = this.RULE("when", (): ConditionSyntax => {
+    this.CONSUME(K.when);
+    return this.SUBRULE(this.condition);
+  });
+
+  /** On a rule other than `allow`. */
+  private laterWhen = this.RULE("laterWhen", (): ConditionSyntax => {
+    this.ACTION(() => this.later(this.LA(1)));
+    return this.SUBRULE(this.when);
   });
 
   constructor() {

@@ -31,5 +31,12 @@ export const EXAMPLES = new Map([
   ["endorse", "endorse pay.iban as one of suppliers.iban"],
   ["release", "release reply.accepted as Bool"],
   ["approve", "approve pay.* by 2 of treasury within 4h"],
-  ["limit", "limit 64 bits per run"],
+  ["limit", "limit sum of pay.amount to 20000.00 EUR per 24h by iban"],
+  ["once", "once pay by iban, invoice within 400d"],
+  ["require", "require check_invoice before pay with invoice"],
 ]);
+
+export const TOO_NEW = [
+  "The ledger's version of the rules does not have this form.",
+  "Restart every server with this Flowledger, which adopts the newer rules.",
+] as const;

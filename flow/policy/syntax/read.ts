@@ -4,7 +4,7 @@ import type { ValueType } from "../../types/value-type.ts";
 import { didYouMean, type Problems } from "../problem.ts";
 import { Grammar } from "./grammar.ts";
 import { EXAMPLES } from "./messages.ts";
-import { K, KEYWORDS, M, Name, Numeral, TOKENS, tokenPosition, Word } from "./tokens.ts";
+import { K, KEYWORDS, M, Name, Numeral, Quoted, TOKENS, tokenPosition, Word } from "./tokens.ts";
 import type { StatementSyntax } from "./tree.ts";
 
 export interface Written<Syntax = StatementSyntax> {
@@ -22,6 +22,7 @@ const OPENING = new Set([M.open, M.openBrace, M.openBracket]);
 const CLOSING = new Set([M.close, M.closeBrace, M.closeBracket]);
 /** What follows one of these belongs to the same statement, even an argument named `source` at the start of a line. */
 const UNFINISHED = new Set([M.comma, M.flows, M.unchanged, M.open, K.when, K.and, K.or, K.not, K.no, K.in, K.of]);
+const LATER_STATEMENTS = new Set([K.once, K.require]);
 
 /** Built on first use, since most commands read no policy. */
 let reader: { readonly lexer: Lexer; readonly grammar: Grammar } | undefined;
@@ -43,17 +44,22 @@ function tokenize(text: string, { keywords }: Rules): IToken[] {
 /** The statements that parse. Each is parsed alone, so that one slip does not hide the next. */
 export function readStatements(text: string, problems: Problems, rules: Rules): Written[] {
   return splitStatements(tokenize(text, rules)).flatMap((tokens) => {
-    const syntax = parse(tokens, (grammar) => grammar.statement(), problems);
+    const syntax = parse(tokens, (grammar) => grammar.statement(), problems, rules);
     return syntax ? { syntax, line: tokenPosition(tokens[0]).line, text: textOf(tokens) } : [];
   });
 }
 
 export function readType(text: string, problems: Problems, rules: Rules): ValueType | undefined {
   const [first, ...rest] = tokenize(text, rules);
-  return first && parse([first, ...rest], (grammar) => grammar.type(), problems);
+  return first && parse([first, ...rest], (grammar) => grammar.type(), problems, rules);
 }
 
-function parse<Syntax>(tokens: Tokens, rule: (grammar: Grammar) => Syntax, problems: Problems): Syntax | undefined {
+function parse<Syntax>(
+  tokens: Tokens,
+  rule: (grammar: Grammar) => Syntax,
+  problems: Problems,
+  under: Rules,
+): Syntax | undefined {
   const tooDeep = pastDeepestBracket(tokens);
   if (tooDeep) {
     return problems.add(
@@ -64,6 +70,8 @@ function parse<Syntax>(tokens: Tokens, rule: (grammar: Grammar) => Syntax, probl
   }
   const { grammar } = readerOf();
   grammar.problems = problems;
+  grammar.under = under;
+  grammar.takesMarks = false;
   grammar.input = tokens;
   const syntax = rule(grammar);
   const [error] = grammar.errors;
@@ -75,15 +83,21 @@ function splitStatements(tokens: readonly IToken[]): Tokens[] {
   const statements: Tokens[] = [];
   for (const [at, token] of tokens.entries()) {
     const current = statements.at(-1);
-    if (current && !startsStatement(tokens[at - 1], token, tokens[at + 1])) current.push(token);
+    if (current && !startsStatement(tokens, token, at)) current.push(token);
     else statements.push([token]);
   }
   return statements;
 }
 
-function startsStatement(before: IToken | undefined, token: IToken, after: IToken | undefined): boolean {
+/** An older policy may have `once` or `require` as a name on a line of its own, after a dot or `showing`. */
+const awaitsName = (before: IToken, earlier: IToken | undefined): boolean =>
+  before.tokenType === M.dot || (before.tokenType === K.showing && earlier?.tokenType === Quoted);
+
+function startsStatement(tokens: readonly IToken[], token: IToken, at: number): boolean {
+  const [earlier, before, after] = [tokens[at - 2], tokens[at - 1], tokens[at + 1]];
   if (token.tokenType === Word || !EXAMPLES.has(token.image)) return false;
   if (!before || before.startLine === token.startLine) return false;
+  if (LATER_STATEMENTS.has(token.tokenType) && (!after || awaitsName(before, earlier))) return false;
   return !UNFINISHED.has(before.tokenType) && (!after || tokenMatcher(after, Name) || tokenMatcher(after, Numeral));
 }
 
@@ -122,7 +136,8 @@ function hintFor(token: IToken, tokens: Tokens): string {
     isWord && ((startsLine && didYouMean(token.image, EXAMPLES.keys())) || didYouMean(token.image, KEYWORDS));
   if (slip) return slip;
   if (/^[A-Z{]/.test(tokens[0].image) && token !== tokens[0]) return "For example: `List(Int(1..5))`";
-  const example = EXAMPLES.get(tokens[0].image);
+  const isBudget = tokens[0].tokenType === K.limit && tokens[1]?.tokenType === Numeral;
+  const example = isBudget ? "limit 64 bits per run" : EXAMPLES.get(tokens[0].image);
   return example
     ? `For example: \`${example}\``
     : `A statement starts with one of: ${[...EXAMPLES.keys()].join(", ")}.`;

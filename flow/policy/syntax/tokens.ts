@@ -48,10 +48,17 @@ const GRAMMAR_WORDS = [
   "by", "within", "passkey", "only", "confirm", "showing", "bits", "per", "element", "run",
 ] as const;
 
-export const K = Object.fromEntries(GRAMMAR_WORDS.map((word) => [word, keyword(word)])) as Record<
-  (typeof GRAMMAR_WORDS)[number],
-  TokenType
->;
+/** Older policies have these where only a plain word can stand, so they count as one too. */
+// biome-ignore format: grouped by where they stand
+const LATER_WORDS = [
+  "once", "require", "before", "with", "sum", "count", "from", "lists",
+  "some", "has", "readers", "recipients", "after",
+] as const;
+
+export const K = Object.fromEntries([
+  ...GRAMMAR_WORDS.map((word) => [word, keyword(word)]),
+  ...LATER_WORDS.map((word) => [word, keyword(word, Word)]),
+]) as Record<(typeof GRAMMAR_WORDS | typeof LATER_WORDS)[number], TokenType>;
 
 export const KEYWORDS = keywords.map((type) => String(type.PATTERN));
 

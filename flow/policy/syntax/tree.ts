@@ -5,7 +5,7 @@ import type { Comparison, ConditionTerm, Format, Tool } from "../policy.ts";
 import type { TextPosition } from "../problem.ts";
 
 /** A policy as written, before its names are resolved. */
-export type StatementSyntax = SourceSyntax | ToolSyntax | LimitSyntax | RuleSyntax;
+export type StatementSyntax = SourceSyntax | ToolSyntax | BudgetSyntax | RuleSyntax | ControlSyntax;
 
 export interface NameSyntax extends TextPosition {
   readonly text: string;
@@ -33,6 +33,7 @@ export interface ShapeSyntax {
   readonly confidentiality: Confidentiality;
   readonly fields: readonly FieldSyntax[];
   readonly pinned?: readonly NameSyntax[];
+  readonly readers?: readonly PathSyntax[];
 }
 
 export interface SourceSyntax {
@@ -45,7 +46,8 @@ export interface ParameterSyntax {
   readonly name: NameSyntax;
   readonly optional: boolean;
   readonly type: ValueType;
-  readonly critical: boolean;
+  readonly critical?: true;
+  readonly recipients?: true;
 }
 
 export interface ToolClauses {
@@ -63,11 +65,40 @@ export interface ToolSyntax {
   readonly clauses: ToolClauses;
 }
 
-export interface LimitSyntax {
-  readonly kind: "limit";
+export interface BudgetSyntax {
+  readonly kind: "budget";
   readonly at: TextPosition;
   readonly bits: number;
   readonly per: "element" | "run";
+  readonly fromLists: boolean;
+}
+
+export type ControlSyntax = RequireSyntax | LimitSyntax | OnceSyntax;
+
+export interface RequireSyntax {
+  readonly kind: "require";
+  readonly earlier: PathSyntax;
+  readonly tools: readonly PathSyntax[];
+  /** `with id` has the one path on both sides. */
+  readonly equal: readonly (readonly [PathSyntax, PathSyntax])[];
+}
+
+export interface LimitSyntax {
+  readonly kind: "limit";
+  readonly measure: "sum" | "count";
+  /** Arguments for a sum, tools for a count. */
+  readonly counted: readonly PathSyntax[];
+  readonly most: LiteralSyntax;
+  /** `run`, or a time. */
+  readonly window: NameSyntax;
+  readonly by: readonly PathSyntax[];
+}
+
+export interface OnceSyntax {
+  readonly kind: "once";
+  readonly tools: readonly PathSyntax[];
+  readonly by: readonly PathSyntax[];
+  readonly window?: NameSyntax;
 }
 
 export type RuleSyntax = FlowSyntax | TypedSyntax | ApproveSyntax;
@@ -84,7 +115,9 @@ export interface TypedSyntax {
   readonly kind: "endorse" | "release";
   readonly targets: readonly PathSyntax[];
   readonly at: TextPosition;
-  readonly as: { readonly type: ValueType } | { readonly oneOf: readonly PathSyntax[] };
+  readonly as:
+    | { readonly type: ValueType }
+    | { readonly oneOf: readonly PathSyntax[]; readonly after?: readonly NameSyntax[] };
 }
 
 export interface ApproveSyntax {
@@ -95,10 +128,11 @@ export interface ApproveSyntax {
   readonly within: NameSyntax;
   readonly passkeyOnly: boolean;
   readonly confirmations: readonly { readonly text: NameSyntax; readonly showing: readonly PathSyntax[] }[];
+  readonly condition?: ConditionSyntax;
 }
 
 export interface SubjectSyntax {
-  readonly argument: NameSyntax;
+  readonly argument: PathSyntax;
   readonly steps: ConditionTerm["steps"];
 }
 
@@ -108,12 +142,21 @@ export interface LiteralSyntax extends TextPosition {
 
 export type TestSyntax = { readonly subject: SubjectSyntax } & (
   | { readonly kind: "compare"; readonly operator: Comparison; readonly literal: LiteralSyntax }
+  | { readonly kind: "relate"; readonly operator: Comparison; readonly other: SubjectSyntax }
   | { readonly kind: "in"; readonly literals: readonly LiteralSyntax[] }
   | { readonly kind: "one-of"; readonly sets: readonly PathSyntax[] }
   | { readonly kind: "none" }
 );
 
+export interface RelationSyntax {
+  readonly kind: "some";
+  readonly row: NameSyntax;
+  readonly set: PathSyntax;
+  readonly has: ConditionSyntax;
+}
+
 export type ConditionSyntax =
   | { readonly kind: "and" | "or"; readonly of: readonly ConditionSyntax[] }
   | { readonly kind: "not"; readonly of: ConditionSyntax }
+  | RelationSyntax
   | TestSyntax;

@@ -1,7 +1,8 @@
 import { EmbeddedActionsParser, type IToken, tokenMatcher } from "chevrotain";
+import { newestRules } from "../../rules.ts";
 import type { RecordField, ValueType } from "../../types/value-type.ts";
 import { didYouMean, Problems, type TextPosition } from "../problem.ts";
-import { MESSAGES } from "./messages.ts";
+import { MESSAGES, TOO_NEW } from "./messages.ts";
 import { K, M, Name, Numeral, Quoted, TOKENS, tokenPosition, Word } from "./tokens.ts";
 import type { NameSyntax, PathSyntax } from "./tree.ts";
 
@@ -18,6 +19,9 @@ const MOST_PATHS = 256;
  */
 export class TypeGrammar extends EmbeddedActionsParser {
   problems = new Problems();
+  under = newestRules();
+  /** A tool's arguments are being read. */
+  takesMarks = false;
 
   constructor() {
     super(TOKENS, { maxLookahead: 1, errorMessageProvider: MESSAGES });
@@ -138,16 +142,43 @@ export class TypeGrammar extends EmbeddedActionsParser {
     const fields: RecordField[] = [];
     this.CONSUME(M.openBrace);
     this.MANY(() => {
-      const name = this.SUBRULE(this.name);
+      const star = () => this.textOf(this.later(this.CONSUME(M.star)));
+      const name = this.OR([{ ALT: () => this.SUBRULE(this.name) }, { ALT: star }]);
       const optional = this.OPTION(() => this.CONSUME(M.question)) !== undefined;
       this.CONSUME(M.colon);
       names.push(name);
-      fields.push({ name: name.text, optional, type: this.SUBRULE(this.type) });
+      const [type, marks] = [this.SUBRULE(this.type), this.SUBRULE(this.marks)];
+      const isStar = name.text === "*" && !name.quoted;
+      fields.push(
+        isStar
+          ? { name: "*", optional: false, type, anyKey: true, ...marks }
+          : { name: name.text, optional, type, ...marks },
+      );
       this.SUBRULE(this.separator);
     });
     this.CONSUME(M.closeBrace);
-    this.ACTION(() => this.refuseRepeats(names));
+    this.ACTION(() => {
+      this.refuseRepeats(names);
+      const star = names[fields.findIndex(({ anyKey }) => anyKey)];
+      if (star && names.length > 1)
+        this.problems.add(star, "A map has no named fields.", "Keep `*` alone, or name every field.");
+      const marked = names[fields.findIndex(({ critical, recipients }) => critical || recipients)];
+      if (!marked) return;
+      this.requireControlSyntax(marked);
+      if (!this.takesMarks)
+        this.problems.add(marked, "Only a tool's arguments are `critical` or `recipients`.", "Remove the word.");
+    });
     return { kind: "Record", fields };
+  });
+
+  /** What may follow the type of an argument, or of a field inside one, in either order. */
+  protected marks = this.RULE("marks", (): Pick<RecordField, "critical" | "recipients"> => {
+    const words: NameSyntax[] = [];
+    this.MANY(() => {
+      words.push(this.textOf(this.OR([K.critical, K.recipients].map((word) => ({ ALT: () => this.CONSUME(word) })))));
+    });
+    this.ACTION(() => this.refuseRepeats(words));
+    return Object.fromEntries(words.map(({ text }) => [text, true]));
   });
 
   /** A comma, which may be left out before the closing bracket. */
@@ -158,6 +189,16 @@ export class TypeGrammar extends EmbeddedActionsParser {
       DEF: [{ ALT: () => this.CONSUME(M.comma) }, { GATE: isLast, ALT: () => undefined }],
     });
   });
+
+  /** For a token that starts a form which the first version of the language lacks. */
+  protected later(token: IToken): IToken {
+    this.requireControlSyntax(tokenPosition(token));
+    return token;
+  }
+
+  protected requireControlSyntax(at: TextPosition): void {
+    if (!this.RECORDING_PHASE && !this.under.controlSyntax) this.problems.add(at, ...TOO_NEW);
+  }
 
   protected textOf(token: IToken): NameSyntax {
     const at = tokenPosition(token);

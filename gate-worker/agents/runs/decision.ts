@@ -73,11 +73,13 @@ export function toDecision(
       ? block.rule === undefined
         ? []
         : [block.rule]
-      : [...new Set(body.checked.flatMap(({ rules }) => rules))],
+      : [...new Set([...body.checked.flatMap(({ rules }) => rules), ...(body.controls ?? []).map(({ rule }) => rule)])],
     reason: sentence,
     block: block && {
       check: block.check,
       argument: block.argument,
+      field: block.field,
+      earlier: block.earlier,
       cause: cause && {
         source: cause.source && formatOrigin({ source: cause.source, field: cause.field }),
         event: cause.node,

@@ -57,7 +57,7 @@ function valuesIn(call: FrozenCall, lists: Lists, parameter: Parameter, origin: 
     const naming = texts.find(({ path }) => /name/i.test(path)) ?? texts[0];
     const ownerOf = (row: JsonObject) => naming && getField(row, naming.path)?.toString();
     return (lists.get(source.name) ?? []).flatMap((row) =>
-      [...offeredKeys(type, source, field, row)].map((key) => ({
+      [...offeredKeys(type, source, field, row, { groupedText: false })].map((key) => ({
         key,
         set,
         label: source.whole,

@@ -19,8 +19,8 @@ const ALL_TYPES = Object.keys(BODIES) as EventType[];
 
 function linesNamedBy({ type, body }: Event): readonly number[] {
   if (type === "call.decided") return rulesOfCall(body);
-  if (type === "declassified") return [body.rule];
-  return type === "request.opened" ? body.terms.map(({ rule }) => rule) : [];
+  if (type === "declassified") return body.control ? [body.control.rule, body.rule] : [body.rule];
+  return type === "request.opened" ? [...(body.overrides ?? []), ...body.terms].map(({ rule }) => rule) : [];
 }
 
 function policyInForce(
@@ -47,7 +47,13 @@ function policyInForce(
 /** Beyond its subjects: the request of a blocked call, and the values that it was made from. */
 function alsoNamedBy({ type, body }: Event): readonly (number | undefined)[] {
   if (type === "call.decided")
-    return [body.request, body.resumes, body.choice.plan, ...body.arguments.map(({ value }) => value)];
+    return [
+      body.request,
+      body.resumes,
+      ...(body.facts.controls ?? []).flatMap(({ earlier, cause }) => [earlier, cause?.node ?? undefined]),
+      body.choice.plan,
+      ...body.arguments.map(({ value }) => value),
+    ];
   if (type === "declassified") return [body.channel.name === "signed" ? body.channel.request : undefined];
   if (type === "value.computed") return [...body.operands, body.choice.plan];
   if (type === "plan.branched") return [body.plan, body.condition];

@@ -18,12 +18,17 @@ export function labelOfEvent({ type, body }: Event): Label | undefined {
 }
 
 /** For an allow, the rules that let its arguments through. For a block, those that stopped one. */
-export function rulesOfCall({ verdict, checked, block }: Body<"call.decided">): number[] {
+export function rulesOfCall({ verdict, checked, block, controls = [] }: Body<"call.decided">): number[] {
   const lines =
     verdict === "allow"
       ? checked.flatMap(({ rules }) => rules)
-      : [block, ...checked.map(({ failure }) => failure)].map((failure) => failure?.rule);
-  return [...new Set(lines)].filter((line) => line !== undefined);
+      : [block, ...checked.flatMap((whole) => whole.fields ?? whole).map(({ failure }) => failure)].map(
+          (failure) => failure?.rule,
+        );
+  const ofControls = controls
+    .filter(({ outcome }) => verdict === "allow" || outcome === "failed")
+    .map(({ rule }) => rule);
+  return [...new Set([...lines, ...ofControls])].filter((line) => line !== undefined);
 }
 
 function tagPrincipal(tag: Tag, field: TermField, principal: string | null | undefined, index?: number): void {
@@ -69,6 +74,7 @@ function tagByType(tag: Tag, into: SegmentBuilder, governance: Governance, { eve
       const { tool, channel, serves, rule } = event.body;
       tag("tool", tool);
       tag("rule", rule);
+      tag("rule", event.body.control?.rule);
       tag("channel", channel.name);
       if (channel.name === "typed") {
         for (const source of new Set(channel.matches?.map((match) => match.source))) tag("source", source);

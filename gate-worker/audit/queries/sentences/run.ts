@@ -1,5 +1,6 @@
 import type { Body } from "../../../../flow/events/event.ts";
 import type { Choice } from "../../../../flow/events/value.ts";
+import { describeOverride } from "../../../../flow/explain/controls.ts";
 import { explainGap } from "../../../../flow/explain/gap.ts";
 import { explainVerdict, formatOrigin } from "../../../../flow/explain/verdict.ts";
 import { joinWithAnd, type Sentences, some, type Telling } from "./sentence.ts";
@@ -11,8 +12,12 @@ const UNREAD = "Some of it is recorded only by its digest and size.";
 
 const underPlan = ({ plan }: Choice) => (plan === undefined ? "" : `, under plan ${plan}`);
 
-function declassification({ tool, argument, kind, channel }: Body<"declassified">, { name }: Telling): string {
-  const done = `${DECLASSIFIED[kind]} ${tool === undefined ? "a plan's condition" : `${tool}.${argument}`}`;
+function declassification(
+  { tool, argument, field, control, kind, channel }: Body<"declassified">,
+  { name }: Telling,
+): string {
+  const subject = tool === undefined ? "a plan's condition" : `${tool}.${field ?? argument}`;
+  const done = control ? `${describeOverride(control)}, for a call of ${tool}` : `${DECLASSIFIED[kind]} ${subject}`;
   if (channel.name === "signed") return `${joinWithAnd(channel.signatures.map(({ signer }) => name(signer)))} ${done}.`;
   const sets = new Set(channel.matches?.map(formatOrigin));
   return `A rule ${done} ${sets.size > 0 ? `as one of ${joinWithAnd(sets)}` : "by its type"}, for ${some(channel.bits, "bit")}.`;
