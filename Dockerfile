@@ -1,12 +1,14 @@
 FROM node:22-bookworm-slim AS build
 WORKDIR /source
 COPY . .
-# The image holds what the npm package holds, with the dependencies of the lock file.
+# The image holds what the npm package holds, with the dependencies of the lock file. The test tools are optional peers
+# of better-auth, so `--omit=dev` would keep them.
 RUN npm ci \
   && mkdir /app \
   && npm pack --pack-destination /tmp \
   && tar -xzf /tmp/flowledger-*.tgz --strip-components=1 -C /app \
-  && npm prune --omit=dev --ignore-scripts \
+  && npm pkg delete devDependencies \
+  && npm prune --legacy-peer-deps --ignore-scripts \
   && mv node_modules /app/
 
 FROM node:22-bookworm-slim
