@@ -1,11 +1,10 @@
-import { cpSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { verifyEvidence } from "../cli/evidence/verify-evidence.ts";
 import { writeWhole } from "../cli/evidence/write-whole.ts";
 import { DATABASES, withoutPostgres } from "../db/database.testing.ts";
-import { migrate } from "../db/migrate.ts";
 import { startPostgres } from "../db/postgres.testing.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
 import { newestRules } from "../flow/rules.ts";
@@ -21,6 +20,7 @@ import { replayStatus } from "../gate-worker/worker/status.ts";
 import { moveToServer } from "../ledger/move.ts";
 import { verifyLog } from "../ledger/verify.ts";
 import { contentOf, digestOf, eventsOf, stored } from "./format-1/read.ts";
+import { restore } from "./format-1/restore.ts";
 
 // Every version must pass this with `format-1/stored/` as it is. If it fails, change the code.
 
@@ -51,11 +51,7 @@ describe.each(DATABASES)("the stored ledger, restored on $name", ({ name, create
   const open = () => openServices({ ...place, publicUrl: "http://localhost:4400", clock });
   beforeAll(async () => {
     place = await create();
-    const { sql } = place.database;
-    await sql.unsafe("drop schema public cascade; create schema public");
-    await sql.unsafe(readFileSync(stored("database.sql"), "utf8"));
-    cpSync(stored("data"), place.folder, { recursive: true });
-    await migrate(sql);
+    await restore(place);
     services = await open();
   });
   afterAll(async () => {
@@ -67,7 +63,12 @@ describe.each(DATABASES)("the stored ledger, restored on $name", ({ name, create
     const { size, root, stateDigest } = expected;
     expect(await verifyLog(services)).toMatchObject({ ok: true, size: size + 1 });
     expect(await services.log.rootAt(size)).toBe(root);
-    expect(await replayAll(services)).toMatchObject({ events: size + 1, divergences: 0, stateDigest });
+    expect(await replayAll(services)).toMatchObject({
+      events: size + 1,
+      divergences: 0,
+      otherExaminer: 0,
+      stateDigest,
+    });
   });
 
   test("adopts the newest rules at its first start, and at no later one", async () => {

@@ -79,7 +79,7 @@ describe.skipIf(withoutShared)("importing the AgentDojo runs", () => {
     const replayed = JSON.parse(stdout);
     expect([status, replayed]).toEqual([
       0,
-      { events: leaves.length, divergences: 0, stateDigest: expect.stringMatching(/^[\da-f]{64}$/) },
+      { events: leaves.length, divergences: 0, otherExaminer: 0, stateDigest: expect.stringMatching(/^[\da-f]{64}$/) },
     ]);
     // The digest that the rebuild stored, and a head that the command has not moved.
     const { folder } = place;

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Checker } from "../evidence/checker/checker.ts";
+import { EXAMINER } from "../gate-worker/core/gate/examiner.ts";
 import { agentUnder, replayOf } from "./agent.testing.ts";
 import { findEventFault } from "./events/event.ts";
 import { join, LABELS, NEUTRAL } from "./label.ts";
@@ -193,7 +194,9 @@ test("whatever the gate writes is well formed, satisfies the second checker, and
     const checker = new Checker();
     expect(gate.events.flatMap((event) => findEventFault(event) ?? [])).toEqual([]);
     expect([...gate.events.flatMap((event) => checker.step(event)), ...checker.finish()]).toEqual([]);
-    expect(replayOf(gate, gate.events, { content: vault.content, lists: vault.lists })).toMatchObject({
+    expect(
+      replayOf(gate, gate.events, { content: vault.content, lists: vault.lists, examiner: EXAMINER.name }),
+    ).toMatchObject({
       divergences: [],
       missing: undefined,
     });

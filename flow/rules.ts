@@ -61,6 +61,9 @@ const TABLE = {
 
   /** An error may quote anyone, so it is untrusted unless its tool is declared with `errors trusted`. */
   errorsAreUntrusted: { 1: false, 2: true },
+
+  /** An event with facts says which examiner made them. */
+  namesExaminer: { 1: false, 2: true },
 } satisfies Record<string, Record<Version, unknown>>;
 
 type Version = 1 | 2;

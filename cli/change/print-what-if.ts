@@ -32,7 +32,7 @@ export async function printPolicyDiff(
     .filter(({ kind }) => kind === "list")
     .map(({ name }) => listPath(name));
   const files = new Map([...base.files].filter(([path]) => declared.includes(path))).set(POLICY_PATH, input.text);
-  const result = await whatIf(services, base, checkTree(files), {
+  const result = await whatIf(services, base, checkTree(files, governance.policies), {
     onProgress: (done, total) => terminal.progress("Replaying", done, total),
   });
   const { calls, unknown, flips } = result;

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { counted } from "../../flow/wording.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
 import { EXIT } from "../exit.ts";
@@ -10,7 +11,13 @@ interface Input {
 
 const replay = task("replay", async (services, { json, rebuild }: Input, terminal) => {
   const { dropProjections, project, replayAll } = await import("../../gate-worker/worker/index.ts");
-  const { events, divergences, stateDigest, withoutContent } = await replayAll(services, {
+  const {
+    events,
+    divergences,
+    otherExaminer = 0,
+    stateDigest,
+    withoutContent,
+  } = await replayAll(services, {
     onFault: ({ index, detail }) => terminal.note(`Event ${index}: ${detail}`),
     onProgress: (done, total) => terminal.progress("Replaying", done, total),
   });
@@ -24,10 +31,14 @@ const replay = task("replay", async (services, { json, rebuild }: Input, termina
       `The facts of ${withoutContent} events were taken as recorded: content is erased, or was lost in recovery.`,
     );
   const found = divergences === 1 ? "1 divergence" : `${divergences} divergences`;
+  const differing =
+    otherExaminer > 0
+      ? ` Another version of the software read the content of ${counted(otherExaminer, "event")} differently.`
+      : "";
   terminal.print(
     json
-      ? JSON.stringify({ events, divergences, stateDigest })
-      : `Replayed ${events} events: ${found}.\nState digest: ${stateDigest}`,
+      ? JSON.stringify({ events, divergences, otherExaminer, stateDigest })
+      : `Replayed ${events} events: ${found}.${differing}\nState digest: ${stateDigest}`,
   );
   return divergences > 0 ? EXIT.refused : EXIT.done;
 });

@@ -18,6 +18,9 @@ export function ReplayCard({ status: { events, head, divergences, stateDigest, l
             <>
               <Time value={lastFull.time} />, {counted(lastFull.events, "event")}{" "}
               <Divergences count={lastFull.divergences} />
+              {lastFull.otherExaminer
+                ? ` Another version of the software read the content of ${counted(lastFull.otherExaminer, "event")} differently.`
+                : null}
             </>
           ) : (
             <>

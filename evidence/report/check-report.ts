@@ -6,7 +6,8 @@ import type { AttachmentCheck } from "../verify/attachment-check.ts";
 import { calendarDay } from "./figures/calendar.ts";
 import { FiguresFold } from "./figures/fold.ts";
 import type { ReportScope } from "./figures/section.ts";
-import { REPORT_FORMAT, REPORT_PATHS, reportSchema } from "./report.ts";
+import { REPORT_FORMATS, selectFigures } from "./format.ts";
+import { REPORT_PATHS, reportSchema } from "./report.ts";
 import { writeCsvFiles } from "./tables.ts";
 
 const MAX_REPORT_BYTES = 256 * 2 ** 20;
@@ -15,10 +16,13 @@ const { json: PATH } = REPORT_PATHS;
 
 async function readReport(files: PackFiles) {
   const text = await readText(files, PATH, MAX_REPORT_BYTES);
-  const { data } = reportSchema.safeParse(await blaming(PATH, () => JSON.parse(text)));
-  if (!data) throw new Flaw(PATH, `is not of the format ${REPORT_FORMAT}.`);
+  const json = await blaming(PATH, () => JSON.parse(text));
+  const format = REPORT_FORMATS.find(({ name }) => name === json?.format);
+  if (!format) throw new Flaw(PATH, "is of no format that this verifier knows. A later Flowledger may have made it.");
+  const { data } = reportSchema.safeParse(json);
+  if (!data) throw new Flaw(PATH, `is not of the format ${format.name}.`);
   await blaming(PATH, () => calendarDay(data.making.time, data.subject.timeZone));
-  return data;
+  return { report: data, format };
 }
 
 /** A pack has no end in time where its period was not over, though the report may have been asked for one. */
@@ -27,25 +31,32 @@ function isOfPack({ from, until }: ReportScope, { scope }: Manifest, isOver: boo
   return scope.until === null ? !isOver : scope.until === until;
 }
 
-/** Makes a report's figures and tables again from the verified events of its pack. */
+/** Makes a report's figures and tables again from the verified events of its pack, as its own format has them. */
 export async function checkReport(files: PackFiles, manifest: Manifest): Promise<AttachmentCheck | undefined> {
   if (!files.has(PATH)) return undefined;
-  const report = await readReport(files);
-  const fold = new FiguresFold(report.subject);
+  const { report, format } = await readReport(files);
+  const fold = new FiguresFold(report.subject, format);
+  let rulesVersion = 1;
   const paths: string[] = [PATH];
   return {
     paths,
-    fold: (event, governance) => fold.fold(event, governance),
+    fold(event, governance) {
+      rulesVersion = governance.rulesVersion;
+      fold.fold(event, governance);
+    },
     async finish() {
       const [fault] = report.making.faults;
       if (fault) throw new Flaw(PATH, `says that the log failed its checks when the report was made. ${fault}`);
+      if (rulesVersion > (format.newestRules ?? rulesVersion)) {
+        throw new Flaw(PATH, `claims the format ${format.name}, which is older than the rules that its events follow.`);
+      }
       const figures = fold.figures();
       if (report.log !== manifest.origin || !isOfPack(report.subject, manifest, figures.extent.isOver)) {
         throw new Flaw(PATH, "is of another log or period than its pack.");
       }
-      const differs = difference(figures, report.figures);
+      const differs = difference(selectFigures(format, figures), report.figures);
       if (differs) throw new Flaw(PATH, `has a figure that the events do not give: ${differs.join(".")}.`);
-      for (const [path, text] of writeCsvFiles({ ...report, figures })) {
+      for (const [path, text] of writeCsvFiles({ ...report, figures }, format)) {
         const isSame = (await readText(files, path, MAX_REPORT_BYTES)) === text;
         if (!isSame) throw new Flaw(path, "is not the table that the events give.");
         paths.push(path);

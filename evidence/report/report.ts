@@ -3,9 +3,6 @@ import { PROFILE_TEXTS, type ProfileText, RISK_CLASSES } from "../../flow/events
 import { index, systemName, time } from "../../flow/events/scalars.ts";
 import type { Figures } from "./figures/fold.ts";
 
-/** The figures and the tables of this format are fixed for good: `verify` makes them again and compares. */
-export const REPORT_FORMAT = "flowledger-report/1";
-
 export const REPORT_PATHS = { json: "report.json", pdf: "report.pdf", verifier: "verify.html" } as const;
 
 /** Null where the content was erased or purged. */
@@ -56,7 +53,7 @@ const making = z.strictObject({
 export type Making = z.infer<typeof making>;
 
 export const reportSchema = z.strictObject({
-  format: z.literal(REPORT_FORMAT),
+  format: z.string(),
   log: z.string(),
   subject: z.strictObject({ system: systemName, from: time.nullable(), until: time.nullable(), timeZone: z.string() }),
   making,

@@ -1,4 +1,6 @@
 import Papa from "papaparse";
+import { INJECTION_KINDS } from "../../flow/trust-injections.ts";
+import { NEWEST_FORMAT, type ReportFormat } from "./format.ts";
 import { principalName, quotedReason, versionName } from "./names.ts";
 import type { FullReport } from "./report.ts";
 
@@ -68,7 +70,7 @@ function tablesOf({ figures, words }: FullReport) {
       "browserKey",
       "reason",
     ),
-    "trust-injections": pick(principals, "principal", "name", "signed", "typed", "attestation", "change", "grant"),
+    "trust-injections": pick(principals, "principal", "name", ...INJECTION_KINDS),
     signers: pick(signers, "person", "name", "approve", "reject", "revoke", "medianSeconds"),
     grants: pick(grants, "event", "person", "holder", "kind", "name", "from", "until", "by", "grantedBy"),
     findings: pick(findings, "event", "time", "rule", "severity", "general", "principal", "acknowledged", "detail"),
@@ -83,10 +85,20 @@ export type TableName = keyof ReturnType<typeof tablesOf>;
 
 export const tablePath = (name: string): string => `tables/${name}.csv`;
 
+/** Today's tables, less the tables and columns that the format does not have. */
+function selectTables({ tables }: ReportFormat, all: Readonly<Record<string, Table>>): [string, Table][] {
+  if (!tables) return Object.entries(all);
+  return Object.entries(tables).map(([name, columns]) => {
+    const [header = "", rows = []] = all[name] ?? [];
+    const places = columns.split(" ").map((column) => header.split(" ").indexOf(column));
+    return [name, [columns, rows.map((row) => places.map((place) => row[place] ?? null))]];
+  });
+}
+
 /** Each table's text by its path. */
-export function writeCsvFiles(report: FullReport): Map<string, string> {
+export function writeCsvFiles(report: FullReport, format = NEWEST_FORMAT): Map<string, string> {
   return new Map(
-    Object.entries(tablesOf(report)).map(([name, [columns, rows]]) => {
+    selectTables(format, tablesOf(report)).map(([name, [columns, rows]]) => {
       const text = Papa.unparse([columns.split(" "), ...rows], { escapeFormulae: LIKE_A_FORMULA });
       return [tablePath(name), `${BYTE_ORDER_MARK}${text}\r\n`];
     }),

@@ -3,6 +3,7 @@ import { PolicyShelf } from "../../flow/governance/policy-shelf.ts";
 import type { Governance } from "../../flow/governance/state.ts";
 import { LIMITS } from "../../flow/limits.ts";
 import { Replay } from "../../flow/replay/replay.ts";
+import { findRules } from "../../flow/rules.ts";
 import { textDigest } from "../../ledger/format/commitment.ts";
 import type { Sha256 } from "../../ledger/format/sha256.ts";
 import { Flaw, type PackFiles } from "../archive/files.ts";
@@ -42,6 +43,11 @@ export class RulesCheck {
   faultsOf(event: Event): string[] {
     const faults: string[] = [];
     for (const { detail } of this.#replay.step(event)) faults.push(`it does not replay. ${detail}`);
+    const { rulesVersion } = this.governance;
+    if (!findRules(rulesVersion)) {
+      const since = `From event ${event.index} on, the log follows version ${rulesVersion} of the rules`;
+      throw new Flaw(undefined, `${since}, which this verifier does not know. Check it with a later Flowledger.`);
+    }
     for (const violation of this.#checker.step(event)) faults.push(broken(violation));
     return faults.map((fault) => fault.replace(/\.$/, ""));
   }

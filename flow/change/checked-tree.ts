@@ -1,10 +1,14 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import canonicalize from "canonicalize";
 import { parseList } from "../content/list.ts";
 import type { ListChange } from "../events/change.ts";
+import type { PolicyShelf } from "../governance/policy-shelf.ts";
 import type { JsonObject } from "../json.ts";
 import { parsePolicy } from "../policy/parse.ts";
 import type { Policy } from "../policy/policy.ts";
 import { Refusal } from "../refusal.ts";
+import { newestRules, type Rules } from "../rules.ts";
 import { findCollision, isTreePath } from "./surface.ts";
 import { type Files, listPath, POLICY_PATH } from "./tree.ts";
 
@@ -12,16 +16,22 @@ import { type Files, listPath, POLICY_PATH } from "./tree.ts";
 export interface CheckedTree {
   readonly files: Files;
   readonly policyText: string;
+  /** The rules that the policy was read under. */
+  readonly under: Rules;
   readonly policy: Policy;
   /** A declared list that has no file is empty. */
   readonly lists: ReadonlyMap<string, readonly JsonObject[]>;
 }
 
-/** Refuses a tree that could not be put in force, and one with a file that would silently do nothing. */
-export function checkTree(files: Files): CheckedTree {
+/**
+ * Refuses a tree that could not be put in force, and one with a file that would silently do nothing.
+ * With a log's `policies`, a text that has been in force there is read as it was then.
+ */
+export function checkTree(files: Files, policies?: PolicyShelf): CheckedTree {
   const policyText = files.get(POLICY_PATH);
   if (policyText === undefined) throw new Refusal("invalid", `The tree has no ${POLICY_PATH}.`);
-  const policy = parsePolicy(policyText);
+  const under = policies?.rules(bytesToHex(sha256(utf8ToBytes(policyText)))) ?? newestRules();
+  const policy = parsePolicy(policyText, under);
   const declared = [...policy.sources.values()].filter(({ kind }) => kind === "list");
   for (const path of files.keys()) {
     if (path.startsWith("lists/") && !declared.some(({ name }) => listPath(name) === path)) {
@@ -35,7 +45,7 @@ export function checkTree(files: Files): CheckedTree {
     const text = files.get(listPath(source.name));
     return [source.name, text === undefined ? [] : parseList(source, text)] as const;
   });
-  return { files, policyText, policy, lists: new Map(lists) };
+  return { files, policyText, under, policy, lists: new Map(lists) };
 }
 
 /** For files that come in by the console, which no proposal gate has seen. */

@@ -16,6 +16,7 @@ import { type CallNames, resolveCallInputs } from "../run/call-inputs.ts";
 import { eventSite, evolve } from "../run/evolve.ts";
 import { resolveScope, type Scope } from "../run/scope.ts";
 import { initialFamily } from "../run/state.ts";
+import type { CheckedTree } from "./checked-tree.ts";
 
 type RunEvent = Event<RunEventType>;
 type Decided = Event<"call.decided">;
@@ -26,11 +27,12 @@ export interface Supposed {
   readonly lists: Lists;
 }
 
-export function suppose(like: Tree, policyText: string, lists: Lists): Supposed {
+export function suppose(like: Tree, { policyText, under, lists }: CheckedTree): Supposed {
   const governance = initialGovernance(new PolicyShelf());
   const { system, policy } = like.body;
   adoptRules(governance, -1, newestRules());
   governance.policies.add(policy, policyText);
+  governance.policies.pin(policy, under);
   governance.systems.set(system, { name: system, mode: "enforce", trees: [{ ...like, index: -1 }] });
   return { governance, lists };
 }

@@ -1,5 +1,6 @@
 import type { Draft } from "../events/event.ts";
 import { CONSOLE } from "../events/scalars.ts";
+import { Refusal } from "../refusal.ts";
 import { type CommandSite, resolveScope, type Scope } from "../run/scope.ts";
 import { decideSignature } from "../signing/decide.ts";
 import { decideCall } from "./call.ts";
@@ -18,7 +19,17 @@ export function admit(scope: Scope, type: CommandType): void {
 }
 
 /** Facts to events. Pure: the same state and command give the same events, or the same `Refusal`. */
-export function decide(place: CommandSite, { type, body }: Command): Draft[] {
+export function decide(place: CommandSite, command: Command, examiner: string | undefined): Draft[] {
+  const drafts = decideCommand(place, command);
+  const body = drafts[0]?.body;
+  if (!body || !("facts" in body)) return drafts;
+  const { namesExaminer } = place.governance.rules;
+  if (namesExaminer && examiner === undefined) throw new Refusal("invalid", "Its facts name no examiner.");
+  body.examiner = namesExaminer ? examiner : undefined;
+  return drafts;
+}
+
+function decideCommand(place: CommandSite, { type, body }: Command): Draft[] {
   if (type === "run.opened") return decideOpen(place, body);
   const scope = resolveScope(place);
   admit(scope, type);

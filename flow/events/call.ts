@@ -12,7 +12,7 @@ import {
   rulesVersion,
   systemName,
 } from "./scalars.ts";
-import { choice, contentFacts, decider, link, screening, typedFact, vouches } from "./value.ts";
+import { choice, contentFacts, decider, examiner, link, screening, typedFact, vouches } from "./value.ts";
 
 /** The name under which the decider is checked, where the policy names `TOOL.call`. */
 export const DECIDER_ARGUMENT = "call";
@@ -120,6 +120,7 @@ export const CALL_EVENTS = {
       choice,
       position: index.describe("Its place among the calls that were sent together, and so share one context"),
       resumes: index.optional().describe("The request whose stored call this is"),
+      examiner,
       facts: z.strictObject({
         arguments: z.array(argumentFacts),
         decider: argumentFacts.optional(),
@@ -155,6 +156,7 @@ export const CALL_EVENTS = {
       content: commitment.optional().describe("The result or the error. With it, this event is a value"),
       stricter: label.optional(),
       screening: screening.optional(),
+      examiner,
       facts: contentFacts,
       label,
       vouches,

@@ -5,7 +5,15 @@ const instance = z.string().max(32).describe("A random id of one server process"
 
 export const SERVER_EVENTS = {
   "server.started": z
-    .strictObject({ instance, version: z.string(), heartbeatSeconds: z.int().positive() })
+    .strictObject({
+      instance,
+      version: z.string(),
+      heartbeatSeconds: z.int().positive(),
+      examiner: z
+        .strictObject({ name: z.string(), parts: z.record(z.string(), z.string()) })
+        .optional()
+        .describe("The name that its facts carry, and the versions behind that name"),
+    })
     .describe("A server began to answer."),
   "server.heartbeat": z
     .strictObject({ instance, heartbeatSeconds: z.int().positive() })

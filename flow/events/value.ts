@@ -21,6 +21,13 @@ export const link = z.strictObject({
 });
 export type Link = z.infer<typeof link>;
 
+/** Beside every `facts`. */
+export const examiner = z
+  .string()
+  .regex(/^[0-9a-f]{8}$/)
+  .optional()
+  .describe("The code and libraries that made the facts, as server.started lists them. Absent under rules 1");
+
 export const contentFacts = z.strictObject({
   parsed: z.boolean().describe("The content parses in the source's format"),
   unpinned: z.literal(true).optional().describe("The source is trusted by digest, and this is none of its digests"),
@@ -93,6 +100,7 @@ export const VALUE_EVENTS = {
       screening: screening.optional(),
       read: z.boolean(),
       unseen: z.literal(true).optional().describe("It is history, and so as secret as anything that a tool returns"),
+      examiner,
       facts: contentFacts,
       label,
       vouches,
@@ -111,6 +119,7 @@ export const VALUE_EVENTS = {
       operands: z.array(index),
       content: commitment,
       choice,
+      examiner,
       facts: z.strictObject({
         field: z.string().optional().describe("How far a selection went along the source's declared fields"),
         beyond: z.literal(true).optional().describe("It went on from there, into undeclared fields"),
@@ -135,6 +144,7 @@ export const VALUE_EVENTS = {
       plan: index.describe("The plan, or the enclosing branch"),
       condition: index,
       content: commitment.describe("The condition's"),
+      examiner,
       facts: z.strictObject({ typed: z.array(typedFact) }),
       label,
     })

@@ -63,7 +63,7 @@ test("a false fact passes on leaves alone, and is caught with the vault", () => 
   other.add(allowed.arguments[0].content, 9);
 
   expect(replayOf(gate).divergences).toEqual([]);
-  expect(replayOf(gate, gate.events, { content: other, lists }).divergences).toMatchObject([
+  expect(replayOf(gate, gate.events, { content: other, lists, examiner: allowed.examiner }).divergences).toMatchObject([
     { index: allowed.index, detail: expect.stringMatching(/The content gives another facts/) },
   ]);
 });

@@ -19,12 +19,16 @@ import { type Hash, INITIAL_DIGEST, nextDigest } from "./state-digest.ts";
 export interface Divergence {
   readonly index: number;
   readonly detail: string;
+  /** It follows the rules, and only its facts differ, which another examiner made. That is no sign of tampering. */
+  readonly isOfOtherExaminer?: true;
 }
 
 /** A family's content up to and including the event, and the lists in force. Only where none of it is erased. */
 export interface Vault {
   readonly content: RunContent;
   readonly lists: Lists;
+  /** The name of the examiner that is at work here. */
+  readonly examiner: string;
 }
 
 const causeOf = (error: unknown): string => (isRefusal(error) ? error.message : "It cannot be folded.");
@@ -62,16 +66,17 @@ export class Replay {
     this.#dueAt = event.index + 1;
     const missing = due ? undefined : this.finish();
     const place = isRunEvent(event) ? this.#placeOf(event) : undefined;
-    const wrong = due ? mismatch(due, event) : this.#check(event, place, vault);
+    const wrong = due ? mismatch(due, event) : this.#check(event, place);
+    const facts = !due && !wrong && place && vault && isRunEvent(event) ? checkFacts(place, event, vault) : undefined;
     let unfolded: string | undefined;
     try {
       this.#fold(event, place, this.#hash);
     } catch (error) {
       unfolded = causeOf(error);
     }
-    if ((missing ?? wrong ?? unfolded) === undefined) return [];
+    if ((missing ?? wrong ?? unfolded ?? facts) === undefined) return [];
     const found = new Set([missing, wrong, unfolded].filter((detail) => detail !== undefined));
-    return [...found].map((detail) => ({ index: event.index, detail }));
+    return [...[...found].map((detail) => ({ index: event.index, detail })), ...(facts ? [facts] : [])];
   }
 
   /** What is missing, if the events end inside a command. */
@@ -103,25 +108,25 @@ export class Replay {
     if (event.type === "run.closed" && runId === rootRunId(runId)) this.families.delete(runId);
   }
 
-  #check(event: Event, place: CommandSite | undefined, vault: Vault | undefined): string | undefined {
+  #check(event: Event, place: CommandSite | undefined): string | undefined {
     try {
       if (isGovernanceEvent(event)) permit(this.governance, event);
-      return place && isRunEvent(event) ? this.#decideAgain(event, place, vault) : undefined;
+      return place && isRunEvent(event) ? this.#decideAgain(event, place) : undefined;
     } catch (error) {
       return `The rules refuse it. ${causeOf(error)}`;
     }
   }
 
-  #decideAgain(event: Event<RunEventType>, place: CommandSite, vault: Vault | undefined): string | undefined {
+  #decideAgain(event: Event<RunEventType>, place: CommandSite): string | undefined {
     const command = eventToCommand(event);
     if (!command) return `No command calls for this ${event.type} event.`;
     if (event.type === "run.opened" && event.seq !== 0) return "The run was opened before.";
     if (event.type === "call.decided" && event.body.rules !== this.governance.rulesVersion) {
       return `It claims version ${event.body.rules} of the rules, but version ${this.governance.rulesVersion} is in force.`;
     }
-    this.#due = decide(place, command);
+    this.#due = decide(place, command, "facts" in event.body ? event.body.examiner : undefined);
     const first = this.#due.shift();
-    return (first && mismatch(first, event)) ?? (vault && factMismatch(place, command, vault));
+    return first && mismatch(first, event);
   }
 }
 
@@ -130,6 +135,24 @@ function mismatch({ type, stream, actor, body }: Draft, event: Event): string | 
   if (stream !== event.stream || actor !== event.actor) return "The rules give another stream or actor.";
   const path = difference(body, event.body);
   return path && `The rules give another ${path.join(".")}.`;
+}
+
+function checkFacts(place: CommandSite, event: Event<RunEventType>, vault: Vault): Divergence | undefined {
+  const command = eventToCommand(event);
+  if (!command || !("facts" in event.body)) return undefined;
+  const { index } = event;
+  let detail: string | undefined;
+  try {
+    detail = factMismatch(place, command, vault);
+  } catch (error) {
+    detail = `The rules refuse it. ${causeOf(error)}`;
+  }
+  if (detail === undefined) return undefined;
+  const { examiner } = event.body;
+  if (examiner === vault.examiner) return { index, detail };
+  const maker = examiner === undefined ? "the first release's examiner" : `examiner ${examiner}`;
+  const why = `Its facts were made by ${maker} and checked by examiner ${vault.examiner}. An update of Flowledger, Node.js or a library can cause this.`;
+  return { index, detail: `${detail} ${why}`, isOfOtherExaminer: true };
 }
 
 function factMismatch(place: CommandSite, command: Command, { content, lists }: Vault): string | undefined {

@@ -9,6 +9,7 @@ import { changedPaths, type Files } from "../../flow/change/tree.ts";
 import type { Event } from "../../flow/events/event.ts";
 import { principalKind } from "../../flow/events/scalars.ts";
 import { requireBase, requireProposer } from "../../flow/governance/permit-change.ts";
+import type { PolicyShelf } from "../../flow/governance/policy-shelf.ts";
 import { isPolicyError } from "../../flow/policy/parse.ts";
 import { isRefusal, Refusal } from "../../flow/refusal.ts";
 import type { Proposing } from "../../flow/wire/change.ts";
@@ -44,9 +45,9 @@ function assess({ gate }: Services, { tree }: Snapshot, before: CheckedTree, aft
 }
 
 /** A list's fault quotes the cell. Only a person who edited the list, and so was shown it, is told more than where. */
-function checkProposed(actor: string, base: Snapshot, files: Files): CheckedTree {
+function checkProposed(actor: string, base: Snapshot, files: Files, policies: PolicyShelf): CheckedTree {
   try {
-    return checkTree(files);
+    return checkTree(files, policies);
   } catch (error) {
     const hasSeenList =
       principalKind(actor) !== "key" && changedPaths(base.files, files).every((path) => path.startsWith("lists/"));
@@ -81,7 +82,9 @@ export async function propose(
   const byPath = objectionToPaths(diff, [...snapshot.files.keys(), ...snapshot.manifest.keys()]);
   if (byPath) return refuse(services, actor, { ...byPath, system, by: "gate", diff: text });
 
-  const [before, after] = [checkTree(snapshot.files), checkProposed(actor, snapshot, patched(snapshot.files, diff))];
+  const { policies } = services.gate.governance;
+  const before = checkTree(snapshot.files, policies);
+  const after = checkProposed(actor, snapshot, patched(snapshot.files, diff), policies);
   const { effect, body } = assess(services, snapshot, before, after);
   const evidence = [...new Set(cited)].sort((a, b) => a - b);
   const [citations, agent] = await Promise.all([readCitations(services, evidence), agentOf(services, actor, system)]);
@@ -109,7 +112,8 @@ export async function proposeRollback(
     snapshot,
     await readTree(services, requireVersion(services.gate.governance, system, restores)),
   );
-  const { body } = assess(services, snapshot, checkTree(snapshot.files), checkTree(files));
+  const { policies } = services.gate.governance;
+  const { body } = assess(services, snapshot, checkTree(snapshot.files, policies), checkTree(files, policies));
   const diff = diffBetween(snapshot.files, files);
   return services.gate.record((recorder) =>
     recorder.append("change.proposed", actor, {

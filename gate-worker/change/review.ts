@@ -60,7 +60,7 @@ export async function readReview(services: Services, reader: Reader, id: number)
   };
   if (!applied || applied.rule) return review;
 
-  const after = checkTree(applied.files);
+  const after = checkTree(applied.files, governance.policies);
   const paths = changedPaths(base.files, after.files);
   const widenings = [
     ...new Set(computeEffect(governance, proposed.body, after.policy).widenings.map(({ what }) => what)),

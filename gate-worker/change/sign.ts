@@ -34,7 +34,8 @@ async function treeToApply(
   const { base, restored, diff = "", applied } = await proposedTree(services, proposed);
   if (!applied) throw new Refusal("conflict", "The diff has been erased, so this can only be rejected.");
   if (applied.rule) return refuse(services, person, { ...applied, system: proposed.body.system, by: "applier", diff });
-  if (!isSame(listChanges(checkTree(base.files), checkTree(applied.files)), proposed.body.lists)) {
+  const { policies } = services.gate.governance;
+  if (!isSame(listChanges(checkTree(base.files, policies), checkTree(applied.files, policies)), proposed.body.lists)) {
     throw new Refusal("conflict", "A list has been erased since this was proposed. It must be proposed again.");
   }
   return { files: applied.files, kept: keptFrom(applied.files, base, restored) };

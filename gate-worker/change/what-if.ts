@@ -29,7 +29,7 @@ export interface WhatIf {
  * difference: one that the base version would already decide the new way does not.
  */
 export async function whatIf(
-  { log }: Services,
+  { log, gate }: Services,
   base: Snapshot,
   after: CheckedTree,
   {
@@ -38,11 +38,8 @@ export async function whatIf(
   }: { lastEvents?: number; onProgress?: (done: number, total: number) => void } = {},
 ): Promise<WhatIf> {
   const { tree } = base;
-  const before = checkTree(base.files);
-  const [current, proposed] = [
-    suppose(tree, before.policyText, before.lists),
-    suppose(tree, after.policyText, after.lists),
-  ];
+  const before = checkTree(base.files, gate.governance.policies);
+  const [current, proposed] = [suppose(tree, before), suppose(tree, after)];
   const lacksList = [...after.lists.keys()]
     .map(listPath)
     .some((path) => base.erased.includes(path) && !after.files.has(path));

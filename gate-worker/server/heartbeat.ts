@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { VERSION } from "../../sdk/version.ts";
 import type { Services, Stop } from "../core/index.ts";
-import { periodically } from "../core/index.ts";
+import { EXAMINER, periodically } from "../core/index.ts";
 
 /** After a crash, downtime is known to within this. */
 export const HEARTBEAT_SECONDS = 300;
@@ -11,7 +11,9 @@ export const HEARTBEAT_SECONDS = 300;
 export async function startHeartbeat({ gate, logger }: Services): Promise<Stop> {
   const instance = randomBytes(8).toString("hex");
   const beat = { instance, heartbeatSeconds: HEARTBEAT_SECONDS };
-  await gate.record((recorder) => recorder.append("server.started", CONSOLE, { ...beat, version: VERSION }));
+  await gate.record((recorder) =>
+    recorder.append("server.started", CONSOLE, { ...beat, version: VERSION, examiner: EXAMINER }),
+  );
   const stop = periodically("The heartbeat", HEARTBEAT_SECONDS * 1000, logger, () =>
     gate.record((recorder) => recorder.append("server.heartbeat", CONSOLE, beat)),
   );

@@ -2,7 +2,7 @@ import { sql } from "drizzle-orm";
 import { runOfStream } from "../../flow/events/streams.ts";
 import { findTrustInjection } from "../../flow/trust-injections.ts";
 import type { Services } from "../core/index.ts";
-import { findingOfFault } from "./fault.ts";
+import { findingOfFault, isDivergence } from "./fault.ts";
 import { notice, watchEvent } from "./findings/watch.ts";
 import { movePosition, type Position, type PositionRow, positionToRow, type Stored } from "./position.ts";
 import { readEventHomes } from "./projections/event-homes.ts";
@@ -34,7 +34,7 @@ async function fold(services: Services, review: Review, { watch }: Position) {
     const system = folded.find(({ event }) => event.index === fault.index)?.run?.opened.body.system;
     notice(watch, [findingOfFault(fault, review.size, system)]);
   }
-  return { folded, faults: faults.length };
+  return { folded, faults: faults.filter(isDivergence).length };
 }
 
 /** Gives their systems to the events outside runs. A reporter's belong to none. */

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { writeSynced } from "../../ledger/synced-file.ts";
 import type { Services } from "../core/index.ts";
 import { currentTime } from "../core/index.ts";
-import type { Fault } from "./fault.ts";
+import { type Fault, isDivergence } from "./fault.ts";
 import { Review } from "./review.ts";
 
 export interface FullReplay {
@@ -11,6 +11,8 @@ export interface FullReplay {
   readonly events: number;
   /** Every fault counts: of the replayer, of the second checker, and altered content. */
   readonly divergences: number;
+  /** Differences that an update can cause. Absent where the first release wrote the result. */
+  readonly otherExaminer?: number;
   readonly stateDigest: string;
   /** The events whose facts were taken as recorded, because content of their run is erased. */
   readonly withoutContent: number;
@@ -29,10 +31,14 @@ export async function replayAll({ log, folder, clock }: Services, listener: Repl
   const { size } = await log.refresh();
   const review = await Review.resume(log, 0);
   let divergences = 0;
+  let otherExaminer = 0;
   while (review.size < size) {
     const faults = await review.advance(size);
-    divergences += faults.length;
-    for (const fault of faults) listener.onFault?.(fault);
+    for (const fault of faults) {
+      if (isDivergence(fault)) divergences++;
+      else otherExaminer++;
+      listener.onFault?.(fault);
+    }
     listener.onProgress?.(review.size, size);
   }
   const { digest: stateDigest, withoutContent } = review;
@@ -40,6 +46,7 @@ export async function replayAll({ log, folder, clock }: Services, listener: Repl
     time: currentTime({ clock }),
     events: review.size,
     divergences,
+    otherExaminer,
     stateDigest,
     withoutContent,
   };

@@ -7,10 +7,12 @@ import { GOVERNANCE, rootRunId, runOfStream } from "../../flow/events/streams.ts
 import type { Lists } from "../../flow/examine/content.ts";
 import { PolicyShelf } from "../../flow/governance/policy-shelf.ts";
 import type { Governance, Tree } from "../../flow/governance/state.ts";
+import { isRefusal } from "../../flow/refusal.ts";
 import { Replay, type Vault } from "../../flow/replay/replay.ts";
+import { requireRules } from "../../flow/rules.ts";
 import type { Family } from "../../flow/run/state.ts";
 import type { LogReader } from "../../ledger/log.ts";
-import { familyEvents, isErasure, loadLists, shelvePolicies } from "../core/index.ts";
+import { EXAMINER, familyEvents, isErasure, loadLists, shelvePolicies } from "../core/index.ts";
 import { type Fault, merged } from "./fault.ts";
 import { Feed } from "./feed.ts";
 import { HeldFamilies } from "./held-families.ts";
@@ -90,10 +92,10 @@ export class Review {
     for (const event of events) {
       const root = rootOfEvent(event);
       const tree = root === undefined ? undefined : this.#treeOf(root);
-      const lists = tree && (this.#lists.get(tree.index) ?? (await this.#loadLists(tree)));
+      const lists = tree && (this.#lists.get(tree.index) ?? (await this.#loadLists(tree, faults)));
       const before = root === undefined ? undefined : this.#replay.families.get(root);
       const content = root === undefined ? undefined : this.#held.take(root, event, openings);
-      this.#check(event, content && lists ? { content, lists } : undefined, faults);
+      this.#check(event, content && lists ? { content, lists, examiner: EXAMINER.name } : undefined, faults);
 
       const after = root === undefined ? undefined : this.#replay.families.get(root);
       observe(event, before ?? after, openings);
@@ -110,7 +112,11 @@ export class Review {
 
   #check(event: Event, vault: Vault | undefined, faults: Fault[]): void {
     if (!vault && "facts" in event.body) this.withoutContent++;
-    for (const divergence of this.#replay.step(event, vault)) faults.push({ rule: "replay-divergence", ...divergence });
+    for (const { index, detail, isOfOtherExaminer } of this.#replay.step(event, vault)) {
+      faults.push({ rule: isOfOtherExaminer ? "other-examiner" : "replay-divergence", index, detail });
+    }
+    // By rules that it does not know, it would take honest events for forged ones.
+    requireRules(this.governance.rulesVersion);
     for (const violation of this.#checker.step(event)) faults.push({ rule: "broken-invariant", ...violation });
   }
 
@@ -120,8 +126,13 @@ export class Review {
     return system === undefined ? undefined : this.governance.systems.get(system)?.trees.at(-1);
   }
 
-  async #loadLists(tree: Tree): Promise<Lists | false> {
-    const loaded = await loadLists(this.#log, this.governance, tree);
+  async #loadLists(tree: Tree, faults: Fault[]): Promise<Lists | false> {
+    const loaded = await loadLists(this.#log, this.governance, tree).catch((error): Lists => {
+      if (!isRefusal(error)) throw error;
+      const detail = `${error.message} Facts that rest on this version of the lists are taken as recorded.`;
+      faults.push({ rule: "other-examiner", index: tree.index, detail });
+      return new Map();
+    });
     const sources = [...this.governance.policies.policy(tree.body.policy).sources.values()];
     const lists = sources.every(({ kind, name }) => kind !== "list" || loaded.has(name)) && loaded;
     this.#lists.set(tree.index, lists);

@@ -9,8 +9,8 @@ export interface Change {
   readonly time: string;
   readonly by: readonly string[];
   /** `files` is a new version of the lists, prompts or skills, under the same policy. */
-  readonly what: "policy" | "files" | "mode" | "profile" | "retention";
-  /** A policy's digest, a mode, a risk class or a number of months. */
+  readonly what: "policy" | "files" | "mode" | "profile" | "retention" | "rules";
+  /** A policy's digest, a mode, a risk class, a number of months or a version of the gate's rules. */
   readonly from: string | null;
   readonly to: string | null;
 }
@@ -71,6 +71,9 @@ export function changesSection(): Section<Changes> {
       policy = event.body.policy;
       return [{ what: from === policy ? "files" : "policy", from, to: policy }];
     }
+    if (event.type === "rules.adopted") {
+      return [{ what: "rules", from: String(event.body.from), to: String(event.body.version) }];
+    }
     if (event.type !== "profile.set") return [];
     const [before, after] = [toProfile(profile), event.body];
     const [from = null, to = null] = [before, after].map(({ retentionMonths }) => retentionMonths?.toString());
@@ -90,7 +93,8 @@ export function changesSection(): Section<Changes> {
 
   return {
     hear({ event, inPeriod, isOwn }) {
-      if (!isOwn) return;
+      const changesItsRules = event.type === "rules.adopted" && modes.length > 0;
+      if (!isOwn && !changesItsRules) return;
       if (event.type === "run.opened" && event.body.agent) agents.set(event.stream, event.body.agent);
       if (event.type === "run.closed") agents.delete(event.stream);
       if (event.type === "run.opened" && inPeriod) opened(event);

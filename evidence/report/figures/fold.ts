@@ -1,5 +1,6 @@
 import { type Event, isRunEvent } from "../../../flow/events/event.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
+import { NEWEST_FORMAT, type ReportFormat } from "../format.ts";
 import { anchoringSection } from "./anchoring.ts";
 import { authoritySection } from "./authority.ts";
 import { callsSection } from "./calls.ts";
@@ -12,11 +13,11 @@ import { oversightSection } from "./oversight.ts";
 import { earlier, later, type ReportScope, type Span } from "./section.ts";
 import { useSection } from "./use.ts";
 
-const sectionsOf = (subject: ReportScope) => ({
+const sectionsOf = (subject: ReportScope, format: ReportFormat) => ({
   use: useSection(subject),
   calls: callsSection(),
   governance: changesSection(),
-  injections: injectionsSection(subject.system),
+  injections: injectionsSection(subject.system, format),
   oversight: oversightSection(),
   authority: authoritySection(subject.system),
   findings: findingsSection(),
@@ -55,9 +56,9 @@ export class FiguresFold {
   #latestTime = "";
   #isOver = false;
 
-  constructor(subject: ReportScope) {
+  constructor(subject: ReportScope, format = NEWEST_FORMAT) {
     this.#subject = subject;
-    this.#sections = sectionsOf(subject);
+    this.#sections = sectionsOf(subject, format);
     this.#listeners = Object.values(this.#sections);
   }
 

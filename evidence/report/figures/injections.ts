@@ -1,7 +1,8 @@
 import type { Event } from "../../../flow/events/event.ts";
 import type { Label } from "../../../flow/label.ts";
-import { findTrustInjection, type InjectionKind } from "../../../flow/trust-injections.ts";
-import { getOrInsert, type Section } from "./section.ts";
+import { findTrustInjection, INJECTION_KINDS, type InjectionKind } from "../../../flow/trust-injections.ts";
+import { countsInjection, type ReportFormat } from "../format.ts";
+import { getOrInsert, type Section, sumBy } from "./section.ts";
 
 type ByKind = Record<InjectionKind, number>;
 
@@ -26,10 +27,9 @@ export interface Injections {
   readonly signed: readonly SignedDeclassification[];
 }
 
-const none = (): ByKind => ({ signed: 0, typed: 0, attestation: 0, change: 0, grant: 0 });
+const none = (): ByKind => Object.fromEntries(INJECTION_KINDS.map((kind) => [kind, 0])) as ByKind;
 
-export const countInjections = ({ signed, typed, attestation, change, grant }: ByKind): number =>
-  signed + typed + attestation + change + grant;
+export const countInjections = (byKind: ByKind): number => sumBy(INJECTION_KINDS, (kind) => byKind[kind]);
 
 /** Of the events that name no system, those that can bear on this one. */
 function reaches(event: Event, system: string): boolean {
@@ -41,7 +41,7 @@ function reaches(event: Event, system: string): boolean {
     const gates = event.body.rights.filter((right) => right.startsWith("gate:"));
     return gates.length === 0 || gates.includes(`gate:${system}`);
   }
-  return event.type === "setting.changed" || event.type === "signing-key.enrolled";
+  return event.type === "setting.changed" || event.type === "rules.adopted" || event.type === "signing-key.enrolled";
 }
 
 function signedOf({ index, time, body }: Event<"declassified">): SignedDeclassification[] {
@@ -55,7 +55,7 @@ function signedOf({ index, time, body }: Event<"declassified">): SignedDeclassif
   return [{ event: index, time, kind, tool, argument, from, to, call, request: channel.request, signatures }];
 }
 
-export function injectionsSection(system: string): Section<Injections> {
+export function injectionsSection(system: string, format: ReportFormat): Section<Injections> {
   const byKind = none();
   const byPrincipal = new Map<string, Injections["byPrincipal"][number]>();
   const signed: SignedDeclassification[] = [];
@@ -63,7 +63,7 @@ export function injectionsSection(system: string): Section<Injections> {
   return {
     hear({ event, governance, inPeriod, isOwn }) {
       const injection = inPeriod && (isOwn || reaches(event, system)) && findTrustInjection(governance, event);
-      if (!injection) return;
+      if (!injection || !countsInjection(format, event, injection)) return;
       byKind[injection.kind] += 1;
       typedBits += injection.bits ?? 0;
       for (const principal of new Set(injection.answerable.map((each) => each.principal))) {

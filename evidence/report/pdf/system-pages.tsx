@@ -16,6 +16,7 @@ function describeChange({ what, from, to }: Change): string {
   if (what === "files") return "New lists, prompts or skills";
   if (what === "policy") return `Policy ${shortDigest(to)}${from ? `, in place of ${shortDigest(from)}` : ""}`;
   if (what === "mode") return from ? `Mode from ${from} to ${to}` : `Registered in ${to} mode`;
+  if (what === "rules") return `Flowledger upgraded: version ${to} of the gate's rules, in place of ${from}`;
   if (what === "retention")
     return `Retention ${to ? `of ${to} months` : "unset"}${from ? `, in place of ${from}` : ""}`;
   return from === to ? "Profile saved" : `Profile saved. ${RISK_CLASS_NAMES[to as RiskClass] ?? "No risk class"}`;
@@ -40,7 +41,7 @@ export function SystemPages({ report }: { readonly report: FullReport }) {
         </Entry>
       ))}
       <Table
-        title="Changes of policy, mode and profile"
+        title="Changes of policy, rules, mode and profile"
         file="changes"
         rows={changes}
         columns={[

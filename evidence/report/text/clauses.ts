@@ -53,6 +53,10 @@ function risks(figures: Figures): Clause {
       `${counted(calls.blocked, "block")}${cite(blocks)}, each with its cause and the policy that decided it.`,
       `${counted(injections.signed.length, "signed declassification")}${cite(injections.signed)} and ${counted(findings.length, "finding")}${cite(findings)}.`,
       `${counted(policies.length, "new version")} of the policy, lists or prompts${cite(policies)}, and ${counted(modes.length, "setting")} of the mode${cite(modes)}.`,
+      ...changesOf(figures, "rules").map(
+        (change) =>
+          `An upgrade of the gate, which from then on decided by version ${change.to} of its rules${cite([change])}.`,
+      ),
       `${counted(governance.versions.length, "pairing")} of a model and an agent version${cite(governance.versions.map(({ first }) => ({ event: first })))}.`,
     ],
     cannotShow:

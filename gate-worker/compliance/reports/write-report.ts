@@ -1,14 +1,9 @@
 import type { OutgoingFile } from "../../../evidence/archive/write-zip.ts";
 import { verifierPage } from "../../../evidence/browser/verifier-page.ts";
 import { FiguresFold } from "../../../evidence/report/figures/fold.ts";
+import { NEWEST_FORMAT } from "../../../evidence/report/format.ts";
 import { renderApart } from "../../../evidence/report/pdf/render-apart.ts";
-import {
-  type FullReport,
-  type Making,
-  REPORT_FORMAT,
-  REPORT_PATHS,
-  type Report,
-} from "../../../evidence/report/report.ts";
+import { type FullReport, type Making, REPORT_PATHS, type Report } from "../../../evidence/report/report.ts";
 import { writeCsvFiles } from "../../../evidence/report/tables.ts";
 import type { Event } from "../../../flow/events/event.ts";
 import { Replay } from "../../../flow/replay/replay.ts";
@@ -103,7 +98,7 @@ export async function writeReport(
       since: erasedSince(gate.governance, subject.system, figures),
       recoveries: recoveriesIn(gate.governance, subject, figures),
     };
-    const report: FullReport = { format: REPORT_FORMAT, log: log.origin, subject, making, figures, words };
+    const report: FullReport = { format: NEWEST_FORMAT.name, log: log.origin, subject, making, figures, words };
     yield* documentFiles(report, signal);
     for (const [path, text] of writeCsvFiles(report)) yield { path, chunks: [text], uncompressed: true };
     yield { path: REPORT_PATHS.verifier, chunks: [await verifierPage()] };

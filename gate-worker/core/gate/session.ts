@@ -15,6 +15,7 @@ import { SALT_BYTES } from "../../../ledger/format/commitment.ts";
 import type { Transaction } from "../../../ledger/log.ts";
 import { pooledRandom } from "../../../ledger/store/random.ts";
 import { measured } from "./content-limits.ts";
+import { EXAMINER } from "./examiner.ts";
 import type { LiveFamily } from "./load-family.ts";
 
 export interface SessionState {
@@ -102,7 +103,7 @@ export class Session {
     const { governance, live } = this.#state;
     const place = this.#place(run);
     const command = intent.type === "run.opened" ? intent : this.#examine(run, intent);
-    for (const draft of decide(place, command)) {
+    for (const draft of decide(place, command, EXAMINER.name)) {
       const event = assumeEvent(this.#transaction.append(draft)) as Event<RunEventType>;
       this.events.push(event);
       evolve(governance, live.family, event);

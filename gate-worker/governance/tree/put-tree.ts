@@ -25,7 +25,7 @@ export function putTree(
   files: Files,
   { kept, ...authority }: Authority = {},
 ): Tree {
-  const checked = checkTree(files);
+  const checked = checkTree(files, recorder.governance.policies);
   const policy = recorder.keep(checked.policyText);
   recorder.governance.policies.add(policy, checked.policyText);
 

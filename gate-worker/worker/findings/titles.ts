@@ -2,6 +2,7 @@ export const FINDING_TITLES: ReadonlyMap<string, string> = new Map([
   ["replay-divergence", "The rules would not have written this event"],
   ["broken-invariant", "An invariant is broken"],
   ["ledger-damaged", "The stored ledger was altered"],
+  ["other-examiner", "Another version of the software read this content differently"],
   ["repeated-blocks", "A run was blocked again and again"],
   ["bit-budget-spent", "A run spent its bit budget"],
   ["no-outcome", "An allowed call has no outcome"],

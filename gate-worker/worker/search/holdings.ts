@@ -1,10 +1,9 @@
-import { parseList } from "../../../flow/content/list.ts";
 import type { Event, EventType } from "../../../flow/events/event.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
 import type { Json } from "../../../flow/json.ts";
 import { type Confidentiality, confidentialityOf, UNLABELLED } from "../../../flow/label.ts";
 import type { ContentRef, Opening } from "../../../ledger/log.ts";
-import type { Services } from "../../core/index.ts";
+import { parseStoredList, type Services } from "../../core/index.ts";
 import { listContentSlots } from "../content.ts";
 
 /** One piece of an event's content that a search looks at. */
@@ -44,7 +43,7 @@ function listsIn({ policies }: Governance, event: Event<"tree.changed">, opening
     const text = openings.get(commitment)?.content;
     if (typeof text !== "string") return [];
     const level = confidentialityOf(source?.whole ?? UNLABELLED);
-    return { event, name, level, content: source ? parseList(source, text) : text, isDocument: false };
+    return { event, name, level, content: (source && parseStoredList(source, text)) ?? text, isDocument: false };
   });
 }
 
