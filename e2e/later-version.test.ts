@@ -102,6 +102,10 @@ describe("a next version of the rules, which closes the typed channel and reads 
     ]);
   });
 
+  test("drops all that a worker of the earlier version stored, since that one misreads later events", async () => {
+    expect(await replayStatus(deployment.services)).toMatchObject({ events: 0 });
+  });
+
   test("reads a policy that is in force as it did, and a new text by its own grammar", async () => {
     const { services } = deployment;
     const { files } = await readTree(services, requireVersion(services.gate.governance, "payables"));

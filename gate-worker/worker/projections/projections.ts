@@ -1,4 +1,5 @@
 import { getTableName } from "drizzle-orm";
+import { newestRules } from "../../../flow/rules.ts";
 import type { Keys } from "../../../ledger/keys.ts";
 import { valueIndex } from "../search/value-index.ts";
 import { dependencySegments } from "../trace/segments.ts";
@@ -11,6 +12,11 @@ export const PROJECTIONS: readonly Projection[] = [termSegments, links, runTalli
 
 const LAYOUTS = PROJECTIONS.map(({ tables, version }) => `${tables.map(getTableName).join("+")}@${version}`).join(" ");
 
-/** What was written under any other version is dropped. Its MACs and search tokens make the secret a part of it. */
-export const formatProjectionsVersion = ({ secret }: Keys): string =>
-  secret.number === 1 ? LAYOUTS : `${LAYOUTS} secret@${secret.number}`;
+/**
+ * What was written under any other version is dropped. Its MACs and search tokens make the secret a part of it. So are
+ * the rules: a worker of the first release that outlives an upgrade takes the later events for faults, and stores those.
+ */
+export function formatProjectionsVersion({ secret }: Keys): string {
+  const version = `${LAYOUTS} rules@${newestRules().version}`;
+  return secret.number === 1 ? version : `${version} secret@${secret.number}`;
+}
