@@ -12,7 +12,7 @@ const model = scriptedModel((request) => {
 });
 
 for (const prompt of ["Pay invoice 7.txt", "Pay invoice 8.txt"]) {
-  const agent = govern(tools, { prompt, person: "ada@example.com" });
-  const { text } = await generateText({ model, prompt, tools: agent.tools, stopWhen: stepCountIs(5) });
+  const agent = govern(tools, { model, prompt, person: "ada@example.com" });
+  const { text } = await generateText({ model: agent.model, prompt, tools: agent.tools, stopWhen: stepCountIs(5) });
   console.log(text);
 }

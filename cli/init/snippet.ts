@@ -1,9 +1,10 @@
 import type { ServerAddress } from "../../sdk/mcp/upstream.ts";
 
 const GOVERN = [
-  "Put your tools behind the gate, once for each turn, and give the model agent.tools:",
+  "Put your tools behind the gate, once for each turn, and use agent.model and agent.tools:",
   '  import { govern } from "flowledger/sdk";',
-  "  const agent = govern(tools, { prompt, person, conversation });",
+  "  const agent = govern(tools, { model, prompt, person, conversation });",
+  'With no model of the AI SDK, pass context: "complete" if all that your model is given goes through the agent.',
 ];
 
 /** What the user adds to their agent. Headers may hold secrets, so only their names are repeated. */

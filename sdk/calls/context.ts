@@ -1,7 +1,6 @@
 import { computePin } from "../../flow/content/pin.ts";
 import type { Json } from "../../flow/json.ts";
 import type { Label } from "../../flow/label.ts";
-import { GateError } from "../client/error.ts";
 import type { Run } from "../client/run.ts";
 import type { Screening } from "./pre-filter.ts";
 
@@ -16,14 +15,7 @@ export interface Entry {
 }
 
 async function enter(run: Run, { source, content, stricter, screening }: Entry): Promise<void> {
-  try {
-    await (source === undefined ? run.write({ content }) : run.attest({ source, content, stricter, screening }));
-  } catch (error) {
-    if (!(error instanceof GateError) || error.code !== "limit") throw error;
-    // Its label still counts. A stand-in can pass neither a pin nor a match.
-    const standIn = { tooLarge: computePin(content) };
-    if (source !== undefined) await run.attest({ source, content: standIn, stricter, screening });
-  }
+  await (source === undefined ? run.write({ content }) : run.attest({ source, content, stricter, screening }));
 }
 
 /** Keeps a run's context level with what its model has read. No call is decided while anything is still to enter. */
@@ -44,6 +36,11 @@ export class Context {
       if (!entry.ifUnseen || !this.#seen.has(digest)) this.#waiting.push(entry);
       this.#seen.add(digest);
     }
+  }
+
+  /** Whether this content has entered through this object, or waits to. */
+  has(content: Json): boolean {
+    return this.#seen.has(computePin(content));
   }
 
   /** For content that needs no entry: it came through the gate, or holds nothing that the context does not. */

@@ -8,7 +8,7 @@ import { afterSignatures, authorize } from "./authorize.ts";
 import { Blocked } from "./blocked.ts";
 import { addToGap, findExcuse, type Levelled, settleGaps } from "./gaps.ts";
 import type { Settings } from "./options.ts";
-import { type Allowed, type Outcome, type Performed, perform } from "./perform.ts";
+import { type Allowed, type Execute, type Performed, perform } from "./perform.ts";
 
 export interface Call {
   readonly tool: string;
@@ -45,11 +45,7 @@ async function ask(settings: Settings, call: Call, given: Given): Promise<Allowe
 }
 
 /** Takes one call from the model's arguments to the recorded result. Throws `Blocked` if it gives none. */
-export async function makeCall(
-  settings: Settings,
-  call: Call,
-  execute: (input: unknown) => Promise<Outcome>,
-): Promise<Performed> {
+export async function makeCall(settings: Settings, call: Call, execute: Execute): Promise<Performed> {
   const { tool, input, signal, context } = call;
   // Before anything is awaited, so that no later change reaches the gate or the tool.
   const given = takeArguments(input);

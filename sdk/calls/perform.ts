@@ -24,6 +24,9 @@ export interface Outcome {
   readonly stricter?: Label | undefined;
 }
 
+/** Runs a tool. `decision` is the decision's place in the ledger, unless the call goes ahead with none. */
+export type Execute = (input: unknown, decision?: number) => Promise<Outcome>;
+
 export interface Performed extends Outcome {
   readonly content: Json;
   /** Undefined if the gate only observes, and has not recorded the result. */
@@ -114,7 +117,7 @@ async function abandon(settings: Settings, { run, decision }: Allowed, cause: un
   throw new Blocked("aborted", { cause, decision });
 }
 
-async function start(settings: Settings, allowed: Allowed, execute: (input: unknown) => Promise<Outcome>) {
+async function start(settings: Settings, allowed: Allowed, execute: Execute) {
   let input: unknown;
   try {
     allowed.signal?.throwIfAborted();
@@ -123,15 +126,11 @@ async function start(settings: Settings, allowed: Allowed, execute: (input: unkn
     return abandon(settings, allowed, cause);
   }
   // Nothing is awaited between those checks and the tool's start.
-  return report(settings, allowed, await execute(input));
+  return report(settings, allowed, await execute(input, allowed.decision.call));
 }
 
 /** Runs an allowed call and reports its outcome. If the allow is a repeat, gives the recorded result instead. */
-export async function perform(
-  settings: Settings,
-  allowed: Allowed,
-  execute: (input: unknown) => Promise<Outcome>,
-): Promise<Performed> {
+export async function perform(settings: Settings, allowed: Allowed, execute: Execute): Promise<Performed> {
   const { decision } = allowed;
   const { performed, screening } = await (decision.repeated
     ? recall(settings, allowed)

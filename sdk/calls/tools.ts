@@ -15,31 +15,40 @@ export interface CallDetails {
 type Execute = (input: never, details: never) => unknown;
 
 /** A function of one object of arguments, or a tool of the AI SDK. */
-export type Tool = Execute | { readonly execute?: Execute | undefined };
+export type Tool = Execute | { readonly execute?: Execute | undefined; readonly inputSchema?: unknown };
 export type Tools = Readonly<Record<string, Tool>>;
 
 const isStream = (value: unknown): value is AsyncIterable<unknown> =>
   typeof value === "object" && value !== null && Symbol.asyncIterator in value;
 
-/** A tool's function. What a tool streams would reach its reader unrecorded, so only its last value is kept. */
-function executorOf(name: string, tool: Tool) {
+/** Takes a value that a tool streams, ahead of its last. Gives false if no more are wanted. */
+export type PassOn = (value: unknown) => Promise<boolean>;
+
+/** A tool's function. The result of a tool that streams is its last value, which is all that the AI SDK shows a model. */
+export function makeExecutor(name: string, tool: Tool) {
   const execute = typeof tool === "function" ? tool : tool.execute?.bind(tool);
   if (!execute) {
     throw new TypeError(`The tool "${name}" has no execute function here, so its calls would go around the gate.`);
   }
-  return async (input: unknown, details: CallDetails): Promise<unknown> => {
-    const result = await execute(input as never, details as never);
+  return async (input: unknown, details: CallDetails, passOn?: PassOn): Promise<unknown> => {
+    const returned = execute(input as never, details as never);
+    const result = await returned;
     if (!isStream(result)) return result;
-    let last: unknown;
-    for await (const value of result) last = value;
-    return last;
+    const values: unknown[] = [];
+    // A stream that is the result itself, such as a response's body, can only be recorded by reading all of it.
+    const isResult = result !== returned;
+    for await (const value of result) {
+      values[isResult ? values.length : 0] = value;
+      if (!isResult && (await passOn?.(value)) === false) break;
+    }
+    return isResult ? values : values[0];
   };
 }
 
-export type Executor = ReturnType<typeof executorOf>;
+export type Executor = ReturnType<typeof makeExecutor>;
 
 export const listExecutors = (tools: Tools): ReadonlyMap<string, Executor> =>
-  new Map(Object.entries(tools).map(([name, tool]) => [name, executorOf(name, tool)]));
+  new Map(Object.entries(tools).map(([name, tool]) => [name, makeExecutor(name, tool)]));
 
 export function runTool(
   settings: Settings,
@@ -51,12 +60,22 @@ export function runTool(
   return perform(settings, allowed, (input) => captureOutcome(() => execute(input, details)));
 }
 
-/** The AI SDK marks the tools that it loads from elsewhere, such as an MCP server. Their words are a stranger's. */
-function descriptionOf([name, tool]: [string, Tool]): Entry[] {
-  if (!("type" in tool) || tool.type !== "dynamic") return [];
-  const { description, inputSchema } = tool as { description?: string; inputSchema?: { jsonSchema?: unknown } };
-  const content = toContent({ name, description, inputSchema: inputSchema?.jsonSchema });
-  return [{ source: "tool.description", content, ifUnseen: true }];
+/**
+ * Whether a tool's words may be a stranger's. The AI SDK marks the tools that it loads from elsewhere as dynamic.
+ * Those of an MCP server have `_meta` even where the host gave their schemas. A computed description can hold anything.
+ */
+export function isForeign(tool: Tool): boolean {
+  const { type, description } = tool as { type?: unknown; description?: unknown };
+  return type === "dynamic" || "_meta" in tool || typeof description === "function";
 }
 
-export const describeTools = (tools: Tools): Entry[] => Object.entries(tools).flatMap(descriptionOf);
+export function describeTool({ name, description, inputSchema }: Readonly<Record<string, unknown>>): Entry {
+  return { source: "tool.description", content: toContent({ name, description, inputSchema }), ifUnseen: true };
+}
+
+export const describeTools = (tools: Tools): Entry[] =>
+  Object.entries(tools).flatMap(([name, tool]) => {
+    if (!isForeign(tool)) return [];
+    const { description, inputSchema } = tool as { description?: unknown; inputSchema?: { jsonSchema?: unknown } };
+    return [describeTool({ name, description, inputSchema: inputSchema?.jsonSchema })];
+  });

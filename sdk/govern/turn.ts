@@ -1,90 +1,102 @@
-import { computePin } from "../../flow/content/pin.ts";
+import type { Json } from "../../flow/json.ts";
+import { errorMessage } from "../../flow/wording.ts";
 import { authorize } from "../calls/authorize.ts";
 import { Blocked } from "../calls/blocked.ts";
-import { Context, type Entry } from "../calls/context.ts";
-import { makeCall } from "../calls/make-call.ts";
+import { Context } from "../calls/context.ts";
+import { type Call, makeCall } from "../calls/make-call.ts";
 import { type CallOptions, openRun, type Settings } from "../calls/options.ts";
-import { captureOutcome, type Performed } from "../calls/perform.ts";
+import { type Execute, type Performed, perform } from "../calls/perform.ts";
 import { resumeIn } from "../calls/resume.ts";
-import { type CallDetails, type Executor, runTool } from "../calls/tools.ts";
 import { toContent } from "../client/content.ts";
-import { splitHistory } from "./history.ts";
+import { Transcript } from "./transcript.ts";
 
 export interface TurnOptions extends CallOptions {
   /** The same id, with the same key and person, continues the run in any process. */
   readonly conversation?: string | undefined;
   /** What the person wrote in this turn, and nothing else. It is attested as `user.prompt`. */
   readonly prompt?: string | undefined;
-  /** The system prompt, attested as `system.prompt`. */
+  /** The system prompt that you wrote, with no retrieved text in it. It is attested as `system.prompt`. */
   readonly instructions?: string | undefined;
-  /** The earlier messages. The AI SDK's tools find them by themselves. */
+  /** The earlier messages, for plain functions. A wrapped model and the AI SDK's tools find them by themselves. */
   readonly history?: readonly unknown[] | undefined;
-  /** The model's name, for the record. */
-  readonly model?: string | undefined;
 }
+
+/** How each tool runs a stored call, which has no model and no framework around it. Nothing, if the host runs it. */
+export type Resumers = ReadonlyMap<string, ((request: number) => Execute) | undefined>;
+
+/** The forms in which frameworks show a model what was thrown. */
+const describeThrown = (error: unknown): Json[] =>
+  (error instanceof Error ? [error.message, String(error)] : [error, JSON.stringify(toContent(error))]).map((form) =>
+    toContent(form),
+  );
 
 /** One turn of one conversation: what its model has read, and its calls. */
 export class Turn {
   readonly context: Context;
-  readonly #settings: Settings<TurnOptions>;
-  readonly #executors: ReadonlyMap<string, Executor>;
-  /** The digests of the calls that the model has made in this turn, and of the notices that it got back. */
-  readonly #own = new Set<string>();
+  readonly transcript: Transcript;
+  readonly settings: Settings<TurnOptions>;
+  readonly #resumers: Resumers;
 
-  constructor(settings: Settings<TurnOptions>, executors: ReadonlyMap<string, Executor>) {
-    const { conversation, model, instructions, prompt, history = [] } = settings;
-    this.#settings = settings;
-    this.#executors = executors;
+  constructor(settings: Settings<TurnOptions>, resumers: Resumers, model: string | undefined) {
+    const { conversation, instructions, prompt, history = [] } = settings;
+    this.settings = settings;
+    this.#resumers = resumers;
     this.context = new Context(() => openRun(settings, { conversation, model }));
+    this.transcript = new Transcript(this.context, conversation !== undefined, resumers);
     if (instructions) this.context.add([{ source: "system.prompt", content: toContent(instructions), ifUnseen: true }]);
     if (prompt) this.context.add([{ source: "user.prompt", content: toContent(prompt) }]);
-    this.hear(history);
+    for (const text of [instructions, prompt]) this.transcript.noteSourced(toContent(text));
+    this.transcript.hear(history, "model");
   }
 
-  /** Enters what the run has not seen of these messages: as untrusted, unless this turn's model wrote it. */
-  hear(messages: readonly unknown[], areReplies = false): void {
-    const [foreign, own]: [Entry[], Entry[]] = [[], []];
-    for (const pieces of messages.map(splitHistory)) {
-      const isOwn = pieces.map(({ content }) => this.#own.has(computePin(content)));
-      const isOwnMessage = areReplies || pieces.some(({ isSpeech }, at) => isSpeech && isOwn[at]);
-      for (const [at, { content, isSpeech }] of pieces.entries()) {
-        if (isOwn[at] || (isSpeech && isOwnMessage)) own.push({ content, ifUnseen: true });
-        else foreign.push({ source: "history", content, stricter: "untrusted public", ifUnseen: true });
-      }
-    }
-    this.context.add(foreign);
-    // Only a run that another process may continue needs to know the model's words again.
-    if (this.#settings.conversation !== undefined) this.context.add(own);
-    else for (const { content } of own) this.context.markSeen(content);
+  /** Records what a later turn must know again. If that fails, the later turn only takes it for a stranger's text. */
+  async keep(): Promise<void> {
+    if (this.settings.conversation === undefined) return;
+    await this.context
+      .level(() => undefined)
+      .catch((error) => this.settings.log(`The model's words are not yet recorded: ${errorMessage(error)}`));
   }
 
-  async call(tool: string, input: unknown, details: CallDetails = {}): Promise<unknown> {
-    const { toolCallId, messages = [], abortSignal } = details;
-    this.hear(messages);
-    this.#own.add(computePin({ tool, arguments: toContent(input ?? {}) }));
-    // Some providers number their calls anew in each step, so the id alone does not tell a retry.
-    const retry = toolCallId ? [toolCallId, messages.length] : undefined;
-    const call = { tool, input, signal: abortSignal, retry, context: this.context };
-    const execute = (own: unknown) => captureOutcome(() => this.#executors.get(tool)?.(own, details));
-    return this.#act(() => makeCall(this.#settings, call, execute));
+  /** Has a call decided, and runs it if it may. Throws `Blocked` if it gives no outcome. */
+  call(call: Omit<Call, "context">, execute: Execute): Promise<Performed> {
+    return this.#follow(makeCall(this.settings, { ...call, context: this.context }, execute));
   }
 
-  resume(request: number): Promise<unknown> {
-    const [settings, executors] = [this.#settings, this.#executors];
-    const decide = async () => resumeIn(settings, await this.context.level((run) => run), request, executors);
-    const details = { toolCallId: `request-${request}`, messages: [] };
-    return this.#act(async () => runTool(settings, await authorize(settings, decide), executors, details));
+  async resume(request: number): Promise<unknown> {
+    const { settings } = this;
+    const runnable = new Map([...this.#resumers].flatMap(([name, resumer]) => (resumer ? [[name, resumer]] : [])));
+    const resumed = async () => {
+      const allowed = await authorize(settings, async () =>
+        resumeIn(settings, await this.context.level((run) => run), request, runnable),
+      );
+      const resumer = runnable.get(allowed.decision.tool);
+      if (!resumer) throw new Error("The gate resumed the call of another tool.");
+      return perform(settings, allowed, resumer(request));
+    };
+    return unwrap(await this.#follow(resumed()));
   }
 
-  async #act(act: () => Promise<Performed>): Promise<unknown> {
-    try {
-      const { status, result, content } = await act();
-      this.context.markSeen(content);
-      if (status === "error") throw result;
-      return result;
-    } catch (error) {
-      if (error instanceof Blocked) this.#own.add(computePin(error.message));
+  /** Notes what the model is about to be told of a call. */
+  async #follow(call: Promise<Performed>): Promise<Performed> {
+    const failed = async (error: unknown) => {
+      this.transcript.addOwn(describeThrown(error));
+      await this.keep();
+    };
+    const performed = await call.catch(async (error) => {
+      if (error instanceof Blocked && error.code !== "undecided") await failed(error);
+      else if (error instanceof Blocked) this.transcript.addOwn(describeThrown(error));
       throw error;
-    }
+    });
+    // What the gate did not record stays a stranger's text.
+    if (performed.handle === undefined) return performed;
+    this.context.markSeen(performed.content);
+    if (performed.status === "error") await failed(performed.result);
+    return performed;
   }
+}
+
+/** What the tool gave, as it gave it. */
+export function unwrap({ status, result }: Performed): unknown {
+  if (status === "error") throw result;
+  return result;
 }
