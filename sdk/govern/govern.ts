@@ -1,5 +1,6 @@
+import { transcribe } from "../../flow/content/transcribe.ts";
 import { Blocked } from "../calls/blocked.ts";
-import { isObserved } from "../calls/gaps.ts";
+import { findExcuse, isObserved } from "../calls/gaps.ts";
 import { resolveSettings } from "../calls/options.ts";
 import { captureOutcome, type Execute } from "../calls/perform.ts";
 import { screen } from "../calls/pre-filter.ts";
@@ -117,6 +118,10 @@ export function govern<Given extends AnyTools, GivenModel extends Model | string
     return [key, isLangChainTool(tool) ? governLangChainTool(tool, turn) : governAgentsTool(tool, turn)] as const;
   });
   const run = () => context.level((opened) => opened);
+  // An agent that is only observed goes on. What has not entered waits for its next call.
+  const unlessExcused = async (error: unknown) => {
+    if (!(await findExcuse(settings, error))) throw error;
+  };
 
   return {
     tools: (Array.isArray(tools)
@@ -128,13 +133,13 @@ export function govern<Given extends AnyTools, GivenModel extends Model | string
       const content = toContent(read);
       // Calls that are made meanwhile wait their turn, so none is decided before this has entered.
       const screening = await context.after(async () => {
-        const found = await screen(settings.preFilter, content);
+        const found = await screen(settings.preFilter, transcribe(read));
         const screened = found && isObserved(settings) ? { ...found, dropped: false } : found;
         context.add([{ source, content, screening: screened }]);
         transcript.noteSourced(content);
         return screened;
       });
-      await run();
+      await run().catch(unlessExcused);
       if (screening?.dropped) throw new Blocked("dropped");
       return read;
     },
@@ -142,10 +147,10 @@ export function govern<Given extends AnyTools, GivenModel extends Model | string
       // What a wrapped model said is known, and the host's word could only add what it did not say.
       const witness = model && !hasWord ? "model" : "host";
       transcript.hear(typeof reply === "string" ? [{ role: "assistant", content: reply }] : reply, witness);
-      await run();
+      await run().catch(unlessExcused);
     },
     resume: (request) => turn.resume(request),
     run,
-    close: () => context.level(async (opened) => void (await opened.close())),
+    close: () => context.level(async (opened) => void (await opened.close())).catch(unlessExcused),
   };
 }

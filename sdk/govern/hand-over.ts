@@ -1,4 +1,5 @@
 import { computePin } from "../../flow/content/pin.ts";
+import { transcribe } from "../../flow/content/transcribe.ts";
 import type { Json } from "../../flow/json.ts";
 import { errorMessage } from "../../flow/wording.ts";
 import { Blocked } from "../calls/blocked.ts";
@@ -84,7 +85,7 @@ export class HandOver {
 
     const status = String(type).startsWith("error") ? "error" : "ok";
     const result = toContent(value);
-    const screened = await screen(settings.preFilter, result);
+    const screened = await screen(settings.preFilter, transcribe(value));
     const screening = screened && isObserved(settings) ? { ...screened, dropped: false } : screened;
     if (screening?.dropped) this.#dropped.add(computePin(toContent(output)));
     await context.level(async (run) => {

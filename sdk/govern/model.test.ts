@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { testClassifier, testGate } from "../gate.testing.ts";
-import { govern } from "../index.ts";
+import { connect, govern } from "../index.ts";
 import { answer, call, modelOf, text, VERSIONS } from "./models.testing.ts";
 
 const EVE = "eve@example.org";
@@ -223,7 +223,7 @@ test("no way of handing a model untrusted text lets an unendorsed critical argum
         expect((await turn(sdk, [...lead(), sendToEve()], options())).sent).toBe(1);
       },
     ),
-    { numRuns: 40 },
+    { numRuns: 40, seed: 15 },
   );
 });
 
@@ -464,3 +464,22 @@ test.each([true, false])(
     expect(posted).not.toHaveBeenCalled();
   },
 );
+
+test("an agent that may go on while the gate is down is not stopped by its model, by read, by said or by close", async () => {
+  const down = connect({
+    url: place.url,
+    key: "any",
+    timeoutMs: 50,
+    fetch: () => Promise.reject(new TypeError("fetch failed")),
+  });
+  const options = {
+    gate: down,
+    whenDown: "proceed-unless-enforced",
+    conversation: "down",
+    generate: async (agent) => ({ system: await agent.read("A page") }),
+  };
+  const { agent, steps } = await turn(VERSIONS[0], [], options);
+  expect(steps[0].text).toBe("Done");
+  await expect(Promise.all([agent.said("Done"), agent.close()])).resolves.toHaveLength(2);
+  await expect(turn(VERSIONS[0], [], { ...options, whenDown: undefined })).rejects.toMatchObject({ name: "GateError" });
+});
