@@ -1,9 +1,18 @@
+import { and, eq, isNotNull, type SQL, sql } from "drizzle-orm";
 import { Gauge, type Registry } from "prom-client";
+import { query } from "../../../db/query.ts";
+import { workerPosition } from "../../../db/schema/projections.ts";
+import { webhookDeliveries } from "../../../db/schema/webhooks.ts";
 import type { Services } from "../../core/index.ts";
 import { ANCHORERS, mirrorStatus } from "../../integrity/index.ts";
 
 /** Read at each scrape. One that cannot be read is NaN, so that a scrape still answers while the database is down. */
-export function addGauge(registry: Registry, name: string, help: string, read: () => Promise<number> | number): void {
+export function addGauge(
+  registry: Registry,
+  name: string,
+  help: string,
+  read: () => PromiseLike<number> | number,
+): void {
   new Gauge({
     name,
     help,
@@ -21,7 +30,9 @@ export function addGauge(registry: Registry, name: string, help: string, read: (
 export function addGauges(registry: Registry, services: Services): void {
   const { log, gate, database } = services;
   const gauge = addGauge.bind(undefined, registry);
-  const first = async (query: PromiseLike<{ value: number }[]>) => (await query)[0]?.value ?? 0;
+  const queries = query(database.urgent);
+  const readPosition = async (value: SQL) =>
+    (await queries.select({ value: value.mapWith(Number) }).from(workerPosition))[0]?.value ?? 0;
 
   gauge("flowledger_ready", "1 if a decision can be recorded now, as /readyz says.", () =>
     gate.record(() => 1).catch(() => 0),
@@ -29,10 +40,10 @@ export function addGauges(registry: Registry, services: Services): void {
   gauge("flowledger_log_size", "Events in the log.", () => log.head.size);
   gauge("flowledger_worker_lag_events", "Events that the worker has not replayed yet.", async () => {
     const { size } = log.head;
-    return Math.max(0, size - (await first(database.urgent`select size::float8 as value from worker_position`)));
+    return Math.max(0, size - (await readPosition(sql`${workerPosition.size}`)));
   });
   gauge("flowledger_replay_divergences", "Faulty events that the worker has found in the whole log.", () =>
-    first(database.urgent`select (state::json ->> 'faults')::float8 as value from worker_position`),
+    readPosition(sql`${workerPosition.state}::json ->> 'faults'`),
   );
   gauge("flowledger_anchoring_overdue", "1 if anchoring as a whole is past its deadline.", () =>
     Number(ANCHORERS.get(services)?.isOverdue),
@@ -41,8 +52,9 @@ export function addGauges(registry: Registry, services: Services): void {
     return (await mirrorStatus(services))?.lag ?? Number.NaN;
   });
   gauge("flowledger_webhooks_retrying", "Notifications that have failed, and will be tried again.", () =>
-    first(
-      database.urgent`select count(*)::int as value from webhook_deliveries where state = 'waiting' and problem is not null`,
+    queries.$count(
+      webhookDeliveries,
+      and(eq(webhookDeliveries.state, "waiting"), isNotNull(webhookDeliveries.problem)),
     ),
   );
   gauge("process_resident_memory_bytes", "Resident memory of the gate's process.", () => process.memoryUsage.rss());
