@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseEnv } from "node:util";
@@ -33,7 +33,25 @@ test("drafts from an MCP server, and prints an env file with the client's entry 
   expect(stdout).toMatch(/\/invite\/\S+/);
   expect(readFileSync(inFolder("tools.flow"), "utf8")).toContain("\nsource tool.description: untrusted public\n");
   const { stdout: keys } = await flowledger(place, ["key", "list", "--json"]);
-  expect(JSON.parse(keys).rights).toEqual(["attest:tool.description", "gate:tools"]);
+  expect(JSON.parse(keys).rights).toEqual([
+    "attest:mcp.prompt",
+    "attest:mcp.resource",
+    "attest:tool.description",
+    "gate:tools",
+  ]);
+});
+
+test("drafts from all the servers of a client's file, by the names that the proxy gives their tools", async () => {
+  const entry = { command: process.execPath, args: [SERVER] };
+  const mcpServers = { a: { ...entry, includeTools: ["look", "send"] }, b: { ...entry, includeTools: ["look"] } };
+  writeFileSync(inFolder("servers.json"), JSON.stringify({ mcpServers }));
+  const { stdout } = await init("both", "--config", "servers.json");
+  expect(JSON.parse(/\{.*\}/.exec(stdout)[0]).args.slice(-2)).toEqual([
+    "--config",
+    realpathSync(inFolder("servers.json")),
+  ]);
+  const declared = readFileSync(inFolder("both.flow"), "utf8").match(/(?<=^tool )[^(]+/gm);
+  expect(declared).toEqual(["a__look", "send", "b__look", '"resources/read"', '"prompts/get"']);
 });
 
 test("leaves a policy that is there as it is", async () => {

@@ -28,7 +28,9 @@ tool look(claim?: Json) returns trusted public
 tool processes() returns trusted public
 tool grow() returns trusted public
 tool send(text: Text critical) returns untrusted public
-allow any -> look.claim, send.text`;
+tool "resources/read"(uri: Text) returns untrusted public
+tool "prompts/get"(name: Text) returns untrusted public
+allow any -> look.claim, send.text, "resources/read".uri, "prompts/get".name`;
 
 let place;
 let access;
@@ -52,7 +54,9 @@ async function clientOn(transport, options = undefined) {
 
 /** The built command, and the official client on its standard input and output. */
 async function startProxy(args, { env = access.env, clientOptions = undefined } = {}) {
-  const child = spawn(process.execPath, [BIN, "mcp", ...args], { env: { ...process.env, ...env } });
+  const child = spawn(process.execPath, [BIN, "mcp", "--context", "complete", ...args], {
+    env: { ...process.env, ...env },
+  });
   const output = { stderr: "" };
   child.stderr.on("data", (text) => (output.stderr += text));
   const exited = once(child, "exit");
@@ -107,6 +111,7 @@ describe("in front of a streamable HTTP server", () => {
       system: "tools",
       server,
       version: "1",
+      context: "complete",
       log() {},
       ...options,
     });
@@ -133,12 +138,12 @@ describe("in front of a streamable HTTP server", () => {
   });
 
   test.each([
-    ["a resource", (client) => client.readResource({ uri: "note://1" }), "mcp.resource"],
-    ["a prompt", (client) => client.getPrompt({ name: "greet" }), "mcp.prompt"],
+    ["a resource", (client) => client.readResource({ uri: "note://1" }), "resources/read"],
+    ["a prompt", (client) => client.getPrompt({ name: "greet" }), "prompts/get"],
     [
       "an error",
       (client) => client.readResource({ uri: "note://missing" }).catch(({ message }) => message),
-      "mcp.resource",
+      "resources/read",
     ],
   ])("%s enters the context", async (_, read, source) => {
     const { client, send } = await start();

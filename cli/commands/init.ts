@@ -9,7 +9,7 @@ import { type DataOptions, dataOption } from "../data-folder.ts";
 import type { PolicyOptions } from "../init/first-policy.ts";
 import { type Onboarding, onboard } from "../init/onboard.ts";
 import { snippetFor } from "../init/snippet.ts";
-import { parseServerAddress, type ServerOptions, withServerOptions } from "../mcp-options.ts";
+import { findServers, type ServerOptions, withServerOptions } from "../mcp-options.ts";
 
 interface Input extends Onboarding {
   /** Where a drafted policy is saved. */
@@ -58,7 +58,7 @@ export function register(program: Command): void {
       ) => {
         const [fault] = systemName.safeParse(name).error?.issues ?? [];
         if (fault) throw new Refusal("invalid", `${fault.message}.`);
-        const server = parseServerAddress(command, options);
+        const server = await findServers(command, options);
         if (server && (options.tools ?? options.traces)) throw new Refusal("invalid", "Draft from one thing only.");
 
         const { firstPolicy } = await import("../init/first-policy.ts");
@@ -66,7 +66,10 @@ export function register(program: Command): void {
         const draft = options.policy === undefined ? resolve(`${name}.flow`) : undefined;
         if (draft) saveDraft(draft, policy);
         parsePolicy(policy);
-        const attests = server ? ["tool.description"] : ["system.prompt", "user.prompt", "tool.description"];
+        const attests = [
+          "tool.description",
+          ...(server ? ["mcp.resource", "mcp.prompt"] : ["system.prompt", "user.prompt"]),
+        ];
         await init(options, { name, mode: options.mode, policy, attests, draft, snippet: snippetFor(name, server) });
       },
     );

@@ -1,8 +1,13 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { Refusal } from "../../flow/refusal.ts";
 import { parseDuration } from "../../ledger/format/duration.ts";
 import { VERSION } from "../../sdk/version.ts";
-import { parseHttpUrl, parseServerAddress, type ServerOptions, withServerOptions } from "../mcp-options.ts";
+import { findServers, parseHttpUrl, type ServerOptions, withServerOptions } from "../mcp-options.ts";
+
+interface Address {
+  readonly host: string;
+  readonly port: number;
+}
 
 interface Options extends ServerOptions {
   readonly system?: string;
@@ -12,6 +17,9 @@ interface Options extends ServerOptions {
   readonly maxSteps?: number;
   readonly maxMemory?: number;
   readonly preFilter?: string;
+  readonly context?: "complete";
+  readonly whenDown?: "proceed-if-observed" | "proceed-unless-enforced";
+  readonly listen?: Address;
 }
 
 /** The longest that a timer can wait is under 25 days. */
@@ -30,30 +38,56 @@ function parseCount(text: string): number {
   return Number(text);
 }
 
+function parseAddress(text: string): Address {
+  const [, host, port] = /^(?:(\[[\da-f:.]+\]|[^:\s]*):)?(\d{1,5})$/i.exec(text) ?? [];
+  if (port === undefined || Number(port) > 65_535) throw new InvalidArgumentError("Give a port, or HOST:PORT.");
+  return { host: host?.replace(/^\[|\]$/g, "") || "127.0.0.1", port: Number(port) };
+}
+
 export function register(program: Command): void {
   withServerOptions(program.command("mcp"))
-    .description("put an MCP server behind the gate; reads FLOWLEDGER_URL and FLOWLEDGER_KEY")
+    .description("put MCP servers behind the gate; reads FLOWLEDGER_URL and FLOWLEDGER_KEY")
     .option("--system <name>")
     .option("--person <email>", "whom the run acts for")
     .option("--conversation <id>", "share one run among proxies, and keep it over restarts")
+    .addOption(
+      new Option(
+        "--context <word>",
+        "your word, on the record, that the model reads nothing but through this run",
+      ).choices(["complete"]),
+    )
+    .addOption(
+      new Option("--when-down <rule>", "let an observed system go on while the gate is down").choices([
+        "proceed-if-observed",
+        "proceed-unless-enforced",
+      ]),
+    )
+    .option(
+      "--listen <[host:]port>",
+      "serve streamable HTTP, a run for each session; reads FLOWLEDGER_MCP_TOKEN",
+      parseAddress,
+    )
     .option("--idle <duration>", "stop the server when it is unused for so long (default: 30m)", parseIdle)
     .option("--max-steps <n>", "requests to the server (default: 10000)", parseCount)
     .option("--max-memory <mib>", "for all the server's processes (default: 1024)", parseCount)
     .option("--pre-filter <url>", "a classifier's /predict endpoint", parseHttpUrl)
     .option("--data <dir>", "taken, as by every command, and not needed")
     .action(async (command: string[], options: Options) => {
-      const server = parseServerAddress(command, options);
-      if (!server) throw new Refusal("invalid", "Name the server: a command after --, or a --url.");
-      const { system, person, conversation, idle, maxSteps, maxMemory, preFilter } = options;
-      const { serveProxy } = await import("../../sdk/mcp/serve.ts");
-      await serveProxy({
+      const server = await findServers(command, options);
+      if (!server) throw new Refusal("invalid", "Name the server: a command after --, a --url or a --config.");
+      const { system, person, conversation, idle, maxSteps, maxMemory, preFilter, context, whenDown, listen } = options;
+      const proxy = {
         server,
         version: VERSION,
         system,
         person,
         conversation,
+        context,
+        whenDown,
         limits: { idleMs: idle, steps: maxSteps, memoryBytes: maxMemory && maxMemory * 1024 ** 2 },
         preFilter: preFilter === undefined ? undefined : { url: preFilter },
-      });
+      };
+      const { serveOverHttp, serveOverStdio } = await import("../../sdk/mcp/serve.ts");
+      await (listen ? serveOverHttp(proxy, listen) : serveOverStdio(proxy));
     });
 }

@@ -2,9 +2,9 @@ import { Refusal } from "../../flow/refusal.ts";
 import { catalogPolicy } from "../../gate-worker/agents/index.ts";
 import { readTraceFile } from "../../sdk/import/trace-files.ts";
 import { draftPolicy } from "../../sdk/init/draft-policy.ts";
-import { toolsOfFile, toolsOfServer } from "../../sdk/init/read-tools.ts";
+import { describeServers, toolsOfFile } from "../../sdk/init/read-tools.ts";
 import { shapesOfTraces } from "../../sdk/init/tool-shape.ts";
-import type { ServerAddress } from "../../sdk/mcp/upstream.ts";
+import type { Servers } from "../../sdk/mcp/address.ts";
 import { VERSION } from "../../sdk/version.ts";
 import { filesAt } from "../import/import-files.ts";
 
@@ -26,7 +26,7 @@ function tracesAt(paths: readonly string[]) {
 }
 
 /** The text that a new system starts with: one that was named, or a draft. */
-export async function firstPolicy(options: PolicyOptions, server: ServerAddress | undefined): Promise<string> {
+export async function firstPolicy(options: PolicyOptions, server: Servers | undefined): Promise<string> {
   const { tools, traces, policy, trustDescriptions = false } = options;
   if (policy !== undefined) return catalogPolicy(policy).text;
   if (tools !== undefined) return draftPolicy(await toolsOfFile(tools));
@@ -34,9 +34,9 @@ export async function firstPolicy(options: PolicyOptions, server: ServerAddress 
   if (!server) {
     throw new Refusal(
       "invalid",
-      "Say what to draft from: --tools, --traces, an MCP server after -- or at a --url, or a --policy.",
+      "Say what to draft from: --tools, --traces, an MCP server after --, at a --url or in a --config, or a --policy.",
     );
   }
-  const described = await toolsOfServer(server, VERSION);
-  return draftPolicy(described.tools, { digests: described.digests, areTrusted: trustDescriptions });
+  const { tools: offered, ...said } = await describeServers(server, VERSION);
+  return draftPolicy(offered, { ...said, areTrusted: trustDescriptions });
 }

@@ -1,13 +1,17 @@
+import type { ServerCapabilities } from "@modelcontextprotocol/client";
 import { Refusal } from "../../flow/refusal.ts";
 import { describeName, describeType } from "../../flow/types/describe.ts";
 import type { ValueType } from "../../flow/types/value-type.ts";
+import { draftRequests } from "./draft-requests.ts";
 import type { ToolShape } from "./tool-shape.ts";
 
 export const APPROVERS = "operators";
+const SIGNERS = `by 1 of ${APPROVERS} within 4h`;
 
 export interface Descriptions {
   readonly digests: readonly string[];
   readonly areTrusted: boolean;
+  readonly capabilities?: readonly ServerCapabilities[];
 }
 
 const OPENING = `# A strict draft. Every tool's result is untrusted, and once the model has read one, each further call waits for a
@@ -27,8 +31,9 @@ function serverSources({ digests, areTrusted }: Descriptions): string[] {
     ...pinned.map((line) => `# ${line}`),
   ];
   return [
-    "source mcp.resource: untrusted internal",
-    "source mcp.prompt: untrusted internal",
+    "# A proxy does not see what else the model reads. That counts as history, so every call waits until you free it.",
+    "source mcp.resource: untrusted internal { uri: Text writable }",
+    "source mcp.prompt: untrusted internal { name: Text writable }",
     ...(areTrusted ? pinned : unpinned),
   ];
 }
@@ -55,7 +60,7 @@ function rulesOf({ name, parameters, seemsToRead }: ToolShape, opening: string):
     `tool ${tool}(${declared.join(", ")}) up to internal returns untrusted internal`,
     `allow ${opening} -> ${targets}`,
     addresses.length > 0 && `endorse ${addresses.join(", ")} as one of user.prompt`,
-    `approve ${targets} by 1 of ${APPROVERS} within 4h`,
+    `approve ${targets} ${SIGNERS}`,
     seemsToRead && `# If it only reads, and sends its arguments to no stranger:\n# allow any -> ${targets}`,
   ]
     .filter(Boolean)
@@ -64,9 +69,10 @@ function rulesOf({ name, parameters, seemsToRead }: ToolShape, opening: string):
 
 /** It holds names and types only. Descriptions are a stranger's text, and a policy is kept for good. */
 export function draftPolicy(tools: readonly ToolShape[], descriptions?: Descriptions): string {
-  if (tools.length === 0) throw new Refusal("invalid", "There is no tool to draft a policy for.");
+  const requests = draftRequests(descriptions?.capabilities ?? [], SIGNERS);
+  if (tools.length + requests.length === 0) throw new Refusal("invalid", "There is no tool to draft a policy for.");
   const sources = descriptions ? serverSources(descriptions) : ["source tool.description: untrusted public"];
   // A proxy's run starts with the descriptions. Until they are pinned, the hard rule keeps them from critical arguments.
   const opening = `system.prompt, user.prompt${descriptions ? ", tool.description" : ""}`;
-  return `${[[OPENING, ...sources].join("\n"), ...tools.map((tool) => rulesOf(tool, opening))].join("\n\n")}\n`;
+  return `${[[OPENING, ...sources].join("\n"), ...tools.map((tool) => rulesOf(tool, opening)), ...requests].join("\n\n")}\n`;
 }

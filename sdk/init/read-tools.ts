@@ -8,7 +8,8 @@ import type { Json } from "../../flow/json.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { errorMessage } from "../../flow/wording.ts";
 import { toContent } from "../client/content.ts";
-import { connectUpstream, readDescriptions, type ServerAddress } from "../mcp/upstream.ts";
+import type { Servers } from "../mcp/address.ts";
+import { surveyServers } from "../mcp/survey.ts";
 import { shapesOfSchemas, type ToolShape } from "./tool-shape.ts";
 
 async function schemasOfModule(path: string): Promise<Json> {
@@ -34,13 +35,9 @@ export async function toolsOfFile(path: string): Promise<ToolShape[]> {
   }
 }
 
-export async function toolsOfServer(address: ServerAddress, version: string) {
-  const upstream = await connectUpstream(address, version);
-  try {
-    const { tools, instructions } = await readDescriptions(upstream);
-    const digests = [...tools, ...(instructions ? [instructions] : [])].map((said) => computePin(toContent(said)));
-    return { tools: shapesOfSchemas(toContent(tools)), digests };
-  } finally {
-    await upstream.close();
-  }
+export async function describeServers(servers: Servers, version: string) {
+  const log = (line: string) => console.error(`flowledger: ${line}`);
+  const { tools, said, capabilities } = await surveyServers(servers, { version, log });
+  const digests = [...new Set(said.map((words) => computePin(toContent(words))))];
+  return { tools: shapesOfSchemas(toContent(tools)), digests, capabilities };
 }

@@ -15,18 +15,31 @@ export interface ChildServer extends Resident {
 const KEEPER = new URL(`./keeper${extname(import.meta.url)}`, import.meta.url);
 
 /** With the gate's key, a server could attest its own words as trusted. */
-const withoutOurs = (environment: NodeJS.ProcessEnv) =>
-  Object.fromEntries(Object.entries(environment).filter(([name]) => !name.startsWith("FLOWLEDGER_")));
+const withoutOurs = (environment: object) =>
+  Object.fromEntries(
+    Object.entries(environment).filter(([name]) => !name.startsWith("FLOWLEDGER_")),
+  ) as NodeJS.ProcessEnv;
+
+export interface Launch {
+  readonly command: readonly string[];
+  /** Added to this process's environment. Null takes a variable away. */
+  readonly env?: Readonly<Record<string, string | null>> | undefined;
+  readonly cwd?: string | undefined;
+}
 
 /** Starts a command under a keeper. `onMemory` is told the resident size of all its processes, twice a second. */
 export async function startChildServer(
-  command: readonly string[],
+  { command, env = {}, cwd }: Launch,
   onMemory: (bytes: number) => void,
 ): Promise<ChildServer> {
   const keeper = fork(KEEPER, command, {
     // In a group of its own, it outlives a signal to the whole of ours.
     detached: true,
-    env: withoutOurs(process.env) as NodeJS.ProcessEnv,
+    // The server's own PATH or NODE_OPTIONS must not apply to its keeper.
+    env: {
+      ...withoutOurs(process.env),
+      FLOWLEDGER_LAUNCH: JSON.stringify({ env: withoutOurs(env), cwd }),
+    },
     stdio: ["pipe", "pipe", "inherit", "ipc"],
   });
   const exited = once(keeper, "exit");

@@ -11,7 +11,10 @@ const SURVEY_MS = 500;
 const GRACE_MS = 1000;
 
 const [command = "", ...args] = process.argv.slice(2);
-const server = spawn(command, args, { stdio: "inherit", detached: true });
+const { FLOWLEDGER_LAUNCH = "{}", ...inherited } = process.env;
+const { env: own, cwd } = JSON.parse(FLOWLEDGER_LAUNCH);
+const env = Object.fromEntries(Object.entries({ ...inherited, ...own }).filter(([, value]) => value !== null));
+const server = spawn(command, args, { stdio: "inherit", detached: true, cwd, env: env as NodeJS.ProcessEnv });
 const tree = server.pid === undefined ? undefined : new ProcessTree(server.pid);
 
 const tell = (message: KeeperMessage) => new Promise((resolve) => process.send?.(message, resolve));
