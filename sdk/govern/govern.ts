@@ -39,7 +39,7 @@ type GovernedTools<Given extends AnyTools> = {
     : Given[Name];
 };
 
-export interface Governed<Given extends AnyTools, GivenModel = undefined> {
+export interface Governed<Given extends AnyTools, GivenModel = unknown> {
   /** The same tools, each behind the gate. A call that gives no result throws `Blocked`. */
   readonly tools: GovernedTools<Given>;
   /** The model that was given, wrapped. Use it in place of the original. */
