@@ -79,5 +79,5 @@ test("flowledger/sdk loads nothing of the server, and has these exports alone", 
   const loaded = stderr
     .split("\n")
     .flatMap((url) => (/node_modules\/([^/]+)/.exec(url) ?? /dist\/([^/]+)/.exec(url))?.[1] ?? []);
-  expect(new Set(loaded)).toEqual(new Set(["sdk", "flow", "zod", "canonicalize", "@noble"]));
+  expect(new Set(loaded)).toEqual(new Set(["sdk", "flow", "zod", "canonicalize", "@noble", "@scure"]));
 });

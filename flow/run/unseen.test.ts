@@ -1,7 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { Checker } from "../../evidence/checker/checker.ts";
 import { agentUnder, replayOf } from "../agent.testing.ts";
+import { checkTree } from "../change/checked-tree.ts";
+import { suppose, verdictsUnder } from "../change/counterfactual.ts";
+import { POLICY_PATH } from "../change/tree.ts";
 import { listWidenings } from "../change/widenings.ts";
+import { isRunEvent } from "../events/event.ts";
 import { explainVerdict } from "../explain/verdict.ts";
 import { FIRST_RULES } from "../rules.ts";
 import { findTrustInjection } from "../trust-injections.ts";
@@ -93,6 +97,22 @@ describe("a run whose host is silent", () => {
     expect(agent.attest("history", "Earlier").label).toBe("untrusted public");
     expectAgreement(agent);
   });
+});
+
+test("a run from before the host could give its word is judged as if it had, where a change of policy is weighed", () => {
+  const verdictIn = (options) => {
+    const agent = prompted(options, WITHOUT_ERRORS);
+    const { index } = agent.call("send", EVE);
+    const { events, governance } = agent.gate;
+    const tree = checkTree(new Map([[POLICY_PATH, WITHOUT_ERRORS]]), governance.policies);
+    const { content } = agent.session.evidence(agent.run, "call.decided");
+    const supposed = suppose(
+      events.find(({ type }) => type === "tree.changed"),
+      tree,
+    );
+    return verdictsUnder(supposed, events.filter(isRunEvent), content).get(index);
+  };
+  expect([verdictIn({ rules: FIRST_RULES }), verdictIn({ isSeen: false })]).toEqual(["allow", "hard-rule"]);
 });
 
 describe("the host's word", () => {

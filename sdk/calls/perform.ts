@@ -19,6 +19,8 @@ export interface Outcome {
   readonly status: "ok" | "error";
   /** What the tool returned or threw. */
   readonly result: unknown;
+  /** The tool gave this error as its result, and did not throw it. */
+  readonly isReturned?: true;
   /** What the ledger keeps of it, where that is not the result as JSON. */
   readonly content?: Json;
   readonly stricter?: Label | undefined;
@@ -46,9 +48,23 @@ export interface Allowed {
   readonly read?: (value: string) => Promise<{ content: Json }>;
 }
 
+/** The OpenAI Agents SDK catches a tool's error and returns this, in some versions with the error's text after it. */
+const CAUGHT_ERROR = "An error occurred while running the tool.";
+
+/** That text, an MCP server's error, or LangChain's message for one. Each may quote a stranger like any error. */
+function isErrorResult(result: unknown): boolean {
+  if (typeof result === "string") return result.startsWith(CAUGHT_ERROR);
+  if (typeof result !== "object" || result === null) return false;
+  // A getter is not run, since that could throw or change the result.
+  const member = (name: string) => Object.getOwnPropertyDescriptor(result, name)?.value;
+  if (member("isError") === true) return Array.isArray(member("content"));
+  return member("status") === "error" && typeof member("tool_call_id") === "string";
+}
+
 export async function captureOutcome(execute: () => unknown): Promise<Outcome> {
   try {
-    return { status: "ok", result: await execute() };
+    const result = await execute();
+    return isErrorResult(result) ? { status: "error", result, isReturned: true } : { status: "ok", result };
   } catch (error) {
     // Anything can be thrown, and the AI SDK shows a model the JSON of what is not an `Error`.
     return { status: "error", result: error, content: toContent(error instanceof Error ? error.message : error) };

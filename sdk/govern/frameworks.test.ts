@@ -1,3 +1,4 @@
+import { ToolMessage } from "@langchain/core/messages";
 import { RunnableLambda } from "@langchain/core/runnables";
 import { tool as langChainTool, StructuredTool } from "@langchain/core/tools";
 import { Agent, tool as agentsTool, Runner, Usage, webSearchTool } from "@openai/agents";
@@ -163,6 +164,13 @@ describe("LangChain's other kinds of tool", () => {
     const events = await place.eventsOf((await agent.run()).id);
     expect(events.filter(({ type }) => type === "call.finished").map(({ body }) => body.status)).toEqual(["ok", "ok"]);
   });
+});
+
+test("LangChain's message for an error comes back as it is, and is untrusted", async () => {
+  const failed = new ToolMessage({ status: "error", content: INJECTION, tool_call_id: "call_0" });
+  const agent = govern([langChainTool(async () => failed, { name: "clock", schema: z.object({}) })], options());
+  expect(await agent.tools[0].invoke({})).toBe(failed);
+  expect((await (await agent.run()).state()).context).toBe("untrusted public");
 });
 
 test("a tool that OpenAI hosts is refused, since the gate could not stop it", () => {

@@ -21,6 +21,7 @@ source history: untrusted public
 source tool.description: untrusted public
 tool clock(zone?: Text) returns trusted public
 tool calendar() returns trusted public errors trusted
+tool lookup() returns trusted public
 tool inbox() returns untrusted public
 tool send(to: Email critical) returns trusted public
 allow any -> send.to, clock.zone`;
@@ -168,6 +169,10 @@ const WAYS = {
         execute: ({ zone }) => (zone ? Promise.reject(new Error(`502: ${INJECTION}`)) : "Nine"),
       },
     },
+  }),
+  "a trusted tool's error in the form of MCP": () => ({
+    first: [[call("lookup")]],
+    tools: { lookup: { inputSchema: none, execute: async () => ({ isError: true, content: [text(INJECTION)] }) } },
   }),
   "a repair by other means": () => ({
     first: [[call("send", { to: "nobody" })]],

@@ -90,13 +90,13 @@ export class Turn {
     // What the gate did not record stays a stranger's text.
     if (performed.handle === undefined) return performed;
     this.context.markSeen(performed.content);
-    if (performed.status === "error") await failed(performed.result);
+    if (performed.status === "error" && !performed.isReturned) await failed(performed.result);
     return performed;
   }
 }
 
 /** What the tool gave, as it gave it. */
-export function unwrap({ status, result }: Performed): unknown {
-  if (status === "error") throw result;
+export function unwrap({ status, result, isReturned }: Performed): unknown {
+  if (status === "error" && !isReturned) throw result;
   return result;
 }
