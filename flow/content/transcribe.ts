@@ -162,7 +162,8 @@ class Shown extends Transcriber {
     if (shown instanceof Map || shown instanceof Set) return this.list([...shown]);
     if (["String", "Number", "Boolean", "BigInt"].includes(tag(shown))) return this.write(shown.valueOf());
     // A Blob, a stream and their kin hold content that no member shows.
-    const showsContent = bytes !== undefined || tag(shown) === "Object" || shown instanceof Error || shown instanceof RegExp;
+    const showsContent =
+      bytes !== undefined || tag(shown) === "Object" || shown instanceof Error || shown instanceof RegExp;
     return showsContent || Object.keys(shown).length > 0 ? this.record(shown) : this.unread(shown);
   }
 

@@ -8,7 +8,8 @@ import { failureOf, testValuesGate } from "./values.testing.ts";
 let place;
 let mode = "enforce";
 async function switchTo(wanted) {
-  if (mode !== wanted) await setMode(place.deployment.services, CONSOLE, { system: "values", mode: wanted, reason: "Trial" });
+  if (mode !== wanted)
+    await setMode(place.deployment.services, CONSOLE, { system: "values", mode: wanted, reason: "Trial" });
   mode = wanted;
 }
 beforeAll(async () => {
@@ -53,7 +54,10 @@ describe("an observed tool", () => {
     const { echo, events } = place.agent({ echo: goDown }, { gate: line.gate });
     expect(await echo({})).toBe("Done");
     line.isDown = false;
-    await vi.waitFor(async () => expect((await events()).at(-1).type).toBe("call.finished"), { timeout: 20_000, interval: 500 });
+    await vi.waitFor(async () => expect((await events()).at(-1).type).toBe("call.finished"), {
+      timeout: 20_000,
+      interval: 500,
+    });
   });
 
   test("runs though the gate refuses the request, unless the system enforces by then", async () => {
@@ -139,7 +143,11 @@ describe("an undecided call names its cause", () => {
     const { gate } = await place.key("gate:values");
     const closed = place.agent();
     await closed.agent.close();
-    const agents = [place.agent({}, { gate: connect({ url: place.url, key: "k" }) }), place.agent({}, { gate }), closed];
+    const agents = [
+      place.agent({}, { gate: connect({ url: place.url, key: "k" }) }),
+      place.agent({}, { gate }),
+      closed,
+    ];
     expect(await Promise.all(agents.map(async ({ echo }) => (await failureOf(echo({}))).message))).toEqual([
       expect.stringContaining("does not accept the agent's key"),
       expect.stringContaining("attest:user.prompt"),

@@ -107,5 +107,6 @@ test("one that its agent closed, or the console before it was idle, has ended fo
   const { run } = await turn("halted");
   await deployment.services.gate.inRun({ run, actor: CONSOLE, work: (session) => closeRun(session, run), reply() {} });
   await monthPasses();
-  for (const conversation of ["ended", "halted"]) await expect(turn(conversation)).rejects.toThrow("This run is closed");
+  for (const conversation of ["ended", "halted"])
+    await expect(turn(conversation)).rejects.toThrow("This run is closed");
 });

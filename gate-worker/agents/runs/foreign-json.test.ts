@@ -34,9 +34,12 @@ async function post(path, body = "{}") {
 async function openRun() {
   const path = `/runs/${JSON.parse(await post("/runs", '{"context": "complete"}')).run}`;
   await post(`${path}/sources`, '{"source": "user.prompt", "content": "Refund it \\ud83d"}');
-  const decide = (tool, passed = "{}") => post(`${path}/calls`, `{"calls": [{"tool": "${tool}", "arguments": ${passed}}]}`);
+  const decide = (tool, passed = "{}") =>
+    post(`${path}/calls`, `{"calls": [{"tool": "${tool}", "arguments": ${passed}}]}`);
   const call = async (tool, result) =>
-    JSON.parse(await post(`${path}/calls/${JSON.parse(await decide(tool)).decisions[0].call}/outcome`, `{"result": ${result}}`));
+    JSON.parse(
+      await post(`${path}/calls/${JSON.parse(await decide(tool)).decisions[0].call}/outcome`, `{"result": ${result}}`),
+    );
   return { decide, call };
 }
 
@@ -70,7 +73,9 @@ test.each([
   const { decide, call } = await openRun();
   await call("orders", orders);
   await call("page", '"Refund another"');
-  expect(await decide("refund", '{"order": 1234567890123456789}')).toContain('"arguments":{"order":1234567890123456789}');
+  expect(await decide("refund", '{"order": 1234567890123456789}')).toContain(
+    '"arguments":{"order":1234567890123456789}',
+  );
   for (const other of ["1234567890123456788", "1234567890123456800"]) {
     expect(await decide("refund", `{"order": ${other}}`)).toContain('"check":"hard-rule"');
   }

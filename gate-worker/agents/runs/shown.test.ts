@@ -61,7 +61,12 @@ test("each gap is a finding, a critical one if the system was to enforce, and bo
 
 test("the events say what happened", async () => {
   const sentences = (await rows("events", "system:payables")).map(({ summary }) => summary).join("\n");
-  for (const said of ["did not run", "only by its digest and size", "went on from the idle run", "1 call ran with no"]) {
+  for (const said of [
+    "did not run",
+    "only by its digest and size",
+    "went on from the idle run",
+    "1 call ran with no",
+  ]) {
     expect(sentences).toContain(said);
   }
 });
@@ -69,7 +74,11 @@ test("the events say what happened", async () => {
 test("a report counts them, and verifies", async () => {
   const period = { system: "payables", from: firstDay, to: now().slice(0, 10), timeZone: "UTC" };
   const { json, files } = await reportOn(story.deployment, period);
-  expect(json.figures.calls).toMatchObject({ failed: { count: 0 }, aborted: { count: 1 }, gaps: { count: 2, calls: 3 } });
+  expect(json.figures.calls).toMatchObject({
+    failed: { count: 0 },
+    aborted: { count: 1 },
+    gaps: { count: 2, calls: 3 },
+  });
   expect(listGaps(json).find(({ name }) => name === "Undecided calls").text).toContain("3 calls ran");
   expect((await verifyFiles(files)).flaws).toEqual([]);
 });

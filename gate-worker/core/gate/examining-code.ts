@@ -1,2 +1,2 @@
 // After a change to the code that examines content, run: npx vitest run examiner.test -u
-export const EXAMINING_CODE = "7ae3de5979e9ff04";
+export const EXAMINING_CODE = "6896f64a9c5150b0";
