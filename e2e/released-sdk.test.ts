@@ -12,8 +12,10 @@ import { testGate } from "../sdk/gate.testing.ts";
 const RELEASE = "79d87e4";
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
-const hasRelease = spawnSync("git", ["cat-file", "-e", `${RELEASE}^{commit}`], { cwd: ROOT }).status === 0;
-const isSkipped = !hasRelease && !process.env.CI;
+const git = (...args) => spawnSync("git", args, { cwd: ROOT, encoding: "utf8" });
+const hasRelease = git("cat-file", "-e", `${RELEASE}^{commit}`).status === 0;
+const isShallow = git("rev-parse", "--is-shallow-repository").stdout.trim() === "true";
+const isSkipped = !hasRelease && (isShallow || !process.env.CI);
 if (isSkipped) console.warn(`Skipped: the test of the released SDK, since this checkout lacks the commit ${RELEASE}.`);
 
 describe.skipIf(isSkipped)("the SDK of the last release, against this gate", () => {
