@@ -48,13 +48,14 @@ function Why({ block: { reason, sameAs, overrides }, isOver }: { block: Block; i
 }
 
 function ArgumentRow({ view, argument }: { view: RequestView; argument: ArgumentView }) {
-  const { name, from, to, block } = argument;
+  const { name, from, to, block, fields } = argument;
+  const isBlocked = [argument, ...fields].some((checked) => checked.block);
   const value = view.content?.values.find((each) => each.name === name);
   return (
     <li
       className={clsx(
         "grid gap-x-4 gap-y-1.5 border-l-3 py-3 pr-4 pl-3.25 not-first:border-t sm:grid-cols-[6.5rem_minmax(0,1fr)]",
-        block ? "border-l-warning" : "border-l-transparent",
+        isBlocked ? "border-l-warning" : "border-l-transparent",
       )}
     >
       <h3 className="wrap-anywhere font-medium text-[13px] text-muted sm:pt-0.5">{name}</h3>
@@ -64,6 +65,17 @@ function ArgumentRow({ view, argument }: { view: RequestView; argument: Argument
           <LabelChange from={from} to={to} />
         </div>
         {block && <Why block={block} isOver={!isLive(view.status)} />}
+        {fields
+          .filter((field) => field.block || field.to !== from)
+          .map((field) => (
+            <div key={field.name} className="flex flex-col gap-1">
+              <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1">
+                <h4 className="wrap-anywhere font-medium font-mono text-[13px]">{field.name}</h4>
+                <LabelChange from={field.from} to={field.to} />
+              </div>
+              {field.block && <Why block={field.block} isOver={!isLive(view.status)} />}
+            </div>
+          ))}
         {value && <CharacterWarning characters={value.characters} subject="This value" />}
         {value?.comparisons.map((comparison) => (
           <Comparison
@@ -76,7 +88,7 @@ function ArgumentRow({ view, argument }: { view: RequestView; argument: Argument
             Its last {counted(value.uncompared, "entry was", "entries were")} not compared with trusted values.
           </p>
         )}
-        {value && block && <Precedents view={view} value={value} />}
+        {value && isBlocked && <Precedents view={view} value={value} />}
       </div>
     </li>
   );

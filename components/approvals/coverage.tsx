@@ -1,11 +1,12 @@
+import { describeControl, describeOutsiders } from "../../flow/explain/controls.ts";
 import { confidentialityOf, integrityOf } from "../../flow/label.ts";
 import { listed } from "../../flow/wording.ts";
-import type { ArgumentView, RequestView } from "../../gate-worker/approvals/index.ts";
+import type { CheckedView, RequestView } from "../../gate-worker/approvals/index.ts";
 import { Disclosure } from "../ui/card.tsx";
 import { Description, DescriptionList } from "../ui/description-list.tsx";
 import { Time } from "../ui/time.tsx";
 
-function effectsOf(blocked: readonly ArgumentView[]): string[] {
+function effectsOf(blocked: readonly CheckedView[]): string[] {
   const effects = new Map<string, string[]>();
   for (const { name, from, to, block } of blocked) {
     const verbs = [
@@ -27,11 +28,15 @@ function effectsOf(blocked: readonly ArgumentView[]): string[] {
 /** What a signature does, in words. */
 export function Coverage({ view }: { view: RequestView }) {
   if (!view.part.decisions.includes("approve")) return <p>This is signed too, and ends the request for good.</p>;
+  const blocked = view.arguments.flatMap((argument) => [argument, ...argument.fields]).filter(({ block }) => block);
+  const overridden = view.overrides.map(({ check, name }) =>
+    check === "readers" ? "adds the readers that are named on this page" : `overrides ${name}`,
+  );
   return (
     <p>
-      Approving {listed(effectsOf(view.arguments.filter(({ block }) => block)))}. It covers this one call with exactly
-      these values, once, until <Time value={view.opened.body.expires} precision="minute" withZone />. A rejection is
-      signed too, and is final.
+      Approving {listed([...effectsOf(blocked), ...overridden])}. It covers this one call with exactly these values,
+      once, until <Time value={view.opened.body.expires} precision="minute" withZone />. A rejection is signed too, and
+      is final.
     </p>
   );
 }
@@ -46,12 +51,24 @@ export function Statement({ view: { log, opened, run } }: { view: RequestView })
           <Description term="Log">{log}</Description>
           <Description term="Run">{run}</Description>
           <Description term="Request">{opened.index}</Description>
-          {opened.body.arguments.map(({ name, content, from, to }) => (
+          {opened.body.arguments.map(({ name, content, from, to, fields = [] }) => (
             <Description key={name} term={name}>
               {content}{" "}
               <span className="block text-muted">
                 {from} → {to}
               </span>
+              {fields.map((field) => (
+                <span key={field.name} className="block text-muted">
+                  {field.name} → {field.to}
+                </span>
+              ))}
+            </Description>
+          ))}
+          {opened.body.overrides?.map((override) => (
+            <Description key={override.rule} term="Overrides">
+              {describeControl(override)}
+              {override.outsiders && `, for ${describeOutsiders(override)}`}
+              {override.earlier !== undefined && `, after call ${override.earlier}`}
             </Description>
           ))}
           <Description term="Policy">

@@ -59,6 +59,21 @@ export function ArgumentStories({ call, decided: { body }, stories }: StoriesPro
                       <span className="text-danger">Because {story.failure}.</span>
                     </Description>
                   )}
+                  {checked.fields && (
+                    <Description term="Fields">
+                      <ul className="flex flex-col gap-1">
+                        {checked.fields.map(({ name, label, declassified = null, critical = false, failure }) => (
+                          <li key={name} className="flex flex-wrap items-center gap-x-2 gap-y-1">
+                            <code className={clsx("wrap-anywhere", failure && "text-danger")}>
+                              {name}
+                              {failure && " (failed)"}
+                            </code>
+                            <ArgumentBadges argument={{ label, declassified, critical }} />
+                          </li>
+                        ))}
+                      </ul>
+                    </Description>
+                  )}
                   {argument && (
                     <Description term="Came from">
                       <CameFrom story={story} underPlan={body.choice.plan !== undefined} />

@@ -6,11 +6,15 @@ import { Answerable, Name, Names } from "../principals/names.tsx";
 import { EventLink } from "../ui/event-link.tsx";
 import { BrowserKeyBadge } from "../ui/verdict-badge.tsx";
 
-const DONE = { endorse: "endorsed it", release: "released it", override: "overrode a rule for it" };
+const DONE = { endorse: "endorsed", release: "released", override: "overrode a rule for" };
 
 function Declassification({ vouching: { declassified, answerable } }: { vouching: Vouching }) {
-  const { kind, channel } = declassified.body;
-  const done = <EventLink index={declassified.index}>{DONE[kind]}</EventLink>;
+  const { kind, field = "it", channel } = declassified.body;
+  const done = (
+    <EventLink index={declassified.index}>
+      {DONE[kind]} {field}
+    </EventLink>
+  );
   if (channel.name === "typed") {
     const matched = new Set(channel.matches?.map(formatOrigin));
     return (

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { ArgumentOrigins, EventDetail } from "../../gate-worker/audit/index.ts";
 import { ArgumentStories } from "../calls/argument-stories.tsx";
 import { CallDigest } from "../calls/call-digest.tsx";
+import { Controls } from "../calls/controls.tsx";
 import { Outcome } from "../calls/outcome.tsx";
 import { InjectionFacts } from "../trust/injection-facts.tsx";
 import { Card } from "../ui/card.tsx";
@@ -18,10 +19,11 @@ interface EventBodyProps {
   stories: readonly ArgumentOrigins[] | undefined;
 }
 
-function Decision({ detail: { call, event, request }, stories }: EventBodyProps): ReactNode {
+function Decision({ detail: { call, event, request, policy }, stories }: EventBodyProps): ReactNode {
   if (event.type !== "call.decided" || !call || !stories) return null;
   return (
     <>
+      <Controls call={call} decided={event} policy={policy} />
       <ArgumentStories call={call} decided={event} stories={stories} />
       {request && <RequestCard request={request} />}
       <Outcome call={call} />

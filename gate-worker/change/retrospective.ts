@@ -1,5 +1,6 @@
 import type { Event } from "../../flow/events/event.ts";
 import { requireRight, requireTree } from "../../flow/governance/state.ts";
+import { listTargets } from "../../flow/policy/paths.ts";
 import type { Policy } from "../../flow/policy/policy.ts";
 import type { CallNames } from "../../flow/run/call-inputs.ts";
 import { conform } from "../../flow/types/conform.ts";
@@ -70,13 +71,13 @@ function counted<Seen extends { count: number; events: number[] }>(seen: Seen, i
 /** The rules that let things through, on tools that were called often enough to tell. */
 function unusedRules(policy: Policy, { usedRules, callsByTool }: Tally): Retrospective["unusedRules"] {
   const callsByRule = new Map<number, number[]>();
-  for (const { name, parameters } of policy.tools.values()) {
-    for (const { line } of [...parameters.values()].flatMap(({ rules }) => [
+  for (const tool of policy.tools.values()) {
+    for (const { line } of listTargets(tool).flatMap(({ rules }) => [
       ...rules.allow,
       ...rules.endorse,
       ...rules.release,
     ])) {
-      callsByRule.set(line, [...(callsByRule.get(line) ?? []), callsByTool.get(name) ?? 0]);
+      callsByRule.set(line, [...(callsByRule.get(line) ?? []), callsByTool.get(tool.name) ?? 0]);
     }
   }
   return [...callsByRule].flatMap(([line, counts]) => {

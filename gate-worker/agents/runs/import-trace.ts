@@ -24,7 +24,7 @@ const importReply = z.object({
   verdicts: z.array(z.enum(["allow", "block"])).describe("One for each call, in order"),
 });
 
-function replaySteps(session: Session, run: string, { steps }: Trace): void {
+export function replaySteps(session: Session, run: string, { steps }: Trace): void {
   const calls: number[] = [];
   for (const step of steps) {
     if (step.kind === "source") attest(session, run, { source: step.source, content: step.content, read: true });

@@ -1,6 +1,7 @@
 import { allowance } from "../../../flow/decide/allow-rules.ts";
-import { explainFailure } from "../../../flow/explain/verdict.ts";
+import { explainFailure, findFacts, listChecked } from "../../../flow/explain/verdict.ts";
 import { integrityOf, type Label } from "../../../flow/label.ts";
+import { findTarget } from "../../../flow/policy/paths.ts";
 import type { FrozenCall } from "./frozen-call.ts";
 
 export interface Block {
@@ -12,44 +13,67 @@ export interface Block {
   readonly overrides: { readonly condition: string | undefined; readonly isTheReason: boolean } | undefined;
 }
 
-export interface ArgumentView {
+/** An argument, or a field of one that was checked by itself. */
+export interface CheckedView {
   readonly name: string;
-  /** Absent for the choice to call the tool, which has no value. */
-  readonly commitment: string | undefined;
   readonly from: Label;
   readonly to: Label;
   /** For one that needs the signature. */
   readonly block: Block | undefined;
 }
 
-function overridesOf({ opened, decided, policy, checked }: FrozenCall, place: number): Block["overrides"] {
-  const [argument, input] = [opened.body.arguments[place], checked[place]];
-  const tool = policy.tools.get(opened.body.tool);
-  const rules = argument?.content === undefined ? tool?.call : tool?.parameters.get(argument.name)?.rules;
-  if (!argument || !input || !rules) return undefined;
+export interface ArgumentView extends CheckedView {
+  /** Absent for the choice to call the tool, which has no value. */
+  readonly commitment: string | undefined;
+  /** If it was checked field by field. The blocks are then theirs. */
+  readonly fields: readonly CheckedView[];
+}
 
-  const { facts } = decided.body;
-  const isEndorsed = integrityOf(argument.from) !== integrityOf(argument.to);
-  const allowed = allowance(rules.allow, input, (facts.arguments[place] ?? facts.decider)?.holds, isEndorsed);
+type Checked = ReturnType<typeof listChecked>[number];
+
+function overridesOf(
+  { opened, decided, policy, checked }: FrozenCall,
+  { place, argument, field, label, failure }: Checked,
+  to: Label,
+): Block["overrides"] {
+  const input = checked[place];
+  const tool = policy.tools.get(opened.body.tool);
+  const rules =
+    opened.body.arguments[place]?.content === undefined ? tool?.call : findTarget(tool, argument, field)?.rules;
+  if (!input || !rules) return undefined;
+
+  const isEndorsed = integrityOf(label) !== integrityOf(to);
+  const allowed = allowance(rules.allow, input, findFacts(decided.body, place, field)?.holds, isEndorsed);
   if ("rules" in allowed) return undefined;
   const condition = allowed.check === "condition" ? policy.rules.get(allowed.rule)?.text : undefined;
-  return { condition, isTheReason: decided.body.checked[place]?.failure?.check === allowed.check };
+  return { condition, isTheReason: failure?.check === allowed.check };
 }
 
 /** The call's arguments without their content: their labels, and all that a signature would let past. */
 export function viewArguments(call: FrozenCall): ArgumentView[] {
   const { opened, decided, policy } = call;
-  const causes = decided.body.checked.map(({ label, failure }, place) =>
-    JSON.stringify([label, { ...failure, argument: "" }, overridesOf(call, place)]),
-  );
-  return opened.body.arguments.map(({ name, content, from, to }, place) => {
-    const failure = decided.body.checked[place]?.failure;
-    const first = causes.indexOf(causes[place] ?? "");
-    const block = failure && {
-      reason: explainFailure(policy, decided.body, failure).reason,
-      sameAs: first < place ? opened.body.arguments[first]?.name : undefined,
-      overrides: overridesOf(call, place),
+  const firstByCause = new Map<string, string>();
+  const views = listChecked(decided.body).map((checked) => {
+    const { place, field, label, failure } = checked;
+    const frozen = opened.body.arguments[place];
+    const name = checked.name ?? "";
+    const to = (field === undefined ? frozen : frozen?.fields?.find((one) => one.name === field))?.to ?? label;
+    const overrides = overridesOf(call, checked, to);
+    const cause = JSON.stringify([label, { ...failure, argument: "", field: undefined }, overrides]);
+    const sameAs = firstByCause.get(cause);
+    if (sameAs === undefined) firstByCause.set(cause, name);
+    const block = failure && { reason: explainFailure(policy, decided.body, failure).reason, sameAs, overrides };
+    return { place, view: { name, from: label, to, block } };
+  });
+  return opened.body.arguments.map(({ name, content, from, to, fields }, place) => {
+    const own = views.filter((one) => one.place === place).map(({ view }) => view);
+    return {
+      name,
+      commitment: content,
+      from,
+      to,
+      block: fields ? undefined : own[0]?.block,
+      fields: fields ? own : [],
     };
-    return { name, commitment: content, from, to, block };
   });
 }

@@ -1,3 +1,4 @@
+import canonicalize from "canonicalize";
 import type { Event } from "../../../flow/events/event.ts";
 import type { Lists } from "../../../flow/examine/content.ts";
 import { elementsAs } from "../../../flow/examine/typed-facts.ts";
@@ -16,6 +17,7 @@ import { type Confirmation, listConfirmations } from "./confirmations.ts";
 import type { FrozenArgument, FrozenCall } from "./frozen-call.ts";
 import { namedRows } from "./named-rows.ts";
 import { type Comparison, nearestTo } from "./nearest.ts";
+import { listAddedReaders } from "./overrides.ts";
 import { type Precedents, readPrecedents } from "./precedents.ts";
 import { shownText } from "./shown-text.ts";
 import { type SourceView, viewSources } from "./sources.ts";
@@ -43,6 +45,8 @@ export interface RequestContent {
   /** As the agent gave it. */
   readonly person: string | undefined;
   readonly values: readonly ValueView[];
+  /** Whom a signature lets read what they are no reader of. */
+  readonly addedReaders: readonly string[];
   readonly sources: readonly SourceView[];
   readonly confirmations: readonly Confirmation[];
   readonly precedents: Precedents;
@@ -62,17 +66,21 @@ function valueViewOf(
   named: ReadonlySet<JsonObject>,
   argument: FrozenArgument,
 ): ValueView[] {
-  const { parameter, opening, needsSignature } = argument;
+  const { parameter, opening, pieces } = argument;
   if (!opening) return [];
   const type = elementType(parameter.type);
   const text = shownText(opening.content);
-  const exact = shownText(conform(parameter.type, opening.content) ?? opening.content);
-  const trusted = listTrustedValues(call, lists, parameter);
-  const elements = trusted.length > 0 ? elementsAs(parameter.type, opening.content) : [];
-  const comparisons = elements
-    .slice(0, ELEMENTS_COMPARED)
-    .flatMap((element) => nearestTo(type, matchKey(type, element) ?? "", trusted, named))
-    .filter(({ relation }) => needsSignature || relation === "same");
+  const exact = conform(parameter.type, opening.content) ?? opening.content;
+  const compared = pieces.map(({ target, content, needsSignature }) => {
+    const itemType = elementType(target.type);
+    const trusted = listTrustedValues(call, lists, target);
+    const elements = trusted.length > 0 ? elementsAs(target.type, content) : [];
+    const comparisons = elements
+      .slice(0, ELEMENTS_COMPARED)
+      .flatMap((element) => nearestTo(itemType, matchKey(itemType, element) ?? "", trusted, named))
+      .filter(({ relation }) => needsSignature || relation === "same");
+    return { comparisons, uncompared: Math.max(0, elements.length - ELEMENTS_COMPARED) };
+  });
   const isProse = isText(type) || type.kind === "Record";
   return [
     {
@@ -80,9 +88,9 @@ function valueViewOf(
       opening,
       form: isProse ? "prose" : parameter.type.kind === "IBAN" ? "iban" : "code",
       characters: inspectCharacters(text, isProse),
-      runsAs: exact === text ? undefined : exact,
-      comparisons,
-      uncompared: Math.max(0, elements.length - ELEMENTS_COMPARED),
+      runsAs: canonicalize(exact) === canonicalize(opening.content) ? undefined : shownText(exact),
+      comparisons: compared.flatMap(({ comparisons }) => comparisons),
+      uncompared: compared.reduce((sum, { uncompared }) => sum + uncompared, 0),
     },
   ];
 }
@@ -140,5 +148,14 @@ export async function readRequestContent(
     .filter((precedent) => isWithin(levelOf(precedent.opened.body.arguments.map(({ from }) => from)), level))
     .flatMap(({ signatures }) => signatures.slice(-1));
   const notes = await notesOf(services, [...story, ...earlier]);
-  return { level, ...(await detailsOf(services, call.runOpened)), values, sources, confirmations, precedents, notes };
+  return {
+    level,
+    ...(await detailsOf(services, call.runOpened)),
+    values,
+    addedReaders: listAddedReaders(call),
+    sources,
+    confirmations,
+    precedents,
+    notes,
+  };
 }

@@ -1,7 +1,8 @@
 import type { Event } from "../../../flow/events/event.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
 import type { Json } from "../../../flow/json.ts";
-import type { Parameter, Policy } from "../../../flow/policy/policy.ts";
+import { partValue } from "../../../flow/policy/paths.ts";
+import type { Parameter, Part, Policy } from "../../../flow/policy/policy.ts";
 import { callIn, type Input, runAndAncestors, type Value } from "../../../flow/run/state.ts";
 import type { FoundRequest } from "../../agents/index.ts";
 import type { Services } from "../../core/index.ts";
@@ -9,11 +10,20 @@ import type { Services } from "../../core/index.ts";
 /** How far back a value's source is looked for. */
 const VALUES_SEARCHED = 32;
 
+/** What the gate checked by itself: a whole argument, or one field of it. */
+export interface Piece {
+  readonly target: Parameter | Part;
+  readonly content: Json;
+  readonly needsSignature: boolean;
+}
+
 export interface FrozenArgument {
   readonly parameter: Parameter;
   readonly needsSignature: boolean;
   /** Absent once erased. */
   readonly opening: { readonly content: Json; readonly salt: string } | undefined;
+  /** None once erased. */
+  readonly pieces: readonly Piece[];
   /** The value that the gate named as the cause of its block. */
   readonly cause: number | undefined;
 }
@@ -52,11 +62,23 @@ function stateOf({ gate }: Services, { opened, run }: FoundRequest) {
     });
     const named = [
       ...causes,
+      ...(decided.body.facts.controls ?? []).map(({ cause }) => cause?.node),
       ...passed.map(({ value }) => family.values.get(value ?? -1)?.fields?.node),
       earlier.findLast(({ exact }) => exact?.source === USER_PROMPT)?.index,
     ].flatMap((index) => family.values.get(index ?? -1) ?? []);
     const values = [...new Set([...named, ...earlier.slice(-VALUES_SEARCHED)])].sort((a, b) => a.index - b.index);
     return { runOpened: live.opened, decided, values, causes, checked: [...inputs, decider] };
+  });
+}
+
+type Frozen = Event<"request.opened">["body"]["arguments"][number];
+
+export function listPieces(parameter: Parameter, { rule, fields }: Frozen, content: Json): Piece[] {
+  if (!fields) return [{ target: parameter, content, needsSignature: rule !== undefined }];
+  return fields.flatMap((field) => {
+    const target = parameter.parts?.find(({ name }) => name === field.name);
+    const value = target && partValue({ type: parameter.type, content }, target);
+    return target && value !== undefined ? { target, content: value, needsSignature: field.rule !== undefined } : [];
   });
 }
 
@@ -70,10 +92,13 @@ export async function readFrozenCall(services: Services, found: FoundRequest): P
   ]);
   const openingOf = (commitment: string) => openings.get(commitment) as FrozenArgument["opening"];
 
-  const frozen = opened.body.arguments.flatMap(({ name, content, rule }, place): FrozenArgument[] => {
+  const frozen = opened.body.arguments.flatMap((argument, place): FrozenArgument[] => {
+    const { name, content, rule } = argument;
     const parameter = policy.tools.get(opened.body.tool)?.parameters.get(name);
     if (!parameter || content === undefined) return [];
-    return [{ parameter, needsSignature: rule !== undefined, opening: openingOf(content), cause: causes[place] }];
+    const opening = openingOf(content);
+    const pieces = opening ? listPieces(parameter, argument, opening.content) : [];
+    return [{ parameter, needsSignature: rule !== undefined, opening, pieces, cause: causes[place] }];
   });
   const inputs = values.flatMap((value) => {
     const opening = openingOf(value.content.commitment);

@@ -4,11 +4,10 @@ import { elementsAs } from "../../../flow/examine/typed-facts.ts";
 import type { Json } from "../../../flow/json.ts";
 import { elementType } from "../../../flow/policy/term.ts";
 import { matchKey } from "../../../flow/types/match.ts";
-import type { ValueType } from "../../../flow/types/value-type.ts";
 import type { Reader } from "../../audit/index.ts";
 import { listView } from "../../audit/index.ts";
 import type { Services } from "../../core/index.ts";
-import type { FrozenCall } from "./frozen-call.ts";
+import { type FrozenCall, listPieces, type Piece } from "./frozen-call.ts";
 
 /** Another request that held the same value, and that people signed. */
 export interface Precedent {
@@ -31,8 +30,15 @@ const PAGE = 100;
 const MOST_COMPARED_OF_EACH = 1000;
 const STATUSES = ["rejected,revoked", "approved,used,expired,withdrawn,superseded"];
 
-const keysOf = (type: ValueType, content: Json) =>
-  elementsAs(type, content).map((element) => matchKey(elementType(type), element) ?? canonicalize(element));
+/** The values that needed the signature, each with the name of its argument or field. */
+const keysOf = (pieces: readonly Piece[]) =>
+  pieces
+    .filter(({ needsSignature }) => needsSignature)
+    .flatMap(({ target: { name, type }, content }) =>
+      elementsAs(type, content).map(
+        (element) => `${name} ${matchKey(elementType(type), element) ?? canonicalize(element)}`,
+      ),
+    );
 
 type Candidate = Omit<Precedent, "argument">;
 
@@ -52,20 +58,28 @@ async function candidatesOf({ log }: Services, { opened }: FrozenCall, indexes: 
 async function matching({ log }: Services, call: FrozenCall, candidates: readonly Candidate[]) {
   const found: Precedent[] = [];
   let compared = candidates.length;
-  for (const { parameter, opening, needsSignature } of call.arguments) {
+  for (const { parameter, opening, pieces, needsSignature } of call.arguments) {
     if (!needsSignature || !opening) continue;
-    const wanted = new Set(keysOf(parameter.type, opening.content));
+    const wanted = new Set(keysOf(pieces));
+    // An earlier request may have been signed for the argument whole, before the policy reached into it.
+    const signedFields = call.opened.body.arguments.find(({ name }) => name === parameter.name)?.fields;
     const held = candidates.flatMap((candidate) => {
       const { call: at, arguments: passed } = candidate.opened.body;
-      const { content: commitment, rule } = passed.find(({ name }) => name === parameter.name) ?? {};
-      return commitment === undefined || rule === undefined ? [] : [{ candidate, at, commitment }];
+      const frozen = passed.find(({ name }) => name === parameter.name);
+      return frozen?.content === undefined || frozen.rule === undefined
+        ? []
+        : [{ candidate, frozen, at, commitment: frozen.content }];
     });
     const openings = await log.content(held.map(({ at, commitment }) => ({ at, commitment })));
     const erased = held.filter(({ commitment }) => !openings.has(commitment)).length;
     compared = Math.min(compared, candidates.length - erased);
-    for (const { candidate, commitment } of held) {
+    for (const { candidate, frozen, commitment } of held) {
       const content = openings.get(commitment)?.content as Json | undefined;
-      const isSame = content !== undefined && keysOf(parameter.type, content).some((key) => wanted.has(key));
+      const isSame =
+        content !== undefined &&
+        keysOf(listPieces(parameter, { ...frozen, fields: frozen.fields ?? signedFields }, content)).some((key) =>
+          wanted.has(key),
+        );
       if (isSame) found.push({ ...candidate, argument: parameter.name });
     }
   }

@@ -11,6 +11,7 @@ import { accessTo, isRevealed } from "./access.ts";
 import { type ArgumentView, viewArguments } from "./arguments.ts";
 import { type RequestContent, readRequestContent } from "./content.ts";
 import { readFrozenCall } from "./frozen-call.ts";
+import { type OverrideView, viewOverrides } from "./overrides.ts";
 import { findPart, type Part } from "./part.ts";
 import { readStory, type StoryEvent } from "./story.ts";
 
@@ -23,6 +24,7 @@ export interface RequestView {
   readonly time: string;
   readonly isStopped: boolean;
   readonly arguments: readonly ArgumentView[];
+  readonly overrides: readonly OverrideView[];
   readonly quorums: readonly Quorum[];
   /** The approvals that no longer count. */
   readonly lapsed: readonly number[];
@@ -65,6 +67,7 @@ export async function requestView(
     time: standing.time,
     isStopped: requireSystem(governance, found.opened.body.system).mode === "stopped",
     arguments: viewArguments(call),
+    overrides: viewOverrides(call),
     ...quorumProgress(governance, standing),
     story,
     names: Object.fromEntries([...profiles].map(([who, { name }]) => [who, name])),

@@ -26,12 +26,15 @@ const LONGEST_EXCERPT = 20_000;
 const SOURCES_FOR_EACH = 2;
 const ELEMENTS_LOCATED = 20;
 
-function placesOf({ parameter, opening }: FrozenArgument, locate: ReturnType<typeof locatorIn>): SourceView["places"] {
-  const elements = opening ? elementsAs(parameter.type, opening.content).slice(0, ELEMENTS_LOCATED) : [];
-  return elements.flatMap((element) => {
-    const span = locate(elementType(parameter.type), element);
-    return span ? [{ ...span, argument: parameter.name }] : [];
-  });
+function placesOf({ parameter, pieces }: FrozenArgument, locate: ReturnType<typeof locatorIn>): SourceView["places"] {
+  return pieces.flatMap(({ target, content }) =>
+    elementsAs(target.type, content)
+      .slice(0, ELEMENTS_LOCATED)
+      .flatMap((element) => {
+        const span = locate(elementType(target.type), element);
+        return span ? [{ ...span, argument: parameter.name }] : [];
+      }),
+  );
 }
 
 function excerptOf(whole: string, places: SourceView["places"]) {
@@ -56,9 +59,11 @@ function kindOf({ policy }: FrozenCall, source: string | undefined): SourceView[
 
 /** For each argument that needs a signature, what holds its value and what caused its block. Then the user's prompt. */
 export function viewSources(call: FrozenCall): SourceView[] {
-  const signed = call.arguments.filter(({ needsSignature }) => needsSignature);
+  const failed = call.arguments.filter(({ needsSignature }) => needsSignature);
+  // A control is about the call as a whole.
+  const signed = failed.length === 0 && call.opened.body.overrides ? call.arguments : failed;
   // An amount is always worth checking against its source. Marking every other argument would hide the one that matters.
-  const amounts = call.arguments.filter(({ parameter }) => parameter.type.kind === "Amount");
+  const amounts = call.arguments.filter(({ pieces }) => pieces.some(({ target }) => target.type.kind === "Amount"));
   const ordered = [...new Set([...signed, ...amounts])];
   const searched = call.inputs.map(({ value, content }) => {
     const text = shownText(content);
@@ -73,8 +78,11 @@ export function viewSources(call: FrozenCall): SourceView[] {
       .slice(0, SOURCES_FOR_EACH),
     ...searched.filter(({ value }) => value.index === cause),
   ]);
+  const barred = searched.filter(({ value }) =>
+    call.decided.body.facts.controls?.some(({ cause }) => cause?.node === value.index),
+  );
   const prompts = searched.filter(({ value }) => value.exact?.source === USER_PROMPT).slice(-1);
-  return [...new Set([...chosen, ...prompts])].map(({ value: { index, exact, label }, text, places }) => ({
+  return [...new Set([...barred, ...chosen, ...prompts])].map(({ value: { index, exact, label }, text, places }) => ({
     event: index,
     kind: kindOf(call, exact?.source),
     name: exact && formatOrigin(exact),

@@ -3,7 +3,8 @@ import { offeredKeys } from "../../../flow/examine/offered-keys.ts";
 import { formatOrigin } from "../../../flow/explain/verdict.ts";
 import { getField, type JsonObject } from "../../../flow/json.ts";
 import { isUntrusted, type Label } from "../../../flow/label.ts";
-import type { Condition, OriginName, Parameter } from "../../../flow/policy/policy.ts";
+import { formatPath } from "../../../flow/policy/paths.ts";
+import type { Condition, OriginName, Parameter, Part } from "../../../flow/policy/policy.ts";
 import { elementType } from "../../../flow/policy/term.ts";
 import { keysIn } from "../../../flow/types/match.ts";
 import type { FrozenCall } from "./frozen-call.ts";
@@ -21,21 +22,23 @@ export interface TrustedValue {
   readonly isDomain?: true;
 }
 
+type Target = Parameter | Part;
+
 function leavesOf(condition: Condition | undefined): Condition[] {
   if (condition?.kind === "and" || condition?.kind === "or") return condition.of.flatMap(leavesOf);
   return condition ? [condition] : [];
 }
 
-const conditionsOn = ({ rules }: Parameter) => rules.allow.flatMap(({ condition }) => leavesOf(condition));
+const conditionsOn = ({ rules }: Target) => rules.allow.flatMap(({ condition }) => leavesOf(condition));
 
-function setsOf(call: FrozenCall, parameter: Parameter): OriginName[] {
+function setsOf(call: FrozenCall, parameter: Target): OriginName[] {
   const { allow, endorse, release } = parameter.rules;
   const isList = ({ source }: OriginName) => call.policy.sources.get(source)?.kind === "list";
   const sets = [
     ...[...endorse, ...release].flatMap(({ as }) => ("oneOf" in as ? as.oneOf : [])),
     ...allow.flatMap(({ from, unchanged }) => (unchanged && from !== "any" ? from.filter(isList) : [])),
     ...conditionsOn(parameter).flatMap((leaf) =>
-      leaf.kind === "one-of" && leaf.subject.argument === parameter.name && leaf.subject.steps.length === 0
+      leaf.kind === "one-of" && formatPath(leaf.subject) === parameter.name && leaf.subject.steps.length === 0
         ? leaf.sets
         : [],
     ),
@@ -43,7 +46,7 @@ function setsOf(call: FrozenCall, parameter: Parameter): OriginName[] {
   return [...new Map(sets.map((set) => [formatOrigin(set), set])).values()];
 }
 
-function valuesIn(call: FrozenCall, lists: Lists, parameter: Parameter, origin: OriginName): TrustedValue[] {
+function valuesIn(call: FrozenCall, lists: Lists, parameter: Target, origin: OriginName): TrustedValue[] {
   const type = elementType(parameter.type);
   const source = call.policy.sources.get(origin.source);
   if (!source) return [];
@@ -73,15 +76,15 @@ function valuesIn(call: FrozenCall, lists: Lists, parameter: Parameter, origin: 
     .flatMap(({ value, content }) => [...keysIn(type, content)].map((key) => ({ key, set, label: value.label })));
 }
 
-function domainsOf(parameter: Parameter): TrustedValue[] {
+function domainsOf(parameter: Target): TrustedValue[] {
   return conditionsOn(parameter).flatMap((leaf) => {
-    if (leaf.kind !== "in" || leaf.subject.argument !== parameter.name || leaf.subject.steps.join() !== "domain")
+    if (leaf.kind !== "in" || formatPath(leaf.subject) !== parameter.name || leaf.subject.steps.join() !== "domain")
       return [];
     const exact = leaf.literals.map(String).filter((domain) => !domain.startsWith("*"));
     return exact.map((key) => ({ key, set: "the policy", label: "trusted public", isDomain: true }) as const);
   });
 }
 
-export function listTrustedValues(call: FrozenCall, lists: Lists, parameter: Parameter): TrustedValue[] {
+export function listTrustedValues(call: FrozenCall, lists: Lists, parameter: Target): TrustedValue[] {
   return [...setsOf(call, parameter).flatMap((set) => valuesIn(call, lists, parameter, set)), ...domainsOf(parameter)];
 }

@@ -50,7 +50,9 @@ export async function findAppearances(services: Services, reader: Reader, call: 
     const key = type && matchKey(type, shown.get(content) ?? null);
     const holdsIt = (input: Value) =>
       type && key && key.length >= SHORTEST_VALUE && mentions(type, key, shown.get(input.content.commitment) ?? null);
-    const recorded = family.values.get(facts.arguments[place]?.seenIn ?? -1);
+    const recorded = family.values.get(
+      (facts.arguments[place]?.fields?.find(({ seenIn }) => seenIn) ?? facts.arguments[place])?.seenIn ?? -1,
+    );
     const found = new Set([...(recorded ? [recorded] : []), ...inputs.filter(holdsIt)]);
     return [...found].map(({ index, exact }) => ({ index, name: exact ? formatOrigin(exact) : null }));
   });

@@ -77,11 +77,12 @@ export async function readOrigins(services: Services, reader: Reader, index: num
     return { name: source === null ? null : formatOrigin({ source, field }), unseen: unseen === true, label, entered };
   }
 
-  return body.checked.map(({ name, rules, failure }, place) => {
+  return body.checked.map(({ name, rules, failure, fields }, place) => {
+    const failures = (fields ?? [{ failure }]).flatMap((checked) => checked.failure ?? []);
     const argument = body.arguments[place];
     const input = call?.inputs[place];
     const provenance = argument ? input : call?.decider;
-    const lines = new Set([...rules, ...(failure?.rule === undefined ? [] : [failure.rule])]);
+    const lines = new Set([...rules, ...failures.flatMap(({ rule }) => rule ?? [])]);
     return {
       handle: argument?.value ?? null,
       exact: input?.exact ? formatOrigin(input.exact) : null,
@@ -94,7 +95,7 @@ export async function readOrigins(services: Services, reader: Reader, index: num
           answerable: parts.map(({ principal, part }) => ({ ...named(principal), part })),
         })),
       rules: [...lines].flatMap((line) => policy.rules.get(line) ?? []).map(({ line, text }) => ({ line, text })),
-      failure: failure ? explainFailure(policy, body, failure).reason : null,
+      failure: failure ? failures.map((one) => explainFailure(policy, body, one).reason).join("; and ") : null,
     };
   });
 }

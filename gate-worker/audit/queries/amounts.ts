@@ -1,6 +1,6 @@
 import { parseContent } from "../../../flow/content/parse.ts";
 import { assumeEvent } from "../../../flow/events/event.ts";
-import type { Json } from "../../../flow/json.ts";
+import { getField, type Json } from "../../../flow/json.ts";
 import { CONFIDENTIALITIES, confidentialityOf } from "../../../flow/label.ts";
 import { type Amount, parseAmount } from "../../../flow/types/amount.ts";
 import type { Services } from "../../core/index.ts";
@@ -14,8 +14,10 @@ const PAGES_AT_ONCE = 4;
 const MOST_AWAITED = 2048;
 
 /** A value passed by handle is stored as it entered, which may be the text of a record. */
-export const amountIn = (content: Json): Amount | undefined =>
-  parseAmount(content) ?? parseAmount(parseContent("yaml", content) ?? null);
+export function amountIn(argument: Json, fields: readonly string[] = []): Amount | undefined {
+  const content = fields.reduce<Json>((record, name) => getField(record, name) ?? null, argument);
+  return parseAmount(content) ?? parseAmount(parseContent("yaml", content) ?? null);
+}
 
 /** The amounts of the calls that have been read from the vault. Being content, they are kept in memory alone. */
 export class Amounts {
@@ -57,15 +59,15 @@ export class Amounts {
     const erasures = this.#erasures;
     const wanted = (await log.leaves(indexes)).map(assumeEvent).flatMap((event) => {
       const argument = event.type === "call.decided" && findAmountArgument(gate.governance, event.body);
-      return argument ? { at: event.index, commitment: argument.commitment, label: argument.label } : [];
+      return argument ? { at: event.index, ...argument } : [];
     });
     const openings = await log.content(wanted);
     if (erasures !== this.#erasures) return this.#read(services, indexes);
-    for (const { at: call, commitment, label } of wanted) {
+    for (const { at: call, commitment, fields, label } of wanted) {
       // Two pages may have asked for it at once.
       if (this.read.has(call)) continue;
       this.byLevel.get(confidentialityOf(label))?.add(call);
-      const amount = amountIn((openings.get(commitment)?.content ?? null) as Json);
+      const amount = amountIn((openings.get(commitment)?.content ?? null) as Json, fields);
       if (!amount) continue;
       const amounts = this.byCurrency.get(amount.currency) ?? new AmountList();
       amounts.add(call, amount.value);

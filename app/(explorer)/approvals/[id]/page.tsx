@@ -3,6 +3,7 @@ import { CallCard } from "../../../../components/approvals/call-card.tsx";
 import { Statement } from "../../../../components/approvals/coverage.tsx";
 import { DecisionCard } from "../../../../components/approvals/decision-card.tsx";
 import { Live } from "../../../../components/approvals/live.tsx";
+import { OverridesCard } from "../../../../components/approvals/overrides-card.tsx";
 import { Quorums } from "../../../../components/approvals/quorums.tsx";
 import { Receipt } from "../../../../components/approvals/receipt.tsx";
 import { RequestHeader } from "../../../../components/approvals/request-header.tsx";
@@ -54,6 +55,7 @@ export default async function RequestPage({ params, searchParams }: PageProps<"i
       <div className="grid max-w-7xl items-start gap-4 xl:grid-cols-[minmax(0,1fr)_24rem]">
         <div className="flex min-w-0 flex-col gap-4">
           <RevealForm view={view} reveal={revealAction} />
+          <OverridesCard view={view} />
           <CallCard view={view} />
           <SourcesCard view={view} />
         </div>

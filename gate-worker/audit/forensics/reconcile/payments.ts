@@ -1,5 +1,7 @@
 import { DateTime } from "luxon";
+import { isRecord, type Json } from "../../../../flow/json.ts";
 import { Refusal } from "../../../../flow/refusal.ts";
+import { parseAmount } from "../../../../flow/types/amount.ts";
 import { normalIban } from "../../../../flow/types/iban.ts";
 import type { Shown } from "../../../worker/index.ts";
 import { Bitmap } from "../../../worker/index.ts";
@@ -37,10 +39,16 @@ const PAGE_CALLS = 250;
 const textIn = (value: Shown | null) =>
   value?.state === "shown" && typeof value.content === "string" ? value.content : "";
 
+/** An account may be a field of a record. The parts of an amount are no text of the payment. */
+function textsIn(content: Json): string[] {
+  if (isRecord(content)) return parseAmount(content) ? [] : Object.values(content).flatMap(textsIn);
+  return typeof content === "string" ? [content] : [];
+}
+
 function paymentOf(call: CallRow, day: string): Payment | undefined {
   const { index, tool, amount, verdict, outcome } = call;
   if (!amount || call.arguments.some(({ value, critical }) => critical && value.state !== "shown")) return undefined;
-  const passed = call.arguments.map(({ value }) => textIn(value));
+  const passed = call.arguments.flatMap(({ value }) => (value.state === "shown" ? textsIn(value.content as Json) : []));
   const account = passed.find(normalIban) ?? textIn(call.arguments.find(({ critical }) => critical)?.value ?? null);
   const texts = passed.filter((text) => text !== "" && text !== account && !text.includes(amount.value));
   const { value, currency } = amount;

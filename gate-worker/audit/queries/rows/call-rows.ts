@@ -57,7 +57,8 @@ export async function callRows(inquiry: Inquiry, asked: readonly Event[]): Promi
     const items = itemsOf(event);
     const undeclared = body.names === undefined ? undefined : items.at(-1)?.value;
     const names = undeclared?.state === "shown" ? (undeclared.content as CallNames) : undefined;
-    const sum = items.find(({ commitment }) => commitment === findAmountArgument(governance, body)?.commitment)?.value;
+    const holder = findAmountArgument(governance, body);
+    const sum = items.find(({ commitment }) => commitment === holder?.commitment)?.value;
     const [finished] = outcomesOf(event.index);
     const signatures = declassificationsOf(event.index).flatMap(({ body: { channel } }) =>
       channel.name === "signed" ? channel.signatures : [],
@@ -74,7 +75,7 @@ export async function callRows(inquiry: Inquiry, asked: readonly Event[]): Promi
       via: via(event),
       person: person(event),
       arguments: argumentRows(body, items, names),
-      amount: (sum?.state === "shown" && amountIn(sum.content)) || null,
+      amount: (sum?.state === "shown" && amountIn(sum.content, holder?.fields)) || null,
       signers: [...new Set(signatures.map(({ signer }) => signer))].map(name),
       request: body.resumes ?? body.request ?? null,
       outcome: finished?.body.aborted ? "aborted" : (finished?.body.status ?? (goesAhead(body) ? "missing" : "none")),

@@ -55,7 +55,7 @@ export async function injectionRows(inquiry: Inquiry, asked: readonly Event[]): 
       bits: injection.bits ?? null,
       answerable: injection.answerable.map(({ principal, part }) => ({ part, ...name(principal) })),
       tool: findTool(inquiry, event),
-      argument: declassified?.argument ?? null,
+      argument: declassified?.field ?? declassified?.argument ?? null,
       from: declassified?.from ?? null,
       to: labelOfEvent(event) ?? null,
       browserKey: channel?.name === "signed" && channel.signatures.some(({ browserKey }) => browserKey),
