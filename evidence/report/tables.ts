@@ -69,6 +69,7 @@ function tablesOf({ figures, words }: FullReport) {
       "name",
       "browserKey",
       "reason",
+      "control",
     ),
     "trust-injections": pick(principals, "principal", "name", ...INJECTION_KINDS),
     signers: pick(signers, "person", "name", "approve", "reject", "revoke", "medianSeconds"),

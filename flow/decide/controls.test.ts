@@ -1,6 +1,12 @@
 import { describe, expect, test } from "vitest";
+import { parseExamples } from "../../gate-worker/agents/catalog/examples.ts";
+import { runExamples } from "../../gate-worker/agents/catalog/run-examples.ts";
 import { agentUnder } from "../agent.testing.ts";
+import { checkTree } from "../change/checked-tree.ts";
+import { suppose, verdictsUnder } from "../change/counterfactual.ts";
+import { POLICY_PATH } from "../change/tree.ts";
 import { explainVerdict } from "../explain/verdict.ts";
+import { requireTree } from "../governance/state.ts";
 import { expectSound, outcome } from "./controls.testing.ts";
 
 describe("require", () => {
@@ -57,6 +63,26 @@ allow any -> check.*, pay.*, remove.*
         ["a", "c"],
       ].map((ids) => outcome(agent.call("remove", { ids }))),
     ).toEqual(["allow", "require"]);
+  });
+
+  test("shows in what a change of policy would do, and can be expected by an example", () => {
+    const agent = under("");
+    const early = agent.call("pay", { bill: "1" });
+    agent.use("check", { invoice: "1" }, "ok");
+    const late = agent.call("pay", { bill: "1" });
+    const stricter = `${POLICY}require check before pay`;
+    const supposed = suppose(requireTree(agent.gate.governance, "dry"), checkTree(new Map([[POLICY_PATH, stricter]])));
+    const verdicts = verdictsUnder(
+      supposed,
+      agent.session.events,
+      agent.session.evidence(agent.run, "run.closed").content,
+    );
+    expect([verdicts.get(early.index), verdicts.get(late.index)]).toEqual(["require", "allow"]);
+
+    const examples = parseExamples(
+      "examples: [{ name: x, steps: [{ call: pay, arguments: { bill: a }, expect: require }] }]",
+    );
+    expect([stricter, POLICY].map((policy) => runExamples(policy, examples)[0].failures.length)).toEqual([0, 1]);
   });
 
   test("opens a request only if an approve rule covers the whole call", () => {

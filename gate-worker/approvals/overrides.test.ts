@@ -1,6 +1,11 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { Checker } from "../../evidence/checker/checker.ts";
+import { CONSOLE } from "../../flow/events/scalars.ts";
 import { hashStatement } from "../../flow/signing/statement.ts";
+import { createReader, listView } from "../audit/index.ts";
+import { erase } from "../compliance/erasure/erase.ts";
+import { previewErasure } from "../compliance/erasure/preview.ts";
+import { pagesOf, reportOn } from "../compliance/reports/report.testing.ts";
 import { catchUp } from "../worker/catch-up.ts";
 import { ADA, CONTROLLED, EVE, NEW_ACCOUNT, NORTH, ORDERS, pay, runWithDocument, send } from "./overrides.testing.ts";
 import { submitSignature } from "./sign.ts";
@@ -92,6 +97,42 @@ test("a control that is met by the time of the resume is not overridden", async 
   await sign(held);
   await run.use({ tool: "check", arguments: { order: "A-1" } }, "Delivered");
   expect((await servedBy(await run.resume(held))).map(({ kind }) => kind)).toEqual(["endorse"]);
+});
+
+test("a document that is erased has no readers, and a signature for fewer added readers no longer serves", async () => {
+  const run = await start();
+  const held = await run.decide(send(ADA, EVE));
+  await sign(held);
+  const target = { cause: "value", event: held.block.cause.event, matchesOnly: true };
+  const { digest } = await previewErasure(deployment.services, CONSOLE, { target });
+  await erase(deployment.services, CONSOLE, { target, previewed: digest, reason: "Case 7" });
+  expect((await run.resume(held)).block.check).toBe("readers");
+  const anew = await run.decide(send(ADA, EVE));
+  expect((await view(anew)).content.addedReaders).toEqual([ADA, EVE]);
+});
+
+test("the explorer finds a call by its control, and knows an amount inside a record", async () => {
+  const { services } = deployment;
+  const { person } = await treasury.signer("Fay", { roles: ["auditor"] });
+  await catchUp(services);
+  const { rows } = await listView(
+    services,
+    createReader(services, person),
+    "calls",
+    { query: "check:require" },
+    { limit: 5 },
+  );
+  expect(rows).toMatchObject([{ tool: "pay", amount: { value: "50.00", currency: "EUR" } }]);
+});
+
+test("the report names each override", async () => {
+  const day = new Date().toISOString().slice(0, 10);
+  const { files } = await reportOn(deployment, { system: "orders", from: day, to: day });
+  const [, pdf] = [...files].find(([path]) => path.endsWith(".pdf"));
+  const text = (await pagesOf(pdf)).join(" ");
+  expect(text).toContain("The signers overrode the required step on line 10");
+  expect(text).toContain("pay · payout.iban");
+  expect(text).toContain("A recipient may not read the data");
 });
 
 test("it all replays without content, and the second checker catches a forged override", async () => {

@@ -67,7 +67,12 @@ export function callsSection(): Section<Calls> {
     if (mode === "observe") addTo(imported ? totals.imported : totals.observed, event);
     if (!block) return;
     if (mode === "observe") addTo(imported ? totals.importedBlocks : totals.blockedInVain, event);
-    const cause = { check: block.check, tool, argument: block.argument ?? null, source: block.cause?.source ?? null };
+    const cause = {
+      check: block.check,
+      tool,
+      argument: block.field ?? block.argument ?? null,
+      source: block.cause?.source ?? null,
+    };
     addTo(
       getOrInsert(blocks, JSON.stringify(cause), () => ({ ...cause, ...emptyTally() })),
       event,

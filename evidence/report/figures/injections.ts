@@ -1,4 +1,5 @@
 import type { Event } from "../../../flow/events/event.ts";
+import { describeOverride } from "../../../flow/explain/controls.ts";
 import type { Label } from "../../../flow/label.ts";
 import { findTrustInjection, INJECTION_KINDS, type InjectionKind } from "../../../flow/trust-injections.ts";
 import { countsInjection, type ReportFormat } from "../format.ts";
@@ -11,7 +12,10 @@ export interface SignedDeclassification {
   readonly time: string;
   readonly kind: "endorse" | "release" | "override";
   readonly tool: string | null;
+  /** With the field, if it is one. */
   readonly argument: string | null;
+  /** What the signers did to a control, in place of an argument. */
+  readonly control: string | null;
   readonly from: Label;
   readonly to: Label;
   readonly call: number;
@@ -45,14 +49,16 @@ function reaches(event: Event, system: string): boolean {
 }
 
 function signedOf({ index, time, body }: Event<"declassified">): SignedDeclassification[] {
-  const { kind, tool = null, argument = null, from, to, serves: call, channel } = body;
+  const { kind, tool = null, from, to, serves: call, channel } = body;
   if (channel.name !== "signed") return [];
+  const argument = body.field ?? body.argument ?? null;
+  const control = body.control ? describeOverride(body.control) : null;
   const signatures = channel.signatures.map((signature) => ({
     event: signature.index,
     signer: signature.signer,
     browserKey: signature.browserKey ?? false,
   }));
-  return [{ event: index, time, kind, tool, argument, from, to, call, request: channel.request, signatures }];
+  return [{ event: index, time, kind, tool, argument, control, from, to, call, request: channel.request, signatures }];
 }
 
 export function injectionsSection(system: string, format: ReportFormat): Section<Injections> {

@@ -26,7 +26,8 @@ const STATUS_NAMES: Record<RequestStatus, string> = {
 /** Laying out more takes minutes, for pages that nobody reads on paper. */
 const MOST_DECLASSIFICATIONS = 300;
 
-function describeLift({ kind, tool, argument, from, to, call }: SignedDeclassification): string {
+function describeLift({ kind, tool, argument, control, from, to, call }: SignedDeclassification): string {
+  if (control) return `${tool}\nThe signers ${control}, for call ${call}`;
   const lift = kind === "override" ? "A rule was overridden" : `From ${from} to ${to}`;
   return `${tool} · ${argument}\n${lift}, for call ${call}`;
 }
@@ -90,7 +91,7 @@ export function OversightPages({ report }: { readonly report: FullReport }) {
       />
       <Table
         title="Signed declassifications"
-        note="Each let one argument of one call through, because people signed for it."
+        note="Each let one argument of one call through, or one call past a control, because people signed for it."
         file="signed-declassifications"
         rows={injections.signed}
         most={MOST_DECLASSIFICATIONS}
