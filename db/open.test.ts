@@ -1,11 +1,13 @@
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { stdSerializers } from "pino";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { DATABASES, EMBEDDED, POSTGRES, withoutPostgres } from "./database.testing.ts";
 import { keepUp } from "./embedded.ts";
 import { readMigrations } from "./migrate.ts";
 import { openDatabase } from "./open.ts";
+import { query } from "./query.ts";
 import { texts } from "./schema/ledger.ts";
 
 describe.each(DATABASES)("on $name", ({ create }) => {
@@ -29,6 +31,16 @@ describe.each(DATABASES)("on $name", ({ create }) => {
     const results = await Promise.allSettled([...queries, sql`select nothing(${1})`, sql`select 7 as quotient`]);
     const seen = results.map((result) => result.value?.[0].quotient ?? result.reason.code);
     expect(seen).toEqual([10, "22012", 5, "22012", 2, "42883", 7]);
+  });
+
+  it("fails a query through Drizzle with the driver's error, which quotes no parameter", async () => {
+    const { drizzle } = test.database;
+    const insert = (queries) => queries.insert(texts).values(["x", "x"].map((digest) => ({ digest, text: "private" })));
+    for (const run of [() => insert(drizzle), () => drizzle.transaction(insert), () => insert(query(sql))]) {
+      const error = await run().catch((error) => error);
+      expect(error.code).toBe("23505");
+      expect(JSON.stringify(stdSerializers.err(error))).not.toContain("private");
+    }
   });
 
   it("commits all of a batch or none", async () => {

@@ -1,7 +1,7 @@
-import { drizzle } from "drizzle-orm/postgres-js";
 import type { Connections, Database } from "./database.ts";
 import { requireServerRights } from "./grants.ts";
 import { migrate } from "./migrate.ts";
+import { attachDrizzle } from "./query.ts";
 import { connectToServer } from "./server.ts";
 
 export interface DatabaseOptions {
@@ -26,5 +26,5 @@ export async function openDatabase({ url, folder }: DatabaseOptions): Promise<Da
     await connections.close();
     throw error;
   }
-  return { ...connections, drizzle: drizzle(connections.sql), embedded: !url };
+  return { ...connections, drizzle: attachDrizzle(connections.sql), embedded: !url };
 }

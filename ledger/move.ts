@@ -1,5 +1,4 @@
 import { existsSync, renameSync } from "node:fs";
-import { drizzle } from "drizzle-orm/postgres-js";
 import type { Sql, TransactionSql } from "postgres";
 import { copyTable } from "../db/copy-table.ts";
 import type { Connections, Database } from "../db/database.ts";
@@ -8,6 +7,7 @@ import { DatabaseError } from "../db/error.ts";
 import { tableNames } from "../db/grants.ts";
 import { migrate } from "../db/migrate.ts";
 import { embeddedFolder, movedFile, movedTo, refuseIfMoved } from "../db/moved.ts";
+import { attachDrizzle } from "../db/query.ts";
 import { connectToServer } from "../db/server.ts";
 import { syncPath } from "../db/sync-path.ts";
 import { isLedgerError, LedgerError } from "./format/error.ts";
@@ -68,7 +68,7 @@ async function copyLog(source: Connections, target: Connections, { folder, onPro
   if (begun !== undefined && (await hasArrived())) return head;
   await requireEmpty(target.sql, tables, address);
 
-  const database: Database = { ...source, drizzle: drizzle(source.sql), embedded: true };
+  const database: Database = { ...source, drizzle: attachDrizzle(source.sql), embedded: true };
   const found = await verifyLog({ database, keys, folder, onProgress: (...count) => onProgress("Checking", ...count) });
   if (!found.ok) throw new LedgerError("tampered", `Nothing was moved: the log does not verify. ${found.message}`);
 

@@ -1,4 +1,3 @@
-import { DrizzleQueryError } from "drizzle-orm";
 import type { Fragment, Sql, TransactionSql } from "postgres";
 import type { Database } from "../../db/database.ts";
 import { LedgerError } from "../format/error.ts";
@@ -29,9 +28,7 @@ export async function ask<Result>(query: PromiseLike<Result>): Promise<Result> {
   }
 }
 
-export function unavailable(failure: unknown): LedgerError {
-  // Drizzle's own message is the statement and its values, and does not say what went wrong.
-  const cause = failure instanceof DrizzleQueryError ? failure.cause : failure;
+export function unavailable(cause: unknown): LedgerError {
   const { message, code } = cause as NodeJS.ErrnoException;
   return new LedgerError("unavailable", `The ledger's database is not available: ${message || code}.`, { cause });
 }
