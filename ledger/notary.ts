@@ -8,6 +8,8 @@ import type { Keys } from "./keys.ts";
 import { checkpointsIn, rememberedMirror } from "./mirror/place.ts";
 import { Mutex } from "./mutex.ts";
 import { readSavedCheckpoint, type SavedCheckpoint, saveCheckpoint } from "./saved-checkpoint.ts";
+import { describeEarlierSecret, readSavedSecret, saveSecret } from "./saved-secret.ts";
+import { tampered } from "./store/store.ts";
 import { isSameLine, precedes } from "./succession.ts";
 
 /** How long the newest events can be removed unnoticed, if the process is also killed. */
@@ -67,6 +69,22 @@ export class Notary {
       const refusal = binds && (await this.#refusalBy(mirrored));
       if (refusal) throw refusal;
     }
+    await this.#checkSecret();
+  }
+
+  /** Returns the saved number. Check the checkpoints first, since they tell a restore for what it is. */
+  async #checkSecret(): Promise<number> {
+    const { secrets } = this.#follower.store;
+    const saved = await readSavedSecret(this.#folder);
+    if (saved > secrets.inUse.inForce) await this.#follower.refresh();
+    if (saved > secrets.inUse.inForce) throw tampered(undefined, describeEarlierSecret(saved));
+    return saved;
+  }
+
+  async #keepSecret(): Promise<void> {
+    const saved = await this.#checkSecret();
+    const { inForce } = this.#follower.store.secrets.inUse;
+    if (inForce > saved) await saveSecret(this.#folder, inForce);
   }
 
   async #refusalBy(signed: SavedCheckpoint): Promise<LedgerError | undefined> {
@@ -83,6 +101,7 @@ export class Notary {
   checkpoint(): Promise<string> {
     return this.#mutex.run(async () => {
       const saved = await this.checkSaved();
+      await this.#keepSecret();
       const { size, root } = this.#follower.tree.head;
       const note = signNote(formatCheckpoint({ origin: this.origin, size, root: fromBase64(root) }), this.#signers);
       if (note !== saved?.note) await saveCheckpoint(this.#folder, note);

@@ -44,8 +44,11 @@ export function hasSavedCheckpoint(folder: string): boolean {
   return existsSync(join(folder, "checkpoint"));
 }
 
-export function saveCheckpoint(folder: string, note: string): Promise<void> {
-  return writeSynced(join(folder, "checkpoint"), note).catch((cause: NodeJS.ErrnoException) => {
+export const saveCheckpoint = (folder: string, note: string): Promise<void> =>
+  saveInDataFolder(folder, "checkpoint", note);
+
+export function saveInDataFolder(folder: string, name: string, text: string): Promise<void> {
+  return writeSynced(join(folder, name), text).catch((cause: NodeJS.ErrnoException) => {
     throw new LedgerError("unavailable", `The data folder cannot be written to: ${cause.code}.`, { cause });
   });
 }

@@ -4,6 +4,7 @@ import type { Keys } from "./keys.ts";
 import type { Head } from "./log.ts";
 import type { LogPlace } from "./open.ts";
 import { readSavedCheckpoint, type SavedCheckpoint } from "./saved-checkpoint.ts";
+import { describeEarlierSecret, readSavedSecret } from "./saved-secret.ts";
 import { EMPTY_HEAD, readHeadRow } from "./store/head.ts";
 import { createStore } from "./store/store.ts";
 import { keysUnderHead } from "./succession.ts";
@@ -38,13 +39,16 @@ export async function verifyLog({ database, keys: loaded, folder, onProgress }: 
     if (!isLedgerError(error) || error.code === "wrong-keys") throw error;
     return { ok: false, ...damage("checkpoint", undefined, `The saved checkpoint is damaged. ${error.message}`) };
   }
+  const savedSecret = await readSavedSecret(folder);
   const store = { ...createStore(database, keys), sql: database.sql };
   const stored = await readHeadRow(store);
   const { size, root } = stored.head ?? EMPTY_HEAD;
 
   const inEvents = await checkEvents(store, stored, signed, onProgress);
   const inContent = await checkVault(store, inEvents === undefined ? size : (inEvents.index ?? 0));
-  const found = inContent ?? inEvents ?? (await checkTexts(store));
+  const isPutBack = store.secrets.inUse.inForce < savedSecret;
+  const inHead = isPutBack ? damage("head", undefined, describeEarlierSecret(savedSecret)) : undefined;
+  const found = inContent ?? inEvents ?? inHead ?? (await checkTexts(store));
   return found === undefined ? { ok: true, size, root, signedSize: signed.size } : { ok: false, ...found };
 }
 

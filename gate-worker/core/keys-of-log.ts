@@ -14,6 +14,7 @@ import type { LogReader } from "../../ledger/log.ts";
 import type { LogPlace } from "../../ledger/open.ts";
 import { readIndexes } from "../../ledger/read-leaves.ts";
 import { hasSavedCheckpoint } from "../../ledger/saved-checkpoint.ts";
+import { describeEarlierSecret } from "../../ledger/saved-secret.ts";
 import { createHead, readHead } from "../../ledger/store/head.ts";
 import { ask, createStore, type Store, tampered } from "../../ledger/store/store.ts";
 import { Tree } from "../../ledger/store/tree.ts";
@@ -38,11 +39,11 @@ export async function keysOfLog(place: LogLocation): Promise<Keys> {
   return keys;
 }
 
-/** While an old secret's file is there, whoever has that secret and the database could put the head back under it. */
+/** For an instance whose data folder has not seen the rotation, and so cannot tell a head that was put back. */
 export function requireRecordedSecret(governance: Governance, log: LogReader): void {
   const { inForce } = anchoringView(governance).secrets;
   if (inForce <= log.secrets.inForce) return;
-  throw tampered(undefined, `The log has gone on to secret ${inForce}, but its head is under an earlier one.`);
+  throw tampered(undefined, describeEarlierSecret(inForce));
 }
 
 async function createKeys({ database, folder }: LogLocation, keyFolder: string): Promise<void> {

@@ -4,11 +4,13 @@ import { afterAll, afterEach, beforeAll, expect, test, vi } from "vitest";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
 import { readKeys } from "../../../ledger/keys.ts";
 import { rememberMirror } from "../../../ledger/mirror/place.ts";
+import { openReader } from "../../../ledger/open.ts";
 import { rewriteHead } from "../../../ledger/store/head.ts";
 import { TableKeys } from "../../../ledger/store/table-keys.ts";
 import { verifyLog } from "../../../ledger/verify.ts";
 import { searchValue } from "../../audit/forensics/search/search.ts";
 import { authenticate } from "../../core/api/authenticate.ts";
+import { STREAM_RULES } from "../../core/index.ts";
 import { testDeployment } from "../../core/services.testing.ts";
 import { consoleKey } from "../../governance/console-key.ts";
 import { loadLogins } from "../../governance/sign-in/login.ts";
@@ -81,7 +83,7 @@ test("what the old secret opened is shut at once, and what must last stays", asy
   expect(services().pseudonyms.person(ADDRESS)).toBe(person);
 });
 
-test("a head that is put back under the old secret is refused at the start", async () => {
+test("a head that is put back under the old secret is refused at the start, and fails verification", async () => {
   const { log } = services();
   const under = (inUse) => {
     const current = new TableKeys(services().keys.secrets.find(inUse.inForce));
@@ -89,7 +91,12 @@ test("a head that is put back under the old secret is refused at the start", asy
   };
   await log.close();
   await under({ inForce: 1, oldest: 1 });
-  await expect(deployment.reopen()).rejects.toThrow("gone on to secret 2, but its head is under an earlier one");
+  const message = "The log has gone on to secret 2, but its head is under an earlier one.";
+  expect(await verifyLog(services())).toMatchObject({ ok: false, cause: "head", message });
+  // The old secret can also forge a snapshot that hides the rotation's event, so the ledger must not need to read it.
+  await expect(openReader({ ...services(), streams: STREAM_RULES })).rejects.toThrow(message);
+  rmSync(join(deployment.place.folder, "secret-number"));
+  await expect(deployment.reopen()).rejects.toThrow(message);
   await under({ inForce: 2, oldest: 1 });
   await deployment.reopen();
 });
