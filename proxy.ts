@@ -40,4 +40,5 @@ export function proxy(request: NextRequest): NextResponse {
   return response;
 }
 
-export const config = { matcher: "/((?!_next/static/).*)" };
+/** Next copies the body of a request that comes through here, and cuts it off at 10 MB. A list's file can be larger. */
+export const config = { matcher: "/((?!_next/static/|policies/[^/]+/lists/[^/]+/upload$).*)" };

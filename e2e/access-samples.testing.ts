@@ -34,6 +34,7 @@ export async function findSamples(services, person) {
     "/approvals/[id]": `/approvals/${request.index}`,
     "/runs/[id]": `/runs/${request.stream.split("/")[1]}`,
     "/policies/[system]": `/policies/${PAYABLES}`,
+    "/policies/[system]/lists/[list]": `/policies/${PAYABLES}/lists/suppliers`,
     "/changes/[id]": `/changes/${proposal.index}`,
     "/reports/[report]": `/reports/${last("report.ordered").index}`,
     "/reports/erasure/[receipt]": `/reports/erasure/${last("erasure.ordered").index}`,

@@ -65,6 +65,8 @@ export const PAGES = {
   "GET /policies": ROLE,
   "GET /policies/[system]": ROLE,
   "GET /policies/[system]/edit": ROLE,
+  "GET /policies/[system]/lists/[list]": ROLE,
+  "POST /policies/[system]/lists/[list]/upload": ROLE,
   "GET /changes": ROLE_OR_GROUP,
   "GET /changes/[id]": ROLE_OR_GROUP,
   "GET /reports": AUDITING,

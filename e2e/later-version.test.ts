@@ -3,13 +3,13 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 
 import { EMBEDDED } from "../db/database.testing.ts";
 import { CONSOLE } from "../flow/events/scalars.ts";
 import { KNOWN_RULES, newestRules } from "../flow/rules.ts";
+import { loadTree } from "../gate-worker/change/load.ts";
 import { resigned } from "../gate-worker/compliance/packs/forge.testing.ts";
 import { exportFiles, flawsOf, payables, verifyFiles } from "../gate-worker/compliance/packs/story.testing.ts";
 import { fetchReport, reportOn } from "../gate-worker/compliance/reports/report.testing.ts";
 import { EXAMINER } from "../gate-worker/core/gate/examiner.ts";
 import { openServices } from "../gate-worker/core/open-services.ts";
 import { LISTED_IBAN, OTHER_IBAN, SUPPLIERS, testDeployment } from "../gate-worker/core/services.testing.ts";
-import { loadTree } from "../gate-worker/governance/tree/load.ts";
 import { readTree, requireVersion } from "../gate-worker/governance/tree/read-tree.ts";
 import { catchUp } from "../gate-worker/worker/catch-up.ts";
 import { replayAll } from "../gate-worker/worker/full-replay.ts";

@@ -12,6 +12,9 @@ export const LIMITS = {
   /** The gate holds a run's content in memory while it decides for it. */
   contentPerRun: 256 * MIB,
   policyBytes: MIB,
+  /** A list's file. Each process that decides or replays holds its rows in memory. */
+  listBytes: 64 * MIB,
+  listRows: 1_000_000,
   /** Room to replace a whole policy. A hunk that does not fit is searched for, so their number is bounded too. */
   diffBytes: 2 * MIB,
   hunksPerDiff: 200,
@@ -20,7 +23,10 @@ export const LIMITS = {
   /** With `parentsPerValue`, keeps the largest decision far inside a leaf's 65,535 bytes. */
   argumentsPerCall: 64,
   parentsPerValue: 64,
-  /** The typed channel. A policy may lower both. */
+  /** The typed channel. A policy may set its own budgets. */
   bitsPerElement: 16,
   bitsPerRun: 256,
+  /** Choices among the rows of trusted lists: any of 16 of the longest lists, and one of them in each call of a full run. */
+  listBitsPerElement: 24,
+  listBitsPerRun: 1_000_000,
 } as const;

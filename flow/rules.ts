@@ -17,6 +17,8 @@ const CONTROL_KEYWORDS = [
   "some", "has", "readers", "recipients", "after",
 ];
 
+const FEED_KEYWORDS = ["feed", "may", "add", "remove", "rows", "change", "propose"];
+
 const FIRST_LIMITS = {
   nesting: 64,
   valuesPerRun: 100_000,
@@ -33,7 +35,7 @@ const FIRST_LIMITS = {
  */
 const TABLE = {
   /** The keywords of the policy language. Any other word is a plain name, whatever a later version makes of it. */
-  keywords: { 1: FIRST_KEYWORDS, 2: [...FIRST_KEYWORDS, ...CONTROL_KEYWORDS, "errors"] },
+  keywords: { 1: FIRST_KEYWORDS, 2: [...FIRST_KEYWORDS, ...CONTROL_KEYWORDS, ...FEED_KEYWORDS, "errors"] },
 
   /** The forms that need no keyword of their own: fields of arguments, maps, `deny … when`, and `a == b`. */
   controlSyntax: { 1: false, 2: true },
@@ -52,6 +54,18 @@ const TABLE = {
 
   /** What a run sent out and the gate can no longer read withholds every later match, except in the person's prompt. */
   promptsOutliveSent: { 1: false, 2: true },
+
+  /** Choices among the rows of trusted lists have a bit budget of their own, and a policy may raise any budget. */
+  listBudgets: { 1: false, 2: true },
+
+  /** A key with the right may load a list, and needs no signature for the changes that the policy leaves to a feed. */
+  listFeeds: { 1: false, 2: true },
+
+  /** A new version of the tree may keep the open requests whose verdict it does not change. */
+  requestsOutliveChanges: { 1: false, 2: true },
+
+  /** `~>` passes a row of a run's copy of a list only while the list in force has it. */
+  unchangedIsListed: { 1: false, 2: true },
 
   /** The limits that a replay meets again. The others only turn requests away, which leaves no event. */
   limits: { 1: FIRST_LIMITS, 2: LIMITS as typeof FIRST_LIMITS },

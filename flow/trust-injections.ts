@@ -1,6 +1,8 @@
+import { proposalsView } from "./change/proposals.ts";
 import type { Event } from "./events/event.ts";
 import { isFor, unhandled } from "./events/event-types.ts";
 import type { Governance, Tree } from "./governance/state.ts";
+import { DEFAULT_BUDGETS, exceeds } from "./policy/budgets.ts";
 
 export const INJECTION_KINDS = ["signed", "typed", "attestation", "change", "grant"] as const;
 export type InjectionKind = (typeof INJECTION_KINDS)[number];
@@ -58,6 +60,14 @@ function declassification(governance: Governance, { actor, body }: Event<"declas
   return { kind: "typed", what, answerable, bits: channel.bits };
 }
 
+/** A raised budget and a feed's load are named as such, so that each can be listed by itself. */
+export function classifyTreeChange(governance: Governance, { body }: Pick<Tree, "body">): "budget" | "feed" | "policy" {
+  const base = () => governance.systems.get(body.system)?.trees.findLast(({ index }) => index === body.base);
+  if (body.budgets && exceeds(body.budgets, base()?.body.budgets ?? DEFAULT_BUDGETS)) return "budget";
+  const proposal = body.proposal === undefined ? undefined : proposalsView(governance).get(body.proposal);
+  return body.feed || proposal?.proposed.body.feed !== undefined ? "feed" : "policy";
+}
+
 /** The trust injection that an event is, if it is one. `governance` must have folded the events up to it. */
 export function findTrustInjection(governance: Governance, event: Event): TrustInjection | undefined {
   if (!isFor("trust", event)) return undefined;
@@ -79,7 +89,7 @@ export function findTrustInjection(governance: Governance, event: Event): TrustI
       return by("attestation", "plan", "key");
     case "tree.changed": {
       const answerable = [...as("proposer", [event.body.proposer]), ...as("applier", appliersOf(event))];
-      return { kind: "change", what: "policy", answerable };
+      return { kind: "change", what: classifyTreeChange(governance, event), answerable };
     }
     case "system.created":
     case "mode.set":

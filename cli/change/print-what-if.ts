@@ -1,10 +1,9 @@
-import { checkTree } from "../../flow/change/checked-tree.ts";
 import { listPath, POLICY_PATH } from "../../flow/change/tree.ts";
 import { parsePolicy } from "../../flow/policy/parse.ts";
 import { counted } from "../../flow/wording.ts";
 import { type WhatIf, whatIf } from "../../gate-worker/change/index.ts";
 import type { Services } from "../../gate-worker/core/index.ts";
-import { chooseSystem, readTree, requireVersion } from "../../gate-worker/governance/index.ts";
+import { checkTreeInTurns, chooseSystem, readTree, requireVersion } from "../../gate-worker/governance/index.ts";
 import type { Terminal } from "../terminal.ts";
 
 const verdictOf = (check: string) => (check === "allow" ? check : `block (${check})`);
@@ -32,7 +31,7 @@ export async function printPolicyDiff(
     .filter(({ kind }) => kind === "list")
     .map(({ name }) => listPath(name));
   const files = new Map([...base.files].filter(([path]) => declared.includes(path))).set(POLICY_PATH, input.text);
-  const result = await whatIf(services, base, checkTree(files, governance.policies), {
+  const result = await whatIf(services, base, await checkTreeInTurns(services, files), {
     onProgress: (done, total) => terminal.progress("Replaying", done, total),
   });
   const { calls, unknown, flips } = result;

@@ -1,9 +1,13 @@
 import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import type { Command } from "commander";
 import { textOfFile } from "../../flow/content/text.ts";
+import type { Event } from "../../flow/events/event.ts";
+import type { Services } from "../../gate-worker/core/index.ts";
 import { wholeNumber } from "../arguments.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
+import type { Terminal } from "../terminal.ts";
 
 interface Options {
   readonly system?: string;
@@ -17,15 +21,31 @@ interface Proposing extends Options {
   readonly summary?: string;
 }
 
-const propose = task("change propose", async (services, { system: named, json, ...input }: Proposing, terminal) => {
-  const { proposeAsAgent } = await import("../change/propose-as-agent.ts");
-  const { index, body } = await proposeAsAgent(services, named, input);
-  const url = `${services.publicUrl}/changes/${index}`;
+function printProposed(
+  { publicUrl }: Services,
+  { index, body }: Event<"change.proposed">,
+  { json }: Options,
+  terminal: Terminal,
+) {
+  const url = `${publicUrl}/changes/${index}`;
   const reply = { proposal: index, direction: body.direction, url };
   terminal.print(
     json ? JSON.stringify(reply) : `Proposed as change ${index}. It takes effect only when people sign it: ${url}`,
   );
+}
+
+const propose = task("change propose", async (services, { system: named, json, ...input }: Proposing, terminal) => {
+  const { proposeAsAgent } = await import("../change/propose-as-agent.ts");
+  printProposed(services, await proposeAsAgent(services, named, input), { json }, terminal);
 });
+
+const rows = task(
+  "change rows",
+  async (services, input: Options & { list: string; file: string; summary?: string }, terminal) => {
+    const { proposeFileAsAgent } = await import("../change/propose-as-agent.ts");
+    printProposed(services, await proposeFileAsAgent(services, input.system, input), input, terminal);
+  },
+);
 
 const list = task("change list", async (services, input: Options, terminal) => {
   const { printChanges } = await import("../change/print-changes.ts");
@@ -59,6 +79,13 @@ export function register(program: Command): void {
         summary,
         diff: textOfFile(readFileSync(file === "-" ? 0 : file), "The diff"),
       });
+    });
+
+  subcommand("rows <list> <file>", "propose that a list gets the rows of a CSV, text or Excel file")
+    .option("--summary <text>")
+    .action((name: string, file: string, options: DataOptions & Options & { summary?: string }) => {
+      const { system, json, summary } = options;
+      return rows(options, { system, json, summary, list: name, file: resolve(file) });
     });
 
   subcommand("list", "every proposal, with its status").action((options: DataOptions & Options) =>

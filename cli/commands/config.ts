@@ -5,8 +5,9 @@ import { requireTreePaths } from "../../flow/change/checked-tree.ts";
 import { diffBetween } from "../../flow/change/diff.ts";
 import { CONSOLE, MODES, type Mode } from "../../flow/events/scalars.ts";
 import { counted } from "../../flow/wording.ts";
+import { loadTree } from "../../gate-worker/change/index.ts";
 import type { Services } from "../../gate-worker/core/index.ts";
-import { chooseSystem, createSystem, loadTree, readTree, requireVersion } from "../../gate-worker/governance/index.ts";
+import { chooseSystem, createSystem, readTree, requireVersion } from "../../gate-worker/governance/index.ts";
 import { wholeNumber } from "../arguments.ts";
 import { editedIn, readFolder, writeFolder } from "../change/tree-folder.ts";
 import { task } from "../console/task.ts";
@@ -27,7 +28,7 @@ function snapshotFor(services: Services, { system, at }: Input) {
 
 const load = task("config load", async (services, { folder, system, mode }: Input, terminal) => {
   statSync(folder);
-  const files = readFolder(folder);
+  const files = await readFolder(folder, services.gate.governance.policies);
   if (system !== undefined && !services.gate.governance.systems.has(system)) {
     requireTreePaths(files);
     const { index } = await createSystem(services, CONSOLE, { name: system, mode, files });
@@ -52,7 +53,7 @@ const checkout = task("config checkout", async (services, input: Input, terminal
 const diff = task("config diff", async (services, input: Input, terminal) => {
   statSync(input.folder);
   const { files } = await snapshotFor(services, input);
-  const text = diffBetween(files, editedIn(input.folder, files));
+  const text = diffBetween(files, await editedIn(input.folder, files, services.gate.governance.policies));
   if (text !== "") terminal.print(text.replace(/\n$/, ""));
 });
 

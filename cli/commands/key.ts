@@ -30,7 +30,10 @@ export function register(program: Command): void {
   key
     .command("create <name>")
     .description("print a new key. It is shown only this once")
-    .requiredOption("--right <right...>", "gate:SYSTEM, attest:SOURCE, plan, import, report, audit or propose")
+    .requiredOption(
+      "--right <right...>",
+      "gate:SYSTEM, attest:SOURCE, feed:SYSTEM/LIST, plan, import, report, audit or propose",
+    )
     .addOption(dataOption())
     .action((name: string, options: DataOptions & { right: string[] }) =>
       create(options, { name, rights: options.right }),

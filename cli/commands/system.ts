@@ -1,11 +1,10 @@
-import { readFileSync } from "node:fs";
 import { Argument, type Command, InvalidArgumentError, Option } from "commander";
 import { listPath, POLICY_PATH } from "../../flow/change/tree.ts";
-import { textOfFile } from "../../flow/content/text.ts";
 import { CONSOLE, MODES, type Mode } from "../../flow/events/scalars.ts";
 import { parsePolicy } from "../../flow/policy/parse.ts";
 import { catalogPolicy } from "../../gate-worker/agents/index.ts";
 import { chooseSystem, createSystem, setMode } from "../../gate-worker/governance/index.ts";
+import { readList } from "../change/tree-folder.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
 
@@ -32,10 +31,10 @@ const list = task("system list", async ({ gate }, { json }: { json?: boolean }, 
   }
 });
 
-function addList(text: string, files: File[] = []): File[] {
+function addList(text: string, files: [name: string, path: string][] = []): typeof files {
   const [, name, path] = /^([^=]+)=(.+)$/.exec(text) ?? [];
   if (!name || !path) throw new InvalidArgumentError("Write it as NAME=FILE.");
-  return [...files, [listPath(name), textOfFile(readFileSync(path), path)]];
+  return [...files, [name, path]];
 }
 
 export function register(program: Command): void {
@@ -46,13 +45,20 @@ export function register(program: Command): void {
     .description("register an agent under a policy")
     .requiredOption("--policy <policy>", "a name from the catalog, or a path")
     .addOption(new Option("--mode <mode>").choices(MODES).default("enforce"))
-    .option("--list <name=file>", "a CSV file for one of the policy's lists; may be repeated", addList)
+    .option("--list <name=file>", "a CSV, text or Excel file for one of the policy's lists; may be repeated", addList)
     .addOption(dataOption())
-    .action((name: string, options: DataOptions & { policy: string; mode: Mode; list?: File[] }) => {
-      const { text } = catalogPolicy(options.policy);
-      parsePolicy(text);
-      return create(options, { name, mode: options.mode, files: [[POLICY_PATH, text], ...(options.list ?? [])] });
-    });
+    .action(
+      async (
+        name: string,
+        options: DataOptions & { policy: string; mode: Mode; list?: ReturnType<typeof addList> },
+      ) => {
+        const { text } = catalogPolicy(options.policy);
+        const policy = parsePolicy(text);
+        const files: File[] = [[POLICY_PATH, text]];
+        for (const [list, path] of options.list ?? []) files.push([listPath(list), await readList(policy, list, path)]);
+        return create(options, { name, mode: options.mode, files });
+      },
+    );
 
   system
     .command("mode")

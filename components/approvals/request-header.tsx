@@ -14,7 +14,7 @@ const ENDINGS = {
   revoked: "The approval was revoked before use.",
   withdrawn: "The request was withdrawn.",
   expired: "The request expired unused.",
-  superseded: "The policy changed before it was used.",
+  superseded: "The policy or a list changed before it was used.",
 };
 
 function endingOf({ status, quorums }: RequestView): string {

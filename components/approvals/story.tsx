@@ -117,7 +117,7 @@ export function Story({ view }: { view: RequestView }) {
         <EventStep key={event.index} view={view} event={event} />
       ))}
       {status === "expired" && <Step time={opened.body.expires}>It expired unused</Step>}
-      {status === "superseded" && <Step>The policy or its lists changed, which ended it</Step>}
+      {status === "superseded" && <Step>A change to the policy or a list voided it</Step>}
       {status === "approved" && <Step dot="bg-warning">The agent has not resumed yet</Step>}
       {story.at(-1)?.type === "call.decided" && <Step dot="bg-warning">No outcome has been reported</Step>}
     </ol>

@@ -19,7 +19,7 @@ export function VersionTable({
 }) {
   return (
     <Table label={label} head={HEAD}>
-      {rows.map(({ system, version, time, isInForce, appliers, proposal, restores, policy }) => (
+      {rows.map(({ system, version, time, isInForce, appliers, proposal, restores, fed, policy }) => (
         <tr key={version}>
           <Td className="whitespace-nowrap">
             <Link href={isInForce ? `/policies/${system}` : `/policies/${system}?version=${version}`} className="link">
@@ -39,7 +39,7 @@ export function VersionTable({
           </Td>
           <Td className="whitespace-nowrap">
             {proposal === undefined ? (
-              <Badge tone="warning">Loaded unsigned</Badge>
+              <Badge tone={fed ? "neutral" : "warning"}>{fed ? `Feed of ${fed}` : "Loaded unsigned"}</Badge>
             ) : (
               <Link href={`/changes/${proposal}`} className="link">
                 {restores === undefined ? `Change ${proposal}` : `Rollback to ${restores}`}

@@ -19,8 +19,9 @@ function Fact({ term, children }: { term: string; children: ReactNode }) {
 /** Label state and the policy in force, just after one event. */
 export function Moment({ step: { row, state, inForce } }: { step: Step }) {
   const values = INTEGRITIES.filter((integrity) => state.values[integrity] > 0);
+  const onLists = inForce.listBitsPerRun === null ? 0 : state.listBitsSpent;
   return (
-    <dl className="grid grid-cols-[1fr_auto] gap-x-3 md:grid-cols-2 md:gap-x-5 gap-y-2 text-[13px] max-xl:*:last:col-span-2 xl:grid-cols-[13rem_11rem_11rem_5rem_1fr]">
+    <dl className="grid grid-cols-[1fr_auto] gap-x-3 md:grid-cols-2 md:gap-x-5 gap-y-2 text-[13px] max-xl:*:last:col-span-2 xl:grid-cols-[13rem_11rem_11rem_7rem_1fr]">
       <Fact term="After">
         <EventLink index={row.index} />, <Time value={row.time} />
       </Fact>
@@ -31,7 +32,12 @@ export function Moment({ step: { row, state, inForce } }: { step: Step }) {
         {values.map((integrity) => `${formatCount(state.values[integrity])} ${integrity}`).join(", ") || "None yet"}
       </Fact>
       <Fact term="Bits spent">
-        {state.bitsSpent} of {inForce.bitsPerRun}
+        {formatCount(state.bitsSpent - onLists)} of {formatCount(inForce.bitsPerRun)}
+        {onLists > 0 && (
+          <span className="block text-muted text-xs">
+            and {formatCount(onLists)} of {formatCount(inForce.listBitsPerRun ?? 0)} on lists
+          </span>
+        )}
       </Fact>
       <Fact term="Policy in force">
         <EventLink index={inForce.tree}>Version {inForce.tree}</EventLink> (

@@ -8,7 +8,7 @@ const OTHER_RIGHTS = {
   propose: "Propose changes",
 };
 
-export function RightFields({ systems, sources }: { systems: readonly string[]; sources: readonly string[] }) {
+export function RightFields({ systems, sources, feeds }: Record<"systems" | "sources" | "feeds", readonly string[]>) {
   const named = (legend: string, rights: string[]) =>
     rights.length > 0 && (
       <FieldGroup legend={legend}>
@@ -28,6 +28,7 @@ export function RightFields({ systems, sources }: { systems: readonly string[]; 
         "May vouch for what a source says",
         sources.map((source) => `attest:${source}`),
       )}
+      {named("May feed a list", [...feeds])}
       <FieldGroup legend="May also">
         <div className="grid grow gap-x-5 gap-y-1 sm:grid-cols-3">
           {Object.entries(OTHER_RIGHTS).map(([right, does]) => (

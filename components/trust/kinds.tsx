@@ -10,7 +10,7 @@ export const KINDS: Record<InjectionKind, { name: string; icon: IconType; meanin
     icon: Stamp,
     meaning: "A key vouched for a source or a complete context, or cited a plan",
   },
-  change: { name: "Change", icon: FileCog, meaning: "A policy, list, mode or setting changed" },
+  change: { name: "Change", icon: FileCog, meaning: "A policy, bit budget, list, mode or setting changed" },
   grant: { name: "Grant", icon: UserPlus, meaning: "A role, a right or a signing key was granted" },
 };
 

@@ -1,4 +1,5 @@
 import { type Claim, claimOfBranch, claimOfCall, isBacked, judge, raise } from "./claims.ts";
+import { Configurations } from "./configurations.ts";
 import { propagate } from "./labels.ts";
 import { Broken, type Fields, type Leaf } from "./leaf.ts";
 import { spendBits, spendRequest, spendSignatures, track } from "./spending.ts";
@@ -17,11 +18,12 @@ const RUN_STREAM = "run/";
  * no allow has untrusted data at a critical argument, or passes a control unsigned,
  * that no request or signature serves twice, and that no run passes
  * the bit budget. Nor may a decision claim another version of the rules than the one in force. Give it leaves in
- * order: the log's first, every adoption of rules, and of each run all that came before. Any others may be left out.
+ * order: the log's first, every adoption of rules and version of a policy, and of each run all that came before. Any others may be left out.
  */
 export class Checker {
   readonly #trees = new Map<string, RunTree>();
   readonly #versions = new Versions();
+  readonly #configurations = new Configurations();
   #claim: Claim | undefined;
 
   /** No call or branch still waits for its declassifications. */
@@ -37,7 +39,7 @@ export class Checker {
       leaf.stream === this.#claim?.leaf.stream;
     const earlier = servesClaim ? [] : this.finish();
     if (!leaf.stream.startsWith(RUN_STREAM)) {
-      const detail = this.#versions.take(leaf);
+      const detail = this.#versions.take(leaf) ?? this.#configurations.take(leaf);
       return detail ? [...earlier, { index: leaf.index, detail }] : earlier;
     }
 
@@ -102,11 +104,11 @@ export class Checker {
         tree.complaints.push(`It claims version ${body.rules} of the rules, but version ${tree.rules} is in force.`);
       }
       this.#claim = claimOfCall(tree, run, leaf);
-      if (body.verdict === "allow" && body.resumes !== undefined) spendRequest(tree, leaf);
+      if (body.verdict === "allow" && body.resumes !== undefined) spendRequest(tree, leaf, this.#configurations);
     } else if (type === "declassified") {
       if (!this.#claim) throw new Broken("It does not follow the call or branch that it serves.");
       raise(this.#claim, leaf);
-      if (body.channel?.name === "typed") spendBits(tree, body.channel.bits ?? 0);
+      if (body.channel?.name === "typed") spendBits(tree, leaf, this.#configurations);
       else spendSignatures(tree, run, leaf);
     } else {
       propagate(tree, run, leaf);

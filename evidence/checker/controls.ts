@@ -28,7 +28,10 @@ export function liftControl(tree: RunTree, unmet: Map<number, Control>, { body }
   if (!failed || !takesIn(lifted, failed))
     throw new Broken("It overrides a control that its call did not fail in this way.");
   if (body.channel?.name !== "signed") throw new Broken("Only signatures can override a control.");
-  const { overrides = [] } = known(tree.requests, body.channel.request, "a request").opened.body;
-  if (!overrides.some((signed) => takesIn(signed, lifted))) throw new Broken("Its request did not name this override.");
+  const { overrides = [], policy } = known(tree.requests, body.channel.request, "a request").opened.body;
+  // A request may outlive its policy, and in the next one the same control may stand on another line.
+  const hasMoved = known(tree.decisions, body.serves, "a call").leaf.body.policy !== policy;
+  if (!overrides.some((signed) => takesIn(hasMoved ? { ...signed, rule: lifted.rule } : signed, lifted)))
+    throw new Broken("Its request did not name this override.");
   unmet.delete(lifted.rule);
 }

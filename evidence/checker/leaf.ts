@@ -46,6 +46,16 @@ export interface Fields {
   readonly assertion?: { readonly signature: string };
   readonly terms?: readonly { readonly quorum: number }[];
   readonly expires?: string;
+  readonly system?: string;
+  readonly tree?: number;
+  readonly base?: number | null;
+  readonly policy?: string;
+  readonly lists?: readonly { readonly name: string; readonly content: { readonly commitment: string } }[];
+  readonly feed?: { readonly list: string };
+  readonly budgets?: { readonly perRun: number; readonly listsPerRun: number };
+  readonly keepsRequests?: readonly number[];
+  readonly key?: string;
+  readonly rights?: readonly string[];
 }
 
 export interface Passed {
@@ -76,6 +86,7 @@ export interface ControlFact extends Control {
 export interface Channel {
   readonly name: string;
   readonly bits?: number;
+  readonly listBits?: number;
   readonly request?: number;
   readonly signatures?: readonly { readonly index: number; readonly signer: string }[];
 }

@@ -1,13 +1,22 @@
+import type { Configurations } from "./configurations.ts";
 import { Broken, known, type Leaf, type Passed } from "./leaf.ts";
 import type { Conversation, RunTree } from "./tree.ts";
 
-/** No policy can give a run more. */
-const MOST_BITS = 256;
+/** What a run has, unless a version of the policy says on the record that it gives more. */
+const USUAL_BUDGETS = { perRun: 256, listsPerRun: 1_000_000 };
 
-export function spendBits(tree: RunTree, bits: number): void {
-  tree.bits += bits;
-  if (bits > 0 && tree.bits > MOST_BITS)
-    throw new Broken(`Its run has used ${tree.bits} bits, of at most ${MOST_BITS}.`);
+export function spendBits(tree: RunTree, { body }: Leaf, configurations: Configurations): void {
+  const { bits = 0, listBits = 0 } = body.channel ?? {};
+  if (listBits > 0 && (tree.rules < 2 || body.kind !== "endorse" || listBits > bits)) {
+    throw new Broken("It counts bits as a choice from a list that cannot be one.");
+  }
+  const { perRun, listsPerRun } = (tree.rules >= 2 && configurations.raisedBudgets(body.tree)) || USUAL_BUDGETS;
+  tree.bits += bits - listBits;
+  tree.listBits += listBits;
+  if (bits > listBits && tree.bits > perRun)
+    throw new Broken(`Its run has used ${tree.bits} bits, of at most ${perRun}.`);
+  if (listBits > 0 && tree.listBits > listsPerRun)
+    throw new Broken(`Its run has used ${tree.listBits} bits on choices from lists, of at most ${listsPerRun}.`);
 }
 
 /** Keeps track of requests and of what was signed on them. */
@@ -28,13 +37,15 @@ export function track(tree: RunTree, leaf: Leaf): void {
 const contentsOf = (passed: readonly Passed[] = []) => passed.map(({ name, content }) => `${name}=${content}`).join();
 
 /** An approval lets one call through, once: the very call that it froze. */
-export function spendRequest(tree: RunTree, call: Leaf): void {
+export function spendRequest(tree: RunTree, call: Leaf, configurations: Configurations): void {
   const request = known(tree.requests, call.body.resumes, "a request");
   if (request.spentOn !== undefined) throw new Broken(`Its request was already used, by event ${request.spentOn}.`);
   request.spentOn = call.index;
   const { body } = request.opened;
   if (request.isRefused) throw new Broken("Its request was rejected, revoked or withdrawn.");
   if (call.time >= (body.expires ?? "")) throw new Broken("Its request had expired.");
+  const voiding = tree.rules >= 2 && configurations.findVoiding(request.opened, call.index);
+  if (voiding) throw new Broken(`Its request was voided by the change in event ${voiding.index}.`);
   const frozen = known(tree.decisions, body.call, "a call").leaf;
   if (contentsOf(frozen.body.arguments) !== contentsOf(call.body.arguments))
     throw new Broken("Its arguments are not those that were signed.");

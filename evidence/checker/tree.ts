@@ -39,6 +39,8 @@ export class RunTree {
   readonly signatures = new Set<string>();
   /** The calls whose outcome was a success. */
   readonly succeeded = new Set<number>();
+  /** Spent on choices from lists, and on all else. */
+  listBits = 0;
   bits = 0;
   /** The version of the rules in force at the leaf at hand. An invariant that a version brought asks this. */
   rules = 1;

@@ -2,7 +2,7 @@ import { assess, shapeFailure } from "../decide/check-call.ts";
 import type { Intent } from "../decide/command.ts";
 import { assessControls } from "../decide/controls.ts";
 import { branchEndorsement } from "../decide/plan.ts";
-import { costInBits } from "../decide/typed-channel.ts";
+import { costInBits, costOfRows } from "../decide/typed-channel.ts";
 import type { Check } from "../events/call.ts";
 import type { Event, RunEventType } from "../events/event.ts";
 import type { Lists, RunContent } from "../examine/content.ts";
@@ -67,8 +67,10 @@ function verdictOf(scope: Scope, { body }: Decided): Check | "allow" {
   const all = [...checks, ...assessControls(tool, body.facts, assessments)];
   const failure = shapeFailure(tool, body) ?? all.find((checked) => checked.failure)?.failure;
   if (failure) return failure.check;
-  for (const { fact } of checks.flatMap((checked) => (checked.failure ? [] : checked.typed)))
+  for (const { fact } of checks.flatMap((checked) => (checked.failure ? [] : checked.typed))) {
     scope.family.bitsSpent += costInBits(fact);
+    scope.family.listBitsSpent += costOfRows(fact);
+  }
   return "allow";
 }
 

@@ -1,7 +1,15 @@
-import { applyPatch, createTwoFilesPatch, FILE_HEADERS_ONLY, parsePatch, type StructuredPatch } from "diff";
+import {
+  applyPatch,
+  createTwoFilesPatch,
+  FILE_HEADERS_ONLY,
+  formatPatch,
+  parsePatch,
+  type StructuredPatch,
+} from "diff";
 import { LIMITS } from "../limits.ts";
 import { Refusal } from "../refusal.ts";
-import { changedPaths, type Files } from "./tree.ts";
+import { diffRows } from "./row-diff.ts";
+import { changedPaths, type Files, isListPath } from "./tree.ts";
 
 const NO_FILE = "/dev/null";
 const PLAIN_FILE = "100644";
@@ -11,6 +19,8 @@ const MOST_EDITS = 2000;
 
 /** A hunk that is not where it says is searched for, which in a file of equal lines takes quadratic time. */
 const MOST_COMPARISONS = 10_000_000;
+
+const MOST_PATCHES_OF_LIST = 8;
 
 export interface FilePatch {
   /** Absent where the file is created. */
@@ -26,6 +36,8 @@ export interface Diff {
   readonly special: string | undefined;
 }
 
+export const patchedPath = ({ from, to }: FilePatch): string => to ?? from ?? "";
+
 const malformed = (cause: string) => new Refusal("invalid", `This is not a unified diff: ${cause}.`);
 
 const pathOf = (name: string | undefined) => (name === NO_FILE ? undefined : name?.replace(/^[ab]\//, ""));
@@ -40,18 +52,36 @@ function specialIn(text: string, files: readonly FilePatch[]): string | undefine
   return moves ? "a rename or a copy" : undefined;
 }
 
+/** Rows change all over a list, so its hunks count as one. But each of its patches takes a pass over the whole file. */
+function requireFewHunks(files: readonly FilePatch[]): void {
+  const patchesOfList = new Map<string, number>();
+  let hunks = 0;
+  for (const file of files) {
+    const path = patchedPath(file);
+    hunks += isListPath(path) ? 1 : Math.max(file.patch.hunks.length, 1);
+    if (!isListPath(path)) continue;
+    const patches = (patchesOfList.get(path) ?? 0) + 1;
+    if (patches > MOST_PATCHES_OF_LIST) throw new Refusal("limit", "Give all the hunks of a list under one header.");
+    patchesOfList.set(path, patches);
+  }
+  if (hunks > LIMITS.hunksPerDiff) {
+    throw new Refusal("limit", `The diff has more than ${LIMITS.hunksPerDiff} hunks (hunksPerDiff).`);
+  }
+}
+
 export function readDiff(text: string): Diff {
-  if (text.length > LIMITS.diffBytes) throw new Refusal("limit", "The diff is larger than 2 MiB (diffBytes).");
+  if (text.length > LIMITS.diffBytes) {
+    const hint = "To change more of a list, send its file: on its page, or with `flowledger change rows`.";
+    throw new Refusal("limit", `The diff is larger than 2 MiB (diffBytes). ${hint}`);
+  }
   let patches: StructuredPatch[];
   try {
     patches = parsePatch(text.replace(/^\uFEFF/, ""));
   } catch (error) {
     throw malformed((error as Error).message.slice(0, 200));
   }
-  if (patches.reduce((hunks, patch) => hunks + Math.max(patch.hunks.length, 1), 0) > LIMITS.hunksPerDiff) {
-    throw new Refusal("limit", `The diff has more than ${LIMITS.hunksPerDiff} hunks (hunksPerDiff).`);
-  }
   const files = patches.map((patch) => ({ from: pathOf(patch.oldFileName), to: pathOf(patch.newFileName), patch }));
+  requireFewHunks(files);
   if (files.length === 0 || files.some(({ from, to }) => from === undefined && to === undefined)) {
     throw malformed('each file needs its "---" and "+++" lines');
   }
@@ -69,8 +99,9 @@ export function patched(before: Files, { files }: Diff): Files {
       "The diff's hunks are too far from where they say. Make it again from the current files.",
     );
   }
-  for (const { from, to, patch } of files) {
-    const path = to ?? from ?? "";
+  for (const file of files) {
+    const { from, to, patch } = file;
+    const path = patchedPath(file);
     const misfit = (cause: string) => new Refusal("invalid", `The diff does not apply to ${path}: ${cause}.`);
     const old = after.get(path);
     if (from === undefined && old !== undefined) throw misfit("it exists already");
@@ -88,6 +119,14 @@ export function patched(before: Files, { files }: Diff): Files {
 function diffOfFile(path: string, before: string | undefined, after: string | undefined): string {
   const names = [before === undefined ? NO_FILE : `a/${path}`, after === undefined ? NO_FILE : `b/${path}`] as const;
   const options = { headerOptions: FILE_HEADERS_ONLY, context: 3 };
+  if (isListPath(path) && (before || after)) {
+    const [oldFileName, newFileName] = names;
+    const hunks = diffRows(before ?? "", after ?? "");
+    return formatPatch(
+      { oldFileName, newFileName, oldHeader: undefined, newHeader: undefined, hunks },
+      FILE_HEADERS_ONLY,
+    );
+  }
   if (!before || !after) return createTwoFilesPatch(...names, before ?? "", after ?? "", undefined, undefined, options);
   const shortest = createTwoFilesPatch(...names, before, after, undefined, undefined, {
     ...options,

@@ -1,9 +1,9 @@
-import canonicalize from "canonicalize";
 import type { ListChange, Quorum } from "../events/change.ts";
 import type { Body } from "../events/event.ts";
 import { type Governance, requireSystem } from "../governance/state.ts";
 import { listTargets } from "../policy/paths.ts";
-import type { Condition, Policy, Tool } from "../policy/policy.ts";
+import type { Policy, Tool } from "../policy/policy.ts";
+import { isBlocklist, names } from "./feed-rights.ts";
 import { listToolRules } from "./meaning.ts";
 import { listWidenings, vouches, type Widening } from "./widenings.ts";
 
@@ -11,15 +11,6 @@ export interface Effect extends Pick<Body<"change.proposed">, "direction" | "quo
   readonly widenings: readonly Widening[];
   /** Each is what going back would widen. */
   readonly narrowings: readonly Widening[];
-}
-
-const names = (part: unknown, list: string) =>
-  canonicalize(part)?.includes(`"source":${JSON.stringify(list)}`) === true;
-
-function negates(condition: Condition | undefined, list: string): boolean {
-  if (condition?.kind === "not") return names(condition, list);
-  if (condition?.kind === "some") return negates(condition.has, list);
-  return (condition?.kind === "and" || condition?.kind === "or") && condition.of.some((part) => negates(part, list));
 }
 
 /** The tools whose rules name a list or another source, or that take any trusted value at a critical argument. */
@@ -30,12 +21,9 @@ export function toolsUsing(policy: Policy, list: string): Tool[] {
 }
 
 function ofList(policy: Policy, { name, adds, removes }: ListChange): Widening[] {
-  const isBlocklist = [...policy.rules.values()].some((rule) =>
-    rule.kind === "allow" ? negates(rule.condition, name) : "condition" in rule && names(rule.condition, name),
-  );
   const whats = [
     ...(adds > 0 ? [`adds ${adds === 1 ? "a row" : `${adds} rows`} to the list ${name}`] : []),
-    ...(removes > 0 && isBlocklist ? [`removes from the list ${name}, which a rule keeps out`] : []),
+    ...(removes > 0 && isBlocklist(policy, name) ? [`removes from the list ${name}, which a rule keeps out`] : []),
   ];
   const tools = toolsUsing(policy, name).map((tool) => tool.name);
   return whats.flatMap((what) => (tools.length > 0 ? tools.map((tool) => ({ what, tool })) : [{ what }]));

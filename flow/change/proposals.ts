@@ -4,7 +4,7 @@ import { unhandled } from "../events/event-types.ts";
 import { hasRole, isInGroup } from "../governance/people.ts";
 import { isBeforeRecovery } from "../governance/recovery.ts";
 import { isOn } from "../governance/settings.ts";
-import { type Governance, requireTree, type Tree } from "../governance/state.ts";
+import { type Governance, requireSystem, type Tree } from "../governance/state.ts";
 import { governanceView } from "../governance/view.ts";
 import { Refusal } from "../refusal.ts";
 
@@ -12,6 +12,8 @@ export interface Proposal {
   readonly proposed: Event<"change.proposed">;
   readonly signatures: Event<"change.signed">[];
   applied?: Tree;
+  /** Its feed has since proposed another load of the list. */
+  isReplaced?: true;
 }
 
 export type ProposalStatus = "open" | "applied" | "rejected" | "stale";
@@ -23,6 +25,10 @@ export const proposalsView = governanceView(
   (proposals, event) => {
     switch (event.type) {
       case "change.proposed":
+        for (const earlier of event.body.feed === undefined ? [] : proposals.values()) {
+          const { system, feed } = earlier.proposed.body;
+          if (system === event.body.system && feed === event.body.feed) earlier.isReplaced = true;
+        }
         proposals.set(event.index, { proposed: event, signatures: [] });
         break;
       case "change.signed":
@@ -45,11 +51,19 @@ export function requireProposal(governance: Governance, id: number): Proposal {
   return proposal;
 }
 
-export function statusOfProposal(governance: Governance, { proposed, signatures, applied }: Proposal): ProposalStatus {
+/** Feeds load all day, so a load of a list that a change does not touch leaves it open. A rollback touches every list. */
+function outlives({ lists, restores }: Proposal["proposed"]["body"], { body: { feed } }: Tree): boolean {
+  return feed !== undefined && restores === undefined && !lists.some(({ name }) => name === feed.list);
+}
+
+export function statusOfProposal(governance: Governance, proposal: Proposal): ProposalStatus {
+  const { proposed, signatures, applied, isReplaced } = proposal;
   if (applied) return "applied";
   if (signatures.some(({ body }) => body.decision === "reject")) return "rejected";
-  if (isBeforeRecovery(governance, proposed.index)) return "stale";
-  return requireTree(governance, proposed.body.system).index === proposed.body.base ? "open" : "stale";
+  if (isReplaced || isBeforeRecovery(governance, proposed.index)) return "stale";
+  const { trees } = requireSystem(governance, proposed.body.system);
+  const lastEnding = trees.findLast((tree) => tree.index <= proposed.body.base || !outlives(proposed.body, tree));
+  return lastEnding?.index === proposed.body.base ? "open" : "stale";
 }
 
 /** One requirement on a change's signers. */
@@ -133,6 +147,8 @@ export function signerFault(
   time: string,
 ): string | undefined {
   const status = statusOfProposal(governance, proposal);
+  if (status === "stale" && proposal.isReplaced)
+    return "The list's feed has sent a later load, which replaces this one.";
   if (status === "stale") {
     const what = isBeforeRecovery(governance, proposal.proposed.index) ? "log was recovered" : "tree has changed";
     return `The ${what} since this was proposed. It must be proposed again.`;

@@ -10,5 +10,9 @@ export const BASE_PROMPT_PATH = "prompts/base.md";
 
 export const listPath = (name: string): string => `lists/${name}.csv`;
 
+export const listName = (path: string): string => path.slice("lists/".length, -".csv".length);
+
+export const isListPath = (path: string): boolean => path.startsWith("lists/");
+
 export const changedPaths = (before: Files, after: Files): string[] =>
   [...new Set([...before.keys(), ...after.keys()])].filter((path) => before.get(path) !== after.get(path)).sort();

@@ -1,10 +1,12 @@
 import canonicalize from "canonicalize";
 import { isUntrusted, isWithin } from "../label.ts";
+import { allowsMoreBits } from "../policy/budgets.ts";
 import { closesWhenTainted } from "../policy/cautions.ts";
 import type { Parameter, Policy, Rules, Tool } from "../policy/policy.ts";
 import { type Rules as GateRules, newestRules } from "../rules.ts";
 import { isUnder } from "../run/provenance.ts";
 import { describeType } from "../types/describe.ts";
+import { findFeedRights, mayDoMore } from "./feed-rights.ts";
 import {
   allowsNoMore,
   asksNoLess,
@@ -160,6 +162,14 @@ function ofTool(before: Tool | undefined, after: Tool, hasBranchEndorsements: bo
   ];
 }
 
+/** What a feed may do unsigned is a signature less, so it counts as loosening who approves. */
+function listFreedFeeds(before: Policy, after: Policy): Widening[] {
+  const stated = new Set([...before.feeds.keys(), ...after.feeds.keys()]);
+  return [...stated]
+    .filter((list) => after.sources.has(list) && mayDoMore(findFeedRights(after, list), findFeedRights(before, list)))
+    .map((list) => ({ what: `lets the feed of ${list} change more without a signature`, kind: "approvers" }));
+}
+
 const namesReaders = ({ sources }: Policy): boolean => [...sources.values()].some(({ readers }) => readers);
 
 /** Compares what two policies mean. Anything that is not certainly as strict as before counts. */
@@ -174,7 +184,7 @@ export function listWidenings(before: Policy, after: Policy, rules = newestRules
     ];
   });
   const hasBranchEndorsements = after.branchEndorsements.length > 0;
-  const hasMoreBits = after.bitsPerElement > before.bitsPerElement || after.bitsPerRun > before.bitsPerRun;
+  const hasMoreBits = allowsMoreBits(before, after, rules);
   return [
     ...sources,
     ...[...after.tools.values()].flatMap((tool) => ofTool(before.tools.get(tool.name), tool, hasBranchEndorsements)),
@@ -184,6 +194,7 @@ export function listWidenings(before: Policy, after: Policy, rules = newestRules
     ...listOpenedResults(before, after, rules),
     // What the gate cannot place has no readers only while something names any.
     ...(namesReaders(before) && !namesReaders(after) ? [{ what: "names no readers any more" }] : []),
+    ...listFreedFeeds(before, after),
     ...(hasMoreBits ? [{ what: "raises the bit budget" }] : []),
   ];
 }

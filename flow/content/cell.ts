@@ -21,11 +21,22 @@ const EXPECTED: Partial<Record<ValueType["kind"], string>> = {
 
 /** A spreadsheet's cell as a value of the type, in any spelling that has only one reading. */
 export function readCell(type: ValueType, text: string): Cell {
-  const readings = new Set(readingsOf(type, text).map((reading) => conform(type, reading)));
-  readings.delete(undefined);
-  const [value, other] = readings;
+  let value: Json | undefined;
+  for (const reading of readingsOf(type, text)) {
+    const other = conform(type, reading);
+    if (other === undefined) continue;
+    if (value !== undefined && other !== value) return { problem: `could mean ${value} or ${other}` };
+    value = other;
+  }
   if (value === undefined) return { problem: EXPECTED[type.kind] ?? `is not of the type ${describeType(type)}` };
-  return other === undefined ? { value } : { problem: `could mean ${value} or ${other}` };
+  return { value };
+}
+
+/** A value as a cell that `readCell` reads back. Three decimals could be a thousands group, so a zero follows them. */
+export function writeCell(type: ValueType, value: Json | undefined): string {
+  const text = value === undefined || value === null ? "" : String(value);
+  const isDecimal = type.kind === "Number" || type.kind === "Int" || type.kind === "Amount";
+  return isDecimal ? text.replace(/^-?[1-9]\d{0,2}\.\d{3}(?!\d|e)/, "$&0") : text;
 }
 
 function readingsOf(type: ValueType, text: string): Json[] {

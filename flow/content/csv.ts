@@ -6,12 +6,14 @@ const MOST_QUOTES_PER_LINE = 2000;
  */
 export function plainCsv(text: string, refuse: (cause: string) => Error): string {
   const csv = text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
-  let quotes = 0;
-  for (const character of csv) {
-    if (character === "\n") quotes = 0;
-    if (character === '"' && ++quotes > MOST_QUOTES_PER_LINE) {
-      throw refuse(`has a line with more than ${MOST_QUOTES_PER_LINE} quotation marks`);
+  let [quotes, lineEnd] = [0, -1];
+  for (let at = csv.indexOf('"'); at >= 0; at = csv.indexOf('"', at + 1)) {
+    if (at > lineEnd) {
+      const next = csv.indexOf("\n", at);
+      [quotes, lineEnd] = [0, next < 0 ? csv.length : next];
     }
+    if (++quotes > MOST_QUOTES_PER_LINE)
+      throw refuse(`has a line with more than ${MOST_QUOTES_PER_LINE} quotation marks`);
   }
   return csv;
 }

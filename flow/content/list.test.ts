@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { parsePolicy } from "../policy/parse.ts";
+import { editList } from "./edit-list.ts";
 import { parseList } from "./list.ts";
 
 const read = (columns, text) => parseList(parsePolicy(`list l: trusted public { ${columns} }`).sources.get("l"), text);
@@ -36,4 +37,20 @@ it.each([
   ["most: Amount", "most\n1.200 EUR", /could mean 1.200 EUR or 1200 EUR/],
 ])("names the fault, case %#", (columns, text, cause) => {
   expect(() => read(columns, text)).toThrow(cause);
+});
+
+it("reads a long file as it reads a short one, and numbers its rows throughout", () => {
+  const cells = Array.from({ length: 4500 }, (_, row) => (row % 7 === 0 ? `two\nlines, "${row}"` : `row ${row}`));
+  const text = `a,b\r\n${cells.map((cell, row) => `${row},"${cell.replaceAll('"', '""')}"`).join("\r\n")}`;
+  expect(read("a: Int, b: Text", text)).toEqual(cells.map((b, a) => ({ a, b })));
+  expect(() => read("a: Int, b: Text", `${text}\nx,y`)).toThrow(/row 4502, column "a"/);
+  expect(() => read("a: Int, b: Text", `${text}\n1,"y`)).toThrow(/quotation mark out of place in row 4502/);
+});
+
+it("edits rows in the file's own form, and leaves every other byte", () => {
+  const source = parsePolicy("list l: trusted public { name: Text, share: Number }").sources.get("l");
+  const text = 'Title\r\nShare;Note;Name\r\n1;x;"A\r\nB"\r\n\r\n2;kept;C\r\n3;y;D';
+  const edited = editList(source, text, { removed: new Set([0]), added: [{ name: "E;F", share: 1.234 }] });
+  expect(edited).toBe('Title\r\nShare;Note;Name\r\n\r\n2;kept;C\r\n3;y;D\r\n1.2340;;"E;F"\r\n');
+  expect(parseList(source, edited).at(-1)).toEqual({ name: "E;F", share: 1.234 });
 });

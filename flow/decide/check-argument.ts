@@ -5,7 +5,7 @@ import type { ApproveRule, Parameter, Tool } from "../policy/policy.ts";
 import type { Family, Input } from "../run/state.ts";
 import { allowance, denial } from "./allow-rules.ts";
 import { originToCause, secretCause, untrustedCause } from "./cause.ts";
-import { type Budget, cheapestTyped, costInBits } from "./typed-channel.ts";
+import { type Budget, cheapestTyped, spend } from "./typed-channel.ts";
 
 /** A declared argument of a declared tool, or its decider. */
 export interface CheckedTarget {
@@ -52,13 +52,13 @@ export function checkArgument(family: Family, subject: CheckedTarget, budget: Bu
   // 2. A typed declassification, where one is needed and the policy has one.
   const typed: TypedStep[] = [];
   let label = input.label;
-  let left = budget.left;
+  let left = budget;
   const declassify = (kind: "endorse" | "release", to: Label): "done" | "over-budget" | undefined => {
-    const fact = cheapestTyped(rules[kind], facts.typed, { ...budget, left });
+    const fact = cheapestTyped(rules[kind], facts.typed, left);
     if (fact === undefined || fact === "over-budget") return fact;
     typed.push({ kind, from: label, to, fact });
     label = to;
-    left -= costInBits(fact);
+    left = spend(left, fact);
     return "done";
   };
   const unaided = allowance(rules.allow, input, facts.holds, subject.isEmpty === true);

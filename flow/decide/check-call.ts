@@ -15,7 +15,7 @@ import {
   type Step,
   signedSteps,
 } from "./check-argument.ts";
-import { costInBits, remainingBudget } from "./typed-channel.ts";
+import { remainingBudget, spend } from "./typed-channel.ts";
 
 export type CallFacts = Body<"call.decided">["facts"];
 
@@ -53,7 +53,7 @@ export function assess(
     const checked = checkArgument(scope.family, subject, budget);
     const assessment = { name: parameter.name, place, subject, content, input, critical: parameter.critical, checked };
     if (!checked.failure) {
-      for (const { fact } of checked.typed) budget = { ...budget, left: budget.left - costInBits(fact) };
+      for (const { fact } of checked.typed) budget = spend(budget, fact);
       return assessment;
     }
     const steps = isCovered(subject) ? signedSteps(subject) : undefined;
@@ -61,7 +61,9 @@ export function assess(
   };
 
   const assessments = command.arguments.flatMap(({ name, content }, position): Assessment | Assessment[] => {
-    const input = inputs[position] ?? decider;
+    const passed = inputs[position] ?? decider;
+    // A row that has left its list is no longer that list's value, so `~>` does not speak for it.
+    const input = facts.arguments[position]?.delisted ? { ...passed, exact: undefined } : passed;
     const parameter = name === null ? undefined : tool?.parameters.get(name);
     if (tool && parameter) {
       const known = factsAt(facts.arguments[position]);

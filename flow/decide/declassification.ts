@@ -3,7 +3,7 @@ import { requireTree } from "../governance/state.ts";
 import type { Scope } from "../run/scope.ts";
 import type { Step, TypedStep } from "./check-argument.ts";
 import type { Approval } from "./resume.ts";
-import { costInBits } from "./typed-channel.ts";
+import { costInBits, costOfRows } from "./typed-channel.ts";
 
 type Declassified = Body<"declassified">;
 
@@ -37,7 +37,12 @@ function declassification(
 
 export function typedDeclassification(scope: Scope, target: Target, step: TypedStep): Declassified {
   const { fact } = step;
-  const channel = { name: "typed", bits: costInBits(fact), matches: fact.matches } as const;
+  const channel = {
+    name: "typed",
+    bits: costInBits(fact),
+    listBits: costOfRows(fact) || undefined,
+    matches: fact.matches,
+  } as const;
   return declassification(scope, target, step, { rule: fact.rule, channel });
 }
 

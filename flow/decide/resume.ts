@@ -1,13 +1,16 @@
 import type { Failure } from "../events/call.ts";
 import type { Event } from "../events/event.ts";
+import { requireTree } from "../governance/state.ts";
 import { Refusal } from "../refusal.ts";
 import type { CallCommand } from "../run/call-inputs.ts";
 import { requestStatus } from "../run/request-status.ts";
 import type { Scope } from "../run/scope.ts";
 import { callIn, type Request, requestIn } from "../run/state.ts";
 import { countingSignatures, meetsTerms } from "../signing/quorum.ts";
+import { renumberRequest } from "./renumber.ts";
 
 export interface Approval {
+  /** With the lines that its rules have in the policy in force. */
   readonly request: Request;
   readonly signatures: readonly Event<"request.signed">[];
 }
@@ -41,5 +44,12 @@ export function checkApproval(scope: Scope, command: CallCommand, resumes: numbe
   // A key or a grant may have been revoked since the signature was made.
   const signatures = countingSignatures(governance, request.opened.body, request.signatures, time);
   const stillMet = meetsTerms(governance, request.opened.body, signatures, time);
-  return stillMet ? { request, signatures } : { check: "request", status: "open" };
+  if (!stillMet) return { check: "request", status: "open" };
+  if (request.opened.body.policy === requireTree(governance, scope.system).body.policy) return { request, signatures };
+  const body = renumberRequest(
+    request.opened.body,
+    governance.policies.policy(request.opened.body.policy),
+    scope.policy,
+  );
+  return { request: { ...request, opened: { ...request.opened, body } }, signatures };
 }

@@ -78,6 +78,7 @@ const valueFacts = z.strictObject({
 export type ValueFacts = z.infer<typeof valueFacts>;
 
 export const argumentFacts = valueFacts.extend({
+  delisted: z.literal(true).optional().describe("It is from the run's copy of a list, and the list no longer has it"),
   fields: z
     .array(valueFacts.extend({ name: fieldName }))
     .optional()
@@ -179,7 +180,12 @@ export const CALL_EVENTS = {
       rule: ruleLine,
       tree: index,
       channel: z.discriminatedUnion("name", [
-        z.strictObject({ name: z.literal("typed"), bits: index, matches: typedFact.shape.matches }),
+        z.strictObject({
+          name: z.literal("typed"),
+          bits: index,
+          listBits: index.optional().describe("The part of them that chose among the rows of trusted lists"),
+          matches: typedFact.shape.matches,
+        }),
         z.strictObject({
           name: z.literal("signed"),
           request: index,

@@ -14,6 +14,15 @@ export type Quorum = z.infer<typeof quorum>;
 const listChange = z.strictObject({ name: declaredName, adds: index, removes: index });
 export type ListChange = z.infer<typeof listChange>;
 
+export const feedLoad = z.strictObject({
+  list: declaredName,
+  adds: index,
+  removes: index,
+  changes: index,
+  columns: z.array(declaredName).describe("Those in which a changed row differs"),
+});
+export type FeedLoad = z.infer<typeof feedLoad>;
+
 export const CHANGE_GOVERNANCE_EVENTS = {
   "change.proposed": z
     .strictObject({
@@ -23,6 +32,9 @@ export const CHANGE_GOVERNANCE_EVENTS = {
       diff: commitment,
       evidence: z.array(index).max(MOST_EVIDENCE),
       restores: index.optional().describe("The version that it rolls back to"),
+      feed: declaredName
+        .optional()
+        .describe("The list whose feed proposes it, as the part of a load that needs signatures"),
       policy: digest.describe("The policy as it would be"),
       lists: z.array(listChange).describe("Each list whose file it changes, with the rows added and removed"),
       direction: z.enum(["widens", "narrows", "neutral"]),

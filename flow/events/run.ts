@@ -30,6 +30,7 @@ export const RUN_EVENTS = {
             }),
           ),
           bitsSpent: index,
+          listBitsSpent: index.optional(),
         })
         .optional()
         .describe("The conversation's earlier run, which was closed as idle, with its context and its spent bits"),

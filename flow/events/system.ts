@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { feedLoad } from "./change.ts";
 import { assertion } from "./request.ts";
 import {
   commitment,
@@ -16,9 +17,17 @@ import {
 export const right = z
   .string()
   .regex(
-    /^(gate:[a-z0-9][a-z0-9_-]{0,62}|attest:[\w.-]{1,128}|plan|import|report|audit|propose)$/,
-    "A right is gate:SYSTEM, attest:SOURCE, plan, import, report, audit or propose",
+    /^(gate:[a-z0-9][a-z0-9_-]{0,62}|attest:[\w.-]{1,128}|feed:[a-z0-9][a-z0-9_-]{0,62}\/[\w.-]{1,128}|plan|import|report|audit|propose)$/,
+    "A right is gate:SYSTEM, attest:SOURCE, feed:SYSTEM/LIST, plan, import, report, audit or propose",
   );
+
+export const feedRight = (system: string, list: string): string => `feed:${system}/${list}`;
+
+/** Keeps a version's leaf well inside its bound. Any further requests are voided. */
+export const MOST_KEPT_REQUESTS = 4000;
+
+const budgets = z.strictObject({ perElement: index, perRun: index, listsPerElement: index, listsPerRun: index });
+export type Budgets = z.infer<typeof budgets>;
 
 export const SYSTEM_EVENTS = {
   "log.started": z
@@ -51,6 +60,15 @@ export const SYSTEM_EVENTS = {
       signers: z.array(principal).optional(),
       basePromptOnly: z.literal(true).optional().describe("The console changed the base prompt and nothing else"),
       restores: index.optional().describe("The version that a rollback restored"),
+      feed: feedLoad
+        .optional()
+        .describe("The rows that a list's feed changed, as the policy lets it with no signature"),
+      budgets: budgets.optional().describe("The policy's bit budgets, if one is above its default"),
+      keepsRequests: z
+        .array(index)
+        .max(MOST_KEPT_REQUESTS)
+        .optional()
+        .describe("The open requests whose verdict it does not change. It voids all others"),
     })
     .describe("A new version of a system's policy, lists, prompts, skills and agent definitions came into force."),
 

@@ -59,6 +59,13 @@ export const typedFact = z.strictObject({
   rule: index,
   elements: index,
   bits: index.describe("The capacity of each element"),
+  fromLists: z
+    .strictObject({
+      elements: index.describe("How many of the elements are rows of trusted lists"),
+      otherBits: index.describe("The capacity of the rest of the set"),
+    })
+    .optional()
+    .describe("Present if an endorsement's set has such rows"),
   matches: z
     .array(
       z.strictObject({

@@ -13,6 +13,7 @@ import { matchKey } from "../types/match.ts";
 import { toolUnder, typeUnder } from "../types/wide.ts";
 import { conformed } from "./conformed.ts";
 import { examineControl } from "./controls.ts";
+import { isDelisted } from "./delisted.ts";
 import { findRows } from "./rows.ts";
 import { seenIn } from "./seen-in.ts";
 import { type Evidence, trustedSet } from "./trusted-set.ts";
@@ -123,7 +124,8 @@ export function examineCall(evidence: Evidence, command: CallCommand): CallFacts
         ? []
         : { name: part.name, ...examineValue({ ...part, type: typeUnder(scope.rules, part.type) }, value) };
     });
-    return fields?.length ? { conforms: true, fields } : examineValue(parameter, whole);
+    const known = fields?.length ? { conforms: true, fields } : examineValue(parameter, whole);
+    return handle !== undefined && isDelisted(evidence, parameter, handle) ? { ...known, delisted: true } : known;
   });
   return {
     arguments: facts,

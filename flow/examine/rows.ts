@@ -1,4 +1,5 @@
 import { listElements, valuesAt } from "../content/fields.ts";
+import type { Rows } from "../content/list.ts";
 import { getField, type Json, type JsonObject } from "../json.ts";
 import { isUntrusted } from "../label.ts";
 import { type Cell, type ConditionScope, MOST_TRIES } from "../policy/condition.ts";
@@ -11,10 +12,10 @@ import { matchKey } from "../types/match.ts";
 import type { ValueType } from "../types/value-type.ts";
 import { typeUnder } from "../types/wide.ts";
 import type { RunContent } from "./content.ts";
+import { findIndex, type Indexing } from "./list-index.ts";
 import { mayHold, wasGiven } from "./sent.ts";
 import type { Evidence } from "./trusted-set.ts";
 
-type Rows = readonly JsonObject[];
 type Columns = readonly Pick<Cell, "column" | "type">[];
 
 const nameColumns = (columns: Columns): string =>
@@ -35,28 +36,22 @@ function keyOfRow(row: JsonObject, columns: Columns): string | undefined {
   return joinKeys(keys);
 }
 
-/** A list belongs to a version of the tree, so all runs share its indexes. Most keys have one row, which is kept bare. */
-const listIndexes = new WeakMap<Rows, Map<string, Map<string, JsonObject | JsonObject[]>>>();
-
-function indexList(rows: Rows, columns: Columns) {
-  const index = new Map<string, JsonObject | JsonObject[]>();
-  for (const row of rows) {
+/** Most keys have one row, which is kept bare. */
+export const indexByColumns = (columns: Columns): Indexing<Map<string, JsonObject | JsonObject[]>> => ({
+  name: `rows ${nameColumns(columns)}`,
+  start: () => new Map(),
+  add(index, row) {
     const key = keyOfRow(row, columns);
-    if (key === undefined) continue;
+    if (key === undefined) return;
     const held = index.get(key);
     if (Array.isArray(held)) held.push(row);
     else index.set(key, held ? [held, row] : row);
-  }
-  return index;
-}
+  },
+});
 
 function findInList(rows: Rows, cells: readonly Cell[]): Rows {
   if (cells.length === 0) return rows;
-  const indexes = listIndexes.get(rows) ?? new Map<string, ReturnType<typeof indexList>>();
-  listIndexes.set(rows, indexes);
-  const name = nameColumns(cells);
-  const index = indexes.get(name) ?? indexList(rows, cells);
-  indexes.set(name, index);
+  const index = findIndex(rows, indexByColumns(cells));
   const found = index.get(joinKeys(cells.map(({ key }) => key))) ?? [];
   return Array.isArray(found) ? found : [found];
 }

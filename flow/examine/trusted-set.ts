@@ -1,9 +1,11 @@
-import type { JsonObject } from "../json.ts";
+import { getField } from "../json.ts";
+import { isUntrusted } from "../label.ts";
 import type { OriginName, Source } from "../policy/policy.ts";
 import type { Scope } from "../run/scope.ts";
 import type { ValueType } from "../types/value-type.ts";
 import { isWide } from "../types/wide.ts";
 import type { Lists, RunContent } from "./content.ts";
+import { findIndex, type Indexing } from "./list-index.ts";
 import { type Match, MatchIndex } from "./match-index.ts";
 import { offeredKeys, type Reading } from "./offered-keys.ts";
 
@@ -17,26 +19,30 @@ export interface Evidence {
 export interface TrustedSet {
   /** Never less than the number of values that can match. */
   readonly size: number;
+  /** How many of them are in trusted columns of lists, which the organisation approved. */
+  readonly approved: number;
+  isApproved(key: string): boolean;
   find(key: string): Match | undefined;
 }
 
-/** A list belongs to a version of the tree, so all runs share its keys. */
-const listKeys = new WeakMap<readonly JsonObject[], Map<string, ReadonlySet<string>>>();
-
-function keysOfList(
-  rows: readonly JsonObject[],
+/** The keys that a list offers to `one of`, in one column or in all. */
+export function indexKeys(
   source: Source,
   path: string | undefined,
   type: ValueType,
-  reading: Reading,
-) {
-  const byColumn = listKeys.get(rows) ?? new Map<string, ReadonlySet<string>>();
-  listKeys.set(rows, byColumn);
-  const column = `${reading.groupedText} ${type.kind} ${isWide(type)} ${path ?? ""}`;
+  { groupedText }: Reading,
+): Indexing<Set<string>> {
   const field = path === undefined ? undefined : source.fields.get(path);
-  const keys = byColumn.get(column) ?? new Set(offeredKeys(type, source, field, rows, reading));
-  byColumn.set(column, keys);
-  return keys;
+  // Reading the list has checked each account and put it in its normal form, which is its key.
+  const isKey = field?.type.kind === "IBAN" && type.kind === "IBAN";
+  return {
+    name: `keys ${groupedText} ${type.kind} ${isWide(type)} ${path ?? ""}`,
+    start: () => new Set(),
+    add(keys, row) {
+      const offered = isKey ? [getField(row, field.path)] : offeredKeys(type, source, field, row, { groupedText });
+      for (const key of offered) if (typeof key === "string") keys.add(key);
+    },
+  };
 }
 
 /** All that `one of` these sets admits now: the lists in force, and what the run has had attested. */
@@ -51,7 +57,9 @@ export function trustedSet(
   const listed = sets.flatMap((set) => {
     const source = scope.policy.sources.get(set.source);
     const rows = lists.get(set.source);
-    return source?.kind === "list" && rows ? [{ set, keys: keysOfList(rows, source, set.field, type, reading) }] : [];
+    if (source?.kind !== "list" || !rows) return [];
+    const isApproved = !isUntrusted(source.fields.get(set.field ?? "")?.label ?? source.whole);
+    return [{ set, isApproved, keys: findIndex(rows, indexKeys(source, set.field, type, reading)) }];
   });
 
   const name = `${scope.run.id} ${version} ${after ? JSON.stringify(after) : ""} ${type.kind} ${sets.map(({ source, field }) => `${source}/${field ?? ""}`).join(" ")}`;
@@ -61,6 +69,8 @@ export function trustedSet(
 
   return {
     size: listed.reduce((size, { keys }) => size + keys.size, attested.size),
+    approved: listed.reduce((size, { keys, isApproved }) => size + (isApproved ? keys.size : 0), 0),
+    isApproved: (key) => listed.some(({ keys, isApproved }) => isApproved && keys.has(key)),
     find(key) {
       const set = listed.find(({ keys }) => keys.has(key))?.set;
       return set ? { source: set.source, field: set.field } : attested.find(key, scope, content);

@@ -21,7 +21,12 @@ export const elementsAs = (type: ValueType, content: Json): Json[] =>
 /** Where a set has one member, a list of it still says how long it is, so each element costs a bit at least. */
 const costPerElement = (bits: number, type: ValueType): number => (type.kind === "List" ? Math.max(bits, 1) : bits);
 
-function typedFact(evidence: Evidence, { line, as }: TypedRule, type: ValueType, content: Json): TypedFact | undefined {
+function typedFact(
+  evidence: Evidence,
+  { kind, line, as }: TypedRule,
+  type: ValueType,
+  content: Json,
+): TypedFact | undefined {
   const elements = elementsAs(type, content);
   const passed = (bits: number) => ({ rule: line, elements: elements.length, bits: costPerElement(bits, type) });
   if ("type" in as) {
@@ -33,17 +38,22 @@ function typedFact(evidence: Evidence, { line, as }: TypedRule, type: ValueType,
   const itemType = elementType(type);
   const set = trustedSet(evidence, as.oneOf, itemType, as.after);
   const matches = new Map<string, Match>();
+  let rows = 0;
   for (const element of elements) {
     // A text runs as it was written, so spaces around it would be bits that no capacity counts.
     if (itemType.kind === "Text" && typeof element === "string" && element !== element.trim()) return undefined;
     const key = matchKey(itemType, element);
     const match = key === undefined ? undefined : set.find(key);
-    if (!match) return undefined;
+    if (key === undefined || !match) return undefined;
+    if (set.isApproved(key)) rows++;
     matches.set(`${match.source}/${match.field}/${match.value}`, match);
   }
   // Matches in fields that outsiders can write to come first, so that the cut never hides them.
   const named = [...matches.values()].sort((a, b) => Number(b.writable ?? false) - Number(a.writable ?? false));
-  return { matches: named.slice(0, MATCHES_NAMED), ...passed(bitsFor(set.size)) };
+  // A release lets secrets out in the choice, whoever approved the rows, so it stays within the small budget.
+  const hasRows = evidence.scope.rules.listBudgets && kind === "endorse" && set.approved > 0;
+  const fromLists = hasRows ? { elements: rows, otherBits: bitsFor(set.size - set.approved) } : undefined;
+  return { matches: named.slice(0, MATCHES_NAMED), fromLists, ...passed(bitsFor(set.size)) };
 }
 
 /** The typed rules that the content passes, each with its capacity. */

@@ -56,7 +56,7 @@ const UNUSABLE: Record<RequestStatus, string> = {
   withdrawn: "was withdrawn",
   revoked: "was revoked before use",
   expired: "has expired",
-  superseded: "was made under an earlier version of the policy",
+  superseded: "was voided by a change to the policy or a list",
   used: "has been used",
 };
 
@@ -132,7 +132,9 @@ function explainCheck(policy: Policy, decided: Decided, failure: Failure): { rea
   const came = isCopied ? `${subject} came from ${cause}` : `${subject} depends on ${cause}`;
   const rule = failure.rule === undefined ? undefined : policy.rules.get(failure.rule);
   const instead = (offers: Rules["endorse"] | undefined, otherwise: string) => {
-    if (failure.overBudget) return "The run has spent its bits for typed declassification: start a new run";
+    if (failure.overBudget) {
+      return "The run has spent its bits for typed declassification, or this choice takes too many: start a new run, or raise the policy's budget";
+    }
     return offers?.length ? `Use ${either(offers.map((offer) => adviseOffer(policy, decided, offer)))}` : otherwise;
   };
 
@@ -187,6 +189,12 @@ function explainCheck(policy: Policy, decided: Decided, failure: Failure): { rea
         remedy: "No signature lifts a deny: make the call in a run that has not read it",
       };
     case "no-allow":
+      if (decided.facts.arguments[checked]?.delisted) {
+        return {
+          reason: `${subject} came from the run's copy of a list, and the list in force no longer has it`,
+          remedy: "Read the list again, and use a row that it has now",
+        };
+      }
       return {
         reason: `${came}, and no rule allows that to reach ${target}`,
         remedy: instead(rules?.endorse, "Add an allow rule for this flow to the policy"),

@@ -14,10 +14,12 @@ import type { CHANGE_GOVERNANCE_EVENTS } from "../events/change.ts";
 import type { Body } from "../events/event.ts";
 import { ROLES } from "../events/people.ts";
 import { CONSOLE, principalKind } from "../events/scalars.ts";
+import { findRaisedBudgets } from "../policy/budgets.ts";
 import { Refusal } from "../refusal.ts";
 import { faultOfAssertion } from "../signing/assertion.ts";
 import { SignatureRefusal } from "../signing/fault.ts";
 import { type Permits, type Proposed, requireRole } from "./authority.ts";
+import { permitFeedLoad, permitFeedProposal } from "./permit-feed.ts";
 import { isOn } from "./settings.ts";
 import { type Governance, requireRight, requireSystem, type Tree } from "./state.ts";
 
@@ -106,10 +108,19 @@ function permitApply(
   }
 }
 
+function requireTrueClaims({ rules, policies }: Governance, body: Body<"tree.changed">): void {
+  const raised = rules.listBudgets ? findRaisedBudgets(policies.policy(body.policy, rules), rules) : undefined;
+  if (!isSame(body.budgets, raised)) throw new Refusal("invalid", "These are not the budgets that the policy sets.");
+  if (body.keepsRequests && !rules.requestsOutliveChanges) {
+    throw new Refusal("invalid", "Under the ledger's version of the rules, a change voids every open request.");
+  }
+}
+
 export const CHANGE_PERMITS: Permits<keyof typeof CHANGE_GOVERNANCE_EVENTS | "tree.changed" | "setting.changed"> = {
   "change.proposed"(governance, event) {
-    const { system, base, restores } = event.body;
-    requireProposer(governance, event, system);
+    const { system, base, restores, feed } = event.body;
+    if (feed === undefined) requireProposer(governance, event, system);
+    else permitFeedProposal(governance, event, feed);
     requireBase(governance, system, base);
     if (restores !== undefined && principalKind(event.actor) === "key")
       throw new Refusal("forbidden", "A key cannot roll back.");
@@ -117,7 +128,8 @@ export const CHANGE_PERMITS: Permits<keyof typeof CHANGE_GOVERNANCE_EVENTS | "tr
       (proposal) => proposal.proposed.actor === event.actor && statusOfProposal(governance, proposal) === "open",
     );
     const { openProposals } = governance.rules.limits;
-    if (waiting.length >= openProposals) {
+    // A feed's proposal replaces its last one.
+    if (feed === undefined && waiting.length >= openProposals) {
       throw new Refusal("limit", `One proposer can have ${openProposals} open proposals (openProposals).`);
     }
   },
@@ -143,9 +155,11 @@ export const CHANGE_PERMITS: Permits<keyof typeof CHANGE_GOVERNANCE_EVENTS | "tr
   },
 
   "tree.changed"(governance, event) {
-    const { system, base, proposal } = event.body;
+    const { system, base, proposal, feed } = event.body;
     const current = requireBase(governance, system, base);
-    if (proposal === undefined) permitLoad(governance, event, current);
+    requireTrueClaims(governance, event.body);
+    if (feed) permitFeedLoad(governance, event, feed);
+    else if (proposal === undefined) permitLoad(governance, event, current);
     else permitApply(governance, event, proposal, current);
   },
 

@@ -44,6 +44,9 @@ export const SYSTEM_PERMITS: Permits<Exclude<keyof typeof SYSTEM_EVENTS, "tree.c
     }
     for (const right of rights) {
       if (right.startsWith("gate:")) requireSystem(governance, right.slice("gate:".length));
+      if (!right.startsWith("feed:")) continue;
+      if (!governance.rules.listFeeds) throw new Refusal("conflict", "The ledger's version of the rules has no feeds.");
+      requireSystem(governance, right.slice("feed:".length, right.indexOf("/")));
     }
   },
 

@@ -86,7 +86,7 @@ describe("a problem has its line, column and hint", () => {
     ["deny any -> t.call\ntool t(call: Text)", 15, /argument or the decider/],
     ['approve sepa_pay.* by 1 of a within 1h confirm "x" showing read_invoice', 60, /trusted field of a list/],
     ["approve sepa_pay.* by 0 of a within 1h", 23, /from 1 to 16/],
-    ["limit 257 bits per run", 7, /only lower/],
+    ["limit 33 bits per element", 7, /from 0 to 32/],
     ["# \u202e", 3, /invisible/],
   ])("%s", (statement, column, words) => {
     const problems = problemsOf(PAYMENTS + statement);

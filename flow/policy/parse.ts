@@ -2,6 +2,7 @@ import { newestRules } from "../rules.ts";
 import type { ValueType } from "../types/value-type.ts";
 import { checkBudgets } from "./check/budgets.ts";
 import { declare } from "./check/declarations.ts";
+import { checkFeeds } from "./check/feeds.ts";
 import { addRules } from "./check/rules.ts";
 import type { Policy } from "./policy.ts";
 import { PolicyError, Problems } from "./problem.ts";
@@ -32,8 +33,9 @@ export function parsePolicy(written: string, under = newestRules()): Policy {
   const budgets = checkBudgets(statements, problems, under);
   const scope = declare(statements, problems, under);
   const { rules, branchEndorsements } = addRules(statements, budgets.bitsPerElement, scope);
+  const feeds = checkFeeds(statements, scope);
   problems.throwIfAny();
-  return { sources: scope.sources, tools: scope.tools, branchEndorsements, rules, ...budgets };
+  return { sources: scope.sources, tools: scope.tools, branchEndorsements, rules, feeds, ...budgets };
 }
 
 /** Reads a type as a policy writes it. Throws a `PolicyError`. */

@@ -15,7 +15,19 @@ export interface Policy {
   readonly bitsPerRun: number;
   /** The `limit N bits` statements, as written. */
   readonly budgets: readonly Budget[];
+  /** The `feed` statements, by their lists. */
+  readonly feeds: ReadonlyMap<string, Feed>;
 }
+
+/** What a list's feed may do with no signature. */
+export interface FeedRights {
+  readonly add: boolean;
+  readonly remove: boolean;
+  /** Columns. */
+  readonly change: readonly string[];
+}
+
+export interface Feed extends FeedRights, Statement {}
 
 export type Format = "text" | "json" | "yaml";
 

@@ -25,6 +25,12 @@ export function listTerms(condition: Condition): ConditionTerm[] {
   return condition.kind === "relate" ? [condition.subject, condition.other] : [condition.subject];
 }
 
+/** Each test and relation, those inside a relation too. */
+export function listTests(condition: Condition): Condition[] {
+  if (condition.kind === "some") return [condition, ...listTests(condition.has)];
+  return "of" in condition ? [condition.of].flat().flatMap(listTests) : [condition];
+}
+
 /** The type that a step makes of a type; undefined if the step does not apply to it. */
 export function typeAfter(step: Step, type: ValueType): ValueType | undefined {
   const { kind } = elementType(type);

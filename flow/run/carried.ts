@@ -35,5 +35,6 @@ export function handOver(scope: Scope): Continuation {
       unseen,
     })),
     bitsSpent: family.bitsSpent,
+    listBitsSpent: family.listBitsSpent || undefined,
   };
 }

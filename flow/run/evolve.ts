@@ -30,6 +30,7 @@ function open({ family, runId }: CommandSite, opened: Event<"run.opened">): void
   const parent = opened.body.parent === undefined ? undefined : requireRun(family, opened.body.parent);
   const context = parent?.context ?? { link: null, ...joinProvenance(EMPTY_CONTEXT, carriedInto({ parent, opened })) };
   family.bitsSpent += opened.body.continues?.bitsSpent ?? 0;
+  family.listBitsSpent += opened.body.continues?.listBitsSpent ?? 0;
   family.runs.set(runId, {
     id: runId,
     opened,
@@ -174,7 +175,10 @@ function noteSuccess({ succeeded }: Family, call: Call): void {
 }
 
 function spend({ family, run }: Scope, { body }: Event<"declassified">): void {
-  if (body.channel.name === "typed") family.bitsSpent += body.channel.bits;
+  if (body.channel.name === "typed") {
+    family.bitsSpent += body.channel.bits;
+    family.listBitsSpent += body.channel.listBits ?? 0;
+  }
   const served = family.plans.get(body.serves);
   if (!served?.branch) return;
   const { plan, condition } = served.branch;

@@ -96,6 +96,8 @@ export interface Family {
   /** By tool, in the order of their outcomes. */
   readonly succeeded: Map<string, Call[]>;
   bitsSpent: number;
+  /** The part of `bitsSpent` that chose among the rows of trusted lists. */
+  listBitsSpent: number;
 }
 
 export const initialFamily = (): Family => ({
@@ -107,6 +109,7 @@ export const initialFamily = (): Family => ({
   sent: [],
   succeeded: new Map(),
   bitsSpent: 0,
+  listBitsSpent: 0,
 });
 
 export function requireRun(family: Family, id: string): Run {

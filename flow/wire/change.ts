@@ -33,3 +33,20 @@ export const retrospectiveReply = z.object({
   undeclaredTools: z.array(z.object({ tool: z.string(), arguments: z.array(z.string()), ...seen })),
 });
 export type Retrospective = z.infer<typeof retrospectiveReply>;
+
+export const feedRequest = z.strictObject({
+  rows: z
+    .array(z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()])))
+    .describe("All of the list's rows, each with its cells by column"),
+});
+
+export const feedReply = z.object({
+  version: index.describe("The version of the tree that is now in force"),
+  rows: index.describe("How many rows the list now has"),
+  applied: z.object({ adds: index, changes: index, removes: index }).describe("The rows that took no signature"),
+  waiting: z
+    .object({ proposal: index, status: z.enum(["open", "rejected"]), adds: index, removes: index, url: z.string() })
+    .nullable()
+    .describe("The rest of the load, which is not in force until people sign it"),
+});
+export type FeedReply = z.infer<typeof feedReply>;

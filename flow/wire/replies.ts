@@ -20,6 +20,7 @@ export const runStateReply = runReply.extend({
   closed: z.boolean(),
   context: label.nullable().describe("Null while the model has read nothing"),
   bitsSpent: index,
+  listBitsSpent: index.optional().describe("The part of them that chose among the rows of trusted lists, if any"),
 });
 
 export const valueReply = z.object({ value: valueHandle, label });

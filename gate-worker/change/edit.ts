@@ -1,4 +1,5 @@
 import { diffBetween } from "../../flow/change/diff.ts";
+import { isListPath } from "../../flow/change/tree.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { proposalRequest } from "../../flow/wire/change.ts";
 import { createReader } from "../audit/index.ts";
@@ -17,6 +18,11 @@ export interface Edit {
   /** Event numbers, as people type them. */
   readonly evidence: string;
 }
+
+/** The editor checks a whole list after each pause in typing. A longer list is changed from a file, on its own page. */
+const LONGEST_EDITED_LIST = 256 * 1024;
+
+export const isEditable = (path: string, text = ""): boolean => !isListPath(path) || text.length <= LONGEST_EDITED_LIST;
 
 /** A person's edit of one file. It becomes a diff, and meets the proposal gate like any other. */
 export async function proposeEdit(

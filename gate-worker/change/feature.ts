@@ -6,11 +6,12 @@ import type { Feature } from "../core/index.ts";
 import { get, NO_PARAMS, post } from "../core/index.ts";
 import { treeForKey } from "../governance/index.ts";
 import { propose } from "./propose.ts";
+import { addFeedRoute } from "./receive-list.ts";
 import { retrospective } from "./retrospective.ts";
 
 const params = z.object({ system: systemName });
 
-/** There is no route that applies a change: that takes a person's signature. */
+/** No route applies a proposal: that takes a person's signature. */
 export const change: Feature = {
   api(api, services) {
     const query = z.object({ version: indexParam.optional() });
@@ -44,5 +45,7 @@ export const change: Feature = {
       reply: retrospectiveReply,
     };
     get(api, past, (key, { system }) => retrospective(services, key, system));
+
+    addFeedRoute(api, services);
   },
 };

@@ -1,10 +1,14 @@
 // This room holds proposals for governed files. Others import only what is listed here.
 
-export { proposeEdit } from "./edit.ts";
+export { isEditable, proposeEdit } from "./edit.ts";
 export { change } from "./feature.ts";
 export { isShownTo } from "./level.ts";
+export { type ListPage, ROWS_PER_PAGE, readListPage } from "./list-page.ts";
+export { loadTree } from "./load.ts";
 export { type ChangeRow, listProposals } from "./overview.ts";
 export { propose, proposeRollback } from "./propose.ts";
+export { proposeRows } from "./propose-rows.ts";
+export { proposeUpload } from "./receive-list.ts";
 export { recentWhatIf } from "./recent-what-if.ts";
 export { revealChange } from "./reveal.ts";
 export { type Review, readReview } from "./review.ts";

@@ -90,12 +90,7 @@ test.each([
     /does not apply to prompts\/tone.md/,
   ],
   ["a policy that does not parse", addToPolicy("allow any ->"), /line \d+/i],
-  ["a bad row", { [LIST]: (text) => `${text}DE00,Bad,1\n` }, /row 4/i],
-  [
-    "a type that a list does not fit, without its cell",
-    inPolicy("name: Text", "name: Int"),
-    /^The list suppliers would not fit the policy in row 2\.$/,
-  ],
+  ["a bad row", { [LIST]: (text) => `${text}DE00,Bad,1\n` }, /^The list suppliers would not fit the policy\.$/],
   ["no policy at all", { [POLICY_PATH]: null }, /has no policy/],
   ["too many hunks", "--- a/skills/x\n+++ b/skills/x\n@@ -0,0 +1 @@\n+x\n".repeat(201), /hunksPerDiff/],
 ])("gives a clear error for %s, and writes nothing", async (_, change, message) => {
@@ -124,4 +119,11 @@ describe("with one of the two checks disabled", () => {
     expect(await world.tree()).toEqual(original);
     await operator.sign(proposed, "reject");
   });
+});
+
+test("a key that may read a list is told the row that does not fit a type, and not its cell", async () => {
+  const { id: actor } = await world.deployment.client("propose", "audit");
+  await expect(world.propose(inPolicy("name: Text", "name: Int"), { actor })).rejects.toThrow(
+    /^The list suppliers would not fit the policy in row 2\.$/,
+  );
 });

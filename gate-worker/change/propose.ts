@@ -1,23 +1,28 @@
 import { hash } from "node:crypto";
+import {
+  objectionToBlindColumns,
+  objectionToBlindDiff,
+  patchedBlindly,
+  type Unread,
+} from "../../flow/change/blind-diff.ts";
 import type { ProposingAgent } from "../../flow/change/capability.ts";
-import { type CheckedTree, checkTree, listChanges } from "../../flow/change/checked-tree.ts";
-import { diffBetween, patched, readDiff } from "../../flow/change/diff.ts";
+import { type CheckedTree, checkPolicy, listChanges } from "../../flow/change/checked-tree.ts";
+import { diffBetween, readDiff } from "../../flow/change/diff.ts";
 import { computeEffect } from "../../flow/change/effect.ts";
-import { objectionToMeaning, objectionToPaths } from "../../flow/change/proposal-gate.ts";
+import { type Objection, objectionToMeaning, objectionToPaths } from "../../flow/change/proposal-gate.ts";
 import { proposalsView, statusOfProposal } from "../../flow/change/proposals.ts";
-import { changedPaths, type Files } from "../../flow/change/tree.ts";
+import { changedPaths, type Files, isListPath, listName } from "../../flow/change/tree.ts";
 import type { Event } from "../../flow/events/event.ts";
 import { principalKind } from "../../flow/events/scalars.ts";
 import { requireBase, requireProposer } from "../../flow/governance/permit-change.ts";
-import type { PolicyShelf } from "../../flow/governance/policy-shelf.ts";
-import { isPolicyError } from "../../flow/policy/parse.ts";
 import { isRefusal, Refusal } from "../../flow/refusal.ts";
 import type { Proposing } from "../../flow/wire/change.ts";
 import { registeredNames } from "../audit/index.ts";
 import type { Services } from "../core/index.ts";
 import { currentTime } from "../core/index.ts";
-import { readTree, requireVersion, type Snapshot } from "../governance/index.ts";
+import { checkTreeInTurns, readTree, requireVersion, type Snapshot } from "../governance/index.ts";
 import { readCitations } from "./citations.ts";
+import { listUnread } from "./level.ts";
 import { refuse } from "./refuse.ts";
 import { restoredFiles } from "./restore.ts";
 
@@ -36,25 +41,29 @@ function baseFor(services: Services, actor: string, system: string, base: number
   return readTree(services, requireVersion(governance, system));
 }
 
-function assess({ gate }: Services, { tree }: Snapshot, before: CheckedTree, after: CheckedTree) {
+/** What a proposal's leaf says of a change. */
+export function assess(
+  { gate }: Services,
+  against: { readonly system: string; readonly base: number },
+  before: CheckedTree,
+  after: CheckedTree,
+) {
   if (changedPaths(before.files, after.files).length === 0) throw new Refusal("invalid", "This changes nothing.");
-  const stated = { system: tree.body.system, base: tree.index, lists: listChanges(before, after) };
+  const stated = { ...against, lists: listChanges(before, after) };
   const effect = computeEffect(gate.governance, stated, after.policy);
   const { direction, quorums } = effect;
   return { effect, body: { ...stated, policy: hash("sha256", after.policyText), direction, quorums } };
 }
 
-/** A list's fault quotes the cell. Only a person who edited the list, and so was shown it, is told more than where. */
-function checkProposed(actor: string, base: Snapshot, files: Files, policies: PolicyShelf): CheckedTree {
-  try {
-    return checkTree(files, policies);
-  } catch (error) {
-    const hasSeenList =
-      principalKind(actor) !== "key" && changedPaths(base.files, files).every((path) => path.startsWith("lists/"));
-    if (hasSeenList || !isRefusal(error) || isPolicyError(error) || !error.message.startsWith("The list ")) throw error;
-    const [list, row = ""] = [error.message.split(" ")[2], / in row \d+/.exec(error.message)?.[0]];
-    throw new Refusal("invalid", `The list ${list} would not fit the policy${row}.`);
-  }
+/** A list's fault quotes the cell, which no key is told. A proposer who may not read the list is not told its row either. */
+function checkProposed(services: Services, actor: string, files: Files, unread: Unread): Promise<CheckedTree> {
+  return checkTreeInTurns(services, files).catch((error) => {
+    const isAbout = (path: string) => isRefusal(error) && error.message.startsWith(`The list ${listName(path)} `);
+    const path = [...files.keys()].filter(isListPath).find(isAbout);
+    if (path === undefined || (!unread.has(path) && principalKind(actor) !== "key")) throw error;
+    const row = unread.has(path) ? "" : (/ in row \d+/.exec(error.message)?.[0] ?? "");
+    throw new Refusal("invalid", `The list ${listName(path)} would not fit the policy${row}.`);
+  });
 }
 
 /** A proposer who asks again gets the same proposal. After a person's no, it does not get to ask again. */
@@ -69,34 +78,57 @@ async function sameProposal({ gate, log }: Services, actor: string, base: number
   throw new Refusal("conflict", `This was rejected as change ${same.proposed.index}.`);
 }
 
-/** Puts a diff before the proposal gate. What passes waits for signatures, and changes nothing by itself. */
+/**
+ * Puts a diff before the proposal gate. What passes waits for signatures, and changes nothing by itself.
+ * `hidden` names the lists that the proposer may not read, where its rights do not say.
+ */
 export async function propose(
   services: Services,
   actor: string,
-  { system, base, diff: text, summary, evidence: cited }: Proposing & { readonly system: string },
+  { system, base, diff: sent, summary, evidence: cited }: Proposing & { readonly system: string },
+  hidden?: Unread,
 ): Promise<Event<"change.proposed">> {
-  const earlier = await sameProposal(services, actor, base, text);
+  const earlier = await sameProposal(services, actor, base, sent);
   if (earlier) return earlier;
   const snapshot = await baseFor(services, actor, system, base);
-  const diff = readDiff(text);
-  const byPath = objectionToPaths(diff, [...snapshot.files.keys(), ...snapshot.manifest.keys()]);
-  if (byPath) return refuse(services, actor, { ...byPath, system, by: "gate", diff: text });
+  const object = (objection: Objection) => refuse(services, actor, { ...objection, system, by: "gate", diff: sent });
+  const diff = readDiff(sent);
+  const unread = new Set(
+    [...(hidden ?? listUnread(services, actor, system))].filter((path) => snapshot.files.has(path)),
+  );
+  const byPath =
+    objectionToPaths(diff, [...snapshot.files.keys(), ...snapshot.manifest.keys()]) ??
+    objectionToBlindDiff(diff, unread);
+  if (byPath) return object(byPath);
 
-  const { policies } = services.gate.governance;
-  const before = checkTree(snapshot.files, policies);
-  const after = checkProposed(actor, snapshot, patched(snapshot.files, diff), policies);
-  const { effect, body } = assess(services, snapshot, before, after);
+  const before = await checkTreeInTurns(services, snapshot.files);
+  const files = patchedBlindly(snapshot.files, diff, unread);
+  const byColumns = objectionToBlindColumns(
+    before.policy,
+    checkPolicy(files, services.gate.governance.policies).policy,
+    unread,
+  );
+  if (byColumns) return object(byColumns);
+  const after = await checkProposed(services, actor, files, unread);
+  // The applier is given what the blind diff came to, and so needs to know nothing of this.
+  const text = changedPaths(before.files, files).some((path) => unread.has(path))
+    ? diffBetween(before.files, files)
+    : sent;
+  const repeated = text === sent ? undefined : await sameProposal(services, actor, base, text);
+  if (repeated) return repeated;
+
+  const { effect, body } = assess(services, { system, base }, before, after);
   const evidence = [...new Set(cited)].sort((a, b) => a - b);
   const [citations, agent] = await Promise.all([readCitations(services, evidence), agentOf(services, actor, system)]);
   const byMeaning = objectionToMeaning({ system, before, after, effect, citations, agent });
-  if (byMeaning) return refuse(services, actor, { ...byMeaning, system, by: "gate", diff: text });
+  if (byMeaning) return object(byMeaning);
 
   return services.gate.record((recorder) =>
     recorder.append("change.proposed", actor, {
       ...body,
       evidence,
       summary: recorder.commit(summary),
-      diff: recorder.commit(text),
+      diff: recorder.commitFile(text),
     }),
   );
 }
@@ -112,8 +144,8 @@ export async function proposeRollback(
     snapshot,
     await readTree(services, requireVersion(services.gate.governance, system, restores)),
   );
-  const { policies } = services.gate.governance;
-  const { body } = assess(services, snapshot, checkTree(snapshot.files, policies), checkTree(files, policies));
+  const [before, after] = [await checkTreeInTurns(services, snapshot.files), await checkTreeInTurns(services, files)];
+  const { body } = assess(services, { system, base }, before, after);
   const diff = diffBetween(snapshot.files, files);
   return services.gate.record((recorder) =>
     recorder.append("change.proposed", actor, {
@@ -121,7 +153,7 @@ export async function proposeRollback(
       restores,
       evidence: [restores],
       summary: recorder.commit(summary),
-      diff: recorder.commit(diff),
+      diff: recorder.commitFile(diff),
     }),
   );
 }

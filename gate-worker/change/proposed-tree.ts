@@ -1,4 +1,6 @@
+import { requireProposal, statusOfProposal } from "../../flow/change/proposals.ts";
 import type { Event } from "../../flow/events/event.ts";
+import { type Governance, requireTree } from "../../flow/governance/state.ts";
 import type { Services } from "../core/index.ts";
 import { readTree, requireVersion, type Snapshot } from "../governance/index.ts";
 import { type Applied, applyDiff, applyRestored } from "./applier.ts";
@@ -14,6 +16,14 @@ export interface ProposedTree {
   readonly applied: Applied | undefined;
 }
 
+/** The version that a proposal is or was applied to. It is later than its base where feeds have loaded other lists since. */
+function findBase(governance: Governance, id: number): number {
+  const proposal = requireProposal(governance, id);
+  const { system, base } = proposal.proposed.body;
+  if (statusOfProposal(governance, proposal) === "open") return requireTree(governance, system).index;
+  return proposal.applied?.body.base ?? base;
+}
+
 /** What the applier makes of a proposal. The reviewer is shown this very tree. */
 export async function proposedTree(
   services: Services,
@@ -24,7 +34,7 @@ export async function proposedTree(
   const [summary, diff] = [body.summary, body.diff].map(
     (commitment) => openings.get(commitment)?.content as string | undefined,
   );
-  const base = await read(body.base);
+  const base = await read(findBase(services.gate.governance, at));
   if (body.restores === undefined) {
     return {
       base,

@@ -1,4 +1,4 @@
-import { type CheckedTree, checkTree } from "../../flow/change/checked-tree.ts";
+import type { CheckedTree } from "../../flow/change/checked-tree.ts";
 import { diffBetween } from "../../flow/change/diff.ts";
 import { computeEffect } from "../../flow/change/effect.ts";
 import {
@@ -15,7 +15,7 @@ import { Refusal } from "../../flow/refusal.ts";
 import { type Reader, reaches } from "../audit/index.ts";
 import type { Services } from "../core/index.ts";
 import { currentTime } from "../core/index.ts";
-import type { Snapshot } from "../governance/index.ts";
+import { checkTreeInTurns, type Snapshot } from "../governance/index.ts";
 import { levelOfFiles } from "./level.ts";
 import { proposedTree } from "./proposed-tree.ts";
 
@@ -60,7 +60,7 @@ export async function readReview(services: Services, reader: Reader, id: number)
   };
   if (!applied || applied.rule) return review;
 
-  const after = checkTree(applied.files, governance.policies);
+  const after = await checkTreeInTurns(services, applied.files);
   const paths = changedPaths(base.files, after.files);
   const widenings = [
     ...new Set(computeEffect(governance, proposed.body, after.policy).widenings.map(({ what }) => what)),

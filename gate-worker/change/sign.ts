@@ -1,19 +1,20 @@
 import { z } from "zod";
-import { checkTree, listChanges } from "../../flow/change/checked-tree.ts";
+import { listChanges } from "../../flow/change/checked-tree.ts";
 import { isSame } from "../../flow/change/meaning.ts";
 import { findAppliers, requireProposal, signerFault } from "../../flow/change/proposals.ts";
-import type { Files } from "../../flow/change/tree.ts";
 import type { Event } from "../../flow/events/event.ts";
 import { assertion } from "../../flow/events/request.ts";
 import { index } from "../../flow/events/scalars.ts";
+import { requireBase } from "../../flow/governance/permit-change.ts";
 import type { Tree } from "../../flow/governance/state.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { isReason, LONGEST_REASON } from "../../flow/signing/reason.ts";
 import type { Services } from "../core/index.ts";
 import { currentTime, parsed } from "../core/index.ts";
-import { keptFrom, type Manifest, putTree } from "../governance/index.ts";
+import { checkTreeInTurns, keptFrom, putTree } from "../governance/index.ts";
 import { proposedTree } from "./proposed-tree.ts";
 import { refuse } from "./refuse.ts";
+import { listUnaffectedRequests } from "./unaffected-requests.ts";
 
 const signature = z.strictObject({ key: index, assertion });
 
@@ -26,19 +27,19 @@ const submission = signature.extend({
 });
 export type ChangeSubmission = z.infer<typeof submission>;
 
-async function treeToApply(
-  services: Services,
-  person: string,
-  proposed: Event<"change.proposed">,
-): Promise<{ files: Files; kept: Manifest }> {
+async function treeToApply(services: Services, person: string, proposed: Event<"change.proposed">) {
   const { base, restored, diff = "", applied } = await proposedTree(services, proposed);
   if (!applied) throw new Refusal("conflict", "The diff has been erased, so this can only be rejected.");
   if (applied.rule) return refuse(services, person, { ...applied, system: proposed.body.system, by: "applier", diff });
-  const { policies } = services.gate.governance;
-  if (!isSame(listChanges(checkTree(base.files, policies), checkTree(applied.files, policies)), proposed.body.lists)) {
+  const [before, after] = [
+    await checkTreeInTurns(services, base.files),
+    await checkTreeInTurns(services, applied.files),
+  ];
+  if (!isSame(listChanges(before, after), proposed.body.lists)) {
     throw new Refusal("conflict", "A list has been erased since this was proposed. It must be proposed again.");
   }
-  return { files: applied.files, kept: keptFrom(applied.files, base, restored) };
+  const keepsRequests = await listUnaffectedRequests(services, base, after);
+  return { base: base.tree.index, after, kept: keptFrom(applied.files, base, restored), keepsRequests };
 }
 
 /** Records a person's signature. The one that completes the quorum applies the change, in the same commit. */
@@ -60,9 +61,12 @@ export async function signChange(services: Services, person: string, sent: unkno
       reason: recorder.commit(reason, Buffer.from(salt, "base64url")),
     });
     const signers = next && findAppliers(governance, requireProposal(governance, signed.proposal), time);
+    // A feed may have loaded a list since the tree was worked out, and that load must not be undone.
+    if (signers) requireBase(governance, system, next.base);
     return (
       signers &&
-      putTree(recorder, person, system, next.files, {
+      putTree(recorder, person, system, next.after, {
+        keepsRequests: next.keepsRequests,
         kept: next.kept,
         proposal: signed.proposal,
         proposer,

@@ -14,6 +14,8 @@ export interface VersionRow {
   readonly appliers: readonly Named[];
   readonly proposal: number | undefined;
   readonly restores: number | undefined;
+  /** The list that a feed loaded, with no signature. */
+  readonly fed: string | undefined;
 }
 
 /** Every version of every tree that the reader may see, newest first. */
@@ -30,6 +32,7 @@ export async function listVersions(services: Services, reader: Reader): Promise<
         policy,
         proposal,
         restores,
+        fed: body.feed?.list,
         isInForce: place === 0,
         appliers: signers.map(nameOf),
       };

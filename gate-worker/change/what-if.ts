@@ -1,9 +1,11 @@
-import { type CheckedTree, checkTree } from "../../flow/change/checked-tree.ts";
+import type { CheckedTree } from "../../flow/change/checked-tree.ts";
 import { restsOnPolicy, suppose, verdictsUnder } from "../../flow/change/counterfactual.ts";
 import { listPath } from "../../flow/change/tree.ts";
 import type { Check } from "../../flow/events/call.ts";
-import type { Services } from "../core/index.ts";
-import type { Snapshot } from "../governance/index.ts";
+import { indexLists } from "../../flow/examine/index-lists.ts";
+import { newestRules } from "../../flow/rules.ts";
+import { forEachInTurns, type Services } from "../core/index.ts";
+import { checkTreeInTurns, type Snapshot } from "../governance/index.ts";
 import { pastRuns } from "./past-runs.ts";
 
 export interface Flip {
@@ -29,7 +31,7 @@ export interface WhatIf {
  * difference: one that the base version would already decide the new way does not.
  */
 export async function whatIf(
-  { log, gate }: Services,
+  services: Services,
   base: Snapshot,
   after: CheckedTree,
   {
@@ -37,8 +39,10 @@ export async function whatIf(
     onProgress,
   }: { lastEvents?: number; onProgress?: (done: number, total: number) => void } = {},
 ): Promise<WhatIf> {
+  const { log } = services;
   const { tree } = base;
-  const before = checkTree(base.files, gate.governance.policies);
+  const before = await checkTreeInTurns(services, base.files);
+  for (const { policy, lists } of [before, after]) await forEachInTurns(indexLists(policy, newestRules(), lists));
   const [current, proposed] = [suppose(tree, before), suppose(tree, after)];
   const lacksList = [...after.lists.keys()]
     .map(listPath)

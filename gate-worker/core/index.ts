@@ -1,7 +1,7 @@
 // This room holds the gate, its HTTP plumbing and the running services. Others import only what is listed here.
 
 export { MAX_ADMITTED_BYTES, Ticket } from "./api/admission.ts";
-export { type Api, type Caller, get, NO_PARAMS, parsed, post } from "./api/api.ts";
+export { type Api, type Caller, get, NO_PARAMS, parsed, post, putFile } from "./api/api.ts";
 export { createApp } from "./api/app.ts";
 export { authenticate } from "./api/authenticate.ts";
 export { problemResponse, problemSchema } from "./api/problem.ts";
@@ -11,9 +11,11 @@ export { EXAMINER } from "./gate/examiner.ts";
 export { Gate, type Written } from "./gate/gate.ts";
 export { HeadState, STREAM_RULES, shelvePolicies } from "./gate/head-state.ts";
 export { emptyFamily, familyEvents, listContentRefs } from "./gate/load-family.ts";
-export { loadLists, parseStoredList } from "./gate/load-lists.ts";
+export { loadLists } from "./gate/load-lists.ts";
+export { parseListOnce, SHORT_LIST } from "./gate/parsed-lists.ts";
 export { createRecorder, type Recorder } from "./gate/recorder.ts";
 export { Session } from "./gate/session.ts";
+export { forEachInTurns } from "./in-turns.ts";
 export { isErasure, kept, keptUntilErasure } from "./kept.ts";
 export { currentTime } from "./now.ts";
 export { openServices, type ServiceOptions } from "./open-services.ts";

@@ -15,7 +15,7 @@ export { DEFAULT_CLEARANCE, grant, type Offer, revokeGrant, signOutEverywhere } 
 export { type Invitation, invite, inviteBySecret, revokeInvite } from "./people/invite.ts";
 export { type Keyring, readKeyring } from "./people/keyring.ts";
 export { discardWaitingKey, type NewKey, offerKey, type Vouch, vouchForKey } from "./people/offer-key.ts";
-export { groupsInPolicies, sourcesInPolicies } from "./people/policy-names.ts";
+export { feedsInPolicies, groupsInPolicies, sourcesInPolicies } from "./people/policy-names.ts";
 export { type Profile, readProfiles } from "./people/profile.ts";
 export { enrolSigningKey, type KeyHandle, listUsableKeys, revokeSigningKey } from "./people/signing-keys.ts";
 export { PEOPLE_SWITCHES, type PeopleSwitch, setSwitch } from "./people/switches.ts";
@@ -29,7 +29,8 @@ export { returnPath } from "./sign-in/return-path.ts";
 export { type SignedIn, signedIn } from "./sign-in/signed-in.ts";
 export { holdsRole, listGroups, maySee, type Viewer, viewerClearance } from "./sign-in/viewer.ts";
 export { chooseSystem, createSystem, setMode } from "./systems.ts";
-export { loadTree } from "./tree/load.ts";
+export { checkTreeInTurns } from "./tree/check-tree.ts";
+export { readListFile } from "./tree/list-file.ts";
 export { type Manifest, putTree } from "./tree/put-tree.ts";
 export { keptFrom, readTree, requireVersion, type Snapshot } from "./tree/read-tree.ts";
 export { treeForKey } from "./tree/tree-for-key.ts";

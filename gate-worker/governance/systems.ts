@@ -3,12 +3,18 @@ import type { Mode } from "../../flow/events/scalars.ts";
 import { type Governance, requireSystem } from "../../flow/governance/state.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import type { Services } from "../core/index.ts";
+import { checkTreeInTurns } from "./tree/check-tree.ts";
 import { putTree } from "./tree/put-tree.ts";
 
-export function createSystem({ gate }: Services, actor: string, system: { name: string; mode: Mode; files: Files }) {
-  return gate.record((recorder) => {
+export async function createSystem(
+  services: Services,
+  actor: string,
+  system: { name: string; mode: Mode; files: Files },
+) {
+  const checked = await checkTreeInTurns(services, system.files);
+  return services.gate.record((recorder) => {
     recorder.append("system.created", actor, { system: system.name, mode: system.mode });
-    return putTree(recorder, actor, system.name, system.files);
+    return putTree(recorder, actor, system.name, checked);
   });
 }
 

@@ -135,6 +135,8 @@ export class Review {
     });
     const sources = [...this.governance.policies.policy(tree.body.policy).sources.values()];
     const lists = sources.every(({ kind, name }) => kind !== "list" || loaded.has(name)) && loaded;
+    // No later event is decided under an earlier version, and each may hold a million rows.
+    for (const { index } of this.governance.systems.get(tree.body.system)?.trees ?? []) this.#lists.delete(index);
     this.#lists.set(tree.index, lists);
     return lists;
   }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Mode } from "../../flow/events/scalars.ts";
 import type { Json } from "../../flow/json.ts";
-import { proposalReply, type proposalRequest } from "../../flow/wire/change.ts";
+import { feedReply, type feedRequest, proposalReply, type proposalRequest } from "../../flow/wire/change.ts";
 import { decision, modeReply, requestReply, runReply } from "../../flow/wire/replies.ts";
 import type { openRequest } from "../../flow/wire/requests.ts";
 import { checkedDecision, type Decision, Run } from "./run.ts";
@@ -12,6 +12,9 @@ export interface ReportedEvent {
   readonly type: string;
   readonly data: Json;
 }
+
+/** A list of a million rows takes the server far longer than a decision. */
+const FEED_WAIT_MS = 300_000;
 
 const reported = z.array(z.object({ index: z.int() }));
 
@@ -71,6 +74,15 @@ export class Client {
   /** Proposes a change to a system's governed tree. Only people can apply it. */
   propose(system: string, request: z.input<typeof proposalRequest>, sending?: Sending) {
     return this.#transport.post(`/systems/${encodeURIComponent(system)}/proposals`, request, proposalReply, sending);
+  }
+
+  /** Gives a list all its rows: as records, as CSV text, or as the bytes of a CSV, text or Excel file. */
+  feed(system: string, list: string, rows: z.input<typeof feedRequest>["rows"] | string | Uint8Array) {
+    const file = Array.isArray(rows)
+      ? { type: "application/json", body: JSON.stringify({ rows }) }
+      : { type: "application/octet-stream", body: typeof rows === "string" ? rows : new Blob([new Uint8Array(rows)]) };
+    const path = `/lists/${encodeURIComponent(system)}/${encodeURIComponent(list)}`;
+    return this.#transport.put(path, file, feedReply, FEED_WAIT_MS);
   }
 
   /** Keeps what someone else's gate decided. It is shown as reported, not as enforced. */

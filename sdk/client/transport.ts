@@ -79,6 +79,17 @@ export class Transport {
     return (await this.exchange(path, body, schema, sending)).reply;
   }
 
+  /** Sending the same again changes nothing more, so it needs no idempotency key. */
+  async put<Reply>(
+    path: string,
+    file: { type: string; body: string | Blob },
+    schema: z.ZodType<Reply>,
+    waitMs: number,
+  ): Promise<Reply> {
+    const init = { method: "PUT", headers: { "content-type": file.type }, body: file.body };
+    return (await this.#send(path, schema, init, waitMs)).reply;
+  }
+
   async exchange<Reply>(
     path: string,
     body: object,

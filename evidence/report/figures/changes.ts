@@ -1,16 +1,20 @@
+import { describeLoad } from "../../../flow/change/feed-rights.ts";
 import { PROFILE_TEXTS, type RiskClass } from "../../../flow/events/compliance.ts";
 import type { Event } from "../../../flow/events/event.ts";
 import type { Mode } from "../../../flow/events/scalars.ts";
 import { rootRunId } from "../../../flow/events/streams.ts";
+import type { Governance } from "../../../flow/governance/state.ts";
+import { describeBudgets } from "../../../flow/policy/budgets.ts";
+import { classifyTreeChange } from "../../../flow/trust-injections.ts";
 import { getOrInsert, type Section, type Span, within } from "./section.ts";
 
 export interface Change {
   readonly event: number;
   readonly time: string;
   readonly by: readonly string[];
-  /** `files` is a new version of the lists, prompts or skills, under the same policy. */
-  readonly what: "policy" | "files" | "mode" | "profile" | "retention" | "rules";
-  /** A policy's digest, a mode, a risk class, a number of months or a version of the gate's rules. */
+  /** `files` is a new version of the lists, prompts or skills, under the same policy, and `feed` one that a list's feed loaded. */
+  readonly what: "policy" | "budget" | "files" | "feed" | "mode" | "profile" | "retention" | "rules";
+  /** A policy's digest, a mode, a risk class, a number of months, a version of the rules, budgets or a load. */
   readonly from: string | null;
   readonly to: string | null;
 }
@@ -60,7 +64,7 @@ export function changesSection(): Section<Changes> {
   let policy: string | null = null;
   let profile: Event<"profile.set"> | undefined;
 
-  function changesOf(event: Event): Pick<Change, "what" | "from" | "to">[] {
+  function changesOf(event: Event, governance: Governance): Pick<Change, "what" | "from" | "to">[] {
     if (event.type === "system.created" || event.type === "mode.set") {
       const from = modes.at(-1)?.body.mode ?? null;
       modes.push(event);
@@ -69,7 +73,11 @@ export function changesSection(): Section<Changes> {
     if (event.type === "tree.changed") {
       const from = policy;
       policy = event.body.policy;
-      return [{ what: from === policy ? "files" : "policy", from, to: policy }];
+      const { budgets, feed } = event.body;
+      const kind = classifyTreeChange(governance, event);
+      if (kind === "feed") return [{ what: kind, from: null, to: feed ? describeLoad(feed) : null }];
+      const raised = budgets && kind === "budget" ? [{ what: kind, from: null, to: describeBudgets(budgets) }] : [];
+      return [{ what: from === policy ? "files" : "policy", from, to: policy }, ...raised];
     }
     if (event.type === "rules.adopted") {
       return [{ what: "rules", from: String(event.body.from), to: String(event.body.version) }];
@@ -92,13 +100,13 @@ export function changesSection(): Section<Changes> {
   }
 
   return {
-    hear({ event, inPeriod, isOwn }) {
+    hear({ event, governance, inPeriod, isOwn }) {
       const changesItsRules = event.type === "rules.adopted" && modes.length > 0;
       if (!isOwn && !changesItsRules) return;
       if (event.type === "run.opened" && event.body.agent) agents.set(event.stream, event.body.agent);
       if (event.type === "run.closed") agents.delete(event.stream);
       if (event.type === "run.opened" && inPeriod) opened(event);
-      for (const change of changesOf(event)) {
+      for (const change of changesOf(event, governance)) {
         const by = (event.type === "tree.changed" && event.body.signers) || [event.actor];
         if (inPeriod) changes.push({ event: event.index, time: event.time, by, ...change });
       }

@@ -1,6 +1,6 @@
 import { REQUEST_STATUSES, type RequestStatus } from "../../../flow/events/call.ts";
 import type { Event } from "../../../flow/events/event.ts";
-import { isLive } from "../../../flow/run/request-status.ts";
+import { isLive, voids } from "../../../flow/run/request-status.ts";
 import { addTo, emptyTally, getOrInsert, type Section, type Tally } from "./section.ts";
 
 /** In whole seconds. Each is a wait that occurred: the nearest rank, never a mean of two. */
@@ -100,7 +100,7 @@ export function oversightSection(): Section<Oversight> {
         move(live.get(event.body.resumes), "used");
       } else if (event.type === "tree.changed") {
         expire(event.time, true);
-        for (const request of live.values()) move(request, "superseded");
+        for (const request of live.values()) if (voids(event, request.opened.index)) move(request, "superseded");
       } else if (event.type === "mode.set" && event.body.mode === "stopped" && inPeriod) addTo(stops, event);
     },
     figures({ until }) {

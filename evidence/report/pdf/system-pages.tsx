@@ -14,6 +14,8 @@ export const shortDigest = (digest: string | null): string => digest?.slice(0, 1
 
 function describeChange({ what, from, to }: Change): string {
   if (what === "files") return "New lists, prompts or skills";
+  if (what === "feed") return to ? `Unsigned feed of ${to}` : "A feed's load of a list, signed";
+  if (what === "budget") return `Bit budgets raised to ${to}`;
   if (what === "policy") return `Policy ${shortDigest(to)}${from ? `, in place of ${shortDigest(from)}` : ""}`;
   if (what === "mode") return from ? `Mode from ${from} to ${to}` : `Registered in ${to} mode`;
   if (what === "rules") return `Flowledger upgraded: version ${to} of the gate's rules, in place of ${from}`;

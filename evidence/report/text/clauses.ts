@@ -43,7 +43,7 @@ function recording({ extent, use, outages }: Figures): Clause {
 
 function risks(figures: Figures): Clause {
   const { calls, injections, governance, findings } = figures;
-  const [policies, modes] = [changesOf(figures, "policy", "files"), changesOf(figures, "mode")];
+  const [policies, modes] = [changesOf(figures, "policy", "files", "feed"), changesOf(figures, "mode")];
   const blocks = { count: calls.blocked, events: calls.blocks.flatMap(({ events }) => events).sort((a, b) => a - b) };
   return {
     clause: "12(2)(a)",

@@ -1,6 +1,15 @@
 import { ControlGrammar } from "./control-grammar.ts";
 import { Duration, K, M, Quoted, tokenPosition } from "./tokens.ts";
-import type { ApproveSyntax, ConditionSyntax, FlowSyntax, NameSyntax, StatementSyntax, TypedSyntax } from "./tree.ts";
+import type {
+  ApproveSyntax,
+  ConditionSyntax,
+  FeedSyntax,
+  FlowSyntax,
+  NameSyntax,
+  PathSyntax,
+  StatementSyntax,
+  TypedSyntax,
+} from "./tree.ts";
 
 /** Every signature is named in the decision's leaf, whose size is bounded. */
 const LARGEST_QUORUM = 16;
@@ -22,6 +31,7 @@ export class Grammar extends ControlGrammar {
           { ALT: () => this.SUBRULE(this.limit) },
           { ALT: () => this.SUBRULE(this.once) },
           { ALT: () => this.SUBRULE(this.require) },
+          { ALT: () => this.SUBRULE(this.feed) },
         ],
       }),
   );
@@ -90,6 +100,31 @@ export class Grammar extends ControlGrammar {
     const last = this.OPTION5({ GATE: () => !first && !second, DEF: () => this.SUBRULE3(this.laterWhen) });
     const condition = first ?? second ?? last;
     return { kind: "approve", targets, quorum, group, within, passkeyOnly, confirmations, condition };
+  });
+
+  private feed = this.RULE("feed", (): FeedSyntax => {
+    const may = { add: false, remove: false, change: [] as PathSyntax[] };
+    this.CONSUME(K.feed);
+    const list = this.SUBRULE(this.path);
+    this.CONSUME(K.may);
+    const rows = () => {
+      const deed = this.OR3([K.add, K.remove].map((word) => ({ ALT: () => this.CONSUME(word) }))).image;
+      this.CONSUME(K.rows);
+      may[deed as "add" | "remove"] = true;
+    };
+    const change = () => {
+      this.CONSUME(K.change);
+      may.change = may.change.concat(this.SUBRULE(this.paths));
+    };
+    const deed = () => this.OR2([{ ALT: rows }, { ALT: change }]);
+    this.OR({
+      ERR_MSG: "`add rows`, `remove rows`, `change` and columns, or `only propose`",
+      DEF: [
+        { ALT: () => void [this.CONSUME(K.only), this.CONSUME(K.propose)] },
+        { ALT: () => this.AT_LEAST_ONE_SEP({ SEP: K.and, DEF: deed }) },
+      ],
+    });
+    return { kind: "feed", list, ...may };
   });
 
   private when = this.RULE("when", (): ConditionSyntax => {

@@ -34,6 +34,7 @@ export const EXAMPLES = new Map([
   ["limit", "limit sum of pay.amount to 20000.00 EUR per 24h by iban"],
   ["once", "once pay by iban, invoice within 400d"],
   ["require", "require check_invoice before pay with invoice"],
+  ["feed", "feed suppliers may remove rows and change name"],
 ]);
 
 export const TOO_NEW = [

@@ -22,7 +22,7 @@ const OPENING = new Set([M.open, M.openBrace, M.openBracket]);
 const CLOSING = new Set([M.close, M.closeBrace, M.closeBracket]);
 /** What follows one of these belongs to the same statement, even an argument named `source` at the start of a line. */
 const UNFINISHED = new Set([M.comma, M.flows, M.unchanged, M.open, K.when, K.and, K.or, K.not, K.no, K.in, K.of]);
-const LATER_STATEMENTS = new Set([K.once, K.require]);
+const LATER_STATEMENTS = new Set([K.once, K.require, K.feed]);
 
 /** Built on first use, since most commands read no policy. */
 let reader: { readonly lexer: Lexer; readonly grammar: Grammar } | undefined;

@@ -53,6 +53,7 @@ const GRAMMAR_WORDS = [
 const LATER_WORDS = [
   "once", "require", "before", "with", "sum", "count", "from", "lists",
   "some", "has", "readers", "recipients", "after",
+  "feed", "may", "add", "remove", "rows", "change", "propose",
 ] as const;
 
 export const K = Object.fromEntries([

@@ -5,7 +5,7 @@ import type { Comparison, ConditionTerm, Format, Tool } from "../policy.ts";
 import type { TextPosition } from "../problem.ts";
 
 /** A policy as written, before its names are resolved. */
-export type StatementSyntax = SourceSyntax | ToolSyntax | BudgetSyntax | RuleSyntax | ControlSyntax;
+export type StatementSyntax = SourceSyntax | ToolSyntax | BudgetSyntax | FeedSyntax | RuleSyntax | ControlSyntax;
 
 export interface NameSyntax extends TextPosition {
   readonly text: string;
@@ -71,6 +71,14 @@ export interface BudgetSyntax {
   readonly bits: number;
   readonly per: "element" | "run";
   readonly fromLists: boolean;
+}
+
+export interface FeedSyntax {
+  readonly kind: "feed";
+  readonly list: PathSyntax;
+  readonly add: boolean;
+  readonly remove: boolean;
+  readonly change: readonly PathSyntax[];
 }
 
 export type ControlSyntax = RequireSyntax | LimitSyntax | OnceSyntax;

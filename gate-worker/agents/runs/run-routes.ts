@@ -47,6 +47,7 @@ export function runRoutes(api: Api, services: Services): void {
           closed,
           context: context.link === null ? null : withUnseen(scope, context).label,
           bitsSpent: scope.family.bitsSpent,
+          listBitsSpent: scope.family.listBitsSpent || undefined,
         };
       }),
   );

@@ -1,10 +1,11 @@
 import { REQUEST_STATUSES, type RequestStatus } from "../../../flow/events/call.ts";
+import { voids } from "../../../flow/run/request-status.ts";
 import { Bitmap } from "../../worker/index.ts";
 import type { Inquiry } from "./inquiry.ts";
 
 const ENDINGS = ["rejected", "revoked", "withdrawn", "used"] as const;
 
-/** No event marks a request that runs out of time or whose tree is replaced, so those are worked out. */
+/** No event marks a request that runs out of time or that a later tree voids, so those are worked out. */
 function sortRequests({ services, index, now }: Inquiry): Map<RequestStatus, Bitmap> {
   const statuses = new Map(REQUEST_STATUSES.map((status) => [status, Bitmap.postings()]));
   const ended = ENDINGS.map((status) => index.term("ended", status));
@@ -13,7 +14,7 @@ function sortRequests({ services, index, now }: Inquiry): Map<RequestStatus, Bit
   for (const request of unended.ascending()) {
     const expires = index.measure("expires", request) ?? 0;
     const trees = systems.find(({ name }) => index.term("system", name).has(request))?.trees;
-    const successor = trees?.find((tree) => tree.index > request);
+    const successor = trees?.find((tree) => voids(tree, request));
     const live = index.measure("approved", request) ? "approved" : "open";
     const timed = now >= expires ? "expired" : live;
     statuses.get(successor && Date.parse(successor.time) < expires ? "superseded" : timed)?.add(request);

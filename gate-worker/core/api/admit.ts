@@ -19,6 +19,9 @@ const socketOf = (context: Context) => context.env as HttpBindings | undefined;
 const addressOf = (context: Context): string => socketOf(context)?.incoming.socket.remoteAddress ?? "";
 const isRead = ({ req }: Context): boolean => req.method === "GET" || req.method === "HEAD";
 
+/** Its route asks for the right before it reads the body, and has a limit and room of its own. */
+const bringsFile = ({ req }: Context): boolean => req.method === "PUT" && req.path.startsWith("/v1/lists/");
+
 /** Reads a body of unknown length, and counts it as it comes. */
 function readCounting(context: Context, ticket: Ticket, next: Next) {
   const { raw } = context.req;
@@ -46,7 +49,7 @@ export function admitByKey(services: Services, admission: Admission): Middleware
       knownKey(services, context.req.header("authorization")) ??
       (await authenticateStranger(services, admission, context));
     context.set("key", key);
-    const length = context.req.header("content-length");
+    const length = bringsFile(context) ? "0" : context.req.header("content-length");
     const declared = Number(length ?? 0);
     if (declared > LIMITS.requestBytes) refuseTooLarge();
     const ticket = new Ticket(isRead(context) ? admission.reads : admission.writes, key, declared);

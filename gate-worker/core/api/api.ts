@@ -50,7 +50,7 @@ const jsonOf = (schema: z.ZodType, type = "application/json") => ({ content: { [
 
 function describe(
   api: Api,
-  method: "get" | "post",
+  method: "get" | "post" | "put",
   route: Description<z.ZodObject, z.ZodType>,
   request: object,
 ): string {
@@ -106,6 +106,22 @@ export function post<Params extends z.ZodObject, Body extends z.ZodType, Reply e
     const text = await readBody(context);
     const body = route.check ? route.check(bodyOf(text)) : parsed(route.body, bodyOf(text), "The body");
     return answer(context, await handle(callerOf(context, text), params, body));
+  });
+}
+
+const FILE_TYPES = ["text/csv", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"];
+
+/** Replaces something by a file, or by the same in JSON. `handle` reads the body itself, once it has checked the key. */
+export function putFile<Params extends z.ZodObject, Reply extends z.ZodType>(
+  api: Api,
+  route: Description<Params, Reply> & { readonly body: z.ZodType },
+  handle: (key: string, params: z.output<Params>, request: Request) => Promise<z.input<Reply>>,
+): void {
+  const files = FILE_TYPES.map((type) => [type, { schema: { type: "string", format: "binary" } }]);
+  const body = { content: { ...jsonOf(route.body).content, ...Object.fromEntries(files) } };
+  api.put(describe(api, "put", route, { body }), async (context) => {
+    const params = parsed(route.params, context.req.param(), "The path");
+    return answer(context, await handle(context.get("key"), params, context.req.raw));
   });
 }
 

@@ -43,6 +43,14 @@ function count(content: Json, depth: number, counted: number): number {
 /** The size of content that may be stored. Refuses what is too large or too deep, or would not be stored as it was sent. */
 export const measured = (content: Json): number => count(content, 0, 0);
 
+/** A diff that replaces a whole list holds it twice, with a mark on each line. */
+const MOST_FILE_BYTES = 3 * LIMITS.listBytes;
+
+export function requireFile(text: string): string {
+  if (textBytes(text) > MOST_FILE_BYTES) throw new Refusal("limit", "The change is too large to store (listBytes).");
+  return text;
+}
+
 export function isStorable(content: Json): boolean {
   try {
     return measured(content) >= 0;

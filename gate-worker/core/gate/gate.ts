@@ -7,8 +7,8 @@ import { requireRules } from "../../../flow/rules.ts";
 import type { Scope } from "../../../flow/run/scope.ts";
 import { AGAIN, type Idempotency, type Log, type Transaction, type Write } from "../../../ledger/log.ts";
 import type { HeadState } from "./head-state.ts";
+import { StillLoading } from "./lists-in-force.ts";
 import { emptyFamily, type LiveFamily, listContentRefs, loadFamily } from "./load-family.ts";
-import { loadLists } from "./load-lists.ts";
 import { createRecorder, type Recorder } from "./recorder.ts";
 import { Session } from "./session.ts";
 
@@ -83,7 +83,7 @@ export class Gate {
 
   inRun<Reply>(write: RunWrite<Reply>): Promise<Reply> {
     const root = rootRunId(write.run);
-    return this.#log.write({
+    const written = this.#log.write<Reply>({
       idempotency: write.repeatable && {
         key: write.repeatable.key,
         request: write.repeatable.request,
@@ -95,6 +95,9 @@ export class Gate {
       prepare: () => (this.#isReady(root, write.opens) ? undefined : this.#load(root, write.opens)),
       decide: (transaction) => this.#decide(transaction, root, write),
     });
+    return written.catch((error) =>
+      error instanceof StillLoading ? error.loaded.then(() => this.inRun(write)) : Promise.reject(error),
+    );
   }
 
   /** Reads a run's state at the head, and writes nothing. */
@@ -111,8 +114,7 @@ export class Gate {
   }
 
   #listsOf(system: string) {
-    const held = this.#head.lists.get(system);
-    return held?.tree === requireTree(this.#head.governance, system).index ? held.lists : undefined;
+    return this.#head.lists.find(requireTree(this.#head.governance, system));
   }
 
   #isReady(root: string, opens: string | undefined): boolean {
@@ -125,8 +127,7 @@ export class Gate {
     if (!opens && !families.get(root)) await families.load(root, () => loadFamily(this.#log, governance, root));
     const system = this.#systemOf(root, opens);
     if (system === undefined || !governance.systems.has(system) || this.#listsOf(system)) return;
-    const tree = requireTree(governance, system);
-    lists.set(system, { tree: tree.index, lists: await loadLists(this.#log, governance, tree) });
+    await lists.load(this.#log, governance, requireTree(governance, system));
   }
 
   #decide<Reply>(transaction: Transaction, root: string, write: RunWrite<Reply>): Reply | typeof AGAIN {

@@ -1,6 +1,5 @@
 import { assumeEvent, type Event, type GovernanceEventType, isGovernanceEvent } from "../../../flow/events/event.ts";
 import { GOVERNANCE, OPERATIONS, rootRunId, runOfStream } from "../../../flow/events/streams.ts";
-import type { Lists } from "../../../flow/examine/content.ts";
 import { evolveGovernance } from "../../../flow/governance/evolve.ts";
 import { PolicyShelf } from "../../../flow/governance/policy-shelf.ts";
 import { type Governance, initialGovernance } from "../../../flow/governance/state.ts";
@@ -8,6 +7,7 @@ import type { Entry, Leaf } from "../../../ledger/format/leaf.ts";
 import type { Decider, LogReader } from "../../../ledger/log.ts";
 import { isErasure } from "../kept.ts";
 import { FamilyCache } from "./family-cache.ts";
+import { ListsInForce } from "./lists-in-force.ts";
 
 /** Fetches the policy texts that these events put in force, which folding them needs. */
 export async function shelvePolicies(log: LogReader, shelf: PolicyShelf, events: readonly Event[]): Promise<void> {
@@ -31,8 +31,7 @@ export class HeadState implements Decider {
   /** With the events of the batch that is being decided. */
   governance = initialGovernance(this.#shelf);
   readonly families = new FamilyCache();
-  /** By system. */
-  readonly lists = new Map<string, { readonly tree: number; readonly lists: Lists }>();
+  readonly lists = new ListsInForce();
   #log: LogReader | undefined;
 
   async follow(log: LogReader): Promise<void> {

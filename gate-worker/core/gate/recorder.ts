@@ -16,13 +16,15 @@ import type { Governance } from "../../../flow/governance/state.ts";
 import type { Json } from "../../../flow/json.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import type { Transaction } from "../../../ledger/log.ts";
-import { measured } from "./content-limits.ts";
+import { measured, requireFile } from "./content-limits.ts";
 
 /** One write to the governance and operations streams, at the head. */
 export interface Recorder extends Pick<Transaction, "time" | "next" | "keep" | "erase"> {
   readonly governance: Governance;
   /** Puts content in the vault, and returns the commitment for an event of this write to name. */
   commit(content: Json, salt?: Uint8Array): string;
+  /** The same for the text of a list or of a diff to one, which may be far larger than a value. */
+  commitFile(text: string): string;
   /** A governance event must be permitted by the state before it, and takes effect at once. */
   append<Type extends GovernanceEventType | OperationEventType>(
     type: Type,
@@ -45,6 +47,7 @@ export function createRecorder(transaction: Transaction, governance: Governance)
       measured(content);
       return transaction.commit(content, salt);
     },
+    commitFile: (text) => transaction.commit(requireFile(text)),
     append(type, actor, body) {
       const [issue] = BODIES[type].safeParse(body).error?.issues ?? [];
       if (issue) throw new Refusal("invalid", `${issue.message} (${issue.path.join(".") || type}).`);

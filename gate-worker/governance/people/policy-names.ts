@@ -1,3 +1,5 @@
+import { listDeclaredLists } from "../../../flow/change/checked-tree.ts";
+import { feedRight } from "../../../flow/events/system.ts";
 import { type Governance, requirePolicy } from "../../../flow/governance/state.ts";
 import { isUntrusted } from "../../../flow/label.ts";
 
@@ -18,4 +20,11 @@ export function sourcesInPolicies(governance: Governance): string[] {
       source.kind !== "result" && [source, ...source.fields.values()].some(({ label }) => !isUntrusted(label)),
   );
   return [...new Set(vouched.map(({ name }) => name))].sort();
+}
+
+/** The right to feed each list that a policy in force declares. */
+export function feedsInPolicies(governance: Governance): string[] {
+  return [...governance.systems.keys()].flatMap((system) =>
+    listDeclaredLists(requirePolicy(governance, system)).map(({ name }) => feedRight(system, name)),
+  );
 }

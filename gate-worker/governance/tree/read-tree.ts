@@ -1,9 +1,11 @@
+import { LRUCache } from "lru-cache";
 import { type Files, listPath, POLICY_PATH } from "../../../flow/change/tree.ts";
 import type { ContentRef } from "../../../flow/events/scalars.ts";
 import { isContentLost } from "../../../flow/governance/recovery.ts";
 import { type Governance, requireSystem, requireTree, type Tree } from "../../../flow/governance/state.ts";
+import { LIMITS } from "../../../flow/limits.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import type { Services } from "../../core/index.ts";
+import { keptUntilErasure, type Services } from "../../core/index.ts";
 import type { Manifest } from "./put-tree.ts";
 
 /** One version of a governed tree, as far as it can still be read. */
@@ -26,7 +28,19 @@ export function requireVersion(governance: Governance, system: string, version?:
   return tree;
 }
 
-export async function readTree({ log, gate }: Services, tree: Tree): Promise<Snapshot> {
+/** A version with a long list takes a second to decrypt and check, even for the prompts that were stored with it. */
+const LARGE_TREE = 2 ** 20;
+const largeSnapshots = keptUntilErasure(() => new LRUCache<number, Snapshot>({ maxSize: LIMITS.listBytes }));
+
+export async function readTree(services: Services, tree: Tree): Promise<Snapshot> {
+  const snapshots = largeSnapshots(services);
+  const snapshot = snapshots.get(tree.index) ?? (await readFromVault(services, tree));
+  const size = [...snapshot.files.values()].reduce((sum, text) => sum + text.length, 0);
+  if (size >= LARGE_TREE) snapshots.set(tree.index, snapshot, { size });
+  return snapshot;
+}
+
+async function readFromVault({ log, gate }: Services, tree: Tree): Promise<Snapshot> {
   const { index: at, body } = tree;
   const listing = (await log.content([{ at, commitment: body.manifest }])).get(body.manifest)?.content;
   // The leaf names the lists itself, so they outlive an erased manifest.

@@ -1,3 +1,4 @@
+import { isListPath } from "../../../flow/change/tree.ts";
 import { requireProposer } from "../../../flow/governance/permit-change.ts";
 import { requireRight } from "../../../flow/governance/state.ts";
 import type { Services } from "../../core/index.ts";
@@ -18,7 +19,7 @@ export async function treeForKey(services: Services, key: string, system: string
 
   const { tree, files, erased } = await readTree(services, requireVersion(governance, system, version));
   const mayRead = (path: string) =>
-    has("audit") || (!path.startsWith("lists/") && (has("propose") || !path.startsWith("policy/")));
+    has("audit") || (!isListPath(path) && (has("propose") || !path.startsWith("policy/")));
   if (has("audit") && tree.body.lists.length > 0)
     await gate.record((recorder) => recorder.append("content.revealed", key, { event: tree.index }));
   return {

@@ -1,7 +1,8 @@
 import type { Check } from "../../../flow/events/call.ts";
 import type { Body } from "../../../flow/events/event.ts";
 import { rootRunId } from "../../../flow/events/streams.ts";
-import { type Governance, requirePolicy } from "../../../flow/governance/state.ts";
+import { type Governance, requirePolicy, rulesAt } from "../../../flow/governance/state.ts";
+import { findBudgets } from "../../../flow/policy/budgets.ts";
 import type { Seen } from "../projections/projection.ts";
 import { type Finding, makeFinding } from "./finding.ts";
 
@@ -38,13 +39,21 @@ export function repeatedBlocks({ event, family, run }: Seen): Finding[] {
 export function bitBudgetSpent({ event, family, run }: Seen, governance: Governance): Finding[] {
   if (!family || !run || (event.type !== "call.decided" && event.type !== "declassified")) return [];
   const { system } = run.opened.body;
-  const budget = requirePolicy(governance, system, event.index).bitsPerRun;
+  const { perRun, listsPerRun, isShared } = findBudgets(
+    requirePolicy(governance, system, event.index),
+    rulesAt(governance, event.index),
+  );
+  const onLists = isShared ? 0 : family.listBitsSpent;
+  const spent = family.bitsSpent - onLists;
+  const usesUp = ({ bits, listBits = 0 }: { bits: number; listBits?: number | undefined }) =>
+    (bits > (isShared ? 0 : listBits) && spent >= perRun) || (listBits > 0 && onLists >= listsPerRun);
   const isSpent =
     event.type === "declassified"
-      ? event.body.channel.name === "typed" && event.body.channel.bits > 0 && family.bitsSpent >= budget
+      ? event.body.channel.name === "typed" && usesUp(event.body.channel)
       : event.body.checked.some(({ failure }) => failure?.overBudget);
   if (!isSpent) return [];
-  const used = `The run has used ${family.bitsSpent} of its ${budget} bits for typed declassification`;
+  const ofLists = onLists > 0 ? `, and ${onLists} of its ${listsPerRun} for choices from lists` : "";
+  const used = `The run has used ${spent} of its ${perRun} bits for typed declassification${ofLists}`;
   const detail = event.type === "declassified" ? `${used}.` : `${used}, and a call asked for more than it may have.`;
   const about = { system, principal: event.actor, events: [event.index], detail };
   return [makeFinding(rootRunId(run.id), { rule: "bit-budget-spent", severity: "warning", ...about })];

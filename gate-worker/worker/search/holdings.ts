@@ -2,9 +2,13 @@ import type { Event, EventType } from "../../../flow/events/event.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
 import type { Json } from "../../../flow/json.ts";
 import { type Confidentiality, confidentialityOf, UNLABELLED } from "../../../flow/label.ts";
-import type { ContentRef, Opening } from "../../../ledger/log.ts";
-import { parseStoredList, type Services } from "../../core/index.ts";
+import type { Source } from "../../../flow/policy/policy.ts";
+import { isRefusal } from "../../../flow/refusal.ts";
+import type { Opening } from "../../../ledger/log.ts";
+import type { Services } from "../../core/index.ts";
 import { listContentSlots } from "../content.ts";
+import type { Sought } from "./keys.ts";
+import { readIndexedRows, readLikelyRows } from "./list-rows.ts";
 
 /** One piece of an event's content that a search looks at. */
 export interface Holding {
@@ -36,20 +40,36 @@ const listsOf = ({ index, body }: Event<"tree.changed">) => body.lists.filter(({
 const searchedSlotsOf = (event: Event) =>
   SEARCHED.has(event.type) ? listContentSlots(event).filter(({ name }) => name !== "parameters") : [];
 
-function listsIn({ policies }: Governance, event: Event<"tree.changed">, openings: Openings): Holding[] {
+/** The lists that a version stored, as far as the index or a search for one value needs their rows. */
+async function readListsIn({ log }: Services, { policies }: Governance, event: Event<"tree.changed">, sought?: Sought) {
   const { policy } = event.body;
-  return listsOf(event).flatMap(({ name, content: { commitment } }) => {
+  const openings = await log.content(listsOf(event).map(({ content }) => content));
+  const holdings: Holding[] = [];
+  for (const {
+    name,
+    content: { commitment },
+  } of listsOf(event)) {
     const source = policies.has(policy) ? policies.policy(policy).sources.get(name) : undefined;
     const text = openings.get(commitment)?.content;
-    if (typeof text !== "string") return [];
-    const level = confidentialityOf(source?.whole ?? UNLABELLED);
-    return { event, name, level, content: (source && parseStoredList(source, text)) ?? text, isDocument: false };
-  });
+    if (typeof text !== "string") continue;
+    const content = (source && (await readStoredRows(source, text, sought))) ?? text;
+    holdings.push({ event, name, level: confidentialityOf(source?.whole ?? UNLABELLED), content, isDocument: false });
+  }
+  return holdings;
 }
 
-/** What the openings hold of an event, whatever its level. */
-export function holdingsIn(governance: Governance, event: Event, openings: Openings): Holding[] {
-  if (event.type === "tree.changed") return listsIn(governance, event, openings);
+/** Nothing, where an update has made the examiner refuse a list that it once accepted. */
+async function readStoredRows(source: Source, text: string, sought: Sought | undefined): Promise<Json | undefined> {
+  try {
+    return sought ? await readLikelyRows(source, text, sought) : readIndexedRows(source, text);
+  } catch (error) {
+    if (isRefusal(error)) return undefined;
+    throw error;
+  }
+}
+
+/** What the openings hold of an event, whatever its level. A version's lists are not among them. */
+export function holdingsIn(event: Event, openings: Openings): Holding[] {
   const holdings: Holding[] = [];
   for (const { name, level, commitment } of searchedSlotsOf(event)) {
     const opening = openings.get(commitment);
@@ -59,14 +79,21 @@ export function holdingsIn(governance: Governance, event: Event, openings: Openi
   return holdings;
 }
 
-/** Where the content is that a search looks at. */
-function searchedRefsOf(event: Event): ContentRef[] {
-  if (event.type === "tree.changed") return listsOf(event).map(({ content }) => content);
-  return searchedSlotsOf(event).map(({ commitment }) => ({ at: event.index, commitment }));
-}
-
-/** All that the vault still has of these events. */
-export async function readHoldings({ log }: Services, governance: Governance, events: readonly Event[]) {
-  const openings = await log.content(events.flatMap(searchedRefsOf));
-  return events.flatMap((event) => holdingsIn(governance, event, openings));
+/** What the vault still has of these events: for the index or, with `sought`, for a search. */
+export async function readHoldings(
+  services: Services,
+  governance: Governance,
+  events: readonly Event[],
+  sought?: Sought,
+) {
+  const openings = await services.log.content(
+    events.flatMap((event) => searchedSlotsOf(event).map(({ commitment }) => ({ at: event.index, commitment }))),
+  );
+  const holdings: Holding[] = [];
+  // One version at a time, since each may hold a long list.
+  for (const event of events) {
+    const isTree = event.type === "tree.changed";
+    holdings.push(...(isTree ? await readListsIn(services, governance, event, sought) : holdingsIn(event, openings)));
+  }
+  return holdings;
 }

@@ -25,7 +25,7 @@ export const SHORTEST_TEXT = 3;
 const DRAWS_NOTHING = /\p{Default_Ignorable_Code_Point}/gu;
 
 /** Look-alike forms and characters that draw nothing must not hide a value. */
-const plain = (text: string) => normalised(text, "NFKC").replace(DRAWS_NOTHING, "");
+export const plain = (text: string) => normalised(text, "NFKC").replace(DRAWS_NOTHING, "");
 
 /** A longer text is found only as it is written, since folding it would hold up the worker. */
 const LONGEST_FOLDED = 65_536;

@@ -42,7 +42,7 @@ export const valueIndex: Projection = {
     for (const { event, openings } of seen) {
       // Its lists are not among the commitments that the review opens.
       if (event.type === "tree.changed") holdings.push(...(await readHoldings(services, governance, [event])));
-      else if (!erased.has(event.index)) holdings.push(...holdingsIn(governance, event, openings));
+      else if (!erased.has(event.index)) holdings.push(...holdingsIn(event, openings));
     }
     await add(holdings);
     const again = [...erased];

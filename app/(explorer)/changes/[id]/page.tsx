@@ -14,7 +14,7 @@ import { Empty, Loading } from "../../../../components/ui/states.tsx";
 import { Time } from "../../../../components/ui/time.tsx";
 import { Untrusted } from "../../../../components/ui/untrusted.tsx";
 import { isRefusal } from "../../../../flow/refusal.ts";
-import { listed } from "../../../../flow/wording.ts";
+import { counted, listed } from "../../../../flow/wording.ts";
 import { isRevealed } from "../../../../gate-worker/approvals/index.ts";
 import { inquire, loadNamer, rowsAt } from "../../../../gate-worker/audit/index.ts";
 import { isShownTo, type Review, readReview, recentWhatIf } from "../../../../gate-worker/change/index.ts";
@@ -59,7 +59,9 @@ export default async function ChangePage({ params, searchParams }: PageProps<"id
   if (isRefusal(review)) notFound();
   const { proposed, status, summary, outcome, notRestored } = review;
   const { system, base, direction, evidence } = proposed.body;
-  const revealed = Number(/^\d{1,15}$/.exec(textIn(await searchParams, "revealed"))?.[0] ?? 0);
+  const asked = await searchParams;
+  const numberIn = (name: string) => Number(/^\d{1,15}$/.exec(textIn(asked, name))?.[0] ?? 0);
+  const revealed = numberIn("revealed");
   const isShown =
     outcome !== undefined &&
     (isShownTo(reader, system, outcome.level) || (await isRevealed(services, viewer.person, proposed.index, revealed)));
@@ -86,6 +88,13 @@ export default async function ChangePage({ params, searchParams }: PageProps<"id
           </span>
         </span>
       </PageHeader>
+      {proposed.body.lists.map(({ name, adds, removes }) => (
+        <p key={name}>
+          In the list <code>{name}</code>, it adds {counted(adds, "row")} and removes {counted(removes, "row")}. A
+          changed row counts as both.
+          {proposed.body.feed !== undefined && " This is the part of a feed's load that the policy wants signed."}
+        </p>
+      ))}
       {notRestored.length > 0 && (
         <Notice tone="warning" title="Not everything is restored">
           Erased since, or the base prompt, and so left as it is: {listed(notRestored)}.
@@ -115,7 +124,14 @@ export default async function ChangePage({ params, searchParams }: PageProps<"id
             }
             flush
           >
-            {outcome && isShown && <DiffView diff={outcome.diff} />}
+            {outcome && isShown && (
+              <DiffView
+                diff={outcome.diff}
+                page={numberIn("page")}
+                path={`/changes/${proposed.index}`}
+                parameters={revealed > 0 ? { revealed: String(revealed) } : {}}
+              />
+            )}
             {!outcome && (
               <Empty title="The diff cannot be shown">It has been erased or lost, or a file that it changes has.</Empty>
             )}

@@ -5,14 +5,16 @@ import { ActionForm, SubmitButton } from "../../../../components/ui/action-form.
 import { Button, ButtonLink } from "../../../../components/ui/button.tsx";
 import { Card, Disclosure } from "../../../../components/ui/card.tsx";
 import { TextField } from "../../../../components/ui/field.tsx";
+import { Link } from "../../../../components/ui/link.tsx";
 import { PageHeader } from "../../../../components/ui/page-header.tsx";
 import { Time } from "../../../../components/ui/time.tsx";
 import { UntrustedBlock } from "../../../../components/ui/untrusted.tsx";
-import { BASE_PROMPT_PATH, POLICY_PATH } from "../../../../flow/change/tree.ts";
+import { listDeclaredLists } from "../../../../flow/change/checked-tree.ts";
+import { BASE_PROMPT_PATH, isListPath, listPath, POLICY_PATH } from "../../../../flow/change/tree.ts";
 import { isRefusal } from "../../../../flow/refusal.ts";
 import { listed } from "../../../../flow/wording.ts";
 import { ruleUses } from "../../../../gate-worker/audit/index.ts";
-import { listVersions, treeForReader } from "../../../../gate-worker/change/index.ts";
+import { isEditable, listVersions, treeForReader } from "../../../../gate-worker/change/index.ts";
 import { orRefusal, type PageProps, requireWholeNumber, textIn } from "../../../parameters.ts";
 import { requireReader } from "../../../reader.ts";
 import { proposeRollbackAction } from "../actions.ts";
@@ -38,11 +40,15 @@ export default async function SystemPolicyPage({ params, searchParams }: PagePro
   );
   const edit = (path: string) =>
     isInForce &&
-    path !== BASE_PROMPT_PATH && (
+    path !== BASE_PROMPT_PATH &&
+    isEditable(path, files.get(path)) && (
       <ButtonLink size="small" href={`/policies/${system}/edit?${new URLSearchParams({ path })}`}>
         Edit <span className="sr-only">{path}</span>
       </ButtonLink>
     );
+  const lists = listDeclaredLists(services.gate.governance.policies.policy(tree.body.policy))
+    .map(({ name }) => name)
+    .filter((name) => ![...hidden, ...erased].includes(listPath(name)));
 
   return (
     <>
@@ -84,8 +90,21 @@ export default async function SystemPolicyPage({ params, searchParams }: PagePro
       </Card>
       <Card title="Lists, prompts, skills and agents" flush>
         <ul className="divide-y text-[13px]">
+          {lists.map((name) => (
+            <li key={name} className="flex items-baseline justify-between gap-3 px-4 py-2">
+              <span>
+                <Link
+                  href={`/policies/${system}/lists/${encodeURIComponent(name)}${isInForce ? "" : `?version=${tree.index}`}`}
+                >
+                  {listPath(name)}
+                </Link>
+                {!files.has(listPath(name)) && <span className="text-muted">: no rows yet</span>}
+              </span>
+              {edit(listPath(name))}
+            </li>
+          ))}
           {[...files]
-            .filter(([path]) => path !== POLICY_PATH)
+            .filter(([path]) => path !== POLICY_PATH && !isListPath(path))
             .map(([path, text]) => (
               <li key={path} className="grid grid-cols-[minmax(0,1fr)_auto] items-baseline gap-3 px-4 py-2">
                 <Disclosure summary={path}>

@@ -10,7 +10,7 @@ import { PageHeader } from "../../../../components/ui/page-header.tsx";
 import { PrincipalLink } from "../../../../components/ui/principal-link.tsx";
 import { counted } from "../../../../flow/wording.ts";
 import { liveServices } from "../../../../gate-worker/core/index.ts";
-import { listKeys, namer, sourcesInPolicies } from "../../../../gate-worker/governance/index.ts";
+import { feedsInPolicies, listKeys, namer, sourcesInPolicies } from "../../../../gate-worker/governance/index.ts";
 import { requireAdmin } from "../admin.ts";
 import { createKeyAction, revokeKeyAction } from "./actions.ts";
 
@@ -73,7 +73,11 @@ export default async function KeysPage() {
             className="max-w-md"
             hint="As auditors will see it."
           />
-          <RightFields systems={[...governance.systems.keys()]} sources={sourcesInPolicies(governance)} />
+          <RightFields
+            systems={[...governance.systems.keys()]}
+            sources={sourcesInPolicies(governance)}
+            feeds={feedsInPolicies(governance)}
+          />
           <SubmitButton>Create key</SubmitButton>
         </ActionForm>
       </Card>

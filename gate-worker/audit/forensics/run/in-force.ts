@@ -1,4 +1,5 @@
-import { requireSystem, requireTree } from "../../../../flow/governance/state.ts";
+import { requireSystem, requireTree, rulesAt } from "../../../../flow/governance/state.ts";
+import { findBudgets } from "../../../../flow/policy/budgets.ts";
 import type { Services } from "../../../core/index.ts";
 import { loadNamer } from "../../queries/names.ts";
 import type { InForce } from "./run-view.ts";
@@ -12,6 +13,10 @@ export async function inForceFor(services: Services, system: string): Promise<(i
     .filter(({ body }) => body.system === system);
   return (index) => {
     const tree = requireTree(governance, system, index);
+    const { perRun, listsPerRun, isShared } = findBudgets(
+      governance.policies.policy(tree.body.policy),
+      rulesAt(governance, index),
+    );
     return {
       policy: tree.body.policy,
       tree: tree.index,
@@ -19,7 +24,8 @@ export async function inForceFor(services: Services, system: string): Promise<(i
       since: tree.time,
       appliedBy: (tree.body.signers ?? [tree.actor]).map(named),
       mode: modes.findLast((event) => event.index < index)?.body.mode ?? now,
-      bitsPerRun: governance.policies.policy(tree.body.policy).bitsPerRun,
+      bitsPerRun: perRun,
+      listBitsPerRun: isShared ? null : listsPerRun,
     };
   };
 }

@@ -15,6 +15,8 @@ export interface InForce {
   readonly appliedBy: readonly Named[];
   readonly mode: Mode;
   readonly bitsPerRun: number;
+  /** Null where choices from lists have no budget of their own. */
+  readonly listBitsPerRun: number | null;
 }
 
 /** One event of the conversation. */

@@ -28,7 +28,7 @@ function holds({ content }: Holding, { keys }: Sought): boolean {
 async function matchesIn(inquiry: Inquiry, asked: readonly Event[], sought: Sought, aboveClearance: boolean) {
   const { services } = inquiry;
   const { events, clearance } = await loadFrame(inquiry, asked);
-  return (await readHoldings(services, services.gate.governance, events))
+  return (await readHoldings(services, services.gate.governance, events, sought))
     .map((holding) => ({ ...holding, isHidden: !isWithin(holding.level, clearance(holding.event)) }))
     .filter((holding) => (aboveClearance || !holding.isHidden) && holds(holding, sought));
 }

@@ -89,6 +89,8 @@ export const FIELDS = {
         "context",
         "plan",
         "policy",
+        "budget",
+        "feed",
         "mode",
         "setting",
         "rules",

@@ -1,5 +1,8 @@
+import { describeLoad } from "../../../../flow/change/feed-rights.ts";
 import type { Body } from "../../../../flow/events/event.ts";
 import type { Access } from "../../../../flow/events/people.ts";
+import { describeBudgets } from "../../../../flow/policy/budgets.ts";
+import { classifyTreeChange } from "../../../../flow/trust-injections.ts";
 import { counted } from "../../../../flow/wording.ts";
 import { joinWithAnd, type Sentences, some, type Telling } from "./sentence.ts";
 
@@ -12,8 +15,14 @@ function accessInWords({ to, systems }: Access): string {
   return `${what} on ${systems === "all" ? "all systems" : joinWithAnd(systems)}`;
 }
 
-function treeChange({ system, base, restores, signers }: Body<"tree.changed">, { actor, name }: Telling): string {
+function treeChange(body: Body<"tree.changed">, { actor, name, governance }: Telling): string {
+  const { system, base, restores, signers, feed, budgets } = body;
+  if (feed) return `${actor} fed ${describeLoad(feed)}, in ${system}.`;
+  const what = classifyTreeChange(governance, { body });
   const appliers = signers?.length ? joinWithAnd(signers.map(name)) : actor;
+  if (what === "feed") return `${appliers} signed a feed's load of a list of ${system} into force.`;
+  if (budgets && what === "budget")
+    return `${appliers} put a policy of ${system} in force that raises its bit budgets, to ${describeBudgets(budgets)}.`;
   if (restores !== undefined)
     return `${appliers} rolled the policy and files of ${system} back to version ${restores}.`;
   return `${appliers} put ${base === null ? "the first" : "a new"} version of the policy and files of ${system} in force.`;
@@ -35,8 +44,9 @@ export const GOVERNANCE_SENTENCES: Sentences = {
     return from === "stopped" ? `${actor} resumed ${system}, in ${mode} mode.` : `${actor} set ${system} to ${mode}.`;
   },
   "tree.changed": treeChange,
-  "change.proposed": ({ system, direction, restores }, { actor }) => {
-    const what = restores === undefined ? `a change to ${system}` : `to roll ${system} back to version ${restores}`;
+  "change.proposed": ({ system, direction, restores, feed }, { actor }) => {
+    const change = feed === undefined ? `a change to ${system}` : `a load of the list ${feed} of ${system}`;
+    const what = restores === undefined ? change : `to roll ${system} back to version ${restores}`;
     return `${actor} proposed ${what}, which ${DIRECTIONS[direction]} what it may do.`;
   },
   "change.signed": ({ system, proposal, decision }, { actor }) =>

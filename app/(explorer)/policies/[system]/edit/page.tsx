@@ -1,4 +1,4 @@
-import { forbidden, notFound } from "next/navigation";
+import { forbidden, notFound, redirect } from "next/navigation";
 import { FileEditor } from "../../../../../components/change/file-editor.tsx";
 import { ActionForm, SubmitButton } from "../../../../../components/ui/action-form.tsx";
 import { Card } from "../../../../../components/ui/card.tsx";
@@ -9,7 +9,7 @@ import { Untrusted } from "../../../../../components/ui/untrusted.tsx";
 import { POLICY_PATH } from "../../../../../flow/change/tree.ts";
 import { isRefusal } from "../../../../../flow/refusal.ts";
 import { listView } from "../../../../../gate-worker/audit/index.ts";
-import { treeForReader } from "../../../../../gate-worker/change/index.ts";
+import { isEditable, treeForReader } from "../../../../../gate-worker/change/index.ts";
 import { orRefusal, type PageProps, textIn } from "../../../../parameters.ts";
 import { requireReader } from "../../../../reader.ts";
 import { proposeEditAction } from "../../actions.ts";
@@ -23,6 +23,7 @@ export default async function EditPage({ params, searchParams }: PageProps<"syst
   if (isRefusal(snapshot)) notFound();
   const { tree, files, hidden } = snapshot;
   if (hidden.includes(path)) forbidden();
+  if (!isEditable(path, files.get(path))) redirect(`/policies/${system}/${path.replace(/\.csv$/, "")}`);
   const blocks = await listView(services, reader, "calls", { query: `system:${system} verdict:block` }, { limit: 5 });
 
   return (

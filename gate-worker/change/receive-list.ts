@@ -1,0 +1,104 @@
+import Papa from "papaparse";
+import { z } from "zod";
+import { listPath } from "../../flow/change/tree.ts";
+import { writeCell } from "../../flow/content/cell.ts";
+import { listTooLarge } from "../../flow/content/list.ts";
+import { textOfFile } from "../../flow/content/text.ts";
+import { declaredName, systemName } from "../../flow/events/scalars.ts";
+import { requireProposer } from "../../flow/governance/permit-change.ts";
+import { requireFeeder } from "../../flow/governance/permit-feed.ts";
+import { getField, type Json } from "../../flow/json.ts";
+import { LIMITS } from "../../flow/limits.ts";
+import type { Source } from "../../flow/policy/policy.ts";
+import { Refusal } from "../../flow/refusal.ts";
+import { feedReply, feedRequest, proposalRequest } from "../../flow/wire/change.ts";
+import { Shares } from "../../ledger/write/shares.ts";
+import { type Api, currentTime, kept, parsed, putFile, type Services, Ticket } from "../core/index.ts";
+import { feedList } from "./feed.ts";
+import { listUnread } from "./level.ts";
+import { requireList } from "./list-version.ts";
+import { proposeRows } from "./propose-rows.ts";
+
+const params = z.object({ system: systemName, list: declaredName });
+
+/** One sender gets half, which holds the largest file. */
+const roomForFiles = kept(() => new Shares(3 * LIMITS.listBytes));
+
+/** Reads a body that may be as large as a list. Call it only for a sender who has the right. */
+async function withFile<Result>(
+  services: Services,
+  sender: string,
+  request: Request,
+  use: (bytes: Uint8Array) => Promise<Result>,
+): Promise<Result> {
+  if (Number(request.headers.get("content-length")) > LIMITS.listBytes) throw listTooLarge("The file");
+  const ticket = new Ticket(roomForFiles(services), sender);
+  try {
+    const chunks: Uint8Array[] = [];
+    let length = 0;
+    for await (const chunk of request.body ?? []) {
+      length += chunk.length;
+      if (length > LIMITS.listBytes) throw listTooLarge("The file");
+      ticket.grow(chunk.length);
+      chunks.push(chunk);
+    }
+    return await use(Buffer.concat(chunks.splice(0)));
+  } finally {
+    ticket.leave(undefined);
+  }
+}
+
+function parseRows(bytes: Uint8Array): unknown {
+  try {
+    return JSON.parse(textOfFile(bytes));
+  } catch {
+    throw new Refusal("invalid", 'The body is not JSON. Send a file as "text/csv" or "application/octet-stream".');
+  }
+}
+
+/** Rows in JSON become a file, so that one reader checks both. Its row 1 is the header. */
+function writeFile({ name, fields }: Source, bytes: Uint8Array): Uint8Array {
+  const { rows } = parsed(feedRequest, parseRows(bytes), "The body");
+  const columns = [...fields.values()];
+  // Without this, a misspelled name would empty a whole column.
+  const missing = rows.length > 0 && columns.find(({ path }) => !rows.some((row) => Object.hasOwn(row, path)));
+  if (missing)
+    throw new Refusal("invalid", `No row has "${missing.path}", a column of ${name}. Send null if it is empty.`);
+  const cells = rows.map((row) => columns.map(({ path, type }) => writeCell(type, getField(row as Json, path))));
+  return Buffer.from(Papa.unparse([columns.map(({ path }) => path), ...cells]));
+}
+
+export function addFeedRoute(api: Api, services: Services): void {
+  const route = {
+    path: "/lists/{system}/{list}",
+    summary: "Give a list these rows. What needs signatures becomes a proposal",
+    params,
+    body: feedRequest,
+    reply: feedReply,
+  };
+  putFile(api, route, (key, named, request) => {
+    const { governance } = services.gate;
+    requireFeeder(governance, key, named.system, named.list);
+    const isJson = /^application\/json\b/i.test(request.headers.get("content-type") ?? "");
+    return withFile(services, key, request, (bytes) =>
+      feedList(services, key, named, isJson ? writeFile(requireList(governance, named), bytes) : bytes),
+    );
+  });
+}
+
+/** A person's file for a list, from its page. The diff would show them the list, so they must be cleared for it. */
+export async function proposeUpload(services: Services, person: string, sent: unknown, request: Request) {
+  const { governance } = services.gate;
+  const { system, list, summary } = parsed(
+    params.extend({ summary: proposalRequest.shape.summary }),
+    sent,
+    "The upload",
+  );
+  requireProposer(governance, { actor: person, time: currentTime(services) }, system);
+  if (listUnread(services, person, system).has(listPath(list))) {
+    throw new Refusal("forbidden", `${listPath(list)} is above your clearance.`);
+  }
+  return withFile(services, person, request, (bytes) =>
+    proposeRows(services, person, { system, list, summary }, bytes),
+  );
+}
