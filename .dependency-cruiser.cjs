@@ -26,6 +26,9 @@ const BARRED = {
 /** `gate-features.ts` is listed apart, so that the gate's process does not load the other features. */
 const EXPORT_LISTS = "^gate-worker/(\\w+/(index|browser)|server/gate-features)\\.ts$";
 
+/** They may import anything, so the product must not import them. */
+const TESTS = "\\.(test|testing)\\.tsx?$";
+
 const forbid = (name, from, to) => ({ name, severity: "error", from, to });
 const after = (list, name) => list.slice(list.indexOf(name) + 1);
 
@@ -55,6 +58,7 @@ module.exports = {
     forbid("past-a-rooms-exports", { pathNot: "^gate-worker/" }, { path: "^gate-worker/", pathNot: EXPORT_LISTS }),
     forbid("through-own-exports", { path: "^(gate-worker/\\w+/)" }, { path: "^$1(index|browser)\\.ts$" }),
     forbid("pages-bundle-no-services", { path: "^(app|components)/" }, { path: "/gate-features\\.ts$" }),
+    forbid("product-imports-no-test", {}, { path: TESTS, pathNot: "^node_modules/" }),
     forbid("flow-is-pure", { path: "^flow/" }, { dependencyTypes: ["core"] }),
     forbid("checker-imports-nothing", { path: "^evidence/checker/" }, { pathNot: "^evidence/checker/" }),
     forbid("applier-stands-alone", { path: "^gate-worker/change/applier\\.ts$" }, { pathNot: "^node_modules/diff/" }),
@@ -63,8 +67,7 @@ module.exports = {
     forbid("no-cycles", {}, { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } }),
   ],
   options: {
-    doNotFollow: { path: "node_modules" },
-    exclude: { path: "\\.(test|testing)\\.tsx?$" },
+    doNotFollow: { path: ["node_modules", TESTS] },
     tsPreCompilationDeps: true,
     tsConfig: { fileName: "tsconfig.json" },
     enhancedResolveOptions: { exportsFields: ["exports"], conditionNames: ["import", "require", "node", "default"] },
