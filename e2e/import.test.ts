@@ -84,7 +84,8 @@ describe.skipIf(withoutShared)("importing the AgentDojo runs", () => {
     // The digest that the rebuild stored, and a head that the command has not moved.
     const { folder } = place;
     const stored = await withDatabase(folder, (database) => withServices({ folder, database }, replayStatus), "");
-    expect(stored).toMatchObject({ ...replayed, head: replayed.events });
+    const { events, stateDigest } = replayed;
+    expect(stored).toMatchObject({ events, divergences: 0, stateDigest, head: events });
   });
 });
 
