@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { counted } from "../../flow/wording.ts";
+import { explainOtherExaminer } from "../../flow/explain/examiner.ts";
 import { task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
 import { EXIT } from "../exit.ts";
@@ -31,10 +31,7 @@ const replay = task("replay", async (services, { json, rebuild }: Input, termina
       `The facts of ${withoutContent} events were taken as recorded: content is erased, or was lost in recovery.`,
     );
   const found = divergences === 1 ? "1 divergence" : `${divergences} divergences`;
-  const differing =
-    otherExaminer > 0
-      ? ` Another version of the software read the content of ${counted(otherExaminer, "event")} differently.`
-      : "";
+  const differing = otherExaminer > 0 ? ` ${explainOtherExaminer(otherExaminer)}` : "";
   terminal.print(
     json
       ? JSON.stringify({ events, divergences, otherExaminer, stateDigest })

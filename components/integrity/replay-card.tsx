@@ -1,3 +1,4 @@
+import { explainOtherExaminer } from "../../flow/explain/examiner.ts";
 import { counted, formatCount } from "../../flow/wording.ts";
 import type { ReplayStatus } from "../../gate-worker/worker/index.ts";
 import { Badge } from "../ui/badge.tsx";
@@ -18,9 +19,7 @@ export function ReplayCard({ status: { events, head, divergences, stateDigest, l
             <>
               <Time value={lastFull.time} />, {counted(lastFull.events, "event")}{" "}
               <Divergences count={lastFull.divergences} />
-              {lastFull.otherExaminer
-                ? ` Another version of the software read the content of ${counted(lastFull.otherExaminer, "event")} differently.`
-                : null}
+              {lastFull.otherExaminer ? ` ${explainOtherExaminer(lastFull.otherExaminer)}` : null}
             </>
           ) : (
             <>

@@ -2,7 +2,7 @@ export const FINDING_TITLES: ReadonlyMap<string, string> = new Map([
   ["replay-divergence", "The rules would not have written this event"],
   ["broken-invariant", "An invariant is broken"],
   ["ledger-damaged", "The stored ledger was altered"],
-  ["other-examiner", "Another version of the software read this content differently"],
+  ["other-examiner", "The content does not give the facts that another version is said to have recorded"],
   ["repeated-blocks", "A run was blocked again and again"],
   ["bit-budget-spent", "A run spent its bit budget"],
   ["no-outcome", "An allowed call has no outcome"],
