@@ -48,7 +48,7 @@ export function decideCall(scope: Scope, command: CallCommand, facts: CallFacts)
   const [approval, unusable] = resumed && "check" in resumed ? [undefined, resumed] : [resumed, undefined];
   const settled = assessments.map((assessment) => settleArgument(scope, command.tool, assessment, approval));
   const held = controls.map((control) => settleControl(scope, command.tool, control, inputs.joined.label, approval));
-  const all = [...settled, ...held];
+  const all = held.length > 0 ? [...settled, ...held] : settled;
   const halt = haltOf(scope, mode, tool, facts) ?? unusable ?? shapeFailure(tool, command);
   const block = halt ?? all.find(({ failure }) => failure)?.failure;
   const verdict = block ? "block" : "allow";

@@ -15,8 +15,6 @@ export interface CheckedTarget {
   readonly facts: ValueFacts;
   /** The part of the argument that this is, if it is checked field by field. The rules are then the part's. */
   readonly field?: string;
-  /** It is checked field by field and has none, so there is no value whose origins would need a rule. */
-  readonly isEmpty?: boolean;
 }
 
 export interface Step {
@@ -61,7 +59,7 @@ export function checkArgument(family: Family, subject: CheckedTarget, budget: Bu
     left = spend(left, fact);
     return "done";
   };
-  const unaided = allowance(rules.allow, input, facts.holds, subject.isEmpty === true);
+  const unaided = allowance(rules.allow, input, facts.holds, false);
   const lacksTrust = (parameter.critical && isUntrusted(label)) || ("check" in unaided && unaided.check === "no-allow");
   const endorsement = lacksTrust ? declassify("endorse", endorsed(label)) : undefined;
   const release = exceedsClearance(subject)
@@ -103,7 +101,7 @@ export function signedSteps(subject: CheckedTarget): readonly Step[] | undefined
   const { tool, parameter, input, facts } = subject;
   if (!facts.conforms || denial(parameter.rules.deny, input, facts.fails)) return undefined;
 
-  const allowed = allowance(parameter.rules.allow, input, facts.holds, subject.isEmpty === true);
+  const allowed = allowance(parameter.rules.allow, input, facts.holds, false);
   const steps: Step[] = [];
   let label = input.label;
   const step = (kind: Step["kind"], to: Label) => {

@@ -60,32 +60,29 @@ export function assess(
     return { signable: steps && { rules: neededApprovals(subject), steps }, ...assessment };
   };
 
-  const assessments = command.arguments.flatMap(({ name, content }, position): Assessment | Assessment[] => {
-    const passed = inputs[position] ?? decider;
+  const assessments: Assessment[] = [];
+  command.arguments.forEach(({ name, content }, place) => {
+    const passed = inputs[place] ?? decider;
     // A row that has left its list is no longer that list's value, so `~>` does not speak for it.
-    const input = facts.arguments[position]?.delisted ? { ...passed, exact: undefined } : passed;
+    const input = facts.arguments[place]?.delisted ? { ...passed, exact: undefined } : passed;
     const parameter = name === null ? undefined : tool?.parameters.get(name);
-    if (tool && parameter) {
-      const known = factsAt(facts.arguments[position]);
-      if (!known.fields?.length)
-        return check(
-          { tool, parameter, input, facts: known, isEmpty: parameter.parts !== undefined },
-          position,
-          content,
-        );
-      return known.fields.map((field) => {
-        const part = findTarget(tool, name, field.name);
-        if (!part) throw new Refusal("invalid", "A fact is about a field that the policy does not check.");
-        const { critical, rules } = part;
-        return check(
-          { tool, parameter: { name: parameter.name, critical, rules }, field: part.name, input, facts: field },
-          position,
-          content,
-        );
-      });
+    if (!tool || !parameter) {
+      const failure: Failure = tool ? { check: "undeclared-argument", rule: tool.line } : { check: "undeclared-tool" };
+      assessments.push({ name, place, content, input, critical: false, checked: { failure } });
+      return;
     }
-    const failure: Failure = tool ? { check: "undeclared-argument", rule: tool.line } : { check: "undeclared-tool" };
-    return { name, place: position, content, input, critical: false, checked: { failure } };
+    const known = factsAt(facts.arguments[place]);
+    if (!parameter.parts || !known.conforms) {
+      assessments.push(check({ tool, parameter, input, facts: known }, place, content));
+      return;
+    }
+    if (!known.fields?.length) throw new Refusal("invalid", "An argument has no facts about its fields.");
+    for (const field of known.fields) {
+      const part = findTarget(tool, name, field.name);
+      if (!part) throw new Refusal("invalid", "A fact is about a field that the policy does not check.");
+      const ruled = { name: parameter.name, critical: part.critical, rules: part.rules };
+      assessments.push(check({ tool, parameter: ruled, field: part.name, input, facts: field }, place, content));
+    }
   });
   if (tool?.call) {
     const parameter = { name: DECIDER_ARGUMENT, critical: false, rules: tool.call };

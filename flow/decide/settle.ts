@@ -87,6 +87,7 @@ export function recordArguments(settled: readonly SettledValue[], isBlocked: boo
     const reached = isBlocked ? undefined : declassifications.at(-1)?.to;
     return reached && reached !== checked.label ? { declassified: reached, ...checked } : checked;
   };
+  if (settled.every(({ subject }) => subject?.field === undefined)) return settled.map(record);
   return groupByArgument(settled).map((group) => {
     const [first] = group;
     if (first.subject?.field === undefined) return record(first);

@@ -4,7 +4,7 @@ import type { ArgumentFacts, ValueFacts } from "../events/call.ts";
 import type { Json } from "../json.ts";
 import { isUntrusted } from "../label.ts";
 import { type ConditionScope, fails, holds, reaches } from "../policy/condition.ts";
-import { partValue } from "../policy/paths.ts";
+import { listPartValues } from "../policy/paths.ts";
 import type { Condition, Parameter, Part, Rules, Tool } from "../policy/policy.ts";
 import { type CallCommand, resolveCallInputs } from "../run/call-inputs.ts";
 import { isText } from "../types/candidates.ts";
@@ -118,13 +118,13 @@ export function examineCall(evidence: Evidence, command: CallCommand): CallFacts
         isModelWritten && breaksHardRule ? seenIn(evidence, target, value, context.link) : undefined,
       );
     };
-    const fields = parameter.parts?.flatMap((part) => {
-      const value = partValue({ type: parameter.type, content: whole }, part);
-      return value === undefined
-        ? []
-        : { name: part.name, ...examineValue({ ...part, type: typeUnder(scope.rules, part.type) }, value) };
-    });
-    const known = fields?.length ? { conforms: true, fields } : examineValue(parameter, whole);
+    const fields =
+      parameter.parts &&
+      listPartValues({ type: parameter.type, content: whole }, parameter.parts).map(([part, value]) => ({
+        name: part.name,
+        ...examineValue({ ...part, type: typeUnder(scope.rules, part.type) }, value),
+      }));
+    const known = fields ? { conforms: true, fields } : examineValue(parameter, whole);
     return handle !== undefined && isDelisted(evidence, parameter, handle) ? { ...known, delisted: true } : known;
   });
   return {

@@ -69,6 +69,20 @@ export function partValue(argument: Typed, { path, type }: Part): Json | undefin
   return type.kind === "List" && reached.length > 0 ? listElements(reached) : reached[0];
 }
 
+/**
+ * The parts that an argument has, with their values. To pass nothing is a choice too, such as emptying a group,
+ * so an argument with no part in it is checked as an empty list at each.
+ */
+export function listPartValues(argument: Typed, parts: readonly Part[]): (readonly [Part, Json])[] {
+  const present = parts.flatMap((part) => {
+    const value = partValue(argument, part);
+    return value === undefined ? [] : [[part, value] as const];
+  });
+  return present.length > 0
+    ? present
+    : parts.map((part) => [{ ...part, type: { kind: "List", of: elementType(part.type) } }, []]);
+}
+
 /** Each argument, followed by its parts. */
 export const listTargets = ({ parameters }: Tool): (Parameter | Part)[] =>
   [...parameters.values()].flatMap((parameter) => [parameter, ...(parameter.parts ?? [])]);
