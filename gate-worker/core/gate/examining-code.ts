@@ -1,2 +1,2 @@
 // After a change to the code that examines content, run: npx vitest run examiner.test -u
-export const EXAMINING_CODE = "3ea6c573f1eb7365";
+export const EXAMINING_CODE = "68d4095f54c32121";
