@@ -6,7 +6,7 @@ import { embeddedFolder, refuseIfMoved } from "../db/moved.ts";
 import { Refusal } from "../flow/refusal.ts";
 import type { ServiceOptions, Services } from "../gate-worker/core/index.ts";
 import { leaveMirrorWhole } from "../gate-worker/integrity/index.ts";
-import { mountedKeyFolder } from "../ledger/key-folder.ts";
+import { keyFolderPath, mountedKeyFolder } from "../ledger/key-folder.ts";
 import { hasSavedCheckpoint } from "../ledger/saved-checkpoint.ts";
 
 export const DEFAULT_PORT = 4400;
@@ -22,6 +22,13 @@ export interface DataOptions {
 export function dataFolder({ data }: DataOptions): string {
   mkdirSync(data, { recursive: true, mode: 0o700 });
   return resolve(data);
+}
+
+/** A mistyped folder must not pass for a sound, empty log, in which a rotation succeeds and an erasure finds nobody. */
+export function requireLog(folder: string): void {
+  const keys = keyFolderPath(folder);
+  if (existsSync(keys)) return;
+  throw new Refusal("not-found", `There is no log here: ${keys} does not exist. Check --data, or FLOWLEDGER_KEYS_DIR.`);
 }
 
 const publicUrlFile = (folder: string) => join(folder, "public-url");

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { DATABASES, withoutTriggers } from "../db/database.testing.ts";
@@ -42,7 +42,11 @@ describe("flowledger verify on the live log", () => {
   it("passes an intact log, whose tiles hash to its checkpoint, and refuses a folder with no log", async () => {
     const { status, stdout } = await flowledger(place, ["verify", "--json"]);
     expect([status, JSON.parse(stdout)]).toMatchObject([0, { ok: true, size }]);
-    expect((await flowledger({ folder: join(place.folder, "mistyped") }, ["verify"])).status).toBe(2);
+    const mistyped = { folder: join(place.folder, "mistyped") };
+    for (const args of [["verify"], ["keyset", "rotate"], ["erase", "--subject", "Carmen Kovač"]]) {
+      expect(await flowledger(mistyped, args)).toMatchObject({ status: 2, stderr: expect.stringContaining("no log") });
+    }
+    expect(existsSync(mistyped.folder)).toBe(false);
 
     const out = join(place.folder, "tiles");
     expect((await flowledger(place, ["export", "tiles", "--out", out])).status).toBe(0);

@@ -19,7 +19,7 @@ import {
 } from "../../gate-worker/integrity/index.ts";
 import { describeDuration } from "../../ledger/format/duration.ts";
 import { wholeNumber } from "../arguments.ts";
-import { task } from "../console/task.ts";
+import { setupTask, task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
 import { registerAdd } from "../evidence/add-anchor.ts";
 import { absolute, asInput, readInput } from "../evidence/input-files.ts";
@@ -28,7 +28,7 @@ import { EXIT } from "../exit.ts";
 
 type Json = { readonly json?: boolean | undefined };
 
-const add = task("anchor add", async (services, anchor: NewAnchor, terminal) => {
+const add = setupTask("anchor add", async (services, anchor: NewAnchor, terminal) => {
   const { everySeconds, deadlineSeconds } = (await addAnchor(services, anchor)).body;
   const pace = everySeconds === null ? "by carrying files" : `every ${describeDuration(everySeconds)}`;
   terminal.print(
@@ -66,7 +66,7 @@ const now = task("anchor now", async (services, { json }: Json, terminal) => {
   return attempts.some((attempt) => "error" in attempt) ? EXIT.refused : EXIT.done;
 });
 
-const set = task("anchor set", async (services, settings: AnchorSettings, terminal) => {
+const set = setupTask("anchor set", async (services, settings: AnchorSettings, terminal) => {
   await setAnchoring(services, settings);
   const { governance } = services.gate;
   const blocks = isOn(governance, "blockWhenAnchorOverdue") ? "are blocked" : "go on";
@@ -86,7 +86,7 @@ const accept = task("anchor accept", async (services, { path, text }: { path: st
   terminal.print(`${body.anchor} vouched for ${counted(body.size, "event")}.`);
 });
 
-const key = task("anchor key", async ({ log }, _: null, terminal) => terminal.print(log.vkey));
+const key = setupTask("anchor key", async ({ log }, _: null, terminal) => terminal.print(log.vkey));
 
 const rotate = task("anchor rotate", async (services, which: "log-key" | "anchor-key", terminal) => {
   terminal.print(await (which === "log-key" ? rotateLogKey : rotateAnchorKey)(services));

@@ -10,7 +10,7 @@ import type { Services } from "../../gate-worker/core/index.ts";
 import { chooseSystem, createSystem, readTree, requireVersion } from "../../gate-worker/governance/index.ts";
 import { wholeNumber } from "../arguments.ts";
 import { editedIn, readFolder, writeFolder } from "../change/tree-folder.ts";
-import { task } from "../console/task.ts";
+import { setupTask, task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
 
 interface Input {
@@ -26,7 +26,7 @@ function snapshotFor(services: Services, { system, at }: Input) {
   return readTree(services, requireVersion(governance, chooseSystem(governance, system), at));
 }
 
-const load = task("config load", async (services, { folder, system, mode }: Input, terminal) => {
+const load = setupTask("config load", async (services, { folder, system, mode }: Input, terminal) => {
   statSync(folder);
   const files = await readFolder(folder, services.gate.governance.policies);
   if (system !== undefined && !services.gate.governance.systems.has(system)) {

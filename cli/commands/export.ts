@@ -10,7 +10,7 @@ import { listTextDigests, openAnchorer, statedTrust } from "../../gate-worker/in
 import { formatTrust } from "../../ledger/format/trust-file.ts";
 import { updateMirror } from "../../ledger/mirror/update.ts";
 import { repeatable, wholeNumber } from "../arguments.ts";
-import { task } from "../console/task.ts";
+import { setupTask, task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
 import { absolute, readCheckpoint } from "../evidence/input-files.ts";
 import { deliver, writeWhole } from "../evidence/write-whole.ts";
@@ -53,11 +53,11 @@ const proof = task("export proof", async (services, { index, out }: Out & { inde
   await deliver(await buildProof(services, await openAnchorer(services), index), out, terminal);
 });
 
-const trust = task("export trust", async ({ log, gate }, { out }: Out, terminal) => {
+const trust = setupTask("export trust", async ({ log, gate }, { out }: Out, terminal) => {
   await deliver(formatTrust(await statedTrust(log, gate.governance, "in force")), out, terminal);
 });
 
-const checkpoint = task("export checkpoint", async ({ log }, { out }: Out, terminal) => {
+const checkpoint = setupTask("export checkpoint", async ({ log }, { out }: Out, terminal) => {
   await deliver(await log.checkpoint(), out, terminal);
 });
 

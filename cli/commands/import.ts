@@ -3,7 +3,7 @@ import { parsePolicy } from "../../flow/policy/parse.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { printable } from "../../flow/wording.ts";
 import { catalogPolicy } from "../../gate-worker/agents/index.ts";
-import { task } from "../console/task.ts";
+import { setupTask } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
 import { EXIT } from "../exit.ts";
 import { filesAt, importFiles, type TraceFile } from "../import/import-files.ts";
@@ -15,7 +15,7 @@ interface Input extends Destination {
   readonly json?: boolean | undefined;
 }
 
-const runImport = task("import", async (services, input: Input, terminal) => {
+const runImport = setupTask("import", async (services, input: Input, terminal) => {
   const { files, json } = input;
   const system = await systemToImportInto(services, input);
   const tally = new Tally();

@@ -4,7 +4,7 @@ import { type Command, Option } from "commander";
 import { type Mode, systemName } from "../../flow/events/scalars.ts";
 import { parsePolicy } from "../../flow/policy/parse.ts";
 import { Refusal } from "../../flow/refusal.ts";
-import { task } from "../console/task.ts";
+import { setupTask } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
 import type { PolicyOptions } from "../init/first-policy.ts";
 import { type Onboarding, onboard } from "../init/onboard.ts";
@@ -18,7 +18,7 @@ interface Input extends Onboarding {
 }
 
 /** All but the two variables is a comment, so the output can be saved as an env file. */
-const init = task("init", async (services, input: Input, terminal) => {
+const init = setupTask("init", async (services, input: Input, terminal) => {
   const { key, link } = await onboard(services, input);
   const comment = (...lines: readonly string[]) => terminal.print(lines.map((line) => `# ${line}`).join("\n"));
   comment(`Created system ${input.name} in ${input.mode} mode. The key is shown only this once.`);

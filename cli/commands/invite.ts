@@ -4,7 +4,7 @@ import { CONSOLE } from "../../flow/events/scalars.ts";
 import { CONFIDENTIALITIES, type Confidentiality } from "../../flow/label.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { DEFAULT_CLEARANCE, type Invitation, invite, isAddressConfirmed } from "../../gate-worker/governance/index.ts";
-import { task } from "../console/task.ts";
+import { setupTask } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
 
 interface InviteOptions extends DataOptions {
@@ -17,7 +17,7 @@ interface InviteOptions extends DataOptions {
   readonly lostKeys?: boolean;
 }
 
-const create = task("invite", async (services, invitation: Invitation, terminal) => {
+const create = setupTask("invite", async (services, invitation: Invitation, terminal) => {
   terminal.print((await invite(services, CONSOLE, invitation)).link);
   const person = services.pseudonyms.person(invitation.email ?? "");
   if (services.gate.governance.people.has(person) && !isAddressConfirmed(services, person)) {

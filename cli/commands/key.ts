@@ -3,10 +3,10 @@ import { CONSOLE } from "../../flow/events/scalars.ts";
 import { describeMissingContent } from "../../flow/governance/recovery.ts";
 import { printable } from "../../flow/wording.ts";
 import { createKey, listKeys, revokeKey } from "../../gate-worker/governance/index.ts";
-import { task } from "../console/task.ts";
+import { setupTask, task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
 
-const create = task("key create", async (services, input: { name: string; rights: string[] }, terminal) => {
+const create = setupTask("key create", async (services, input: { name: string; rights: string[] }, terminal) => {
   terminal.print((await createKey(services, CONSOLE, input)).secret);
 });
 

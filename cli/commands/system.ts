@@ -5,15 +5,18 @@ import { parsePolicy } from "../../flow/policy/parse.ts";
 import { catalogPolicy } from "../../gate-worker/agents/index.ts";
 import { chooseSystem, createSystem, setMode } from "../../gate-worker/governance/index.ts";
 import { readList } from "../change/tree-folder.ts";
-import { task } from "../console/task.ts";
+import { setupTask, task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
 
 type File = [path: string, text: string];
 
-const create = task("system create", async (services, input: { name: string; mode: Mode; files: File[] }, terminal) => {
-  const { body } = await createSystem(services, CONSOLE, { ...input, files: new Map(input.files) });
-  terminal.print(`Created system ${body.system} in ${input.mode} mode, under policy ${body.policy.slice(0, 12)}.`);
-});
+const create = setupTask(
+  "system create",
+  async (services, input: { name: string; mode: Mode; files: File[] }, terminal) => {
+    const { body } = await createSystem(services, CONSOLE, { ...input, files: new Map(input.files) });
+    terminal.print(`Created system ${body.system} in ${input.mode} mode, under policy ${body.policy.slice(0, 12)}.`);
+  },
+);
 
 const changeMode = task(
   "system mode",

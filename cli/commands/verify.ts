@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { folderTask } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
-import { absolute, requireLog } from "../evidence/input-files.ts";
+import { absolute } from "../evidence/input-files.ts";
 import { type VerifyFlags, verifyEvidence } from "../evidence/verify-evidence.ts";
 import { keepHeapFrugal } from "../frugal-heap.ts";
 import { processTerminal } from "../terminal.ts";
@@ -25,7 +25,6 @@ export function register(program: Command): void {
         process.exitCode = await verifyEvidence(pack, options, processTerminal);
         return;
       }
-      requireLog(options.data);
       await live(options, { trust: absolute(options.trust), since: absolute(options.since), json: options.json });
     });
 }

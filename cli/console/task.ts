@@ -1,6 +1,6 @@
 import type { Database } from "../../db/database.ts";
 import type { Services } from "../../gate-worker/core/index.ts";
-import { type DataOptions, dataFolder, withDatabase, withServices } from "../data-folder.ts";
+import { type DataOptions, dataFolder, requireLog, withDatabase, withServices } from "../data-folder.ts";
 import { EXIT, type ExitStatus } from "../exit.ts";
 import { processTerminal, type Terminal } from "../terminal.ts";
 import { runThroughServer } from "./client.ts";
@@ -25,9 +25,10 @@ export const TASKS = new Map<string, Work<Holder, never>>();
  * The part of a command that needs the data folder. It runs in this process, or in the server that holds the folder,
  * so its input must be JSON and its paths absolute. `name` starts with the name of the command's file.
  */
-export function folderTask<Input>(name: string, work: Work<Holder, Input>) {
+export function folderTask<Input>(name: string, work: Work<Holder, Input>, { beginsLog = false } = {}) {
   TASKS.set(name, work);
   return async (options: DataOptions, input: Input): Promise<void> => {
+    if (!beginsLog) requireLog(options.data);
     const folder = dataFolder(options);
     const here = (database: Database) =>
       work(
@@ -40,9 +41,17 @@ export function folderTask<Input>(name: string, work: Work<Holder, Input>) {
   };
 }
 
+const onServices =
+  <Input>(work: Work<Services, Input>): Work<Holder, Input> =>
+  (holder, input, terminal) =>
+    holder.withServices((services) => work(services, input, terminal));
+
 /** A task on the live services, acting as the console. */
 export function task<Input>(name: string, work: Work<Services, Input>) {
-  return folderTask<Input>(name, (holder, input, terminal) =>
-    holder.withServices((services) => work(services, input, terminal)),
-  );
+  return folderTask(name, onServices(work));
+}
+
+/** A task that can be the first step of a new deployment, and so begins a log where there is none. */
+export function setupTask<Input>(name: string, work: Work<Services, Input>) {
+  return folderTask(name, onServices(work), { beginsLog: true });
 }

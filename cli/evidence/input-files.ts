@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { textOfFile } from "../../flow/content/text.ts";
@@ -8,7 +7,6 @@ import { isLedgerError } from "../../ledger/format/error.ts";
 import { parseNote } from "../../ledger/format/note.ts";
 import type { Trust } from "../../ledger/format/trust.ts";
 import { MAX_TRUST_BYTES, parseTrust } from "../../ledger/format/trust-file.ts";
-import { keyFolderPath } from "../../ledger/key-folder.ts";
 import { nodeSha256 } from "../../ledger/node-sha256.ts";
 
 /** A small text that people carry about. Mail and Windows change its line ends, which a signature would not survive. */
@@ -43,11 +41,6 @@ export function readTrust(path: string): Promise<Trust> {
 
 export function readCheckpoint(path: string): Promise<Checkpoint> {
   return asInput(path, async () => parseCheckpoint(parseNote(await readInput(path)).text));
-}
-
-/** A mistyped folder must not pass for a sound, empty log. */
-export function requireLog(folder: string): void {
-  if (!existsSync(keyFolderPath(folder))) throw new Refusal("not-found", `There is no log in ${folder}. Check --data.`);
 }
 
 /** For a task, which may run in a server with another working folder. */
