@@ -43,7 +43,7 @@ export function CurrencyTotals({ totals: { currencies, hidden, erased, pending }
         <Sum key={`${currency} allowed`} sum={allowed} currency={currency} calls={allowedCalls} verdict="allow" />,
         <Sum key={`${currency} blocked`} sum={blocked} currency={currency} calls={blockedCalls} verdict="block" />,
       ])}
-      {leftOut.length > 0 && <li>The totals leave out {listed(leftOut)}.</li>}
+      {leftOut.length > 0 && <li>The sums of amounts leave out {listed(leftOut)}.</li>}
     </ul>
   );
 }

@@ -34,8 +34,15 @@ export function RevealableValue(item: Revealable) {
   return <ShownValue value={useRevealed()(item)} />;
 }
 
-/** Without `reveal`, the viewer may not. */
-export function RevealForm({ content, reveal }: { content: readonly ContentItem[]; reveal: Reveal | undefined }) {
+interface RevealFormProps {
+  readonly content: readonly ContentItem[];
+  /** Without it, the viewer may not. */
+  readonly reveal: Reveal | undefined;
+  /** A blocked call's page has two of these forms, one above the other. */
+  readonly within?: string;
+}
+
+export function RevealForm({ content, reveal, within = "this event" }: RevealFormProps) {
   const { show } = use(Revealed);
   const revealed = useRevealed();
   const levels = new Set(content.flatMap(({ value }) => (value.state === "hidden" ? [value.level] : [])));
@@ -45,7 +52,7 @@ export function RevealForm({ content, reveal }: { content: readonly ContentItem[
       <Notice tone="ok">The content is revealed until you leave this page. The ledger records that you saw it.</Notice>
     );
 
-  const title = `Content that is ${listed(levels)} is hidden here: it is above your clearance.`;
+  const title = `The ${listed(levels)} content of ${within} is hidden: it is above your clearance.`;
   if (!reveal) return <Notice title={title}>An auditor or a compliance officer can reveal it.</Notice>;
   const revealAndShow: Reveal = async (data) => {
     const result = await reveal(data);

@@ -43,7 +43,7 @@ export function Cause({ cause: { row, content, call }, blocked, reveal }: CauseP
           )}
           {row.label && <LabelBadge label={row.label} />}
         </p>
-        {source && <RevealForm content={[source]} reveal={reveal} />}
+        {source && <RevealForm content={[source]} reveal={reveal} within="this input" />}
         {source && <MarkedSource source={source} sought={blocked} />}
       </div>
     </Card>

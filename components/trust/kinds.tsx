@@ -10,7 +10,11 @@ export const KINDS: Record<InjectionKind, { name: string; icon: IconType; meanin
     icon: Stamp,
     meaning: "A key vouched for a source or a complete context, or cited a plan",
   },
-  change: { name: "Change", icon: FileCog, meaning: "A policy, bit budget, list, mode or setting changed" },
+  change: {
+    name: "Change",
+    icon: FileCog,
+    meaning: "A policy, bit budget, list, mode, setting or secret changed, or the rules did",
+  },
   grant: { name: "Grant", icon: UserPlus, meaning: "A role, a right or a signing key was granted" },
 };
 

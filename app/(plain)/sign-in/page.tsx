@@ -27,7 +27,7 @@ export default async function SignInPage({ searchParams }: { searchParams: Promi
       <SignInButtons next={returnPath(next)} provider={identityProvider()?.name} />
       <p className="text-[13px] text-muted">
         {liveServices().isDemo ? (
-          "This is the demo. Open the link that it printed when it started."
+          "This is the demo. Open the link that it printed when it started. If the secret was rotated since, start the demo again for a new link."
         ) : (
           <>
             New here, or without a passkey? Ask an admin for a link. Whoever holds the host can print one with{" "}

@@ -76,9 +76,10 @@ export const GOVERNANCE_SENTENCES: Sentences = {
 
   "anchor.added": ({ anchor, kind }, { actor }) => `${actor} added the ${ANCHORS[kind]} ${anchor} as an anchor.`,
   "anchor.removed": ({ anchor }, { actor }) => `${actor} removed the anchor ${anchor}.`,
-  "secret.rotated": ({ secret }, { actor }) => `${actor} put secret ${secret} in force for all that is stored.`,
+  "secret.rotated": ({ secret }, { actor }) =>
+    `${actor} began to replace the secret that encrypts the ledger. New writes use secret ${secret}.`,
   "secret.retired": ({ before, abandoned }, { actor }) =>
-    `${actor} retired every secret before number ${before}${abandoned > 0 ? `, and gave up the damaged rows of ${counted(abandoned, "event")}` : ""}.`,
+    `${actor} finished the change to secret ${before}${abandoned > 0 ? `, and gave up the damaged rows of ${counted(abandoned, "event")}` : ""}. Earlier secrets are no longer accepted.`,
   "anchor-key.rotated": (_, { actor }) => `${actor} set a new key to sign this log's entries in Sigstore.`,
   "log-key.rotated": (_, { actor }) => `${actor} set a new key to sign the log's checkpoints.`,
 
