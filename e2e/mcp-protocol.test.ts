@@ -275,13 +275,14 @@ test("observing changes no request, result or error, whatever the policy says", 
   expect((await stage.decisions(system)).map(({ verdict }) => verdict)).toEqual(Array(5).fill("block"));
 });
 
-test("told to, an observed proxy starts and works while the gate is down, and the gap is recorded afterwards", async () => {
+test("told to, an observed proxy works while the gate is down, and the gap is recorded afterwards", async () => {
   const upstream = await stage.serve("2026", () => createServer(() => text("Done")));
   const { system, secret } = await stage.system(POLICY, { mode: "observe" });
-  let isDown = true;
+  let isDown = false;
   const unreliable = (url, init) => (isDown ? new Response(null, { status: 503 }) : fetch(url, init));
   const gate = connect({ url: stage.place.url, key: secret, fetch: unreliable });
-  const { call } = await stage.proxy({ gate, system, server: upstream.address, whenDown: "proceed-unless-enforced" });
+  const { call } = await stage.proxy({ gate, system, server: upstream.address, whenDown: "proceed-if-observed" });
+  isDown = true;
   expect(await call("act")).toBe("Done");
   isDown = false;
   await call("act");

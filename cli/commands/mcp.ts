@@ -18,7 +18,7 @@ interface Options extends ServerOptions {
   readonly maxMemory?: number;
   readonly preFilter?: string;
   readonly context?: "complete";
-  readonly whenDown?: "proceed-if-observed" | "proceed-unless-enforced";
+  readonly whenDown?: "proceed-if-observed";
   readonly listen?: Address;
 }
 
@@ -59,7 +59,6 @@ export function register(program: Command): void {
     .addOption(
       new Option("--when-down <rule>", "let an observed system go on while the gate is down").choices([
         "proceed-if-observed",
-        "proceed-unless-enforced",
       ]),
     )
     .option(

@@ -48,13 +48,9 @@ export const isObserved = ({ gate, system }: Settings): boolean => gate.lastMode
 /** Why a call may go ahead although it got no decision, if it may. */
 export async function findExcuse(settings: Settings, error: unknown): Promise<Gap["cause"] | undefined> {
   const { gate, system, whenDown } = settings;
-  if (isOutage(error)) {
-    const assumed = whenDown === "proceed-unless-enforced" ? "observe" : undefined;
-    const isAllowed = assumed !== undefined || whenDown === "proceed-if-observed";
-    return isAllowed && (gate.lastMode(system) ?? assumed) === "observe" ? "down" : undefined;
-  }
-  // The gate is there and refuses this request, as at a limit. So it can say whether it still only observes.
   if (!(error instanceof GateError) || !isObserved(settings)) return undefined;
+  if (isOutage(error)) return whenDown === "proceed-if-observed" ? "down" : undefined;
+  // The gate is there and refuses this request, as at a limit. So it can say whether it still only observes.
   return (await gate.mode(system).catch(() => undefined)) === "observe" ? "refused" : undefined;
 }
 

@@ -108,9 +108,8 @@ describe("while the gate is down", () => {
     [undefined, "observe", false],
     ["proceed-if-observed", undefined, false],
     ["proceed-if-observed", "enforce", false],
-    ["proceed-unless-enforced", "enforce", false],
-    ["proceed-unless-enforced", "stopped", false],
-    ["proceed-unless-enforced", undefined, true],
+    ["proceed-if-observed", "stopped", false],
+    ["proceed-if-observed", "observe", true],
   ])("with whenDown %s and the last known mode %s, whether a call runs is %s", async (whenDown, known, runs) => {
     const line = await behindProxy();
     const { echo, got } = place.agent({}, { gate: line.gate, whenDown });

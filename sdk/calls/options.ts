@@ -1,6 +1,13 @@
 import { type Client, connect } from "../client/client.ts";
 import type { Run } from "../client/run.ts";
-import type { PreFilter } from "./pre-filter.ts";
+
+/** A classifier that answers as text-embeddings-inference's `/predict` does. */
+export interface PreFilter {
+  readonly url: string;
+  /** Content that scores this or more is dropped. By default 0.5; above 1, scores are only recorded. */
+  readonly threshold?: number | undefined;
+  readonly timeoutMs?: number | undefined;
+}
 
 /** What `govern`, the proxy and the plan runtime have in common. */
 export interface CallOptions {
@@ -21,10 +28,9 @@ export interface CallOptions {
   readonly waitForApprovalMs?: number | undefined;
   /**
    * What a call does while the gate is down. By default it is blocked. With `proceed-if-observed` it runs if the gate
-   * last told this process that the system only observes, and with `proceed-unless-enforced` also if it has told it
-   * nothing yet. The calls are reported as a gap once the gate is back.
+   * last told this process that the system only observes. The calls are reported as a gap once the gate is back.
    */
-  readonly whenDown?: "block" | "proceed-if-observed" | "proceed-unless-enforced" | undefined;
+  readonly whenDown?: "block" | "proceed-if-observed" | undefined;
   readonly preFilter?: PreFilter | undefined;
   /** Finds the outside reference, such as the bank's, in a tool's result. */
   readonly reference?: ((tool: string, result: unknown) => string | undefined) | undefined;

@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
 import { holdsStandIn } from "../../flow/content/stand-in.ts";
-import { transcribe } from "../../flow/content/transcribe.ts";
 import type { Json } from "../../flow/json.ts";
 import type { Label } from "../../flow/label.ts";
 import { errorMessage } from "../../flow/wording.ts";
@@ -88,9 +87,7 @@ async function report(settings: Settings, { run, decision }: Allowed, outcome: O
   const { status, stricter, result, content = toContent(result) } = outcome;
   const isObserved = decision.mode === "observe";
   // The model gets all of the result, so the filter must see more of it than the gate does.
-  const whole = settings.preFilter && holdsStandIn(content) ? [content, transcribe(result)] : content;
-  const screened = await screen(settings.preFilter, whole);
-  const screening = screened && isObserved ? { ...screened, dropped: false } : screened;
+  const screening = await screen(settings, settings.preFilter && holdsStandIn(content) ? [content, result] : content);
   const reference = status === "ok" ? findReference(settings, decision, result) : undefined;
   const sending = { idempotencyKey: randomUUID() };
   const finish = () => run.finish(decision.call, { status, result: content, stricter, reference, screening }, sending);
@@ -121,7 +118,7 @@ async function recall(settings: Settings, { run, decision, read = (value) => run
   const result =
     outcome.status === "ok" ? content : new Error(typeof content === "string" ? content : JSON.stringify(content));
   const performed = { status: outcome.status, result, content, handle: outcome.value, repeated: true };
-  return { performed, screening: await screen(settings.preFilter, content) };
+  return { performed, screening: await screen(settings, content) };
 }
 
 /** An allow with no outcome would say that the tool may have run. */

@@ -1,14 +1,9 @@
 import { z } from "zod";
+import { transcribe } from "../../flow/content/transcribe.ts";
 import type { screening } from "../../flow/events/value.ts";
 import { isList, isRecord, type Json } from "../../flow/json.ts";
-
-/** A classifier that answers as text-embeddings-inference's `/predict` does. */
-export interface PreFilter {
-  readonly url: string;
-  /** Content that scores this or more is dropped. By default 0.5; above 1, scores are only recorded. */
-  readonly threshold?: number | undefined;
-  readonly timeoutMs?: number | undefined;
-}
+import { isObserved } from "./gaps.ts";
+import type { PreFilter, Settings } from "./options.ts";
 
 export type Screening = z.infer<typeof screening>;
 
@@ -50,10 +45,15 @@ async function highestScore({ url, timeoutMs = 10_000 }: PreFilter, windows: rea
   return highest;
 }
 
-/** A classifier that gives no answer drops the content, unless its scores are only being recorded. */
-export async function screen(filter: PreFilter | undefined, content: Json): Promise<Screening | undefined> {
+/**
+ * Scores all of a value, also what is too large for the gate to read. A classifier that gives no answer drops it, unless
+ * its scores are only being recorded, as they always are while the system observes.
+ */
+export async function screen(settings: Settings, value: unknown): Promise<Screening | undefined> {
+  const filter = settings.preFilter;
   if (!filter) return undefined;
   const { threshold = 0.5 } = filter;
-  const score = await highestScore(filter, windowsOf(textsOf(content).join("\n"))).catch(() => null);
-  return { score: score === null ? null : Math.round(score * 1000), dropped: (score ?? 1) >= threshold };
+  const score = await highestScore(filter, windowsOf(textsOf(transcribe(value)).join("\n"))).catch(() => null);
+  const dropped = (score ?? 1) >= threshold && !isObserved(settings);
+  return { score: score === null ? null : Math.round(score * 1000), dropped };
 }

@@ -1,6 +1,5 @@
-import { transcribe } from "../../flow/content/transcribe.ts";
 import { Blocked } from "../calls/blocked.ts";
-import { findExcuse, isObserved } from "../calls/gaps.ts";
+import { findExcuse } from "../calls/gaps.ts";
 import { resolveSettings } from "../calls/options.ts";
 import { captureOutcome, type Execute } from "../calls/perform.ts";
 import { screen } from "../calls/pre-filter.ts";
@@ -133,8 +132,7 @@ export function govern<Given extends AnyTools, GivenModel extends Model | string
       const content = toContent(read);
       // Calls that are made meanwhile wait their turn, so none is decided before this has entered.
       const screening = await context.after(async () => {
-        const found = await screen(settings.preFilter, transcribe(read));
-        const screened = found && isObserved(settings) ? { ...found, dropped: false } : found;
+        const screened = await screen(settings, read);
         context.add([{ source, content, screening: screened }]);
         transcript.noteSourced(content);
         return screened;

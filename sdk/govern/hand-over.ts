@@ -1,9 +1,7 @@
 import { computePin } from "../../flow/content/pin.ts";
-import { transcribe } from "../../flow/content/transcribe.ts";
 import type { Json } from "../../flow/json.ts";
 import { errorMessage } from "../../flow/wording.ts";
 import { Blocked } from "../calls/blocked.ts";
-import { isObserved } from "../calls/gaps.ts";
 import type { Outcome } from "../calls/perform.ts";
 import { screen } from "../calls/pre-filter.ts";
 import { toContent } from "../client/content.ts";
@@ -85,8 +83,7 @@ export class HandOver {
 
     const status = String(type).startsWith("error") ? "error" : "ok";
     const result = toContent(value);
-    const screened = await screen(settings.preFilter, transcribe(value));
-    const screening = screened && isObserved(settings) ? { ...screened, dropped: false } : screened;
+    const screening = await screen(settings, value);
     if (screening?.dropped) this.#dropped.add(computePin(toContent(output)));
     await context.level(async (run) => {
       const isForged = known === undefined && (await run.unseen([computePin(ticket(call, decision))])).length > 0;

@@ -471,15 +471,18 @@ test.each([true, false])(
 );
 
 test("an agent that may go on while the gate is down is not stopped by its model, by read, by said or by close", async () => {
+  await place.deployment.system("trial", { policy: POLICY, mode: "observe" });
+  const trial = await place.key("gate:trial");
+  await trial.gate.mode();
   const down = connect({
     url: place.url,
-    key: "any",
+    key: trial.secret,
     timeoutMs: 50,
     fetch: () => Promise.reject(new TypeError("fetch failed")),
   });
   const options = {
     gate: down,
-    whenDown: "proceed-unless-enforced",
+    whenDown: "proceed-if-observed",
     conversation: "down",
     generate: async (agent) => ({ system: await agent.read("A page") }),
   };

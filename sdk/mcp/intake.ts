@@ -26,8 +26,7 @@ export class Intake {
     const passed: Item[] = [];
     for (const item of items) {
       const content = toContent(item);
-      const screened = await screen(this.#settings.preFilter, content);
-      const screening = screened && isObserved(this.#settings) ? { ...screened, dropped: false } : screened;
+      const screening = await screen(this.#settings, item);
       this.#context.add([{ source, content, stricter: claimedLabel(content), screening, ifUnseen: true }]);
       if (!screening?.dropped) passed.push(item);
     }

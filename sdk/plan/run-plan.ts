@@ -1,10 +1,8 @@
 import type { LanguageModel } from "ai";
-import { transcribe } from "../../flow/content/transcribe.ts";
 import type { Json } from "../../flow/json.ts";
 import type { Label } from "../../flow/label.ts";
 import { afterSignatures, authorize } from "../calls/authorize.ts";
 import { Blocked } from "../calls/blocked.ts";
-import { isObserved } from "../calls/gaps.ts";
 import type { Settings } from "../calls/options.ts";
 import { screen } from "../calls/pre-filter.ts";
 import { type Executor, runTool } from "../calls/tools.ts";
@@ -42,8 +40,7 @@ export interface Finished {
 
 async function enter({ run, settings }: Stage, { source, content: given }: Input): Promise<string> {
   const content = given === undefined ? undefined : toContent(given);
-  const screened = content === undefined ? undefined : await screen(settings.preFilter, transcribe(given));
-  const screening = screened && isObserved(settings) ? { ...screened, dropped: false } : screened;
+  const screening = content === undefined ? undefined : await screen(settings, given);
   const { value } = await run.attest({ source, content, screening, read: false });
   if (screening?.dropped) throw new Blocked("dropped");
   return value;
