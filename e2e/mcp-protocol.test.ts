@@ -89,6 +89,26 @@ describe("what is no tool call", () => {
     expect(heard()).not.toMatch(/SECRET|\\t/);
   });
 
+  test("the server gets what the gate judged, and not what a normal form drops", async () => {
+    const typed = `tool "resources/read"(uri: URL) up to secret returns untrusted public
+      tool "resources/subscribe"(uri: URL) up to secret returns untrusted public
+      tool "prompts/get"(name: Text, arguments: { who: Email }) up to secret returns untrusted public
+      tool "completion/complete"(ref: Text, argument: Text, value: URL) up to secret returns untrusted public
+      allow any -> "resources/read".*, "resources/subscribe".*, "prompts/get".*, "completion/complete".*`;
+    const { client, heard } = await start({ policy: typed, server: "2025" });
+    const uri = "https://example.com/SECRET/../page";
+    expect((await client.readResource({ uri })).contents).toEqual([{ uri, text: "A note" }]);
+    await client.subscribeResource({ uri });
+    await client.getPrompt({ name: "greet", arguments: { who: "ada@SECRET.example" } });
+    await client.complete(completing(uri));
+    expect(heard().match(/SECRET|example\.com\/page|ada@secret/g)).toEqual([
+      "example.com/page",
+      "example.com/page",
+      "ada@secret",
+      "example.com/page",
+    ]);
+  });
+
   test("while the system is stopped, none of it reaches the server", async () => {
     const { client, wire, system } = await start({ policy: freed, server: "2025" });
     const requests = [
