@@ -1,11 +1,14 @@
 import { z } from "zod";
+import { Literal } from "../../flow/content/exact-json.ts";
+import { isPortable } from "../../flow/content/transcribe.ts";
 import { reporterStream } from "../../flow/events/streams.ts";
 import { requireRight } from "../../flow/governance/state.ts";
+import { isList, isRecord, type Json } from "../../flow/json.ts";
 import { LIMITS } from "../../flow/limits.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { content } from "../../flow/wire/requests.ts";
 import type { Services } from "../core/index.ts";
-import { type Api, type Caller, measured, NO_PARAMS, parsed, post } from "../core/index.ts";
+import { type Api, type Caller, isStorable, measured, NO_PARAMS, parsed, post } from "../core/index.ts";
 
 const name = z.string().min(1).max(256);
 const reportedEvent = z.strictObject({ stream: name, type: name, data: content }).meta({ id: "ReportedEvent" });
@@ -14,15 +17,28 @@ const receipt = z.object({ index: z.int() });
 
 type ReportedEvent = z.infer<typeof reportedEvent>;
 
-function report(
-  { gate, pseudonyms }: Services,
-  { actor, repeatable, bytes }: Caller,
-  events: readonly ReportedEvent[],
-) {
+/** Canonical JSON would round a 64-bit id, so it is kept as its digits. What nests too deeply is left to be refused. */
+function spellNumbers(data: Json, depth = 0): Json {
+  if (data instanceof Literal) return data.text;
+  if (typeof data === "number") return isPortable(data) ? data : String(data);
+  if (depth > LIMITS.nesting) return data;
+  if (isList(data)) return data.map((part) => spellNumbers(part, depth + 1));
+  if (!isRecord(data)) return data;
+  return Object.fromEntries(Object.entries(data).map(([name, part]) => [name, spellNumbers(part, depth + 1)]));
+}
+
+function toStorable(event: ReportedEvent): ReportedEvent {
+  measured([event.stream, event.type]);
+  if (isStorable(event.data)) return event;
+  const data = spellNumbers(event.data);
+  measured(data);
+  return { ...event, data };
+}
+
+function report({ gate, pseudonyms }: Services, { actor, repeatable, bytes }: Caller, sent: readonly ReportedEvent[]) {
+  const events = sent.map(toStorable);
   const streams = new Map<string, string>();
-  for (const { stream, type, data } of events) {
-    measured(data);
-    measured([stream, type]);
+  for (const { stream } of events) {
     if (!streams.has(stream)) streams.set(stream, reporterStream(pseudonyms.of("stream", `${actor} ${stream}`)));
   }
   return gate.write(

@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { Literal } from "../../flow/content/exact-json.ts";
 import { isList, isRecord, type Json } from "../../flow/json.ts";
 
 /**
@@ -8,6 +9,8 @@ import { isList, isRecord, type Json } from "../../flow/json.ts";
 export const computeFingerprint = (record: Json): string => hash("sha256", JSON.stringify(inKeyOrder(record)));
 
 function inKeyOrder(content: Json | undefined): unknown {
+  // Fingerprints that are stored were made of the rounded number.
+  if (content instanceof Literal) return Number(content.text);
   if (isList(content)) return [content.map(inKeyOrder)];
   if (!isRecord(content)) return content;
   const names = Object.keys(content).sort();

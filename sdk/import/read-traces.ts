@@ -1,3 +1,4 @@
+import { parseExact } from "../../flow/content/exact-json.ts";
 import { nestsTooDeeply } from "../../flow/content/parse.ts";
 import type { Trace } from "../../flow/content/trace.ts";
 import { getField, isList, isRecord, type Json } from "../../flow/json.ts";
@@ -36,12 +37,15 @@ function documentsOf(text: string): Document[] {
     .flatMap((line, at) => (line.trim() === "" ? [] : { place: `Line ${at + 1}: `, line }));
   if (lines[0] === undefined) throw new Refusal("invalid", "The file is empty.");
   const documents = jsonOf(lines[0].line) === undefined ? [{ place: "", line: text }] : lines;
-  return documents.map(({ place, line }) => ({ place, value: named(`${place}Not JSON: `, () => JSON.parse(line)) }));
+  return documents.map(({ place, line }) => ({
+    place,
+    value: named(`${place}Not JSON: `, () => parseExact(line) as Json),
+  }));
 }
 
 function jsonOf(text: string): Json | undefined {
   try {
-    return JSON.parse(text);
+    return parseExact(text) as Json;
   } catch {
     return undefined;
   }

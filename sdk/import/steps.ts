@@ -1,3 +1,4 @@
+import { parseExact } from "../../flow/content/exact-json.ts";
 import type { TraceStep } from "../../flow/content/trace.ts";
 import { isList, type Json, type JsonObject } from "../../flow/json.ts";
 import { Refusal } from "../../flow/refusal.ts";
@@ -54,7 +55,7 @@ export class Steps {
 function argumentsOf({ arguments: given }: RecordedCall): Json {
   if (typeof given !== "string") return given ?? {};
   try {
-    return given.trim() === "" ? {} : JSON.parse(given);
+    return given.trim() === "" ? {} : (parseExact(given) as Json);
   } catch {
     return given;
   }

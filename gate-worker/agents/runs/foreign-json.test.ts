@@ -1,5 +1,8 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { stringifyExact } from "../../../flow/content/exact-json.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
+import { computeFingerprint } from "../../../sdk/import/fingerprint.ts";
+import { readTraces } from "../../../sdk/import/read-traces.ts";
 import { signAs } from "../../approvals/software-signer.ts";
 import { testTreasury } from "../../approvals/treasury.testing.ts";
 import { setMode } from "../../governance/systems.ts";
@@ -98,4 +101,29 @@ test("in observe mode the arguments come back unchanged", async () => {
   for (const passed of ['{"order":18446744073709551615,"cc":"Ada@Example.com"}', '{"cc":null,"other":1}']) {
     expect(await decide("refund", passed)).toContain(`"arguments":${passed}`);
   }
+});
+
+test("a reported event keeps every digit of a 64-bit id", async () => {
+  const { deployment } = treasury;
+  const reporter = await deployment.client("report");
+  const body = '{"stream": "s", "type": "t", "data": {"ids": [18446744073709551615, 7, 1e18]}}';
+  const { index } = await reporter.post("/v1/events", body);
+  const commitment = (await deployment.events())[index].body.content;
+  const stored = (await deployment.services.log.content([{ at: index, commitment }])).get(commitment);
+  expect(stored.content.data).toEqual({ ids: ["18446744073709551615", 7, "1000000000000000000"] });
+});
+
+test("an import tells two 64-bit ids apart, from a file and over HTTP", async () => {
+  const [listed, other] = ["18446744073709551615", "18446744073709551614"];
+  const call = (name, passed) =>
+    `{"role": "assistant", "tool_calls": [{"function": {"name": "${name}", "arguments": ${passed}}}]}`;
+  const answer = (content) => `{"role": "tool", "content": ${content}}`;
+  const file = `[{"role": "user", "content": "Refund it"}, ${call("orders", "{}")}, ${answer(`[${listed}]`)},
+    ${call("page", "{}")}, ${answer('"Text"')},
+    ${call("refund", `"{\\"order\\": ${listed}}"`)}, ${call("refund", `{"order": ${other}}`)}]`;
+  const [{ fingerprint, ...trace }] = readTraces(file);
+  const importer = await treasury.deployment.client("import", "gate:shop", "attest:user.prompt");
+  const { verdicts } = await importer.post("/v1/imports", stringifyExact({ trace }));
+  expect(verdicts).toEqual(["allow", "allow", "allow", "block"]);
+  expect(fingerprint).toBe(computeFingerprint({ messages: JSON.parse(file) }));
 });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { stringifyExact } from "../../../flow/content/exact-json.ts";
 import { type Trace, traceSchema } from "../../../flow/content/trace.ts";
 import { systemName } from "../../../flow/events/scalars.ts";
 import { requirePolicy, requireRight } from "../../../flow/governance/state.ts";
@@ -55,7 +56,7 @@ export async function importTrace(
     actor,
     bytes,
     opens: system,
-    repeatable: { key: `import ${system} ${trace.fingerprint ?? JSON.stringify(trace)}`, request: "" },
+    repeatable: { key: `import ${system} ${trace.fingerprint ?? stringifyExact(trace)}`, request: "" },
     work(session) {
       // A trace shows all that its model saw, and the importer answers for that.
       openRun(services, session, run, { system, imported: true, context: "complete", title, model: trace.model });

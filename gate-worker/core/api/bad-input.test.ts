@@ -42,8 +42,6 @@ test.each([
   ["nesting of 65", "/v1/events", rawEvent(nested(65)), 413, /nesting/],
   ["nesting of a million", "/v1/events", rawEvent(nested(1_000_000)), 413, /nesting/],
   ["half a surrogate pair", "/v1/events", rawEvent('"\\ud800"'), 400, /surrogate/],
-  ["a number that would be rounded", "/v1/events", rawEvent("12345678901234567890"), 400, /as a string/],
-  ["a number that is not finite", "/v1/events", rawEvent("1e999"), 400, /as a string/],
   ["a route that does not exist", "/v1/nothing", {}, 404, /no such route/],
   ["a run id that is malformed", "/v1/runs/x/calls", { calls: [read] }, 400, /path is wrong at run/],
   ["a run that does not exist", `/v1/runs/r_${"A".repeat(22)}/calls`, { calls: [read] }, 404, /no such run/],
