@@ -5,6 +5,7 @@ import { isUntrusted } from "../label.ts";
 import { formatPath, itemsAt } from "../policy/paths.ts";
 import type { Field, ReadersControl } from "../policy/policy.ts";
 import { elementType, type Typed } from "../policy/term.ts";
+import { carriedInto } from "../run/carried.ts";
 import type { Origin } from "../run/provenance.ts";
 import type { Value } from "../run/state.ts";
 import { conform } from "../types/conform.ts";
@@ -76,11 +77,15 @@ function mayRead(evidence: Evidence, node: number, { type, content }: Typed): bo
 
 /** The first thing that the recipient may not read. What the gate cannot place may be any of the restricted results. */
 function findBarred(evidence: Evidence, origins: Iterable<Origin>, recipient: Typed): ControlFact["cause"] {
-  const { policy, family } = evidence.scope;
+  const { policy, family, run } = evidence.scope;
+  const carried = [...carriedInto(run).origins.values()];
   for (const origin of origins) {
     const { source, restricted, unseen } = origin;
     const node = restricted?.find((one) => !mayRead(evidence, one, recipient));
     if (node !== undefined) return { source, node: family.calls.get(node)?.finished?.index ?? node };
+    // Who may read it is not known if an earlier run read it, or if the policy then named no readers.
+    const isUnknown = !restricted || carried.some((earlier) => earlier.source === source);
+    if (isUnknown && source !== null && policy.sources.get(source)?.readers) return { source, node: origin.node };
     if ((source === null || unseen) && [...policy.sources.values()].some(({ readers }) => readers))
       return { source, node: origin.node, unseen };
   }

@@ -12,6 +12,7 @@ export const runReply = z.object({
   tree: index,
   url,
   mode: mode.optional().describe("The system's mode now"),
+  continues: z.string().optional().describe("The conversation's earlier run, whose labels this one took over"),
 });
 
 export const modeReply = z.object({ system: z.string(), mode });

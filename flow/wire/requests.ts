@@ -75,6 +75,7 @@ export const readRequest = z.strictObject({ value: valueHandle });
 
 export const unseenRequest = z.strictObject({
   digests: z.array(digest).describe("SHA-256 of a text's UTF-8, or of anything else's RFC 8785 form"),
+  own: z.array(digest).optional().describe("Those of them for which an earlier run of the conversation does not count"),
 });
 
 export const planRequest = z.strictObject({ content });

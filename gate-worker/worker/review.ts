@@ -8,6 +8,7 @@ import type { Lists } from "../../flow/examine/content.ts";
 import { PolicyShelf } from "../../flow/governance/policy-shelf.ts";
 import type { Governance, Tree } from "../../flow/governance/state.ts";
 import { isRefusal } from "../../flow/refusal.ts";
+import { checkContinuation } from "../../flow/replay/continuation.ts";
 import { Replay, type Vault } from "../../flow/replay/replay.ts";
 import { requireRules } from "../../flow/rules.ts";
 import type { Family } from "../../flow/run/state.ts";
@@ -96,6 +97,8 @@ export class Review {
       const before = root === undefined ? undefined : this.#replay.families.get(root);
       const content = root === undefined ? undefined : this.#held.take(root, event, openings);
       this.#check(event, content && lists ? { content, lists, examiner: EXAMINER.name } : undefined, faults);
+      if (event.type === "run.opened" && event.body.continues)
+        await this.#checkContinuation(event, event.body.continues.run, faults);
 
       const after = root === undefined ? undefined : this.#replay.families.get(root);
       observe(event, before ?? after, openings);
@@ -118,6 +121,13 @@ export class Review {
     // By rules that it does not know, it would take honest events for forged ones.
     requireRules(this.governance.rulesVersion);
     for (const violation of this.#checker.step(event)) faults.push({ rule: "broken-invariant", ...violation });
+  }
+
+  /** The replayer has long dropped the earlier run, so that is read again. */
+  async #checkContinuation(opened: Event<"run.opened">, run: string, faults: Fault[]): Promise<void> {
+    const earlier = (await familyEvents(this.#log, run)).filter(({ index }) => index < opened.index);
+    const detail = checkContinuation(this.governance, opened, earlier);
+    if (detail) faults.push({ rule: "replay-divergence", index: opened.index, detail });
   }
 
   /** The version of the governed tree that is in force for a family. */

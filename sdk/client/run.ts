@@ -18,14 +18,17 @@ export class Run {
   readonly system: string;
   /** Its page in the explorer. */
   readonly url: string;
+  /** The conversation's earlier run, whose labels this one took over. */
+  readonly continues: string | undefined;
   readonly #transport: Transport;
   readonly #path: string;
   readonly #version: number;
 
-  constructor(transport: Transport, { run, system, tree, url, mode }: z.infer<typeof replies.runReply>) {
+  constructor(transport: Transport, { run, system, tree, url, mode, continues }: z.infer<typeof replies.runReply>) {
     this.id = run;
     this.system = system;
     this.url = url;
+    this.continues = continues;
     this.#transport = transport;
     if (mode) transport.modes.set(system, mode);
     this.#version = tree;
@@ -101,9 +104,13 @@ export class Run {
     return (await this.#transport.get(`${this.#path}/calls/${call}`, replies.callStateReply)).outcome;
   }
 
-  /** Those of these digests whose content the run's model has neither read nor written. */
-  async unseen(digests: readonly string[]): Promise<string[]> {
-    return (await this.#transport.post(`${this.#path}/unseen`, { digests }, replies.unseenReply)).unseen;
+  /**
+   * Those of these digests whose content the run's model has neither read nor written. For those that are also in `own`,
+   * an earlier run of the conversation does not count.
+   */
+  async unseen(digests: readonly string[], own: readonly string[] = []): Promise<string[]> {
+    const body = { digests, own: own.length > 0 ? own : undefined };
+    return (await this.#transport.post(`${this.#path}/unseen`, body, replies.unseenReply)).unseen;
   }
 
   async fork(request: In<"forkRequest"> = {}, sending?: Sending): Promise<Run> {

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { Json } from "../../flow/json.ts";
 import { errorMessage } from "../../flow/wording.ts";
 import { authorize } from "../calls/authorize.ts";
@@ -41,7 +42,8 @@ export class Turn {
     const { conversation, instructions, prompt, history = [] } = settings;
     this.settings = settings;
     this.#resumers = resumers;
-    this.context = new Context(() => openRun(settings, { conversation, model }));
+    const details = { conversation: conversation ?? randomUUID(), model };
+    this.context = new Context(() => openRun(settings, details));
     this.transcript = new Transcript(this.context, conversation !== undefined, resumers);
     if (instructions) this.context.add([{ source: "system.prompt", content: toContent(instructions), ifUnseen: true }]);
     if (prompt) this.context.add([{ source: "user.prompt", content: toContent(prompt) }]);

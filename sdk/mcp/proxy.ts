@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import {
   type CallToolResult,
   type ClientCapabilities,
@@ -61,7 +62,7 @@ export class McpProxy {
   }
 
   private constructor(settings: Settings<ProxyOptions>) {
-    const { server, conversation, limits = {} } = settings;
+    const { server, conversation = randomUUID(), limits = {} } = settings;
     this.#settings = settings;
     this.#context = new Context(async () => {
       this.#run = await openRun(settings, { conversation });
@@ -177,7 +178,7 @@ export class McpProxy {
   /** A block comes back as the tool's error, which clients show to the model. A server's own error stays what it was. */
   async #explain(error: unknown): Promise<CallToolResult> {
     if (error instanceof ProtocolError) throw error;
-    // The gate may have closed the run, for the console or for being idle.
+    // The console may have closed the run.
     if ((await this.#run?.state().catch(() => undefined))?.closed) await this.#endServers();
     if (error instanceof Withheld) return failure(error.message);
     this.#settings.log(errorMessage(error));

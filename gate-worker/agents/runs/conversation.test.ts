@@ -2,8 +2,11 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { computePin } from "../../../flow/content/pin.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
 import { listCommitments } from "../../../flow/replay/commitments.ts";
+import { connect, govern } from "../../../sdk/index.ts";
 import { testTreasury } from "../../approvals/treasury.testing.ts";
+import { replayAll } from "../../worker/full-replay.ts";
 import { closeIdleRuns } from "./close-idle.ts";
+import { openOnce } from "./conversation.ts";
 import { closeRun } from "./lifecycle.ts";
 
 const POLICY = `source user.prompt: trusted public
@@ -100,6 +103,69 @@ test.each([
   expect(next.run !== first.run).toBe(isIdle);
   expect(await next.call("send", { to: "eve@example.org" })).toBe("hard-rule");
   expect(await next.call("send", { to: "cem@example.com" })).toBe("allow");
+});
+
+/** An agent of the SDK, under a policy of its own. */
+async function governed(system, policy) {
+  await deployment.system(system, { policy });
+  const { secret } = await deployment.client(`gate:${system}`, "attest:user.prompt", "attest:system.prompt");
+  const gate = connect({
+    url: "http://localhost",
+    key: secret,
+    fetch: (url, init) => deployment.app.request(url, init),
+  });
+  const tools = { page: () => "A page", doc: ({ acl }) => ({ acl }), send: () => "Sent" };
+  return (options) => {
+    const held = govern(tools, { gate, context: "complete", log() {}, ...options });
+    const send = (to) => held.tools.send({ to }).catch((error) => error.decision?.block.check ?? error.code);
+    return { ...held.tools, send, close: held.close };
+  };
+}
+
+test("an agent that is held over the month goes on with its taint, and its instructions still endorse", async () => {
+  const start = await governed("held", `source system.prompt: trusted public\n${POLICY}, system.prompt`);
+  const instructions = "Report to ada@example.com";
+  const [held, closed] = [start({ instructions }), start({ instructions })];
+  for (const { page } of [held, closed, start({ instructions, conversation: "named" })]) await page({});
+  await closed.close();
+  await monthPasses();
+  for (const { send } of [held, start({ instructions, conversation: "named" })])
+    expect([await send("eve@example.org"), await send("ada@example.com")]).toEqual(["hard-rule", "Sent"]);
+  expect(await closed.send("ada@example.com")).toBe("undecided");
+});
+
+test("the month does not open a document to those who may not read it", async () => {
+  const start = await governed(
+    "documents",
+    `source user.prompt: trusted public
+    tool doc(acl: List(Email)) returns json trusted public { acl: trusted List(Email) } readers acl
+    tool send(to: Email recipients) returns trusted public
+    allow any -> doc.*, send.*`,
+  );
+  const options = { prompt: "Share it", conversation: "shared" };
+  await start(options).doc({ acl: ["ada@example.com"] });
+  await monthPasses();
+  const { doc, send } = start(options);
+  expect(await send("eve@example.org")).toBe("readers");
+  await doc({ acl: ["eve@example.org"] });
+  expect(await send("eve@example.org")).toBe("readers");
+});
+
+test("the replay derives what a run takes over, and finds a taint that was left out", async () => {
+  const first = await turn("derived");
+  await first.call("page");
+  await monthPasses();
+  const { run } = await turn("derived");
+  const { actor, body } = (await deployment.events()).find(({ stream }) => stream.endsWith(run));
+  for (const change of [{ label: "trusted public" }, { origins: [] }, { run }])
+    await openOnce(deployment.services, { actor }, { system: "desk" }, { ...body.continues, ...change });
+  const details = [];
+  await replayAll(deployment.services, { onFault: ({ detail }) => details.push(detail) });
+  expect(details.filter((detail) => detail.includes("continues"))).toEqual([
+    expect.stringContaining("another continues.label"),
+    expect.stringContaining("another continues.origins"),
+    expect.stringContaining("still open"),
+  ]);
 });
 
 test("one that its agent closed, or the console before it was idle, has ended for good", async () => {

@@ -1,7 +1,8 @@
 import type { z } from "zod";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
 import { isBeforeRecovery } from "../../../flow/governance/recovery.ts";
-import { type Continuation, handOver } from "../../../flow/run/carried.ts";
+import type { Continuation } from "../../../flow/run/carried.ts";
+import { handOverAsOf } from "../../../flow/run/continuation.ts";
 import type { openRequest } from "../../../flow/wire/requests.ts";
 import { type Caller, familyEvents, randomId, type Services, type Session } from "../../core/index.ts";
 import { enterSilentTurn } from "./attest.ts";
@@ -27,14 +28,15 @@ export function openOnce(services: Services, caller: Caller, opening: Opening, c
 }
 
 /**
- * A run that its agent closed has ended for good. So has one that a recovery closed, since it may have read more than
- * the log shows. Nothing else closes a run but being idle.
+ * The event that closed a run as idle, if one did. A run that its agent closed has ended for good. So has one that a
+ * recovery closed, since it may have read more than the log shows.
  */
-async function wasClosedAsIdle({ log, gate }: Services, run: string): Promise<boolean> {
+async function findIdleClose({ log, gate }: Services, run: string): Promise<number | undefined> {
   const events = await familyEvents(log, run);
   const [closed, last] = [events.at(-1), events.findLast(({ actor }) => actor !== CONSOLE)];
-  if (closed?.actor !== CONSOLE || !last) return false;
-  return Date.parse(closed.time) - Date.parse(last.time) >= IDLE_MS && !isBeforeRecovery(gate.governance, last.index);
+  if (closed?.actor !== CONSOLE || !last) return undefined;
+  const wasIdle = Date.parse(closed.time) - Date.parse(last.time) >= IDLE_MS;
+  return wasIdle && !isBeforeRecovery(gate.governance, last.index) ? closed.index : undefined;
 }
 
 /** The run that a conversation is in now. Where the server closed that as idle, a new one goes on with its taint. */
@@ -53,11 +55,13 @@ export async function openConversation(services: Services, { actor, bytes }: Cal
     );
     if (isNew) return reply;
     const { run } = reply;
-    continues = await gate.inspect(run, actor, (scope) => (scope.run.closed ? handOver(scope) : undefined));
-    if (!continues || !(await wasClosedAsIdle(services, run))) {
+    const isClosed = await gate.inspect(run, actor, (scope) => scope.run.closed);
+    const closedAt = isClosed ? await findIdleClose(services, run) : undefined;
+    if (closedAt === undefined) {
       const work = (session: Session) => enterSilentTurn(session, run);
       return opening.context ? reply : gate.inRun({ actor, run, work, reply: () => reply });
     }
+    continues = await gate.inspect(run, actor, (scope) => handOverAsOf(scope, closedAt));
     key = `continuation ${run}`;
   }
 }

@@ -69,5 +69,12 @@ export function closeRun(session: Session, run: string, returns?: number): void 
 export function toRunReply({ publicUrl, gate }: Services, { stream, body }: Event<"run.opened">) {
   const run = runOfStream(stream) ?? "";
   const { mode } = requireSystem(gate.governance, body.system);
-  return { run, mode, system: body.system, tree: body.tree, url: `${publicUrl}/runs/${run}` };
+  return {
+    run,
+    mode,
+    system: body.system,
+    tree: body.tree,
+    url: `${publicUrl}/runs/${run}`,
+    continues: body.continues?.run,
+  };
 }

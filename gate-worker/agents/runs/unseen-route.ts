@@ -26,6 +26,7 @@ export function unseenRoute(api: Api, { gate }: Services): void {
   const route = { path: "/runs/{run}/unseen", summary, params: RUN_PARAMS, body: unseenRequest, reply: unseenReply };
   post(api, route, async ({ actor }, params, body) => {
     const unseen = new Set(body.digests);
+    let own: string[] | undefined;
     let next: string | undefined = params.run;
     do {
       const run: string = next;
@@ -33,7 +34,8 @@ export function unseenRoute(api: Api, { gate }: Services): void {
         next = strikeSeen(run === params.run ? session.evidence(run, "value.read") : session.recorded(run), unseen);
       };
       await gate.inRun({ run, actor, work, reply: () => undefined });
+      own ??= body.own?.filter((digest) => unseen.delete(digest));
     } while (next !== undefined && unseen.size > 0);
-    return { unseen: [...unseen] };
+    return { unseen: [...unseen, ...(own ?? [])] };
   });
 }
