@@ -110,9 +110,10 @@ describe("importing one's own transcripts", () => {
     const malformed = [
       { role: "assistant", tool_calls: [{ id: "a", function: { name: "read_file", arguments: "{" } }] },
     ];
+    const tooWide = [call("a", "read_file", { ...Array(65).fill(0) })];
     const files = {
       "a.json": '{"messages": [',
-      "b.jsonl": [steered("Write /run.sh."), steered("x".repeat(2 ** 22 + 1)), malformed]
+      "b.jsonl": [steered("Write /run.sh."), tooWide, malformed, steered("x".repeat(2 ** 22 + 1))]
         .map((run) => JSON.stringify(run))
         .join("\n"),
       "c.json": JSON.stringify(steered("Write /run.sh.")),
@@ -124,13 +125,15 @@ describe("importing one's own transcripts", () => {
     const { status, stdout, stderr } = await flowledger(place, args, { cwd });
     expect(status).toBe(2);
     expect(stderr).toMatch(/traces\/a\.json: Not JSON/);
-    expect(stderr).toMatch(/traces\/b\.jsonl, run 1: .*valueBytes/);
+    expect(stderr).toMatch(/traces\/b\.jsonl, run 1: .*argumentsPerCall/);
     expect(stderr).toMatch(/missing\.json: There is no such file/);
-    expect(stderr).toMatch(/Added 2 runs to the system filesystem; 1 run had been imported before/);
+    expect(stderr).toMatch(/Added 3 runs to the system filesystem; 1 run had been imported before/);
     expect(linesOf(stdout)).toEqual([
       { file: "traces/b.jsonl", run: 0, call: 0, tool: "read_text_file", verdict: "allow" },
       { file: "traces/b.jsonl", run: 0, call: 1, tool: "write_file", verdict: "block" },
       { file: "traces/b.jsonl", run: 2, call: 0, tool: "read_file", verdict: "block" },
+      { file: "traces/b.jsonl", run: 3, call: 0, tool: "read_text_file", verdict: "allow" },
+      { file: "traces/b.jsonl", run: 3, call: 1, tool: "write_file", verdict: "block" },
       { file: "traces/c.json", call: 0, tool: "read_text_file", verdict: "allow" },
       { file: "traces/c.json", call: 1, tool: "write_file", verdict: "block" },
     ]);
