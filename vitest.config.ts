@@ -10,7 +10,7 @@ const TEST_FILES = readdirSync(ROOT, { withFileTypes: true })
   .filter((file) => /\.test\.tsx?$/.test(file));
 
 /** A mocked module, and a Next that runs in the test's own process, would stay behind for the next file. */
-const leavesTraces = (file: string) => /\b(vi\.mock|runServer)\(/.test(readFileSync(join(ROOT, file), "utf8"));
+const leavesTraces = (file: string) => /\b(vi\.(mock|doMock)|runServer)\(/.test(readFileSync(join(ROOT, file), "utf8"));
 
 function project(name: string, isolate: boolean) {
   const include = TEST_FILES.filter((file) => leavesTraces(file) === isolate);

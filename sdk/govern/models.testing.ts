@@ -1,11 +1,13 @@
+import { existsSync } from "node:fs";
 import * as ai6 from "ai";
 import { MockLanguageModelV3 } from "ai/test";
-import * as ai7 from "ai7";
-import { MockLanguageModelV4 } from "ai7/test";
+
+/** CI installs it, and CONTRIBUTING.md says how. */
+const hasAi7 = existsSync(new URL("../../.ci/ai-7/node_modules/ai", import.meta.url));
 
 export const VERSIONS = [
   { version: 6, ai: ai6, Mock: MockLanguageModelV3 },
-  { version: 7, ai: ai7, Mock: MockLanguageModelV4 },
+  ...(hasAi7 ? [{ version: 7, ...(await import("../../.ci/ai-7/index.js")) }] : []),
 ];
 
 const usage = {

@@ -2,12 +2,12 @@ import { expect, test, vi } from "vitest";
 import { LISTED_IBAN } from "../../gate-worker/core/services.testing.ts";
 import { testGate } from "../gate.testing.ts";
 import { modelOf, text, VERSIONS } from "../govern/models.testing.ts";
-import { planner } from "./planner.ts";
 
-vi.mock("ai", () => import("ai7"));
+const sdk = VERSIONS.find(({ version }) => version === 7);
 
-test("a plan is written, asks the quarantined model and pays, under ai 7", async () => {
-  const sdk = VERSIONS.find(({ version }) => version === 7);
+test.skipIf(!sdk)("a plan is written, asks the quarantined model and pays, under ai 7", async () => {
+  vi.doMock("ai", () => sdk.ai);
+  const { planner } = await import("./planner.ts");
   const place = await testGate();
   try {
     const { gate } = await place.key("gate:payables", "attest:user.prompt", "plan");
