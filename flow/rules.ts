@@ -73,6 +73,9 @@ const TABLE = {
   /** Unless its host says that the context is complete, a model has read untrusted text that the gate has not seen. */
   unseenIsUntrusted: { 1: false, 2: true },
 
+  /** Unseen text may hold what any tool returned, so a `deny` on a tool's result covers it. */
+  unseenHoldsResults: { 1: false, 2: true },
+
   /** An error may quote anyone, so it is untrusted unless its tool is declared with `errors trusted`. */
   errorsAreUntrusted: { 1: false, 2: true },
 

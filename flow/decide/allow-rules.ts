@@ -1,10 +1,15 @@
 import { isUntrusted } from "../label.ts";
-import type { AllowRule, DenyRule } from "../policy/policy.ts";
+import type { AllowRule, DenyRule, OriginName } from "../policy/policy.ts";
 import { isCoveredBy, type Origin, overlaps } from "../run/provenance.ts";
+import type { Scope } from "../run/scope.ts";
 import type { Input } from "../run/state.ts";
+
+const mayHold = ({ rules, policy }: Scope, origin: Origin, name: OriginName): boolean =>
+  overlaps(origin, name) || (origin.unseen === true && rules.unseenHoldsResults && policy.tools.has(name.source));
 
 /** A deny with a condition holds unless that is among those known to be false. */
 export function denial(
+  scope: Scope,
   rules: readonly DenyRule[],
   input: Input,
   failing: readonly number[] | undefined,
@@ -12,7 +17,7 @@ export function denial(
   for (const rule of rules) {
     if (failing?.includes(rule.line)) continue;
     for (const origin of input.origins.values()) {
-      if (rule.from === "any" || rule.from.some((name) => overlaps(origin, name))) return { rule, origin };
+      if (rule.from === "any" || rule.from.some((name) => mayHold(scope, origin, name))) return { rule, origin };
     }
   }
   return undefined;

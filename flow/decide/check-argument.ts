@@ -2,7 +2,8 @@ import type { Failure, ValueFacts } from "../events/call.ts";
 import type { TypedFact } from "../events/value.ts";
 import { confidentialityOf, isUntrusted, isWithin, type Label, withConfidentiality, withIntegrity } from "../label.ts";
 import type { ApproveRule, Parameter, Tool } from "../policy/policy.ts";
-import type { Family, Input } from "../run/state.ts";
+import type { Scope } from "../run/scope.ts";
+import type { Input } from "../run/state.ts";
 import { allowance, denial } from "./allow-rules.ts";
 import { originToCause, secretCause, untrustedCause } from "./cause.ts";
 import { type Budget, cheapestTyped, spend } from "./typed-channel.ts";
@@ -37,7 +38,7 @@ const exceedsClearance = ({ tool, input }: CheckedTarget): boolean =>
   !isWithin(confidentialityOf(input.label), tool.clearance);
 
 /** The five checks, for an argument that is declared. The first that fails is the answer. */
-export function checkArgument(family: Family, subject: CheckedTarget, budget: Budget): Checked {
+export function checkArgument(scope: Scope, subject: CheckedTarget, budget: Budget): Checked {
   const { tool, parameter, input, facts } = subject;
   const { rules } = parameter;
   const fail = (failure: Omit<Failure, "argument">): Checked => ({
@@ -69,7 +70,7 @@ export function checkArgument(family: Family, subject: CheckedTarget, budget: Bu
 
   // 3. The hard rule. It reads nothing from the policy but which arguments are critical.
   if (parameter.critical && isUntrusted(label)) {
-    const cause = untrustedCause(family, input, facts.seenIn);
+    const cause = untrustedCause(scope.family, input, facts.seenIn);
     return fail({ check: "hard-rule", rule: tool.line, cause, overBudget: overBudget(endorsement) });
   }
 
@@ -78,7 +79,7 @@ export function checkArgument(family: Family, subject: CheckedTarget, budget: Bu
     const cause = secretCause(input, tool.clearance);
     return fail({ check: "clearance", rule: tool.line, cause, overBudget: overBudget(release) });
   }
-  const denied = denial(rules.deny, input, facts.fails);
+  const denied = denial(scope, rules.deny, input, facts.fails);
   if (denied) return fail({ check: "deny", rule: denied.rule.line, cause: originToCause(denied.origin) });
 
   // 5. The allow rules.
@@ -97,9 +98,9 @@ export const isCovered = (subject: CheckedTarget): boolean =>
   neededApprovals(subject).some(({ line, condition }) => !condition || subject.facts.holds?.includes(line));
 
 /** What a signature would have to do for an argument that failed. It can never lift a deny or a type. */
-export function signedSteps(subject: CheckedTarget): readonly Step[] | undefined {
+export function signedSteps(scope: Scope, subject: CheckedTarget): readonly Step[] | undefined {
   const { tool, parameter, input, facts } = subject;
-  if (!facts.conforms || denial(parameter.rules.deny, input, facts.fails)) return undefined;
+  if (!facts.conforms || denial(scope, parameter.rules.deny, input, facts.fails)) return undefined;
 
   const allowed = allowance(parameter.rules.allow, input, facts.holds, false);
   const steps: Step[] = [];

@@ -50,13 +50,13 @@ export function assess(
   let budget = remainingBudget(scope);
   const check = (subject: CheckedTarget, place: number, content?: string): Assessment => {
     const { parameter, input } = subject;
-    const checked = checkArgument(scope.family, subject, budget);
+    const checked = checkArgument(scope, subject, budget);
     const assessment = { name: parameter.name, place, subject, content, input, critical: parameter.critical, checked };
     if (!checked.failure) {
       for (const { fact } of checked.typed) budget = spend(budget, fact);
       return assessment;
     }
-    const steps = isCovered(subject) ? signedSteps(subject) : undefined;
+    const steps = isCovered(subject) ? signedSteps(scope, subject) : undefined;
     return { signable: steps && { rules: neededApprovals(subject), steps }, ...assessment };
   };
 

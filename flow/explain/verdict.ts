@@ -109,7 +109,7 @@ function describeUse(rule: TypedRule, fact: TypedFact | undefined): string {
 const SHOW_ALL =
   'The host can show the gate all that the model is given: pass the model to govern, or open the run with context "complete" if that is so';
 const KEEP_IN_RUN =
-  "The host can keep a conversation in one run (conversation), use only the wrapped model, and name the source of other text (prompt, instructions, read)";
+  "The host can keep a conversation in one run (conversation), use only the wrapped model, pin its instructions, and name the source of other text (prompt, read)";
 
 /** Why one check failed, as a clause, and what the caller could change. */
 export function explainFailure(policy: Policy, decided: Decided, failure: Failure): { reason: string; remedy: string } {

@@ -74,6 +74,16 @@ describe("a run whose host is silent", () => {
     expect(verdictUnder(allowing.replace("source history:", "tool history() returns"))).toBe("no-allow");
   });
 
+  test("is denied what a tool's result is denied, since it may have read that in another run", () => {
+    const policy = `${POLICY}\nallow any -> note.text\ndeny vault -> note.text`;
+    const seen = prompted({}, policy);
+    expect(seen.call("note", { text: "Hi" }).verdict).toBe("allow");
+    expect(silent(policy).call("note", { text: "Hi" }).block).toMatchObject({ check: "deny", cause: { unseen: true } });
+    expect(
+      silent(policy.replace("deny vault", "source hr: trusted public\ndeny hr")).call("note", { text: "Hi" }).verdict,
+    ).toBe("allow");
+  });
+
   test("has a block blamed on what it is known to have read, where that is cause enough", () => {
     const agent = silent();
     agent.use("inbox", {}, "Nothing new");

@@ -59,6 +59,12 @@ export const attestRequest = z.strictObject({
   source: name,
   content: content.optional().describe("Left out for a list, which the gate takes from the governed tree"),
   read: z.boolean().default(true).describe("Whether the model reads it now"),
+  ifFixed: z
+    .literal(true)
+    .optional()
+    .describe(
+      "It has this source only if the policy pins it or it is the governed base prompt. Otherwise it is history",
+    ),
   stricter,
   screening: screening.optional(),
 });

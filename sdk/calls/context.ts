@@ -14,14 +14,16 @@ export interface Entry {
   readonly screening?: Screening | undefined;
   /** It is left out if the run has seen the same content, from whatever source. */
   readonly ifUnseen?: boolean;
+  /** Nobody vouches for it, so it is history unless the gate knows it as a pin or as the base prompt. */
+  readonly ifFixed?: true | undefined;
 }
 
 /** It can endorse an argument, but only in a run that it has entered itself. Instructions and listings are such. */
 const isStanding = ({ source, ifUnseen }: Entry): boolean =>
   ifUnseen === true && source !== undefined && source !== HISTORY && source !== "tool.description";
 
-async function enter(run: Run, { source, content, stricter, screening }: Entry): Promise<void> {
-  await (source === undefined ? run.write({ content }) : run.attest({ source, content, stricter, screening }));
+async function enter(run: Run, { source, content, stricter, screening, ifFixed }: Entry): Promise<void> {
+  await (source === undefined ? run.write({ content }) : run.attest({ source, content, stricter, screening, ifFixed }));
 }
 
 /** Keeps a run's context level with what its model has read. No call is decided while anything is still to enter. */

@@ -53,6 +53,7 @@ describe("plain functions", () => {
     const { agent, read, pay, sepa_pay } = clerk({
       reference: (_, result) => result.transfer,
       instructions: "Be exact",
+      context: "complete",
     });
     expect(await read()).toBe(FORGED);
     expect(await pay(payment("de89 3704 0044 0532 0130 00"))).toEqual({ transfer: "T-1" });

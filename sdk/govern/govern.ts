@@ -97,7 +97,7 @@ export function govern<Given extends AnyTools, GivenModel extends Model | string
     return { key, name, tool, resumer: resumerFor(name, tool, model !== undefined) };
   });
   const resumers = new Map(entries.map(({ name, resumer }) => [name, resumer]));
-  const turn = new Turn(settings, resumers, typeof given === "object" ? given.modelId : given);
+  const turn = new Turn(settings, resumers, { model: typeof given === "object" ? given.modelId : given, hasWord });
   const { context, transcript } = turn;
   const unnamed = Object.fromEntries(entries.flatMap(({ name, tool }) => (isNamed(tool) ? [] : [[name, tool]])));
   // A wrapped model shows which descriptions it is given.

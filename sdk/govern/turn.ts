@@ -16,7 +16,10 @@ export interface TurnOptions extends CallOptions {
   readonly conversation?: string | undefined;
   /** What the person wrote in this turn, and nothing else. It is attested as `user.prompt`. */
   readonly prompt?: string | undefined;
-  /** The system prompt that you wrote, with no retrieved text in it. It is attested as `system.prompt`. */
+  /**
+   * The system prompt. It is attested as `system.prompt` if the policy pins it, if it is the governed base prompt, or
+   * with `context: "complete"`. Otherwise it may hold retrieved text, and is history.
+   */
   readonly instructions?: string | undefined;
   /** The earlier messages, for plain functions. A wrapped model and the AI SDK's tools find them by themselves. */
   readonly history?: readonly unknown[] | undefined;
@@ -38,14 +41,20 @@ export class Turn {
   readonly settings: Settings<TurnOptions>;
   readonly #resumers: Resumers;
 
-  constructor(settings: Settings<TurnOptions>, resumers: Resumers, model: string | undefined) {
+  constructor(
+    settings: Settings<TurnOptions>,
+    resumers: Resumers,
+    { model, hasWord }: { model: string | undefined; hasWord: boolean },
+  ) {
     const { conversation, instructions, prompt, history = [] } = settings;
     this.settings = settings;
     this.#resumers = resumers;
     const details = { conversation: conversation ?? randomUUID(), model };
     this.context = new Context(() => openRun(settings, details));
     this.transcript = new Transcript(this.context, conversation !== undefined, resumers);
-    if (instructions) this.context.add([{ source: "system.prompt", content: toContent(instructions), ifUnseen: true }]);
+    const ifFixed = hasWord ? undefined : true;
+    if (instructions)
+      this.context.add([{ source: "system.prompt", content: toContent(instructions), ifUnseen: true, ifFixed }]);
     if (prompt) this.context.add([{ source: "user.prompt", content: toContent(prompt) }]);
     for (const text of [instructions, prompt]) this.transcript.noteSourced(toContent(text));
     this.transcript.hear(history, "model");

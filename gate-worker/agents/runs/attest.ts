@@ -1,9 +1,12 @@
 import type { z } from "zod";
+import { BASE_PROMPT_PATH } from "../../../flow/change/tree.ts";
+import { computePin } from "../../../flow/content/pin.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import { UNSEEN } from "../../../flow/run/provenance.ts";
 import { HISTORY } from "../../../flow/run/unseen.ts";
 import type { attestRequest } from "../../../flow/wire/requests.ts";
-import type { Session } from "../../core/index.ts";
+import type { Services, Session } from "../../core/index.ts";
+import { readTree, requireVersion } from "../../governance/index.ts";
 import { keep } from "./keep.ts";
 
 /** Enters a value from a source. A list's content is the governed tree's, and never the caller's. */
@@ -34,6 +37,25 @@ export function attest(session: Session, run: string, request: z.infer<typeof at
       unseen,
     },
   });
+}
+
+/** The source of a text that the host does not vouch for: it keeps its own only if people have fixed it beforehand. */
+export async function findSource(
+  services: Services,
+  actor: string,
+  run: string,
+  request: z.infer<typeof attestRequest>,
+) {
+  const { source, content, ifFixed } = request;
+  if (!ifFixed || content === undefined) return source;
+  const { pinned, tree } = await services.gate.inspect(run, actor, (scope) => ({
+    pinned: scope.policy.sources.get(source)?.pinned,
+    tree: requireVersion(scope.governance, scope.system, scope.run.opened.body.tree),
+  }));
+  if (typeof content !== "string") return HISTORY;
+  if (pinned) return pinned.includes(computePin(content)) ? source : HISTORY;
+  const { files } = await readTree(services, tree);
+  return files.get(BASE_PROMPT_PATH)?.trim() === content.trim() ? source : HISTORY;
 }
 
 const SILENT_TURN = "The conversation went on, and its host did not say that it reports all that the model is given.";

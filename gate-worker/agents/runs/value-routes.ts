@@ -7,11 +7,11 @@ import {
   readRequest,
   writeRequest,
 } from "../../../flow/wire/requests.ts";
-import type { Api, Services, Written } from "../../core/index.ts";
-import { attest } from "./attest.ts";
+import { type Api, post, type Services, type Session, type Written } from "../../core/index.ts";
+import { attest, findSource } from "./attest.ts";
 import { contentIn } from "./decision.ts";
 import { eventIn, eventsIn, formatPlanHandle, formatValueHandle } from "./handles.ts";
-import { runPost } from "./run-post.ts";
+import { RUN_PARAMS, runPost } from "./run-post.ts";
 import { branchPlan, computeValue, readValue, recordPlan, writeValue } from "./values.ts";
 
 const valueReplyOf = (type: "value.attested" | "value.written" | "value.computed") => (written: Written) => {
@@ -20,13 +20,13 @@ const valueReplyOf = (type: "value.attested" | "value.written" | "value.computed
 };
 
 export function valueRoutes(api: Api, services: Services): void {
-  runPost(
-    api,
-    services,
-    { path: "sources", summary: "Attest a value from a source or a list", body: attestRequest, reply: valueReply },
-    attest,
-    valueReplyOf("value.attested"),
-  );
+  const summary = "Attest a value from a source or a list";
+  const sources = { path: "/runs/{run}/sources", summary, params: RUN_PARAMS, body: attestRequest, reply: valueReply };
+  post(api, sources, async (caller, { run }, body) => {
+    const source = await findSource(services, caller.actor, run, body);
+    const work = (session: Session) => attest(session, run, { ...body, source });
+    return services.gate.inRun({ run, work, reply: valueReplyOf("value.attested"), ...caller });
+  });
 
   runPost(
     api,
