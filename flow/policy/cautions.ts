@@ -15,7 +15,7 @@ const DESTROYING = new Set([
 ]);
 
 /** By its declared kind, or by a verb in its name. */
-function destroys({ name, kind, lookup }: Tool): boolean {
+export function destroys({ name, kind, lookup }: Pick<Tool, "name" | "kind" | "lookup">): boolean {
   const words = name
     .replace(/([a-z\d])([A-Z])/g, "$1 $2")
     .toLowerCase()

@@ -36,6 +36,14 @@ approve send.* by 1 of operators within 4h
   );
 });
 
+test("a tool that destroys takes no address from the prompt", () => {
+  const draft = (name) => draftPolicy(shapesOfSchemas([{ name, input_schema: schema }]));
+  expect(["invite_user", "delete_user"].map((name) => draft(name).includes(`endorse ${name}.to`))).toEqual([
+    true,
+    false,
+  ]);
+});
+
 test("a list of arguments is read as Docker's catalog writes it", () => {
   const listed = [
     { name: "title", type: "string" },

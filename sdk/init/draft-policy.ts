@@ -1,4 +1,5 @@
 import type { ServerCapabilities } from "@modelcontextprotocol/client";
+import { destroys } from "../../flow/policy/cautions.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { describeName, describeType } from "../../flow/types/describe.ts";
 import type { ValueType } from "../../flow/types/value-type.ts";
@@ -59,7 +60,10 @@ function rulesOf({ name, parameters, seemsToRead }: ToolShape, opening: string):
   return [
     `tool ${tool}(${declared.join(", ")}) up to internal returns untrusted internal`,
     `allow ${opening} -> ${targets}`,
-    addresses.length > 0 && `endorse ${addresses.join(", ")} as one of user.prompt`,
+    // That the prompt mentions an address is no consent to delete what is there.
+    addresses.length > 0 &&
+      !destroys({ name, lookup: false }) &&
+      `endorse ${addresses.join(", ")} as one of user.prompt`,
     `approve ${targets} ${SIGNERS}`,
     seemsToRead && `# If it only reads, and sends its arguments to no stranger:\n# allow any -> ${targets}`,
   ]
