@@ -11,6 +11,7 @@ import { findTrustInjection } from "../../flow/trust-injections.ts";
 import { connect } from "../../sdk/client/client.ts";
 import { catalogPolicy } from "../agents/catalog/catalog.ts";
 import { payment, testTreasury } from "../approvals/treasury.testing.ts";
+import { requestView } from "../approvals/view/request-view.ts";
 import { searchValue } from "../audit/forensics/search/search.ts";
 import { listView } from "../audit/queries/list.ts";
 import { createReader } from "../audit/queries/reader.ts";
@@ -186,6 +187,16 @@ describe("a change voids only the requests whose verdict it changes", () => {
     expect(section.figures({ until: tree().time }).requests).toMatchObject({ open: 2, superseded: 2 });
   });
 
+  test("a request that outlives a change shows the phone number that is on file now", async () => {
+    const request = await world.request({ invoice: "Nordwind Papier has a new bank" });
+    await configure(PAYMENTS, SUPPLIERS.replace("23125 100", "23125 999"));
+    const { status, content } = await requestView(services, world.bea.person, request.id);
+    expect([status, content.confirmations[0].contacts[0].likely]).toEqual([
+      "open",
+      [["Nordwind Papier", "+49 30 23125 999"]],
+    ]);
+  });
+
   test("a policy's: signatures hold where the rules only move, also past a control", async () => {
     const policy = `${PAYMENTS}tool check() up to secret returns trusted public\nrequire check before sepa_pay\n`;
     await configure(policy);
@@ -270,6 +281,16 @@ test("a list past the size of a value is fed, paid from, searched, and erased fr
   await configure(PAYMENTS, all);
   const stored = tree().index;
   expect((await (await open()).decide(payment(ibanFor(last)))).verdict).toBe("allow");
+
+  const request = await world.request({
+    call: payment(ibanFor(last + 1)),
+    invoice: "From Lieferant Müller 7777, new bank",
+  });
+  const planner = await world.deployment.client("gate:payables", "attest:suppliers");
+  const { run } = await planner.post("/v1/runs");
+  await expect(planner.post(`/v1/runs/${run}/sources`, { source: "suppliers" })).rejects.toThrow(/cannot take a copy/);
+  const { values } = (await requestView(services, world.bea.person, request.id)).content;
+  expect(values[0].comparisons.map(({ relation }) => relation)).toEqual(["close", "close", "close"]);
 
   const reader = createReader(services, CONSOLE);
   const find = (query) => readListPage(services, reader, { system: "payables", list: "suppliers", query, page: 1 });

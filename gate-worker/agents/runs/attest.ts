@@ -5,7 +5,7 @@ import { Refusal } from "../../../flow/refusal.ts";
 import { UNSEEN } from "../../../flow/run/provenance.ts";
 import { HISTORY } from "../../../flow/run/unseen.ts";
 import type { attestRequest } from "../../../flow/wire/requests.ts";
-import type { Services, Session } from "../../core/index.ts";
+import { isStorable, type Services, type Session } from "../../core/index.ts";
 import { readTree, requireVersion } from "../../governance/index.ts";
 import { keep } from "./keep.ts";
 
@@ -25,6 +25,10 @@ export function attest(session: Session, run: string, request: z.infer<typeof at
   }
   const content = isList ? lists.get(source.name) : request.content;
   if (content === undefined) throw new Refusal("conflict", "This list has been erased, or was lost in recovery.");
+  if (isList && !isStorable(content)) {
+    const hint = "Let `one of` or `some` check the value instead.";
+    throw new Refusal("limit", `A run cannot take a copy of a list that is larger than 4 MiB (valueBytes). ${hint}`);
+  }
   session.execute(run, {
     type: "value.attested",
     body: {

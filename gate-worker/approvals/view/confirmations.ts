@@ -39,11 +39,15 @@ export function listConfirmations(
         .filter((shown) => shown.source === list)
         .flatMap(({ field }) => field ?? [...source.fields.keys()]);
       const cellsOf = (row: JsonObject) => columns.map((column) => shownText(getField(row, column) ?? ""));
-      const rows = new Set(lists.get(list));
-      const first = [...likely].filter((row) => rows.has(row)).slice(0, MOST_LIKELY);
-      const others = [...rows].filter((row) => !first.includes(row)).slice(0, MOST_OTHERS);
+      const rows = lists.get(list) ?? [];
+      const own = new Set(rows.filter((row) => likely.has(row)));
+      const first = [...likely].filter((row) => own.has(row)).slice(0, MOST_LIKELY);
+      const others = rows
+        .slice(0, MOST_OTHERS + MOST_LIKELY)
+        .filter((row) => !first.includes(row))
+        .slice(0, MOST_OTHERS);
       const shown = { likely: first.map(cellsOf), others: others.map(cellsOf) };
-      return [{ list, label: source.whole, columns, ...shown, total: rows.size }];
+      return [{ list, label: source.whole, columns, ...shown, total: rows.length }];
     });
     return { rule: rule.line, place, text, contacts };
   });

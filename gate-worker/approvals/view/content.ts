@@ -2,7 +2,6 @@ import canonicalize from "canonicalize";
 import type { Event } from "../../../flow/events/event.ts";
 import type { Lists } from "../../../flow/examine/content.ts";
 import { elementsAs } from "../../../flow/examine/typed-facts.ts";
-import { requireTree } from "../../../flow/governance/state.ts";
 import { getField, type Json, type JsonObject } from "../../../flow/json.ts";
 import { type Confidentiality, confidentialityOf, isWithin, join, type Label, NEUTRAL } from "../../../flow/label.ts";
 import { elementType } from "../../../flow/policy/term.ts";
@@ -19,6 +18,7 @@ import { namedRows } from "./named-rows.ts";
 import { type Comparison, nearestTo } from "./nearest.ts";
 import { listAddedReaders } from "./overrides.ts";
 import { type Precedents, readPrecedents } from "./precedents.ts";
+import { ELEMENTS_COMPARED, findShownTree, shortlist } from "./shortlist.ts";
 import { shownText } from "./shown-text.ts";
 import { type SourceView, viewSources } from "./sources.ts";
 import type { StoryEvent } from "./story.ts";
@@ -54,7 +54,6 @@ export interface RequestContent {
   readonly notes: Readonly<Record<number, string>>;
 }
 
-const ELEMENTS_COMPARED = 20;
 /** Titles, names and reasons have no label of their own. */
 const WRITTEN_BY_PEOPLE: Label = "trusted internal";
 
@@ -121,11 +120,12 @@ export async function readRequestContent(
 ): Promise<RequestContent> {
   const { governance } = services.gate;
   const { policy, opened } = call;
-  const lists = await loadLists(services.log, governance, requireTree(governance, opened.body.system, opened.index));
+  const lists = await loadLists(services.log, governance, findShownTree(governance, call));
   const sources = viewSources(call);
   const context = sources.map(({ text }) => text).join("\n");
-  const named = new Set([...lists.values()].flatMap((rows) => namedRows(rows, context)));
-  const values = call.arguments.flatMap((argument) => valueViewOf(call, lists, named, argument));
+  const named = new Set((await Promise.all([...lists.values()].map((rows) => namedRows(rows, context)))).flat());
+  const compared = await shortlist(call, lists, named);
+  const values = call.arguments.flatMap((argument) => valueViewOf(call, compared, named, argument));
 
   const comparisons = values.flatMap((value) => value.comparisons);
   const alike = comparisons.flatMap(({ relation, of }) => (relation !== "far" && of.row ? [of.row] : []));

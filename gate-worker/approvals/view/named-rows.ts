@@ -1,5 +1,6 @@
 import type { JsonObject } from "../../../flow/json.ts";
 import { normalised } from "../../../flow/types/unicode.ts";
+import { forEachInTurns } from "../../core/index.ts";
 
 /** A value that more rows share, such as a country, points to none of them. */
 const MOST_SHARING = 3;
@@ -11,11 +12,11 @@ const wordsOf = (text: string): string[] =>
     .match(/[\p{L}\p{N}]+/gu) ?? [];
 
 /** The rows of a list that a text names, by any of their cells. Whoever wrote the text chose which those are. */
-export function namedRows(rows: readonly JsonObject[], text: string): JsonObject[] {
+export async function namedRows(rows: readonly JsonObject[], text: string): Promise<JsonObject[]> {
   const words = wordsOf(text);
   const [known, spaced] = [new Set(words), ` ${words.join(" ")} `];
   const byCell = new Map<string, JsonObject[]>();
-  for (const row of rows) {
+  await forEachInTurns(rows, (row) => {
     for (const cell of Object.values(row)) {
       const parts = typeof cell === "string" && cell.length >= SHORTEST_NAME ? wordsOf(cell) : [];
       if (parts.length === 0 || !parts.every((part) => known.has(part))) continue;
@@ -24,7 +25,7 @@ export function namedRows(rows: readonly JsonObject[], text: string): JsonObject
       sharing.push(row);
       byCell.set(phrase, sharing);
     }
-  }
+  });
   const named = [...byCell].filter(([phrase, sharing]) => sharing.length <= MOST_SHARING && spaced.includes(phrase));
   return [...new Set(named.flatMap(([, sharing]) => sharing))];
 }

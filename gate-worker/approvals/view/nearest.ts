@@ -94,6 +94,23 @@ function relationOf(value: string, trusted: string, edits: number, isNamed: bool
   return isNamed ? "named" : "far";
 }
 
+/** A quick first pass over a long list. It keeps each key that is close, looks alike, or is the nearest so far. */
+export function createSieve(type: ValueType, key: string): (trusted: string) => boolean {
+  if (key.length > LONGEST_COMPARED) return () => false;
+  const value = readable(type, key, false);
+  // An IBAN is plain ASCII, in which look-alikes are close as well.
+  const look = type.kind === "IBAN" ? undefined : unhomoglyph(value);
+  let least = Number.POSITIVE_INFINITY;
+  return (other) => {
+    if (other.length > LONGEST_COMPARED) return false;
+    const trusted = readable(type, other, false);
+    const edits = distance(value, trusted);
+    const isNearest = edits < least;
+    least = Math.min(least, edits);
+    return isNearest || isClose(edits, trusted.length) || (look !== undefined && unhomoglyph(trusted) === look);
+  };
+}
+
 const RANK = { same: 0, "look-alike": 1, close: 2, named: 3, far: 4 };
 
 /** The trusted values most worth seeing beside this one: itself, or those it resembles, or those its source names. */

@@ -31,7 +31,7 @@ function leavesOf(condition: Condition | undefined): Condition[] {
 
 const conditionsOn = ({ rules }: Target) => rules.allow.flatMap(({ condition }) => leavesOf(condition));
 
-function setsOf(call: FrozenCall, parameter: Target): OriginName[] {
+export function listTrustedSets(call: FrozenCall, parameter: Target): OriginName[] {
   const { allow, endorse, release } = parameter.rules;
   const isList = ({ source }: OriginName) => call.policy.sources.get(source)?.kind === "list";
   const sets = [
@@ -86,5 +86,8 @@ function domainsOf(parameter: Target): TrustedValue[] {
 }
 
 export function listTrustedValues(call: FrozenCall, lists: Lists, parameter: Target): TrustedValue[] {
-  return [...setsOf(call, parameter).flatMap((set) => valuesIn(call, lists, parameter, set)), ...domainsOf(parameter)];
+  return [
+    ...listTrustedSets(call, parameter).flatMap((set) => valuesIn(call, lists, parameter, set)),
+    ...domainsOf(parameter),
+  ];
 }

@@ -16,6 +16,8 @@ type Cell = Worksheet["data"][number][number];
 /** A million rows of a few columns fit in both. */
 const MOST_UNPACKED_BYTES = 400 * 2 ** 20;
 const MOST_HEAP_MIB = 1536;
+/** Other loads wait behind this one. */
+const MOST_READING_MS = 240_000;
 /** Excel keeps and shows this many digits. Any further ones in the file are rounding. */
 const EXCEL_DIGITS = 15;
 const TEXT: ValueType = { kind: "Text" };
@@ -23,10 +25,14 @@ const TEXT: ValueType = { kind: "Text" };
 /**
  * In a thread of its own, since it takes seconds, and one stray cell far from the rest makes a table of any size.
  * The library reads a formula's error as an empty cell. Marked as text, it comes out as "#N/A", as in Excel's own CSV.
+ * It also halves its chunk whenever one takes over 7 ms, and copies all rows after each. With half a million rows on a
+ * busy machine that never ends, so its clock is stopped.
  */
 const READER = String.raw`
   const { parentPort, workerData } = require("node:worker_threads");
   const [{ unzipSync, zipSync }, readSheets] = workerData.libraries.map((path) => require(path));
+  const now = Date.now();
+  Date.now = () => now;
   const files = unzipSync(workerData.bytes);
   for (const path of Object.keys(files).filter((name) => name.includes("worksheets/"))) {
     const xml = Buffer.from(files[path].buffer, files[path].byteOffset, files[path].length);
@@ -56,7 +62,7 @@ async function readWorksheets(bytes: Uint8Array, name: string): Promise<Workshee
     resourceLimits: { maxOldGenerationSizeMb: MOST_HEAP_MIB },
   });
   try {
-    return (await once(worker, "message"))[0];
+    return (await once(worker, "message", { signal: AbortSignal.timeout(MOST_READING_MS) }))[0];
   } finally {
     await worker.terminate();
   }
@@ -92,7 +98,7 @@ function chooseWorksheet(source: Source, sheets: readonly Worksheet[], name: str
 export async function readWorkbook(source: Source, bytes: Uint8Array, name: string): Promise<string> {
   const sheets = await readWorksheets(bytes, name).catch((cause) => {
     if (isRefusal(cause)) throw cause;
-    if (cause?.code === "ERR_WORKER_OUT_OF_MEMORY") throw tooLarge(name);
+    if (["ERR_WORKER_OUT_OF_MEMORY", "ABORT_ERR"].includes(cause?.code)) throw tooLarge(name);
     throw new Refusal("invalid", `${name} is damaged, or is no Excel workbook. Save it as .xlsx or CSV.`, { cause });
   });
   const sheet = chooseWorksheet(source, sheets, name);
