@@ -67,6 +67,16 @@ describe.skipIf(withoutPostgres)("beside a busy gate, the background process", (
     expect(turns).toEqual([]);
   });
 
+  test("locks the head for a large write, which no turn is long enough for", async () => {
+    isPunctual = true;
+    const list = "x".repeat(8 * 2 ** 20);
+    let attempts = 0;
+    const prepare = () => (attempts++ === 0 ? append(gate, draft()).then(() => {}) : undefined);
+    const decide = (transaction) => [transaction.commit(list), transaction.append(draft())];
+    await whileBusy(() => background.write({ prepare, decide }));
+    expect(turns).toEqual([10, 20]);
+  });
+
   test("holds no lock when it overruns its turn, and gets a longer one", async () => {
     isPunctual = true;
     let stalls = 4;

@@ -15,6 +15,10 @@ import type { Turns } from "./turns.ts";
 const WRITES_PER_BATCH = 256;
 /** A busy instance would otherwise move the head every time before another had caught up and decided. */
 const CONFLICTS_BEFORE_LOCKING = 2;
+/** A write this large, such as a long list, outlasts any turn, and each attempt costs seconds. It locks after one. */
+const LARGE_WRITE_BYTES = 4 * 2 ** 20;
+/** By now the longest turn was too short, as for an erasure that rewrites a long list's row. */
+const CONFLICTS_IN_ALL_TURNS = 9;
 /** Batches in a row that answer no write. No honest write needs so many. */
 const MAX_FRUITLESS_BATCHES = 32;
 
@@ -43,6 +47,8 @@ export class Writer {
   #batch: Batch | undefined;
   #wasBulk = false;
   #conflicts = 0;
+  /** The last batch that lost the head had a large write. */
+  #wasLarge = false;
   #fruitless = 0;
 
   constructor(options: WriterOptions) {
@@ -99,7 +105,8 @@ export class Writer {
   /** One round trip, unless a transaction is worth its two more. */
   #attempt(writes: readonly Waiting[]): Promise<Attempt> {
     const { turns } = this.#options;
-    const mustLock = this.#conflicts >= CONFLICTS_BEFORE_LOCKING && (turns?.wasInTime ?? true);
+    const isHopeless = this.#conflicts >= (this.#wasLarge ? 1 : CONFLICTS_IN_ALL_TURNS);
+    const mustLock = isHopeless || (this.#conflicts >= CONFLICTS_BEFORE_LOCKING && (turns?.wasInTime ?? true));
     const isBulk = this.#wasBulk && writes.length > 1 && !turns;
     if (this.#options.shared && (mustLock || isBulk)) return this.#attemptInTransaction(writes, mustLock);
     return this.#decideAndCommit(writes, this.#follower.store.sql, false);
@@ -138,6 +145,7 @@ export class Writer {
       if (!(failure instanceof Conflict)) throw failure;
       if (failure.over === "stream") await this.#findEndedStreams();
       this.#conflicts += 1;
+      this.#wasLarge = this.#batch?.staged.some(({ write }) => write.bytes >= LARGE_WRITE_BYTES) ?? false;
       this.#queue.putBack(writes);
     } catch (error) {
       // Those behind have waited as long for the database, and would each wait as long again.
