@@ -4,7 +4,7 @@ import type { TypedFact } from "../events/value.ts";
 import { confidentialityOf, isUntrusted } from "../label.ts";
 import { closesWhenTainted } from "../policy/cautions.ts";
 import { findTarget } from "../policy/paths.ts";
-import type { OriginName, Policy, Rules, TypedRule } from "../policy/policy.ts";
+import type { OriginName, Policy, Rules, Tool, TypedRule } from "../policy/policy.ts";
 import { findRules, newestRules } from "../rules.ts";
 import { describeType } from "../types/describe.ts";
 import { describeOverride, explainControl } from "./controls.ts";
@@ -33,7 +33,14 @@ export const formatOrigin = ({ source, field }: OriginName): string => (field ? 
 
 const theArgument = (name: string | null | undefined): string => `the "${name}" argument`;
 
-function describeCause(policy: Policy, { check, cause }: Failure): string {
+/** The tool whose result failed the hard rule although the policy trusts it. A reader would not know how that can be. */
+function findDoubted(policy: Policy, { check, cause }: Failure): Tool | undefined {
+  const tool = check === "hard-rule" && cause?.source && !cause.unseen ? policy.tools.get(cause.source) : undefined;
+  return tool && !isUntrusted(tool.result.whole) ? tool : undefined;
+}
+
+function describeCause(policy: Policy, failure: Failure): string {
+  const { cause } = failure;
   if (!cause) return "a label that the caller asked for";
   if (cause.unseen) {
     return cause.node === null
@@ -42,10 +49,9 @@ function describeCause(policy: Policy, { check, cause }: Failure): string {
   }
   if (cause.source === null) return cause.node === null ? "a model that has read nothing" : "an undeclared source";
   const name = formatOrigin({ source: cause.source, field: cause.field });
-  const tool = policy.tools.get(cause.source);
-  if (!tool) return name;
-  // Where the policy trusts the result, the reader would not otherwise think of an error.
-  const mayBeError = check === "hard-rule" && !isUntrusted(tool.result.whole) && !tool.trustsErrors;
+  if (!policy.tools.has(cause.source)) return name;
+  const doubted = findDoubted(policy, failure);
+  const mayBeError = doubted !== undefined && !doubted.trustsErrors;
   return mayBeError ? `the result or an error of ${name}` : `the result of ${name}`;
 }
 
@@ -107,15 +113,33 @@ function describeUse(rule: TypedRule, fact: TypedFact | undefined): string {
 }
 
 const SHOW_ALL =
-  'The host can show the gate all that the model is given: pass the model to govern, or open the run with context "complete" if that is so';
-const KEEP_IN_RUN =
-  "The host can keep a conversation in one run (conversation), use only the wrapped model, pin its instructions, and name the source of other text (prompt, read)";
+  'To show the gate all that the model is given, pass the model to govern (the object, not its name) and use agent.model. Or set context: "complete", but only if all that the model is given enters the run';
+const KEEP_IN_RUN = `Use only agent.model, and tell govern where each text comes from: conversation for earlier turns, prompt for the person's words, agent.read(text, "system.prompt") for a system prompt that you wrote. A system can also pin its instructions in its policy`;
+const ENTER_PROMPT =
+  "Nothing has entered this run, so its label is unknown. Pass the person's words to govern as prompt, or attest a source";
 
 /** Why one check failed, as a clause, and what the caller could change. */
 export function explainFailure(policy: Policy, decided: Decided, failure: Failure): { reason: string; remedy: string } {
   const { reason, remedy } = explainCheck(policy, decided, failure);
-  if (!failure.cause?.unseen) return { reason, remedy };
-  return { reason, remedy: `${failure.cause.node === null ? SHOW_ALL : KEEP_IN_RUN}. ${remedy}` };
+  const { cause } = failure;
+  if (cause?.unseen) {
+    // These two remedies begin with a fact, not with something to do.
+    const isFact = failure.check === "deny" || failure.overBudget;
+    const otherwise = isFact ? remedy : `Otherwise, ${remedy.charAt(0).toLowerCase()}${remedy.slice(1)}`;
+    return { reason, remedy: `${cause.node === null ? SHOW_ALL : KEEP_IN_RUN}. ${otherwise}` };
+  }
+  if (cause?.source === null && cause.node === null) return { reason, remedy: ENTER_PROMPT };
+  const doubted = findDoubted(policy, failure);
+  if (!doubted) return { reason, remedy };
+  const cases = [
+    ...(doubted.trustsErrors ? [] : ["is an error"]),
+    "is too large for the gate to read",
+    "depends on untrusted input",
+  ];
+  return {
+    reason,
+    remedy: `The policy trusts ${doubted.name}, but its result can still be untrusted, for example if it ${either(cases)}. ${remedy}`,
+  };
 }
 
 function explainCheck(policy: Policy, decided: Decided, failure: Failure): { reason: string; remedy: string } {

@@ -51,7 +51,7 @@ describe("a run whose host is silent", () => {
     expect(blocked.block).toMatchObject({ check: "hard-rule", cause: { unseen: true, node: null } });
     const { sentence, remedy } = explainVerdict(agent.gate.policy, blocked);
     expect(sentence).toContain("depends on context that the gate has not seen");
-    expect(remedy).toMatch(/pass the model to govern, or open the run with context "complete".*user\.prompt/);
+    expect(remedy).toMatch(/pass the model to govern.*context: "complete".*Otherwise, use .*user\.prompt/);
     expect(agent.call("send", { to: "ada@example.com" }).verdict).toBe("allow");
     expectAgreement(agent);
   });
@@ -138,11 +138,28 @@ describe("the host's word", () => {
     expectAgreement(agent);
   });
 
+  test("leaves a run that nothing has entered without a label, and the remedy is to enter the prompt", () => {
+    const agent = agentUnder(POLICY);
+    const blocked = agent.call("post", { text: "Hi" });
+    expect(explainVerdict(agent.gate.policy, blocked).remedy).toMatch(/^Nothing has entered this run.* as prompt/);
+  });
+
+  test("does not cover a trusted tool's result that is too large to read, and the remedy says so", () => {
+    const remedyAfter = (tool) => {
+      const agent = prompted();
+      agent.use(tool, {}, `[unread bytes, 1258291 bytes, sha256:${"9f".repeat(32)}]`);
+      return explainVerdict(agent.gate.policy, agent.call("send", EVE)).remedy;
+    };
+    expect(remedyAfter("clock")).toMatch(/^The policy trusts clock, .* is an error, is too large for the gate to read/);
+    expect(remedyAfter("calendar")).toContain("if it is too large for the gate to read");
+    expect(remedyAfter("inbox")).toBe("Use a value from user.prompt.");
+  });
+
   test("does not cover history, which is untrusted and as confidential as the most that a tool returns", () => {
     const agent = prompted({}, POLICY.replace("history: untrusted", "history: trusted"));
     expect(agent.attest("history", "Earlier").label).toBe("untrusted confidential");
     const blocked = agent.call("post", { text: "Hi" });
-    expect(explainVerdict(agent.gate.policy, blocked).remedy).toContain("keep a conversation in one run");
+    expect(explainVerdict(agent.gate.policy, blocked).remedy).toContain("conversation for earlier turns");
     expectAgreement(agent);
   });
 
