@@ -53,7 +53,9 @@ export async function authorize(
     throw new Blocked("undecided", { cause });
   });
   const { decision } = allowed;
-  if (decision.verdict === "block") log(`${decision.reason} ${decision.url}`);
+  const { block, reason, url } = decision;
+  // Only the developer can remedy unseen context, and the log is what they read.
+  if (block) log(block.cause?.unseen ? `${reason} ${block.remedy} ${url}` : `${reason} ${url}`);
   if (!decision.proceed) throw new Blocked(decision);
   return { signal, ...allowed };
 }

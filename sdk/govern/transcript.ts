@@ -65,7 +65,10 @@ export class Transcript {
       if (isPointer) this.addForeign([content]);
       else if (call) this.addCall(content);
       else if (content !== "") this.addOwn([content]);
-      if (typeof content === "string") this.#spoken.push(content);
+      if (typeof content !== "string") continue;
+      this.#spoken.push(content);
+      // Hosts often trim a reply before they store it, and a later turn knows a text only by its digest.
+      if (content.trim() !== "") this.addOwn([content.trim()]);
     }
   }
 
