@@ -81,6 +81,8 @@ export interface Decider {
   caughtUp(leaves: readonly Leaf[]): Promise<void>;
   /** A batch did not commit, or may not have: forget all that it folded. Committed events follow by `caughtUp`. */
   rolledBack(): Promise<void>;
+  /** Called after the last write, while the log can still be read. */
+  close?(): Promise<void> | undefined;
   /**
    * A pinned stream's newest leaf is known without asking the database, so its tail cannot be hidden.
    * It stays pinned until an event ends it, and nothing can be appended to it afterwards.

@@ -49,7 +49,11 @@ export async function openLog(options: LogOptions): Promise<Log> {
     write: (write) => (turns && write.readsOnly ? look(follower, clock, write) : writer.write(write)),
     standBack: (turn) => follower.mutex.run(() => turn().then(() => follower.catchUp())),
     rewrite: (rewriting) => rewriteRows(follower, database.sql, rewriting),
-    close: () => writer.close().then(() => (gateProcess ? undefined : notary.close())),
+    close: () =>
+      writer
+        .close()
+        .then(() => decider.close?.())
+        .then(() => (gateProcess ? undefined : notary.close())),
   };
   const log = Object.assign(createLogReader(follower, notary, options.replica), writing);
   if (gateProcess) return Object.assign(log, { checkpoint: () => checkpointFrom(gateProcess, follower) });

@@ -6,7 +6,7 @@ const TAG_BYTES = 16;
 const HEX_SECRET = new RegExp(`^[0-9a-f]{${2 * SECRET_BYTES}}$`, "i");
 
 /** The keys that outlive every secret, because what was made with them cannot be made again. */
-export const LASTING = { pseudonyms: "pseudonyms", idempotency: "ledger mac" } as const;
+export const LASTING = { pseudonyms: "pseudonyms", idempotency: "ledger mac", tallies: "tallies" } as const;
 
 /** What a later secret's file holds of the earlier ones. Keys are in hex. */
 interface Carried {

@@ -6,13 +6,15 @@ import { costInBits, costOfRows } from "../decide/typed-channel.ts";
 import type { Check } from "../events/call.ts";
 import type { Event, RunEventType } from "../events/event.ts";
 import type { Lists, RunContent } from "../examine/content.ts";
+import { listDraws } from "../examine/draws.ts";
 import { examine } from "../examine/examine.ts";
+import { SupposedTally } from "../examine/tally.ts";
 import { PolicyShelf } from "../governance/policy-shelf.ts";
 import { adoptRules, type Governance, initialGovernance, type Tree } from "../governance/state.ts";
 import type { Policy } from "../policy/policy.ts";
 import { isRefusal } from "../refusal.ts";
 import { findRules, newestRules } from "../rules.ts";
-import { type CallNames, resolveCallInputs } from "../run/call-inputs.ts";
+import { type CallNames, goesAhead, resolveCallInputs } from "../run/call-inputs.ts";
 import { eventSite, evolve } from "../run/evolve.ts";
 import { resolveScope, type Scope } from "../run/scope.ts";
 import { initialFamily } from "../run/state.ts";
@@ -25,6 +27,8 @@ type Decided = Event<"call.decided">;
 export interface Supposed {
   readonly governance: Governance;
   readonly lists: Lists;
+  /** What the runs that were tried so far would have counted. */
+  readonly tally: SupposedTally;
 }
 
 export function suppose(like: Tree, { policyText, under, lists }: CheckedTree): Supposed {
@@ -34,7 +38,7 @@ export function suppose(like: Tree, { policyText, under, lists }: CheckedTree): 
   governance.policies.add(policy, policyText);
   governance.policies.pin(policy, under);
   governance.systems.set(system, { name: system, mode: "enforce", trees: [{ ...like, index: -1 }] });
-  return { governance, lists };
+  return { governance, lists, tally: new SupposedTally() };
 }
 
 /** Whether a call was decided by the policy at all, and not by a stop, a missing anchor or a request's signatures. */
@@ -79,7 +83,7 @@ function verdictOf(scope: Scope, { body }: Decided): Check | "allow" {
  * From the first erased content on there are none.
  */
 export function verdictsUnder(
-  { governance, lists }: Supposed,
+  { governance, lists, tally }: Supposed,
   events: readonly RunEvent[],
   content: RunContent,
 ): Map<number, Check | "allow"> {
@@ -102,8 +106,15 @@ export function verdictsUnder(
       }
       const scope = resolveScope(eventSite(governance, family, recorded));
       const named = renamed(recorded, scope.policy, content);
-      const event = { ...named, body: examine({ scope, content, lists }, named as Intent).body } as RunEvent;
+      tally.before = recorded.index;
+      const event = { ...named, body: examine({ scope, content, lists, tally }, named as Intent).body } as RunEvent;
       if (event.type === "call.decided" && restsOnPolicy(event)) verdicts.set(event.index, verdictOf(scope, event));
+      if (
+        event.type === "call.decided" &&
+        (restsOnPolicy(event) ? verdicts.get(event.index) === "allow" : goesAhead(event.body))
+      )
+        tally.add(event.index, event.time, listDraws({ scope, content, lists }, event.body));
+      if (event.type === "call.finished" && event.body.status === "error") tally.fail(event.body.call);
       const endorsement =
         event.type === "plan.branched" ? branchEndorsement(scope, event.body, event.body.facts) : undefined;
       evolve(governance, family, event);

@@ -31,6 +31,7 @@ export function decideOutcome(scope: Scope, command: OutcomeCommand, facts: Body
       call: call.index,
       status,
       aborted: command.aborted,
+      refunds: status === "error" ? call.decided.body.facts.draws : undefined,
       reference,
       content,
       stricter,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { CONTROL_CHECKS, checkedControl, controlFact, override } from "./control.ts";
+import { CONTROL_CHECKS, checkedControl, controlFact, override, sealedDraws } from "./control.ts";
 import {
   commitment,
   declaredName,
@@ -126,6 +126,7 @@ export const CALL_EVENTS = {
         arguments: z.array(argumentFacts),
         decider: argumentFacts.optional(),
         controls: z.array(controlFact).optional().describe("One for each control of the tool"),
+        draws: sealedDraws.optional().describe("What it adds to limits and `once` if it goes ahead, encrypted"),
         repeats: index.optional().describe("The latest request of this run for the very same call"),
         anchorOverdue: z.literal(true).optional(),
       }),
@@ -153,6 +154,7 @@ export const CALL_EVENTS = {
         .literal(true)
         .optional()
         .describe("The caller gave the call up before the tool started, so it did not run"),
+      refunds: sealedDraws.optional().describe("The draws of a call that failed, which no longer count"),
       reference: commitment.optional().describe("An outside reference, such as the bank's"),
       content: commitment.optional().describe("The result or the error. With it, this event is a value"),
       stricter: label.optional(),

@@ -19,6 +19,10 @@ export const controlFact = z.strictObject({
   met: z.boolean(),
   earlier,
   outsiders,
+  uncountable: z
+    .enum(["currency", "negative", "unreadable"])
+    .optional()
+    .describe("Why a limit or a `once` cannot count the call"),
   unsignable: z.literal(true).optional().describe("No signature can stand for this failure"),
   cause: z
     .strictObject({ source: declaredName.nullable(), node: index.nullable(), unseen: z.literal(true).optional() })
@@ -26,6 +30,9 @@ export const controlFact = z.strictObject({
     .describe("The first value that a recipient may not read"),
 });
 export type ControlFact = z.infer<typeof controlFact>;
+
+/** Encrypted, under a key of the deployment. No verdict is derived from it. */
+export const sealedDraws = z.string().regex(/^[\w-]+$/);
 
 export const checkedControl = z.strictObject({
   check: z.enum(CONTROL_CHECKS),

@@ -4,6 +4,7 @@ import type { Control, Tool } from "../policy/policy.ts";
 import type { Provenance } from "../run/provenance.ts";
 import { examineReaders } from "./readers.ts";
 import { examineRequire } from "./require.ts";
+import { examineCounted } from "./tally.ts";
 import type { Evidence } from "./trusted-set.ts";
 
 /** The call that a control looks at. */
@@ -23,6 +24,6 @@ export function examineControl(evidence: Evidence, control: Control, call: Contr
       return examineRequire(evidence, control, call);
     case "limit":
     case "once":
-      return { rule: control.line, met: false };
+      return examineCounted(evidence.scope, evidence.tally, control, call);
   }
 }

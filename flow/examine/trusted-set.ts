@@ -8,12 +8,15 @@ import type { Lists, RunContent } from "./content.ts";
 import { findIndex, type Indexing } from "./list-index.ts";
 import { type Match, MatchIndex } from "./match-index.ts";
 import { offeredKeys, type Reading } from "./offered-keys.ts";
+import type { Tally } from "./tally.ts";
 
 /** The state and the content that facts are drawn from. */
 export interface Evidence {
   readonly scope: Scope;
   readonly content: RunContent;
   readonly lists: Lists;
+  /** Without it, a call is examined as if no other had been counted. */
+  readonly tally?: Tally | undefined;
 }
 
 export interface TrustedSet {

@@ -1,4 +1,4 @@
-import type { Override } from "../events/control.ts";
+import type { ControlFact, Override } from "../events/control.ts";
 import { formatPath } from "../policy/paths.ts";
 import type { Policy } from "../policy/policy.ts";
 import { counted, listed } from "../wording.ts";
@@ -29,10 +29,26 @@ export const describeOverride = (override: Override): string =>
     ? `added ${describeOutsiders(override)} as ${countOutsiders(override) > 1 ? "readers" : "a reader"}`
     : `overrode ${describeControl(override)}`;
 
+const UNCOUNTABLE = {
+  currency: "its amount is in another currency",
+  negative: "its value is negative",
+  unreadable: "a value that is counted is missing or cannot be read",
+};
+
 /** `cause` is what the recipients may not read, in words. */
-export function explainControl(policy: Policy, failed: Override, cause: string): { reason: string; remedy: string } {
+export function explainControl(
+  policy: Policy,
+  failed: Override & Pick<ControlFact, "uncountable">,
+  cause: string,
+): { reason: string; remedy: string } {
   const rule = policy.rules.get(failed.rule);
   const keep = `Keep to "${rule?.text}"`;
+  if (failed.uncountable) {
+    return {
+      reason: `${describeControl(failed)} of the policy cannot count the call: ${UNCOUNTABLE[failed.uncountable]}`,
+      remedy: keep,
+    };
+  }
   switch (failed.check) {
     case "readers":
       return {
@@ -49,11 +65,14 @@ export function explainControl(policy: Policy, failed: Override, cause: string):
       };
     }
     case "limit":
-      return { reason: `the call would pass ${describeControl(failed)} of the policy`, remedy: keep };
-    case "once":
+      return { reason: `the call would exceed ${describeControl(failed)} of the policy`, remedy: keep };
+    case "once": {
+      const keys = rule?.kind === "once" ? rule.by.map((path) => `"${formatPath(path)}"`) : [];
+      const same = keys.length > 0 ? ` with the same ${listed(keys)}` : "";
       return {
-        reason: `the call repeats ${failed.earlier === undefined ? "an earlier one" : `call ${failed.earlier}`}, which line ${failed.rule} of the policy allows only once`,
-        remedy: keep,
+        reason: `the call repeats call ${failed.earlier}${same}, and line ${failed.rule} of the policy allows that only once`,
+        remedy: `Check what became of call ${failed.earlier}`,
       };
+    }
   }
 }

@@ -1,8 +1,10 @@
+import type { CallFacts } from "../decide/check-call.ts";
 import { type Command, eventToCommand } from "../decide/command.ts";
 import { decide } from "../decide/decide.ts";
 import { type Draft, type Event, isGovernanceEvent, isRunEvent, type RunEventType } from "../events/event.ts";
 import { rootRunId } from "../events/streams.ts";
 import type { Lists, RunContent } from "../examine/content.ts";
+import { isCounting } from "../examine/draws.ts";
 import { examine } from "../examine/examine.ts";
 import { evolveGovernance } from "../governance/evolve.ts";
 import { permit } from "../governance/permit.ts";
@@ -10,7 +12,7 @@ import type { PolicyShelf } from "../governance/policy-shelf.ts";
 import { type Governance, initialGovernance } from "../governance/state.ts";
 import { isRefusal } from "../refusal.ts";
 import { eventSite, evolve } from "../run/evolve.ts";
-import { type CommandSite, resolveScope } from "../run/scope.ts";
+import { type CommandSite, resolveScope, type Scope } from "../run/scope.ts";
 import { type Family, initialFamily, requireRun } from "../run/state.ts";
 import { difference } from "./difference.ts";
 import { type Hash, INITIAL_DIGEST, nextDigest } from "./state-digest.ts";
@@ -157,10 +159,20 @@ function checkFacts(place: CommandSite, event: Event<RunEventType>, vault: Vault
 
 function factMismatch(place: CommandSite, command: Command, { content, lists }: Vault): string | undefined {
   if (!("facts" in command.body)) return undefined;
-  const { body } = examine({ scope: resolveScope(place), content, lists }, command);
-  // Whether anchoring was overdue is a fact about the server, which content cannot show.
-  const { facts } = command.body;
-  const recorded = "anchorOverdue" in facts ? { ...facts, anchorOverdue: undefined } : facts;
-  const path = "facts" in body ? difference(body.facts, recorded) : [];
+  const scope = resolveScope(place);
+  const { body } = examine({ scope, content, lists }, command);
+  const recorded = command.type === "call.decided" ? ofContent(scope, command.body.facts) : command.body.facts;
+  const examined = "facts" in body && "arguments" in body.facts ? ofContent(scope, body.facts) : undefined;
+  const path = "facts" in body ? difference(examined ?? body.facts, recorded) : [];
   return path && `The content gives another facts.${path.join(".")}.`;
+}
+
+/** Leaves out what one run's content cannot show: whether anchoring was overdue, and what other calls had counted. */
+function ofContent({ policy }: Scope, facts: CallFacts) {
+  if (!facts.controls && !facts.anchorOverdue) return facts;
+  const controls = facts.controls?.map((fact) => {
+    const rule = policy.rules.get(fact.rule);
+    return rule && isCounting(rule) && !fact.uncountable ? { rule: fact.rule } : fact;
+  });
+  return { ...facts, controls, anchorOverdue: undefined, draws: undefined };
 }

@@ -51,7 +51,8 @@ async function isUnaffected(services: Services, id: number, after: CheckedTree):
       const evidence = session.evidence(run, "request.withdrawn");
       const { family, run: state, governance, time } = evidence.scope;
       isKept =
-        isLive(requestStatus(requestIn(family, state, id), governance, time)) && keepsVerdict(evidence, id, after);
+        isLive(requestStatus(requestIn(family, state, id), governance, time)) &&
+        session.consult(evidence, (counted) => keepsVerdict(counted, id, after));
     };
     return await services.gate.inRun({ run, actor: CONSOLE, readsOnly: true, work, reply: () => isKept });
   } catch (error) {

@@ -2,6 +2,7 @@ import type { CheckedTree } from "../../flow/change/checked-tree.ts";
 import { restsOnPolicy, suppose, verdictsUnder } from "../../flow/change/counterfactual.ts";
 import { listPath } from "../../flow/change/tree.ts";
 import type { Check } from "../../flow/events/call.ts";
+import { isCounting } from "../../flow/examine/draws.ts";
 import { indexLists } from "../../flow/examine/index-lists.ts";
 import { newestRules } from "../../flow/rules.ts";
 import { forEachInTurns, type Services } from "../core/index.ts";
@@ -47,12 +48,14 @@ export async function whatIf(
   const lacksList = [...after.lists.keys()]
     .map(listPath)
     .some((path) => base.erased.includes(path) && !after.files.has(path));
+  // A policy that counts has to see every run.
+  const baseCounts = [...before.policy.rules.values()].some(isCounting);
   const { size } = log.head;
   const result = { from: Math.max(0, size - lastEvents), calls: 0, unknown: 0, flips: [] as Flip[] };
 
   for await (const { events, content } of pastRuns(log, tree.body.system, result.from, size, onProgress)) {
     const verdicts = lacksList ? undefined : verdictsUnder(proposed, events, content);
-    let underBase: typeof verdicts;
+    let underBase = baseCounts ? verdictsUnder(current, events, content) : undefined;
     for (const event of events) {
       if (event.type !== "call.decided" || !restsOnPolicy(event) || event.index < result.from) continue;
       const [was, becomes] = [event.body.block?.check ?? "allow", verdicts?.get(event.index)] as const;

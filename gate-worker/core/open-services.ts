@@ -9,6 +9,7 @@ import { HeadState } from "./gate/head-state.ts";
 import { keysOfLog, requireRecordedSecret } from "./keys-of-log.ts";
 import { createPseudonyms } from "./pseudonyms.ts";
 import type { Services } from "./services.ts";
+import { EVENTS_PER_SAVE, Tallies } from "./tallies/tallies.ts";
 
 export interface ServiceOptions extends Pick<LogOptions, "gateProcess" | "replica"> {
   readonly folder: string;
@@ -18,6 +19,8 @@ export interface ServiceOptions extends Pick<LogOptions, "gateProcess" | "replic
   readonly logger?: Logger | undefined;
   readonly isDemo?: boolean | undefined;
   readonly isGateBusy?: () => boolean;
+  /** How often the tallies are saved. Only tests set it. */
+  readonly eventsPerSave?: number;
 }
 
 /**
@@ -33,6 +36,10 @@ export async function openServices(options: ServiceOptions): Promise<Services> {
   try {
     await head.follow(log);
     requireRecordedSecret(head.committed, log);
+    // The background process saves sooner, so that the gate's seldom has to.
+    const eventsPerSave = options.eventsPerSave ?? (gateProcess ? EVENTS_PER_SAVE / 2 : EVENTS_PER_SAVE);
+    const tallies = await Tallies.open({ database, log, governance: head.committed, logger, eventsPerSave });
+    head.tallies = tallies;
     const gate = new Gate(log, head);
     await gate.record(({ governance, append }) => {
       const { version } = newestRules();
@@ -47,7 +54,7 @@ export async function openServices(options: ServiceOptions): Promise<Services> {
       },
     };
     const pseudonyms = createPseudonyms(keys.secret.lasting(LASTING.pseudonyms));
-    return { folder, database, keys, log, gate, pseudonyms, publicUrl, clock, logger, isDemo, isGateBusy };
+    return { folder, database, keys, log, gate, tallies, pseudonyms, publicUrl, clock, logger, isDemo, isGateBusy };
   } catch (error) {
     await log.close();
     throw error;

@@ -4,6 +4,7 @@ import type { Keys } from "../../ledger/keys.ts";
 import type { Log } from "../../ledger/log.ts";
 import type { Gate } from "./gate/gate.ts";
 import type { Pseudonyms } from "./pseudonyms.ts";
+import type { Tallies } from "./tallies/tallies.ts";
 
 /** The live parts of one deployment. Routes, pages, commands and jobs all start from these. */
 export interface Services {
@@ -13,6 +14,7 @@ export interface Services {
   readonly keys: Keys;
   readonly log: Log;
   readonly gate: Gate;
+  readonly tallies: Tallies;
   readonly pseudonyms: Pseudonyms;
   /** The origin of every link and of every passkey, without a final slash. */
   readonly publicUrl: string;

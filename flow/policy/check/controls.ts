@@ -18,16 +18,11 @@ const MOST_CONTROLS = 32;
 const MOST_KEYS = 8;
 const LONGEST_WINDOW_DAYS = 3660;
 
-/** The gate has no check for these, so a policy that has one is refused and not run without it. */
-const NOT_ENFORCED: readonly ControlRule["kind"][] = ["limit", "once"];
-
 /** Checks a control, and files it under each tool that it holds. */
 export function addControl({ syntax, line, text }: Written<ControlSyntax>, scope: Scope): ControlRule {
   const at = { line, column: 1 };
   const [checked, tools] = checkControl(syntax, scope);
   const rule: ControlRule = { ...checked, line, text };
-  if (NOT_ENFORCED.includes(rule.kind))
-    scope.problems.add(at, `The gate does not enforce \`${rule.kind}\`.`, "Remove it.");
   for (const { name, controls } of new Set(tools)) {
     if (controls.push(rule) !== MOST_CONTROLS + 1) continue;
     scope.problems.add(at, `\`${name}\` has too many controls.`, `Keep ${MOST_CONTROLS} at most.`);

@@ -56,6 +56,7 @@ export class DryGate {
       governance: this.governance,
       live: emptyFamily(),
       lists: this.#lists,
+      tally: "supposed" as const,
       isAnchorOverdue: () => false,
     };
     const session = new Session(this.#transaction, state, this.#key);

@@ -6,7 +6,7 @@ import type { Choice } from "../../../flow/events/value.ts";
 import { isRecord, type Json } from "../../../flow/json.ts";
 import { LIMITS } from "../../../flow/limits.ts";
 import { Refusal } from "../../../flow/refusal.ts";
-import type { CallNames } from "../../../flow/run/call-inputs.ts";
+import type { CallCommand, CallNames } from "../../../flow/run/call-inputs.ts";
 
 import { valueIn } from "../../../flow/run/state.ts";
 import type { callRequest, outcomeRequest } from "../../../flow/wire/requests.ts";
@@ -20,7 +20,7 @@ export type CallRequest = Omit<z.infer<typeof callRequest>, "arguments"> & {
   readonly received?: Received;
 };
 
-function decideCall(session: Session, run: string, request: CallRequest, choice: Choice, position: number): number {
+function storeCall(session: Session, run: string, request: CallRequest, choice: Choice, position: number): CallCommand {
   const { scope } = session.evidence(run, "call.decided");
   const tool = scope.policy.tools.get(request.tool);
   const parameterOf = (name: string | null) => (name === null ? undefined : tool?.parameters.get(name));
@@ -46,17 +46,14 @@ function decideCall(session: Session, run: string, request: CallRequest, choice:
   ];
   const isDeclared = tool && passed.every(({ name }) => name !== null);
   const undeclared: CallNames = { tool: request.tool, arguments: names };
-  return session.execute(run, {
-    type: "call.decided",
-    body: {
-      tool: tool?.name ?? null,
-      names: isDeclared ? undefined : keep(session, undeclared),
-      arguments: passed,
-      forms: forms === NO_FORMS ? undefined : session.commit(forms as Json),
-      choice,
-      position,
-    },
-  });
+  return {
+    tool: tool?.name ?? null,
+    names: isDeclared ? undefined : keep(session, undeclared),
+    arguments: passed,
+    forms: forms === NO_FORMS ? undefined : session.commit(forms as Json),
+    choice,
+    position,
+  };
 }
 
 /** Decides calls that were sent together, and returns their indexes. */
@@ -64,7 +61,9 @@ export function decideCalls(session: Session, run: string, calls: readonly CallR
   if (calls.length > LIMITS.eventsPerBatch) {
     throw new Refusal("limit", `At most ${LIMITS.eventsPerBatch} calls can be sent together (eventsPerBatch).`);
   }
-  return calls.map((call, position) => decideCall(session, run, call, choice, position));
+  const commands = calls.map((call, position) => storeCall(session, run, call, choice, position));
+  if (commands.length > 1) session.foresee(run, commands);
+  return commands.map((body) => session.execute(run, { type: "call.decided", body }));
 }
 
 /** Decides a request's stored call again. The caller supplies nothing of it. */

@@ -6,6 +6,7 @@ import { Refusal } from "../../../flow/refusal.ts";
 import { requireRules } from "../../../flow/rules.ts";
 import type { Scope } from "../../../flow/run/scope.ts";
 import { AGAIN, type Idempotency, type Log, type Transaction, type Write } from "../../../ledger/log.ts";
+import { LiveTally, NotLoaded } from "../tallies/live-tally.ts";
 import type { HeadState } from "./head-state.ts";
 import { StillLoading } from "./lists-in-force.ts";
 import { emptyFamily, type LiveFamily, listContentRefs, loadFamily } from "./load-family.ts";
@@ -83,6 +84,7 @@ export class Gate {
 
   inRun<Reply>(write: RunWrite<Reply>): Promise<Reply> {
     const root = rootRunId(write.run);
+    const tally = this.#head.tallies && new LiveTally(this.#head.tallies);
     const written = this.#log.write<Reply>({
       idempotency: write.repeatable && {
         key: write.repeatable.key,
@@ -92,8 +94,9 @@ export class Gate {
       bytes: write.bytes,
       sender: write.actor,
       readsOnly: write.readsOnly,
-      prepare: () => (this.#isReady(root, write.opens) ? undefined : this.#load(root, write.opens)),
-      decide: (transaction) => this.#decide(transaction, root, write),
+      prepare: () =>
+        this.#isReady(root, write.opens) ? tally?.load() : this.#load(root, write.opens).then(() => tally?.load()),
+      decide: (transaction) => this.#decide(transaction, root, write, tally),
     });
     return written.catch((error) =>
       error instanceof StillLoading ? error.loaded.then(() => this.inRun(write)) : Promise.reject(error),
@@ -130,7 +133,12 @@ export class Gate {
     await lists.load(this.#log, governance, requireTree(governance, system));
   }
 
-  #decide<Reply>(transaction: Transaction, root: string, write: RunWrite<Reply>): Reply | typeof AGAIN {
+  #decide<Reply>(
+    transaction: Transaction,
+    root: string,
+    write: RunWrite<Reply>,
+    tally: LiveTally | undefined,
+  ): Reply | typeof AGAIN {
     const { families, governance } = this.#head;
     requireRules(governance.rulesVersion);
     const live: LiveFamily | undefined = write.opens ? emptyFamily() : families.get(root);
@@ -145,7 +153,7 @@ export class Gate {
 
     const session = new Session(
       transaction,
-      { governance, live, lists, isAnchorOverdue: this.isAnchorOverdue },
+      { governance, live, lists, tally, isAnchorOverdue: this.isAnchorOverdue },
       write.actor,
     );
     families.mayBeAhead(root);
@@ -162,6 +170,8 @@ export class Gate {
       // The family may hold events that are now undone. The writes after this one wait for it to be loaded again.
       if (session.events.length > 0) families.drop(root);
       else session.discard();
+      if (session.events[0]) tally?.undo(session.events[0].index);
+      if (error instanceof NotLoaded) return AGAIN;
       throw error;
     }
   }

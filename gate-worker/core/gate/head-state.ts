@@ -6,6 +6,8 @@ import { type Governance, initialGovernance } from "../../../flow/governance/sta
 import type { Entry, Leaf } from "../../../ledger/format/leaf.ts";
 import type { Decider, LogReader } from "../../../ledger/log.ts";
 import { isErasure } from "../kept.ts";
+import { Changes } from "../tallies/changes.ts";
+import type { Tallies } from "../tallies/tallies.ts";
 import { FamilyCache } from "./family-cache.ts";
 import { ListsInForce } from "./lists-in-force.ts";
 
@@ -32,6 +34,8 @@ export class HeadState implements Decider {
   governance = initialGovernance(this.#shelf);
   readonly families = new FamilyCache();
   readonly lists = new ListsInForce();
+  /** Set once the log is open. Without them, a call that a limit or a `once` counts is refused. */
+  tallies: Tallies | undefined;
   #log: LogReader | undefined;
 
   async follow(log: LogReader): Promise<void> {
@@ -55,9 +59,14 @@ export class HeadState implements Decider {
 
   async rolledBack(): Promise<void> {
     this.families.rolledBack();
+    if (this.tallies) this.tallies.pending = new Changes();
     if (this.governance.index === this.committed.index) return;
     this.rewind(this.committed.events);
     this.forgetContent();
+  }
+
+  close(): Promise<void> | undefined {
+    return this.tallies?.close();
   }
 
   /** Puts governance back to the fold of these events. */

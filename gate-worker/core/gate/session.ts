@@ -9,12 +9,15 @@ import type { Governance } from "../../../flow/governance/state.ts";
 import type { Json } from "../../../flow/json.ts";
 import { LIMITS } from "../../../flow/limits.ts";
 import { Refusal } from "../../../flow/refusal.ts";
+import type { CallCommand } from "../../../flow/run/call-inputs.ts";
 import { evolve } from "../../../flow/run/evolve.ts";
 import { type CommandSite, resolveScope, type Scope } from "../../../flow/run/scope.ts";
 import { SALT_BYTES } from "../../../ledger/format/commitment.ts";
 import type { Transaction } from "../../../ledger/log.ts";
 import { pooledRandom } from "../../../ledger/store/random.ts";
+import type { LiveTally } from "../tallies/live-tally.ts";
 import { measured } from "./content-limits.ts";
+import { Counting } from "./counting.ts";
 import { EXAMINER } from "./examiner.ts";
 import type { LiveFamily } from "./load-family.ts";
 
@@ -22,6 +25,8 @@ export interface SessionState {
   readonly governance: Governance;
   readonly live: LiveFamily;
   readonly lists: Lists;
+  /** `supposed` is for a gate with no log under it: its calls count for this session alone. */
+  readonly tally: LiveTally | "supposed" | undefined;
   isAnchorOverdue(): boolean;
 }
 
@@ -34,12 +39,14 @@ export class Session {
   readonly #stored = new Set<string>();
   /** The size of each piece of content that this write has added to the family. */
   readonly #added = new Map<string, number>();
+  readonly #counting: Counting;
   #restatedBytes = 0;
 
   constructor(transaction: Transaction, state: SessionState, actor: string) {
     this.#transaction = transaction;
     this.#state = state;
     this.actor = actor;
+    this.#counting = new Counting(state.tally);
   }
 
   scope(run: string): Scope {
@@ -98,6 +105,16 @@ export class Session {
     }
   }
 
+  /** Calls that are sent together find out here what must be loaded for them, before any has an event to undo. */
+  foresee(run: string, calls: readonly CallCommand[]): void {
+    this.#counting.foresee(this.evidence(run, "call.decided"), calls);
+  }
+
+  /** Gives `ask` the evidence with what limits and `once` have counted. */
+  consult<Answer>(evidence: Evidence, ask: (evidence: Evidence) => Answer): Answer {
+    return this.#counting.consult(evidence, ask);
+  }
+
   /** Examines, decides, appends and folds. Returns the index of the command's first event. */
   execute(run: string, intent: Intent): number {
     const { governance, live } = this.#state;
@@ -107,13 +124,16 @@ export class Session {
       const event = assumeEvent(this.#transaction.append(draft)) as Event<RunEventType>;
       this.events.push(event);
       evolve(governance, live.family, event);
+      this.#counting.take(event);
       live.events++;
     }
     return place.index;
   }
 
   #examine(run: string, intent: Intent): Command {
-    const command = examine(this.evidence(run, intent.type), intent);
+    const evidence = this.evidence(run, intent.type);
+    const command =
+      intent.type === "call.decided" ? this.#counting.examine(evidence, intent) : examine(evidence, intent);
     if (command.type !== "call.decided" || !this.#state.isAnchorOverdue()) return command;
     return { ...command, body: { ...command.body, facts: { ...command.body.facts, anchorOverdue: true } } };
   }

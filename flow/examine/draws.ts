@@ -1,0 +1,161 @@
+import Big from "big.js";
+import type { ControlFact } from "../events/control.ts";
+import { rootRunId } from "../events/streams.ts";
+import { isList, type Json } from "../json.ts";
+import { formatPath, itemsAt, reach } from "../policy/paths.ts";
+import type { ArgumentPath, LimitRule, OnceRule, Tool } from "../policy/policy.ts";
+import type { Typed } from "../policy/term.ts";
+import type { CallCommand } from "../run/call-inputs.ts";
+import type { Scope } from "../run/scope.ts";
+import { parseAmount } from "../types/amount.ts";
+import { mayBeGrouped } from "../types/groups.ts";
+import { matchKey } from "../types/match.ts";
+import { normalised } from "../types/unicode.ts";
+import { toolUnder } from "../types/wide.ts";
+import { conformed } from "./conformed.ts";
+import type { Evidence } from "./trusted-set.ts";
+import { isUnread } from "./unread.ts";
+
+/** A rule that looks at earlier calls, in any run. */
+export type CountingRule = LimitRule | OnceRule;
+
+export const isCounting = (rule: { readonly kind: string }): rule is CountingRule =>
+  rule.kind === "limit" || rule.kind === "once";
+
+/** What is counted and for whom. It names no line, cap or period, so it outlasts a change of those. */
+export interface Counter {
+  readonly series: string;
+  readonly key: string;
+}
+
+/** What one call adds to one counter. */
+export interface Draw {
+  readonly counter: Counter;
+  readonly units: bigint;
+}
+
+/** A unit is the last of the eight decimal places that an amount can have. */
+const UNITS_IN_ONE = 100_000_000;
+/** So that a draw takes the same room in a leaf whatever its size. */
+export const UNIT_BYTES = 16;
+const TOO_MANY_UNITS = 2n ** BigInt(8 * UNIT_BYTES);
+
+const toUnits = (value: string | number, rounding: Big.RoundingMode): bigint =>
+  BigInt(Big(value).times(UNITS_IN_ONE).round(0, rounding).toFixed());
+
+export const fromUnits = (units: bigint): Big => Big(units.toString()).div(UNITS_IN_ONE);
+
+export const capInUnits = ({ most }: LimitRule): bigint => toUnits(parseAmount(most)?.value ?? most, Big.roundDown);
+
+export const findCurrency = (rule: CountingRule): string | undefined =>
+  rule.kind === "limit" ? parseAmount(rule.most)?.currency : undefined;
+
+const isPerRun = ({ window }: CountingRule): boolean => window?.per === "run";
+
+/** Calls count if they were decided after this moment, in milliseconds. */
+export const windowStart = ({ window }: CountingRule, now: number): number =>
+  window?.per === "time" ? now - window.ms : Number.NEGATIVE_INFINITY;
+
+export const listCountedTools = (rule: CountingRule): readonly string[] =>
+  rule.kind === "once" ? rule.tools : Object.keys(rule.counts);
+
+const findSum = (rule: CountingRule, tool: string) => (rule.kind === "limit" ? rule.counts[tool] : undefined);
+
+/** Each tool has its own, so a rule that gains or loses a tool keeps what the others have counted. */
+export function nameSeries(system: string, rule: CountingRule, tool: string): string {
+  const sum = findSum(rule, tool);
+  const by = rule.by.map(formatPath).sort();
+  return JSON.stringify([system, tool, sum && formatPath(sum), findCurrency(rule), by, isPerRun(rule)]);
+}
+
+/** `parts` are the key's values, each after its path. */
+export const nameKey = (system: string, run: string | null, parts: readonly string[]): string =>
+  JSON.stringify([system, run, parts.toSorted()]);
+
+/** It joins all that a relation or a match takes for the same text, and errs towards joining more. */
+function foldText(text: string): string {
+  const bare = normalised(text, "NFKC").replace(/[\s\p{Cc}\p{Default_Ignorable_Code_Point}]/gu, "");
+  const folded = normalised(bare.toLowerCase().toUpperCase(), "NFKC").replace(/\p{Pd}/gu, "-");
+  return mayBeGrouped(folded) ? folded.replace(/[./()-]/g, "") : folded;
+}
+
+/** The arguments that have their type, in normal form. */
+type Values = ReadonlyMap<string, Json>;
+
+/** An optional value that is left out is a key of its own, which all such calls share. */
+function readKeyPart(scope: Scope, tool: Tool, values: Values, path: ArgumentPath): string | undefined {
+  const [item] = itemsAt(tool, values, path);
+  if (!item) return values.has(path.argument) || tool.parameters.get(path.argument)?.optional ? "" : undefined;
+  const key = isUnread(scope, item.content) ? undefined : matchKey(item.type, item.content);
+  return key !== undefined && item.type.kind === "Text" ? foldText(key) : key;
+}
+
+/** Undefined if one is left out, since the tool may then choose a value of its own. */
+function listTerms({ type, content }: Typed, fields: readonly string[]): (Json | undefined)[] {
+  if (type.kind === "List" && isList(content))
+    return content.flatMap((element) => listTerms({ type: type.of, content: element }, fields));
+  if (fields.length === 0) return [content];
+  const inner = reach({ type, content }, fields.slice(0, 1));
+  if (inner.length === 0) return fields[0] === "*" ? [] : [undefined];
+  return inner.flatMap((value) => listTerms(value, fields.slice(1)));
+}
+
+interface Measure {
+  /** Of a call that cannot be counted whole, the part that can. It counts if the call goes ahead all the same. */
+  readonly units: bigint;
+  readonly uncountable: ControlFact["uncountable"];
+}
+
+function measure(rule: CountingRule, tool: Tool, values: Values): Measure {
+  const sum = findSum(rule, tool.name);
+  if (!sum) return { units: BigInt(UNITS_IN_ONE), uncountable: undefined };
+  const [type, content] = [tool.parameters.get(sum.argument)?.type, values.get(sum.argument)];
+  const terms = type && content !== undefined ? listTerms({ type, content }, sum.fields ?? []) : [undefined];
+  const currency = findCurrency(rule);
+  let units = 0n;
+  let uncountable: Measure["uncountable"];
+  for (const term of terms) {
+    const amount = currency === undefined || term === undefined ? undefined : parseAmount(term);
+    const value = currency === undefined ? term : amount?.value;
+    if (typeof value !== "string" && typeof value !== "number") uncountable ??= "unreadable";
+    else if (amount?.currency !== currency) uncountable ??= "currency";
+    else if (Big(value).lt(0)) uncountable ??= "negative";
+    else units += toUnits(value, Big.roundUp);
+  }
+  return units < TOO_MANY_UNITS ? { units, uncountable } : { units: TOO_MANY_UNITS - 1n, uncountable: "unreadable" };
+}
+
+/** Without a key, the call cannot be counted at all. */
+export function readDraw(scope: Scope, rule: CountingRule, tool: Tool, values: Values): Measure & { key?: string } {
+  const parts: string[] = [];
+  for (const path of rule.by) {
+    const part = readKeyPart(scope, tool, values, path);
+    if (part === undefined) return { units: 0n, uncountable: "unreadable" };
+    parts.push(JSON.stringify([formatPath(path), part]));
+  }
+  const { units, uncountable } = measure(rule, tool, values);
+  return { units, uncountable, key: nameKey(scope.system, isPerRun(rule) ? rootRunId(scope.run.id) : null, parts) };
+}
+
+/** A call's tool and values, if a limit or a `once` counts it. */
+export function readCountedCall(evidence: Evidence, command: CallCommand) {
+  const { policy, rules } = evidence.scope;
+  const declared = command.tool === null ? undefined : policy.tools.get(command.tool);
+  if (!declared?.controls.some(isCounting)) return undefined;
+  const tool = toolUnder(rules, declared);
+  return { tool, values: conformed(tool, command.arguments, evidence), rules: tool.controls.filter(isCounting) };
+}
+
+/** What a call adds if it goes ahead. Rules that count the same, such as for a day and for a month, share a counter. */
+export function listDraws(evidence: Evidence, command: CallCommand): Draw[] {
+  const call = readCountedCall(evidence, command);
+  if (!call) return [];
+  const draws = new Map<string, Draw>();
+  for (const rule of call.rules) {
+    const series = nameSeries(evidence.scope.system, rule, call.tool.name);
+    if (draws.has(series)) continue;
+    const { key, units } = readDraw(evidence.scope, rule, call.tool, call.values);
+    if (key !== undefined) draws.set(series, { counter: { series, key }, units });
+  }
+  return [...draws.values()];
+}

@@ -1,0 +1,65 @@
+import type { Command, Intent } from "../../../flow/decide/command.ts";
+import type { Event } from "../../../flow/events/event.ts";
+import { type Draw, listDraws, readCountedCall } from "../../../flow/examine/draws.ts";
+import { examine } from "../../../flow/examine/examine.ts";
+import { examineCounted, SupposedTally } from "../../../flow/examine/tally.ts";
+import type { Evidence } from "../../../flow/examine/trusted-set.ts";
+import { type CallCommand, goesAhead } from "../../../flow/run/call-inputs.ts";
+import type { LiveTally } from "../tallies/live-tally.ts";
+
+/** How one session's calls meet limits and `once`. */
+export class Counting {
+  readonly #live: LiveTally | "supposed" | undefined;
+  #supposed: SupposedTally | undefined;
+  /** Of the supposed call that was examined last. */
+  #draws: readonly Draw[] = [];
+
+  constructor(live: LiveTally | "supposed" | undefined) {
+    this.#live = live;
+  }
+
+  foresee(evidence: Evidence, commands: readonly CallCommand[]): void {
+    const calls = commands.flatMap((command) => readCountedCall(evidence, command) ?? []);
+    const tally = calls.length > 0 ? this.#tallyFor(evidence) : undefined;
+    if (!tally || tally instanceof SupposedTally) return;
+    for (const call of calls) for (const rule of call.rules) examineCounted(evidence.scope, tally, rule, call);
+    tally.requireLoaded();
+  }
+
+  examine(evidence: Evidence, intent: Extract<Intent, { type: "call.decided" }>): Command {
+    const draws = listDraws(evidence, intent.body);
+    // With no draw, each rule fails on the call alone.
+    const tally = draws.length > 0 ? this.#tallyFor(evidence) : undefined;
+    const command = examine(tally ? { ...evidence, tally } : evidence, intent);
+    this.#draws = tally instanceof SupposedTally ? draws : [];
+    if (!tally || tally instanceof SupposedTally || command.type !== "call.decided") return command;
+    tally.requireLoaded();
+    command.body.facts.draws = tally.seal(evidence.scope.time, draws);
+    return command;
+  }
+
+  /** For a question about calls that is answered without deciding them. */
+  consult<Answer>(evidence: Evidence, ask: (evidence: Evidence) => Answer): Answer {
+    const tally = this.#tallyFor(evidence);
+    const answer = ask({ ...evidence, tally });
+    if (!(tally instanceof SupposedTally)) tally.requireLoaded();
+    return answer;
+  }
+
+  take(event: Event): void {
+    const { type, body, index, time } = event;
+    if (typeof this.#live === "object") this.#live.take(event);
+    if (type === "call.decided" && goesAhead(body)) this.#supposed?.add(index, time, this.#draws);
+    if (type === "call.finished" && body.status === "error") this.#supposed?.fail(body.call);
+  }
+
+  /** An imported run happened at another time, and may have been counted then. It is judged by its own calls alone. */
+  #tallyFor({ scope }: Evidence): LiveTally | SupposedTally {
+    if (this.#live === "supposed" || scope.run.opened.body.imported) {
+      this.#supposed ??= new SupposedTally();
+      return this.#supposed;
+    }
+    if (!this.#live) throw new Error("This gate keeps no tallies, so it cannot decide a call that is counted.");
+    return this.#live;
+  }
+}

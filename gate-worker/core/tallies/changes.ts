@@ -1,0 +1,50 @@
+import type { Event } from "../../../flow/events/event.ts";
+import { goesAhead } from "../../../flow/run/call-inputs.ts";
+import type { TallyCipher } from "./cipher.ts";
+
+/** A call starts to count, or stops. */
+export interface Change {
+  /** The event that made the change: the call's decision, or else its failure. */
+  readonly at: number;
+  readonly call: number;
+  /** Of the decision, in milliseconds. */
+  readonly time: number;
+  readonly units: bigint;
+}
+
+export const isFailure = ({ at, call }: Change): boolean => at !== call;
+
+function findSealed({ type, body, index }: Event): readonly [call: number, sealed: string | undefined] | undefined {
+  if (type === "call.decided") return goesAhead(body) ? [index, body.facts.draws] : undefined;
+  return type === "call.finished" ? [body.call, body.refunds] : undefined;
+}
+
+/** What a stretch of the log does to the counters. It is read from leaves alone, so no erasure touches it. */
+export class Changes {
+  /** Each in the order of the log. */
+  readonly byToken = new Map<string, Change[]>();
+
+  take(cipher: TallyCipher, event: Event): void {
+    const [call, sealed] = findSealed(event) ?? [];
+    if (call === undefined || sealed === undefined) return;
+    const { time, draws } = cipher.openDraws(sealed);
+    for (const { token, units } of draws) {
+      const change = { at: event.index, call, time, units };
+      if (!this.byToken.get(token)?.push(change)) this.byToken.set(token, [change]);
+    }
+  }
+
+  list(token: string): readonly Change[] {
+    return this.byToken.get(token) ?? [];
+  }
+
+  /** A copy, with the events from `from` up to but not including `to`. */
+  slice(from: number, to = Number.POSITIVE_INFINITY): Changes {
+    const part = new Changes();
+    for (const [token, changes] of this.byToken) {
+      const kept = changes.filter(({ at }) => at >= from && at < to);
+      if (kept.length > 0) part.byToken.set(token, kept);
+    }
+    return part;
+  }
+}
