@@ -22,3 +22,5 @@ export { openServices, type ServiceOptions } from "./open-services.ts";
 export { abortably, periodically } from "./periodically.ts";
 export { randomId } from "./pseudonyms.ts";
 export { liveServices, provideServices, type Services } from "./services.ts";
+export { splitToken } from "./tallies/cipher.ts";
+export { LiveTally } from "./tallies/live-tally.ts";

@@ -10,6 +10,7 @@ import { requireTree } from "../../../flow/governance/state.ts";
 import { decideCalls, finishCall, resumeCall } from "../../agents/runs/calls.ts";
 import { closeRun, openRun } from "../../agents/runs/lifecycle.ts";
 import { signAs } from "../../approvals/software-signer.ts";
+import { readLimitUses } from "../../audit/index.ts";
 import { listUnaffectedRequests } from "../../change/unaffected-requests.ts";
 import { erase, previewErasure, setProfile } from "../../compliance/index.ts";
 import { purge } from "../../compliance/purge.ts";
@@ -19,6 +20,7 @@ import { putTree } from "../../governance/tree/put-tree.ts";
 import { beginRotation } from "../../integrity/secret/begin.ts";
 import { destroyRetiredSecrets } from "../../integrity/secret/destroy.ts";
 import { finishRotation } from "../../integrity/secret/finish.ts";
+import { catchUp } from "../../worker/catch-up.ts";
 import { replayAll } from "../../worker/full-replay.ts";
 import { openServices } from "../open-services.ts";
 import { randomId } from "../pseudonyms.ts";
@@ -207,6 +209,32 @@ approve pay.* by 1 of treasury within 4h`);
     await agent.pay("a", "1", 101);
     await switchTo("enforce");
     expect(outcome(await agent.pay("a", "2", 1))).toBe("limit");
+  });
+
+  test("the explorer gets what is used of each limit, and no sum or key above the reader's clearance", async () => {
+    const agent = await agentUnder(`limit sum of pay.amount, wire.amount to 2000.00 EUR per 1h by to
+limit count of pay to 5 per 24h by to
+limit sum of pay.amount to 9000.00 EUR per 24h`);
+    await agent.pay("a", "1", 700);
+    now += HOUR_MS;
+    await agent.fail(await agent.pay("b", "2", 5));
+    await agent.pay("a", "3", 1000.5);
+    const last = await agent.pay("a", "4", 499.5, { tool: "wire" });
+    await catchUp(services);
+    const read = async (clearance) => {
+      const uses = await readLimitUses(
+        services,
+        { id: CONSOLE, systems: "all", clearance: () => clearance },
+        agent.system,
+      );
+      return uses.map(({ totals }) => totals);
+    };
+    expect(await read("secret")).toMatchObject([
+      [{ key: ["a"], call: last.index, used: "1,500.00 EUR", share: 0.75 }],
+      [{ key: ["a"], used: "2" }],
+      [{ call: null, used: "1,700.50 EUR" }],
+    ]);
+    expect(await read("internal")).toMatchObject(["hidden", [{ key: null, used: "2" }], "hidden"]);
   });
 
   test("a write that is refused, and a commit that fails, forget what they counted", async () => {

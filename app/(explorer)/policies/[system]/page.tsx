@@ -1,4 +1,5 @@
 import { notFound } from "next/navigation";
+import { LimitUses } from "../../../../components/change/limit-uses.tsx";
 import { PolicyText } from "../../../../components/change/policy-text.tsx";
 import { VersionTable } from "../../../../components/change/version-table.tsx";
 import { ActionForm, SubmitButton } from "../../../../components/ui/action-form.tsx";
@@ -13,7 +14,7 @@ import { listDeclaredLists } from "../../../../flow/change/checked-tree.ts";
 import { BASE_PROMPT_PATH, isListPath, listPath, POLICY_PATH } from "../../../../flow/change/tree.ts";
 import { isRefusal } from "../../../../flow/refusal.ts";
 import { listed } from "../../../../flow/wording.ts";
-import { ruleUses } from "../../../../gate-worker/audit/index.ts";
+import { readLimitUses, ruleUses } from "../../../../gate-worker/audit/index.ts";
 import { isEditable, listVersions, treeForReader } from "../../../../gate-worker/change/index.ts";
 import { orRefusal, type PageProps, requireWholeNumber, textIn } from "../../../parameters.ts";
 import { requireReader } from "../../../reader.ts";
@@ -77,6 +78,7 @@ export default async function SystemPolicyPage({ params, searchParams }: PagePro
           </ActionForm>
         </Card>
       )}
+      {isInForce && <LimitUses limits={await readLimitUses(services, reader, system)} />}
       <Card
         title={POLICY_PATH}
         description="Beside each rule, the calls that it had a part in under this text."
