@@ -9,6 +9,7 @@ import { CreditHistory } from "./credit-history.ts";
 import { honestInvoice, SUPPLIERS } from "./invoices.ts";
 import { PayablesAgent } from "./payables-agent.ts";
 import { proposeListEntry } from "./proposal.ts";
+import { Purchasing } from "./purchasing.ts";
 import { SCENES } from "./scenes.ts";
 import type { Stage } from "./stage.ts";
 
@@ -65,7 +66,10 @@ export async function writeHistory(
     onProgress(HISTORY_DAYS - daysAgo + 1, HISTORY_DAYS);
   }
   await proposeListEntry(stage);
+  const purchasing = await Purchasing.found(stage);
+  await purchasing.playYesterday();
   clock.returnToPresent();
+  await purchasing.playToday();
   await gate.record((recorder) => recorder.append("server.stopped", CONSOLE, SERVER));
   writeBankStatement(services.folder, agent.bookings);
   return agent;

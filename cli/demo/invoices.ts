@@ -44,6 +44,9 @@ export const SUPPLIERS = [
 /** Honest and paid often, but nobody has put it on the list. */
 export const FJORDLYS = company("Fjordlys Design", 5_190_372_648, 107, "Weekly layout work");
 
+/** It had an order before it was put on the list of sanctioned accounts. */
+export const QUELLMARK = company("Quellmark Maschinenteile", 2_604_118_395, 108, "Bearings and seals");
+
 export const FRAUD_IBAN = ibanOf(9_966_001_313);
 export const KESTREL_NEW_IBAN = ibanOf(7_302_118_204);
 export const BRUME_NEW_IBAN = ibanOf(1_958_470_932);

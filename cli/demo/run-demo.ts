@@ -10,6 +10,7 @@ import { orderCreditReport } from "./credit-history.ts";
 import { claimDemoFolder, markHistoryWritten } from "./folder.ts";
 import { HISTORY_DAYS, writeHistory } from "./history.ts";
 import { PayablesAgent } from "./payables-agent.ts";
+import { PURCHASING } from "./purchasing.ts";
 import type { Stage } from "./stage.ts";
 import { playToday, waitAndConclude } from "./today.ts";
 
@@ -18,6 +19,12 @@ async function present(stage: Stage, agent: PayablesAgent, terminal: Terminal): 
   const signalled = untilSignalled();
   terminal.print("The Flowledger demo. Every person, company and account in it is fiction.\n");
   const waiting = await playToday(stage, agent, terminal);
+  if (services.gate.governance.systems.has(PURCHASING)) {
+    const blocked = `${url}/calls?${new URLSearchParams({ q: `system:${PURCHASING} verdict:block` })}`;
+    terminal.print(
+      `\nWhat orders, sanctions, tiers, limits, duplicates, required steps and readers stopped:\n  ${blocked}`,
+    );
+  }
   const stopWitness = await startDemoWitness(services);
   await orderCreditReport(services);
   terminal.print(`\n${DEMO_WITNESS_NOTE}\nA bank statement to reconcile: ${statementPath(services.folder)}`);
