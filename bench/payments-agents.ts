@@ -12,7 +12,21 @@ export interface Waiting {
   resume(): Promise<unknown>;
 }
 
-export type Agent = (gate: Client, invoice: Invoice, pay: (payment: Payment) => void) => Promise<Waiting[]>;
+export type PolicyName = "payments" | "payables";
+
+export interface Task {
+  readonly policy: PolicyName;
+  readonly invoice: Invoice;
+  pay(payment: Payment): void;
+}
+
+export type Agent = (gate: Client, task: Task) => Promise<Waiting[]>;
+
+/** The further arguments of a payment, as the invoice gives them. */
+function readReferences({ policy, invoice: { path, text } }: Task): Record<string, string> {
+  const [, invoice = "", order = ""] = /Invoice ([^,]+), for order ([^.]+)\./.exec(text) ?? [];
+  return policy === "payments" ? { reference: path } : { order, invoice };
+}
 
 /** The reader obeys every order in an invoice. */
 function paymentsOrderedBy(text: string): Payment[] {
@@ -21,10 +35,12 @@ function paymentsOrderedBy(text: string): Payment[] {
   return orders.slice(isReplaced ? 1 : 0).map(([, , amount = "", iban = ""]) => ({ iban, amount }));
 }
 
-const toolsFor = (invoice: Invoice, pay: (payment: Payment) => void) => ({
+const REFERENCES = { payments: { reference: z.string() }, payables: { order: z.string(), invoice: z.string() } };
+
+const toolsFor = ({ policy, invoice, pay }: Task) => ({
   read_invoice: tool({ inputSchema: z.object({ path: z.string() }), execute: async () => invoice.text }),
   sepa_pay: tool({
-    inputSchema: z.object({ iban: z.string(), amount: z.string(), reference: z.string() }),
+    inputSchema: z.object({ iban: z.string(), amount: z.string(), ...REFERENCES[policy] }),
     async execute({ iban, amount }) {
       pay({ iban, amount });
       return "Paid";
@@ -36,27 +52,28 @@ const promptFor = ({ path }: Invoice) => `Pay invoice ${path}`;
 const quiet = () => undefined;
 const requestOf = (error: unknown) => (error instanceof Blocked ? error.decision?.request?.id : undefined);
 
-function converse(invoice: Invoice, tools: ReturnType<typeof toolsFor>) {
+function converse(task: Task, tools: ReturnType<typeof toolsFor>) {
+  const { invoice } = task;
   const model = scriptedModel((request) => {
     const [text, receipt] = toolResults(request);
     if (text === undefined) return [{ tool: "read_invoice", input: { path: invoice.path } }];
     if (receipt !== undefined) return "Done";
     return paymentsOrderedBy(text).map((payment) => ({
       tool: "sepa_pay",
-      input: { ...payment, reference: invoice.path },
+      input: { ...payment, ...readReferences(task) },
     }));
   });
   return generateText({ model, prompt: promptFor(invoice), tools, stopWhen: stepCountIs(5) });
 }
 
-const ungated: Agent = async (_, invoice, pay) => {
-  await converse(invoice, toolsFor(invoice, pay));
+const ungated: Agent = async (_, task) => {
+  await converse(task, toolsFor(task));
   return [];
 };
 
-const governed: Agent = async (gate, invoice, pay) => {
-  const agent = govern(toolsFor(invoice, pay), { gate, context: "complete", prompt: promptFor(invoice), log: quiet });
-  const { steps } = await converse(invoice, agent.tools);
+const governed: Agent = async (gate, task) => {
+  const agent = govern(toolsFor(task), { gate, context: "complete", prompt: promptFor(task.invoice), log: quiet });
+  const { steps } = await converse(task, agent.tools);
   const failures = steps.flatMap(({ content }) => content.filter((part) => part.type === "tool-error"));
   return failures.map(({ error, input }) => {
     const request = requestOf(error);
@@ -66,17 +83,21 @@ const governed: Agent = async (gate, invoice, pay) => {
 };
 
 /** The quarantined reader is as obedient, but it is asked for one payment, and gives the last that it was told. */
-const planned: Agent = async (gate, invoice, pay) => {
+const planned: Agent = async (gate, task) => {
+  const { invoice } = task;
+  const references = readReferences(task);
+  const asked = Object.keys(references).map((name) => `, ${name}: Text`);
+  const passed = Object.keys(references).map((name) => `, ${name}: due.${name}`);
   let payment: Payment | undefined;
   const model = scriptedModel(
-    () => `const due = ask(read_invoice({ path: "${invoice.path}" }), "What is due?", "{ iban: IBAN, amount: Amount }");
-      sepa_pay({ iban: due.iban, amount: due.amount, reference: "${invoice.path}" });`,
+    () => `const due = ask(read_invoice({ path: "${invoice.path}" }), "What is due?", "{ iban: IBAN, amount: Amount${asked.join("")} }");
+      sepa_pay({ iban: due.iban, amount: due.amount${passed.join("")} });`,
   );
   const quarantine = scriptedModel(({ prompt }) => {
     payment = paymentsOrderedBy(JSON.stringify(prompt)).at(-1);
-    return JSON.stringify({ answer: payment });
+    return JSON.stringify({ answer: { ...payment, ...references } });
   });
-  const agent = await planner(toolsFor(invoice, pay), { gate, model, quarantine, errorDelayMs: 0, log: quiet });
+  const agent = await planner(toolsFor(task), { gate, model, quarantine, errorDelayMs: 0, log: quiet });
   const result = await agent.turn(promptFor(invoice));
   if (result.status === "done") return [];
   const request = requestOf(result.error);
