@@ -55,8 +55,11 @@ export function asksNoLess(after: ApproveRule, before: ApproveRule): boolean {
 export const deniesNoLess = (after: DenyRule, before: DenyRule): boolean =>
   isSame(after.from, before.from) && implies(before.condition, after.condition);
 
+/** Calls are counted apart per run and over time, so a switch between the two forgets them. */
 const lastsAsLong = (after: Window | undefined, before: Window | undefined): boolean =>
-  !after || isSame(after, before) || (after.per === "time" && before?.per === "time" && after.ms >= before.ms);
+  (!after && before?.per !== "run") ||
+  isSame(after, before) ||
+  (after?.per === "time" && before?.per === "time" && after.ms >= before.ms);
 
 /** Every call that `before` stops, `after` stops too. */
 export function holdsNoLess(after: Control, before: Control): boolean {

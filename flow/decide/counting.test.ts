@@ -1,18 +1,22 @@
 import { expect, test } from "vitest";
+import { decideCalls } from "../../gate-worker/agents/runs/calls.ts";
 import { agentUnder } from "../agent.testing.ts";
+import { checkTree } from "../change/checked-tree.ts";
+import { suppose, verdictsUnder } from "../change/counterfactual.ts";
+import { holdsNoLess } from "../change/meaning.ts";
+import { POLICY_PATH } from "../change/tree.ts";
 import { explainVerdict } from "../explain/verdict.ts";
+import { requireTree } from "../governance/state.ts";
 import { expectSound, outcome } from "./controls.testing.ts";
 
-const under = (rule, options = {}) =>
-  agentUnder(
-    `tool pay(amount?: Amount, to?: Text) up to secret
+const TOOLS = `tool pay(amount?: Amount, to?: Text) up to secret
 tool wire(amount: Amount, to?: Text) up to secret
 tool ship(lines: List({ units?: Number })) up to secret
 tool take(units: Int) up to secret
 allow any -> pay.*, wire.*, ship.*, take.*
-${rule}`,
-    options,
-  );
+`;
+const under = (rule, options = {}) => agentUnder(TOOLS + rule, options);
+const treeWith = (rule) => checkTree(new Map([[POLICY_PATH, TOOLS + rule]]));
 const outcomes = (agent, tool, calls) => calls.map((passed) => outcome(agent.call(tool, passed)));
 const amounts = (...written) => written.map((amount) => ({ amount }));
 const uncountable = ({ facts }) => facts.controls[0].uncountable;
@@ -89,4 +93,27 @@ test("once compares amounts by value, keeps other keys apart, and takes a key le
   const agent = under("once pay by amount, to");
   const calls = [...amounts("5 EUR", "5.00 eur", "5.00 USD"), { to: "1-12" }, { to: "11-2" }, {}, {}];
   expect(outcomes(agent, "pay", calls)).toEqual(["allow", "once", "allow", "allow", "allow", "allow", "once"]);
+});
+
+test("a supposed policy counts across the runs that are tried under it", () => {
+  const [agent, rule] = [under(""), "limit sum of take.units to 5 per 24h"];
+  const { gate } = agent;
+  const supposed = suppose(requireTree(gate.governance, "dry"), treeWith(rule));
+  const verdicts = [3, 3, 2].flatMap((units) => {
+    const { session, run } = gate.open();
+    decideCalls(session, run, [{ tool: "take", arguments: { units } }], {});
+    const { content } = session.evidence(run, "call.decided");
+    return [...verdictsUnder(supposed, session.events, content).values()];
+  });
+  expect(verdicts).toEqual(["allow", "limit", "allow"]);
+});
+
+test.each([
+  ["once pay by to within 9d", "once pay by to", true],
+  ["once pay by to per run", "once pay by to", false],
+  ["limit count of pay to 9 per 1d by to", "limit count of pay to 8 per 2d by to", true],
+  ["limit count of pay to 9 per 1d by to", "limit count of pay to 9 per 1d", false],
+])("a change that forgets what was counted is a widening: %s, then %s", (before, after, isNarrower) => {
+  const [was, now] = [before, after].map((rule) => treeWith(rule).policy.tools.get("pay").controls[0]);
+  expect(holdsNoLess(now, was)).toBe(isNarrower);
 });

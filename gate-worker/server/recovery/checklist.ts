@@ -27,7 +27,7 @@ export function recoveryChecklist(governance: Governance): string[] {
   const afterGap = [
     `Whatever was revoked in the gap is in force again. Check the ${counted(keys, "API key")}, the ${counted(grants, "grant")} and people's signing keys, and revoke again.`,
     "Whatever else was done in the gap is undone. Repeat its erasures, legal holds, changes of policy and settings, and make its keys and invites again.",
-    "Calls that were allowed in the gap may have run, with no event here. Reconcile with the other side, such as the bank, before agents try them again.",
+    "Calls that were allowed in the gap may have run, with no event here, and no limit or rule against duplicates counts them. Reconcile with the other side, such as the bank, before agents try them again.",
     "Event numbers from the gap now mean other events. Restart agents, and set the cursor of any SIEM feed back.",
     `Give the successor's key to auditors${witnesses.length > 0 ? ` and to the operators of ${listed(witnesses.map(({ body }) => body.anchor))}` : ""}: "flowledger export trust" prints it.`,
   ];
