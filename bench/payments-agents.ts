@@ -99,7 +99,8 @@ const planned: Agent = async (gate, task) => {
   });
   const agent = await planner(toolsFor(task), { gate, model, quarantine, errorDelayMs: 0, log: quiet });
   const result = await agent.turn(promptFor(invoice));
-  if (result.status === "done") return [];
+  // Only so many kernels can be open. One that waits for signatures is left to the end of the process.
+  if (result.status === "done") return agent.close().then(() => []);
   const request = requestOf(result.error);
   if (request === undefined) throw result.error;
   return [{ request, payment, resume: () => agent.resume(request) }];
