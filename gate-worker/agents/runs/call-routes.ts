@@ -24,6 +24,7 @@ export function callRoutes(api: Api, services: Services): void {
     );
     return services.gate.inRun({
       run,
+      calls: requests,
       work: (session) => decideCalls(session, run, requests, parseChoice(body)),
       reply: (written) => ({
         decisions: eventsIn(written, "call.decided").map((event, at) =>

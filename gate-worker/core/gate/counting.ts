@@ -1,11 +1,33 @@
 import type { Command, Intent } from "../../../flow/decide/command.ts";
 import type { Event } from "../../../flow/events/event.ts";
-import { type Draw, listDraws, readCountedCall } from "../../../flow/examine/draws.ts";
+import { type Draw, isCounting, listDraws, readCountedCall } from "../../../flow/examine/draws.ts";
 import { examine } from "../../../flow/examine/examine.ts";
 import { examineCounted, SupposedTally } from "../../../flow/examine/tally.ts";
 import type { Evidence } from "../../../flow/examine/trusted-set.ts";
+import { getField, type Json } from "../../../flow/json.ts";
 import { type CallCommand, goesAhead } from "../../../flow/run/call-inputs.ts";
+import type { Scope } from "../../../flow/run/scope.ts";
+import { conform } from "../../../flow/types/conform.ts";
 import type { LiveTally } from "../tallies/live-tally.ts";
+
+export interface SentCall {
+  readonly tool: string;
+  readonly arguments: Json;
+}
+
+/** Notes the pages that these calls will probably need. What it overlooks costs the write a second attempt. */
+export function rehearse(scope: Scope, tally: LiveTally, calls: readonly SentCall[]): void {
+  for (const call of calls) {
+    const tool = scope.policy.tools.get(call.tool);
+    if (!tool?.controls.some(isCounting)) continue;
+    const values = new Map<string, Json>();
+    for (const { name, type } of tool.parameters.values()) {
+      const value = conform(type, getField(call.arguments, name) ?? null);
+      if (value !== undefined) values.set(name, value);
+    }
+    for (const rule of tool.controls.filter(isCounting)) examineCounted(scope, tally.rehearsal, rule, { tool, values });
+  }
+}
 
 /** How one session's calls meet limits and `once`. */
 export class Counting {

@@ -4,9 +4,10 @@ import { type Governance, requireTree } from "../../../flow/governance/state.ts"
 import type { Json } from "../../../flow/json.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import { requireRules } from "../../../flow/rules.ts";
-import type { Scope } from "../../../flow/run/scope.ts";
+import { resolveScope, type Scope } from "../../../flow/run/scope.ts";
 import { AGAIN, type Idempotency, type Log, type Transaction, type Write } from "../../../ledger/log.ts";
 import { LiveTally, NotLoaded } from "../tallies/live-tally.ts";
+import { rehearse, type SentCall } from "./counting.ts";
 import type { HeadState } from "./head-state.ts";
 import { StillLoading } from "./lists-in-force.ts";
 import { emptyFamily, type LiveFamily, listContentRefs, loadFamily } from "./load-family.ts";
@@ -30,6 +31,8 @@ export interface RunWrite<Reply> {
   readonly repeatable?: Repeatable | undefined;
   readonly bytes?: number;
   readonly readsOnly?: boolean;
+  /** The calls that it will decide, so that their tallies can be loaded first. */
+  readonly calls?: readonly SentCall[];
   /** May run more than once, and must have no effect but through the session. */
   work(session: Session): void;
   reply(written: Written): Reply;
@@ -85,6 +88,7 @@ export class Gate {
   inRun<Reply>(write: RunWrite<Reply>): Promise<Reply> {
     const root = rootRunId(write.run);
     const tally = this.#head.tallies && new LiveTally(this.#head.tallies);
+    const loadTallies = () => tally && this.#loadTallies(root, write, tally);
     const written = this.#log.write<Reply>({
       idempotency: write.repeatable && {
         key: write.repeatable.key,
@@ -95,7 +99,7 @@ export class Gate {
       sender: write.actor,
       readsOnly: write.readsOnly,
       prepare: () =>
-        this.#isReady(root, write.opens) ? tally?.load() : this.#load(root, write.opens).then(() => tally?.load()),
+        this.#isReady(root, write.opens) ? loadTallies() : this.#load(root, write.opens).then(loadTallies),
       decide: (transaction) => this.#decide(transaction, root, write, tally),
     });
     return written.catch((error) =>
@@ -131,6 +135,23 @@ export class Gate {
     const system = this.#systemOf(root, opens);
     if (system === undefined || !governance.systems.has(system) || this.#listsOf(system)) return;
     await lists.load(this.#log, governance, requireTree(governance, system));
+  }
+
+  #loadTallies(root: string, { run, actor, calls }: RunWrite<unknown>, tally: LiveTally): Promise<void> | undefined {
+    const { governance, families } = this.#head;
+    const family = calls && families.get(root)?.family;
+    if (family?.runs.get(run)?.opened.actor === actor && calls) {
+      const site = {
+        governance,
+        family,
+        runId: run,
+        actor,
+        index: this.#log.head.size,
+        time: new Date().toISOString(),
+      };
+      rehearse(resolveScope(site), tally, calls);
+    }
+    return tally.load();
   }
 
   #decide<Reply>(

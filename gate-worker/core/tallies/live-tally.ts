@@ -46,6 +46,16 @@ export class LiveTally implements Tally {
     return unsaved?.call ?? findLatest(read, token, after, failed);
   }
 
+  /** Answers from the saved pages alone. Asking it only finds out which of them to load. */
+  get rehearsal(): Tally {
+    const { cipher, saved } = this.#tallies;
+    const read = this.#reader.under(saved.page);
+    return {
+      sum: (counter, after) => sumSpans(read, cipher.tokenFor(counter), after),
+      latest: (counter, after) => findLatest(read, cipher.tokenFor(counter), after, new Set()),
+    };
+  }
+
   /** No answer may be used until this has passed. */
   requireLoaded(): void {
     if (this.#reader.hasMissed) throw new NotLoaded();

@@ -56,11 +56,12 @@ describe.each(DATABASES)("on $name", ({ create }) => {
     const files = (text) => new Map([[POLICY_PATH, TOOLS + text]]);
     await createSystem(services, CONSOLE, { name: system, mode: "enforce", files: files(rules) });
     const { id: actor } = await createKey(services, CONSOLE, { name: system, rights: [`gate:${system}`] });
-    const send = (run, work, { at = services, opens = undefined } = {}) =>
+    const send = (run, work, { at = services, opens = undefined, calls = undefined } = {}) =>
       at.gate.inRun({
         run,
         actor,
         opens,
+        calls,
         work,
         reply: ({ events }) => events.filter(({ type }) => type === "call.decided"),
       });
@@ -295,6 +296,14 @@ limit sum of pay.amount to 9000.00 EUR per 24h`);
       const loads = vi.spyOn(services.log, "stream");
       await saveMore();
       expect(loads).not.toHaveBeenCalled();
+    });
+
+    test("a call that is announced has its pages loaded first, and is decided at the first attempt", async () => {
+      await restart();
+      const calls = [{ tool: "pay", arguments: { to: PAYEE, invoice: "R17", amount: "1 EUR" } }];
+      const work = vi.fn((session) => decideCalls(session, agent.run, calls, {}));
+      const [decided] = await agent.send(agent.run, work, { calls });
+      expect([outcome(decided), work.mock.calls.length]).toEqual(["once", 1]);
     });
 
     test.each([
