@@ -75,6 +75,16 @@ test("a tool that can be called bare is guarded, and a claim to only read allows
   expect(allow.map(({ from }) => from)).toEqual([[{ source: "system.prompt" }, { source: "user.prompt" }]]);
 });
 
+test.each([
+  ["read_inbox", {}, true],
+  ["read_file", { path: { type: "string" } }, false],
+  ["get_and_delete_all", {}, false],
+  ["reset", {}, false],
+])("unseen history may call %s unsigned only if it reads and takes nothing", (name, properties, isAllowed) => {
+  const draft = draftPolicy(shapesOfSchemas([{ name, input_schema: { type: "object", properties } }]));
+  expect(/^allow .*history -> /m.test(draft)).toBe(isAllowed);
+});
+
 test("traces give the arguments that were seen", () => {
   const call = (input) => ({
     role: "assistant",

@@ -4,7 +4,7 @@ import { Refusal } from "../../flow/refusal.ts";
 import { describeName, describeType } from "../../flow/types/describe.ts";
 import type { ValueType } from "../../flow/types/value-type.ts";
 import { draftRequests } from "./draft-requests.ts";
-import type { ToolShape } from "./tool-shape.ts";
+import { hasReadingName, type ToolShape } from "./tool-shape.ts";
 
 export const APPROVERS = "operators";
 const SIGNERS = `by 1 of ${APPROVERS} within 4h`;
@@ -32,7 +32,7 @@ function serverSources({ digests, areTrusted }: Descriptions): string[] {
     ...pinned.map((line) => `# ${line}`),
   ];
   return [
-    "# A proxy does not see what else the model reads. That counts as history, so every call waits until you free it.",
+    "# A proxy does not see what else the model reads. That counts as history, so calls wait until you free them.",
     "source mcp.resource: untrusted internal { uri: Text writable }",
     "source mcp.prompt: untrusted internal { name: Text writable }",
     ...(areTrusted ? pinned : unpinned),
@@ -57,9 +57,11 @@ function rulesOf({ name, parameters, seemsToRead }: ToolShape, opening: string):
   const canBeBare = parameters.every(({ optional }) => optional);
   const targets = [parameters.length > 0 && `${tool}.*`, canBeBare && `${tool}.call`].filter(Boolean).join(", ");
   const addresses = parameters.filter(({ type }) => isAddress(type)).map((field) => `${tool}.${nameOf(field.name)}`);
+  // It is handed nothing, so an agent whose context the gate cannot see may still begin with it.
+  const isBareRead = parameters.length === 0 && hasReadingName(name) && !destroys({ name, lookup: false });
   return [
     `tool ${tool}(${declared.join(", ")}) up to internal returns untrusted internal`,
-    `allow ${opening} -> ${targets}`,
+    `allow ${opening}${isBareRead ? ", history" : ""} -> ${targets}`,
     // That the prompt mentions an address is no consent to delete what is there.
     addresses.length > 0 &&
       !destroys({ name, lookup: false }) &&

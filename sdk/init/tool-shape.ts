@@ -11,7 +11,8 @@ export interface ToolShape {
   readonly seemsToRead: boolean;
 }
 
-const READING_NAME = /^(?:[Gg]et|[Ll]ist|[Rr]ead|[Ss]earch|[Ff]ind)(?![a-z])/;
+export const hasReadingName = (name: string): boolean =>
+  /^(?:[Gg]et|[Ll]ist|[Rr]ead|[Ss]earch|[Ff]ind)(?![a-z])/.test(name);
 const FORMATS = new Map<Json | undefined, ValueType>([
   ["email", { kind: "Email" }],
   ["uri", { kind: "URL" }],
@@ -91,7 +92,7 @@ function shapeOf(listed: Json, position: number): ToolShape {
     type: parameter.toLowerCase() === "iban" && typeOf(of).kind === "Text" ? ({ kind: "IBAN" } as const) : typeOf(of),
     optional: !(isList(required) && required.includes(parameter)) || alternativesOf(of)?.some(isNull) === true,
   }));
-  const seemsToRead = READING_NAME.test(name) || getField(getField(tool, "annotations"), "readOnlyHint") === true;
+  const seemsToRead = hasReadingName(name) || getField(getField(tool, "annotations"), "readOnlyHint") === true;
   return { name, parameters, seemsToRead };
 }
 
@@ -125,6 +126,6 @@ export function shapesOfTraces(traces: readonly Trace[]): ToolShape[] {
   return [...seen].map(([name, calls]) => {
     const names = new Set(calls.flatMap((call) => Object.keys(call as object)));
     const parameters = [...names].map((parameter) => parameterSeen(parameter, calls));
-    return { name, parameters, seemsToRead: READING_NAME.test(name) };
+    return { name, parameters, seemsToRead: hasReadingName(name) };
   });
 }
