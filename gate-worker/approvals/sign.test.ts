@@ -152,7 +152,7 @@ describe("a signature is refused, on the record,", () => {
     const request = await treasury.request();
     const { statement } = await prepareSignature(services, bea, { request: request.id, reason: "Checked" });
     expect(Object.keys(statement).sort().join(" ")).toBe(
-      "arguments confirmed decision expires log person policy reason request signer stream system tool tree",
+      "arguments confirmed decision expires log overrides person policy reason request signer stream system tool tree",
     );
     const ofArguments = ["commitment", "from", "to"].map((part) => (true_) => ({
       ...true_,
