@@ -46,6 +46,12 @@ const TABLE = {
   /** A text that is written in groups, as an account is, also matches without them. */
   groupedText: { 1: false, 2: true },
 
+  /** Two texts that differ only in case, spaces or invisible characters are not known to differ. */
+  lookAlikesAreInDoubt: { 1: false, 2: true },
+
+  /** A new file for a blocklist widens though no row is seen to leave, since the old one may have been erased. */
+  blocklistFilesWiden: { 1: false, 2: true },
+
   /** Content that holds a stand-in is untrusted. As an argument it passes no typed rule, condition or bound. */
   unreadIsUntrusted: { 1: false, 2: true },
 

@@ -71,6 +71,11 @@ test("a row widens the tools that use its list, and so does taking one from a li
   expect(effect("", "", [{ name: "banned", adds: 0, removes: 1 }])).toBe(LEGAL);
 });
 
+test("a new file for a blocklist widens, since no row is seen to leave an erased one", () => {
+  expect(effect("", "", [{ name: "banned", adds: 0, removes: 0 }])).toBe(LEGAL);
+  expect(effect("", "", [{ name: "payees", adds: 0, removes: 0 }])).toBe("neutral");
+});
+
 describe("controls", () => {
   const effectOf = changesTo(
     `${CONTROLS}tool check(id: Text)\nrequire check before send\nallow any -> send.*\napprove send.* by 1 of legal within 4h\n`,
@@ -90,6 +95,8 @@ describe("controls", () => {
     ["require read_doc before send", "", LEGAL],
     ["before send", "before send with id == body", "narrows"],
     ["require", "allow any -> check.id\nrequire", LEGAL],
+    ["tool check", "allow any -> send.call\napprove send.call by 1 of interns within 1h\ntool check", LEGAL],
+    ["tool check", "allow any -> send.call\ntool check", "narrows"],
     [" recipients", "", LEGAL],
     [" readers acl", "", ALL],
   ])("%j to %j %s", (from, to, expected) => expect(effectOf(from, to)).toBe(expected));

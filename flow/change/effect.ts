@@ -3,6 +3,7 @@ import type { Body } from "../events/event.ts";
 import { type Governance, requireSystem } from "../governance/state.ts";
 import { listTargets } from "../policy/paths.ts";
 import type { Policy, Tool } from "../policy/policy.ts";
+import type { Rules } from "../rules.ts";
 import { isBlocklist, names } from "./feed-rights.ts";
 import { listToolRules } from "./meaning.ts";
 import { listWidenings, vouches, type Widening } from "./widenings.ts";
@@ -20,10 +21,12 @@ export function toolsUsing(policy: Policy, list: string): Tool[] {
   return [...policy.tools.values()].filter((tool) => names(listToolRules(tool), list) || takesAny(tool));
 }
 
-function ofList(policy: Policy, { name, adds, removes }: ListChange): Widening[] {
+function ofList(policy: Policy, { name, adds, removes }: ListChange, rules: Rules): Widening[] {
+  const mayHideRemoval = rules.blocklistFilesWiden && adds === 0 && removes === 0 && isBlocklist(policy, name);
   const whats = [
     ...(adds > 0 ? [`adds ${adds === 1 ? "a row" : `${adds} rows`} to the list ${name}`] : []),
     ...(removes > 0 && isBlocklist(policy, name) ? [`removes from the list ${name}, which a rule keeps out`] : []),
+    ...(mayHideRemoval ? [`replaces the file of the list ${name}, which a rule keeps out`] : []),
   ];
   const tools = toolsUsing(policy, name).map((tool) => tool.name);
   return whats.flatMap((what) => (tools.length > 0 ? tools.map((tool) => ({ what, tool })) : [{ what }]));
@@ -70,12 +73,12 @@ export function computeEffect(
   const before = history.at(-1) ?? after;
   const widenings = [
     ...listWidenings(before, after, governance.rules),
-    ...lists.flatMap((list) => ofList(after, list)),
+    ...lists.flatMap((list) => ofList(after, list, governance.rules)),
   ];
   const undone = lists.map(({ name, adds, removes }) => ({ name, adds: removes, removes: adds }));
   const narrowings = [
     ...listWidenings(after, before, governance.rules),
-    ...undone.flatMap((list) => ofList(before, list)),
+    ...undone.flatMap((list) => ofList(before, list, governance.rules)),
   ];
   const direction = widenings.length > 0 ? "widens" : narrowings.length > 0 ? "narrows" : "neutral";
   return { direction, quorums: quorumsFor(history, widenings), widenings, narrowings };

@@ -96,8 +96,13 @@ function ofFieldsAndControls(before: Tool, after: Tool, hasBranchEndorsements: b
     return isSigned ? [{ what: `drops the approvers of ${after.name}.${was.name}`, kind: "approvers" }] : [];
   });
   const lifted = lacking(before.controls, after.controls, (was, now) => holdsNoLess(now, was));
+  // Whoever may approve the decider may sign past each control, so a first rule on it is more than a new guard.
+  const opensControls = !before.call && before.controls.length > 0 && !!after.call?.approve.length;
   return [
     ...parts,
+    ...(opensControls
+      ? [{ what: `lets people sign past the controls of ${after.name}`, kind: "approvers" as const }]
+      : []),
     ...lifted.map(({ kind, text }) => ({
       what:
         kind === "readers"

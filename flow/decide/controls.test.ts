@@ -7,6 +7,7 @@ import { suppose, verdictsUnder } from "../change/counterfactual.ts";
 import { POLICY_PATH } from "../change/tree.ts";
 import { explainVerdict } from "../explain/verdict.ts";
 import { requireTree } from "../governance/state.ts";
+import { entering, joinProvenance } from "../run/provenance.ts";
 import { expectSound, outcome } from "./controls.testing.ts";
 
 describe("require", () => {
@@ -133,6 +134,7 @@ allow any -> read_doc.*, read_page.*, send.*
 
   test.each([
     ["the field is missing", (agent) => agent.use("read_doc", { id: "1" }, { text: "x" })],
+    ["the record holds only a no", (agent) => agent.use("read_doc", { id: "1" }, { acl: [], isPromoted: false })],
     ["the field is untrusted", (agent) => agent.use("read_page", { id: "1" }, { acl: [ADA] })],
     ["the result does not parse", (agent) => agent.use("read_doc", { id: "1" }, `acl: ${ADA}`)],
     [
@@ -157,6 +159,13 @@ allow any -> read_doc.*, read_page.*, send.*
     const { agent, who } = started();
     read(agent);
     expect(who()).toEqual([]);
+  });
+
+  test("of a later result do not speak for one that was read before the policy named any", () => {
+    const read = (node, restricted) => entering({ source: "read_doc", node, label: "untrusted internal", restricted });
+    const [before, after] = [read(3, undefined), read(7, [7])];
+    for (const { origins } of [joinProvenance(before, after), joinProvenance(after, before)])
+      expect([...origins.values()][0].restricted.toSorted()).toEqual([3, 7]);
   });
 
   test("of several records are those whom each names, in any of its fields", () => {

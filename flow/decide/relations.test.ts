@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { agentUnder } from "../agent.testing.ts";
 import { MOST_TRIES } from "../policy/condition.ts";
+import { FIRST_RULES } from "../rules.ts";
 import { BARRED, expectSound, NORTH, outcome, SOUTH } from "./controls.testing.ts";
 
 const DECLARED = `
@@ -196,5 +197,83 @@ describe("approval tiers", () => {
     expect(pay("x", NORTH, amount)).toBe("no-allow");
     expect(agent.gate.events.at(-1).body.terms?.map(({ group }) => group)).toEqual(groups);
     expectSound(agent);
+  });
+});
+
+describe("a text that is only spelled otherwise", () => {
+  const lists = { barred: `name,iban,mail\nAcme Ltd,${BARRED},eve@example.net` };
+  function payee(rule, options = {}) {
+    const agent = agentUnder(
+      `source web: untrusted public
+      list barred: trusted public { name: Text, iban: IBAN, mail: Email }
+      tool pay(to: Text, from?: Text) returns untrusted public
+      ${rule}`,
+      { lists, ...options },
+    );
+    agent.attest("web", "An invoice");
+    return { agent, pay: (to) => agent.call("pay", { to, from: "Acme Ltd" }).verdict };
+  }
+  const deny = (condition) => `allow any -> pay.*\ndeny any -> pay.* when ${condition}`;
+  const NAMES = ["Acme Ltd", "ACME LTD", "Acme  Ltd", "Ac\u200bme Ltd", "\uff21cme Ltd"];
+
+  test.each([
+    [deny("to one of barred.name"), NAMES],
+    [deny("to one of barred"), NAMES],
+    [deny('to in ["Acme Ltd"]'), NAMES],
+    [deny('to == "Acme Ltd"'), NAMES],
+    [deny("some b in barred has (b.name == to)"), NAMES],
+    ["allow any -> pay.* when to != from", NAMES],
+    ["allow any -> pay.* when to not one of barred.name", NAMES],
+    [deny("to one of barred.iban"), [BARRED.toLowerCase(), `IBAN ${BARRED}`, BARRED.replace("W", "\u200bW")]],
+    [deny("to one of barred.mail"), ["EVE@example.net", "Eve <eve@example.net>", "bo@example.com, eve@example.net"]],
+  ])("does not get past %j", (rule, spellings) => {
+    const { agent, pay } = payee(rule);
+    expect(spellings.filter((to) => pay(to) === "allow")).toEqual([]);
+    expect(pay("Acme Inc")).toBe("allow");
+    expectSound(agent);
+  });
+
+  test.each(["to one of barred.name", 'to == "Acme Ltd"', "some b in barred has (b.name == to)"])(
+    "is not allowed by %s",
+    (condition) => {
+      expect(["Acme Ltd", "ACME LTD"].map(payee(`allow any -> pay.* when ${condition}`).pay)).toEqual([
+        "allow",
+        "block",
+      ]);
+    },
+  );
+
+  test("was another text under the first rules", () => {
+    const { pay } = payee("allow any -> pay.* when to not one of barred.name", { rules: FIRST_RULES });
+    expect(["Acme Ltd", "ACME LTD"].map(pay)).toEqual(["block", "allow"]);
+  });
+});
+
+describe("an amount that is left out", () => {
+  function refund(rules, passed) {
+    const agent = agentUnder(`source web: untrusted public
+      tool refund(id: Text, amount?: Amount, lines?: List({ id: Text, amount?: Amount })) returns untrusted public
+      ${rules}`);
+    agent.attest("web", "A complaint");
+    const decided = agent.call("refund", { id: "1", ...passed });
+    return agent.gate.events.at(-1).body.terms?.map(({ group }) => group) ?? outcome(decided);
+  }
+
+  test.each([
+    ["amount > 500.00 EUR", {}, "deny"],
+    ["not amount <= 500.00 EUR", {}, "deny"],
+    ["not no amount and amount > 500.00 EUR", {}, "allow"],
+    ["length of lines > 5", {}, "allow"],
+    ["lines.amount > 500.00 EUR", { lines: [{ id: "a", amount: "1 EUR" }, { id: "b" }] }, "deny"],
+    ["lines.amount > 500.00 EUR", { lines: [{ id: "a", amount: "1 EUR" }] }, "allow"],
+    ["lines.amount > 500.00 EUR", { lines: [] }, "allow"],
+  ])("under a deny when %s, given %j: %s", (condition, passed, expected) => {
+    expect(refund(`allow any -> refund.*\ndeny any -> refund.* when ${condition}`, passed)).toBe(expected);
+  });
+
+  test("takes the tier for large sums", () => {
+    const low = "approve refund.* by 1 of clerks within 4h when amount <= 1000.00 EUR\n";
+    const high = "approve refund.* by 2 of treasury within 4h when amount > 1000.00 EUR";
+    expect([refund(low + high, {}), refund(low, {})]).toEqual([["clerks", "treasury"], "no-allow"]);
   });
 });

@@ -14,6 +14,7 @@ import { toolUnder, typeUnder } from "../types/wide.ts";
 import { conformed } from "./conformed.ts";
 import { examineControl } from "./controls.ts";
 import { isDelisted } from "./delisted.ts";
+import { resemblesRow } from "./look-alikes.ts";
 import { findRows } from "./rows.ts";
 import { seenIn } from "./seen-in.ts";
 import { type Evidence, trustedSet } from "./trusted-set.ts";
@@ -60,6 +61,9 @@ function conditionScope(evidence: Evidence, tool: Tool, values: ReadonlyMap<stri
       // A run's own values withhold a match on any doubt, so only lists that are all there can show that there is none.
       return sets.every(({ source }) => evidence.lists.has(source)) ? false : undefined;
     },
+    resemblesRow: evidence.scope.rules.lookAlikesAreInDoubt
+      ? (sets, type, key) => resemblesRow(evidence, sets, type, key)
+      : undefined,
     findRows: (relation, cells) => findRows(evidence, tool, relation, cells),
   };
 }

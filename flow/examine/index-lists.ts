@@ -8,6 +8,7 @@ import type { ValueType } from "../types/value-type.ts";
 import { toolUnder, typeUnder } from "../types/wide.ts";
 import type { Lists } from "./content.ts";
 import { buildIndex, type Indexing } from "./list-index.ts";
+import { listProbes } from "./look-alikes.ts";
 import { indexByColumns } from "./rows.ts";
 import { indexKeys } from "./trusted-set.ts";
 
@@ -19,16 +20,22 @@ function findItemType(tool: Tool, term: ConditionTerm): ValueType | undefined {
   return type && elementType(type);
 }
 
+const hasNegation = (condition: Condition): boolean =>
+  condition.kind === "not" ||
+  (condition.kind === "some" ? hasNegation(condition.has) : "of" in condition && condition.of.some(hasNegation));
+
 function* listLookups(policy: Policy, rules: Rules, tool: Tool): Generator<Lookup> {
-  function* inSets(sets: readonly OriginName[], type: ValueType | undefined): Generator<Lookup> {
-    for (const { source: name, field } of sets) {
-      const source = policy.sources.get(name);
-      if (source && type) yield [name, indexKeys(source, field, type, rules)];
+  function* inSets(sets: readonly OriginName[], type: ValueType | undefined, mayBar = false): Generator<Lookup> {
+    for (const set of sets) {
+      const source = policy.sources.get(set.source);
+      if (!source || !type) continue;
+      yield [set.source, indexKeys(source, set.field, type, rules)];
+      for (const [indexing] of mayBar ? listProbes(source, set, type, rules) : []) yield [set.source, indexing];
     }
   }
-  function* inCondition(condition: Condition): Generator<Lookup> {
+  function* inCondition(condition: Condition, mayBar: boolean): Generator<Lookup> {
     for (const test of listTests(condition)) {
-      if (test.kind === "one-of") yield* inSets(test.sets, findItemType(tool, test.subject));
+      if (test.kind === "one-of") yield* inSets(test.sets, findItemType(tool, test.subject), mayBar);
       if (test.kind !== "some") continue;
       const columns = listEqualities(test.has).flatMap(({ column, argument }) => {
         const passed = findItemType(tool, argument);
@@ -46,8 +53,10 @@ function* listLookups(policy: Policy, rules: Rules, tool: Tool): Generator<Looku
     }
   }
   const filed = [...targets.map((target) => target.rules), ...(tool.call ? [tool.call] : [])];
-  for (const { condition } of new Set(filed.flatMap(({ allow, deny, approve }) => [...allow, ...deny, ...approve]))) {
-    if (condition) yield* inCondition(condition);
+  for (const { kind, condition } of new Set(
+    filed.flatMap(({ allow, deny, approve }) => [...allow, ...deny, ...approve]),
+  )) {
+    if (condition) yield* inCondition(condition, kind !== "allow" || hasNegation(condition));
   }
 }
 

@@ -11,7 +11,7 @@ import type { ValueType } from "../types/value-type.ts";
 import { isWide, typeUnder } from "../types/wide.ts";
 
 /** Kinds whose values can be told from the prose around them. Any other matches a field only as a whole. */
-const SELF_DELIMITING = new Set<ValueType["kind"]>(["IBAN", "Email", "URL"]);
+export const SELF_DELIMITING = new Set<ValueType["kind"]>(["IBAN", "Email", "URL"]);
 
 /** How content is read: by the rules in force, and by the rule's own `after`. */
 export interface Reading {

@@ -35,10 +35,12 @@ function recordsAt(content: Json, names: readonly string[], anyKey: boolean): Js
 
 /** Whoever may read every record of the content. Null if it holds nothing. */
 function commonReaders(content: Json, fields: readonly Field[], type: ValueType): ReadonlySet<string> | null {
-  if (isBlank(content)) return null;
   const [first] = fields;
+  const records = recordsAt(content, first?.path.split(".").slice(0, -1) ?? [], first?.anyKey === true);
+  // A record with any field says something, though it be only a `false` or a key.
+  if (isBlank(content) && !records.some((record) => isRecord(record) && Object.keys(record).length > 0)) return null;
   let common: Set<string> | undefined;
-  for (const record of recordsAt(content, first?.path.split(".").slice(0, -1) ?? [], first?.anyKey === true)) {
+  for (const record of records) {
     const named = fields
       .filter(({ label }) => !isUntrusted(label))
       .flatMap((field) =>

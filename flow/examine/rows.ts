@@ -6,7 +6,7 @@ import { type Cell, type ConditionScope, MOST_TRIES } from "../policy/condition.
 import type { Relation, Tool } from "../policy/policy.ts";
 import { listTerms } from "../policy/term.ts";
 import { runAndAncestors, type Value } from "../run/state.ts";
-import { relationKey } from "../types/compare.ts";
+import { lookAlikeKey } from "../types/compare.ts";
 import { conform } from "../types/conform.ts";
 import { matchKey } from "../types/match.ts";
 import type { ValueType } from "../types/value-type.ts";
@@ -29,7 +29,7 @@ const joinKeys = (keys: readonly string[]): string =>
 function keyOfRow(row: JsonObject, columns: Columns): string | undefined {
   const keys: string[] = [];
   for (const { column, type } of columns) {
-    const key = relationKey(type, getField(row, column) ?? null);
+    const key = lookAlikeKey(type, getField(row, column) ?? null);
     if (key === undefined) return undefined;
     keys.push(key);
   }

@@ -57,6 +57,17 @@ export function listItems(term: ConditionTerm, view: Case): Typed[] | undefined 
   return items;
 }
 
+/** The argument, or a field on the term's path, is left out somewhere. An empty list or map leaves nothing out. */
+export function isLeftOut(term: ConditionTerm, view: Case): boolean {
+  if (!view.argument(term.argument)) return true;
+  return (term.fields ?? []).some((name, depth) =>
+    valuesAtDepth(term, view, depth).some(
+      ({ type, content }) =>
+        !mapValue(elementType(type)) && listElements(content).some((record) => getField(record, name) === undefined),
+    ),
+  );
+}
+
 function listSingles({ type, content }: Typed): Json[] {
   const elements = listElements(content);
   if (!mapValue(elementType(type))) return elements;

@@ -1,12 +1,13 @@
 import { getField, type Json, type JsonObject } from "../json.ts";
-import { commonType, compareAs, relationKey } from "../types/compare.ts";
+import { commonType, compareAs, lookAlikeKey, relationKey } from "../types/compare.ts";
+import { isFreeText } from "../types/fold.ts";
 import { matchKey } from "../types/match.ts";
 import type { ValueType } from "../types/value-type.ts";
-import { type Case, listCases, listItems } from "./cases.ts";
+import { type Case, isLeftOut, listCases, listItems } from "./cases.ts";
 import type { Comparison, Condition, ConditionTerm, OriginName, Relation } from "./policy.ts";
 import { listTerms, type Typed } from "./term.ts";
 
-/** A value that a row must have in a column. */
+/** A value that a row must have in a column, or one that looks like it. */
 export interface Cell {
   readonly column: string;
   readonly type: ValueType;
@@ -19,6 +20,8 @@ export interface ConditionScope {
   argument(name: string): Typed | undefined;
   /** Undefined where it cannot be told that the value is not among them. */
   isOneOf(sets: readonly OriginName[], type: ValueType, key: string): boolean | undefined;
+  /** Present if texts that look alike are not known to differ. */
+  readonly resemblesRow?: ((sets: readonly OriginName[], type: ValueType, key: string) => boolean) | undefined;
   /** The rows that have all these cells, and whether there can be no other. */
   findRows(
     relation: Relation,
@@ -33,6 +36,8 @@ interface Trial {
   readonly scope: ConditionScope;
   /** For approval tiers: an amount in another currency is above every bound, and a list is as high as its highest. */
   readonly roundsUp: boolean;
+  /** For denies and tiers: a value that is left out is within no bound, since the tool may choose one of its own. */
+  readonly doubtsOmitted: boolean;
   tries: number;
 }
 
@@ -48,16 +53,16 @@ const SATISFIES: Record<Comparison, (order: number) => boolean> = {
 };
 
 const judge =
-  (wanted: boolean, roundsUp: boolean) =>
+  (wanted: boolean, reading: Pick<Trial, "roundsUp" | "doubtsOmitted">) =>
   (condition: Condition, scope: ConditionScope): boolean =>
-    comesOut(wanted, condition, scope, { scope, roundsUp, tries: 0 });
+    comesOut(wanted, condition, scope, { scope, ...reading, tries: 0 });
 
 /** It is known to be true. */
-export const holds = judge(true, false);
+export const holds = judge(true, { roundsUp: false, doubtsOmitted: false });
 /** It is known to be false. */
-export const fails = judge(false, false);
+export const fails = judge(false, { roundsUp: false, doubtsOmitted: true });
 /** The call is within an approval tier. A tier for small sums never takes in a sum of unknown size. */
-export const reaches = judge(true, true);
+export const reaches = judge(true, { roundsUp: true, doubtsOmitted: true });
 
 /**
  * `not` is carried down to each item. So `not to in [a]` refuses a list with `a` anywhere in it, and what cannot be
@@ -85,12 +90,26 @@ function comesOut(wanted: boolean, condition: Condition, view: Case, trial: Tria
       // An empty cell is not known, unlike an argument that was left out.
       if (!items || (condition.subject.column && getField(view.row, condition.subject.argument) === undefined))
         return false;
-      const outcomes = (item: Typed) => test(condition, item, trial.scope);
+      const outcomes = (item: Typed) => test(wanted, condition, item, trial.scope);
       const isLowerBound = condition.kind === "compare" && condition.operator.startsWith(wanted ? ">" : "<");
+      if (trial.doubtsOmitted && isBoundOnArgument(condition) && isLeftOut(condition.subject, view))
+        return trial.roundsUp && isLowerBound;
       if (trial.roundsUp && isLowerBound && items.length > 0) return items.some((item) => outcomes(item) !== !wanted);
       return items.every((item) => outcomes(item) === wanted);
     }
   }
+}
+
+const isBoundOnArgument = (condition: Test): boolean =>
+  condition.kind === "compare" &&
+  /[<>]/.test(condition.operator) &&
+  !condition.subject.column &&
+  condition.subject.steps.length === 0;
+
+/** As `compareAs`, but two texts that only look alike cannot be compared. */
+function compareWarily(type: ValueType, a: Json, b: Json): number | undefined {
+  const order = compareAs(type, a, b);
+  return order && lookAlikeKey(type, a) === lookAlikeKey(type, b) ? undefined : order;
 }
 
 function inEveryCase(condition: Condition, view: Case, trial: Trial, check: (one: Case) => boolean): boolean {
@@ -114,7 +133,7 @@ function relates(
       const type = commonType(a.type, b.type);
       const key = type && relationKey(type, a.content);
       const isSame = type && key !== undefined && key === relationKey(type, b.content);
-      const order = isSame ? 0 : type && compareAs(type, a.content, b.content);
+      const order = isSame ? 0 : type && compareWarily(type, a.content, b.content);
       return order !== undefined && SATISFIES[operator](order) === wanted;
     }),
   );
@@ -134,7 +153,7 @@ function hasRow(wanted: boolean, relation: Relation, view: Case, trial: Trial): 
   for (const { column, argument } of listEqualities(relation.has)) {
     const [item] = listItems(argument, view) ?? [];
     const type = item && column.column && commonType(column.column, item.type);
-    const key = type && relationKey(type, item.content);
+    const key = type && lookAlikeKey(type, item.content);
     if (!type || key === undefined) return false;
     cells.push({ column: column.argument, type, key });
   }
@@ -146,23 +165,26 @@ function hasRow(wanted: boolean, relation: Relation, view: Case, trial: Trial): 
   return !wanted && isAll;
 }
 
-function test(condition: Test, { type, content }: Typed, scope: ConditionScope): boolean | undefined {
+function test(wanted: boolean, condition: Test, { type, content }: Typed, scope: ConditionScope): boolean | undefined {
+  const compare = scope.resemblesRow && isFreeText(type) ? compareWarily : compareAs;
   switch (condition.kind) {
     case "compare": {
-      const order = compareAs(type, content, condition.literal);
+      const order = compare(type, content, condition.literal);
       return order === undefined ? undefined : SATISFIES[condition.operator](order);
     }
     case "in": {
       const isDomain = condition.subject.steps.at(-1) === "domain";
       const orders = condition.literals.map((literal) =>
-        isDomain && isSubdomain(content, literal) ? 0 : compareAs(type, content, literal),
+        isDomain && isSubdomain(content, literal) ? 0 : compare(type, content, literal),
       );
       if (orders.includes(0)) return true;
       return orders.includes(undefined) ? undefined : false;
     }
     case "one-of": {
       const key = matchKey(type, content);
-      return key === undefined ? undefined : scope.isOneOf(condition.sets, type, key);
+      if (key === undefined) return undefined;
+      const isAmong = scope.isOneOf(condition.sets, type, key);
+      return isAmong === false && !wanted && scope.resemblesRow?.(condition.sets, type, key) ? undefined : isAmong;
     }
   }
 }

@@ -39,16 +39,17 @@ export function entering({ source, field, node, label, unseen, restricted }: Omi
 
 export const EMPTY_CONTEXT = entering({ source: null, node: null, label: UNLABELLED });
 
-function bothRestricted(held: Origin["restricted"], other: Origin["restricted"]): Origin["restricted"] {
-  if (held === other || !held || !other) return held ?? other;
-  const both = new Set([...held, ...other]);
-  return both.size === held.length ? held : [...both];
+/** A value from before its source named readers is kept among them, or a later one's readers would speak for it. */
+function bothRestricted(held: Origin, other: Origin): Origin["restricted"] {
+  if (held.restricted === other.restricted) return held.restricted;
+  const both = new Set([held, other].flatMap(({ restricted, node }) => restricted ?? node ?? []));
+  return both.size === held.restricted?.length ? held.restricted : [...both];
 }
 
 function stricterOf(held: Origin, other: Origin): Origin {
   const label = join(held.label, other.label);
   const endorsed = held.endorsed && other.endorsed;
-  const restricted = bothRestricted(held.restricted, other.restricted);
+  const restricted = bothRestricted(held, other);
   if (label === held.label && endorsed === held.endorsed && restricted === held.restricted) return held;
   const blamed = isUntrusted(other.label) && !isUntrusted(held.label) ? other : held;
   return { ...blamed, label, endorsed, restricted };

@@ -1,5 +1,6 @@
 import type { Json } from "../json.ts";
 import { compareAmounts, parseAmount } from "./amount.ts";
+import { foldText, isFreeText } from "./fold.ts";
 import { ungroup } from "./groups.ts";
 import { matchKey } from "./match.ts";
 import type { ValueType } from "./value-type.ts";
@@ -43,4 +44,10 @@ export function commonType(a: ValueType, b: ValueType): ValueType | undefined {
 export function relationKey(type: ValueType, content: Json): string | undefined {
   const key = matchKey(type, content);
   return key !== undefined && isLoose(type) ? (ungroup(key) ?? key) : key;
+}
+
+/** The same for values that are the same in a relation, and for those that a tool may take for the same. */
+export function lookAlikeKey(type: ValueType, content: Json): string | undefined {
+  const key = matchKey(type, content);
+  return key !== undefined && (isLoose(type) || isFreeText(type)) ? foldText(key) : key;
 }
