@@ -44,3 +44,16 @@ export function editList(source: Source, text: string, { removed, added }: ListE
   });
   return appendLines(withoutRows(sheet, text, removed), records);
 }
+
+/**
+ * Whether the rows that an edited file was read as are just those that the edit meant. A cell can hold lines that look
+ * like a header under another separator, and the file is then read from there.
+ */
+export function isResultOfEdit({ fields }: Source, held: Rows, { removed, added }: ListEdit, read: Rows): boolean {
+  const meant = [...held.filter((_, place) => !removed.has(place)), ...added];
+  const columns = [...fields.keys()];
+  return (
+    meant.length === read.length &&
+    meant.every((row, place) => columns.every((column) => getField(row, column) === getField(read[place], column)))
+  );
+}

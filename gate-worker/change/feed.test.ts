@@ -106,6 +106,14 @@ describe("a feed", () => {
     await expect(feed([{ IBAN: LISTED_IBAN, name: "x", phone: null }])).rejects.toThrow(/No row has "iban"/);
   });
 
+  test("cannot get an account in through a cell that reads as a header and a row", async () => {
+    const held = `phone;iban;name\n1;${LISTED_IBAN};Nordwind\n`;
+    await configure(`${PAYMENTS}feed suppliers may change name\n`, held);
+    const name = `x\niban,phone,name\n${OTHER_IBAN},2,Fjordlys`;
+    await expect(feed([{ iban: LISTED_IBAN, name, phone: "1" }])).rejects.toThrow(/read back with other rows/);
+    expect((await files()).get(LIST)).toBe(held);
+  });
+
   test("takes back what it no longer sends, and does not ask again after a no", async () => {
     const first = (await feed(SUPPLIERS + FJORDLYS)).waiting.proposal;
     const second = (await feed(SUPPLIERS + supplierRow(1))).waiting.proposal;

@@ -1,6 +1,6 @@
 import type { CheckedTree } from "../../flow/change/checked-tree.ts";
 import { listPath } from "../../flow/change/tree.ts";
-import { editList, type ListEdit, writeHeader } from "../../flow/content/edit-list.ts";
+import { editList, isResultOfEdit, type ListEdit, writeHeader } from "../../flow/content/edit-list.ts";
 import type { Rows } from "../../flow/content/list.ts";
 import { type Governance, requirePolicy } from "../../flow/governance/state.ts";
 import type { Source } from "../../flow/policy/policy.ts";
@@ -48,10 +48,17 @@ export function loadFile<Result>(
 }
 
 /** The tree with one list's file edited. */
-export function checkEdited(services: Services, { files }: CheckedTree, source: Source, edit: ListEdit) {
+export async function checkEdited(services: Services, { files, lists }: CheckedTree, source: Source, edit: ListEdit) {
   const path = listPath(source.name);
   const text = editList(source, files.get(path) ?? writeHeader(source), edit);
-  return checkTreeInTurns(services, new Map(files).set(path, text));
+  const after = await checkTreeInTurns(services, new Map(files).set(path, text));
+  if (!isResultOfEdit(source, lists.get(source.name) ?? [], edit, after.lists.get(source.name) ?? [])) {
+    throw new Refusal(
+      "invalid",
+      `The list ${source.name} would be read back with other rows than these. Look for a cell with a line like its header.`,
+    );
+  }
+  return after;
 }
 
 export const isEmptyEdit = ({ added, removed }: ListEdit): boolean => added.length === 0 && removed.size === 0;
