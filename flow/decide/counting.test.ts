@@ -117,3 +117,8 @@ test.each([
   const [was, now] = [before, after].map((rule) => treeWith(rule).policy.tools.get("pay").controls[0]);
   expect(holdsNoLess(now, was)).toBe(isNarrower);
 });
+
+test("a slug in another case is the same key", () => {
+  const agent = under("tool publish(repo: Slug) up to secret\nallow any -> publish.*\nonce publish by repo");
+  expect(outcomes(agent, "publish", [{ repo: "site" }, { repo: "Site" }])).toEqual(["allow", "once"]);
+});

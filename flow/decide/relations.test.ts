@@ -164,8 +164,13 @@ describe("a deny with a condition", () => {
     expectSound(agent);
   });
 
-  test("holds while its list is missing, and no request is opened", () => {
-    const { agent } = under(`${rules}\napprove pay.* by 1 of treasury within 1h`, {});
+  test("does not hold for a list that has no file, which is empty", () => {
+    expect(under(rules, {}).pay("x", BARRED, "1 EUR")).toBe("allow");
+  });
+
+  test("holds while its list is erased, and no request is opened", () => {
+    const { agent } = under(`${rules}\napprove pay.* by 1 of treasury within 1h`);
+    agent.session.evidence(agent.run, "call.decided").lists.delete("sanctioned");
     expect(agent.call("pay", { iban: NORTH, amount: "1 EUR" })).toMatchObject({ block: { check: "deny" } });
     expect(agent.gate.events.at(-1).type).toBe("call.decided");
   });

@@ -8,9 +8,8 @@ import type { Typed } from "../policy/term.ts";
 import type { CallCommand } from "../run/call-inputs.ts";
 import type { Scope } from "../run/scope.ts";
 import { parseAmount } from "../types/amount.ts";
-import { mayBeGrouped } from "../types/groups.ts";
+import { foldText, isFreeText } from "../types/fold.ts";
 import { matchKey } from "../types/match.ts";
-import { normalised } from "../types/unicode.ts";
 import { toolUnder } from "../types/wide.ts";
 import { conformed } from "./conformed.ts";
 import type { Evidence } from "./trusted-set.ts";
@@ -72,13 +71,6 @@ export function nameSeries(system: string, rule: CountingRule, tool: string): st
 export const nameKey = (system: string, run: string | null, parts: readonly string[]): string =>
   JSON.stringify([system, run, parts.toSorted()]);
 
-/** It joins all that a relation or a match takes for the same text, and errs towards joining more. */
-function foldText(text: string): string {
-  const bare = normalised(text, "NFKC").replace(/[\s\p{Cc}\p{Default_Ignorable_Code_Point}]/gu, "");
-  const folded = normalised(bare.toLowerCase().toUpperCase(), "NFKC").replace(/\p{Pd}/gu, "-");
-  return mayBeGrouped(folded) ? folded.replace(/[./()-]/g, "") : folded;
-}
-
 /** The arguments that have their type, in normal form. */
 type Values = ReadonlyMap<string, Json>;
 
@@ -87,7 +79,7 @@ function readKeyPart(scope: Scope, tool: Tool, values: Values, path: ArgumentPat
   const [item] = itemsAt(tool, values, path);
   if (!item) return values.has(path.argument) || tool.parameters.get(path.argument)?.optional ? "" : undefined;
   const key = isUnread(scope, item.content) ? undefined : matchKey(item.type, item.content);
-  return key !== undefined && item.type.kind === "Text" ? foldText(key) : key;
+  return key !== undefined && isFreeText(item.type) ? foldText(key) : key;
 }
 
 /** Undefined if one is left out, since the tool may then choose a value of its own. */

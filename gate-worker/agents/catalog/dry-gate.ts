@@ -24,7 +24,7 @@ export class DryGate {
   readonly #key = randomId("k");
   readonly #lists: Lists;
 
-  /** `lists` holds each list's CSV text by its name. */
+  /** `lists` holds each list's CSV text by its name. One that has none is empty, as in a running gate. */
   constructor(
     policyText: string,
     lists: Readonly<Record<string, string>> = {},
@@ -45,7 +45,8 @@ export class DryGate {
     this.#lists = new Map(
       sources.flatMap((source) => {
         const csv = files.get(listPath(source.name));
-        return csv === undefined ? [] : [[source.name, parseList(source, csv)] as const];
+        if (source.kind !== "list") return [];
+        return [[source.name, csv === undefined ? [] : parseList(source, csv)] as const];
       }),
     );
   }
