@@ -77,6 +77,8 @@ test("in observe mode a blocked call counts, and a negative one gives nothing ba
 test.each([
   ["RE 2026-0815", "re2026-0815"],
   ["4711-0815", "47110815"],
+  ["RE-2026/17", "RE 2026 17"],
+  ["R-1/7", "#r1.7"],
   ["INV-2026-001", "inv 2026 001"],
   ["Straße 7", "STRASSE\u00a07"],
   ["R-17", "Ｒ\u2011１７\u200b"],

@@ -8,7 +8,7 @@ import type { Typed } from "../policy/term.ts";
 import type { CallCommand } from "../run/call-inputs.ts";
 import type { Scope } from "../run/scope.ts";
 import { parseAmount } from "../types/amount.ts";
-import { foldText, isFreeText } from "../types/fold.ts";
+import { foldKey, isFreeText } from "../types/fold.ts";
 import { matchKey } from "../types/match.ts";
 import { toolUnder } from "../types/wide.ts";
 import { conformed } from "./conformed.ts";
@@ -79,7 +79,7 @@ function readKeyPart(scope: Scope, tool: Tool, values: Values, path: ArgumentPat
   const [item] = itemsAt(tool, values, path);
   if (!item) return values.has(path.argument) || tool.parameters.get(path.argument)?.optional ? "" : undefined;
   const key = isUnread(scope, item.content) ? undefined : matchKey(item.type, item.content);
-  return key !== undefined && isFreeText(item.type) ? foldText(key) : key;
+  return key !== undefined && isFreeText(item.type) ? foldKey(key) : key;
 }
 
 /** Undefined if one is left out, since the tool may then choose a value of its own. */

@@ -11,3 +11,13 @@ export function foldText(text: string): string {
   const folded = normalised(bare.toLowerCase().toUpperCase(), "NFKC").replace(/\p{Pd}/gu, "-");
   return mayBeGrouped(folded) ? folded.replace(/[./()-]/g, "") : folded;
 }
+
+/** For `once` and `limit … by`. A number such as `RE-2026/17` is retyped with any separators. `1-12` is not `11-2`, though. */
+export function foldKey(text: string): string {
+  const folded = foldText(text);
+  const digits = folded.replace(/\D/g, "").length;
+  if (digits === 0) return folded;
+  return digits < 4
+    ? folded.replace(/[./()_#-]+/g, "-").replace(/(?<!\d)-|-(?!\d)/g, "")
+    : folded.replace(/[./()_#-]/g, "");
+}
