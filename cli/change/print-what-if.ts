@@ -8,10 +8,14 @@ import type { Terminal } from "../terminal.ts";
 
 const verdictOf = (check: string) => (check === "allow" ? check : `block (${check})`);
 
-export function describeWhatIf({ calls, unknown, flips }: WhatIf): string[] {
+export function describeWhatIf({ calls, unknown, outdated, flips }: WhatIf): string[] {
   const erased = unknown > 0 ? ` ${counted(unknown, "call")} unknown: content has been erased or lost.` : "";
+  const hidden =
+    outdated > 0
+      ? ` ${counted(outdated, "call")} not compared: the policy and lists in force already give another verdict or reason.`
+      : "";
   return [
-    `${flips.length} of ${counted(calls, "past call")} would have had another verdict.${erased}`,
+    `${flips.length} of ${counted(calls, "past call")} would have had another verdict.${erased}${hidden}`,
     ...flips.map(
       ({ call, time, tool, was, becomes }) =>
         `  ${call}\t${time}\t${tool ?? "(undeclared)"}\t${verdictOf(was)} -> ${verdictOf(becomes)}`,
@@ -34,7 +38,7 @@ export async function printPolicyDiff(
   const result = await whatIf(services, base, await checkTreeInTurns(services, files), {
     onProgress: (done, total) => terminal.progress("Replaying", done, total),
   });
-  const { calls, unknown, flips } = result;
-  for (const line of input.json ? [JSON.stringify({ calls, unknown, flips })] : describeWhatIf(result))
+  const { calls, unknown, outdated, flips } = result;
+  for (const line of input.json ? [JSON.stringify({ calls, unknown, outdated, flips })] : describeWhatIf(result))
     terminal.print(line);
 }

@@ -98,7 +98,7 @@ export function register(program: Command): void {
     .description("show which past verdicts a policy would change")
     .argument("<policy>", "a name from the catalog, or a path")
     .option("--system <name>")
-    .option("--json", "print one object: calls, unknown and flips")
+    .option("--json", "print one object: calls, unknown, outdated and flips")
     .addOption(dataOption())
     .action(async (name: string, options: DataOptions & { system?: string; json?: boolean }) => {
       const file = catalogPolicy(name);

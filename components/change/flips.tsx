@@ -21,7 +21,7 @@ const Verdict = ({ check }: { check: string }) => (
 );
 
 export function Flips({ id, result }: { id: number; result: WhatIf }) {
-  const { from, unknown, flips } = result;
+  const { from, unknown, outdated, flips } = result;
   const isPartial = from > 0 || flips.length > ROWS_SHOWN;
   return (
     <>
@@ -30,6 +30,12 @@ export function Flips({ id, result }: { id: number; result: WhatIf }) {
         {unknown > 0 && (
           <p className="text-muted">
             For {counted(unknown, "call")} it is unknown, because content has been erased or lost.
+          </p>
+        )}
+        {outdated > 0 && (
+          <p className="text-muted">
+            {counted(outdated, "call")} could not be compared: even without this change, the policy and lists now give
+            another verdict or reason.
           </p>
         )}
         {isPartial && (

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { Checker } from "../../evidence/checker/checker.ts";
 import { oversightSection } from "../../evidence/report/figures/oversight.ts";
+import { checkTree } from "../../flow/change/checked-tree.ts";
 import { diffBetween } from "../../flow/change/diff.ts";
 import { requireProposal, statusOfProposal } from "../../flow/change/proposals.ts";
 import { POLICY_PATH } from "../../flow/change/tree.ts";
@@ -26,6 +27,7 @@ import { loadTree } from "./load.ts";
 import { propose } from "./propose.ts";
 import { signChange } from "./sign.ts";
 import { changeSubmission } from "./software-signer.ts";
+import { whatIf } from "./what-if.ts";
 
 const LIST = "lists/suppliers.csv";
 const PAYMENTS = catalogPolicy("payments").text;
@@ -94,6 +96,20 @@ describe("a feed", () => {
     await sign(world.cem, reply.waiting.proposal);
     expect(await verdictOn(OTHER_IBAN)).toBe("allow");
     expect(injection()).toMatchObject({ what: "feed", answerable: [{ principal: erp.id, part: "proposer" }, {}, {}] });
+  });
+
+  test("does not hide, by a removal, that a replay could not compare a past call", async () => {
+    const from = services.log.head.size;
+    await (await open()).decide(payment(LISTED_IBAN));
+    async function tryLimit() {
+      const base = await readTree(services, requireVersion(services.gate.governance, "payables"));
+      const after = checkTree(new Map(base.files).set(POLICY_PATH, `${PAYMENTS}limit count of sepa_pay to 0 per run`));
+      const { flips, outdated } = await whatIf(services, base, after, { lastEvents: services.log.head.size - from });
+      return [flips.length, outdated];
+    }
+    expect(await tryLimit()).toEqual([1, 0]);
+    await feed(HEADER + BRUME);
+    expect(await tryLimit()).toEqual([0, 1]);
   });
 
   test("does unsigned what the policy says, from rows in JSON too", async () => {

@@ -24,6 +24,8 @@ export interface WhatIf {
   readonly calls: number;
   /** Their content, or a list, has been erased. */
   readonly unknown: number;
+  /** The base version already decides them differently, as after their order left its list. That may hide a flip. */
+  readonly outdated: number;
   readonly flips: readonly Flip[];
 }
 
@@ -51,7 +53,7 @@ export async function whatIf(
   // A policy that counts has to see every run.
   const baseCounts = [...before.policy.rules.values()].some(isCounting);
   const { size } = log.head;
-  const result = { from: Math.max(0, size - lastEvents), calls: 0, unknown: 0, flips: [] as Flip[] };
+  const result = { from: Math.max(0, size - lastEvents), calls: 0, unknown: 0, outdated: 0, flips: [] as Flip[] };
 
   for await (const { events, content } of pastRuns(log, tree.body.system, result.from, size, onProgress)) {
     const verdicts = lacksList ? undefined : verdictsUnder(proposed, events, content);
@@ -61,10 +63,12 @@ export async function whatIf(
       const [was, becomes] = [event.body.block?.check ?? "allow", verdicts?.get(event.index)] as const;
       result.calls++;
       if (becomes === undefined) result.unknown++;
-      if (becomes === undefined || (was === "allow") === (becomes === "allow")) continue;
+      if (becomes === undefined || becomes === was) continue;
       underBase ??= verdictsUnder(current, events, content);
-      if ((underBase.get(event.index) === "allow") === (becomes === "allow")) continue;
-      result.flips.push({ call: event.index, time: event.time, tool: event.body.tool, was, becomes });
+      const now = underBase.get(event.index);
+      if ([was, now].every((verdict) => (verdict === "allow") !== (becomes === "allow")))
+        result.flips.push({ call: event.index, time: event.time, tool: event.body.tool, was, becomes });
+      else if (now !== was) result.outdated++;
     }
   }
   result.flips.sort((a, b) => a.call - b.call);
