@@ -51,8 +51,10 @@ function readingsOf(type: ValueType, text: string): Json[] {
         ? [Number(text.replace(",", "."))]
         : decimalsOf(text).map(Number);
     case "Amount": {
-      const currency = /^[A-Za-z]{3}|[A-Za-z]{3}$/.exec(text)?.[0] ?? "";
-      return decimalsOf(text.replace(currency, "").trim()).map((digits) => `${digits} ${currency}`);
+      // Excel saves its currency format with the sign. Unlike `$` and `£`, this one stands for a single currency.
+      const coded = text.replace("€", "EUR");
+      const currency = /^[A-Za-z]{3}|[A-Za-z]{3}$/.exec(coded)?.[0] ?? "";
+      return decimalsOf(coded.replace(currency, "").trim()).map((digits) => `${digits} ${currency}`);
     }
     case "Date":
       return datesOf(text);

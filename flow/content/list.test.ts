@@ -18,6 +18,10 @@ it.each([
   expect(read(COLUMNS, text)).toEqual([{ iban: IBAN, trade_name: "Müller, Sohn" }]);
 });
 
+it("reads the euro sign of Excel's currency format", () => {
+  expect(read("a: Amount, b: Amount", "a;b\n4.900,00 €;€12.50\n")).toEqual([{ a: "4900.00 EUR", b: "12.50 EUR" }]);
+});
+
 it("reads numbers, amounts and days in any spelling that has one reading", () => {
   const text = "a;b;c;d\n1.200,50 EUR;31.12.2026;Yes;1,5\nUSD 1,200.50;12/31/2026;0;\n;;;1.25E+03\n";
   expect(read("a: Amount, b: Date, c: Bool, d: Number", text)).toEqual([
