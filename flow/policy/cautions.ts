@@ -138,6 +138,26 @@ function cautionsOnReaders({ sources, tools }: Policy): Caution[] {
   return [...untrusted, ...unheeded, ...idle];
 }
 
+/** Spellings that are valid, and that a person in finance may well mean otherwise. */
+function cautionsOnSpelling({ rules }: Policy): Caution[] {
+  return [...rules.values()].flatMap(({ kind, line, text }) => {
+    const unquoted = text.replace(/"(?:[^"\\]|\\.)*"/g, "");
+    const [amount, whole, decimals] =
+      /(?<![\w.])([1-9]\d{0,2})\.(\d{3}) [A-Za-z]{3}\b(?<! and| per)/.exec(unquoted) ?? [];
+    const minutes = kind === "once" ? /\bwithin (\d+)m$/.exec(unquoted)?.[1] : undefined;
+    const cautions: Caution[] = [];
+    if (amount) {
+      const hint = `For thousands, write \`${whole}${decimals}.00\`. For three decimals, add a zero.`;
+      cautions.push({ line, message: `The point in \`${amount}\` is a decimal point.`, hint });
+    }
+    if (minutes) {
+      const hint = `For months, write \`${Number(minutes) * 31}d\`. For minutes, write \`${Number(minutes) * 60}s\`.`;
+      cautions.push({ line, message: `\`${minutes}m\` is in minutes. After that time, a repeat passes.`, hint });
+    }
+    return cautions;
+  });
+}
+
 /** In the order of the text, each once. */
 export function listCautions(policy: Policy): Caution[] {
   const ofTools = [...policy.tools.values()].flatMap((tool) => {
@@ -148,7 +168,7 @@ export function listCautions(policy: Policy): Caution[] {
       ...[...tiers].flatMap((rule) => cautionsOnTier(rule, tool)),
     ];
   });
-  const all = [...ofTools, ...cautionsOnSets(policy), ...cautionsOnReaders(policy)];
+  const all = [...ofTools, ...cautionsOnSets(policy), ...cautionsOnReaders(policy), ...cautionsOnSpelling(policy)];
   return [...new Map(all.map((caution) => [caution.line + caution.message, caution])).values()].sort(
     (a, b) => a.line - b.line,
   );

@@ -96,6 +96,8 @@ describe("a caution", () => {
     listCautions(parsePolicy(`source p: trusted public\n${text}`)).map(({ line, message }) => `${line}: ${message}`);
 
   it.each([
+    ["tool pay(a: Amount)\nallow any -> pay.a when a > 1.000 EUR", /^3: The point in `1.000 EUR` is a decimal point/],
+    ["tool pay(n: Text)\nonce pay by n within 12m", /^3: `12m` is in minutes/],
     ["tool deleteMail(id: Text critical)\nendorse deleteMail.id as one of p", /^3: Naming is not consent/],
     ["tool save(path: Text) is write\nallow any -> save.path when path one of p", /^3: Naming is not consent/],
     [

@@ -55,6 +55,9 @@ describe("a policy", () => {
 describe("a problem has its line, column and hint", () => {
   it.each([
     ["alow any -> sepa_pay.iban", 1, /Did you mean `allow`/],
+    ["limit count of sepa_pay to 5 per day", 34, /A day is `24h`/],
+    ["limit sum of sepa_pay.amount to 20,000.00 EUR per 24h", 35, /no thousands separator/],
+    ["limit total of sepa_pay.amount to 5.00 EUR per 24h", 7, /For example: `limit sum/],
     ["allow any -> sepa_py.iban", 14, /Did you mean `sepa_pay`/],
     ["allow any -> sepa_pay.amont", 23, /Did you mean `amount`/],
     ["allow supliers.iban -> sepa_pay.iban", 7, /Did you mean `suppliers.iban`/],

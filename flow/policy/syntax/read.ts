@@ -1,10 +1,10 @@
-import { EOF, type IRecognitionException, type IToken, Lexer, tokenMatcher } from "chevrotain";
+import { EOF, type IRecognitionException, type IToken, Lexer, tokenLabel, tokenMatcher } from "chevrotain";
 import type { Rules } from "../../rules.ts";
 import type { ValueType } from "../../types/value-type.ts";
 import { didYouMean, type Problems } from "../problem.ts";
 import { Grammar } from "./grammar.ts";
 import { EXAMPLES } from "./messages.ts";
-import { K, KEYWORDS, M, Name, Numeral, Quoted, TOKENS, tokenPosition, Word } from "./tokens.ts";
+import { Duration, K, KEYWORDS, M, Name, Numeral, Quoted, TOKENS, tokenPosition, Word } from "./tokens.ts";
 import type { StatementSyntax } from "./tree.ts";
 
 export interface Written<Syntax = StatementSyntax> {
@@ -123,17 +123,26 @@ function textOf(tokens: Tokens): string {
 function report({ token, message }: IRecognitionException, tokens: Tokens, problems: Problems): void {
   const last = tokens.at(-1) ?? tokens[0];
   const end = { line: tokenPosition(last).line, column: tokenPosition(last).column + last.image.length };
-  problems.add(token.tokenType === EOF ? end : tokenPosition(token), message, hintFor(token, tokens));
+  problems.add(token.tokenType === EOF ? end : tokenPosition(token), message, hintFor(token, tokens, message));
 }
 
-function hintFor(token: IToken, tokens: Tokens): string {
+function hintFor(token: IToken, tokens: Tokens, message: string): string {
   const startsLine = tokens[tokens.indexOf(token) - 1]?.startLine !== token.startLine;
   if (EXAMPLES.has(token.image) && !startsLine) return "Start each statement on a line of its own.";
   if (/^['“”‘’]/.test(token.image)) return 'Write text in straight double quotes: "like this".';
   if (token.image === "/") return "A comment starts with `#`.";
+  const before = tokens[tokens.indexOf(token) - 1];
+  if (
+    token.image === "," &&
+    before?.tokenType === Numeral &&
+    /^\d/.test(tokens[tokens.indexOf(token) + 1]?.image ?? "")
+  )
+    return "Write a number with a decimal point and no thousands separator: `20000.00`.";
+  if (message.includes(tokenLabel(Duration)))
+    return "Write a number and `s`, `m` (minutes), `h` or `d`, with no space. A day is `24h`, a month `31d` and a year `366d`.";
   const isWord = token.tokenType === Word;
-  const slip =
-    isWord && ((startsLine && didYouMean(token.image, EXAMPLES.keys())) || didYouMean(token.image, KEYWORDS));
+  const inner = KEYWORDS.filter((word) => !EXAMPLES.has(word));
+  const slip = isWord && ((startsLine && didYouMean(token.image, EXAMPLES.keys())) || didYouMean(token.image, inner));
   if (slip) return slip;
   if (/^[A-Z{]/.test(tokens[0].image) && token !== tokens[0]) return "For example: `List(Int(1..5))`";
   const isBudget = tokens[0].tokenType === K.limit && tokens[1]?.tokenType === Numeral;
