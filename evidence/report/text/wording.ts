@@ -83,6 +83,6 @@ export const BLOCK_CAUSES: Record<Check, string> = {
   condition: "A rule's condition failed",
   readers: "A recipient may not read the data",
   require: "A required step had not succeeded",
-  limit: "A limit would have been passed",
+  limit: "A limit would have been exceeded",
   once: "The call was a duplicate",
 };
