@@ -24,8 +24,11 @@ const later = vi.hoisted(() => ({ refusesIbans: false }));
 
 vi.mock("../flow/decide/typed-channel.ts", async (load) => {
   const today = await load();
-  const remainingBudget = (scope) =>
-    scope.rules.closesTypedChannel ? { perElement: 0, left: 0 } : today.remainingBudget(scope);
+  function remainingBudget(scope) {
+    const budget = today.remainingBudget(scope);
+    if (!scope.rules.closesTypedChannel) return budget;
+    return { ...budget, limits: { ...budget.limits, perElement: 0, listsPerElement: 0 } };
+  }
   return { ...today, remainingBudget };
 });
 

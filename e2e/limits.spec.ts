@@ -33,5 +33,5 @@ test("in the demo each control stops something, and a duplicate links the earlie
   await openBlocked(page, "once");
   await expectFitsPhone(page, "duplicate");
   await card(page, "Controls on the call").getByRole("link").last().click();
-  await expect(page.getByRole("heading", { level: 1 })).toContainText(/^Allowed: the "iban" argument/);
+  await expect(page.getByRole("heading", { level: 1 })).toContainText('Allowed: the "iban" argument');
 });

@@ -11,4 +11,4 @@ export const GATE_FEATURES: readonly Feature[] = [keepingUp, operations, runs];
 
 /** The paths that the gate's process answers itself. Tiles are left to the background. */
 export const GATE_PATHS =
-  /^\/(?:v1\/(?:runs|requests|events|imports)|log\/checkpoint|healthz|readyz|metrics)(?:[/?]|$)/;
+  /^\/(?:v1\/(?:runs|requests|events|imports|mode)|log\/checkpoint|healthz|readyz|metrics)(?:[/?]|$)/;

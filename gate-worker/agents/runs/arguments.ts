@@ -36,6 +36,8 @@ const isFree = ({ critical, rules }: Parameter): boolean =>
   rules.deny.length === 0 &&
   rules.allow.some(({ from, unchanged, condition }) => from === "any" && !unchanged && !condition);
 
+const isScalar = (part: Json): boolean => typeof part !== "object";
+
 function withNulls(allowed: Json, sent: Json | undefined): Json {
   if (isList(allowed) && isList(sent)) return allowed.map((element, at) => withNulls(element, sent[at]));
   if (!isRecord(allowed) || !isRecord(sent)) return allowed;
@@ -56,6 +58,8 @@ export function restoreArguments(
 ): Json {
   if (!received) return applyForms(allowed, forms.wire, revive) as Json;
   const { content } = received;
+  // Most calls hold only texts and numbers, and so nothing to restore.
+  if (forms.wire.length === 0 && isRecord(content) && Object.values(content).every(isScalar)) return allowed;
   const free = Object.entries(isRecord(content) ? content : {}).filter(([name]) => {
     const parameter = tool?.parameters.get(name);
     return parameter !== undefined && isFree(parameter);

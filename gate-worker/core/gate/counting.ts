@@ -5,6 +5,7 @@ import { examine } from "../../../flow/examine/examine.ts";
 import { examineCounted, SupposedTally } from "../../../flow/examine/tally.ts";
 import type { Evidence } from "../../../flow/examine/trusted-set.ts";
 import { getField, type Json } from "../../../flow/json.ts";
+import type { Policy } from "../../../flow/policy/policy.ts";
 import { type CallCommand, goesAhead } from "../../../flow/run/call-inputs.ts";
 import type { Scope } from "../../../flow/run/scope.ts";
 import { conform } from "../../../flow/types/conform.ts";
@@ -14,6 +15,9 @@ export interface SentCall {
   readonly tool: string;
   readonly arguments: Json;
 }
+
+export const isAnyCounted = (policy: Policy, calls: readonly SentCall[]): boolean =>
+  calls.some(({ tool }) => policy.tools.get(tool)?.controls.some(isCounting));
 
 /** Notes the pages that these calls will probably need. What it overlooks costs the write a second attempt. */
 export function rehearse(scope: Scope, tally: LiveTally, calls: readonly SentCall[]): void {

@@ -1,13 +1,13 @@
 import { assumeEvent, type Event } from "../../../flow/events/event.ts";
 import { rootRunId } from "../../../flow/events/streams.ts";
-import { type Governance, requireTree } from "../../../flow/governance/state.ts";
+import { type Governance, requirePolicy, requireTree } from "../../../flow/governance/state.ts";
 import type { Json } from "../../../flow/json.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import { requireRules } from "../../../flow/rules.ts";
 import { resolveScope, type Scope } from "../../../flow/run/scope.ts";
 import { AGAIN, type Idempotency, type Log, type Transaction, type Write } from "../../../ledger/log.ts";
 import { LiveTally, NotLoaded } from "../tallies/live-tally.ts";
-import { rehearse, type SentCall } from "./counting.ts";
+import { isAnyCounted, rehearse, type SentCall } from "./counting.ts";
 import type { HeadState } from "./head-state.ts";
 import { StillLoading } from "./lists-in-force.ts";
 import { emptyFamily, type LiveFamily, listContentRefs, loadFamily } from "./load-family.ts";
@@ -140,7 +140,8 @@ export class Gate {
   #loadTallies(root: string, { run, actor, calls }: RunWrite<unknown>, tally: LiveTally): Promise<void> | undefined {
     const { governance, families } = this.#head;
     const family = calls && families.get(root)?.family;
-    if (family?.runs.get(run)?.opened.actor === actor && calls) {
+    const opened = family?.runs.get(run)?.opened;
+    if (family && opened?.actor === actor && isAnyCounted(requirePolicy(governance, opened.body.system), calls)) {
       const site = {
         governance,
         family,
