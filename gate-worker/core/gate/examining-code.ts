@@ -1,2 +1,2 @@
 // After a change to the code that examines content, run: npx vitest run examiner.test -u
-export const EXAMINING_CODE = "e3f1f6941c418801";
+export const EXAMINING_CODE = "450744dba49084a6";
