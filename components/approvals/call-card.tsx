@@ -1,10 +1,11 @@
 import clsx from "clsx";
 import { isLive } from "../../flow/run/request-status.ts";
 import { counted } from "../../flow/wording.ts";
-import type { ArgumentView, Block, RequestView, ValueView } from "../../gate-worker/approvals/index.ts";
+import type { ArgumentView, Block, CheckedView, RequestView, ValueView } from "../../gate-worker/approvals/index.ts";
+import { excuse, findDiffering } from "../calls/mismatches.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { Card } from "../ui/card.tsx";
-import { Ban } from "../ui/icons.tsx";
+import { Ban, X } from "../ui/icons.tsx";
 import { LabelChange } from "../ui/label-badge.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
 import { Comparison } from "./comparison.tsx";
@@ -47,15 +48,25 @@ function Why({ block: { reason, sameAs, overrides }, isOver }: { block: Block; i
   );
 }
 
+const findExcuse = ({ content }: RequestView, { name, block }: CheckedView) =>
+  block?.overrides?.isTheReason ? excuse(content?.mismatches ?? [], name, block.overrides.sharedRule) : undefined;
+
+function Fault({ view, checked }: { view: RequestView; checked: CheckedView }) {
+  const excused = findExcuse(view, checked);
+  if (excused) return <p className="text-[13px] text-muted">{excused}</p>;
+  return checked.block && <Why block={checked.block} isOver={!isLive(view.status)} />;
+}
+
 function ArgumentRow({ view, argument }: { view: RequestView; argument: ArgumentView }) {
-  const { name, from, to, block, fields } = argument;
-  const isBlocked = [argument, ...fields].some((checked) => checked.block);
+  const { name, from, to, fields } = argument;
+  const isBlocked = [argument, ...fields].some((checked) => checked.block && !findExcuse(view, checked));
+  const differsFrom = findDiffering(view.content?.mismatches ?? [], name);
   const value = view.content?.values.find((each) => each.name === name);
   return (
     <li
       className={clsx(
         "grid gap-x-4 gap-y-1.5 border-l-3 py-3 pr-4 pl-3.25 not-first:border-t sm:grid-cols-[6.5rem_minmax(0,1fr)]",
-        isBlocked ? "border-l-warning" : "border-l-transparent",
+        isBlocked || differsFrom ? "border-l-warning" : "border-l-transparent",
       )}
     >
       <h3 className="wrap-anywhere font-medium text-[13px] text-muted sm:pt-0.5">{name}</h3>
@@ -64,7 +75,15 @@ function ArgumentRow({ view, argument }: { view: RequestView; argument: Argument
           {value ? <Value value={value} /> : <p className="text-muted">{absenceOf(view, argument)}</p>}
           <LabelChange from={from} to={to} />
         </div>
-        {block && <Why block={block} isOver={!isLive(view.status)} />}
+        {differsFrom && (
+          <p className="text-[13px]">
+            <Badge tone="danger" icon={X}>
+              Differs
+            </Badge>{" "}
+            It does not fit the closest row of {differsFrom}.
+          </p>
+        )}
+        <Fault view={view} checked={argument} />
         {fields
           .filter((field) => field.block || field.to !== from)
           .map((field) => (
@@ -73,7 +92,7 @@ function ArgumentRow({ view, argument }: { view: RequestView; argument: Argument
                 <h4 className="wrap-anywhere font-medium font-mono text-[13px]">{field.name}</h4>
                 <LabelChange from={field.from} to={field.to} />
               </div>
-              {field.block && <Why block={field.block} isOver={!isLive(view.status)} />}
+              <Fault view={view} checked={field} />
             </div>
           ))}
         {value && <CharacterWarning characters={value.characters} subject="This value" />}

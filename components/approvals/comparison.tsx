@@ -1,11 +1,11 @@
 import { counted } from "../../flow/wording.ts";
 import type { Comparison as Compared, Marked } from "../../gate-worker/approvals/index.ts";
-import { Check } from "../ui/icons.tsx";
+import { Check, TriangleAlert } from "../ui/icons.tsx";
 import { Untrusted } from "../ui/untrusted.tsx";
 import { Iban, isPlainIban } from "./iban.tsx";
 import { MarkedText } from "./marked-text.tsx";
 
-function Sentence({ comparison: { relation, of, edits, countries } }: { comparison: Compared }) {
+function Sentence({ comparison: { relation, of, edits, countries, disputedBy } }: { comparison: Compared }) {
   const whose = of.owner !== undefined && <Untrusted className="font-medium">{of.owner}</Untrusted>;
   const entry = (
     <>
@@ -16,7 +16,13 @@ function Sentence({ comparison: { relation, of, edits, countries } }: { comparis
   const abroad = countries && ` The country differs too: ${countries.value} instead of ${countries.trusted}.`;
   switch (relation) {
     case "same":
-      return <>It matches {entry}.</>;
+      if (!disputedBy) return <>It matches {entry}.</>;
+      return (
+        <>
+          It is {entry}, but {disputedBy.isCertain ? "not" : "may not be"} the one that {disputedBy.set} has for this
+          call.
+        </>
+      );
     case "look-alike":
       return <>It looks the same as {entry}, and is not.</>;
     case "close":
@@ -50,6 +56,14 @@ function Side({ side: { text, differing, lookAlikes = [] } }: { side: Marked }) 
 /** The value above the trusted one, character over character. */
 export function Comparison({ comparison }: { comparison: Compared }) {
   const { relation, value, trusted } = comparison;
+  if (relation === "same" && comparison.disputedBy) {
+    return (
+      <p className="text-[13px]">
+        <TriangleAlert className="mr-1 inline size-3.5 align-[-0.15em] text-warning" />
+        <Sentence comparison={comparison} />
+      </p>
+    );
+  }
   if (relation === "same") {
     return (
       <p className="text-[13px] text-muted">

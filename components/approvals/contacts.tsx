@@ -46,16 +46,23 @@ function Search({ contacts: { columns, likely, others, total } }: { contacts: Li
 }
 
 export function Contacts({ contacts }: { contacts: Listed }) {
-  const { list, columns, likely, others, total } = contacts;
+  const { list, columns, disputedBy, likely, others, total } = contacts;
   return (
     <div data-testid="contacts" className="ml-6 flex flex-col gap-1.5 rounded-md bg-sunken px-3 py-2 text-[13px]">
       <p className="flex items-center gap-1 text-muted text-xs">
         <ShieldCheck className="size-3.5 shrink-0 text-ok" /> On file in the trusted list {list}
       </p>
-      {likely.length > 0 ? (
-        <Rows rows={likely} columns={columns} />
-      ) : (
-        <p>No entry is named in this request. Do not use contact details from the source.</p>
+      {likely.length > 0 && <Rows rows={likely} columns={columns} />}
+      {likely.length > 0 && disputedBy && (
+        <p>This is whom the closest row of {disputedBy} names. The call names another.</p>
+      )}
+      {likely.length === 0 && (
+        <p>
+          {disputedBy
+            ? `Find out from ${disputedBy} whom to ask: the call may name the wrong party.`
+            : "No entry is named in this request."}{" "}
+          Do not use contact details from the source.
+        </p>
       )}
       {others.length > 0 && (
         <Disclosure summary={`The whole list (${counted(total, "entry", "entries")})`}>

@@ -9,10 +9,12 @@ import { Time } from "../ui/time.tsx";
 function effectsOf(blocked: readonly CheckedView[]): string[] {
   const effects = new Map<string, string[]>();
   for (const { name, from, to, block } of blocked) {
+    const shared = block?.overrides?.sharedRule;
     const verbs = [
       integrityOf(from) !== integrityOf(to) && "vouches for #",
       confidentialityOf(from) !== confidentialityOf(to) && `releases # as ${confidentialityOf(to)}`,
-      block?.overrides && "overrides the policy for #",
+      block?.overrides &&
+        (shared === undefined ? "overrides the policy for #" : `overrides the condition on line ${shared}`),
     ];
     for (const verb of verbs) if (verb) effects.set(verb, [...(effects.get(verb) ?? []), name]);
   }

@@ -7,6 +7,12 @@ import { Untrusted } from "../ui/untrusted.tsx";
 
 const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
+function describeStanding(standing: RequestView["limits"][number]): string {
+  if (standing === "hidden") return "What is used of it is made of amounts that are above your clearance.";
+  if (standing === "recounting") return "What is used of it is being counted again from the log.";
+  return `Used now: ${standing.used} of ${standing.most}. This call adds ${standing.adds}, which makes ${standing.total}.`;
+}
+
 function Override({
   view,
   override: { check, rule, name, reason, text, earlier },
@@ -15,6 +21,7 @@ function Override({
   override: OverrideView;
 }) {
   const readers = check === "readers" ? (view.content?.addedReaders ?? []) : [];
+  const standing = view.limits[rule];
   return (
     <li className="flex flex-col gap-1.5 border-l-3 border-l-warning py-3 pr-4 pl-3.25 text-[13px] not-first:border-t">
       <h3 className="font-medium text-sm">{capitalised(name)}</h3>
@@ -22,6 +29,7 @@ function Override({
         {capitalised(reason)}.{" "}
         {earlier !== undefined && view.hasRole && <EventLink index={earlier}>Open the earlier call</EventLink>}
       </p>
+      {standing && <p className="font-medium tabular-nums">{describeStanding(standing)}</p>}
       {text && <RuleText rules={[{ line: rule, text }]} />}
       {readers.length > 0 && (
         <div data-testid="added-readers">

@@ -1,6 +1,7 @@
 import clsx from "clsx";
+import type { CheckedValue } from "../../flow/events/call.ts";
 import type { Event } from "../../flow/events/event.ts";
-import type { ArgumentOrigins, CallRow } from "../../gate-worker/audit/index.ts";
+import type { ArgumentOrigins, CallRow, Mismatch } from "../../gate-worker/audit/index.ts";
 import { RevealableValue } from "../content/reveal.tsx";
 import { RuleText } from "../events/rule-text.tsx";
 import { Card } from "../ui/card.tsx";
@@ -8,16 +9,18 @@ import { Description, DescriptionList } from "../ui/description-list.tsx";
 import { Empty } from "../ui/states.tsx";
 import { ArgumentBadges, ArgumentName, numbered } from "./arguments.tsx";
 import { CameFrom, DependsOn } from "./came-from.tsx";
+import { excuse, findDiffering } from "./mismatches.tsx";
 import { Vouchers } from "./vouchers.tsx";
 
 interface StoriesProps {
   call: CallRow;
   decided: Event<"call.decided">;
   stories: readonly ArgumentOrigins[];
+  mismatches: readonly Mismatch[];
 }
 
 /** For each argument: its value and label, where it came from, who vouched for it, and the rule that decided. */
-export function ArgumentStories({ call, decided: { body }, stories }: StoriesProps) {
+export function ArgumentStories({ call, decided: { body }, stories, mismatches }: StoriesProps) {
   return (
     <Card flush title="Where each argument came from, and who vouched for it">
       {stories.length === 0 && <Empty title="No argument was checked." />}
@@ -27,12 +30,18 @@ export function ArgumentStories({ call, decided: { body }, stories }: StoriesPro
           const commitment = body.arguments[story.place]?.content;
           const argument = commitment === undefined ? undefined : call.arguments[story.place];
           if (!checked) return null;
+          const excuseFor = ({ name, failure }: CheckedValue) =>
+            failure?.check === "condition" ? excuse(mismatches, name ?? "", failure.rule) : undefined;
+          const excuses = (checked.fields ?? [checked]).filter(({ failure }) => failure).map(excuseFor);
+          const excused = excuses.every((one) => one !== undefined) ? excuses[0] : undefined;
+          const hasFailed = (field: CheckedValue) => field.failure !== undefined && !excuseFor(field);
+          const differsFrom = findDiffering(mismatches, checked.name ?? "");
           return (
             <li
               key={story.place}
               className={clsx(
                 "flex break-inside-avoid flex-col gap-2 px-4 py-3.5",
-                story.failure && "shadow-[inset_3px_0_var(--color-danger)]",
+                ((story.failure && !excused) || differsFrom) && "shadow-[inset_3px_0_var(--color-danger)]",
               )}
             >
               <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1">
@@ -54,7 +63,13 @@ export function ArgumentStories({ call, decided: { body }, stories }: StoriesPro
               )}
               <div className="text-[13px]">
                 <DescriptionList>
-                  {story.failure && (
+                  {differsFrom && (
+                    <Description term="Differs">
+                      <span className="text-danger">It does not fit the closest row of {differsFrom}.</span>
+                    </Description>
+                  )}
+                  {excused && <Description term="Not at fault">{excused}</Description>}
+                  {story.failure && !excused && (
                     <Description term="Failed">
                       <span className="text-danger">Because {story.failure}.</span>
                     </Description>
@@ -62,13 +77,19 @@ export function ArgumentStories({ call, decided: { body }, stories }: StoriesPro
                   {checked.fields && (
                     <Description term="Fields">
                       <ul className="flex flex-col gap-1">
-                        {checked.fields.map(({ name, label, declassified = null, critical = false, failure }) => (
-                          <li key={name} className="flex flex-wrap items-center gap-x-2 gap-y-1">
-                            <code className={clsx("wrap-anywhere", failure && "text-danger")}>
-                              {name}
-                              {failure && " (failed)"}
+                        {checked.fields.map((field) => (
+                          <li key={field.name} className="flex flex-wrap items-center gap-x-2 gap-y-1">
+                            <code className={clsx("wrap-anywhere", hasFailed(field) && "text-danger")}>
+                              {field.name}
+                              {hasFailed(field) && " (failed)"}
                             </code>
-                            <ArgumentBadges argument={{ label, declassified, critical }} />
+                            <ArgumentBadges
+                              argument={{
+                                label: field.label,
+                                declassified: field.declassified ?? null,
+                                critical: field.critical ?? false,
+                              }}
+                            />
                           </li>
                         ))}
                       </ul>

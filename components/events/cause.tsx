@@ -1,3 +1,4 @@
+import type { Label } from "../../flow/label.ts";
 import type { EventDetail } from "../../gate-worker/audit/index.ts";
 import type { ContentItem } from "../../gate-worker/worker/index.ts";
 import { ArgumentsBriefly } from "../calls/arguments.tsx";
@@ -12,12 +13,14 @@ import { MarkedSource } from "./marked-source.tsx";
 
 interface CauseProps {
   cause: EventDetail;
+  /** The input's own. Where the cause is a call, that is not the event's. */
+  label: Label | null;
   /** The argument that failed, which is marked where it appears. */
   blocked: ContentItem | undefined;
   reveal: Reveal | undefined;
 }
 
-export function Cause({ cause: { row, content, call }, blocked, reveal }: CauseProps) {
+export function Cause({ cause: { row, content, call }, label, blocked, reveal }: CauseProps) {
   const source = content.find(({ name }) => name === "content");
   return (
     <Card
@@ -41,7 +44,7 @@ export function Cause({ cause: { row, content, call }, blocked, reveal }: CauseP
           ) : (
             <Untrusted>{row.summary}</Untrusted>
           )}
-          {row.label && <LabelBadge label={row.label} />}
+          {label && <LabelBadge label={label} />}
         </p>
         {source && <RevealForm content={[source]} reveal={reveal} within="this input" />}
         {source && <MarkedSource source={source} sought={blocked} />}

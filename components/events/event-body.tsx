@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { ArgumentOrigins, EventDetail } from "../../gate-worker/audit/index.ts";
+import type { ArgumentOrigins, EventDetail, Mismatch } from "../../gate-worker/audit/index.ts";
 import { ArgumentStories } from "../calls/argument-stories.tsx";
 import { CallDigest } from "../calls/call-digest.tsx";
 import { Controls } from "../calls/controls.tsx";
@@ -17,14 +17,15 @@ interface EventBodyProps {
   detail: EventDetail;
   /** For a decision. */
   stories: readonly ArgumentOrigins[] | undefined;
+  mismatches?: readonly Mismatch[];
 }
 
-function Decision({ detail: { call, event, request, policy }, stories }: EventBodyProps): ReactNode {
+function Decision({ detail: { call, event, request, policy }, stories, mismatches = [] }: EventBodyProps): ReactNode {
   if (event.type !== "call.decided" || !call || !stories) return null;
   return (
     <>
       <Controls call={call} decided={event} policy={policy} />
-      <ArgumentStories call={call} decided={event} stories={stories} />
+      <ArgumentStories call={call} decided={event} stories={stories} mismatches={mismatches} />
       {request && <RequestCard request={request} />}
       <Outcome call={call} />
     </>

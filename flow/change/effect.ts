@@ -21,10 +21,13 @@ export function toolsUsing(policy: Policy, list: string): Tool[] {
   return [...policy.tools.values()].filter((tool) => names(listToolRules(tool), list) || takesAny(tool));
 }
 
+export const describeAdded = (list: string, rows: number): string =>
+  `adds ${rows === 1 ? "a row" : `${rows} rows`} to the list ${list}`;
+
 function ofList(policy: Policy, { name, adds, removes }: ListChange, rules: Rules): Widening[] {
   const mayHideRemoval = rules.blocklistFilesWiden && adds === 0 && removes === 0 && isBlocklist(policy, name);
   const whats = [
-    ...(adds > 0 ? [`adds ${adds === 1 ? "a row" : `${adds} rows`} to the list ${name}`] : []),
+    ...(adds > 0 ? [describeAdded(name, adds)] : []),
     ...(removes > 0 && isBlocklist(policy, name) ? [`removes from the list ${name}, which a rule keeps out`] : []),
     ...(mayHideRemoval ? [`replaces the file of the list ${name}, which a rule keeps out`] : []),
   ];

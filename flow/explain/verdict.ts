@@ -4,8 +4,10 @@ import type { TypedFact } from "../events/value.ts";
 import { confidentialityOf, isUntrusted } from "../label.ts";
 import { closesWhenTainted } from "../policy/cautions.ts";
 import { findTarget } from "../policy/paths.ts";
-import type { OriginName, Policy, Rules, Tool, TypedRule } from "../policy/policy.ts";
+import type { AllowRule, OriginName, Policy, Rules, Tool, TypedRule } from "../policy/policy.ts";
+import { listArgumentPaths } from "../policy/term.ts";
 import { findRules, newestRules } from "../rules.ts";
+import { isUnder } from "../run/provenance.ts";
 import { describeType } from "../types/describe.ts";
 import { describeOverride, explainControl } from "./controls.ts";
 
@@ -107,6 +109,37 @@ export const listChecked = ({ checked }: Decided) =>
     })),
   );
 
+/**
+ * The deny that holds for one checked value. The gate records only the first check that fails, so it may lie behind
+ * another. A leaf does not list a value's origins, so a deny that names some is found only if one of them is the cause.
+ */
+export function findDenial(
+  policy: Policy,
+  decided: Decided,
+  { argument, field, place, failure }: ReturnType<typeof listChecked>[number],
+): Failure | undefined {
+  if (failure?.check === "deny") return failure;
+  if (failure?.check !== "hard-rule" && failure?.check !== "clearance") return undefined;
+  const tool = policy.tools.get(decided.tool ?? "");
+  const { cause } = failure;
+  const isCause = ({ source, field: named = "" }: OriginName) =>
+    source === cause?.source && (isUnder(cause.field ?? "", named) || isUnder(named, cause.field ?? ""));
+  const rule = (findTarget(tool, argument, field)?.rules ?? tool?.call)?.deny.find(
+    ({ line, from }) =>
+      !findFacts(decided, place, field)?.fails?.includes(line) && (from === "any" || from.some(isCause)),
+  );
+  return rule && { check: "deny", argument: failure.argument, field, rule: rule.line, cause };
+}
+
+/** A rule's condition may be about other arguments than the one that the rule is written for. */
+export const looksBeyond = ({ condition }: AllowRule, name: string): boolean =>
+  condition !== undefined && listArgumentPaths(condition).some((path) => !isUnder(path, name));
+
+function describeCondition({ line, condition }: AllowRule): string {
+  const paths = both((condition ? listArgumentPaths(condition) : []).map((path) => `"${path}"`));
+  return `the condition on line ${line} of the policy, which looks at ${paths}`;
+}
+
 function describeUse(rule: TypedRule, fact: TypedFact | undefined): string {
   if (fact?.elements === 0) return "an empty list";
   return fact?.matches ? `a value from ${both(new Set(fact.matches.map(formatOrigin)))}` : describeOffer(rule);
@@ -122,6 +155,9 @@ const ENTER_PROMPT =
 export function explainFailure(policy: Policy, decided: Decided, failure: Failure): { reason: string; remedy: string } {
   const { reason, remedy } = explainCheck(policy, decided, failure);
   const { cause } = failure;
+  const rule = policy.rules.get(failure.rule ?? 0);
+  // It holds whatever the run has read, so advice on that would lead nowhere.
+  if (rule?.kind === "deny" && rule.from === "any") return { reason, remedy };
   if (cause?.unseen) {
     // These two remedies begin with a fact, not with something to do.
     const isFact = failure.check === "deny" || failure.overBudget;
@@ -210,7 +246,10 @@ function explainCheck(policy: Policy, decided: Decided, failure: Failure): { rea
       }
       return {
         reason: `${came}, which line ${failure.rule} of the policy denies for ${target}`,
-        remedy: "No signature lifts a deny: make the call in a run that has not read it",
+        remedy:
+          rule?.kind === "deny" && rule.from === "any"
+            ? "No signature lifts a deny: only a change to the policy does"
+            : "No signature lifts a deny: make the call in a run that has not read it",
       };
     case "no-allow":
       if (decided.facts.arguments[checked]?.delisted) {
@@ -225,7 +264,10 @@ function explainCheck(policy: Policy, decided: Decided, failure: Failure): { rea
       };
     case "condition":
       return {
-        reason: `${subject} does not meet the condition on line ${failure.rule} of the policy`,
+        reason:
+          rule?.kind === "allow" && looksBeyond(rule, failure.field ?? failure.argument ?? "")
+            ? `the call does not meet ${describeCondition(rule)}`
+            : `${subject} does not meet the condition on line ${failure.rule} of the policy`,
         remedy: `Keep to "${rule?.text}"`,
       };
     default: {
@@ -247,12 +289,22 @@ function signatureRemedy(policy: Policy, decided: Decided): string {
   return `have ${both(quorums)} sign the request`;
 }
 
+/** The blocks whose remedies are in vain while a deny holds. A malformed call is mended first, as that may clear the deny. */
+const OUTRANKED_BY_DENY: readonly Failure["check"][] = ["hard-rule", "clearance", "no-allow", "condition"];
+
 /** The verdict in a sentence, and for a block the remedy. `policy` is the one that the decision names. */
 export function explainVerdict(policy: Policy, decided: Decided): Explanation {
   const { block, mode, checked, tool } = decided;
   if (block) {
     const { reason, remedy } = explainFailure(policy, decided, block);
     const opening = mode === "observe" ? "Would have been blocked" : "Blocked";
+    const [denial] = OUTRANKED_BY_DENY.includes(block.check)
+      ? listChecked(decided).flatMap((one) => findDenial(policy, decided, one) ?? [])
+      : [];
+    if (denial) {
+      const denied = explainFailure(policy, decided, denial);
+      return { sentence: `${opening}: ${denied.reason}. Also, ${reason}.`, remedy: `${denied.remedy}.` };
+    }
     const signing = decided.request === undefined ? "" : `, or ${signatureRemedy(policy, decided)}`;
     return { sentence: `${opening}: ${reason}.`, remedy: `${remedy}${signing}.` };
   }

@@ -25,6 +25,15 @@ export function listTerms(condition: Condition): ConditionTerm[] {
   return condition.kind === "relate" ? [condition.subject, condition.other] : [condition.subject];
 }
 
+/** The arguments and fields that a condition looks at, each once. */
+export const listArgumentPaths = (condition: Condition): string[] => [
+  ...new Set(
+    listTerms(condition).flatMap(({ column, argument, fields = [] }) =>
+      column ? [] : [argument, ...fields].join("."),
+    ),
+  ),
+];
+
 /** Each test and relation, those inside a relation too. */
 export function listTests(condition: Condition): Condition[] {
   if (condition.kind === "some") return [condition, ...listTests(condition.has)];

@@ -30,8 +30,21 @@ export type { AccessRow, Deciding, HeatMap, Overview, PrincipalRow, RuleUse, Tot
 export { readHeatMap } from "./queries/heat-map.ts";
 export { atOneMoment, inquire } from "./queries/inquiry.ts";
 export { formatQuery, parseQuery } from "./queries/language/syntax.ts";
-export { type LimitTotal, type LimitUse, readLimitUses } from "./queries/limit-uses.ts";
+export {
+  type LimitStanding,
+  type LimitTotal,
+  type LimitUse,
+  readLimitStanding,
+  readLimitUses,
+} from "./queries/limit-uses.ts";
 export { listView, sampleView } from "./queries/list.ts";
+export {
+  type ComparedValue,
+  findMismatches,
+  type Mismatch,
+  type RowComparison,
+  readMismatches,
+} from "./queries/mismatches.ts";
 export { loadNamer, type Namer, registeredNames } from "./queries/names.ts";
 export { readOverview } from "./queries/overview.ts";
 export { listPrincipals, readPrincipal } from "./queries/principals.ts";

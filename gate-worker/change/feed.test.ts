@@ -22,9 +22,12 @@ import { LISTED_IBAN, OTHER_IBAN, SUPPLIERS } from "../core/services.testing.ts"
 import { readTree, requireVersion } from "../governance/tree/read-tree.ts";
 import { catchUp } from "../worker/catch-up.ts";
 import { replayAll } from "../worker/full-replay.ts";
+import { readChangedRows } from "./changed-rows.ts";
 import { readListPage } from "./list-page.ts";
 import { loadTree } from "./load.ts";
 import { propose } from "./propose.ts";
+import { proposeRows } from "./propose-rows.ts";
+import { readReview } from "./review.ts";
 import { signChange } from "./sign.ts";
 import { changeSubmission } from "./software-signer.ts";
 import { whatIf } from "./what-if.ts";
@@ -187,6 +190,34 @@ describe("a feed", () => {
     );
     const events = (await world.deployment.events()).map(forged({ policy: "0".repeat(64) }));
     expect(violationsIn(events)).toEqual(["A feed changed more than its list."]);
+  });
+});
+
+describe("a changed row", () => {
+  const changedIn = async (id) =>
+    readChangedRows(services, await readReview(services, createReader(services, CONSOLE), id));
+  const MOVED = NORDWIND.replace(LISTED_IBAN, ibanFor(77));
+  const account = { column: "iban", was: LISTED_IBAN, now: ibanFor(77) };
+
+  test("shows the account that the feed has removed already, also after further loads", async () => {
+    const { version, waiting } = await feed(HEADER + MOVED + BRUME);
+    const shown = [{ count: 1, columns: ["iban"], rows: [{ cells: [account, {}, {}], removedIn: version }] }];
+    expect(await changedIn(waiting.proposal)).toMatchObject(shown);
+    expect(await changedIn((await feed(HEADER + MOVED + supplierRow(654_321))).waiting.proposal)).toMatchObject(shown);
+  });
+
+  test("is not claimed for a second account, where the old one has been replaced before", async () => {
+    await configure(PAYMENTS, HEADER + MOVED + BRUME);
+    const { waiting } = await feed(HEADER + MOVED + BRUME + NORDWIND.replace(LISTED_IBAN, ibanFor(78)));
+    expect(await changedIn(waiting.proposal)).toEqual([]);
+  });
+
+  test("is found in a person's change by its name, if the phone changes with the account", async () => {
+    const file = Buffer.from(HEADER + BRUME + MOVED.replace("23125 100", "23125 999"));
+    const named = { system: "payables", list: "suppliers", summary: "New bank" };
+    expect(await changedIn((await proposeRows(services, CONSOLE, named, file)).index)).toMatchObject([
+      { columns: ["iban", "phone"], rows: [{ cells: [account, {}, {}], removedIn: undefined }] },
+    ]);
   });
 });
 

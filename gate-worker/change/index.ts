@@ -1,5 +1,6 @@
 // This room holds proposals for governed files. Others import only what is listed here.
 
+export { type ChangedRow, type ChangedRows, readChangedRows } from "./changed-rows.ts";
 export { isEditable, proposeEdit } from "./edit.ts";
 export { change } from "./feature.ts";
 export { isShownTo } from "./level.ts";

@@ -1,5 +1,5 @@
 import { allowance } from "../../../flow/decide/allow-rules.ts";
-import { explainFailure, findFacts, listChecked } from "../../../flow/explain/verdict.ts";
+import { explainFailure, findFacts, listChecked, looksBeyond } from "../../../flow/explain/verdict.ts";
 import { integrityOf, type Label } from "../../../flow/label.ts";
 import { findTarget } from "../../../flow/policy/paths.ts";
 import type { FrozenCall } from "./frozen-call.ts";
@@ -10,7 +10,14 @@ export interface Block {
   /** An earlier argument that was blocked in just the same way. */
   readonly sameAs: string | undefined;
   /** A signature also sets the allow rules aside, though the gate names only the first check that fails. */
-  readonly overrides: { readonly condition: string | undefined; readonly isTheReason: boolean } | undefined;
+  readonly overrides:
+    | {
+        readonly condition: string | undefined;
+        /** The condition's line, if it is about other arguments too. */
+        readonly sharedRule: number | undefined;
+        readonly isTheReason: boolean;
+      }
+    | undefined;
 }
 
 /** An argument, or a field of one that was checked by itself. */
@@ -45,8 +52,9 @@ function overridesOf(
   const isEndorsed = integrityOf(label) !== integrityOf(to);
   const allowed = allowance(rules.allow, input, findFacts(decided.body, place, field)?.holds, isEndorsed);
   if ("rules" in allowed) return undefined;
-  const condition = allowed.check === "condition" ? policy.rules.get(allowed.rule)?.text : undefined;
-  return { condition, isTheReason: failure?.check === allowed.check };
+  const rule = allowed.check === "condition" ? rules.allow.find(({ line }) => line === allowed.rule) : undefined;
+  const sharedRule = rule && looksBeyond(rule, field ?? argument ?? "") ? rule.line : undefined;
+  return { condition: rule?.text, sharedRule, isTheReason: failure?.check === allowed.check };
 }
 
 /** The call's arguments without their content: their labels, and all that a signature would let past. */
@@ -59,7 +67,8 @@ export function viewArguments(call: FrozenCall): ArgumentView[] {
     const name = checked.name ?? "";
     const to = (field === undefined ? frozen : frozen?.fields?.find((one) => one.name === field))?.to ?? label;
     const overrides = overridesOf(call, checked, to);
-    const cause = JSON.stringify([label, { ...failure, argument: "", field: undefined }, overrides]);
+    const overridden = overrides && [overrides.condition, overrides.isTheReason];
+    const cause = JSON.stringify([label, { ...failure, argument: "", field: undefined }, overridden]);
     const sameAs = firstByCause.get(cause);
     if (sameAs === undefined) firstByCause.set(cause, name);
     const block = failure && { reason: explainFailure(policy, decided.body, failure).reason, sameAs, overrides };

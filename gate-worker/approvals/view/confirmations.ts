@@ -9,6 +9,8 @@ export interface Contacts {
   readonly list: string;
   readonly label: Label;
   readonly columns: readonly string[];
+  /** The set of a failed relation that speaks against whom the call names. Its closest row then picks `likely`. */
+  readonly disputedBy: string | undefined;
   /** The rows that the call resembles or its sources name. */
   readonly likely: readonly (readonly string[])[];
   readonly others: readonly (readonly string[])[];
@@ -30,6 +32,7 @@ export function listConfirmations(
   rule: ApproveRule,
   lists: Lists,
   likely: ReadonlySet<JsonObject>,
+  disputedBy: string | undefined,
 ): Confirmation[] {
   return rule.confirmations.map(({ text, showing }, place) => {
     const contacts = [...new Set(showing.map(({ source }) => source))].flatMap((list): Contacts[] => {
@@ -47,7 +50,7 @@ export function listConfirmations(
         .filter((row) => !first.includes(row))
         .slice(0, MOST_OTHERS);
       const shown = { likely: first.map(cellsOf), others: others.map(cellsOf) };
-      return [{ list, label: source.whole, columns, ...shown, total: rows.length }];
+      return [{ list, label: source.whole, columns, disputedBy, ...shown, total: rows.length }];
     });
     return { rule: rule.line, place, text, contacts };
   });

@@ -9,10 +9,11 @@ import { isText } from "../../../flow/types/candidates.ts";
 import { conform } from "../../../flow/types/conform.ts";
 import { matchKey } from "../../../flow/types/match.ts";
 import type { Reader } from "../../audit/index.ts";
-import { type Characters, inspectCharacters } from "../../audit/index.ts";
+import { type Characters, findMismatches, inspectCharacters, type Mismatch } from "../../audit/index.ts";
 import type { Services } from "../../core/index.ts";
 import { loadLists } from "../../core/index.ts";
 import { type Confirmation, listConfirmations } from "./confirmations.ts";
+import { type Dispute, findExpectedRows, listDisputes } from "./disputes.ts";
 import type { FrozenArgument, FrozenCall } from "./frozen-call.ts";
 import { namedRows } from "./named-rows.ts";
 import { type Comparison, nearestTo } from "./nearest.ts";
@@ -45,6 +46,7 @@ export interface RequestContent {
   /** As the agent gave it. */
   readonly person: string | undefined;
   readonly values: readonly ValueView[];
+  readonly mismatches: readonly Mismatch[];
   /** Whom a signature lets read what they are no reader of. */
   readonly addedReaders: readonly string[];
   readonly sources: readonly SourceView[];
@@ -63,6 +65,7 @@ function valueViewOf(
   call: FrozenCall,
   lists: Lists,
   named: ReadonlySet<JsonObject>,
+  disputes: readonly Dispute[],
   argument: FrozenArgument,
 ): ValueView[] {
   const { parameter, opening, pieces } = argument;
@@ -76,7 +79,15 @@ function valueViewOf(
     const elements = trusted.length > 0 ? elementsAs(target.type, content) : [];
     const comparisons = elements
       .slice(0, ELEMENTS_COMPARED)
-      .flatMap((element) => nearestTo(itemType, matchKey(itemType, element) ?? "", trusted, named))
+      .flatMap((element) => {
+        const key = matchKey(itemType, element) ?? "";
+        const dispute = disputes.find(
+          ({ argument: name, values }) =>
+            name === target.name && (values?.passed.some((one) => matchKey(itemType, one) === key) ?? true),
+        );
+        const disputedBy = dispute && { set: dispute.set, isCertain: dispute.values !== undefined };
+        return nearestTo(itemType, key, trusted, named).map((comparison) => ({ ...comparison, disputedBy }));
+      })
       .filter(({ relation }) => needsSignature || relation === "same");
     return { comparisons, uncompared: Math.max(0, elements.length - ELEMENTS_COMPARED) };
   });
@@ -125,13 +136,20 @@ export async function readRequestContent(
   const context = sources.map(({ text }) => text).join("\n");
   const named = new Set((await Promise.all([...lists.values()].map((rows) => namedRows(rows, context)))).flat());
   const compared = await shortlist(call, lists, named);
-  const values = call.arguments.flatMap((argument) => valueViewOf(call, compared, named, argument));
+  const contents = call.arguments.flatMap(({ parameter, opening }): [string, Json][] =>
+    opening ? [[parameter.name, opening.content]] : [],
+  );
+  const mismatches = await findMismatches(policy, call.decided.body, new Map(contents), lists);
+  const disputes = listDisputes(call, mismatches);
+  const values = call.arguments.flatMap((argument) => valueViewOf(call, compared, named, disputes, argument));
 
   const comparisons = values.flatMap((value) => value.comparisons);
   const alike = comparisons.flatMap(({ relation, of }) => (relation !== "far" && of.row ? [of.row] : []));
+  // Whoever the call or its source names in place of the rightful party would gladly confirm it.
+  const likely = new Set(disputes.length > 0 ? await findExpectedRows(lists, disputes) : [...alike, ...named]);
   const confirmations = opened.body.terms.flatMap((terms) => {
     const rule = policy.rules.get(terms.rule);
-    return rule?.kind === "approve" ? listConfirmations(policy, rule, lists, new Set([...alike, ...named])) : [];
+    return rule?.kind === "approve" ? listConfirmations(policy, rule, lists, likely, disputes[0]?.set) : [];
   });
   const level = levelOf([
     WRITTEN_BY_PEOPLE,
@@ -139,6 +157,7 @@ export async function readRequestContent(
     ...opened.body.arguments.map(({ from }) => from),
     ...sources.map(({ label }) => label),
     ...comparisons.map(({ of }) => of.label),
+    ...mismatches.flatMap(({ label }) => label ?? []),
     ...confirmations.flatMap(({ contacts }) => contacts.map(({ label }) => label)),
   ]);
 
@@ -152,6 +171,7 @@ export async function readRequestContent(
     level,
     ...(await detailsOf(services, call.runOpened)),
     values,
+    mismatches,
     addedReaders: listAddedReaders(call),
     sources,
     confirmations,

@@ -22,6 +22,8 @@ export interface Comparison {
   readonly trusted: Marked;
   readonly of: TrustedValue;
   readonly edits: number;
+  /** The set of a relation that has another value in its place or, unless `isCertain`, may have. */
+  readonly disputedBy?: { readonly set: string; readonly isCertain: boolean } | undefined;
   /** For two IBANs of different countries. */
   readonly countries?: { readonly value: string; readonly trusted: string } | undefined;
 }

@@ -3,6 +3,8 @@ import type { Event } from "../../../flow/events/event.ts";
 import { isContentLost } from "../../../flow/governance/recovery.ts";
 import { requireSystem } from "../../../flow/governance/state.ts";
 import { type Confidentiality, isWithin } from "../../../flow/label.ts";
+import { isLive } from "../../../flow/run/request-status.ts";
+import type { LimitStanding } from "../../audit/index.ts";
 import type { Services } from "../../core/index.ts";
 import { readProfiles } from "../../governance/index.ts";
 import { type Quorum, quorumProgress } from "../progress.ts";
@@ -11,6 +13,7 @@ import { accessTo, isRevealed } from "./access.ts";
 import { type ArgumentView, viewArguments } from "./arguments.ts";
 import { type RequestContent, readRequestContent } from "./content.ts";
 import { readFrozenCall } from "./frozen-call.ts";
+import { readLimits } from "./limits.ts";
 import { type OverrideView, viewOverrides } from "./overrides.ts";
 import { findPart, type Part } from "./part.ts";
 import { readStory, type StoryEvent } from "./story.ts";
@@ -25,6 +28,8 @@ export interface RequestView {
   readonly isStopped: boolean;
   readonly arguments: readonly ArgumentView[];
   readonly overrides: readonly OverrideView[];
+  /** By line, while the request can be used and its content is shown. */
+  readonly limits: Readonly<Record<number, LimitStanding>>;
   readonly quorums: readonly Quorum[];
   /** The approvals that no longer count. */
   readonly lapsed: readonly number[];
@@ -68,6 +73,7 @@ export async function requestView(
     isStopped: requireSystem(governance, found.opened.body.system).mode === "stopped",
     arguments: viewArguments(call),
     overrides: viewOverrides(call),
+    limits: isShown && isLive(standing.status) ? await readLimits(services, reader, found.run, call) : {},
     ...quorumProgress(governance, standing),
     story,
     names: Object.fromEntries([...profiles].map(([who, { name }]) => [who, name])),

@@ -1,6 +1,6 @@
 import { assumeEvent, type Event } from "../../../flow/events/event.ts";
 import { rootRunId, runOfStream } from "../../../flow/events/streams.ts";
-import { explainFailure, formatOrigin } from "../../../flow/explain/verdict.ts";
+import { explainFailure, findDenial, formatOrigin, listChecked } from "../../../flow/explain/verdict.ts";
 import type { Label } from "../../../flow/label.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import { evolve } from "../../../flow/run/evolve.ts";
@@ -77,8 +77,11 @@ export async function readOrigins(services: Services, reader: Reader, index: num
     return { name: source === null ? null : formatOrigin({ source, field }), unseen: unseen === true, label, entered };
   }
 
-  return body.checked.map(({ name, rules, failure, fields }, place) => {
-    const failures = (fields ?? [{ failure }]).flatMap((checked) => checked.failure ?? []);
+  return body.checked.map(({ name, rules, failure }, place) => {
+    const failures = listChecked(body)
+      .filter((checked) => checked.place === place)
+      .flatMap((checked) => [...new Set([findDenial(policy, body, checked), checked.failure])])
+      .filter((one) => one !== undefined);
     const argument = body.arguments[place];
     const input = call?.inputs[place];
     const provenance = argument ? input : call?.decider;

@@ -1,9 +1,10 @@
 import { BODIES, type Event, type EventType, findEventFault } from "../../../flow/events/event.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
+import { join, UNLABELLED } from "../../../flow/label.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import type { Services } from "../../core/index.ts";
 import { findFollowers, readShownContent, referencedEvents, rulesOfCall } from "../../worker/index.ts";
-import { inquire } from "./inquiry.ts";
+import { type Inquiry, inquire } from "./inquiry.ts";
 import { loadNamer, type Namer } from "./names.ts";
 import { readEvent } from "./read-event.ts";
 import type { Reader } from "./reader.ts";
@@ -60,6 +61,22 @@ function alsoNamedBy({ type, body }: Event): readonly (number | undefined)[] {
   return type === "value.read" || type === "run.returned" ? [body.value] : [];
 }
 
+/** A result enters the run from the moment of its call. A call's own label is that of its arguments, not of its result. */
+async function causeRows(inquiry: Inquiry, events: readonly Event[]): Promise<EventRow[]> {
+  const rows = await eventRows(inquiry, events);
+  const [call] = ofType(events, "call.decided");
+  if (!call) return rows;
+  const { services, coverage } = inquiry;
+  const outcomes = (await findFollowers(services, [call.index], ["call.finished"], coverage.size))(call.index);
+  const result = ofType(outcomes, "call.finished").find(({ body }) => body.call === call.index && body.content);
+  const { policies } = services.gate.governance;
+  const tool = policies.has(call.body.policy)
+    ? policies.policy(call.body.policy).tools.get(call.body.tool ?? "")
+    : undefined;
+  const declared = tool?.result.whole ?? UNLABELLED;
+  return rows.map((row) => ({ ...row, label: result?.body.label ?? join(row.label ?? declared, declared) }));
+}
+
 export async function eventDetail(services: Services, reader: Reader, index: number): Promise<EventDetail> {
   const { event, hash, systems } = await readEvent(services, reader, index);
   const fault = findEventFault(event);
@@ -82,7 +99,7 @@ export async function eventDetail(services: Services, reader: Reader, index: num
 
   const [rows, causes, calls, requests, injections, findings, notes, itemsOf, name] = await Promise.all([
     eventRows(inquiry, [event, ...related]),
-    existing([decided?.body.block?.cause?.node]).then((events) => eventRows(inquiry, events)),
+    existing([decided?.body.block?.cause?.node]).then((events) => causeRows(inquiry, events)),
     callRows(inquiry, decided ? [decided] : []),
     requestRows(inquiry, request ? [request] : []),
     injectionRows(inquiry, [event]),

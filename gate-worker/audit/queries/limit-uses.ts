@@ -86,8 +86,54 @@ async function readKey({ services, reader }: Inquiry, rule: LimitRule, call: Dec
   });
 }
 
+function isHidden(
+  { services, reader }: Inquiry,
+  system: string,
+  rule: LimitRule,
+  counted: readonly Decided[],
+): boolean {
+  const declared = requirePolicy(services.gate.governance, system).tools;
+  const mayRead = (tool: string) => isWithin(declared.get(tool)?.clearance ?? "secret", reader.clearance(system));
+  const isSum = Object.values(rule.counts).some((sum) => sum !== null);
+  return isSum && !(listCountedTools(rule).every(mayRead) && counted.every((call) => isCleared(reader, call)));
+}
+
+/** Undefined while the tallies are counted again. */
+const readSums = ({ tallies }: Services, tokens: readonly string[], after: number) =>
+  new LiveTally(tallies).readSums(tokens, after).catch((error) => {
+    if (!isLedgerError(error, "unavailable") || tallies.isAtHead()) throw error;
+  });
+
+/** The total that one call falls under: as it is now, and as it would be with the call. */
+export type LimitStanding =
+  | { readonly used: string; readonly most: string; readonly adds: string; readonly total: string }
+  | "hidden"
+  | "recounting";
+
+export async function readLimitStanding(
+  services: Services,
+  reader: Reader,
+  system: string,
+  rule: LimitRule,
+  { key, units }: { readonly key: string; readonly units: bigint },
+): Promise<LimitStanding> {
+  const inquiry = await inquire(services, reader);
+  const after = windowStart(rule, inquiry.now);
+  const calls = await readRecentCalls(inquiry, system, rule);
+  const counted = calls.filter(({ time, body }) => Date.parse(time) > after && goesAhead(body));
+  if (isHidden(inquiry, system, rule, counted)) return "hidden";
+  const tokens = listCountedTools(rule).map((tool) =>
+    services.tallies.cipher.tokenFor({ series: nameSeries(system, rule, tool), key }),
+  );
+  const sums = await readSums(services, tokens, after);
+  if (!sums) return "recounting";
+  const used = sums.reduce((sum, one) => sum + one, 0n);
+  const format = (amount: bigint) => formatUnits(rule, amount);
+  return { used: format(used), most: format(capInUnits(rule)), adds: format(units), total: format(used + units) };
+}
+
 async function readLimitUse(inquiry: Inquiry, system: string, rule: LimitRule): Promise<LimitUse> {
-  const { services, reader, now } = inquiry;
+  const { services, now } = inquiry;
   const { cipher } = services.tallies;
   const [cap, after, tools] = [capInUnits(rule), windowStart(rule, now), listCountedTools(rule)];
   const isPerRun = rule.window.per === "run";
@@ -95,11 +141,7 @@ async function readLimitUse(inquiry: Inquiry, system: string, rule: LimitRule): 
   const calls = (await readRecentCalls(inquiry, system, rule)).filter(({ time }) => Date.parse(time) > after);
   const counted = calls.filter(({ body }) => goesAhead(body));
 
-  const declared = requirePolicy(services.gate.governance, system).tools;
-  const mayRead = (tool: string) => isWithin(declared.get(tool)?.clearance ?? "secret", reader.clearance(system));
-  const isSum = Object.values(rule.counts).some((sum) => sum !== null);
-  if (isSum && !(tools.every(mayRead) && counted.every((call) => isCleared(reader, call))))
-    return { ...use, totals: "hidden" };
+  if (isHidden(inquiry, system, rule, counted)) return { ...use, totals: "hidden" };
 
   const series = tools.map((tool) => cipher.hashSeries(nameSeries(system, rule, tool)));
   const hasOneTotal = !isPerRun && rule.by.length === 0;
@@ -113,9 +155,7 @@ async function readLimitUse(inquiry: Inquiry, system: string, rule: LimitRule): 
   }
 
   const tokens = [...newestByKey.keys()].flatMap((key) => series.map((one) => key + one));
-  const sums = await new LiveTally(services.tallies).readSums(tokens, after).catch((error) => {
-    if (!isLedgerError(error, "unavailable") || services.tallies.isAtHead()) throw error;
-  });
+  const sums = await readSums(services, tokens, after);
   if (!sums) return { ...use, totals: "recounting" };
   const inUse = [...newestByKey.values()]
     .map((call, place) => {

@@ -11,6 +11,7 @@ import { RevealForm } from "../../../../components/approvals/reveal-form.tsx";
 import { ShownValues } from "../../../../components/approvals/shown-values.tsx";
 import { SourcesCard } from "../../../../components/approvals/sources-card.tsx";
 import { Story } from "../../../../components/approvals/story.tsx";
+import { Mismatches } from "../../../../components/calls/mismatches.tsx";
 import { Card } from "../../../../components/ui/card.tsx";
 import { Notice } from "../../../../components/ui/notice.tsx";
 import { isLive } from "../../../../flow/run/request-status.ts";
@@ -55,6 +56,7 @@ export default async function RequestPage({ params, searchParams }: PageProps<"i
       <div className="grid max-w-7xl items-start gap-4 xl:grid-cols-[minmax(0,1fr)_24rem]">
         <div className="flex min-w-0 flex-col gap-4">
           <RevealForm view={view} reveal={revealAction} />
+          <Mismatches mismatches={view.content?.mismatches ?? []} />
           <OverridesCard view={view} />
           <CallCard view={view} />
           <SourcesCard view={view} />

@@ -1,6 +1,7 @@
 import { notFound } from "next/navigation";
 import { Suspense } from "react";
 import { DirectionBadge, StatusBadge } from "../../../../components/change/badges.tsx";
+import { ChangedRowsCard } from "../../../../components/change/changed-rows.tsx";
 import { DiffView } from "../../../../components/change/diff-view.tsx";
 import { EventLines } from "../../../../components/change/event-lines.tsx";
 import { Flips } from "../../../../components/change/flips.tsx";
@@ -13,11 +14,19 @@ import { PrincipalLink } from "../../../../components/ui/principal-link.tsx";
 import { Empty, Loading } from "../../../../components/ui/states.tsx";
 import { Time } from "../../../../components/ui/time.tsx";
 import { Untrusted } from "../../../../components/ui/untrusted.tsx";
+import { describeAdded } from "../../../../flow/change/effect.ts";
 import { isRefusal } from "../../../../flow/refusal.ts";
 import { counted, listed } from "../../../../flow/wording.ts";
 import { isRevealed } from "../../../../gate-worker/approvals/index.ts";
 import { inquire, loadNamer, rowsAt } from "../../../../gate-worker/audit/index.ts";
-import { isShownTo, type Review, readReview, recentWhatIf } from "../../../../gate-worker/change/index.ts";
+import {
+  type ChangedRows,
+  isShownTo,
+  type Review,
+  readChangedRows,
+  readReview,
+  recentWhatIf,
+} from "../../../../gate-worker/change/index.ts";
 import type { Services } from "../../../../gate-worker/core/index.ts";
 import { orRefusal, type PageProps, requireWholeNumber, textIn } from "../../../parameters.ts";
 import { revealChangeAction } from "../actions.ts";
@@ -30,11 +39,21 @@ export async function generateMetadata({ params }: PageProps<"id">) {
 
 const WIDENINGS_NAMED = 3;
 
-function sentenceOf({ proposed: { body }, outcome }: Review): string {
+/** To the rules a changed row is an added one. A signer must hear that it takes another's place. */
+function describeWidenings({ proposed: { body }, outcome }: Review, changed: readonly ChangedRows[]): string[] {
+  return (outcome?.widenings ?? []).flatMap((what) => {
+    const list = body.lists.find(({ name, adds }) => describeAdded(name, adds) === what);
+    const rows = changed.find((one) => one.list === list?.name);
+    if (!list || !rows) return what;
+    const changes = `changes ${listed(rows.columns)} in ${counted(rows.count, "row")} of the list ${list.name}`;
+    return list.adds > rows.count ? [changes, describeAdded(list.name, list.adds - rows.count)] : changes;
+  });
+}
+
+function sentenceOf({ proposed: { body } }: Review, widenings: readonly string[]): string {
   const subject = body.restores === undefined ? "This change" : `This rollback to version ${body.restores}`;
   if (body.direction === "narrows") return `${subject} narrows what ${body.system} may do.`;
   if (body.direction === "neutral") return `${subject} alters no rule of ${body.system}.`;
-  const widenings = outcome?.widenings ?? [];
   const how = widenings.length > 0 && widenings.length <= WIDENINGS_NAMED ? `: it ${listed(widenings)}` : "";
   return `${subject} widens what ${body.system} may do${how}.`;
 }
@@ -65,17 +84,19 @@ export default async function ChangePage({ params, searchParams }: PageProps<"id
   const isShown =
     outcome !== undefined &&
     (isShownTo(reader, system, outcome.level) || (await isRevealed(services, viewer.person, proposed.index, revealed)));
-  const [nameOf, cited] = await Promise.all([
+  const [changed, nameOf, cited] = await Promise.all([
+    isShown ? readChangedRows(services, review) : [],
     loadNamer(services, []),
     rowsAt(await inquire(services, reader), "events", evidence),
   ]);
+  const widenings = describeWidenings(review, changed);
 
   return (
     <>
       <PageHeader
         parent={{ href: "/changes", name: "Changes" }}
         name={`Change ${proposed.index}`}
-        title={sentenceOf(review)}
+        title={sentenceOf(review, widenings)}
       >
         <span className="flex flex-wrap items-center gap-x-2 gap-y-1">
           <StatusBadge status={status} />
@@ -91,7 +112,7 @@ export default async function ChangePage({ params, searchParams }: PageProps<"id
       {proposed.body.lists.map(({ name, adds, removes }) => (
         <p key={name}>
           In the list <code>{name}</code>, it adds {counted(adds, "row")} and removes {counted(removes, "row")}. A
-          changed row counts as both.
+          changed row counts as both, unless its old form was removed earlier.
           {proposed.body.feed !== undefined && " This is the part of a feed's load that the policy wants signed."}
         </p>
       ))}
@@ -100,10 +121,10 @@ export default async function ChangePage({ params, searchParams }: PageProps<"id
           Erased since, or the base prompt, and so left as it is: {listed(notRestored)}.
         </Notice>
       )}
-      {outcome && outcome.widenings.length > WIDENINGS_NAMED && (
+      {widenings.length > WIDENINGS_NAMED && (
         <Card title="How it widens">
           <ul className="list-disc pl-5">
-            {outcome.widenings.map((what) => (
+            {widenings.map((what) => (
               <li key={what}>
                 It <Untrusted>{what}</Untrusted>.
               </li>
@@ -113,6 +134,9 @@ export default async function ChangePage({ params, searchParams }: PageProps<"id
       )}
       <div className="grid items-start gap-5 lg:grid-cols-[minmax(0,1fr)_22rem]">
         <div className="flex min-w-0 flex-col gap-5">
+          {changed.map((list) => (
+            <ChangedRowsCard key={list.list} changed={list} />
+          ))}
           <Card
             title="The diff"
             description={

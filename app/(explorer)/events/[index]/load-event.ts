@@ -1,7 +1,14 @@
 import { notFound } from "next/navigation";
+import type { Event } from "../../../../flow/events/event.ts";
 import { isRefusal } from "../../../../flow/refusal.ts";
 import type { EventDetail } from "../../../../gate-worker/audit/index.ts";
-import { type ArgumentOrigins, eventDetail, readOrigins } from "../../../../gate-worker/audit/index.ts";
+import {
+  type ArgumentOrigins,
+  eventDetail,
+  type Mismatch,
+  readMismatches,
+  readOrigins,
+} from "../../../../gate-worker/audit/index.ts";
 import { orRefusal, requireWholeNumber } from "../../../parameters.ts";
 import type { Reading } from "../../../reader.ts";
 
@@ -9,6 +16,13 @@ import type { Reading } from "../../../reader.ts";
 export async function requireEvent({ services, reader }: Reading, index: string): Promise<EventDetail> {
   const detail = await orRefusal(() => eventDetail(services, reader, requireWholeNumber(index, "An event's index")));
   return isRefusal(detail) ? notFound() : detail;
+}
+
+/** A decision must still open if its policy or a list cannot be read. */
+export async function loadMismatches({ services, reader }: Reading, event: Event<"call.decided">): Promise<Mismatch[]> {
+  if (!services.gate.governance.policies.has(event.body.policy)) return [];
+  const mismatches = await orRefusal(() => readMismatches(services, reader, event));
+  return isRefusal(mismatches) ? [] : mismatches;
 }
 
 export async function loadArgumentOrigins(

@@ -1,4 +1,5 @@
 import { CallVerdict, ToolName } from "../../../../components/calls/call-badges.tsx";
+import { Mismatches } from "../../../../components/calls/mismatches.tsx";
 import { RevealForm, RevealScope } from "../../../../components/content/reveal.tsx";
 import { Cause } from "../../../../components/events/cause.tsx";
 import { EventBody } from "../../../../components/events/event-body.tsx";
@@ -21,7 +22,7 @@ import type { PageProps } from "../../../parameters.ts";
 import { AUDITING_ROLES, requireReader } from "../../../reader.ts";
 import { acknowledge } from "../../findings/actions.ts";
 import { note, reveal } from "./actions.ts";
-import { loadArgumentOrigins, requireEvent } from "./load-event.ts";
+import { loadArgumentOrigins, loadMismatches, requireEvent } from "./load-event.ts";
 
 export async function generateMetadata({ params }: PageProps<"index">) {
   return { title: `Event ${(await params).index}` };
@@ -32,8 +33,9 @@ export default async function EventPage({ params }: PageProps<"index">) {
   const detail = await requireEvent(reading, (await params).index);
   const { row, event, finding } = detail;
   const decision = event.type === "call.decided" ? detail.call : null;
-  const [stories, cause, proof] = await Promise.all([
+  const [stories, mismatches, cause, proof] = await Promise.all([
     loadArgumentOrigins(reading, detail),
+    event.type === "call.decided" && decision ? loadMismatches(reading, event) : [],
     decision && detail.cause && requireEvent(reading, String(detail.cause.index)),
     eventProof(reading.services, row.index),
   ]);
@@ -64,14 +66,22 @@ export default async function EventPage({ params }: PageProps<"index">) {
         <div className="flex min-w-0 flex-col gap-4">
           <UnenforcedNotice via={row.via} mode={detail.call?.mode} />
           {decision?.remedy && <Notice title="Remedy">{decision.remedy}</Notice>}
-          {cause && <Cause cause={cause} blocked={blocked} reveal={revealOf(cause.row.index)} />}
+          <Mismatches mismatches={mismatches} />
+          {cause && (
+            <Cause
+              cause={cause}
+              label={detail.cause?.label ?? null}
+              blocked={blocked}
+              reveal={revealOf(cause.row.index)}
+            />
+          )}
           <RevealForm content={detail.content} reveal={revealOf(row.index)} />
           {finding && (
             <Card title="What was found">
               <FindingBody finding={finding} acknowledge={mayAudit ? acknowledge : undefined} />
             </Card>
           )}
-          <EventBody detail={detail} stories={stories} />
+          <EventBody detail={detail} stories={stories} mismatches={mismatches} />
           <RecordedFields event={event} />
           <Related rows={detail.related} />
         </div>
