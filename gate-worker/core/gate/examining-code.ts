@@ -1,2 +1,2 @@
 // After a change to the code that examines content, run: npx vitest run examiner.test -u
-export const EXAMINING_CODE = "450744dba49084a6";
+export const EXAMINING_CODE = "003fbdb65777df29";
