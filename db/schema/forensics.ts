@@ -1,16 +1,9 @@
 import { bigint, index, integer, pgTable, text } from "drizzle-orm/pg-core";
-import { bytea } from "../bytea.ts";
+import { segmentColumns } from "./projections.ts";
 
 // Projections, which the worker can empty and rebuild at any time. See docs/forensics.md.
 
-const eventIndex = (name: string) => bigint(name, { mode: "number" });
-
-export const dependencySegments = pgTable("dependency_segments", {
-  first: eventIndex("first").notNull(),
-  until: eventIndex("until").primaryKey(),
-  data: bytea("data").notNull(),
-  mac: text("mac").notNull(),
-});
+export const dependencySegments = pgTable("dependency_segments", segmentColumns());
 
 export const valueTokens = pgTable(
   "value_tokens",

@@ -18,11 +18,23 @@ export const workerPosition = pgTable(
   (table) => [check("worker_position_is_one_row", sql`${table.single}`)],
 );
 
-export const termSegments = pgTable("term_segments", {
+/** A stretch of the log. A row that covers a whole period also has a summary, which is read in place of its data. */
+export const segmentColumns = () => ({
   first: eventIndex("first").notNull(),
   until: eventIndex("until").primaryKey(),
   data: bytea("data").notNull(),
   mac: text("mac").notNull(),
+  summary: bytea("summary"),
+  summaryMac: text("summary_mac"),
+});
+
+export const termSegments = pgTable("term_segments", segmentColumns());
+
+/** The amounts, accounts and references of a stretch's calls. They are content, so `data` is encrypted. */
+export const paymentSegments = pgTable("payment_segments", {
+  first: eventIndex("first").notNull(),
+  until: eventIndex("until").primaryKey(),
+  data: bytea("data").notNull(),
 });
 
 export const eventLinks = pgTable(
