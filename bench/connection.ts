@@ -34,6 +34,10 @@ export class Connection {
     socket.on("close", () => this.#waiter?.reject(new Error("The server closed the connection.")));
   }
 
+  get isClosed(): boolean {
+    return this.#socket.destroyed;
+  }
+
   /** The body of a reply with status 200. Any other reply is an error. */
   post(path: string, body: string, idempotencyKey?: string): Promise<string> {
     const repeat = idempotencyKey === undefined ? "" : `\r\nidempotency-key: ${idempotencyKey}`;
