@@ -107,6 +107,7 @@ export const EVENT_TYPES = {
   "server.started": [],
   "server.heartbeat": [],
   "server.stopped": [],
+  "log.checked": [],
   "login.started": ["siem"],
   "login.ended": ["siem"],
   "login.refused": ["siem"],

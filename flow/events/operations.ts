@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { commitment } from "./scalars.ts";
+import { commitment, index, time } from "./scalars.ts";
 
 const instance = z.string().max(32).describe("A random id of one server process");
 
@@ -19,6 +19,13 @@ export const SERVER_EVENTS = {
     .strictObject({ instance, heartbeatSeconds: z.int().positive() })
     .describe("A server was still answering."),
   "server.stopped": z.strictObject({ instance }).describe("A server stopped in good order."),
+  "log.checked": z
+    .strictObject({
+      began: time.describe("No part was checked earlier than this"),
+      size: index.describe("How many events the log had then"),
+      damage: z.string().max(512).nullable().describe("The first that was found. Null if all of the log passed"),
+    })
+    .describe("The stored log passed a check of every event, hash, value and text, or a check found damage."),
 };
 
 export const REPORTER_EVENTS = {

@@ -1,5 +1,7 @@
 export const GOVERNANCE = "governance";
 export const OPERATIONS = "operations";
+/** The results of checks have a stream of their own, so that the newest is found at once and cannot be hidden. */
+export const CHECKS = `${OPERATIONS}/checks`;
 
 const RUN_PREFIX = "run/";
 

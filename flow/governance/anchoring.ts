@@ -8,6 +8,8 @@ export interface Anchoring {
   readonly anchors: Map<string, Event<"anchor.added">>;
   /** Every one that was ever added. Their receipts are evidence for good. */
   readonly history: Event<"anchor.added">[];
+  /** The event that removed an anchor, by the one that added it. */
+  readonly removals: Map<number, number>;
   /** Oldest first, both. */
   readonly anchorKeys: Event<"anchor-key.rotated">[];
   readonly logKeys: LogKeyEvent[];
@@ -25,19 +27,23 @@ export const anchoringView = governanceView(
   (): Anchoring => ({
     anchors: new Map(),
     history: [],
+    removals: new Map(),
     anchorKeys: [],
     logKeys: [],
     secrets: { inForce: 1, oldest: 1 },
   }),
-  ({ anchors, history, anchorKeys, logKeys, secrets }, event) => {
+  ({ anchors, history, removals, anchorKeys, logKeys, secrets }, event) => {
     switch (event.type) {
       case "anchor.added":
         anchors.set(event.body.anchor, event);
         history.push(event);
         break;
-      case "anchor.removed":
+      case "anchor.removed": {
+        const added = anchors.get(event.body.anchor);
+        if (added) removals.set(added.index, event.index);
         anchors.delete(event.body.anchor);
         break;
+      }
       case "secret.rotated":
         secrets.inForce = event.body.secret;
         break;

@@ -7,7 +7,7 @@ import { periodically } from "../core/index.ts";
 const SILENCE = "30s";
 const RENEW_MS = 5000;
 
-type Duty = "worker" | "anchoring" | "reports" | "purge" | "rotation" | "watching" | "traces";
+type Duty = "worker" | "anchoring" | "reports" | "purge" | "rotation" | "watching" | "traces" | "check";
 
 /**
  * Gives a duty to one process among all that share the log. Postgres frees the lock when its holder's connection ends.

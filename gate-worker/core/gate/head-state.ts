@@ -1,5 +1,5 @@
 import { assumeEvent, type Event, type GovernanceEventType, isGovernanceEvent } from "../../../flow/events/event.ts";
-import { GOVERNANCE, OPERATIONS, rootRunId, runOfStream } from "../../../flow/events/streams.ts";
+import { CHECKS, GOVERNANCE, OPERATIONS, rootRunId, runOfStream } from "../../../flow/events/streams.ts";
 import { evolveGovernance } from "../../../flow/governance/evolve.ts";
 import { PolicyShelf } from "../../../flow/governance/policy-shelf.ts";
 import { type Governance, initialGovernance } from "../../../flow/governance/state.ts";
@@ -18,7 +18,8 @@ export async function shelvePolicies(log: LogReader, shelf: PolicyShelf, events:
 }
 
 export const STREAM_RULES: Pick<Decider, "pins" | "ends"> = {
-  pins: (stream) => stream === GOVERNANCE || stream === OPERATIONS || runOfStream(stream) !== undefined,
+  pins: (stream) =>
+    stream === GOVERNANCE || stream === OPERATIONS || stream === CHECKS || runOfStream(stream) !== undefined,
   ends: (entry: Entry) => entry.type === "run.closed",
 };
 

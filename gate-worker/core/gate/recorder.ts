@@ -8,7 +8,7 @@ import {
   isGovernanceEvent,
   type OperationEventType,
 } from "../../../flow/events/event.ts";
-import { GOVERNANCE, OPERATIONS } from "../../../flow/events/streams.ts";
+import { CHECKS, GOVERNANCE, OPERATIONS } from "../../../flow/events/streams.ts";
 import type { Proposed } from "../../../flow/governance/authority.ts";
 import { evolveGovernance } from "../../../flow/governance/evolve.ts";
 import { permit } from "../../../flow/governance/permit.ts";
@@ -57,7 +57,8 @@ export function createRecorder(transaction: Transaction, governance: Governance)
       }
 
       requireUnexpired(governance, actor, time);
-      const stream = Object.hasOwn(BODIES_BY_STREAM.governance, type) ? GOVERNANCE : OPERATIONS;
+      const operations = type === "log.checked" ? CHECKS : OPERATIONS;
+      const stream = Object.hasOwn(BODIES_BY_STREAM.governance, type) ? GOVERNANCE : operations;
       if (stream === GOVERNANCE) permit(governance, { type, stream, actor, body, time } as Proposed);
       const event = assumeEvent(transaction.append({ type, stream, actor, body }));
       if (isGovernanceEvent(event)) evolveGovernance(governance, event);

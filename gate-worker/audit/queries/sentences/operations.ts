@@ -1,3 +1,4 @@
+import { counted } from "../../../../flow/wording.ts";
 import { titleOfFinding } from "../../../worker/index.ts";
 import { type Sentences, some } from "./sentence.ts";
 
@@ -20,6 +21,10 @@ export const OPERATION_SENTENCES: Sentences = {
   "server.started": ({ version }) => `A server of version ${version} began to answer.`,
   "server.heartbeat": () => "A server was still answering.",
   "server.stopped": () => "A server stopped in good order.",
+  "log.checked": ({ size, damage }) =>
+    damage === null
+      ? `The first ${counted(size, "event")} of the stored log passed a full check.`
+      : `The stored log failed a check. ${damage}`,
   "login.started": ({ via }, { actor }) => `${actor} signed in ${WAYS_IN[via]}.`,
   "login.ended": (_, { actor }) => `${actor} signed out.`,
   "login.refused": ({ via, fault }, { actor }) =>
