@@ -143,13 +143,14 @@ export type TypesFor<Mark extends Fold | Concern> = Exclude<
   TypesWithout<Mark>
 >;
 
-export type EventFor<Mark extends Fold | Concern> = Event<TypesFor<Mark>>;
+/** Picked from the union. Intersecting two unions instead makes the compiler try every pair, which takes minutes. */
+export type EventFor<Mark extends Fold | Concern> = Extract<Event, { readonly type: TypesFor<Mark> }>;
 
 const MARKS = new Map<string, ReadonlySet<string>>(
   Object.entries(EVENT_TYPES).map(([type, row]) => [type, new Set(row)]),
 );
 
-export function isFor<Mark extends Fold | Concern>(mark: Mark, event: Event): event is Event & EventFor<Mark> {
+export function isFor<Mark extends Fold | Concern>(mark: Mark, event: Event): event is EventFor<Mark> {
   return MARKS.get(event.type)?.has(mark) ?? false;
 }
 
