@@ -7,7 +7,7 @@ import { sealQuery } from "../gate-worker/audit/queries/sealed-query.ts";
 import type { View } from "../gate-worker/audit/queries/view.ts";
 import type { Services } from "../gate-worker/core/services.ts";
 import { openLogins } from "../gate-worker/governance/sign-in/open-logins.ts";
-import { AUDITOR, NARROW_AUDITOR, signer, UNLISTED } from "./history.ts";
+import { AUDITOR, DAY_MS, NARROW_AUDITOR, signer, UNLISTED } from "./history.ts";
 
 /** A page as a browser asks for it, or where the value must stay out of the address, its query in `/v1`. */
 export interface Visit {
@@ -18,7 +18,6 @@ export interface Visit {
 /** Each reads a kind of content from the vault the first time. */
 export const FIRST_READINGS = ["calls by IBAN", "calls by reference"];
 
-const DAY_MS = 86_400_000;
 const LAST = { last: "1" };
 
 const filtered = (path: string, q: string, more: Record<string, string> = {}) =>

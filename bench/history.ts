@@ -16,7 +16,8 @@ import { createSystem } from "../gate-worker/governance/systems.ts";
 import { catchUp } from "../gate-worker/worker/catch-up.ts";
 import { type Ledger, onLedger } from "./stage.ts";
 
-const HISTORY_MS = 180 * 86_400_000;
+export const DAY_MS = 86_400_000;
+const HALF_YEAR = 180;
 
 const SYSTEMS = ["payables", "expenses", "refunds"];
 const KEYS_PER_SYSTEM = 2;
@@ -26,6 +27,9 @@ const RUNS_AT_ONCE = 200;
 const SIGNED_EVERY = 100;
 export const LISTED = "DE89370400440532013000";
 export const UNLISTED = "GB33BUKB20201555555555";
+
+/** Whatever a ledger's size, the same few of its first runs are for this person. */
+export const SUBJECT = { person: "rare@example.com", runs: [77, 177, 277, 377, 477] };
 
 const someone = (name: string): Character => ({
   name,
@@ -72,7 +76,7 @@ async function setUp(services: Services): Promise<void> {
 function pay(services: Services, session: Session, run: string, number: number): void {
   const call = (tool: string, passed: Record<string, string>) =>
     decideCalls(session, run, [{ tool, arguments: passed }], {})[0] ?? 0;
-  const person = `clerk-${number % CLERKS}@example.com`;
+  const person = SUBJECT.runs.includes(number) ? SUBJECT.person : `clerk-${number % CLERKS}@example.com`;
   openRun(services, session, run, {
     system: systemOf(number),
     imported: false,
@@ -125,18 +129,18 @@ async function play(services: Services, number: number): Promise<void> {
 const FEWEST_EVENTS = 6000;
 
 /**
- * Has the real gate write so many events into an empty ledger, and the real worker follow. Every size spans the same
- * half year, so a filter selects ten times as many rows in a ledger ten times as long.
+ * Has the real gate write so many events into an empty ledger, evenly over the last `days`, and the real worker follow.
+ * Over the same days, a filter selects ten times as many rows in a ledger ten times as long.
  */
-export function fillHistory(ledger: Ledger, wanted: number): Promise<void> {
+export function fillHistory(ledger: Ledger, wanted: number, days = HALF_YEAR): Promise<void> {
   const events = Math.max(FEWEST_EVENTS, wanted);
   console.error(`Writing ${events} events`);
-  const start = Date.now() - HISTORY_MS;
+  const start = Date.now() - days * DAY_MS;
   let now = start;
   async function fill(services: Services) {
     await setUp(services);
     for (let first = 0; services.log.head.size < events; first += RUNS_AT_ONCE) {
-      now = start + Math.floor((HISTORY_MS * services.log.head.size) / events);
+      now = start + Math.floor((days * DAY_MS * services.log.head.size) / events);
       const runs = Array.from({ length: RUNS_AT_ONCE }, (_, n) => play(services, first + n));
       await Promise.all([...runs, catchUp(services)]);
     }
