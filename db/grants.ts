@@ -12,8 +12,9 @@ const LIMITED: Readonly<Record<string, readonly string[]>> = {
   migrations: ["select"],
   events: APPEND,
   tree_nodes: APPEND,
-  // A rotation of the secret rewrites these two.
-  idempotency_keys: REWRITE,
+  // A rotation of the secret rewrites these three.
+  idempotency_keys: [...REWRITE, "delete"],
+  spent_keys: REWRITE,
   seals: REWRITE,
   head: REWRITE,
   stream_snapshot: REWRITE,

@@ -63,11 +63,22 @@ export interface Write<Reply> {
   decide(transaction: Transaction): Reply | typeof AGAIN;
 }
 
+/**
+ * For a key that has a life, after which a repeat is refused. If the write's first event goes on with a pinned stream,
+ * its request must be one that cannot be carried out once that stream has ended.
+ */
+export interface Expiry {
+  /** When the key was made, in milliseconds, if the key itself says so. */
+  readonly date: number | undefined;
+}
+
 export interface Idempotency<Reply> {
   /** Scoped by the caller to whoever sent it. Only a keyed hash of it is stored. */
   readonly key: string;
   /** The same key with another request is refused. Only a keyed hash of it is stored. */
   readonly request: string;
+  /** Without it the key lasts as long as the log. */
+  readonly expiry?: Expiry | undefined;
   /** Rebuilds the first reply from the first attempt's events. */
   repeat(leaves: readonly Leaf[]): Promise<Reply> | Reply;
 }
@@ -155,7 +166,7 @@ export interface Rewriting {
 }
 
 export interface RewriteStep {
-  readonly what: "content" | "seals" | "idempotency keys";
+  readonly what: "content" | "seals" | "idempotency keys" | "spent keys";
   /** How much of that is done, from 0 to 1. */
   readonly share: number;
   /** The events whose rows fail their check, and so were not rewritten. One may be named more than once. */
@@ -169,6 +180,8 @@ export interface Log extends LogReader {
   standBack(turn: () => Promise<void>): Promise<void>;
   /** Brings all rows under the secret in force. It works only while it is asked for the next step. */
   rewrite(options: Rewriting): AsyncIterable<RewriteStep>;
+  /** Deals with some of the idempotency keys whose life is over, and returns how many. */
+  expireKeys(): Promise<number>;
   /** Finishes the waiting writes and refuses new ones. */
   close(): Promise<void>;
 }

@@ -6,6 +6,7 @@ import { Notary } from "./notary.ts";
 import { createLogReader } from "./reader.ts";
 import type { ReplicaOptions } from "./replica.ts";
 import { rewriteRows } from "./rotation/rewrite.ts";
+import { expireClaims } from "./store/expire-claims.ts";
 import { createHead, readHead } from "./store/head.ts";
 import { createStore } from "./store/store.ts";
 import { keysUnderHead } from "./succession.ts";
@@ -49,6 +50,7 @@ export async function openLog(options: LogOptions): Promise<Log> {
     write: (write) => (turns && write.readsOnly ? look(follower, clock, write) : writer.write(write)),
     standBack: (turn) => follower.mutex.run(() => turn().then(() => follower.catchUp())),
     rewrite: (rewriting) => rewriteRows(follower, database.sql, rewriting),
+    expireKeys: () => expireClaims(follower, database.sql),
     close: () =>
       writer
         .close()

@@ -1,5 +1,17 @@
 import { sql } from "drizzle-orm";
-import { bigint, boolean, check, integer, pgTable, primaryKey, smallint, text, uniqueIndex } from "drizzle-orm/pg-core";
+import {
+  bigint,
+  boolean,
+  check,
+  index,
+  integer,
+  pgTable,
+  primaryKey,
+  smallint,
+  text,
+  uniqueIndex,
+  uuid,
+} from "drizzle-orm/pg-core";
 import { bytea } from "../bytea.ts";
 
 // docs/ledger-format.md says what each table holds and how it is checked. Read them through the log, never directly.
@@ -62,14 +74,25 @@ export const seals = pgTable("seals", {
 
 export const texts = pgTable("texts", { digest: text("digest").primaryKey(), text: text("text").notNull() });
 
-export const idempotencyKeys = pgTable("idempotency_keys", {
-  key: bytea("key").primaryKey(),
-  first: count("first"),
-  count: integer("count").notNull(),
-  request: bytea("request").notNull(),
-  mac: bytea("mac").notNull(),
-  secret: secretNumber(),
-});
+export const idempotencyKeys = pgTable(
+  "idempotency_keys",
+  {
+    key: bytea("key").primaryKey(),
+    first: count("first"),
+    count: integer("count").notNull(),
+    request: bytea("request").notNull(),
+    mac: bytea("mac").notNull(),
+    secret: secretNumber(),
+    /** In milliseconds of the log's time. Null if the row lasts as long as the log. */
+    expires: bigint("expires", { mode: "number" }),
+    /** Whether the key says when it was made. Null in a row of format 1. */
+    dated: boolean("dated"),
+  },
+  (table) => [index("idempotency_keys_expires").on(table.expires)],
+);
+
+/** What is left of an expired idempotency key whose request nothing else would refuse: 16 bytes of its hash. */
+export const spentKeys = pgTable("spent_keys", { key: uuid("key").primaryKey(), secret: secretNumber() });
 
 export const streamSnapshot = pgTable(
   "stream_snapshot",

@@ -7,6 +7,7 @@ import { liveTraces } from "../gateway/index.ts";
 import { signIn } from "../governance/index.ts";
 import { anchoring, mirror, secretRotation } from "../integrity/index.ts";
 import { worker } from "../worker/index.ts";
+import { expiringKeys } from "./expiring-keys.ts";
 import { GATE_FEATURES } from "./gate-features.ts";
 
 /** What no agent waits on. On Postgres it runs in a process of its own. */
@@ -21,6 +22,7 @@ export const BACKGROUND_FEATURES: readonly Feature[] = [
   compliance,
   incidentReminders,
   purging,
+  expiringKeys,
   secretRotation,
   change,
   liveTraces,

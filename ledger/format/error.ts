@@ -6,6 +6,8 @@ export type LedgerErrorCode =
   | "tampered"
   | "leaf-too-large"
   | "idempotency-conflict"
+  /** The key's life is over. Its request may have been carried out, and is not carried out again. */
+  | "idempotency-expired"
   | "stream-ended"
   /** The log is shorter than, or differs from, one that was signed. */
   | "refuses-to-sign"

@@ -9,7 +9,7 @@ const PAGE_ROWS = 256;
 
 const toHex = (bytes: Uint8Array) => Buffer.from(bytes).toString("hex");
 
-/** Idempotency keys do not expire, so each row is hidden and authenticated again under the secret in force. */
+/** An idempotency key may outlast a rotation, so each row is hidden and authenticated again under the secret in force. */
 export async function* rewriteClaims({ store, inUse, keys }: Pass): AsyncGenerator<Step> {
   for (let after: Uint8Array = Buffer.alloc(0); ; ) {
     const page = await selectPage(store, after, inUse.inForce);

@@ -89,6 +89,34 @@ describe.each(DATABASES)("on $name", ({ create }) => {
     }
   });
 
+  it("still refuses an expired key at every stage of two rotations", async () => {
+    let now = Date.now();
+    await log.close();
+    log = await openTestLog(place, { clock: () => now });
+    const send = (key) =>
+      log.write({
+        idempotency: { key, request: "", expiry: { date: undefined }, repeat: () => "repeated" },
+        decide: (transaction) => transaction.append(draft(`reporter ${key}`)),
+      });
+    const spent = [];
+    async function spend(key) {
+      await send(key);
+      now += 31 * 86_400_000;
+      await appendMany(log, 1);
+      expect(await log.expireKeys()).toBe(1);
+      spent.push(key);
+      for (const old of spent) await expect(send(old)).rejects.toMatchObject({ code: "idempotency-expired" });
+    }
+    await spend("before");
+    for (const number of [2, 3]) {
+      await begin();
+      await spend(`during ${number}`);
+      await finish();
+      await spend(`after ${number}`);
+      expect([...(await sql`select distinct secret from spent_keys`)]).toEqual([{ secret: number }]);
+    }
+  });
+
   it("does not bring back what is erased between its read and its write", async () => {
     const [gone, kept] = await store("gone", "kept");
     await begin();

@@ -4,12 +4,14 @@ import type { RewriteStep, Rewriting } from "../log.ts";
 import { reencryptVault } from "./reencrypt-vault.ts";
 import { renewSeals } from "./renew-seals.ts";
 import { rewriteClaims } from "./rewrite-claims.ts";
+import { rewriteSpentKeys } from "./rewrite-spent-keys.ts";
 import type { Pass } from "./step.ts";
 
 const TABLES = [
   ["content", reencryptVault],
   ["seals", renewSeals],
   ["idempotency keys", rewriteClaims],
+  ["spent keys", rewriteSpentKeys],
 ] as const;
 
 /**

@@ -1,14 +1,23 @@
 import { LedgerError } from "../format/error.ts";
 import type { Leaf } from "../format/leaf.ts";
-import type { Idempotency } from "../log.ts";
+import type { Expiry, Idempotency } from "../log.ts";
 import type { Secrets } from "./secrets.ts";
 import { ask, type Connection, type Statement, type Store, tampered } from "./store.ts";
 import { sameMac, type TableKeys } from "./table-keys.ts";
+
+/** Never make it longer: a dated key that has been forgotten would be accepted again. */
+export const KEY_LIFE_DAYS = 30;
+const HOUR_MS = 3_600_000;
+const KEY_LIFE_MS = KEY_LIFE_DAYS * 24 * HOUR_MS;
+
+/** To the hour, so that the index holds each value once for many rows. */
+export const expiryAfter = (time: number): number => Math.ceil((time + KEY_LIFE_MS) / HOUR_MS) * HOUR_MS;
 
 /** The keyed hashes of an idempotency key and of its request, in hex. They are the same under every secret. */
 export interface Claim {
   readonly key: string;
   readonly request: string;
+  readonly expiry?: Expiry | undefined;
 }
 
 /** A claim, and the events of the write that made it. */
@@ -19,7 +28,7 @@ export interface NewClaim extends Claim {
 }
 
 /** A row as it is stored, with both hashes hidden under its secret. */
-export interface ClaimRow extends Omit<NewClaim, "lastHash"> {
+export interface ClaimRow extends Omit<NewClaim, "lastHash" | "expiry"> {
   readonly mac: Buffer;
 }
 
@@ -28,10 +37,11 @@ export interface StoredClaim extends ClaimRow {
   readonly keys: TableKeys;
 }
 
-export function makeClaim(secrets: Secrets, { key, request }: Idempotency<unknown>): Claim {
+export function makeClaim(secrets: Secrets, { key, request, expiry }: Idempotency<unknown>): Claim {
   return {
     key: secrets.lastingHash("idempotency key", key).toString("hex"),
     request: secrets.lastingHash("idempotency request", request).toString("hex"),
+    expiry,
   };
 }
 
@@ -44,45 +54,80 @@ export function isClaimAuthentic(keys: TableKeys, row: ClaimRow, lastHash: strin
   return sameMac(row.mac, macClaim(keys, row, lastHash));
 }
 
-/** Raw, as are all statements of a commit. */
-export function insertClaims({ secrets: { current } }: Store, sql: Connection, claims: readonly NewClaim[]): Statement {
+/** `time` is that of the batch. Raw, as are all statements of a commit. */
+export function insertClaims(
+  { secrets: { current } }: Store,
+  sql: Connection,
+  claims: readonly NewClaim[],
+  time: number,
+): Statement {
+  const expires = claims.map(({ expiry }) => (expiry ? expiryAfter(Math.max(time, expiry.date ?? 0)) : "null"));
+  const dated = claims.map(({ expiry }) => (expiry?.date === undefined ? "f" : "t"));
   const rows = claims.map((claim) => toClaimRow(current, claim));
   const column = (field: (row: ClaimRow) => string | number) => `{${rows.map(field).join(",")}}`;
   return sql`
-    insert into idempotency_keys (key, first, count, request, mac, secret)
-    select decode(key, 'hex'), first, count, decode(request, 'hex'), decode(mac, 'hex'), ${current.secret.number}::int
+    insert into idempotency_keys (key, first, count, request, mac, secret, expires, dated)
+    select decode(key, 'hex'), first, count, decode(request, 'hex'), decode(mac, 'hex'), ${current.secret.number}::int,
+      expires, dated
     from unnest(
       ${column((row) => row.key)}::text[],
       ${column((row) => row.first)}::bigint[],
       ${column((row) => row.count)}::int[],
       ${column((row) => row.request)}::text[],
-      ${column((row) => row.mac.toString("hex"))}::text[]
-    ) as claim (key, first, count, request, mac)`;
+      ${column((row) => row.mac.toString("hex"))}::text[],
+      ${`{${expires.join(",")}}`}::text::bigint[],
+      ${`{${dated.join(",")}}`}::text::boolean[]
+    ) as claim (key, first, count, request, mac, expires, dated)`;
 }
 
 /** By key, and unchecked. During a rotation each is sought under both secrets, in one statement that sees it once. */
 export async function selectClaims(
   { sql, secrets }: Store,
   claims: readonly Claim[],
-): Promise<Map<string, StoredClaim>> {
-  const found = new Map<string, StoredClaim>();
+): Promise<Map<string, StoredClaim | "spent">> {
+  const found = new Map<string, StoredClaim | "spent">();
   if (claims.length === 0) return found;
   const sought = new Map<string, { readonly key: string; readonly keys: TableKeys }>();
+  const undated: string[] = [];
   for (let number = secrets.inUse.oldest; number <= secrets.inUse.inForce; number += 1) {
     const keys = secrets.require(number);
-    for (const { key } of claims) sought.set(keys.hide(key), { key, keys });
+    for (const { key, expiry } of claims) {
+      const hidden = keys.hide(key);
+      sought.set(hidden, { key, keys });
+      if (expiry && expiry.date === undefined) undated.push(hidden);
+    }
   }
   // Raw: it is on the commit path, and the lateral join holds the planner to the index.
-  const rows = await ask(sql<{ key: string; first: string; count: number; request: string; mac: Buffer }[]>`
+  const rows = await ask(sql<{ key: string; first: string; count: number; request: string; mac: Buffer | null }[]>`
     select wanted as key, first, count, encode(request, 'hex') as request, mac
     from unnest(${[...sought.keys()]}::text[]) wanted, lateral (
       select * from idempotency_keys where key = decode(wanted, 'hex') limit 1
-    ) claim`);
-  for (const row of rows) {
+    ) claim
+    union all
+    select wanted, null, null, null, null from unnest(${undated}::text[]) wanted, lateral (
+      select from spent_keys where key = left(wanted, 32)::uuid limit 1
+    ) spent`);
+  for (const { mac, ...row } of rows) {
     const as = sought.get(row.key);
-    if (as) found.set(as.key, { ...row, first: Number(row.first), keys: as.keys });
+    if (as) found.set(as.key, mac === null ? "spent" : { ...row, mac, first: Number(row.first), keys: as.keys });
   }
   return found;
+}
+
+export const keyExpired = (): LedgerError =>
+  new LedgerError(
+    "idempotency-expired",
+    `This idempotency key was used more than ${KEY_LIFE_DAYS} days ago. Its request was carried out then, and the reply is no longer kept.`,
+  );
+
+/** For a key that has no row. If it is dated too long ago, it may have had one. If far ahead, its row would stay too long. */
+export function refuseDate({ expiry }: Claim, time: number): LedgerError | undefined {
+  if (expiry?.date === undefined || Math.abs(time - expiry.date) <= KEY_LIFE_MS) return undefined;
+  return new LedgerError(
+    "idempotency-expired",
+    `This idempotency key is dated more than ${KEY_LIFE_DAYS} days from the log's time, ${new Date(time).toISOString()}. ` +
+      "If its request was carried out before, the reply is no longer kept. If the request is new, check the sender's clock.",
+  );
 }
 
 /** `last` is the checked leaf that the row names as its last, if the log has one there. */

@@ -63,13 +63,13 @@ export class TableKeys {
   /**
    * A hash under a lasting key, as it is stored. Whoever has the first secret has that key and could test guesses, so
    * each later secret encrypts the hash. Its blocks are random already, so ECB shows nothing but what a lookup needs.
-   * Takes and returns 32 bytes in hex.
+   * Takes and returns whole blocks of 16 bytes, in hex.
    */
   hide(hash: string): string {
     return this.secret.number === 1 ? hash : this.#hider.update(hash, "hex").toString("hex");
   }
 
-  /** Only for 32 bytes: the rest of a block would stay in the cipher, and spoil the next call. */
+  /** Only for whole blocks: the rest of a block would stay in the cipher, and spoil the next call. */
   reveal(stored: string): string {
     return this.secret.number === 1 ? stored : this.#revealer.update(stored, "hex").toString("hex");
   }

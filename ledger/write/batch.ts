@@ -2,7 +2,7 @@ import type { Follower } from "../follower.ts";
 import { isLedgerError } from "../format/error.ts";
 import type { Leaf } from "../format/leaf.ts";
 import { AGAIN } from "../log.ts";
-import { type NewClaim, selectClaims } from "../store/idempotency.ts";
+import { keyExpired, type NewClaim, refuseDate, selectClaims } from "../store/idempotency.ts";
 import { isStreamName, type StreamHeads, type StreamState } from "../store/stream-heads.ts";
 import type { Waiting } from "./queue.ts";
 import { repeat } from "./repeat.ts";
@@ -15,6 +15,8 @@ const FULL_BYTES = 4 * 2 ** 20;
 /** One attempt at deciding some writes, one after another, at one head. */
 export class Batch implements Position {
   readonly time: string;
+  /** The same, in milliseconds. */
+  readonly now: number;
   readonly heads: StreamHeads;
   readonly leaves: Leaf[] = [];
   /** The writes that appended events, in order. */
@@ -33,7 +35,8 @@ export class Batch implements Position {
     this.#follower = follower;
     this.#first = follower.tree.head.size;
     this.heads = follower.streams;
-    this.time = new Date(Math.max(now, follower.time)).toISOString();
+    this.now = Math.max(now, follower.time);
+    this.time = new Date(this.now).toISOString();
   }
 
   get next(): number {
@@ -66,11 +69,16 @@ export class Batch implements Position {
     );
     return writes.filter((waiting) => {
       const { claim, write } = waiting;
-      const first = claim && stored.get(claim.key);
-      if (!claim || !first || !write.idempotency) return true;
       const { idempotency } = write;
-      this.answers.push(() => waiting.resolve(repeat(this.#follower, idempotency, claim, first)));
-      return false;
+      if (!claim || !idempotency) return true;
+      const first = stored.get(claim.key);
+      if (typeof first === "object") {
+        this.answers.push(() => waiting.resolve(repeat(this.#follower, idempotency, claim, first)));
+        return false;
+      }
+      const refusal = first === "spent" ? keyExpired() : refuseDate(claim, this.now);
+      if (refusal) this.answers.push(() => waiting.reject(refusal));
+      return !refusal;
     });
   }
 

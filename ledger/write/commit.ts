@@ -72,7 +72,7 @@ export class Commit {
     if (rewritten.length > 0) statements.push(upsertVault(store, sql, rewritten));
     const texts = new Map(staged.flatMap(({ write }) => [...write.texts]));
     if (texts.size > 0) statements.push(upsertTexts(sql, texts));
-    if (claims.size > 0) statements.push(insertClaims(store, sql, [...claims.values()]));
+    if (claims.size > 0) statements.push(insertClaims(store, sql, [...claims.values()], this.#batch.now));
     const rekeyed = this.#changedKeys();
     if (rekeyed) statements.push(rewriteHead(sql, rekeyed, store.secrets.origin, growth.head));
     // Without a snapshot under the new secret, the next start would read the whole log.

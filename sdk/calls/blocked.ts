@@ -18,6 +18,7 @@ const CAUSES: Readonly<Record<string, string>> = {
   "bad-reply": "What answered is not the gate, or its answer is malformed.",
   unauthenticated: "The gate does not accept the agent's key. Calling again will not help.",
   invalid: "The gate refused the request as malformed.",
+  "idempotency-expired": "This call was made long ago, and is not made again.",
   "idempotency-conflict": "The conversation belongs to another person. Calling again will not help.",
 };
 

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { testGate } from "../gate.testing.ts";
 import { connect, govern } from "../index.ts";
 
@@ -55,6 +55,25 @@ test("a proposal that is sent again is the same proposal", async () => {
   const first = await propose();
   const { size } = place.deployment.services.log.head;
   expect([await propose(), place.deployment.services.log.head.size]).toEqual([first, size]);
+});
+
+test("the keys that the SDK makes are dated, and a wrong clock stops no write", async () => {
+  const sent = [];
+  const client = connect({
+    url: place.url,
+    key: secret,
+    fetch(url, init) {
+      sent.push(init.headers["idempotency-key"]);
+      return fetch(url, init);
+    },
+  });
+  await client.open();
+  expect(sent.splice(0)).toEqual([expect.stringMatching(/^flowledger-\d{10}-/)]);
+
+  // The gate runs in this process, so only the moment at which the key is made has the wrong time.
+  const now = vi.spyOn(Date, "now").mockReturnValueOnce(Date.now() + 365 * 86_400_000);
+  await client.open().finally(() => now.mockRestore());
+  expect(sent).toEqual([expect.stringMatching(/^flowledger-/), expect.stringMatching(/^[\da-f-]{36}$/)]);
 });
 
 test("of all who send one write under one key, only one is told that it is new", async () => {

@@ -3,6 +3,7 @@ import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
 import { parseExact, stringifyExact } from "../../flow/content/exact-json.ts";
 import type { Mode } from "../../flow/events/scalars.ts";
+import { dateKey } from "../../flow/wire/dated-key.ts";
 import { GateError } from "./error.ts";
 
 export interface ConnectOptions {
@@ -16,7 +17,7 @@ export interface ConnectOptions {
 }
 
 export interface Sending {
-  /** A write that is sent again with this gets its first reply, in any process and for good. */
+  /** A write that is sent again with this gets its first reply, in any process, for at least 30 days. It is never run twice. */
   readonly idempotencyKey?: string | undefined;
 }
 
@@ -27,6 +28,7 @@ export interface Answer<Reply> {
 }
 
 const DEFAULT_TIMEOUT_MS = 10_000;
+const YOUNG_KEY_MS = 3_600_000;
 const RETRY_DELAYS_MS = [50, 250, 1000];
 const RETRIED_STATUSES = new Set([429, 502, 503, 504]);
 
@@ -96,10 +98,20 @@ export class Transport {
     schema: z.ZodType<Reply>,
     { idempotencyKey }: Sending = {},
   ): Promise<Answer<Reply>> {
-    const headers = { "content-type": "application/json", "idempotency-key": idempotencyKey ?? randomUUID() };
-    const { reply, repeated } = await this.#send(path, schema, { method: "POST", headers, body: stringifyExact(body) });
+    const text = stringifyExact(body);
+    const send = (key: string) => {
+      const headers = { "content-type": "application/json", "idempotency-key": key };
+      return this.#send(path, schema, { method: "POST", headers, body: text });
+    };
+    if (idempotencyKey !== undefined) return send(idempotencyKey);
+    const made = Date.now();
+    const { reply } = await send(dateKey(made, randomUUID())).catch((error) => {
+      // The gate would still know a key this young if it had been used. So a clock is wrong, and a key without a date works.
+      const isMisdated = error?.code === "idempotency-expired" && Date.now() - made < YOUNG_KEY_MS;
+      return isMisdated ? send(randomUUID()) : Promise.reject(error);
+    });
     // No one else knows a random key, so its repeat answers this sender's own retry.
-    return { reply, repeated: repeated && idempotencyKey !== undefined };
+    return { reply, repeated: false };
   }
 
   async #send<Reply>(path: string, schema: z.ZodType<Reply>, init: RequestInit, waitMs = 0): Promise<Answer<Reply>> {

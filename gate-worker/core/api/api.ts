@@ -2,6 +2,8 @@ import { createRoute, type OpenAPIHono, z } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { parseExact, stringifyExact } from "../../../flow/content/exact-json.ts";
 import { Refusal } from "../../../flow/refusal.ts";
+import { readKeyDate } from "../../../flow/wire/dated-key.ts";
+import { KEY_LIFE_DAYS } from "../../../ledger/store/idempotency.ts";
 import type { Repeatable } from "../gate/gate.ts";
 import type { Ticket } from "./admission.ts";
 import { problemSchema } from "./problem.ts";
@@ -25,7 +27,10 @@ const idempotencyHeader = z.object({
     .string()
     .max(IDEMPOTENCY_KEY_LENGTH)
     .optional()
-    .describe("A repeat gets the first reply, and writes nothing"),
+    .describe(
+      `A repeat writes nothing. It gets the first reply for at least ${KEY_LIFE_DAYS} days, and may be refused after that. ` +
+        "Prefer the form flowledger-SECONDS-RANDOM, with the Unix time of the first attempt: such a key leaves nothing behind",
+    ),
 });
 
 export function parsed<Schema extends z.ZodType>(schema: Schema, input: unknown, what: string): z.output<Schema> {
@@ -82,7 +87,8 @@ function callerOf(context: Context<ApiEnvironment>, text: string): Caller {
   // One sender at most is told "false", so only that one runs the tool.
   context.header("idempotent-replayed", "false");
   const onRepeat = () => context.header("idempotent-replayed", "true");
-  return { actor, bytes, repeatable: { key: `${actor} ${key}`, request: `${context.req.path}\n${text}`, onRepeat } };
+  const [request, expiry] = [`${context.req.path}\n${text}`, { date: readKeyDate(key) }];
+  return { actor, bytes, repeatable: { key: `${actor} ${key}`, request, expiry, onRepeat } };
 }
 
 function answer(context: Context<ApiEnvironment>, reply: unknown): Response {

@@ -22,6 +22,7 @@ const STATUSES: Record<RefusalCode, number> & Partial<Record<LedgerErrorCode, nu
   "not-found": 404,
   conflict: 409,
   "stream-ended": 409,
+  "idempotency-expired": 410,
   limit: 413,
   "leaf-too-large": 413,
   "idempotency-conflict": 422,

@@ -14,7 +14,7 @@ import { emptyFamily, type LiveFamily, listContentRefs, loadFamily } from "./loa
 import { createRecorder, type Recorder } from "./recorder.ts";
 import { Session } from "./session.ts";
 
-export type Repeatable = Pick<Idempotency<unknown>, "key" | "request"> & { readonly onRepeat?: () => void };
+export type Repeatable = Pick<Idempotency<unknown>, "key" | "request" | "expiry"> & { readonly onRepeat?: () => void };
 
 /** What a write left in the ledger. A reply is made from this alone, so a repeat gets the same one. */
 export interface Written {
@@ -93,6 +93,7 @@ export class Gate {
       idempotency: write.repeatable && {
         key: write.repeatable.key,
         request: write.repeatable.request,
+        expiry: write.repeatable.expiry,
         repeat: (leaves) => this.#repeat(write, leaves.map(assumeEvent)),
       },
       bytes: write.bytes,
