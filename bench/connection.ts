@@ -3,6 +3,16 @@ import { connect, type Socket } from "node:net";
 
 const HEAD_END = "\r\n\r\n";
 
+/** What Node's `fetch` adds to each request of the SDK. */
+const FETCH_HEADERS = [
+  "connection: keep-alive",
+  "accept: */*",
+  "accept-language: *",
+  "sec-fetch-mode: cors",
+  "user-agent: node",
+  "accept-encoding: gzip, deflate",
+].join("\r\n");
+
 interface Waiter {
   resolve(body: string): void;
   reject(error: Error): void;
@@ -38,9 +48,9 @@ export class Connection {
     return this.#socket.destroyed;
   }
 
-  /** The body of a reply with status 200. Any other reply is an error. */
+  /** The body of a reply with status 200. Any other reply is an error. With a key, the headers are those of the SDK. */
   post(path: string, body: string, idempotencyKey?: string): Promise<string> {
-    const repeat = idempotencyKey === undefined ? "" : `\r\nidempotency-key: ${idempotencyKey}`;
+    const repeat = idempotencyKey === undefined ? "" : `\r\nidempotency-key: ${idempotencyKey}\r\n${FETCH_HEADERS}`;
     const length = `\r\ncontent-length: ${Buffer.byteLength(body)}`;
     return new Promise((resolve, reject) => {
       if (this.#socket.destroyed) return reject(new Error("The connection is closed."));

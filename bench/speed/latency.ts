@@ -3,17 +3,17 @@ import { once } from "node:events";
 import type { Connection } from "../connection.ts";
 import type { Benchmark } from "../figure.ts";
 import { type Ledger, Stage, workerCaughtUp } from "../stage.ts";
-import { inTurns, median, millisecondsOf, quantile, turnsAt } from "../turns.ts";
-import { PAYMENTS_PER_RUN, Payer, servePayables } from "./payer.ts";
+import { inTurns, millisecondsOf, quantile, turnsAt } from "../turns.ts";
+import { CONTROLLED_PAYMENTS, makeCallKey, PAYMENTS_PER_RUN, Payer, servePayables } from "./payer.ts";
 
 const RUNS_PER_TURN = 4;
 
 /** The milliseconds that each payment of some runs takes, one after another. */
-export async function timePayments(payer: Payer, runs: number, isRepeatable = false): Promise<number[]> {
+export async function timePayments(payer: Payer, runs: number): Promise<number[]> {
   const times: number[] = [];
   for (let run = 0; run < runs; run++) {
     await payer.startRun();
-    for (let n = 0; n < PAYMENTS_PER_RUN; n++) times.push(await millisecondsOf(() => payer.pay(isRepeatable)));
+    for (let n = 0; n < PAYMENTS_PER_RUN; n++) times.push(await millisecondsOf(() => payer.pay()));
   }
   return times;
 }
@@ -28,7 +28,7 @@ async function bareRoute(stage: Stage, ledger: Ledger): Promise<() => Promise<nu
   return async () => {
     const times: number[] = [];
     while (times.length < RUNS_PER_TURN * PAYMENTS_PER_RUN) {
-      times.push(await millisecondsOf(() => connection.post("/", body)));
+      times.push(await millisecondsOf(() => connection.post("/", body, makeCallKey())));
     }
     return times;
   };
@@ -36,19 +36,16 @@ async function bareRoute(stage: Stage, ledger: Ledger): Promise<() => Promise<nu
 
 export const run: Benchmark = (report, scale) =>
   Stage.with(async (stage) => {
-    const { ledger, key, url } = await servePayables(stage);
+    const { ledger, key, url } = await servePayables(stage, CONTROLLED_PAYMENTS);
     const sql = stage.sql(ledger);
     const [connection] = (await stage.connections(url, key, 1)) as [Connection];
     const payer = new Payer(connection);
-    const decide = (isRepeatable: boolean) =>
-      timePayments(payer, RUNS_PER_TURN, isRepeatable).finally(() => workerCaughtUp(sql));
 
     const times = await inTurns(turnsAt(scale, 5, 10), {
-      ours: () => decide(false),
+      ours: () => timePayments(payer, RUNS_PER_TURN).finally(() => workerCaughtUp(sql)),
       bare: await bareRoute(stage, ledger),
-      repeatable: () => decide(true),
     });
-    const [ours, bare, repeatable] = [times.ours.flat(), times.bare.flat(), times.repeatable.flat()];
+    const [ours, bare] = [times.ours.flat(), times.bare.flat()];
     for (const [name, share, atMost] of [
       ["median", 0.5, 3],
       ["p99", 0.99, 6],
@@ -58,6 +55,4 @@ export const run: Benchmark = (report, scale) =>
       report({ name: `bare route, ${name}: ms`, value: insert });
       report({ name: `lone decision / bare route, ${name}`, value: decision / insert, atMost });
     }
-    const value = median(repeatable) / median(bare);
-    report({ name: "lone decision with an idempotency key / bare route, median", value });
   });

@@ -1,4 +1,4 @@
-import { randomUUID } from "node:crypto";
+import { hash, randomUUID } from "node:crypto";
 import { composeIBAN } from "ibantools";
 import { listPath, POLICY_PATH } from "../../flow/change/tree.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
@@ -16,6 +16,15 @@ export const IBANS = Array.from({ length: 4 }, (_, n) =>
 /** Each payment spends 2 of its run's 256 bits, to pick one of four suppliers. */
 export const PAYMENTS_PER_RUN = 128;
 
+/** The catalog's `payments`, with a control on the call and a limit as in its `payables`. No payment reaches the cap. */
+export const CONTROLLED_PAYMENTS = `${catalogPolicy("payments").text}
+require read_invoice before sepa_pay
+limit sum of sepa_pay.amount to 900000000.00 EUR per 24h by iban
+`;
+
+/** As the SDK names a model's tool call. Such a key has no date, so it costs the gate more than the SDK's other keys. */
+export const makeCallKey = (): string => `call ${hash("sha256", randomUUID())}`;
+
 /** Makes a system, and returns a key that can use it, report events and audit. */
 export async function setUpPayables(services: Services, name = "treasury", policy = catalogPolicy("payments").text) {
   const suppliers = ["iban,name,phone", ...IBANS.map((iban, n) => `${iban},Supplier ${n},${n}`)].join("\n");
@@ -29,9 +38,9 @@ export async function setUpPayables(services: Services, name = "treasury", polic
 }
 
 /** A new ledger with that system alone, and its server. */
-export async function servePayables(stage: Stage) {
+export async function servePayables(stage: Stage, policy?: string) {
   const ledger = await stage.ledger();
-  const key = await onLedger(ledger, setUpPayables);
+  const key = await onLedger(ledger, (services) => setUpPayables(services, undefined, policy));
   return { ledger, key, url: (await stage.serve(ledger)).url };
 }
 
@@ -69,7 +78,8 @@ export class Payer {
     await connection.json(`${this.#run}/calls/${decisions[0].call}/outcome`, { result });
   }
 
-  async pay(isRepeatable = false): Promise<void> {
+  /** With the headers and the body that the SDK sends. */
+  async pay(): Promise<void> {
     const number = this.#payments++;
     const payment = {
       iban: IBANS[number % IBANS.length],
@@ -77,7 +87,7 @@ export class Payer {
       reference: `Invoice ${number}`,
     };
     const body = JSON.stringify({ calls: [{ tool: "sepa_pay", arguments: payment }] });
-    const reply = await this.connection.post(`${this.#run}/calls`, body, isRepeatable ? randomUUID() : undefined);
+    const reply = await this.connection.post(`${this.#run}/calls`, body, makeCallKey());
     if (!reply.includes('"verdict":"allow"')) throw new Error(`A payment was not allowed: ${reply}`);
   }
 }

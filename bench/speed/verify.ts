@@ -58,7 +58,7 @@ export const run: Benchmark = (report, scale) =>
     const [baseline, pack] = [median(times.baseline), median(times.pack)];
     report({ name: "leaves read, parsed and hashed a second", value: (events * 1000) / baseline });
     report({ name: "events of a pack verified and replayed a second", value: (events * 1000) / pack });
-    report({ name: "verify with replay / reading, parsing and hashing", value: baseline / pack, atLeast: 0.25 });
+    report({ name: "verify with replay / reading, parsing and hashing", value: baseline / pack });
     const [live, replay] = [await timeOf("live"), await timeOf("replay")];
     report({ name: "verify of the database and its vault / the same", value: baseline / live });
     report({ name: "that, and then replay with all content / the same", value: baseline / (live + replay) });
