@@ -76,6 +76,9 @@ const TABLE = {
   /** Reports are ordered by a schedule, which is an event. */
   scheduledReports: { 1: false, 2: true },
 
+  /** The records of reports and purges have a stream of their own. */
+  routineStream: { 1: false, 2: true },
+
   /** Upstreams of the model gateway are events. */
   modelGateway: { 1: false, 2: true },
 

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { describePeriod } from "../../evidence/report/text/wording.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
-import { complianceView } from "../../flow/governance/compliance.ts";
+import { listSchedules } from "../../flow/governance/schedules.ts";
 import { findNextPeriod, type ScheduleRequest, scheduleReports } from "../../gate-worker/compliance/index.ts";
 import type { Services } from "../../gate-worker/core/index.ts";
 import { task } from "../console/task.ts";
@@ -11,7 +11,7 @@ import type { Terminal } from "../terminal.ts";
 type Json = { readonly json?: boolean | undefined };
 
 function printSchedules({ gate }: Services, { json }: Json, terminal: Terminal): void {
-  const schedules = [...complianceView(gate.governance).schedules.values()].map((schedule) => ({
+  const schedules = listSchedules(gate.governance).map((schedule) => ({
     ...schedule.set.body,
     next: findNextPeriod(schedule),
   }));

@@ -1,6 +1,5 @@
 import { POLICY_PATH } from "../../flow/change/tree.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
-import { complianceView } from "../../flow/governance/compliance.ts";
 import { erase, orderReport, placeHold, previewErasure, setProfile } from "../../gate-worker/compliance/index.ts";
 import type { Services } from "../../gate-worker/core/index.ts";
 import { createSystem, setMode } from "../../gate-worker/governance/index.ts";
@@ -135,7 +134,7 @@ export class CreditHistory {
 export async function orderCreditReport(services: Services): Promise<void> {
   const { governance } = services.gate;
   const began = governance.systems.get(CREDIT)?.trees[0]?.time;
-  if (!began || complianceView(governance).reports.size > 0) return;
+  if (!began || governance.routine.reports.length > 0) return;
   const [from, to] = [began, new Date(services.clock() - DAY_MS).toISOString()].map((time) => time.slice(0, 10));
   await orderReport(services, personId(services, RADKA), { system: CREDIT, from, to, timeZone: "Europe/Berlin" });
 }

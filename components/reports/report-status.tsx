@@ -1,4 +1,4 @@
-import type { OrderedReport } from "../../flow/governance/compliance.ts";
+import type { OrderedReport } from "../../flow/governance/routine.ts";
 import type { Progress } from "../../gate-worker/compliance/index.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Button, type ButtonLook } from "../ui/button.tsx";

@@ -5,6 +5,7 @@ import type { Leaf } from "../../ledger/format/leaf.ts";
 import type { Span } from "../../ledger/format/proof.ts";
 import type { LogReader } from "../../ledger/log.ts";
 import { manifestSpan, type Period, type Scope } from "./manifest.ts";
+import { readRoutine } from "./routine.ts";
 
 const PAGE = 1000;
 
@@ -58,7 +59,8 @@ export async function planPack(log: LogReader, scope: Scope, size: number): Prom
     return { scattered: inOrder(parts), span: { from: end, to: end }, anchorsFrom: first };
   }
   const span = manifestSpan(scope);
-  const parts = [await governanceBefore(log, span.from)];
+  const routine = (await readRoutine(log, span.from)).map(({ entry }) => entry.index);
+  const parts = [await governanceBefore(log, span.from), routine];
   for (const root of await runsUnderWay(log, span)) parts.push(await familyOf(log, root, span.from));
   return { scattered: inOrder(parts), span, anchorsFrom: span.to };
 }

@@ -1,5 +1,5 @@
 import type { Event } from "../../flow/events/event.ts";
-import { GOVERNANCE, runOfStream } from "../../flow/events/streams.ts";
+import { GOVERNANCE, ROUTINE, runOfStream } from "../../flow/events/streams.ts";
 
 interface Link {
   readonly seq: number;
@@ -16,7 +16,7 @@ export class Chains {
 
   /**
    * In a pack of less than the log from its start, only governance and the runs must be there from theirs.
-   * A dossier is `scattered`: it holds single events of the other streams.
+   * A gap in the routine stream is for `RulesCheck` to judge. A dossier is `scattered`: it holds single events of the other streams.
    */
   constructor(wholeLog: boolean, scattered = false) {
     this.#scattered = scattered;
@@ -34,7 +34,7 @@ export class Chains {
     if (this.#closed.has(stream)) return "its run was already closed";
     const last = this.#open.get(stream);
     const mayBeginMidway =
-      (last ? this.#scattered && seq > last.seq + 1 : seq > 0) &&
+      (last ? (this.#scattered || stream === ROUTINE) && seq > last.seq + 1 : seq > 0) &&
       !this.#wholeLog &&
       stream !== GOVERNANCE &&
       !runOfStream(stream);

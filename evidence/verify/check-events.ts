@@ -48,7 +48,7 @@ export async function checkEvents(
   const tree = new TreeWalk(sha256, files, stops);
   const chains = new Chains(scope.kind === "period" && manifestSpan(scope).from === 0, scope.kind === "case");
   const completeness = new ScopeCheck(scope);
-  const rules = new RulesCheck(sha256, files);
+  const rules = new RulesCheck(sha256, files, scope);
   const content = await ContentCheck.start(sha256, files);
   const tally: Tally = {
     events: 0,

@@ -1,5 +1,7 @@
 import type { Event } from "../../flow/events/event.ts";
+import { ROUTINE } from "../../flow/events/streams.ts";
 import { PolicyShelf } from "../../flow/governance/policy-shelf.ts";
+import { noteGap } from "../../flow/governance/routine.ts";
 import type { Governance } from "../../flow/governance/state.ts";
 import { LIMITS } from "../../flow/limits.ts";
 import { Replay } from "../../flow/replay/replay.ts";
@@ -9,7 +11,7 @@ import type { Sha256 } from "../../ledger/format/sha256.ts";
 import { Flaw, type PackFiles, Unchecked } from "../archive/files.ts";
 import { readText } from "../archive/read-text.ts";
 import { Checker, type Violation } from "../checker/checker.ts";
-import { PATHS } from "../pack/manifest.ts";
+import { PATHS, type Scope } from "../pack/manifest.ts";
 
 /**
  * Decides every event again under the pack's policies, which checks each signature against the key enrolled then, and
@@ -18,11 +20,13 @@ import { PATHS } from "../pack/manifest.ts";
 export class RulesCheck {
   readonly #sha256: Sha256;
   readonly #files: PackFiles;
+  readonly #scope: Scope;
   readonly #policies = new PolicyShelf();
   readonly #replay = new Replay(this.#policies);
   readonly #checker = new Checker();
 
-  constructor(sha256: Sha256, files: PackFiles) {
+  constructor(sha256: Sha256, files: PackFiles, scope: Scope) {
+    this.#scope = scope;
     this.#sha256 = sha256;
     this.#files = files;
   }
@@ -42,6 +46,9 @@ export class RulesCheck {
 
   faultsOf(event: Event): string[] {
     const faults: string[] = [];
+    const isInPeriod = this.#scope.kind === "period" && event.index >= this.#scope.first;
+    if (isInPeriod && event.stream === ROUTINE && !noteGap(this.governance.routine, event).isWhole)
+      faults.push("an earlier event of the routine stream that it depends on is missing");
     for (const { detail } of this.#replay.step(event)) faults.push(`it does not replay. ${detail}`);
     const { rulesVersion } = this.governance;
     if (!findRules(rulesVersion)) {

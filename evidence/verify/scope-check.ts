@@ -1,5 +1,5 @@
 import type { Event } from "../../flow/events/event.ts";
-import { GOVERNANCE, rootRunId, runOfStream } from "../../flow/events/streams.ts";
+import { GOVERNANCE, ROUTINE, rootRunId, runOfStream } from "../../flow/events/streams.ts";
 import { type CaseScope, manifestSpan, type Period, type Scope } from "../pack/manifest.ts";
 
 const members = new WeakMap<CaseScope, ReadonlySet<string | number>>();
@@ -63,7 +63,9 @@ export class ScopeCheck {
 function faultInPeriod(period: Period, { index, time, stream }: Event, previous: number): string | undefined {
   const span = manifestSpan(period);
   if (index < span.from)
-    return stream === GOVERNANCE || runOfStream(stream) ? undefined : "the period does not need it";
+    return stream === GOVERNANCE || stream === ROUTINE || runOfStream(stream)
+      ? undefined
+      : "the period does not need it";
   if (index >= span.to) return "it is past the end of the period";
   if (index > span.from && previous !== index - 1) return `event ${index - 1} is missing before it`;
   const isBefore = period.from !== null && time < period.from;

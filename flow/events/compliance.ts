@@ -29,7 +29,7 @@ export const MAX_RANGES = 2000;
 /** Of runs, and of other events, in one hold. */
 export const MAX_GATHERED = 1000;
 
-const period = {
+export const period = {
   from: time.nullable().describe("Null from the start of the log"),
   until: time.nullable().describe("The first instant after the period. Null if it has no end"),
 };
@@ -88,31 +88,6 @@ export const COMPLIANCE_GOVERNANCE_EVENTS = {
     })
     .describe("Someone had a person's data, a run or a value erased. This is the receipt, and names no identifier."),
 
-  "retention.applied": z
-    .strictObject({
-      system: systemName.nullable().describe("Null for content that belongs to no system"),
-      months: z.int().min(MIN_RETENTION_MONTHS),
-      before: time,
-      since: index.describe("The governance leaf in force when it began"),
-      through: index.describe("The events below this index were looked at"),
-      items: index,
-      held: index.describe("Items that were due, and that a legal hold kept"),
-      left: z
-        .array(z.strictObject({ first: index, until: index, hold: index.optional() }))
-        .optional()
-        .describe("Where a later purge must look again: once that hold has ended, or else every time"),
-    })
-    .describe("A purge of the content that had outlived its retention period came to its end. The leaves stay."),
-
-  "report.ordered": z
-    .strictObject({
-      system: systemName,
-      ...period,
-      timeZone: z.string().max(64),
-      schedule: index.optional().describe("The schedule by which it fell due"),
-    })
-    .describe("Someone asked for a report on a system and a period."),
-
   "report.scheduled": z
     .strictObject({
       system: systemName,
@@ -120,24 +95,6 @@ export const COMPLIANCE_GOVERNANCE_EVENTS = {
       timeZone: z.string().max(64),
     })
     .describe("Someone set how often a report on a system is made."),
-
-  "report.announced": z
-    .strictObject({ report: index })
-    .describe("The end of a scheduled report was passed on to the destinations of notifications."),
-
-  "report.made": z
-    .strictObject({
-      report: index,
-      digest: digest.describe("The SHA-256 of the zip"),
-      bytes: index,
-      verified: z.boolean().describe("False if the report says that the log failed its checks"),
-      stored: commitment.describe("The key of the stored copy, and the commitments of what it quotes"),
-    })
-    .describe("A report was finished."),
-
-  "report.failed": z
-    .strictObject({ report: index, detail: z.string().max(512) })
-    .describe("A report could not be made."),
 };
 
 export const COMPLIANCE_OPERATION_EVENTS = {

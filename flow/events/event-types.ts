@@ -2,7 +2,7 @@ import type { Event, EventType, GovernanceEventType } from "./event.ts";
 
 /** The parts of the governance state. Each is folded by a function of its own. */
 export type Fold =
-  "systems" | "people" | "anchoring" | "compliance" | "recovery" | "proposals" | "loosenings" | "cases";
+  "systems" | "people" | "anchoring" | "compliance" | "recovery" | "proposals" | "loosenings" | "cases" | "routine";
 
 /** What else must know of an event type. */
 export type Concern =
@@ -81,12 +81,7 @@ export const EVENT_TYPES = {
   "hold.placed": ["compliance", "content"],
   "hold.released": ["compliance", "content"],
   "erasure.ordered": ["compliance", "content"],
-  "retention.applied": ["compliance"],
-  "report.ordered": ["compliance"],
-  "report.made": ["compliance", "content"],
-  "report.failed": ["compliance"],
   "report.scheduled": ["compliance"],
-  "report.announced": ["compliance"],
   "change.proposed": ["proposals", "content", "webhook"],
   "change.signed": ["proposals", "content", "webhook"],
   "loosening.proposed": ["loosenings", "content", "webhook"],
@@ -103,6 +98,13 @@ export const EVENT_TYPES = {
   "case.exported": ["cases", "about"],
   "incident.classified": ["cases", "content", "about"],
   "incident.reported": ["cases", "content", "about"],
+
+  "retention.applied": ["routine"],
+  "report.ordered": ["routine"],
+  "report.made": ["routine", "content"],
+  "report.failed": ["routine"],
+  "report.announced": ["routine"],
+  "routine.carried": ["routine"],
 
   "server.started": [],
   "server.heartbeat": [],

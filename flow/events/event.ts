@@ -11,6 +11,7 @@ import { REPORTER_EVENTS, SERVER_EVENTS } from "./operations.ts";
 import { PEOPLE_EVENTS } from "./people.ts";
 import { RECOVERY_EVENTS } from "./recovery.ts";
 import { REQUEST_EVENTS, SIGNING_OPERATION_EVENTS } from "./request.ts";
+import { ROUTINE_EVENTS } from "./routine.ts";
 import { RUN_EVENTS } from "./run.ts";
 import { digest, index, principal, time } from "./scalars.ts";
 import { SYSTEM_EVENTS } from "./system.ts";
@@ -29,6 +30,7 @@ export const BODIES_BY_STREAM = {
     ...RECOVERY_EVENTS,
     ...CASE_EVENTS,
   },
+  routine: ROUTINE_EVENTS,
   operations: {
     ...SERVER_EVENTS,
     ...LOGIN_EVENTS,
@@ -44,13 +46,16 @@ export const BODIES_BY_STREAM = {
 export const BODIES = {
   ...BODIES_BY_STREAM.run,
   ...BODIES_BY_STREAM.governance,
+  ...BODIES_BY_STREAM.routine,
   ...BODIES_BY_STREAM.operations,
   ...BODIES_BY_STREAM.reporter,
 };
 
 export type EventType = keyof typeof BODIES;
 export type RunEventType = keyof typeof BODIES_BY_STREAM.run;
-export type GovernanceEventType = keyof typeof BODIES_BY_STREAM.governance;
+export type RoutineEventType = keyof typeof BODIES_BY_STREAM.routine;
+/** Those that need a permit, and change the governance state. */
+export type GovernanceEventType = keyof typeof BODIES_BY_STREAM.governance | RoutineEventType;
 export type OperationEventType = keyof typeof BODIES_BY_STREAM.operations;
 
 export type Body<Type extends EventType> = z.infer<(typeof BODIES)[Type]>;
@@ -80,6 +85,8 @@ const envelope = z.strictObject({
   actor: principal,
 });
 
+const matchStreams = (kind: string) => (kind === "routine" ? /^(routine|governance)$/ : new RegExp(`^${kind}(/|$)`));
+
 /** Each type's whole entry. It is compiled when the type first comes, which makes it ten times as fast. */
 const compiled = new Map<unknown, z.ZodType>();
 
@@ -87,7 +94,7 @@ function entrySchemaOf(type: unknown): z.ZodType | undefined {
   if (compiled.has(type) || typeof type !== "string") return compiled.get(type);
   for (const [kind, bodies] of Object.entries<Record<string, z.ZodType>>(BODIES_BY_STREAM)) {
     const body = Object.hasOwn(bodies, type) ? bodies[type] : undefined;
-    const stream = z.string().regex(new RegExp(`^${kind}(/|$)`));
+    const stream = z.string().regex(matchStreams(kind));
     if (body) compiled.set(type, z.compile(envelope.extend({ stream, body })));
   }
   return compiled.get(type);
@@ -102,8 +109,11 @@ export function findEventFault(entry: unknown): string | undefined {
   const { type, stream, body } = outer.data;
   const kind = stream.split("/", 1)[0] ?? "";
   if (!Object.hasOwn(BODIES_BY_STREAM, kind)) return "its stream is of no known kind";
-  const bodies: Record<string, z.ZodType> = BODIES_BY_STREAM[kind as keyof typeof BODIES_BY_STREAM];
-  const schema = Object.hasOwn(bodies, type) ? bodies[type] : undefined;
+  const [, bodies] =
+    Object.entries<Record<string, z.ZodType>>(BODIES_BY_STREAM).find(
+      ([own, bodies]) => Object.hasOwn(bodies, type) && matchStreams(own).test(stream),
+    ) ?? [];
+  const schema = bodies?.[type];
   if (!schema) return `its type does not belong in a ${kind} stream`;
   const inner = schema.safeParse(body);
   return inner.success ? undefined : `its body is malformed at ${inner.error.issues[0]?.path.join(".")}`;
@@ -115,5 +125,8 @@ export const assumeEvent = (leaf: { readonly entry: unknown }): Event => leaf.en
 export const isRunEvent = (event: Event): event is Event<RunEventType> =>
   Object.hasOwn(BODIES_BY_STREAM.run, event.type);
 
+export const isRoutineType = (type: EventType): type is RoutineEventType =>
+  Object.hasOwn(BODIES_BY_STREAM.routine, type);
+
 export const isGovernanceEvent = (event: Event): event is Event<GovernanceEventType> =>
-  Object.hasOwn(BODIES_BY_STREAM.governance, event.type);
+  Object.hasOwn(BODIES_BY_STREAM.governance, event.type) || isRoutineType(event.type);

@@ -1,4 +1,5 @@
 export const GOVERNANCE = "governance";
+export const ROUTINE = "routine";
 export const OPERATIONS = "operations";
 /** The results of checks have a stream of their own, so that the newest is found at once and cannot be hidden. */
 export const CHECKS = `${OPERATIONS}/checks`;

@@ -9,23 +9,13 @@ export interface Hold {
   released?: Event<"hold.released">;
 }
 
-export interface OrderedReport {
-  readonly ordered: Event<"report.ordered">;
-  ended?: Event<"report.made" | "report.failed">;
-  isAnnounced?: boolean;
-}
-
-export interface ReportSchedule {
+export interface Schedule {
   readonly set: Event<"report.scheduled">;
   /** The event that turned it on. A later change of interval or time zone keeps it, so that no day is left out. */
   readonly began: Event<"report.scheduled">;
-  /** Where the period of the last report that it ordered ends. */
-  readonly reached?: string | undefined;
-  /** The orders for that period, oldest first. */
-  readonly attempts?: readonly number[];
 }
 
-/** Holds and reports are known by the index of the event that began them. */
+/** A hold is known by the index of the event that began it. */
 export interface Compliance {
   /** By system, the one in force. */
   readonly profiles: Map<string, Event<"profile.set">>;
@@ -34,14 +24,11 @@ export interface Compliance {
   /** By the index of a profile, in force or not: what is left of its texts after the latest erasure. */
   readonly redactions: Map<number, Event<"profile.redacted">>;
   readonly holds: Map<number, Hold>;
-  readonly reports: Map<number, OrderedReport>;
   /** By system, those in force. */
-  readonly schedules: Map<string, ReportSchedule>;
+  readonly schedules: Map<string, Schedule>;
   readonly erasures: Event<"erasure.ordered">[];
   /** By the index of an erasure, the later one that took over what it had kept. */
   readonly continued: Map<number, Event<"erasure.ordered">>;
-  /** By system, the latest. */
-  readonly purges: Map<string | null, Event<"retention.applied">>;
 }
 
 export const complianceView = governanceView(
@@ -51,13 +38,11 @@ export const complianceView = governanceView(
     profileHistory: new Map(),
     redactions: new Map(),
     holds: new Map(),
-    reports: new Map(),
     schedules: new Map(),
     erasures: [],
     continued: new Map(),
-    purges: new Map(),
   }),
-  ({ profiles, profileHistory, redactions, holds, reports, schedules, erasures, continued, purges }, event) => {
+  ({ profiles, profileHistory, redactions, holds, schedules, erasures, continued }, event) => {
     switch (event.type) {
       case "profile.set":
         profiles.set(event.body.system, event);
@@ -74,55 +59,21 @@ export const complianceView = governanceView(
         if (hold) hold.released = event;
         break;
       }
-      case "report.ordered": {
-        reports.set(event.index, { ordered: event });
-        const { system, until } = event.body;
-        const schedule = schedules.get(system);
-        if (!schedule || !until || event.body.schedule === undefined) break;
-        const earlier = until === schedule.reached ? (schedule.attempts ?? []) : [];
-        schedules.set(system, { ...schedule, reached: until, attempts: [...earlier, event.index] });
-        break;
-      }
       case "report.scheduled": {
         const { system, every } = event.body;
         if (every === null) schedules.delete(system);
         else schedules.set(system, { began: event, ...schedules.get(system), set: event });
         break;
       }
-      case "report.announced": {
-        const report = reports.get(event.body.report);
-        if (report) report.isAnnounced = true;
-        break;
-      }
-      case "report.made":
-      case "report.failed": {
-        const report = reports.get(event.body.report);
-        if (report) report.ended = event;
-        break;
-      }
       case "erasure.ordered":
         erasures.push(event);
         for (const earlier of event.body.continues ?? []) continued.set(earlier, event);
-        break;
-      case "retention.applied":
-        purges.set(event.body.system, event);
         break;
       default:
         unhandled(event);
     }
   },
 );
-
-const RETRY_AFTER_HOURS = [1, 24];
-
-/** The last scheduled report of a system, if it could not be made and will be tried again, and when. */
-export function findRetry(governance: Governance, system: string) {
-  const { schedules, reports } = complianceView(governance);
-  const attempts = schedules.get(system)?.attempts ?? [];
-  const [last, hours] = [reports.get(attempts.at(-1) ?? -1), RETRY_AFTER_HOURS[attempts.length - 1]];
-  if (last?.ended?.type !== "report.failed" || hours === undefined) return undefined;
-  return { ordered: last.ordered, hours, at: new Date(Date.parse(last.ended.time) + hours * 3_600_000).toISOString() };
-}
 
 /** What a piece of content belongs to, as far as a hold asks. */
 export interface Belonging {

@@ -1,7 +1,9 @@
 import type { Event, GovernanceEventType } from "../events/event.ts";
 import { type EventFor, isFor, unhandled } from "../events/event-types.ts";
+import { ROUTINE } from "../events/streams.ts";
 import { findRules } from "../rules.ts";
 import { evolvePeople } from "./people.ts";
+import { evolveRoutine } from "./routine.ts";
 import { adoptRules, type Governance, hasExpired } from "./state.ts";
 
 /** Versions only rise, so a forged adoption cannot bring back rules that were found too weak. */
@@ -14,6 +16,8 @@ function adopt(governance: Governance, index: number, version: number): void {
 
 /** Folds one governance event into the state, in place. The other folds are views, which catch up when asked. */
 export function evolveGovernance(governance: Governance, event: Event<GovernanceEventType>): void {
+  if (isFor("routine", event)) governance.routine = evolveRoutine(governance.routine, event);
+  if (event.stream === ROUTINE) return;
   governance.index = event.index;
   governance.events.push(event);
   if (isFor("systems", event)) evolveSystems(governance, event);

@@ -1,23 +1,15 @@
 import type { COMPLIANCE_GOVERNANCE_EVENTS } from "../events/compliance.ts";
-import { CONSOLE } from "../events/scalars.ts";
 import { rootRunId } from "../events/streams.ts";
 import { Refusal } from "../refusal.ts";
-import { type Permits, type Proposed, requireRole } from "./authority.ts";
-import { complianceView, findRetry, listOwedErasures } from "./compliance.ts";
-import { purgeBefore, retentionToApply } from "./retention.ts";
-import { type Governance, requireSystem } from "./state.ts";
+import { type Permits, requireRole } from "./authority.ts";
+import { complianceView, listOwedErasures } from "./compliance.ts";
+import { requireSystem } from "./state.ts";
 
 /** On all systems, since a report's pack holds every system's leaves. */
 export const REPORTING_ROLES = ["auditor", "compliance"] as const;
 
-function requireInOrder({ from, until }: { from: string | null; until: string | null }): void {
+export function requireInOrder({ from, until }: { from: string | null; until: string | null }): void {
   if (from !== null && until !== null && from >= until) throw new Refusal("invalid", "The period is reversed.");
-}
-
-function endReport(governance: Governance, { actor, body }: Proposed<"report.made" | "report.failed">): void {
-  const report = complianceView(governance).reports.get(body.report);
-  if (actor !== CONSOLE) throw new Refusal("forbidden", "Only the server makes reports.");
-  if (!report || report.ended) throw new Refusal("conflict", "No such report is waiting to be made.");
 }
 
 export const COMPLIANCE_PERMITS: Permits<keyof typeof COMPLIANCE_GOVERNANCE_EVENTS> = {
@@ -61,44 +53,9 @@ export const COMPLIANCE_PERMITS: Permits<keyof typeof COMPLIANCE_GOVERNANCE_EVEN
     }
   },
 
-  "retention.applied"(governance, { actor, time, body }) {
-    if (actor !== CONSOLE) throw new Refusal("forbidden", "Only the server purges content.");
-    if (
-      body.months !== retentionToApply(governance, body.system, time) ||
-      body.before > purgeBefore(time, body.months)
-    ) {
-      throw new Refusal("conflict", "This purge does not keep to the retention period in force.");
-    }
-  },
-
-  "report.ordered"(governance, event) {
-    requireRole(governance, event, REPORTING_ROLES);
-    requireSystem(governance, event.body.system);
-    requireInOrder(event.body);
-    const { system, schedule, from, until } = event.body;
-    if (schedule === undefined) return;
-    if (event.actor !== CONSOLE) throw new Refusal("forbidden", "Only the server orders scheduled reports.");
-    const inForce = complianceView(governance).schedules.get(system);
-    const failed = findRetry(governance, system)?.ordered.body;
-    const isRetry = failed?.from === from && failed.until === until;
-    const isNext = inForce?.set.index === schedule && (isRetry || from === (inForce.reached ?? from));
-    if (!isNext || until === null || until > event.time) throw new Refusal("conflict", "This report is not due.");
-  },
-
   "report.scheduled"(governance, event) {
     if (!governance.rules.scheduledReports) throw new Refusal("conflict", "The rules in force know no schedules.");
     requireRole(governance, event, ["compliance"]);
     requireSystem(governance, event.body.system);
   },
-
-  "report.announced"(governance, { actor, body }) {
-    if (actor !== CONSOLE) throw new Refusal("forbidden", "Only the server announces reports.");
-    const report = complianceView(governance).reports.get(body.report);
-    if (!report?.ended || report.ordered.body.schedule === undefined || report.isAnnounced) {
-      throw new Refusal("conflict", "No such report is waiting to be announced.");
-    }
-  },
-
-  "report.made": endReport,
-  "report.failed": endReport,
 };

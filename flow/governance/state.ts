@@ -5,6 +5,7 @@ import { Refusal } from "../refusal.ts";
 import { FIRST_RULES, type Rules } from "../rules.ts";
 import { initialPeople, type People } from "./people.ts";
 import type { PolicyShelf } from "./policy-shelf.ts";
+import { NO_ROUTINE, type Routine } from "./routine.ts";
 
 /** One version of a system's governed tree. Its version is its index. */
 export type Tree = Event<"tree.changed">;
@@ -41,7 +42,9 @@ export interface Governance extends People {
   rules: Rules;
   /** Oldest first. Each is in force after its index. */
   readonly adoptions: { readonly index: number; readonly rules: Rules }[];
+  /** Those of the governance stream. */
   readonly events: Event<GovernanceEventType>[];
+  routine: Routine;
   readonly policies: PolicyShelf;
   readonly systems: Map<string, System>;
   readonly keys: Map<string, Key>;
@@ -58,6 +61,7 @@ export function initialGovernance(policies: PolicyShelf): Governance {
     rules: FIRST_RULES,
     adoptions: [],
     events: [],
+    routine: NO_ROUTINE,
     policies,
     systems: new Map(),
     keys: new Map(),

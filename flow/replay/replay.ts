@@ -9,6 +9,7 @@ import { examine } from "../examine/examine.ts";
 import { evolveGovernance } from "../governance/evolve.ts";
 import { permit } from "../governance/permit.ts";
 import type { PolicyShelf } from "../governance/policy-shelf.ts";
+import { noteGap } from "../governance/routine.ts";
 import { type Governance, initialGovernance, requireUnexpired } from "../governance/state.ts";
 import { isRefusal } from "../refusal.ts";
 import { eventSite, evolve } from "../run/evolve.ts";
@@ -113,7 +114,10 @@ export class Replay {
   #check(event: Event, place: CommandSite | undefined): string | undefined {
     try {
       requireUnexpired(this.governance, event.actor, event.time);
-      if (isGovernanceEvent(event)) permit(this.governance, event);
+      if (isGovernanceEvent(event)) {
+        this.governance.routine = noteGap(this.governance.routine, event);
+        permit(this.governance, event);
+      }
       return place && isRunEvent(event) ? this.#decideAgain(event, place) : undefined;
     } catch (error) {
       return `The rules refuse it. ${causeOf(error)}`;

@@ -44,8 +44,8 @@ export function condense(left: readonly Left[]): Left[] {
 
 /** Where a purge must look, and what the last one left under holds that are still in force. */
 function planScan(governance: Governance, system: string | null, through: number) {
-  const { holds, purges } = complianceView(governance);
-  const last = purges.get(system);
+  const { holds } = complianceView(governance);
+  const last = governance.routine.purges.get(system);
   // A restore brings back what the purges since its backup had destroyed.
   if (!last || isBeforeRecovery(governance, last.index)) return { ranges: [{ first: 0, until: through }], held: [] };
   // A purge of format 1 does not say what it left: under a hold anywhere, and in force among the governance events.

@@ -49,6 +49,7 @@ export {
 } from "./profile.ts";
 export { purging } from "./purging.ts";
 export { parseReason } from "./reason.ts";
+export { findReport, listReports } from "./reports/history.ts";
 export { makeReport } from "./reports/make-report.ts";
 export {
   downloadReport,

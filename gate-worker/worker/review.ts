@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { Checker } from "../../evidence/checker/checker.ts";
+import { readRoutine } from "../../evidence/pack/routine.ts";
 import { assumeEvent, type Event, findEventFault } from "../../flow/events/event.ts";
 import { GOVERNANCE, rootRunId, runOfStream } from "../../flow/events/streams.ts";
 import type { Lists } from "../../flow/examine/content.ts";
@@ -46,7 +47,8 @@ export class Review {
 
   static async resume(log: LogReader, size: number, digest?: string): Promise<Review> {
     const review = new Review(log, size, digest);
-    const earlier = size === 0 ? [] : (await log.stream(GOVERNANCE)).map(assumeEvent);
+    const earlier =
+      size === 0 ? [] : [...(await log.stream(GOVERNANCE)), ...(await readRoutine(log, size))].map(assumeEvent);
     await review.#restore(earlier.filter((event) => event.index < size && !findEventFault(event)));
     return review;
   }

@@ -15,11 +15,13 @@ import { toProfile } from "../../../evidence/report/figures/changes.ts";
 import { describePeriod } from "../../../evidence/report/text/wording.ts";
 import { complianceView } from "../../../flow/governance/compliance.ts";
 import { REPORTING_ROLES } from "../../../flow/governance/permit-compliance.ts";
+import { findSchedule } from "../../../flow/governance/schedules.ts";
 import { listed } from "../../../flow/wording.ts";
 import { loadNamer } from "../../../gate-worker/audit/index.ts";
-import { findNextPeriod } from "../../../gate-worker/compliance/index.ts";
+import { findNextPeriod, listReports } from "../../../gate-worker/compliance/index.ts";
 import { liveServices } from "../../../gate-worker/core/index.ts";
 import { maySee } from "../../../gate-worker/governance/index.ts";
+import type { PageProps } from "../../parameters.ts";
 import { viewerTimeZone } from "../../preferences.ts";
 import { requireViewer } from "../../viewer.ts";
 import { order, schedule } from "./actions.ts";
@@ -27,22 +29,25 @@ import { shownReports } from "./shown-reports.ts";
 
 export const metadata = { title: "Reports" };
 
-async function Reports({ maySchedule }: { maySchedule: boolean }) {
+const REPORTS_A_PAGE = 50;
+
+async function Reports({ maySchedule, before }: { maySchedule: boolean; before: number | undefined }) {
   const services = liveServices();
   const { governance } = services.gate;
-  const { profiles, schedules, reports: ordered } = complianceView(governance);
+  const { profiles } = complianceView(governance);
   const systems = [...governance.systems.keys()].sort();
   if (systems.length === 0)
     return <Empty title="There is no system yet">Register one with flowledger system create.</Empty>;
   const incomplete = systems.filter((system) => toProfile(profiles.get(system)).missing.length > 0);
-  const reports = await shownReports(services, [...ordered.values()].reverse());
+  const page = await listReports(services, REPORTS_A_PAGE, before);
+  const reports = await shownReports(services, page.reports);
   const named = await loadNamer(
     services,
     reports.map(({ ordered }) => ordered.actor),
   );
   const timeZone = await viewerTimeZone();
   const scheduled = systems.map((system) => {
-    const inForce = schedules.get(system);
+    const inForce = findSchedule(governance, system);
     const next = inForce && describePeriod(findNextPeriod(inForce));
     return { system, every: null, timeZone, ...inForce?.set.body, event: inForce?.set.index ?? null, next };
   });
@@ -67,11 +72,17 @@ async function Reports({ maySchedule }: { maySchedule: boolean }) {
           <SubmitButton>Make the report</SubmitButton>
         </ActionForm>
       </Card>
-      <Card title="Reports so far" flush>
+      <Card title={before ? "Older reports" : "Reports so far"} flush>
         {reports.length > 0 ? (
           <ReportTable reports={reports} named={named} />
         ) : (
-          <Empty icon={FileText} title="No report has been made yet" />
+          <Empty icon={FileText} title={before ? "There is no older report" : "No report has been made yet"} />
+        )}
+        {(before !== undefined || page.hasOlder) && (
+          <nav aria-label="Pages of reports" className="flex gap-4 border-t border-line px-4 py-3 text-[13px]">
+            {before !== undefined && <Link href="/reports">Newest reports</Link>}
+            {page.hasOlder && <Link href={`/reports?before=${reports.at(-1)?.ordered.index}`}>Older reports</Link>}
+          </nav>
         )}
       </Card>
       <Schedules schedules={scheduled} save={maySchedule ? schedule : undefined} />
@@ -80,8 +91,9 @@ async function Reports({ maySchedule }: { maySchedule: boolean }) {
   );
 }
 
-export default async function ReportsPage() {
+export default async function ReportsPage({ searchParams }: PageProps) {
   const viewer = await requireViewer(...REPORTING_ROLES);
+  const before = Number((await searchParams).before) || undefined;
   return (
     <>
       <PageHeader name="Reports" title="Pick a system and a period, and get one file to hand to an authority.">
@@ -90,7 +102,7 @@ export default async function ReportsPage() {
       </PageHeader>
       <ReportTabs viewer={viewer} current="Reports" />
       {maySee(viewer, REPORTING_ROLES) ? (
-        <Reports maySchedule={maySee(viewer, ["compliance"])} />
+        <Reports maySchedule={maySee(viewer, ["compliance"])} before={before} />
       ) : (
         <Notice title="Reports need a grant on all systems.">
           A report encloses every event of its period, whichever system it is of, to prove that none is missing. An

@@ -1,5 +1,5 @@
-import type { OrderedReport } from "../../../flow/governance/compliance.ts";
 import { isContentLost } from "../../../flow/governance/recovery.ts";
+import type { OrderedReport } from "../../../flow/governance/routine.ts";
 import { listMadeReports, reportProgress, storedReports } from "../../../gate-worker/compliance/index.ts";
 import type { Services } from "../../../gate-worker/core/index.ts";
 

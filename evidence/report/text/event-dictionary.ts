@@ -10,6 +10,7 @@ export interface EventDescription {
 export const STREAM_MEANINGS: Record<keyof typeof BODIES_BY_STREAM, string> = {
   run: "Events of a run: one conversation or task of a system",
   governance: "Governance events: who may do what, and under which rules",
+  routine: "Routine events: reports and purges. Older ones are in the governance stream",
   operations: "Operations events: what the deployment and its auditors did",
   reporter: "Reported events: what other gates sent",
 };

@@ -7,8 +7,8 @@ import type { CaseScope } from "../../../evidence/pack/manifest.ts";
 import { writePack } from "../../../evidence/pack/write-pack.ts";
 import { renderApart } from "../../../evidence/report/pdf/render-apart.ts";
 import { type Case, casesView, findActText } from "../../../flow/cases/cases.ts";
-import { assumeEvent, type Event, isGovernanceEvent } from "../../../flow/events/event.ts";
-import { rootRunId, runOfStream } from "../../../flow/events/streams.ts";
+import { assumeEvent, type Event } from "../../../flow/events/event.ts";
+import { GOVERNANCE, rootRunId, runOfStream } from "../../../flow/events/streams.ts";
 import { isWithin } from "../../../flow/label.ts";
 import { Replay } from "../../../flow/replay/replay.ts";
 import { VERSION } from "../../../sdk/version.ts";
@@ -32,7 +32,7 @@ export interface DossierRequest {
 
 async function findScope({ log }: Services, exported: Event<"case.exported">, gathered: number[]): Promise<CaseScope> {
   const events = (await log.leaves(gathered.sort((a, b) => a - b))).map(assumeEvent);
-  const isLoose = (event: Event) => runOfStream(event.stream) === undefined && !isGovernanceEvent(event);
+  const isLoose = (event: Event) => runOfStream(event.stream) === undefined && event.stream !== GOVERNANCE;
   return {
     kind: "case",
     case: exported.body.case,

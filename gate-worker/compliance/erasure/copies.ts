@@ -1,22 +1,15 @@
-import { assumeEvent, BODIES_BY_STREAM, type Event } from "../../../flow/events/event.ts";
-import { OPERATIONS } from "../../../flow/events/streams.ts";
+import type { Event } from "../../../flow/events/event.ts";
 import type { Services } from "../../core/index.ts";
+import { walkReports } from "../reports/history.ts";
+import { listMadeReports } from "../reports/orders.ts";
 import type { Found } from "./find.ts";
 import type { DataSubject } from "./identifiers.ts";
 import type { Items } from "./items.ts";
-import { findKind, listCopyingTypes } from "./kinds.ts";
+import { findKind } from "./kinds.ts";
 
-const EVENTS_AT_ONCE = 1000;
-
-async function listCopyingEvents({ gate, log }: Services): Promise<Event[]> {
-  const types = listCopyingTypes();
-  const events: Event[] = gate.governance.events.filter(({ type }) => types.includes(type));
-  let before = types.some((type) => Object.hasOwn(BODIES_BY_STREAM.operations, type)) ? log.head.size : 0;
-  while (before > 0) {
-    const page = (await log.streamTail(OPERATIONS, EVENTS_AT_ONCE, before)).map(assumeEvent);
-    events.push(...page.filter(({ type }) => types.includes(type)));
-    before = page[0]?.index ?? 0;
-  }
+async function listCopyingEvents(services: Services): Promise<Event[]> {
+  const events: Event[] = [];
+  for await (const report of walkReports(services)) events.push(...listMadeReports(report));
   return events.sort((one, other) => one.index - other.index);
 }
 

@@ -1,17 +1,18 @@
 import { getOrInsert } from "../../../evidence/report/figures/section.ts";
 import type { Body, Event } from "../../../flow/events/event.ts";
-import { complianceView, findHold, holdsInForce } from "../../../flow/governance/compliance.ts";
+import { findHold, holdsInForce } from "../../../flow/governance/compliance.ts";
+import { findNewestMade } from "../../../flow/governance/routine.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import type { Recorder, Services } from "../../core/index.ts";
 import { forgetJudgedSpans } from "../../gateway/index.ts";
 import { clearAheadOfWorker } from "../../worker/index.ts";
 import { parseReason } from "../reason.ts";
+import { findReport } from "../reports/history.ts";
 import { listMadeReports } from "../reports/orders.ts";
 import { removeUnusedCopies } from "../reports/remove-unused.ts";
 import { destroy } from "./destroy.ts";
 import { type Scanned, type Target, toSubject } from "./find.ts";
 import { Items } from "./items.ts";
-import { listCopyingTypes } from "./kinds.ts";
 import { listOwedRefs, type Owed } from "./owed.ts";
 import { type ErasureRequest, type Plan, type Planned, planErasure } from "./plan.ts";
 import { keepOtherTexts } from "./profile-texts.ts";
@@ -24,15 +25,8 @@ export interface ErasureOrder extends ErasureRequest {
 
 type Receipt = Body<"erasure.ordered">;
 
-/** These change what may be erased, or make another copy of it. */
-const OUTDATING = new Set([
-  "hold.placed",
-  "case.gathered",
-  "tree.changed",
-  "profile.set",
-  "profile.redacted",
-  ...listCopyingTypes(),
-]);
+/** These change what may be erased. */
+const OUTDATING = new Set(["hold.placed", "case.gathered", "tree.changed", "profile.set", "profile.redacted"]);
 
 const outdated = () =>
   new Refusal(
@@ -40,7 +34,7 @@ const outdated = () =>
     "What this would erase has changed since the preview, so nothing was erased. Preview it again.",
   );
 
-function receiptOf({ governance }: Recorder, items: readonly Planned[]): Pick<Receipt, "erased" | "kept" | "reports"> {
+function receiptOf(items: readonly Planned[]): Pick<Receipt, "erased" | "kept" | "reports"> {
   const erased = new Map<string | null, Receipt["erased"][number]>();
   const kept = new Map<string, Receipt["kept"][number]>();
   for (const { at, system, kept: keeping } of items) {
@@ -50,9 +44,7 @@ function receiptOf({ governance }: Recorder, items: readonly Planned[]): Pick<Re
       Object.assign(part, { items: part.items + 1, last: at });
     }
   }
-  const gone = new Set(items.filter((item) => !item.kept && item.type === "report.made").map(({ at }) => at));
-  const made = [...complianceView(governance).reports.values()].flatMap(listMadeReports);
-  const reports = made.filter(({ index }) => gone.has(index)).map(({ body }) => body.report);
+  const reports = items.flatMap(({ kept, report }) => (kept ? [] : (report ?? []))).sort((one, other) => one - other);
   return { erased: [...erased.values()], kept: [...kept.values()], reports };
 }
 
@@ -67,7 +59,7 @@ function order(recorder: Recorder, actor: string, reason: string, plan: Pick<Pla
   const ordered = recorder.append("erasure.ordered", actor, {
     cause: target.cause,
     reason: recorder.commit(reason),
-    ...receiptOf(recorder, items),
+    ...receiptOf(items),
     ...(owed.items.length > 0 && { owed: recorder.commitFile(JSON.stringify(owed)) }),
     ...(continues.length > 0 && { continues: continues.map(({ index }) => index) }),
   });
@@ -113,8 +105,10 @@ async function clearIndex({ database }: Services, { items }: Plan, order: number
 /** Carries out a plan in one commit, unless the head has moved in a way that bears on it. */
 export async function carryOut(services: Services, actor: string, plan: Plan, reason: string) {
   const ordered = await services.gate.record((recorder) => {
-    if (recorder.governance.events.some(({ index, type }) => index > plan.governance && OUTDATING.has(type)))
-      throw outdated();
+    const { events, routine } = recorder.governance;
+    const isChanged = events.some(({ index, type }) => index > plan.governance && OUTDATING.has(type));
+    // A report that was made since may quote what is to go.
+    if (isChanged || findNewestMade(routine.reports) >= plan.size) throw outdated();
     return order(recorder, actor, reason, plan);
   });
   await eraseLateCopies(services, ordered, reason, plan);
@@ -142,7 +136,7 @@ export async function erase(services: Services, actor: string, asked: ErasureOrd
 /** A stored report is one item, which its page shows, so it needs no preview. */
 export async function eraseReport(services: Services, actor: string, report: number, typed: string) {
   const reason = parseReason(typed);
-  const found = complianceView(services.gate.governance).reports.get(report);
+  const found = await findReport(services, report);
   const [made] = found ? listMadeReports(found) : [];
   if (!made) throw new Refusal("not-found", `There is no finished report ${report}.`);
   const plan = await planErasure(services, actor, { target: { cause: "value", event: made.index } });

@@ -18,6 +18,8 @@ export interface Item extends ContentRef, Omit<Belonging, "event"> {
   readonly type: EventType;
   readonly time: string;
   readonly path?: string | undefined;
+  /** Of a stored report, the index of its order. */
+  readonly report?: number | undefined;
   /** The event that keeps it in force, for what the running system depends on. */
   readonly inForce?: number | undefined;
   /** Its own, and those of all that it is attached to. A hold on any of them keeps it. */
@@ -87,12 +89,13 @@ export class Items {
     const file = runOfStream(event.stream) === undefined ? this.#treeFiles.get(commitment) : undefined;
     const own = await this.#listBelongings(event, file);
     const [{ system, run, from, to }] = own;
-    const [kind, { governance }] = [findKind(type), this.#services.gate];
-    const inCase = kind?.about?.(event, governance).case;
+    const [kind, { governance }, { log }] = [findKind(type), this.#services.gate, this.#services];
+    const inCase = (await kind?.about?.(event, governance, log))?.case;
     const belongings = inCase ? own.concat(await this.#listGathered(inCase)) : own;
     const isInForce = kind?.isInForce?.(event, governance);
     const inForce = file?.to === null ? file.tree : isInForce ? index : undefined;
-    return { at: index, commitment, type, time, system, run, from, to, path: file?.path, inForce, belongings };
+    const report = event.type === "report.made" ? event.body.report : undefined;
+    return { at: index, commitment, type, time, system, run, from, to, path: file?.path, report, inForce, belongings };
   }
 
   /** The event's own comes first. */
@@ -105,7 +108,7 @@ export class Items {
     if (file) return [{ event: index, system: file.system, from: file.from, to: file.to ?? END_OF_TIME }];
 
     const kind = findKind(event.type);
-    const about = kind?.about?.(event, this.#services.gate.governance);
+    const about = await kind?.about?.(event, this.#services.gate.governance, this.#services.log);
     const [system = null, ...others] = about?.systems ?? ("system" in body && body.system ? [body.system] : []);
     const first = {
       ...own,

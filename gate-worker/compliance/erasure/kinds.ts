@@ -1,11 +1,25 @@
 import { type Case, casesView } from "../../../flow/cases/cases.ts";
-import type { Event, EventType, RunEventType } from "../../../flow/events/event.ts";
+import { assumeEvent, type Event, type EventType, type RunEventType } from "../../../flow/events/event.ts";
 import type { TypesFor } from "../../../flow/events/event-types.ts";
 import { complianceView } from "../../../flow/governance/compliance.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
+import type { LogReader } from "../../../ledger/log.ts";
 import type { Services } from "../../core/index.ts";
 import { readWords } from "../reports/read-words.ts";
 import type { StoredReport } from "../reports/stored.ts";
+
+interface About {
+  /** A hold on any of them covers it. It is purged by the retention period of the first. */
+  readonly systems?: readonly string[];
+  /** It bears on the time from this instant up to its event. Empty from the start of the log. */
+  readonly from?: string;
+  /** It bears on the time after its event too, up to this instant, and ages from then. Null while there is no end. */
+  readonly to?: string | null;
+  /** More events that it is attached to. A hold on any of them covers it. */
+  readonly events?: readonly number[];
+  /** It is a text of this case. A hold on any event that the case has gathered covers it. */
+  readonly case?: Case | undefined;
+}
 
 /**
  * How one kind of content outside runs is found, held, erased and purged. With only a name, it is searched as it stands in
@@ -14,21 +28,7 @@ import type { StoredReport } from "../reports/stored.ts";
 interface Kind<Type extends EventType> {
   /** As a preview names it. */
   readonly name: string;
-  about?(
-    event: Event<Type>,
-    governance: Governance,
-  ): {
-    /** A hold on any of them covers it. It is purged by the retention period of the first. */
-    readonly systems?: readonly string[];
-    /** It bears on the time from this instant up to its event. Empty from the start of the log. */
-    readonly from?: string;
-    /** It bears on the time after its event too, up to this instant, and ages from then. Null while there is no end. */
-    readonly to?: string | null;
-    /** More events that it is attached to. A hold on any of them covers it. */
-    readonly events?: readonly number[];
-    /** It is a text of this case. A hold on any event that the case has gathered covers it. */
-    readonly case?: Case | undefined;
-  };
+  about?(event: Event<Type>, governance: Governance, log: LogReader): About | Promise<About>;
   /** While the deployment depends on it, an erasure keeps it as owed, and the purge leaves it. */
   isInForce?(event: Event<Type>, governance: Governance): boolean;
   /** Who people, keys and systems are is no log of use, and stays until it is erased. */
@@ -88,8 +88,9 @@ const KINDS: { readonly [Type in Exclude<TypesFor<"content">, RunEventType>]: Ki
   "erasure.ordered": { name: "The reason for an erasure" },
   "report.made": {
     name: "A stored report",
-    about({ body }, governance) {
-      const order = complianceView(governance).reports.get(body.report)?.ordered.body;
+    async about({ body }, _, log) {
+      const [ordered] = (await log.leaves([body.report])).map(assumeEvent);
+      const order = ordered?.type === "report.ordered" && ordered.body;
       return order ? { systems: [order.system], from: order.from ?? "", events: [body.report] } : {};
     },
     quotes: (content) => (content as StoredReport).quotes,
@@ -130,6 +131,3 @@ const KINDS: { readonly [Type in Exclude<TypesFor<"content">, RunEventType>]: Ki
 
 /** Nothing for a type of a run, or one without content. */
 export const findKind = (type: EventType) => (KINDS as Partial<Record<EventType, Kind<EventType>>>)[type];
-
-export const listCopyingTypes = () =>
-  (Object.keys(KINDS) as EventType[]).filter((type) => findKind(type)?.quotes ?? findKind(type)?.readOutside);

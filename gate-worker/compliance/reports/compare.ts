@@ -3,7 +3,6 @@ import { compareReports } from "../../../evidence/report/text/comparison.ts";
 import { listGaps } from "../../../evidence/report/text/gaps.ts";
 import { describePeriod } from "../../../evidence/report/text/wording.ts";
 import type { Event } from "../../../flow/events/event.ts";
-import { complianceView } from "../../../flow/governance/compliance.ts";
 import type { Services } from "../../core/index.ts";
 import { listMadeReports } from "./orders.ts";
 import { storedReports } from "./stored.ts";
@@ -15,7 +14,7 @@ export async function compareWithLast(
   report: FullReport,
 ) {
   const gaps = listGaps(report).filter(({ text }) => text);
-  const last = [...complianceView(services.gate.governance).reports.values()].findLast(
+  const last = services.gate.governance.routine.reports.findLast(
     ({ ordered, ended }) =>
       ordered.index < index &&
       ordered.body.schedule !== undefined &&

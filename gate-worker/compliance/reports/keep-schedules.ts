@@ -1,7 +1,8 @@
 import { describePeriod } from "../../../evidence/report/text/wording.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
-import { complianceView, findRetry, type OrderedReport } from "../../../flow/governance/compliance.ts";
 import { REPORTING_ROLES } from "../../../flow/governance/permit-compliance.ts";
+import { isScheduled, type OrderedReport } from "../../../flow/governance/routine.ts";
+import { findOpenReport, findRetry, listSchedules } from "../../../flow/governance/schedules.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
 import { counted } from "../../../flow/wording.ts";
 import type { Services } from "../../core/index.ts";
@@ -14,7 +15,8 @@ import { storedReports } from "./stored.ts";
 
 /** One for each system at a time, since each report is compared with the one before. */
 function listDue(governance: Governance, time: string) {
-  return [...complianceView(governance).schedules].flatMap(([system, schedule]) => {
+  return listSchedules(governance).flatMap((schedule) => {
+    const { system } = schedule.set.body;
     const retry = findRetry(governance, system);
     const next = findNextPeriod(schedule);
     if ((retry?.at ?? next.until) > time) return [];
@@ -70,12 +72,13 @@ async function tell(services: Services, report: OrderedReport, ended: NonNullabl
 /** Announcing and raising a finding are safe to repeat, so a crash before the record loses and doubles nothing. */
 export async function announceEndedReports(services: Services): Promise<void> {
   const { gate } = services;
-  for (const report of [...complianceView(gate.governance).reports.values()]) {
-    const { ordered, ended, isAnnounced } = report;
-    if (!ended || isAnnounced || ordered.body.schedule === undefined) continue;
+  for (const report of gate.governance.routine.reports) {
+    const { ordered, ended, announced } = report;
+    if (!ended || announced || !isScheduled(report)) continue;
     await tell(services, report, ended);
     await gate.record(({ governance, append }) => {
-      if (complianceView(governance).reports.get(ordered.index)?.isAnnounced) return;
+      const open = findOpenReport(governance, ordered.index);
+      if (!open || open.announced) return;
       append("report.announced", CONSOLE, { report: ordered.index });
     });
   }

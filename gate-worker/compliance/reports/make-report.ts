@@ -12,6 +12,7 @@ import { Mutex } from "../../../ledger/mutex.ts";
 import type { Services } from "../../core/index.ts";
 import { currentTime } from "../../core/index.ts";
 import { alone } from "../../worker/index.ts";
+import { findReport } from "./history.ts";
 import { reportProgress } from "./progress.ts";
 import { removeSealed, writeSealed } from "./sealed-copy.ts";
 import type { StoredReport } from "./stored.ts";
@@ -26,8 +27,7 @@ const ONE_AT_A_TIME = new Mutex();
 
 const WAIT_MS = 500;
 
-const endingOf = ({ gate }: Services, ordered: Ordered) =>
-  complianceView(gate.governance).reports.get(ordered.index)?.ended;
+const endingOf = async (services: Services, { index }: Ordered) => (await findReport(services, index))?.ended;
 
 const PASSING = new Set(["unavailable", "queue-full", "closed"]);
 
@@ -99,7 +99,7 @@ async function conclude(services: Services, ordered: Ordered, watch: Partial<Wat
     watch.progress?.(step);
   };
   try {
-    return endOf() ?? (await make(services, ordered, { signal: watch.signal, progress }));
+    return (await endOf()) ?? (await make(services, ordered, { signal: watch.signal, progress }));
   } catch (error) {
     if (watch.signal?.aborted || (isLedgerError(error) && PASSING.has(error.code))) throw error;
     if (!isRefusal(error)) logger.error({ err: error }, "A report could not be made");
@@ -107,7 +107,7 @@ async function conclude(services: Services, ordered: Ordered, watch: Partial<Wat
       ? error.message
       : `It ended in an error${codeOf(error)}. The server's log has more.`;
     const body = { report: ordered.index, detail };
-    return endOf() ?? (await gate.record(({ append }) => append("report.failed", CONSOLE, body)));
+    return (await endOf()) ?? (await gate.record(({ append }) => append("report.failed", CONSOLE, body)));
   } finally {
     reportProgress(services).delete(ordered.index);
   }
@@ -117,7 +117,7 @@ async function conclude(services: Services, ordered: Ordered, watch: Partial<Wat
 export function makeReport(services: Services, ordered: Ordered, watch: Partial<Watch> = {}): Promise<Ended> {
   return ONE_AT_A_TIME.run(async () => {
     for (;;) {
-      const ended = endingOf(services, ordered);
+      const ended = await endingOf(services, ordered);
       if (ended) return ended;
       const didRun = await alone(services, "reports", () => conclude(services, ordered, watch));
       if (!didRun) await setTimeout(WAIT_MS, undefined, { signal: watch.signal });

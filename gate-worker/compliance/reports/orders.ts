@@ -1,13 +1,14 @@
 import { type PeriodInput, parsePeriod } from "../../../evidence/pack/period.ts";
 import type { Event } from "../../../flow/events/event.ts";
 import { requireRole } from "../../../flow/governance/authority.ts";
-import { complianceView, type OrderedReport } from "../../../flow/governance/compliance.ts";
 import { REPORTING_ROLES } from "../../../flow/governance/permit-compliance.ts";
+import type { OrderedReport } from "../../../flow/governance/routine.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import type { Services } from "../../core/index.ts";
 import { currentTime } from "../../core/index.ts";
 import { chooseSystem } from "../../governance/index.ts";
+import { findReport } from "./history.ts";
 import { openStored } from "./stored.ts";
 
 const MAX_WAITING = 20;
@@ -17,7 +18,7 @@ export interface ReportRequest extends PeriodInput {
 }
 
 export const waitingReports = (governance: Governance): Event<"report.ordered">[] =>
-  [...complianceView(governance).reports.values()].flatMap(({ ordered, ended }) => (ended ? [] : ordered));
+  governance.routine.reports.flatMap(({ ordered, ended }) => (ended ? [] : ordered));
 
 export const listMadeReports = ({ ended }: OrderedReport): Event<"report.made">[] =>
   ended?.type === "report.made" ? [ended] : [];
@@ -43,7 +44,7 @@ export async function orderReport({ gate }: Services, actor: string, request: Re
 export async function downloadReport(services: Services, actor: string, report: number) {
   const { gate, clock } = services;
   requireRole(gate.governance, { actor, time: currentTime({ clock }) }, REPORTING_ROLES);
-  const found = complianceView(gate.governance).reports.get(report);
+  const found = await findReport(services, report);
   const [made] = found ? listMadeReports(found) : [];
   if (!found || !made) throw new Refusal("not-found", `There is no finished report ${report}.`);
   const chunks = await openStored(services, made);

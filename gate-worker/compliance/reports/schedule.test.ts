@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { listGaps } from "../../../evidence/report/text/gaps.ts";
 import { summariseIntegrity } from "../../../evidence/report/text/summary.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
-import { complianceView } from "../../../flow/governance/compliance.ts";
+import { findSchedule } from "../../../flow/governance/schedules.ts";
 import { testDeployment } from "../../core/services.testing.ts";
 import { announce } from "../../notifications/announce.ts";
 import { payables } from "../packs/story.testing.ts";
@@ -23,7 +23,7 @@ afterAll(() => deployment.destroy());
 const at = (time) => (deployment.clock.now = Date.parse(time));
 const waiting = () => waitingReports(deployment.services.gate.governance);
 const twice = (step) => Promise.all([step(deployment.services), step(deployment.services)]);
-const next = () => findNextPeriod(complianceView(deployment.services.gate.governance).schedules.get("payables"));
+const next = () => findNextPeriod(findSchedule(deployment.services.gate.governance, "payables"));
 
 test("each period gets one report through downtime and restarts, which says what changed; a failure is a finding", async () => {
   await (await payables(deployment)).payListed();

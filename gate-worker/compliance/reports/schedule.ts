@@ -1,7 +1,8 @@
 import { DateTime } from "luxon";
 import { startDay } from "../../../evidence/pack/start-day.ts";
 import { REPORT_INTERVALS, type ReportInterval } from "../../../flow/events/compliance.ts";
-import { complianceView, type ReportSchedule } from "../../../flow/governance/compliance.ts";
+import { complianceView } from "../../../flow/governance/compliance.ts";
+import type { ReportSchedule } from "../../../flow/governance/schedules.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import { requireSeen } from "../../../flow/seen.ts";
 import type { Services } from "../../core/index.ts";

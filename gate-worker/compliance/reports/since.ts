@@ -10,12 +10,12 @@ import type { Governance } from "../../../flow/governance/state.ts";
 /** Content is mostly erased after the period that it is from, where the period's own events cannot show it. */
 export function erasedSince(governance: Governance, system: string, { extent: { first, last } }: Figures): string[] {
   if (first === null || last === null) return [];
-  const { erasures, purges } = complianceView(governance);
+  const { erasures } = complianceView(governance);
   const later = erasures.filter(
     ({ index, body }) =>
       index > last && body.erased.some((part) => part.system === system && part.first <= last && part.last >= first),
   );
-  const purge = purges.get(system);
+  const purge = governance.routine.purges.get(system);
   const notes: string[] = [];
   if (later.length > 0) {
     notes.push(

@@ -1,6 +1,6 @@
 import { assumeEvent, type Event } from "../../../flow/events/event.ts";
 import { isFor, unhandled } from "../../../flow/events/event-types.ts";
-import { GOVERNANCE } from "../../../flow/events/streams.ts";
+import { GOVERNANCE, ROUTINE } from "../../../flow/events/streams.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import type { Services } from "../../core/index.ts";
 import { pacedLog } from "../paced-log.ts";
@@ -22,7 +22,7 @@ export interface FeedPage {
 
 async function formatRecord({ gate, log, publicUrl }: Services, event: Event): Promise<object | undefined> {
   const source = { governance: gate.governance, publicUrl };
-  if (event.stream === GOVERNANCE) return formatAct(source, event);
+  if (event.stream === GOVERNANCE || event.stream === ROUTINE) return formatAct(source, event);
   if (!isFor("siem", event)) return undefined;
   switch (event.type) {
     case "call.decided":

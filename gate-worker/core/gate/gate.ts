@@ -72,12 +72,13 @@ export class Gate {
     return this.#log.write({
       ...options,
       decide(transaction) {
-        const { events, rulesVersion } = head.governance;
+        const { events, routine, rulesVersion } = head.governance;
         requireRules(rulesVersion);
         const before = events.length;
         try {
           return work(transaction, head.governance);
         } catch (error) {
+          head.governance.routine = routine;
           if (events.length > before) head.rewind(events.slice(0, before));
           throw error;
         }

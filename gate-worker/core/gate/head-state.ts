@@ -1,5 +1,6 @@
+import { readRoutine } from "../../../evidence/pack/routine.ts";
 import { assumeEvent, type Event, type GovernanceEventType, isGovernanceEvent } from "../../../flow/events/event.ts";
-import { CHECKS, GOVERNANCE, OPERATIONS, rootRunId, runOfStream } from "../../../flow/events/streams.ts";
+import { CHECKS, GOVERNANCE, OPERATIONS, ROUTINE, rootRunId, runOfStream } from "../../../flow/events/streams.ts";
 import { evolveGovernance } from "../../../flow/governance/evolve.ts";
 import { PolicyShelf } from "../../../flow/governance/policy-shelf.ts";
 import { type Governance, initialGovernance } from "../../../flow/governance/state.ts";
@@ -19,7 +20,11 @@ export async function shelvePolicies(log: LogReader, shelf: PolicyShelf, events:
 
 export const STREAM_RULES: Pick<Decider, "pins" | "ends"> = {
   pins: (stream) =>
-    stream === GOVERNANCE || stream === OPERATIONS || stream === CHECKS || runOfStream(stream) !== undefined,
+    stream === GOVERNANCE ||
+    stream === ROUTINE ||
+    stream === OPERATIONS ||
+    stream === CHECKS ||
+    runOfStream(stream) !== undefined,
   ends: (entry: Entry) => entry.type === "run.closed",
 };
 
@@ -40,7 +45,7 @@ export class HeadState implements Decider {
 
   async follow(log: LogReader): Promise<void> {
     this.#log = log;
-    const leaves = await log.stream(GOVERNANCE);
+    const leaves = [...(await log.stream(GOVERNANCE)), ...(await readRoutine(log))];
     await this.caughtUp(leaves);
     this.#committed(leaves);
     log.subscribe((committed) => this.#committed(committed));
@@ -60,6 +65,7 @@ export class HeadState implements Decider {
   async rolledBack(): Promise<void> {
     this.families.rolledBack();
     if (this.tallies) this.tallies.pending = new Changes();
+    this.governance.routine = this.committed.routine;
     if (this.governance.index === this.committed.index) return;
     this.rewind(this.committed.events);
     this.forgetContent();
@@ -69,10 +75,12 @@ export class HeadState implements Decider {
     return this.tallies?.close();
   }
 
-  /** Puts governance back to the fold of these events. */
+  /** Puts governance back to the fold of these events, all but its routine part. */
   rewind(events: readonly Event<GovernanceEventType>[]): void {
+    const { routine } = this.governance;
     this.governance = initialGovernance(this.#shelf);
     for (const event of events) evolveGovernance(this.governance, event);
+    this.governance.routine = routine;
   }
 
   forgetContent(): void {
@@ -115,5 +123,6 @@ function isInRanges(ranges: readonly (readonly [number, number])[], index: numbe
 }
 
 function foldOnce(governance: Governance, event: Event<GovernanceEventType>): void {
-  if (event.index > governance.index) evolveGovernance(governance, event);
+  if (event.index > (event.stream === ROUTINE ? governance.routine : governance).index)
+    evolveGovernance(governance, event);
 }

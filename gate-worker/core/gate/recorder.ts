@@ -6,19 +6,22 @@ import {
   type Event,
   type GovernanceEventType,
   isGovernanceEvent,
+  isRoutineType,
   type OperationEventType,
 } from "../../../flow/events/event.ts";
-import { CHECKS, GOVERNANCE, OPERATIONS } from "../../../flow/events/streams.ts";
+import { CONSOLE } from "../../../flow/events/scalars.ts";
+import { CHECKS, GOVERNANCE, OPERATIONS, ROUTINE } from "../../../flow/events/streams.ts";
 import type { Proposed } from "../../../flow/governance/authority.ts";
 import { evolveGovernance } from "../../../flow/governance/evolve.ts";
 import { permit } from "../../../flow/governance/permit.ts";
+import { listDueToCarry } from "../../../flow/governance/routine.ts";
 import { type Governance, requireUnexpired } from "../../../flow/governance/state.ts";
 import type { Json } from "../../../flow/json.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import type { Transaction } from "../../../ledger/log.ts";
 import { measured, requireFile } from "./content-limits.ts";
 
-/** One write to the governance and operations streams, at the head. */
+/** One write to the governance, routine and operations streams, at the head. */
 export interface Recorder extends Pick<Transaction, "time" | "next" | "keep" | "erase"> {
   readonly governance: Governance;
   /** Puts content in the vault, and returns the commitment for an event of this write to name. */
@@ -33,9 +36,15 @@ export interface Recorder extends Pick<Transaction, "time" | "next" | "keep" | "
   ): Event<Type>;
 }
 
+function chooseStream(type: GovernanceEventType | OperationEventType, { rules }: Governance): string {
+  if (isRoutineType(type)) return rules.routineStream ? ROUTINE : GOVERNANCE;
+  if (Object.hasOwn(BODIES_BY_STREAM.governance, type)) return GOVERNANCE;
+  return type === "log.checked" ? CHECKS : OPERATIONS;
+}
+
 export function createRecorder(transaction: Transaction, governance: Governance): Recorder {
   const { time } = transaction;
-  return {
+  const recorder: Recorder = {
     governance,
     time,
     get next() {
@@ -57,12 +66,15 @@ export function createRecorder(transaction: Transaction, governance: Governance)
       }
 
       requireUnexpired(governance, actor, time);
-      const operations = type === "log.checked" ? CHECKS : OPERATIONS;
-      const stream = Object.hasOwn(BODIES_BY_STREAM.governance, type) ? GOVERNANCE : operations;
-      if (stream === GOVERNANCE) permit(governance, { type, stream, actor, body, time } as Proposed);
+      const stream = chooseStream(type, governance);
+      if (stream === GOVERNANCE || stream === ROUTINE)
+        permit(governance, { type, stream, actor, body, time } as Proposed);
       const event = assumeEvent(transaction.append({ type, stream, actor, body }));
       if (isGovernanceEvent(event)) evolveGovernance(governance, event);
+      const open = stream === ROUTINE && listDueToCarry(governance.routine);
+      if (open) recorder.append("routine.carried", CONSOLE, { open });
       return event as Event<typeof type>;
     },
   };
+  return recorder;
 }

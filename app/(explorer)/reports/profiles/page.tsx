@@ -10,7 +10,6 @@ import { Empty } from "../../../../components/ui/states.tsx";
 import { Time } from "../../../../components/ui/time.tsx";
 import { PROFILE_FIELD_NAMES } from "../../../../evidence/report/text/wording.ts";
 import { listIncidentWarnings } from "../../../../flow/cases/incident.ts";
-import { complianceView } from "../../../../flow/governance/compliance.ts";
 import { REPORTING_ROLES } from "../../../../flow/governance/permit-compliance.ts";
 import { findWait } from "../../../../flow/governance/retention.ts";
 import { counted, listed } from "../../../../flow/wording.ts";
@@ -49,7 +48,7 @@ export default async function ProfilesPage() {
       {systems.map(({ system, set, version, profile, gone }) => {
         const wait = findWait(governance, system, currentTime(services));
         const mayEdit = maySee(viewer, ["compliance"], system);
-        const purge = complianceView(governance).purges.get(system);
+        const purge = governance.routine.purges.get(system);
         const description = (
           <>
             {set ? (

@@ -127,5 +127,6 @@ export const GOVERNANCE_SENTENCES: Sentences = {
   "report.announced": ({ report }) => `The end of scheduled report ${report} was announced.`,
   "report.made": ({ report, verified }) =>
     `Report ${report} was finished${verified ? "" : ", and says that the log failed its checks"}.`,
+  "routine.carried": () => "The state of reports and purges was carried forward.",
   "report.failed": ({ report }) => `Report ${report} could not be made.`,
 };
