@@ -5,7 +5,7 @@ import type { Sql } from "postgres";
  * On a server that is its owner's job. Raw SQL throughout: Drizzle has no words for upkeep.
  */
 export async function scrubEmbedded(sql: Sql): Promise<void> {
-  await sql`vacuum (full, analyze) vault, idempotency_keys, spent_keys, payment_segments, logins, value_tokens, span_batches`;
+  await sql`vacuum (full, analyze) vault, idempotency_keys, spent_keys, payment_segments, logins, value_tokens, span_batches, subject_index`;
   // Statistics hold samples of rows.
   await sql`vacuum full pg_statistic`;
   // The write-ahead log reuses its files without clearing them. Ending one early fills the rest with zeros.
