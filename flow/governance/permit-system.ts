@@ -6,6 +6,7 @@ import { type Permits, type Proposed, requireRole } from "./authority.ts";
 import { requireStatedTime } from "./modes.ts";
 import { requireReviewed } from "./recovery.ts";
 import { type Governance, requireSystem } from "./state.ts";
+import { mayReceiveKey } from "./upstreams.ts";
 
 function requireSoundLifetime(
   governance: Governance,
@@ -72,7 +73,7 @@ export const SYSTEM_PERMITS: Permits<Exclude<keyof typeof SYSTEM_EVENTS, "tree.c
   },
 
   "upstream.added"(governance, event) {
-    const { upstream, keyVariable } = event.body;
+    const { upstream, url, keyVariable } = event.body;
     requireRole(governance, event, ["admin"]);
     if (!governance.rules.modelGateway) {
       throw new Refusal("conflict", "The ledger's version of the rules has no model gateway.");
@@ -80,9 +81,11 @@ export const SYSTEM_PERMITS: Permits<Exclude<keyof typeof SYSTEM_EVENTS, "tree.c
     if (governance.upstreams.has(upstream)) {
       throw new Refusal("conflict", `There is an upstream named "${upstream}" already. Remove it first.`);
     }
-    // The variable's value is sent to the address, and an admin must not get at the server's other secrets that way.
-    if (event.actor !== CONSOLE && keyVariable !== undefined && !keyVariable.endsWith("_API_KEY")) {
-      throw new Refusal("forbidden", "Only the console can name a variable that does not end in _API_KEY.");
+    if (event.actor !== CONSOLE && keyVariable !== undefined && !mayReceiveKey(governance, url, keyVariable)) {
+      throw new Refusal(
+        "forbidden",
+        `The key in ${keyVariable} would be sent to this host. Only the console can allow that, with: flowledger upstream add`,
+      );
     }
   },
 

@@ -489,19 +489,34 @@ describe("keys and routes", () => {
     expect((await gateway.post((await gateway.deployment.client("audit")).secret, "embeddings", {})).status).toBe(403);
   });
 
-  test("only an admin or the console adds an upstream, and only the console can name any variable", async () => {
+  test("only an admin or the console adds an upstream, and only the console chooses where a key goes", async () => {
     const { services } = gateway.deployment;
     const { person: admin } = await gateway.signer("Ida", { roles: ["admin"], groups: [] });
     const upstream = { name: "other", url: gateway.provider.url, keyVariable: "DATABASE_URL" };
     await expect(addUpstream(services, gateway.bea.person, upstream)).rejects.toThrow("admin role");
-    await expect(addUpstream(services, admin, upstream)).rejects.toThrow("_API_KEY");
+    for (const [url, keyVariable] of [
+      [gateway.provider.url, "DATABASE_URL"],
+      [gateway.provider.url, "OPENAI_API_KEY"],
+      ["https://api.openai.com.example/v1", "OPENAI_API_KEY"],
+      ["http://api.openai.com/v1", "OPENAI_API_KEY"],
+      ["https://models.example/v1", "TEST_PROVIDER_API_KEY"],
+    ])
+      await expect(addUpstream(services, admin, { name: "other", url, keyVariable })).rejects.toThrow(
+        "Only the console",
+      );
+    await addUpstream(services, admin, { ...upstream, name: "second", keyVariable: "TEST_PROVIDER_API_KEY" });
+    await addUpstream(services, admin, {
+      name: "own",
+      url: "https://api.openai.com/v1",
+      keyVariable: "OPENAI_API_KEY",
+    });
     await expect(addUpstream(services, CONSOLE, { ...upstream, keyVariable: PROVIDER_KEY })).rejects.toThrow(
       /not the key itself\.$/,
     );
     await expect(addUpstream(services, CONSOLE, { ...upstream, url: "https://me:secret@example.com" })).rejects.toThrow(
       "password",
     );
-    await addUpstream(services, admin, { ...upstream, keyVariable: "UNSET_API_KEY" });
+    await addUpstream(services, CONSOLE, { ...upstream, keyVariable: "UNSET_API_KEY" });
     expect(await (await gateway.post(key, "../other/chat/completions", hello)).text()).toContain(
       "UNSET_API_KEY is not set",
     );

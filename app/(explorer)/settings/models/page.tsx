@@ -48,7 +48,7 @@ export default async function ModelsPage() {
             name="variable"
             autoComplete="off"
             data-draft="off"
-            hint="Its name in the server's environment, ending in _API_KEY. Never the key itself. Leave it empty if the provider takes none."
+            hint="Its name in the server's environment, such as OPENAI_API_KEY. Never the key itself. Leave it empty if the provider takes none. For a host other than OpenAI's or Anthropic's, the first upstream with a key is added with the command flowledger upstream add."
           />
           <SubmitButton>Add the upstream</SubmitButton>
         </ActionForm>
