@@ -73,6 +73,12 @@ it.each(
       toolEvent(4, "read", "finish"),
       toolEvent(5, "send", "start", null, json(SEND)),
     ),
+    "Langfuse's columns of calls, without the reply": langfuse(
+      observe(1, "GENERATION", history, null, {
+        toolCalls: [json({ id: B, arguments: json(SEND), type: "tool_use", index: 0 })],
+        toolCallNames: ["send"],
+      }),
+    ),
     "OpenInference's older function call": langfuse(
       observe(1, "GENERATION", history, null, {
         metadata: { attributes: { "llm.function_call": json(send.function) } },

@@ -49,6 +49,17 @@ export function toSpan({ traceId, spanId, parentId, name = "", error, ...step }:
 
 const LANGFUSE_TYPE = /^(?:GENERATION|SPAN|EVENT|TOOL|AGENT|CHAIN|RETRIEVER|EVALUATOR|EMBEDDING|GUARDRAIL)$/;
 
+/** Langfuse also keeps a reply's calls in columns of their own, which an export can have without the reply. */
+function readCallColumns(record: Json): Json | undefined {
+  const names = toList(decode(pick(record, "toolCallNames", "tool_call_names")));
+  const calls = toList(decode(pick(record, "toolCalls", "tool_calls"))).map((written, at) => {
+    const call = decode(written);
+    const called = { name: names[at] ?? null, arguments: pick(call, "arguments") ?? null };
+    return { id: pick(call, "id") ?? null, type: "function", function: called };
+  });
+  return calls.length > 0 ? { role: "assistant", tool_calls: calls } : undefined;
+}
+
 function readObservation(record: Json, ofTrace?: string): Span {
   const [spanId, type] = [pickText(record, "id") ?? "", pickText(record, "type")];
   const attributes = decode(pick(decode(pick(record, "metadata")), "attributes"));
@@ -62,7 +73,7 @@ function readObservation(record: Json, ofTrace?: string): Span {
     start: pick(record, "startTime", "start_time", "timestamp"),
     end: pick(record, "endTime", "end_time"),
     input: pick(record, "input"),
-    output: pick(record, "output"),
+    output: pick(record, "output") ?? readCallColumns(record),
     error: pick(record, "level") === "ERROR" ? (pickText(record, "statusMessage", "status_message") ?? "") : undefined,
     attributes: {
       "llm.model_name": pick(record, "model", "provided_model_name") ?? null,
