@@ -85,7 +85,12 @@ export function SavedViews({ list: { view, wholeQuery, views, answer } }: { list
       return send(views.save, data, form);
     }
     const name = String(data.get("name")).trim();
-    keep([...without(name), { name, query }]);
+    if (local.some((one) => one.name === name)) {
+      form.closest("details")?.setAttribute("open", "");
+      return setRefusal(`You have a view named "${name}" already. Remove it, or choose another name.`);
+    }
+    keep([...local, { name, query }]);
+    setRefusal(undefined);
     form.reset();
   }
 

@@ -292,8 +292,8 @@ describe("a saved view", () => {
   }
 
   test("is shared with those who may read its systems and its values", async () => {
-    await save("Large", "amount:>1");
     const large = await save("Large", "amount:>5000");
+    await expect(save("Large", "amount:>1")).rejects.toThrow(/named "Large" already/);
     await save("Mine", "verdict:block", { shared: false });
     await save("Other", "system:other");
     await save("Account", `iban:${LISTED_IBAN}`);

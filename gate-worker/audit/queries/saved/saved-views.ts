@@ -86,7 +86,7 @@ export interface Saving extends Omit<Question, "at">, Pick<Body<"view.saved">, "
   readonly name: string;
 }
 
-/** It replaces the reader's own view of the same list and name. Returns its event's index. */
+/** Returns its event's index. */
 export async function saveView(services: Services, reader: Reader, saving: Saving): Promise<number> {
   const { view, shared, watched } = saving;
   const name = saving.name.trim();
@@ -95,8 +95,9 @@ export async function saveView(services: Services, reader: Reader, saving: Savin
   const inquiry = await inquire(services, reader, "");
   const { query, zone: timeZone, conditions } = await select(inquiry, view, saving);
   const own = await readKept(inquiry, ({ actor }) => actor === reader.id);
-  const replaced = own.filter((kept) => kept.view === view && kept.name === name);
-  if (own.length - replaced.length >= MOST_PER_PERSON)
+  if (own.some((kept) => kept.view === view && kept.name === name))
+    throw new Refusal("conflict", `You have a view named "${name}" already. Remove it, or choose another name.`);
+  if (own.length >= MOST_PER_PERSON)
     throw new Refusal("limit", `You can keep ${MOST_PER_PERSON} views in the ledger. Remove one first.`);
   const { included = new Map(), excluded = new Map() } = conditions.get("system") ?? {};
   const named: string[] = [...included.keys(), ...excluded.keys()];
@@ -111,7 +112,6 @@ export async function saveView(services: Services, reader: Reader, saving: Savin
         "conflict",
         "A view that is shared, watched or filters on content can be saved once this ledger has adopted version 2 of the rules.",
       );
-    for (const { saved } of replaced) recorder.append("view.forgotten", reader.id, { saved: saved.index });
     const body = { view, details: recorder.commit({ name, query, timeZone }), level, systems, shared, watched };
     return recorder.append("view.saved", reader.id, body);
   });
