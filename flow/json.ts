@@ -6,6 +6,8 @@ export function isList(content: Json | undefined): content is readonly Json[] {
   return Array.isArray(content);
 }
 
+export const asRecord = (content: Json | undefined): JsonObject => (isRecord(content) ? content : {});
+
 export function isRecord(content: Json | undefined): content is JsonObject {
   return typeof content === "object" && content !== null && !Array.isArray(content);
 }

@@ -1,12 +1,6 @@
-import { stringifyExact } from "../../../flow/content/exact-json.ts";
-import { getField, isList, isRecord, type Json, type JsonObject } from "../../../flow/json.ts";
+import { asRecord, getField, isList, isRecord, type Json, type JsonObject } from "../../../flow/json.ts";
 import { listAt, recordsAt } from "../../../sdk/models/item.ts";
-import type { Ending } from "./protocol.ts";
-
-export const writeArguments = (given: Json): string =>
-  typeof given === "object" && given !== null ? stringifyExact(given) : String(given);
-
-const asRecord = (content: Json | undefined): JsonObject => (isRecord(content) ? content : {});
+import { type Ending, writeArguments } from "./protocol.ts";
 
 const callWith = (called: Json | undefined, given: Json): JsonObject => ({
   ...asRecord(called),

@@ -1,10 +1,9 @@
-import { isRecord, type Json, type JsonObject } from "../../../flow/json.ts";
+import { asRecord, isRecord, type Json, type JsonObject } from "../../../flow/json.ts";
 import { isToolUse } from "../../../sdk/models/anthropic-messages.ts";
 import { listAt, parseArguments, recordsAt } from "../../../sdk/models/item.ts";
-import { writeArguments } from "./chat-rewrite.ts";
 import { repeatEvent, type StreamEvent, writeEvent } from "./events.ts";
 import { rewriteMessage } from "./messages-rewrite.ts";
-import type { Ending, Relay } from "./protocol.ts";
+import { type Ending, type Relay, writeArguments } from "./protocol.ts";
 
 interface Block {
   readonly content: Record<string, Json>;
@@ -13,8 +12,6 @@ interface Block {
   /** Its place in the client's message, if the client has its start. */
   sentAs?: number;
 }
-
-const asRecord = (content: Json | undefined): JsonObject => (isRecord(content) ? content : {});
 
 function addDelta(block: Block, { type, ...delta }: JsonObject): void {
   const { content } = block;

@@ -1,3 +1,4 @@
+import { stringifyExact } from "../../../flow/content/exact-json.ts";
 import type { Json, JsonObject } from "../../../flow/json.ts";
 import type { ModelFormat } from "../../../sdk/models/item.ts";
 import type { StreamEvent } from "./events.ts";
@@ -58,6 +59,9 @@ export interface Protocol extends ModelFormat {
     restore(request: JsonObject, differences: Differences): JsonObject;
   };
 }
+
+export const writeArguments = (given: Json): string =>
+  typeof given === "object" && given !== null ? stringifyExact(given) : String(given);
 
 /** A reply's parts with each call replaced or left out. The notice follows the last part that is no call. */
 export function placeParts(

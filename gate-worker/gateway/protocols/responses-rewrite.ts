@@ -1,8 +1,7 @@
 import { getField, isRecord, type Json, type JsonObject } from "../../../flow/json.ts";
 import { recordsAt } from "../../../sdk/models/item.ts";
 import { isCall } from "../../../sdk/models/openai-responses.ts";
-import { writeArguments } from "./chat-rewrite.ts";
-import { type Ending, type Notice, placeParts } from "./protocol.ts";
+import { type Ending, type Notice, placeParts, writeArguments } from "./protocol.ts";
 
 function withArguments(call: JsonObject, given: Json): JsonObject {
   if (call.type === "function_call") return { ...call, arguments: writeArguments(given) };
