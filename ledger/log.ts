@@ -53,6 +53,8 @@ export interface Write<Reply> {
   readonly events?: number;
   /** Senders share the queue and take turns. Only one sender's writes are sure to be taken in their order. */
   readonly sender?: string;
+  /** For a write that left the queue after it lost the head: the writer goes on as after so many losses in a row. */
+  readonly conflicts?: number;
   /** It appends nothing, so it needs a recent head and no place in a commit. */
   readonly readsOnly?: boolean | undefined;
   /** Changes the secrets in the commit of its events, and not at all if it appends none. */
@@ -105,6 +107,9 @@ export interface Decider {
 /** Must say the same of a stream and an event for as long as the log lives. */
 export type StreamRules = Pick<Decider, "pins" | "ends">;
 
+/** Awaited between the short steps of a long read, with about how many more bytes the read is going to hold. */
+export type Pace = (bytes: number) => Promise<void>;
+
 /** Reads committed state. All that it returns is checked: leaves against the tree, content against commitments. */
 export interface LogReader {
   readonly origin: string;
@@ -122,13 +127,13 @@ export interface LogReader {
   /** In the order asked for. An index past the head is an error. */
   leaves(indexes: readonly number[]): Promise<readonly Leaf[]>;
   /** A whole stream, in order. Empty if there is none. */
-  stream(name: string): Promise<readonly Leaf[]>;
+  stream(name: string, pace?: Pace): Promise<readonly Leaf[]>;
   /** A stream's newest leaves below the index `before`, oldest first. Only a pinned stream's end cannot be hidden. */
   streamTail(name: string, limit: number, before?: number): Promise<readonly Leaf[]>;
   /** The pinned streams that no event has ended yet. */
   openStreams(): Iterable<{ readonly stream: string; readonly index: number; readonly time: string }>;
   /** By commitment. Erased content is absent. */
-  content(refs: readonly ContentRef[]): Promise<ReadonlyMap<string, Opening>>;
+  content(refs: readonly ContentRef[], pace?: Pace): Promise<ReadonlyMap<string, Opening>>;
   /** All content of the writes whose first event is from `from` up to but not including `to`, in pages. */
   scanContent(from: number, to: number): AsyncIterable<readonly StoredContent[]>;
   text(digest: string): Promise<string>;

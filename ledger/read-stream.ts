@@ -1,9 +1,12 @@
 import type { Follower } from "./follower.ts";
 import type { Leaf } from "./format/leaf.ts";
+import type { Pace } from "./log.ts";
 import { PAGE_LEAVES } from "./read-leaves.ts";
 import { parseLeaf, type StoredLeaf, selectStream } from "./store/events.ts";
 import { tampered } from "./store/store.ts";
 import { isStreamName } from "./store/stream-heads.ts";
+
+const PACED_PAGE_LEAVES = 128;
 
 /** Finds the stream's newest leaf below `before`, proves that one, and follows the `prev` hashes back from it. */
 export async function readStream(
@@ -11,6 +14,7 @@ export async function readStream(
   name: string,
   limit = Number.POSITIVE_INFINITY,
   before = Number.POSITIVE_INFINITY,
+  pace?: Pace,
 ): Promise<Leaf[]> {
   if (!isStreamName(name) || limit < 1) return [];
   const { size } = tree.head;
@@ -19,11 +23,12 @@ export async function readStream(
   const mustHaveEnded = typeof state !== "object" && before >= size && streams.rules.pins(name);
   const broken = (index?: number) => tampered(index, `Events of the stream ${name} are missing or have been changed.`);
 
+  const page = pace ? PACED_PAGE_LEAVES : PAGE_LEAVES;
   const leaves: Leaf[] = [];
   let expected: string | null | undefined = known?.hash;
   while (expected !== null && leaves.length < limit) {
     const below = { index: Math.min(size, before), seq: leaves.at(-1)?.entry.seq ?? Number.MAX_SAFE_INTEGER };
-    const rows: StoredLeaf[] = await selectStream(store, name, below, Math.min(PAGE_LEAVES, limit - leaves.length));
+    const rows: StoredLeaf[] = await selectStream(store, name, below, Math.min(page, limit - leaves.length));
     if (rows.length === 0) {
       if (expected === undefined && !(state === "ended" && mustHaveEnded)) return [];
       throw broken(leaves.at(-1)?.entry.index ?? known?.index);
@@ -37,6 +42,7 @@ export async function readStream(
       leaves.push(leaf);
       expected = leaf.entry.prev;
     }
+    await pace?.(rows.reduce((bytes, { text }) => bytes + text.length, 0));
   }
   return leaves.reverse();
 }

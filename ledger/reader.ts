@@ -12,6 +12,7 @@ import type { Store } from "./store/store.ts";
 import { readText } from "./store/texts.ts";
 import { readContent, scanVault } from "./store/vault.ts";
 import { openItem, type VaultRow } from "./store/vault-row.ts";
+import { readContentInSlices } from "./store/vault-slices.ts";
 
 export function createLogReader(follower: Follower, notary: Notary, standby?: ReplicaOptions): LogReader {
   const { store, tree, streams } = follower;
@@ -60,11 +61,11 @@ export function createLogReader(follower: Follower, notary: Notary, standby?: Re
       const last = indexes.reduce((one, other) => Math.max(one, other), 0);
       return replica.read(last + 1, read);
     },
-    stream: (name) => readStream(follower, name),
+    stream: (name, pace) => readStream(follower, name, undefined, undefined, pace),
     streamTail: (name, limit, before) => readStream(follower, name, limit, before),
     openStreams: () => Array.from(streams.pinned, ([stream, { index, time }]) => ({ stream, index, time })),
 
-    content: (refs) => readContent(store, refs),
+    content: (refs, pace) => (pace ? readContentInSlices(store, refs, pace) : readContent(store, refs)),
     async *scanContent(from, to) {
       for await (const rows of scanVault(store, from, Math.min(to, tree.head.size))) yield rows.map(opened);
     },

@@ -8,6 +8,7 @@ export { withBody } from "./api/large-body.ts";
 export { describeProblem, isOurs, problemResponse, problemSchema } from "./api/problem.ts";
 export type { Feature, Stop } from "./feature.ts";
 export { isStorable, measured, requireWalkable } from "./gate/content-limits.ts";
+export { isErased } from "./gate/erased-ranges.ts";
 export { EXAMINER } from "./gate/examiner.ts";
 export { Gate, type Written } from "./gate/gate.ts";
 export { HeadState, STREAM_RULES, shelvePolicies } from "./gate/head-state.ts";

@@ -7,10 +7,10 @@ import type { TableKeys } from "./table-keys.ts";
 /** The nonce, the lines of items under AES-256-GCM, and the tag. */
 export const VAULT_LAYOUT = 1;
 
-const NONCE_BYTES = 12;
-const TAG_BYTES = 16;
+export const NONCE_BYTES = 12;
+export const TAG_BYTES = 16;
 /** Of a commitment, and of a salt: 32 bytes in base64url. */
-const FIELD_LENGTH = 43;
+export const FIELD_LENGTH = 43;
 
 /** The content of one write, whose events are `count` from `first`. */
 export interface VaultRow {
@@ -55,6 +55,11 @@ export function encryptRow(keys: TableKeys, { first, count, items }: VaultRow): 
   return Buffer.concat([nonce, cipher.update(lines, "utf8"), cipher.final(), cipher.getAuthTag()]);
 }
 
+export function createRowDecipher(keys: TableKeys, { first, count }: Pick<VaultRow, "first" | "count">, nonce: Buffer) {
+  const decipher = createDecipheriv("aes-256-gcm", keys.vaultKey(first), nonce, { authTagLength: TAG_BYTES });
+  return decipher.setAAD(Buffer.from(`${first} ${count}`));
+}
+
 /** `keys` are those of the secret that the row names, if the log accepts that one. */
 export function decryptRow(keys: TableKeys | undefined, { first, count, layout, ciphertext }: EncryptedRow): VaultRow {
   if (keys === undefined || layout !== VAULT_LAYOUT) {
@@ -62,9 +67,8 @@ export function decryptRow(keys: TableKeys | undefined, { first, count, layout, 
   }
   let plaintext: Buffer;
   try {
-    const nonce = ciphertext.subarray(0, NONCE_BYTES);
-    const decipher = createDecipheriv("aes-256-gcm", keys.vaultKey(first), nonce, { authTagLength: TAG_BYTES });
-    decipher.setAAD(Buffer.from(`${first} ${count}`)).setAuthTag(ciphertext.subarray(-TAG_BYTES));
+    const decipher = createRowDecipher(keys, { first, count }, ciphertext.subarray(0, NONCE_BYTES));
+    decipher.setAuthTag(ciphertext.subarray(-TAG_BYTES));
     plaintext = decipher.update(ciphertext.subarray(NONCE_BYTES, -TAG_BYTES));
     decipher.final();
   } catch {

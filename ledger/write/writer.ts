@@ -47,6 +47,8 @@ export class Writer {
   #batch: Batch | undefined;
   #wasBulk = false;
   #conflicts = 0;
+  /** The most that a write has brought back to the queue since the last batch was taken. */
+  #earlierConflicts = 0;
   /** The last batch that lost the head had a large write. */
   #wasLarge = false;
   #fruitless = 0;
@@ -62,6 +64,7 @@ export class Writer {
       write,
       write.idempotency && makeClaim(this.#follower.store.secrets, write.idempotency),
     );
+    this.#earlierConflicts = Math.max(this.#earlierConflicts, write.conflicts ?? 0);
     this.#running ??= this.#run();
     return reply;
   }
@@ -76,6 +79,7 @@ export class Writer {
     do {
       // Lets the requests that have already arrived join the batch.
       await nextTurn();
+      [this.#conflicts, this.#earlierConflicts] = [Math.max(this.#conflicts, this.#earlierConflicts), 0];
       const attempt = () => this.#follower.mutex.run(() => this.#writeBatch(this.#queue.take(WRITES_PER_BATCH)));
       await (this.#options.turns?.take(this.#conflicts, attempt) ?? attempt());
     } while (!this.#queue.isEmpty);

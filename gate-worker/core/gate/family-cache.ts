@@ -1,74 +1,224 @@
-import { estimateMemory, type LiveFamily } from "./load-family.ts";
+import { getHeapStatistics } from "node:v8";
+import { LIMITS } from "../../../flow/limits.ts";
+import type { Pace } from "../../../ledger/log.ts";
+import { type ErasedRanges, isAnyErased } from "./erased-ranges.ts";
+import { FamilyPool, LARGE_FAMILY_BYTES } from "./family-pool.ts";
+import {
+  BYTES_PER_EVENT,
+  emptyFamily,
+  estimateMemory,
+  extendFamily,
+  type FamilySource,
+  type LiveFamily,
+  type RunEvent,
+  readHistory,
+  refold,
+} from "./load-family.ts";
+import { LoadLanes } from "./load-lanes.ts";
 
-/** Parsed content and match indexes come on top, so the heap holds a small multiple of this. */
-const CACHE_BYTES = 64 * 1024 * 1024;
+/** Parsed content and match indexes come on top of both, so the heap holds a small multiple of them. */
+const SMALL_POOL_BYTES = 64 * 2 ** 20;
+/** Room for two full runs, where the heap is large enough. */
+const LARGE_POOL_BYTES = Math.min(2 * (LIMITS.contentPerRun + 32 * 2 ** 20), getHeapStatistics().heap_size_limit / 4);
+/** Many agents never close a run, and a large one should not hold its memory for good. */
+const LARGE_IDLE_MS = 15 * 60_000;
+/** A family up to this size is folded again within a millisecond or two, for which no write need leave the queue. */
+const QUICK_BYTES = 512 * 1024;
+
+interface Entry {
+  /** Empty until its first load. */
+  live: LiveFamily;
+  /** Set where the events from this index on were undone. */
+  undoneFrom: number | undefined;
+  /** What other processes have committed, and `live` has yet to take. */
+  missed: RunEvent[];
+  load: Load | undefined;
+  counted: { readonly pool: FamilyPool; readonly key: string } | undefined;
+  usedAt: number;
+}
+
+interface Load {
+  readonly done: Promise<void>;
+  readonly stop: AbortController;
+  /** Those that were committed while it ran, and may have taken what it had already read. */
+  readonly erasures: ErasedRanges[];
+}
+
+const createEntry = (live: LiveFamily): Entry => ({
+  live,
+  undoneFrom: undefined,
+  missed: [],
+  load: undefined,
+  counted: undefined,
+  usedAt: 0,
+});
 
 /**
- * Run state by root run, least recently used first. It evicts only between batches:
- * within one, a family may hold events that the database does not have yet.
+ * Run state by root run. Only an eviction or an erasure makes a family's content be read again: one that is behind takes
+ * just the events that it missed, and one that is ahead is folded again from those that hold.
  */
 export class FamilyCache {
-  readonly #held = new Map<string, { readonly live: LiveFamily; counted: number }>();
-  readonly #loading = new Map<string, Promise<void>>();
-  /** The families that the batch under way has worked on. */
+  readonly #entries = new Map<string, Entry>();
+  readonly #small: FamilyPool;
+  readonly #large: FamilyPool;
+  readonly #lanes = new LoadLanes();
+  /** The families that hold events of the batch under way. The database does not have those, so they must stay. */
   readonly #ahead = new Set<string>();
-  #bytes = 0;
+  /** It stays whatever its size, or each of its calls would load it again. */
+  #latestLarge: string | undefined;
 
+  constructor(smallBytes = SMALL_POOL_BYTES, largeBytes = LARGE_POOL_BYTES) {
+    this.#small = new FamilyPool(smallBytes);
+    this.#large = new FamilyPool(largeBytes);
+  }
+
+  /** Only a family that is at the head. */
   get(root: string): LiveFamily | undefined {
-    return this.#held.get(root)?.live;
+    const entry = this.#entries.get(root);
+    return entry && !entry.load && entry.undoneFrom === undefined && entry.missed.length === 0 ? entry.live : undefined;
   }
 
-  /** Also for a family that was used, or has grown. */
-  set(root: string, live: LiveFamily): void {
-    this.drop(root);
-    const counted = estimateMemory(live);
-    this.#held.set(root, { live, counted });
-    this.#bytes += counted;
+  /** For a family that a write has opened or used. `isAhead` says that the write appended events. */
+  keep(root: string, live: LiveFamily, isAhead: boolean): void {
+    let entry = this.#entries.get(root);
+    if (entry?.live !== live) {
+      this.drop(root);
+      entry = createEntry(live);
+      this.#entries.set(root, entry);
+    }
+    if (isAhead) this.#ahead.add(root);
+    this.#use(root, entry);
   }
 
-  /** All who ask for one family at once share one load, and so one state. */
-  load(root: string, read: () => Promise<LiveFamily>): Promise<void> {
-    const loading =
-      this.#loading.get(root) ??
-      read()
-        .then((live) => this.set(root, live))
-        .finally(() => this.#loading.delete(root));
-    this.#loading.set(root, loading);
-    return loading;
+  /**
+   * Brings a family to the head, and returns nothing if it is there. Call it only while a batch is prepared, and do not
+   * wait for it there. All who ask at once share one load. After it, ask again: the head may have moved on.
+   */
+  bringToHead(root: string, source: FamilySource): Promise<void> | undefined {
+    const held = this.#entries.get(root);
+    if (held?.load) return held.load.done;
+    if (held?.undoneFrom !== undefined && estimateMemory(held.live) <= QUICK_BYTES) {
+      const live = emptyFamily();
+      Array.from(refold(source, held.live, held.undoneFrom, live));
+      Object.assign(held, { live, undoneFrom: undefined });
+    }
+    if (this.get(root)) return undefined;
+
+    const entry = held ?? createEntry(emptyFamily());
+    // Later events are noted as missed from here on, so each is taken once.
+    const below = held ? undefined : source.log.head.size;
+    const stop = new AbortController();
+    const done = this.#lanes
+      .run(stop.signal, (pace) => this.#fill(root, entry, source, below, pace))
+      .then(
+        () => (stop.signal.aborted ? undefined : this.#settle(root, entry)),
+        (error) => {
+          if (stop.signal.aborted) return;
+          this.drop(root);
+          throw error;
+        },
+      );
+    entry.load = { done, stop, erasures: [] };
+    this.#entries.set(root, entry);
+    return done;
   }
 
-  drop(root: string): void {
-    this.#bytes -= this.#held.get(root)?.counted ?? 0;
-    this.#held.delete(root);
+  /** Notes an event that another process has committed. */
+  missed(root: string, event: RunEvent): void {
+    const entry = this.#entries.get(root);
+    if (!entry) return;
+    entry.missed.push(event);
+    entry.counted?.pool.count(entry.counted.key, root, weigh(entry));
   }
 
-  /** Forgets the families that have such an event. */
-  dropWhere(isErased: (index: number) => boolean): void {
-    for (const [root, { live }] of this.#held) if (live.indexes.some(isErased)) this.drop(root);
+  /** Says that this state's events from an index on will not be committed. */
+  undo(root: string, live: LiveFamily, from: number): void {
+    const entry = this.#entries.get(root);
+    if (entry?.live !== live) return;
+    if (from <= (live.history[0]?.index ?? from)) this.drop(root);
+    else entry.undoneFrom = Math.min(from, entry.undoneFrom ?? from);
   }
 
-  clear(): void {
-    this.#held.clear();
-    this.#bytes = 0;
-  }
-
-  /** Says that a family is about to take events that are not committed. */
-  mayBeAhead(root: string): void {
-    this.#ahead.add(root);
-  }
-
-  /** Forgets only what the batch touched, so that losing the head to another instance does not reload every run. */
-  rolledBack(): void {
-    for (const root of this.#ahead) this.drop(root);
+  /** The batch was not committed, and the log has `size` events. Only the families that it wrote to are touched. */
+  rolledBack(size: number): void {
+    for (const root of this.#ahead) {
+      const entry = this.#entries.get(root);
+      if (entry) this.undo(root, entry.live, size);
+    }
     this.#ahead.clear();
   }
 
-  /** The most recent family stays whatever its size, or each of its calls would load it again. */
   committed(): void {
     this.#ahead.clear();
-    for (const root of this.#held.keys()) {
-      if (this.#bytes <= CACHE_BYTES || this.#held.size === 1) return;
-      this.drop(root);
+    const idleSince = performance.now() - LARGE_IDLE_MS;
+    for (const root of this.#large.roots()) if ((this.#entries.get(root)?.usedAt ?? 0) < idleSince) this.drop(root);
+    this.#evict();
+  }
+
+  /** Forgets the families that have lost content. */
+  erased(ranges: ErasedRanges): void {
+    for (const [root, { live, load }] of this.#entries) {
+      if (isAnyErased(ranges, live.history)) this.drop(root);
+      else load?.erasures.push(ranges);
+    }
+  }
+
+  /** Also stops its load. */
+  drop(root: string): void {
+    const entry = this.#entries.get(root);
+    entry?.load?.stop.abort();
+    entry?.counted?.pool.remove(entry.counted.key, root);
+    this.#entries.delete(root);
+  }
+
+  /** Resolves once no load reads the log any more. */
+  async close(): Promise<void> {
+    const loads = [...this.#entries.values()].map(({ load }) => load?.done);
+    for (const root of this.#entries.keys()) this.drop(root);
+    await Promise.allSettled(loads);
+  }
+
+  async #fill(root: string, entry: Entry, source: FamilySource, below: number | undefined, pace: Pace): Promise<void> {
+    if (below !== undefined) await extendFamily(source, entry.live, await readHistory(source, root, below, pace), pace);
+    if (entry.undoneFrom !== undefined) {
+      const live = emptyFamily();
+      for (const _ of refold(source, entry.live, entry.undoneFrom, live)) await pace(0);
+      Object.assign(entry, { live, undoneFrom: undefined });
+    }
+    // Once, and not until none is left: another instance may never stop writing to it.
+    await extendFamily(source, entry.live, entry.missed.splice(0), pace);
+  }
+
+  #settle(root: string, entry: Entry): void {
+    const isStale = entry.load?.erasures.some((ranges) => isAnyErased(ranges, entry.live.history));
+    entry.load = undefined;
+    if (isStale) this.drop(root);
+    else this.#use(root, entry);
+  }
+
+  #use(root: string, entry: Entry): void {
+    const bytes = weigh(entry);
+    const pool = bytes > LARGE_FAMILY_BYTES ? this.#large : this.#small;
+    const key = entry.live.history[0]?.actor ?? "";
+    entry.counted?.pool.remove(entry.counted.key, root);
+    pool.count(key, root, bytes);
+    entry.counted = { pool, key };
+    if (pool === this.#large) [this.#latestLarge, entry.usedAt] = [root, performance.now()];
+    this.#evict(root);
+  }
+
+  #evict(inUse?: string): void {
+    const mustStay = (root: string) =>
+      root === inUse ||
+      root === this.#latestLarge ||
+      this.#ahead.has(root) ||
+      this.#entries.get(root)?.load !== undefined;
+    for (const pool of [this.#small, this.#large]) {
+      for (let root = pool.findSurplus(mustStay); root !== undefined; root = pool.findSurplus(mustStay))
+        this.drop(root);
     }
   }
 }
+
+/** One more event stands for the entry itself, since that of a run which does not exist has none. */
+const weigh = ({ live, missed }: Entry): number => estimateMemory(live) + (missed.length + 1) * BYTES_PER_EVENT;

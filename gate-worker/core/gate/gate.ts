@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { assumeEvent, type Event } from "../../../flow/events/event.ts";
 import { rootRunId } from "../../../flow/events/streams.ts";
 import { type Governance, requirePolicy, requireTree } from "../../../flow/governance/state.ts";
@@ -5,14 +6,15 @@ import type { Json } from "../../../flow/json.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import { requireRules } from "../../../flow/rules.ts";
 import { resolveScope, type Scope } from "../../../flow/run/scope.ts";
+import { LedgerError } from "../../../ledger/format/error.ts";
 import { AGAIN, type Idempotency, type Log, type Transaction, type Write } from "../../../ledger/log.ts";
 import { LiveTally, NotLoaded } from "../tallies/live-tally.ts";
 import { isAnyCounted, rehearse, type SentCall } from "./counting.ts";
 import type { HeadState } from "./head-state.ts";
-import { StillLoading } from "./lists-in-force.ts";
-import { emptyFamily, type LiveFamily, listContentRefs, loadFamily } from "./load-family.ts";
+import { emptyFamily, type FamilySource, listContentRefs } from "./load-family.ts";
 import { createRecorder, type Recorder } from "./recorder.ts";
 import { Session } from "./session.ts";
+import { StillLoading } from "./still-loading.ts";
 
 export type Repeatable = Pick<Idempotency<unknown>, "key" | "request" | "expiry"> & { readonly onRepeat?: () => void };
 
@@ -38,16 +40,41 @@ export interface RunWrite<Reply> {
   reply(written: Written): Reply;
 }
 
+/** One write to a run, over all the times that it is in the queue. */
+interface Errand<Reply> {
+  readonly write: RunWrite<Reply>;
+  readonly root: string;
+  readonly tally: LiveTally | undefined;
+  /** How often it has left the queue, and how many of those times for its family. */
+  departures: number;
+  familyLoads: number;
+  /** How often it was decided. If it is still under way, each of those batches lost the head. */
+  decisions: number;
+}
+
+/** No honest write needs so many. */
+const MOST_DEPARTURES = 64;
+/** Another instance that keeps writing to the same run would outdate every load, unless the head is held for one. */
+const LOADS_BEFORE_HOLDING = 3;
+const LONGEST_HOLD_MS = 20;
+
 /** The live gate: every command is decided here, at the head of the log, and answered once it is durable. */
 export class Gate {
   /** Set by anchoring. It becomes a fact of each decision. */
   isAnchorOverdue: () => boolean = () => false;
   readonly #log: Log;
   readonly #head: HeadState;
+  readonly #source: FamilySource;
 
   constructor(log: Log, head: HeadState) {
     this.#log = log;
     this.#head = head;
+    this.#source = {
+      log,
+      get governance() {
+        return head.governance;
+      },
+    };
   }
 
   /** As committed. A write checks its rights again at the head. */
@@ -86,10 +113,14 @@ export class Gate {
     });
   }
 
+  /** Whatever the write needs is loaded while it is out of the queue, so no batch waits for that. */
   inRun<Reply>(write: RunWrite<Reply>): Promise<Reply> {
-    const root = rootRunId(write.run);
     const tally = this.#head.tallies && new LiveTally(this.#head.tallies);
-    const loadTallies = () => tally && this.#loadTallies(root, write, tally);
+    return this.#enqueue({ write, root: rootRunId(write.run), tally, departures: 0, familyLoads: 0, decisions: 0 });
+  }
+
+  #enqueue<Reply>(errand: Errand<Reply>): Promise<Reply> {
+    const { write } = errand;
     const written = this.#log.write<Reply>({
       idempotency: write.repeatable && {
         key: write.repeatable.key,
@@ -100,13 +131,17 @@ export class Gate {
       bytes: write.bytes,
       sender: write.actor,
       readsOnly: write.readsOnly,
-      prepare: () =>
-        this.#isReady(root, write.opens) ? loadTallies() : this.#load(root, write.opens).then(loadTallies),
-      decide: (transaction) => this.#decide(transaction, root, write, tally),
+      // One more than it has lost, since losing again would cost another folding of its family.
+      conflicts: errand.decisions === 0 ? 0 : errand.decisions + 1,
+      prepare: () => this.#prepare(errand),
+      decide: (transaction) => this.#decide(transaction, errand),
     });
-    return written.catch((error) =>
-      error instanceof StillLoading ? error.loaded.then(() => this.inRun(write)) : Promise.reject(error),
-    );
+    return written.catch(async (error) => {
+      if (!(error instanceof StillLoading)) throw error;
+      await error.loaded;
+      if (++errand.departures > MOST_DEPARTURES) throw new LedgerError("unavailable", "The write was never decided.");
+      return this.#enqueue(errand);
+    });
   }
 
   /** Reads a run's state at the head, and writes nothing. */
@@ -126,17 +161,24 @@ export class Gate {
     return this.#head.lists.find(requireTree(this.#head.governance, system));
   }
 
-  #isReady(root: string, opens: string | undefined): boolean {
-    const system = this.#systemOf(root, opens);
-    return system !== undefined && this.#head.governance.systems.has(system) && this.#listsOf(system) !== undefined;
+  #prepare(errand: Errand<unknown>): Promise<void> | undefined {
+    const { write, root, tally } = errand;
+    const { families, governance, lists } = this.#head;
+    const loading = write.opens ? undefined : families.bringToHead(root, this.#source);
+    if (loading) return this.#awaitFamily(errand, loading);
+    const system = this.#systemOf(root, write.opens);
+    if (system !== undefined && governance.systems.has(system) && !this.#listsOf(system)) {
+      throw new StillLoading(lists.load(this.#log, governance, requireTree(governance, system)));
+    }
+    const counting = tally && this.#loadTallies(root, write, tally);
+    if (counting) throw new StillLoading(counting);
+    return undefined;
   }
 
-  async #load(root: string, opens: string | undefined): Promise<void> {
-    const { families, governance, lists } = this.#head;
-    if (!opens && !families.get(root)) await families.load(root, () => loadFamily(this.#log, governance, root));
-    const system = this.#systemOf(root, opens);
-    if (system === undefined || !governance.systems.has(system) || this.#listsOf(system)) return;
-    await lists.load(this.#log, governance, requireTree(governance, system));
+  async #awaitFamily(errand: Errand<unknown>, loading: Promise<void>): Promise<void> {
+    const isHeld = ++errand.familyLoads > LOADS_BEFORE_HOLDING;
+    if (isHeld && (await Promise.race([loading.then(() => true), setTimeout(LONGEST_HOLD_MS)]))) return;
+    throw new StillLoading(loading);
   }
 
   #loadTallies(root: string, { run, actor, calls }: RunWrite<unknown>, tally: LiveTally): Promise<void> | undefined {
@@ -157,21 +199,14 @@ export class Gate {
     return tally.load();
   }
 
-  #decide<Reply>(
-    transaction: Transaction,
-    root: string,
-    write: RunWrite<Reply>,
-    tally: LiveTally | undefined,
-  ): Reply | typeof AGAIN {
+  #decide<Reply>(transaction: Transaction, errand: Errand<Reply>): Reply | typeof AGAIN {
+    const { write, root, tally } = errand;
     const { families, governance } = this.#head;
     requireRules(governance.rulesVersion);
-    const live: LiveFamily | undefined = write.opens ? emptyFamily() : families.get(root);
+    const live = write.opens ? emptyFamily() : families.get(root);
     if (!live) return AGAIN;
     const system = this.#systemOf(root, write.opens);
-    if (system === undefined) {
-      families.drop(root);
-      throw new Refusal("not-found", "There is no such run.");
-    }
+    if (system === undefined) throw new Refusal("not-found", "There is no such run.");
     const lists = this.#listsOf(system);
     if (!lists) return AGAIN;
 
@@ -180,7 +215,6 @@ export class Gate {
       { governance, live, lists, tally, isAnchorOverdue: this.isAnchorOverdue },
       write.actor,
     );
-    families.mayBeAhead(root);
     try {
       write.work(session);
       const reply = write.reply({
@@ -188,13 +222,15 @@ export class Gate {
         governance,
         content: (commitment) => live.content.find(commitment),
       });
-      families.set(root, live);
+      families.keep(root, live, session.events.length > 0);
+      if (session.events.length > 0) errand.decisions += 1;
       return reply;
     } catch (error) {
-      // The family may hold events that are now undone. The writes after this one wait for it to be loaded again.
-      if (session.events.length > 0) families.drop(root);
+      const [first] = session.events;
+      // The writes to this family after this one wait for it to be folded again without these events.
+      if (first) families.undo(root, live, first.index);
       else session.discard();
-      if (session.events[0]) tally?.undo(session.events[0].index);
+      if (first) tally?.undo(first.index);
       if (error instanceof NotLoaded) return AGAIN;
       throw error;
     }

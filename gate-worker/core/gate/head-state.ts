@@ -1,5 +1,11 @@
 import { readRoutine } from "../../../evidence/pack/routine.ts";
-import { assumeEvent, type Event, type GovernanceEventType, isGovernanceEvent } from "../../../flow/events/event.ts";
+import {
+  assumeEvent,
+  type Event,
+  type GovernanceEventType,
+  isGovernanceEvent,
+  isRunEvent,
+} from "../../../flow/events/event.ts";
 import { CHECKS, GOVERNANCE, OPERATIONS, ROUTINE, rootRunId, runOfStream } from "../../../flow/events/streams.ts";
 import { evolveGovernance } from "../../../flow/governance/evolve.ts";
 import { PolicyShelf } from "../../../flow/governance/policy-shelf.ts";
@@ -56,23 +62,20 @@ export class HeadState implements Decider {
     if (this.#log) await shelvePolicies(this.#log, this.#shelf, events);
     for (const event of events) {
       const run = runOfStream(event.stream);
-      if (run !== undefined) this.families.drop(rootRunId(run));
+      if (run !== undefined && isRunEvent(event)) this.families.missed(rootRunId(run), event);
       else if (isGovernanceEvent(event)) foldOnce(this.governance, event);
-      if (event.type === "content.erased") this.#forgetErased(event);
     }
   }
 
   async rolledBack(): Promise<void> {
-    this.families.rolledBack();
+    this.families.rolledBack(this.#log?.head.size ?? 0);
     if (this.tallies) this.tallies.pending = new Changes();
     this.governance.routine = this.committed.routine;
-    if (this.governance.index === this.committed.index) return;
-    this.rewind(this.committed.events);
-    this.forgetContent();
+    if (this.governance.index !== this.committed.index) this.rewind(this.committed.events);
   }
 
-  close(): Promise<void> | undefined {
-    return this.tallies?.close();
+  async close(): Promise<void> {
+    await Promise.all([this.families.close(), this.tallies?.close()]);
   }
 
   /** Puts governance back to the fold of these events, all but its routine part. */
@@ -83,17 +86,9 @@ export class HeadState implements Decider {
     this.governance.routine = routine;
   }
 
-  forgetContent(): void {
-    this.families.clear();
-    this.lists.clear();
-  }
-
-  #forgetErased({ body: { events: ranges } }: Event<"content.erased">): void {
-    const isErased = (index: number) => isInRanges(ranges, index);
-    this.families.dropWhere(isErased);
-    // A list in force can be stored with any earlier version of its tree.
-    const trees = [...this.governance.systems.values()].flatMap((system) => system.trees);
-    if (trees.some(({ index }) => isErased(index))) this.lists.clear();
+  #forgetErased({ body }: Event<"content.erased">): void {
+    this.families.erased(body.events);
+    this.lists.erased(body.events);
   }
 
   #committed(leaves: readonly Leaf[]): void {
@@ -101,25 +96,10 @@ export class HeadState implements Decider {
       if (isGovernanceEvent(event)) foldOnce(this.committed, event);
       if (event.type === "content.erased") this.#forgetErased(event);
       const run = runOfStream(event.stream);
-      if (run === undefined) continue;
-      if (event.type === "run.closed" && run === rootRunId(run)) this.families.drop(run);
-      else this.families.get(rootRunId(run))?.indexes.push(event.index);
+      if (event.type === "run.closed" && run !== undefined && run === rootRunId(run)) this.families.drop(run);
     }
     this.families.committed();
   }
-}
-
-/** The ranges are in order, and include both their ends. */
-function isInRanges(ranges: readonly (readonly [number, number])[], index: number): boolean {
-  let [low, high] = [0, ranges.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    const [first, last] = ranges[middle] as [number, number];
-    if (index < first) high = middle;
-    else if (index > last) low = middle + 1;
-    else return true;
-  }
-  return false;
 }
 
 function foldOnce(governance: Governance, event: Event<GovernanceEventType>): void {

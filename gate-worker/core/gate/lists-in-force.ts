@@ -1,26 +1,12 @@
-import { setTimeout } from "node:timers/promises";
 import type { Lists } from "../../../flow/examine/content.ts";
 import type { Governance, Tree } from "../../../flow/governance/state.ts";
 import type { LogReader } from "../../../ledger/log.ts";
+import { type ErasedRanges, isErased } from "./erased-ranges.ts";
 import { loadLists } from "./load-lists.ts";
 
-/** Every write of every system waits while one is being prepared, so a load gets this long and no longer. */
-const PATIENCE_MS = 50;
-
-/** The write is to leave the queue, and come again when its lists are there. */
-export class StillLoading extends Error {
-  readonly loaded: Promise<unknown>;
-
-  constructor(loaded: Promise<unknown>) {
-    super("The system's lists are being loaded.");
-    this.loaded = loaded;
-  }
-}
-
 interface Held {
-  readonly tree: number;
+  readonly tree: Tree;
   readonly loaded: Promise<Lists>;
-  readonly patience: Promise<undefined>;
   lists?: Lists;
 }
 
@@ -30,28 +16,15 @@ export class ListsInForce {
 
   find({ index, body }: Tree): Lists | undefined {
     const held = this.#bySystem.get(body.system);
-    return held?.tree === index ? held.lists : undefined;
+    return held?.tree.index === index ? held.lists : undefined;
   }
 
-  /** Throws `StillLoading` where that takes long. */
-  async load(log: LogReader, governance: Governance, tree: Tree): Promise<void> {
-    const known = this.#bySystem.get(tree.body.system);
-    const { loaded, patience } = known?.tree === tree.index ? known : this.#start(log, governance, tree);
-    if (!(await Promise.race([loaded, patience]))) throw new StillLoading(loaded);
-  }
-
-  /** A load that is under way then fills an entry that nobody looks at, so erased rows do not come back. */
-  clear(): void {
-    this.#bySystem.clear();
-  }
-
-  #start(log: LogReader, governance: Governance, tree: Tree): Held {
+  /** The tree must be committed, since it is known by its index. All who ask at once share one load. */
+  load(log: LogReader, governance: Governance, tree: Tree): Promise<Lists> {
     const { system } = tree.body;
-    const held: Held = {
-      tree: tree.index,
-      loaded: loadLists(log, governance, tree),
-      patience: setTimeout(PATIENCE_MS),
-    };
+    const known = this.#bySystem.get(system);
+    if (known?.tree.index === tree.index) return known.loaded;
+    const held: Held = { tree, loaded: loadLists(log, governance, tree) };
     held.loaded.then(
       (lists) => {
         held.lists = lists;
@@ -59,6 +32,13 @@ export class ListsInForce {
       () => this.#bySystem.get(system) === held && this.#bySystem.delete(system),
     );
     this.#bySystem.set(system, held);
-    return held;
+    return held.loaded;
+  }
+
+  /** A load that is under way then fills an entry that nobody looks at, so erased rows do not come back. */
+  erased(ranges: ErasedRanges): void {
+    for (const [system, { tree }] of this.#bySystem) {
+      if (tree.body.lists.some(({ content }) => isErased(ranges, content.at))) this.#bySystem.delete(system);
+    }
   }
 }

@@ -131,7 +131,7 @@ export class Session {
       this.events.push(event);
       evolve(governance, live.family, event);
       this.#counting.take(event);
-      live.events++;
+      live.history.push(event);
     }
     return place.index;
   }
