@@ -26,6 +26,9 @@ test("an auditor watches the anchors, downloads evidence and checks it offline",
   await expect(page.getByRole("heading", { level: 1 })).toContainText("nobody outside vouches for them");
   await expect(page.getByText("can rewrite, remove or back-date any event")).toBeVisible();
   await expectFitsPhone(page, "integrity-without-anchors");
+  expect(await command("verify --record")).toMatch(/^Unchanged: all \d+ events .* Event \d+ records this\.$/);
+  await page.reload();
+  await expect(page.getByText(/The first \d+ of \d+ events passed a check begun/)).toBeVisible();
 
   const trustBefore = readFileSync(await download(page.getByRole("link", { name: "Trust file" }), "trust.txt"), "utf8");
   let fingerprints;

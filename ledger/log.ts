@@ -130,6 +130,8 @@ export interface LogReader {
   stream(name: string, pace?: Pace): Promise<readonly Leaf[]>;
   /** A stream's newest leaves below the index `before`, oldest first. Only a pinned stream's end cannot be hidden. */
   streamTail(name: string, limit: number, before?: number): Promise<readonly Leaf[]>;
+  /** An open pinned stream's leaves from the index `from` on, in pages. It reads none of the stream's other leaves. */
+  streamFrom(name: string, from: number): AsyncIterable<readonly Leaf[]>;
   /** The pinned streams that no event has ended yet. */
   openStreams(): Iterable<{ readonly stream: string; readonly index: number; readonly time: string }>;
   /** By commitment. Erased content is absent. */

@@ -6,6 +6,7 @@ import type { LogReader, StoredContent } from "./log.ts";
 import type { Notary } from "./notary.ts";
 import { readIndexes, readRange } from "./read-leaves.ts";
 import { readStream } from "./read-stream.ts";
+import { readStreamFrom } from "./read-stream-from.ts";
 import { readTile } from "./read-tile.ts";
 import { Replica, type ReplicaOptions } from "./replica.ts";
 import type { Store } from "./store/store.ts";
@@ -63,6 +64,7 @@ export function createLogReader(follower: Follower, notary: Notary, standby?: Re
     },
     stream: (name, pace) => readStream(follower, name, undefined, undefined, pace),
     streamTail: (name, limit, before) => readStream(follower, name, limit, before),
+    streamFrom: (name, from) => readStreamFrom(follower, name, from),
     openStreams: () => Array.from(streams.pinned, ([stream, { index, time }]) => ({ stream, index, time })),
 
     content: (refs, pace) => (pace ? readContentInSlices(store, refs, pace) : readContent(store, refs)),

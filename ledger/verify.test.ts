@@ -6,6 +6,7 @@ import { merkleRoot } from "./format/merkle.ts";
 import { loadKeys } from "./keys.ts";
 import { append, appendMany, draft, openTestLog } from "./log.testing.ts";
 import { nodeSha256 } from "./node-sha256.ts";
+import { checkInSteps } from "./verify/in-steps.ts";
 import { verifyLog } from "./verify.ts";
 
 const SIZE = 1300;
@@ -21,6 +22,18 @@ describe.each(DATABASES)("an insider with SQL, on $name", ({ create }) => {
   let putHeadBack;
   const tamper = (statements) => withoutTriggers(place.database, statements);
   const verify = async (onProgress?) => verifyLog({ ...place, keys: await loadKeys(place.folder), onProgress });
+
+  /** Stops after each step and starts again from what is left, as after a restart. */
+  async function checkParts(spans = [{ from: 0, to: SIZE }], textsAfter = "") {
+    const keys = await loadKeys(place.folder);
+    for (let left = { spans, textsAfter }; ; ) {
+      const steps = checkInSteps({ ...place, keys }, left);
+      let step = await steps.next();
+      while (step.value === left) step = await steps.next();
+      if (step.done) return step.value;
+      left = step.value;
+    }
+  }
 
   /** Recomputes all that can be recomputed without a key. */
   async function coverUp({ head }) {
@@ -57,6 +70,7 @@ describe.each(DATABASES)("an insider with SQL, on $name", ({ create }) => {
     const onProgress = vi.fn();
     expect(await verify(onProgress)).toMatchObject({ ok: true, size: SIZE, signedSize: SIZE });
     expect(onProgress).toHaveBeenLastCalledWith(SIZE, SIZE);
+    expect(await checkParts()).toBeUndefined();
     const log = await openTestLog(place);
     expect(await verify(() => append(log, draft()))).toMatchObject({ ok: true, size: SIZE });
     await log.close();
@@ -94,6 +108,7 @@ describe.each(DATABASES)("an insider with SQL, on $name", ({ create }) => {
   ])("is found out: %s at %i (case %#)", async (cause, index, statements) => {
     await tamper(statements);
     expect(await verify()).toEqual({ ok: false, cause, index, message: expect.stringContaining(` ${index} `) });
+    expect(await checkParts()).toBeDefined();
   });
 
   it.each([
@@ -104,12 +119,35 @@ describe.each(DATABASES)("an insider with SQL, on $name", ({ create }) => {
   ])("finds damage of the kind %s", async (cause, statements) => {
     await tamper(statements);
     expect(await verify()).toMatchObject({ ok: false, cause });
+    expect(await checkParts()).toMatchObject({ cause });
+  });
+
+  it("is found by a check of a part only if the damage is in that part", async () => {
+    await tamper(`${edit(300)} delete from vault; update texts set text = 'other rules'`);
+    const part = (from, to) => checkParts([{ from, to }], null);
+    expect([await part(0, 300), await part(301, WITH_CONTENT), await part(601, SIZE)].filter(Boolean)).toEqual([]);
+    expect(await part(300, 301)).toMatchObject({ cause: "edited", index: 300 });
+    expect(await part(500, 700)).toMatchObject({ cause: "content", index: WITH_CONTENT });
+  });
+
+  it("reads a stream from any index, and cannot be made to pass over a leaf", async () => {
+    const log = await openTestLog(place);
+    const read = async (from) => {
+      const indexes = [];
+      for await (const page of log.streamFrom("run-1", from)) indexes.push(...page.map(({ entry }) => entry.index));
+      return indexes;
+    };
+    for (const from of [0, 1, 1171, 1299, SIZE]) expect(await read(from)).toEqual([...Array(SIZE).keys()].slice(from));
+    await tamper("update events set stream = 'hidden' where index = 1200");
+    for (const from of [1190, 1200]) await expect(read(from)).rejects.toMatchObject({ code: "tampered" });
+    await log.close();
   });
 
   it.each([false, true])("names an edit whose hashes were all recomputed (the head too: %s)", async (head) => {
     await tamper(edit(300));
     await coverUp({ head });
     expect(await verify()).toMatchObject({ cause: "edited", index: 300 });
+    expect(await checkParts([{ from: 0, to: 1 }], null)).toBeDefined();
     await expect(openTestLog(place)).rejects.toMatchObject({ code: "tampered" });
   });
 
@@ -123,6 +161,7 @@ describe.each(DATABASES)("an insider with SQL, on $name", ({ create }) => {
   it("names a removed tail behind an older valid head, and will not open on it", async () => {
     await tamper(`delete from events where index >= 1290; ${putHeadBack}`);
     expect(await verify()).toMatchObject({ cause: "tail-removed", index: 1290 });
+    expect(await checkParts([])).toMatchObject({ cause: "tail-removed", index: 1290 });
     await expect(openTestLog(place)).rejects.toMatchObject({ code: "refuses-to-sign", index: 1290 });
   });
 
@@ -151,6 +190,7 @@ describe.each(DATABASES)("an insider with SQL, on $name", ({ create }) => {
     await appendMany(log, 20, "run-2");
     await log.close();
     expect(await verify()).toMatchObject({ cause: "rewritten" });
+    expect(await checkParts([])).toMatchObject({ cause: "rewritten" });
     await expect(openTestLog(place)).rejects.toMatchObject({ code: "refuses-to-sign" });
   });
 

@@ -1,6 +1,7 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import { Refusal } from "../../flow/refusal.ts";
 import { repeatable } from "../arguments.ts";
-import { folderTask } from "../console/task.ts";
+import { folderTask, task } from "../console/task.ts";
 import { type DataOptions, dataOption } from "../data-folder.ts";
 import { absolute } from "../evidence/input-files.ts";
 import { type VerifyFlags, verifyEvidence } from "../evidence/verify-evidence.ts";
@@ -16,6 +17,11 @@ const live = folderTask(
   { readsOnly: true },
 );
 
+const recorded = task("verify record", async (services, flags: VerifyFlags, terminal) => {
+  const { verifyOnRecord } = await import("../evidence/verify-live.ts");
+  return verifyOnRecord(services, flags, terminal);
+});
+
 export function register(program: Command): void {
   program
     .command("verify [pack]")
@@ -27,10 +33,21 @@ export function register(program: Command): void {
       repeatable,
     )
     .option("--since <path>", "a checkpoint that you kept, to prove that the log only grew")
+    .addOption(
+      new Option("--record", "record the result in the live log, for reports to cite").conflicts([
+        "trust",
+        "fingerprint",
+        "since",
+      ]),
+    )
     .option("--json")
     .addOption(dataOption())
-    .action(async (pack: string | undefined, options: DataOptions & VerifyFlags) => {
+    .action(async (pack: string | undefined, options: DataOptions & VerifyFlags & { record?: boolean }) => {
       keepHeapFrugal();
+      if (options.record) {
+        if (pack !== undefined) throw new Refusal("invalid", "--record checks the live log, so give it no pack.");
+        return recorded(options, { json: options.json });
+      }
       if (pack !== undefined) {
         process.exitCode = await verifyEvidence(pack, options, processTerminal);
         return;

@@ -7,7 +7,8 @@ import { GOVERNANCE } from "../../flow/events/streams.ts";
 import { explainRecovery } from "../../flow/explain/recovery.ts";
 import { counted } from "../../flow/wording.ts";
 import { orderWholeLog } from "../../gate-worker/compliance/index.ts";
-import { STREAM_RULES } from "../../gate-worker/core/index.ts";
+import { type Services, STREAM_RULES } from "../../gate-worker/core/index.ts";
+import { checkInFull } from "../../gate-worker/integrity/index.ts";
 import { keyFolderPath } from "../../ledger/key-folder.ts";
 import { readKeys } from "../../ledger/keys.ts";
 import { type LogPlace, openReader } from "../../ledger/open.ts";
@@ -38,6 +39,21 @@ export async function verifyLive(holder: Holder, flags: VerifyFlags, terminal: T
     );
   }
   return found.ok ? EXIT.done : EXIT.refused;
+}
+
+/** The server's daily check, now and at full speed. */
+export async function verifyOnRecord(services: Services, flags: VerifyFlags, terminal: Terminal): Promise<ExitStatus> {
+  const { index, body } = await checkInFull(services, (done, total) =>
+    terminal.progress("Checking events", done, total),
+  );
+  const { size, damage } = body;
+  const said =
+    damage === null
+      ? `Unchanged: all ${counted(size, "event")} are as this server wrote them.`
+      : `Failed: the log is not as it was written. ${damage}`;
+  const result = { ok: damage === null, size, message: damage ?? undefined, event: index };
+  terminal.print(flags.json ? JSON.stringify(result) : `${said} Event ${index} records this.`);
+  return result.ok ? EXIT.done : EXIT.refused;
 }
 
 async function recoveriesIn(place: LogPlace) {

@@ -13,8 +13,8 @@ const PAGE = 1000;
 export interface Plan {
   readonly scattered: readonly number[];
   readonly span: Span;
-  /** The anchors that matter and are not among its leaves were recorded from this index on. */
-  readonly anchorsFrom: number;
+  /** The events that it is evidence of, in order, and the index from which their receipts are not among its leaves. */
+  readonly anchored: { readonly spans: readonly Span[]; readonly from: number };
 }
 
 /** The events among the first `size` whose time is from `from` and before `until`. */
@@ -46,23 +46,21 @@ export async function planPack(log: LogReader, scope: Scope, size: number): Prom
     if (family.length === 0) throw new Refusal("not-found", `There is no run ${scope.run}.`);
     const end = family.reduce((last, index) => Math.max(last, index)) + 1;
     const scattered = inOrder([await governanceBefore(log, end), family]);
-    return { scattered, span: { from: end, to: end }, anchorsFrom: family[0] ?? 0 };
+    return { scattered, span: { from: end, to: end }, anchored: anchorEach(inOrder([family])) };
   }
   if (scope.kind === "case") {
     const { end } = scope;
     const parts = [await governanceBefore(log, end), [...scope.events]];
     for (const root of scope.runs) parts.push(await familyOf(log, root, end));
-    const first = parts
-      .slice(1)
-      .flat()
-      .reduce((least, index) => Math.min(least, index), scope.case);
-    return { scattered: inOrder(parts), span: { from: end, to: end }, anchorsFrom: first };
+    const [governance = [], ...gathered] = parts;
+    const anchored = anchorEach(inOrder([governance.filter((index) => index >= scope.case), ...gathered]));
+    return { scattered: inOrder(parts), span: { from: end, to: end }, anchored };
   }
   const span = manifestSpan(scope);
   const routine = (await readRoutine(log, span.from)).map(({ entry }) => entry.index);
   const parts = [await governanceBefore(log, span.from), routine];
   for (const root of await runsUnderWay(log, span)) parts.push(await familyOf(log, root, span.from));
-  return { scattered: inOrder(parts), span, anchorsFrom: span.to };
+  return { scattered: inOrder(parts), span, anchored: { spans: [span], from: span.to } };
 }
 
 export const countPlanned = ({ scattered, span }: Plan): number => scattered.length + span.to - span.from;
@@ -71,6 +69,11 @@ export async function* readPlannedLeaves(log: LogReader, { scattered, span }: Pl
   for (let at = 0; at < scattered.length; at += PAGE) yield await log.leaves(scattered.slice(at, at + PAGE));
   if (span.from < span.to) yield* log.read(span.from, span.to);
 }
+
+const anchorEach = (indexes: number[]): Plan["anchored"] => ({
+  spans: indexes.map((index) => ({ from: index, to: index + 1 })),
+  from: 0,
+});
 
 const inOrder = (parts: number[][]): number[] => parts.flat().sort((one, other) => one - other);
 

@@ -33,8 +33,8 @@ export interface PackOrder {
   readonly content: boolean;
   /** Sizes of earlier checkpoints that the pack must be shown to extend. */
   readonly since: readonly number[];
-  /** Each anchor's receipts from the index `from` on, up to its first for a tree of `size` leaves or more. */
-  receipts(from: number, size: number): Promise<readonly Recorded[]>;
+  /** Each anchor's first receipt that covers each of these events, oldest first. */
+  receipts(anchored: Plan["anchored"]): Promise<readonly Recorded[]>;
   /** Asked for last, so that it holds even if the key is rotated while the pack is written. */
   keys(): Promise<{ trust: string; handovers: string[] }>;
   sign(text: string): Promise<string> | string;
@@ -77,7 +77,7 @@ async function* contentsOf(log: LogReader, order: PackOrder, size: number): Asyn
   });
   for (const digest of policies) yield { path: PATHS.policy(digest), chunks: [await log.text(digest)] };
 
-  for (const recorded of await order.receipts(plan.anchorsFrom, plan.span.to)) anchors.push(recorded);
+  for (const recorded of await order.receipts(plan.anchored)) anchors.push(recorded);
   yield* receiptFiles(log, anchors);
   yield { path: PATHS.tree, chunks: treeGaps(log, plan, size, [...order.since, ...anchors.map((each) => each.size)]) };
 

@@ -34,6 +34,21 @@ const words = z.strictObject({
 });
 export type Words = z.infer<typeof words>;
 
+/** How much of the stored log was checked for the report, and what is on record about the rest. */
+const checked = z.strictObject({
+  /** How many events the log had. */
+  size: index,
+  /** The events that were checked for this report, with their content. `to` is the first index after each stretch. */
+  afresh: z.array(z.strictObject({ from: index, to: index })),
+  /** The last full check that passed and still counts. It covered the first `size` events. */
+  full: z.strictObject({ event: index, size: index, began: time }).nullable(),
+  /** The event of a check that failed, if no full check has passed since. */
+  failed: index.nullable(),
+  /** The event of the last recovery. No full check from before it counts. */
+  recovered: index.nullable(),
+});
+export type Checked = z.infer<typeof checked>;
+
 /** What the server found as it made the report. It is about the log as it then was, and not about the period. */
 const making = z.strictObject({
   time,
@@ -43,6 +58,8 @@ const making = z.strictObject({
   fiction: z.boolean(),
   /** Why the log failed its checks. Empty if it passed. */
   faults: z.array(z.string()),
+  /** Absent where the events could not be read, and in format 1, which always checked the whole log. */
+  checked: checked.optional(),
   /** How far outside parties vouched for the period's events. */
   anchored: z.enum(["all", "some", "none"]),
   /** The first event of the pack that an anchor in force had not vouched for. */

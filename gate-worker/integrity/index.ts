@@ -1,4 +1,4 @@
-// This room holds anchoring, the mirror and the rotation of the secret. Others import only what is listed here.
+// This room holds anchoring, the full check, the mirror and the rotation of the secret. Others import only what is listed here.
 
 export { acceptAnswer, requestFor } from "./anchoring/air-gap.ts";
 export { Anchorer } from "./anchoring/anchorer.ts";
@@ -16,6 +16,12 @@ export { rotateAnchorKey, rotateLogKey } from "./anchoring/rotate.ts";
 export type { Service } from "./anchoring/service.ts";
 export { anchorStanding } from "./anchoring/standing.ts";
 export { listLogKeys, statedTrust } from "./anchoring/stated-trust.ts";
+export { fullCheck } from "./check/feature.ts";
+export { countUnchecked, findDamage, listWholeLog } from "./check/find-damage.ts";
+export { checkInFull } from "./check/full-check.ts";
+export { recordCheck } from "./check/record.ts";
+export { readCheckResults } from "./check/results.ts";
+export { type CheckStatus, readCheckStatus } from "./check/status.ts";
 export { mirror } from "./mirror/feature.ts";
 export { leaveMirrorWhole } from "./mirror/keep-up.ts";
 export { type MirrorStatus, mirrorStatus } from "./mirror/status.ts";

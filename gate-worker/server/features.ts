@@ -5,7 +5,7 @@ import { compliance, incidentReminders, purging } from "../compliance/index.ts";
 import type { Feature } from "../core/index.ts";
 import { liveTraces } from "../gateway/index.ts";
 import { signIn } from "../governance/index.ts";
-import { anchoring, mirror, secretRotation } from "../integrity/index.ts";
+import { anchoring, fullCheck, mirror, secretRotation } from "../integrity/index.ts";
 import { worker } from "../worker/index.ts";
 import { expiringKeys } from "./expiring-keys.ts";
 import { GATE_FEATURES } from "./gate-features.ts";
@@ -24,6 +24,7 @@ export const BACKGROUND_FEATURES: readonly Feature[] = [
   purging,
   expiringKeys,
   secretRotation,
+  fullCheck,
   change,
   liveTraces,
 ];

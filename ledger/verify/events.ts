@@ -34,7 +34,12 @@ export async function checkEvents(
     onProgress?.(range.size, Math.max(committed, range.size));
   }
 
-  const { size } = range;
+  return checkExtent(stored, signed, range.size, committed) ?? nodeDamage;
+}
+
+/** Holds the `size` events that are there against the head, and against the most that the log is known to have had. */
+export function checkExtent(stored: HeadRow, signed: Head, size: number, committed: number): Damage | undefined {
+  const head = stored.authentic ? stored.head : undefined;
   if (size < committed) {
     const witness = signed.size === committed ? "the signed checkpoint" : "the last commit";
     const message = `The events from ${size} on were removed: ${witness} has ${committed}, and ${size} are left. After a restore, see flowledger recover.`;
@@ -47,10 +52,10 @@ export async function checkEvents(
   if (head !== undefined && head.size < size) {
     return damage("head", head.size, `The record of the last commit was put back to before event ${head.size}.`);
   }
-  return nodeDamage;
+  return undefined;
 }
 
-function rewritten(size: number): Damage {
+export function rewritten(size: number): Damage {
   const message =
     `The first ${size} events are not those that were committed and signed. ` +
     "The log was rewritten with its keys, or was restored from a backup and written to.";

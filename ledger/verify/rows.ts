@@ -22,18 +22,24 @@ export interface EventRow extends Seal {
 
 /** Every row below the index `end`, wherever it is, in pages. */
 export async function* scanRows(store: Store, end: number): AsyncGenerator<EventRow[]> {
-  for (let from = LOWEST_BIGINT; Number(from) < end; ) {
-    // Raw: a bulk read, which must also take indexes that a JavaScript number cannot hold.
-    const rows = await ask(store.sql<Omit<EventRow, "hash">[]>`
-      select index::float8, seq::float8, stream, leaf, encode(hash, 'hex') as "storedHash", encode(seal, 'hex') as seal,
-        secret, (select first from vault where first = index limit 1) is not null as "startsContent"
-      from events where index >= ${from} order by events.index limit ${PAGE_LEAVES}`);
+  for (let from: number | undefined; from === undefined || from < end; ) {
+    const rows = await selectRows(store, from, PAGE_LEAVES);
     const last = rows.at(-1);
     if (last === undefined) return;
-    const hashed = rows.filter((row) => row.index < end).map((row) => ({ ...row, hash: hashLeaf(row.leaf) }));
-    yield await withNewestSeals(store, hashed);
-    from = String(last.index + 1);
+    yield rows.filter((row) => row.index < end);
+    from = last.index + 1;
   }
+}
+
+/** The next rows from the index `from` on. Without one it starts below 0, where only an outsider puts a row. */
+export async function selectRows(store: Store, from: number | undefined, limit: number): Promise<EventRow[]> {
+  // Raw: a bulk read, which must also take indexes that a JavaScript number cannot hold.
+  const rows = await ask(store.sql<Omit<EventRow, "hash">[]>`
+    select index::float8, seq::float8, stream, leaf, encode(hash, 'hex') as "storedHash", encode(seal, 'hex') as seal,
+      secret, (select first from vault where first = index limit 1) is not null as "startsContent"
+    from events where index >= ${String(from ?? LOWEST_BIGINT)} order by events.index limit ${limit}`);
+  const hashed = rows.map((row) => ({ ...row, hash: hashLeaf(row.leaf) }));
+  return withNewestSeals(store, hashed);
 }
 
 /**

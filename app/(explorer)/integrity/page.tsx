@@ -1,4 +1,5 @@
 import { AnchorTable } from "../../../components/integrity/anchor-table.tsx";
+import { CheckCard } from "../../../components/integrity/check-card.tsx";
 import { Downloads } from "../../../components/integrity/downloads.tsx";
 import { MirrorCard } from "../../../components/integrity/mirror-card.tsx";
 import { PackForm } from "../../../components/integrity/pack-form.tsx";
@@ -21,6 +22,7 @@ import {
   liveAnchorer,
   mirrorStatus,
   readAnchorTimeline,
+  readCheckStatus,
   readIntegrity,
   statedTrust,
 } from "../../../gate-worker/integrity/index.ts";
@@ -35,6 +37,7 @@ import { anchorNow, checkPack, review } from "./actions.ts";
 export const metadata = { title: "Integrity" };
 
 const AWAITS_REVIEW = "The log was recovered after a restore, and every system is stopped until an admin reviews that.";
+const FAILED_CHECK = "The stored log was altered: it failed its last check, and reports say so.";
 
 export default async function IntegrityPage({ searchParams }: { searchParams: Promise<{ before?: string }> }) {
   const viewer = await requireViewer(...ROLES);
@@ -49,10 +52,12 @@ export default async function IntegrityPage({ searchParams }: { searchParams: Pr
   const recoveries = recoveriesView(governance);
   const fingerprints = listFingerprints(nodeSha256, await statedTrust(services.log, governance, "in force"));
   const unreviewed = unreviewedRecovery(governance);
+  const check = await readCheckStatus(services);
+  const standing = check.failed ? FAILED_CHECK : describeStanding(integrity);
 
   return (
     <>
-      <PageHeader name="Integrity" title={unreviewed ? AWAITS_REVIEW : describeStanding(integrity)}>
+      <PageHeader name="Integrity" title={unreviewed ? AWAITS_REVIEW : standing}>
         New events follow version {governance.rulesVersion} of the rules.
       </PageHeader>
       {recoveries.length > 0 && (
@@ -63,6 +68,7 @@ export default async function IntegrityPage({ searchParams }: { searchParams: Pr
           nameOf={await namer(services)}
         />
       )}
+      {check.failed && <CheckCard status={check} />}
       <Warnings integrity={integrity} />
       <Reaches integrity={integrity} />
 
@@ -92,6 +98,7 @@ export default async function IntegrityPage({ searchParams }: { searchParams: Pr
           )}
         </Card>
         <div className="flex min-w-0 flex-col gap-5">
+          {!check.failed && <CheckCard status={check} />}
           <ReplayCard status={await replayStatus(services)} />
           <MirrorCard status={await mirrorStatus(services)} />
           <Downloads integrity={integrity} fingerprints={fingerprints} />

@@ -29,6 +29,10 @@ export function CheckingPage({ report: { log, making } }: { readonly report: Ful
         fingerprints of the log's key and of an anchor, which you get from their owners and never with this zip, the
         check shows only that the zip agrees with itself.
       </Entry>
+      <Entry name="The rest of the log">
+        The zip proves nothing about the stored events that it does not enclose. Page one says when the server last
+        checked those. A log.checked event records each full check, and the damage that any check finds.
+      </Entry>
       <Entry name="In the ledger">
         The zip's SHA-256 is recorded in a report.made event, which follows the enclosed events.
       </Entry>

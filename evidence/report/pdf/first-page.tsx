@@ -63,17 +63,15 @@ function Gaps({ report }: { readonly report: FullReport }) {
   );
 }
 
-/** With more to say about gaps than this, the chart gives way. It is in section 3 as well. */
-const ROOM_FOR_GAPS = 800;
+/** With more to say about integrity and gaps than this, the chart gives way. It is in section 3 as well. */
+const ROOM_FOR_TEXT = 1050;
 
 export function FirstPage({ report }: { readonly report: Report }) {
   const { subject, making, words } = report;
   const full = report.figures === null ? undefined : report;
   const hasRoom =
     full &&
-    listGaps(full)
-      .map(({ text }) => text)
-      .join("").length < ROOM_FOR_GAPS &&
+    [summariseIntegrity(report), ...listGaps(full)].map(({ text }) => text).join("").length < ROOM_FOR_TEXT &&
     making.faults.length === 0 &&
     !making.comparison;
   return (

@@ -3,6 +3,7 @@ import { describeDuration } from "../../../ledger/format/duration.ts";
 import type { Figures } from "../figures/fold.ts";
 import { spanMilliseconds } from "../figures/section.ts";
 import type { Making, Report } from "../report.ts";
+import { describeChecked } from "./checked.ts";
 import { ofThem, percent, times } from "./wording.ts";
 
 export interface Integrity {
@@ -11,31 +12,35 @@ export interface Integrity {
   readonly text: string;
 }
 
-const CHECKED =
-  "Each stored event matched the signed tree, and each verdict of the period came out the same when decided again.";
+/** `clause` ends the headline, and takes the words that name the period there. */
+interface Anchored {
+  readonly tone: Integrity["tone"];
+  clause(period: string): string;
+  readonly text: string;
+}
 
-const ANCHORED: Record<Making["anchored"], Integrity> = {
+const ANCHORED: Record<Making["anchored"], Anchored> = {
   all: {
     tone: "ok",
-    title: "The log passed its checks, and the period is anchored",
-    text: `${CHECKED} A service that the operator chose vouches for every event of the period.`,
+    clause: (period) => `and ${period} is anchored`,
+    text: "A service that the operator chose vouches for every event of the period.",
   },
   some: {
     tone: "warning",
-    title: "The log passed its checks, but the period is only partly anchored",
-    text: `${CHECKED} For the last events, no other party vouches yet.`,
+    clause: (period) => `but ${period} is only partly anchored`,
+    text: "For the period's last events, no other party vouches yet.",
   },
   none: {
     tone: "warning",
-    title: "The log passed its checks, but the period is not anchored",
-    text: `${CHECKED} No other party vouches for it, so whoever holds the database and the keys could have rewritten it.`,
+    clause: (period) => `but ${period} is not anchored`,
+    text: "No other party vouches for the period, so whoever holds the database and the keys could have rewritten it.",
   },
 };
 
-const ANCHORED_LATE: Integrity = {
+const ANCHORED_LATE: Anchored = {
   tone: "warning",
-  title: "The log passed its checks, but the period was anchored late",
-  text: `${CHECKED} A service that the operator chose now vouches for the period, but not for what happened to its events while they waited.`,
+  clause: (period) => `but ${period} was anchored late`,
+  text: "A service that the operator chose now vouches for the period, but not for what happened to its events while they waited.",
 };
 
 /** The period's last events always wait past its end. Up to this, that is no delay. */
@@ -44,23 +49,37 @@ const USUAL_TAIL_MS = 3_600_000;
 const wasLate = ({ anchoring: { unanchored, anchors } }: Figures): boolean =>
   unanchored.some((span) => span.anchoredBy !== null || anchors.length === 0 || spanMilliseconds(span) > USUAL_TAIL_MS);
 
-function summariseAnchoring({ subject, making: { time, anchored, unanchoredFrom }, figures }: Report): Integrity {
+function summariseAnchoring({ subject, making: { time, anchored, unanchoredFrom }, figures }: Report): Anchored {
   if (subject.until !== null && subject.until > time) {
     return {
       tone: "warning",
-      title: "The log passed its checks, but the period has not ended",
-      text: `${CHECKED} This report stops at the time when it was made. Make it again after the period's end.${anchored === "all" && unanchoredFrom === undefined ? "" : " Some of its events lack an anchor."}`,
+      clause: (period) => `but ${period} has not ended`,
+      text: `This report stops at the time when it was made. Make it again after the period's end.${anchored === "all" && unanchoredFrom === undefined ? "" : " Some of its events lack an anchor."}`,
     };
   }
   if (anchored !== "all") return ANCHORED[anchored];
   if (unanchoredFrom !== undefined) {
     return {
       tone: "warning",
-      title: "The log passed its checks, but an anchor is missing",
-      text: `${CHECKED} An anchor had not answered for the events from ${unanchoredFrom} on, so a verifier may answer that their time is not proved. Make the report again once it has.`,
+      clause: () => "but an anchor is missing",
+      text: `An anchor had not answered for the events from ${unanchoredFrom} on, so a verifier may answer that their time is not proved. Make the report again once it has.`,
     };
   }
   return figures && wasLate(figures) ? ANCHORED_LATE : ANCHORED.all;
+}
+
+/** The headline speaks of the log only if all of it was checked for this report. */
+function summarisePassed(report: Report): Integrity {
+  const { isWhole, text, caveat } = describeChecked(report);
+  const anchored = summariseAnchoring(report);
+  const headline = isWhole
+    ? `The log passed its checks, ${anchored.clause("the period")}`
+    : `The period passed its checks, ${anchored.clause("it")}`;
+  return {
+    tone: caveat ? "warning" : anchored.tone,
+    title: caveat ? `${headline}. ${caveat}` : headline,
+    text: `${text} ${anchored.text}`,
+  };
 }
 
 export function summariseIntegrity(report: Report): Integrity {
@@ -68,12 +87,12 @@ export function summariseIntegrity(report: Report): Integrity {
   if (faults.length > 0) {
     return { tone: "danger", title: "The log FAILED verification. Do not rely on this report", text: faults.join(" ") };
   }
-  const checked = summariseAnchoring(report);
+  const checked = summarisePassed(report);
   if (!recoveries.some(({ hasGap }) => hasGap)) return checked;
   return {
     tone: "danger",
     title: "The record of this period has a gap, which a restore left",
-    text: `No figure counts what happened in the gap. The rest passed its checks. ${checked.text}`,
+    text: `No figure counts what happened in the gap. ${checked.text}`,
   };
 }
 

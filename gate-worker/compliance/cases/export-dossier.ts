@@ -92,7 +92,7 @@ export async function prepareDossier(services: Services, anchorer: Anchorer, rea
       ? `The anchor ${each.anchor} failed, so it does not vouch for the last events of this dossier.`
       : [],
   );
-  const order = await packOrder(services, { scope, content: asked.content, since: [] });
+  const order = await packOrder(services, anchorer.book, { scope, content: asked.content, since: [] });
 
   async function write(sink: WritableStream<Uint8Array>): Promise<void> {
     const replay = new Replay(gate.governance.policies);

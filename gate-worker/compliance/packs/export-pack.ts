@@ -65,7 +65,11 @@ export async function preparePack(
   const unanchoredFrom = reach < (run?.end ?? needed) ? reach : undefined;
   if (unanchoredFrom !== undefined) warnings.push(describeUnanchored(unanchoredFrom));
 
-  const order = await packOrder(services, { scope, content: asked.content, since: since.map((each) => each.size) });
+  const order = await packOrder(services, anchorer.book, {
+    scope,
+    content: asked.content,
+    since: since.map((each) => each.size),
+  });
   return { scope, warnings, unanchoredFrom, write: (sink, hooks) => writePack(log, { ...order, ...hooks }, sink) };
 }
 

@@ -37,8 +37,10 @@ export async function orderWholeLog(place: LogPlace, asked: { readonly anchored:
   const checkpoint = sign(formatCheckpoint({ origin, size, root: fromBase64(root) }));
   Object.assign(log, { checkpoint: async () => checkpoint, signNote: sign });
 
-  const standings = await new AnchorBook(log, () => [...anchors.values()]).update();
+  const book = new AnchorBook(log, () => [...anchors.values()]);
+  const standings = await book.update();
   const end = (asked.anchored && reachOfAnchors(standings, witnessQuorum(governance)).all) || size;
   const scope = await findPeriod(log, end, { from: null, until: null });
-  return { log, order: await packOrder({ log, gate: { governance } }, { scope, content: false, since: asked.since }) };
+  const wanted = { scope, content: false, since: asked.since };
+  return { log, order: await packOrder({ log, gate: { governance } }, book, wanted) };
 }

@@ -9,15 +9,17 @@ import type { Json } from "../../../flow/json.ts";
 import { isRefusal } from "../../../flow/refusal.ts";
 import { isLedgerError } from "../../../ledger/format/error.ts";
 import { Mutex } from "../../../ledger/mutex.ts";
+import { damage } from "../../../ledger/verify/damage.ts";
 import type { Services } from "../../core/index.ts";
 import { currentTime } from "../../core/index.ts";
 import { alone } from "../../worker/index.ts";
+import { recordDamage } from "./check-log.ts";
 import { findReport } from "./history.ts";
-import { reportProgress } from "./progress.ts";
+import { reportProgress, type Watch } from "./progress.ts";
 import { removeSealed, writeSealed } from "./sealed-copy.ts";
 import type { StoredReport } from "./stored.ts";
 import { writeDamaged } from "./write-damaged.ts";
-import { findDamage, readSubject, type Watch, writeReport } from "./write-report.ts";
+import { readSubject, writeReport } from "./write-report.ts";
 
 type Ordered = Event<"report.ordered">;
 type Ended = Event<"report.made" | "report.failed">;
@@ -33,14 +35,15 @@ const PASSING = new Set(["unavailable", "queue-full", "closed"]);
 
 async function seal(services: Services, ordered: Ordered, watch: Watch) {
   const { database, log, clock, isDemo } = services;
-  const damage = await findDamage(services, watch);
+  const faults: string[] = [];
   try {
     return await writeSealed(database, ordered.index, (sink) =>
-      writeReport(services, ordered, { ...watch, damage }, sink),
+      writeReport(services, ordered, { ...watch, faults }, sink),
     );
   } catch (error) {
-    if (!isLedgerError(error) || (damage.length === 0 && error.code !== "tampered")) throw error;
-    const faults = damage.length > 0 ? damage : [error.message];
+    if (!isLedgerError(error) || (faults.length === 0 && error.code !== "tampered")) throw error;
+    if (error.code === "tampered") await recordDamage(services, damage("edited", error.index, error.message));
+    if (faults.length === 0) faults.push(error.message);
     const found = { time: currentTime({ clock }), by: ordered.actor, fiction: isDemo, faults };
     return writeSealed(database, ordered.index, (sink) => writeDamaged(log.origin, readSubject(ordered), found, sink));
   }

@@ -6,5 +6,10 @@ export interface Progress {
   readonly total: number;
 }
 
+export interface Watch {
+  readonly signal?: AbortSignal | undefined;
+  progress(progress: Progress): void;
+}
+
 /** By report, for the one that this process is making. */
 export const reportProgress = kept(() => new Map<number, Progress>());

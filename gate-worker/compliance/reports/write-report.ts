@@ -1,5 +1,6 @@
 import type { OutgoingFile } from "../../../evidence/archive/write-zip.ts";
 import { verifierPage } from "../../../evidence/browser/verifier-page.ts";
+import { manifestSpan } from "../../../evidence/pack/manifest.ts";
 import { FiguresFold } from "../../../evidence/report/figures/fold.ts";
 import { NEWEST_FORMAT } from "../../../evidence/report/format.ts";
 import { renderApart } from "../../../evidence/report/pdf/render-apart.ts";
@@ -7,17 +8,15 @@ import { type FullReport, type Making, REPORT_PATHS, type Report } from "../../.
 import { writeCsvFiles } from "../../../evidence/report/tables.ts";
 import type { Event } from "../../../flow/events/event.ts";
 import { Replay } from "../../../flow/replay/replay.ts";
-import { keyFolderPath } from "../../../ledger/key-folder.ts";
-import { readKeys } from "../../../ledger/keys.ts";
-import { verifyLog } from "../../../ledger/verify.ts";
 import { VERSION } from "../../../sdk/version.ts";
 import type { Services } from "../../core/index.ts";
 import { currentTime } from "../../core/index.ts";
 import { openAnchorer } from "../../integrity/index.ts";
 import { pacedLog } from "../paced-log.ts";
 import { preparePack } from "../packs/export-pack.ts";
+import { checkLog } from "./check-log.ts";
 import { compareWithLast } from "./compare.ts";
-import type { Progress } from "./progress.ts";
+import type { Watch } from "./progress.ts";
 import { type Quotation, quote } from "./quote.ts";
 import { erasedSince, recoveriesIn } from "./since.ts";
 
@@ -26,27 +25,8 @@ const MAX_FAULTS = 3;
 
 export const SOFTWARE = `Flowledger ${VERSION}`;
 
-export interface Watch {
-  readonly signal?: AbortSignal | undefined;
-  progress(progress: Progress): void;
-}
-
 export interface Written extends Omit<Quotation, "words"> {
   readonly report: Report;
-}
-
-/** What is wrong with the stored log as a whole, if anything. */
-export async function findDamage(services: Services, { signal, progress }: Watch): Promise<string[]> {
-  const found = await verifyLog({
-    ...services,
-    // The key that signs may be newer than this process.
-    keys: readKeys(keyFolderPath(services.folder)),
-    onProgress(done, total) {
-      signal?.throwIfAborted();
-      progress({ stage: "Checking the log", done, total });
-    },
-  });
-  return found.ok ? [] : [found.message];
 }
 
 export async function* documentFiles(report: Report, signal?: AbortSignal): AsyncGenerator<OutgoingFile> {
@@ -62,11 +42,14 @@ function anchoredOf(reach: number, { extent: { first, last } }: FullReport["figu
 
 export const readSubject = ({ body: { schedule: _, ...subject } }: Event<"report.ordered">) => subject;
 
-/** Streams the pack of the period, decides its events again as they pass, and adds the report that they give. */
+/**
+ * Checks the stored period, streams its pack, decides its events again as they pass, and adds the report that they give.
+ * It adds what is wrong to `faults` as it goes, so that the caller has them even if it cannot finish.
+ */
 export async function writeReport(
   services: Services,
   ordered: Event<"report.ordered">,
-  { damage, signal, progress }: Watch & { readonly damage: readonly string[] },
+  { faults, signal, progress }: Watch & { readonly faults: string[] },
   sink: WritableStream<Uint8Array>,
 ): Promise<Written> {
   const { gate, log, clock, isDemo } = services;
@@ -75,9 +58,11 @@ export async function writeReport(
   const anchorer = await openAnchorer(services);
   const asked = { system: subject.system, from: subject.from, until: subject.until, content: false };
   const pack = await preparePack({ ...services, log: pacedLog(log, signal) }, anchorer, actor, asked);
+  if (pack.scope.kind !== "period") throw new Error("A report's pack is of a period.");
+  const { checked, faults: found } = await checkLog(services, manifestSpan(pack.scope), { signal, progress });
+  faults.push(...found);
   const replay = new Replay(gate.governance.policies);
   const figuresFold = new FiguresFold(subject);
-  const faults = [...damage];
   let written: Written | undefined;
 
   function fold(event: Event): void {
@@ -98,6 +83,7 @@ export async function writeReport(
       software: SOFTWARE,
       fiction: isDemo,
       faults,
+      checked,
       anchored: anchoredOf(Math.max(anchored, witnessed), figures),
       unanchoredFrom: pack.unanchoredFrom,
       since: erasedSince(gate.governance, subject.system, figures),

@@ -4,7 +4,7 @@ import { query } from "../../../db/query.ts";
 import { workerPosition } from "../../../db/schema/projections.ts";
 import { webhookDeliveries } from "../../../db/schema/webhooks.ts";
 import type { Services } from "../../core/index.ts";
-import { ANCHORERS, mirrorStatus } from "../../integrity/index.ts";
+import { ANCHORERS, mirrorStatus, readCheckResults, readCheckStatus } from "../../integrity/index.ts";
 
 /** Read at each scrape. One that cannot be read is NaN, so that a scrape still answers while the database is down. */
 export function addGauge(
@@ -48,6 +48,17 @@ export function addGauges(registry: Registry, services: Services): void {
   gauge("flowledger_anchoring_overdue", "1 if anchoring as a whole is past its deadline.", () =>
     Number(ANCHORERS.get(services)?.isOverdue),
   );
+  gauge("flowledger_check_failed", "1 if a check found damage, and no full check has passed since.", async () =>
+    Number((await readCheckResults(services)).failed !== undefined),
+  );
+  gauge("flowledger_check_passed_timestamp_seconds", "When the last full check that counts began, or 0.", async () => {
+    const { passed } = await readCheckResults(services);
+    return passed ? Date.parse(passed.body.began) / 1000 : 0;
+  });
+  gauge("flowledger_check_remaining_events", "Events that the full check under way has not reached.", async () => {
+    const { running } = await readCheckStatus(services);
+    return running ? running.total - running.done : 0;
+  });
   gauge("flowledger_mirror_lag_events", "Events that the mirror lacks. NaN where no mirror is set.", async () => {
     return (await mirrorStatus(services))?.lag ?? Number.NaN;
   });

@@ -34,6 +34,7 @@ import { addAnchor } from "../../integrity/anchoring/configure.ts";
 import { openAnchorer } from "../../integrity/anchoring/open-anchorer.ts";
 import { rotateLogKey } from "../../integrity/anchoring/rotate.ts";
 import { statedTrust } from "../../integrity/anchoring/stated-trust.ts";
+import { checkInFull } from "../../integrity/check/full-check.ts";
 import { mirrorStatus } from "../../integrity/mirror/status.ts";
 import { readShownContent } from "../../worker/content.ts";
 import { replayAll } from "../../worker/full-replay.ts";
@@ -98,6 +99,7 @@ describe("with a mirror that holds all that was signed", () => {
 
   beforeAll(async () => {
     await treasury.request({ invoice: `Pay Greta Núñez at ${OTHER_IBAN}` });
+    await checkInFull(services());
     const restore = await backUp(deployment);
     backupSize = services().log.head.size;
 
@@ -292,6 +294,8 @@ describe("with a mirror that is shorter than the last checkpoint", () => {
     expect((await anchorNow())[0].error.code).toBe("refused");
     await witness.folder.follow(parseVkey(nodeSha256, services().log.vkey));
     const report = await reportOn(deployment, { system: "payables" });
+    // The full check from before the restores says nothing of these tables.
+    expect(report.json.making.checked).toMatchObject({ full: null, recovered: expect.any(Number) });
     const [page] = await pagesOf(report.files.get("report.pdf"));
     expect(page).toContain("The record of this period has a gap");
     expect(page).toMatch(/A restore lost at least \d+ events between/);
