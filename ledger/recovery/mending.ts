@@ -11,6 +11,7 @@ import type { LogPlace } from "../open.ts";
 import { createLogReader } from "../reader.ts";
 import { rewriteRows } from "../rotation/rewrite.ts";
 import type { Secret } from "../secret.ts";
+import { expireClaims } from "../store/expire-claims.ts";
 import { createHead, readHead, rewriteHead } from "../store/head.ts";
 import { ask, createStore, type Store } from "../store/store.ts";
 import { rowAt, selectVaultRows, upsertVault } from "../store/vault.ts";
@@ -65,6 +66,7 @@ export class Mending {
       write: (write) => writer.write(write),
       standBack: (turn) => follower.mutex.run(turn),
       rewrite: (rewriting) => rewriteRows(follower, this.#place.database.sql, rewriting),
+      expireKeys: () => expireClaims(follower, this.#place.database.sql),
       close: () => writer.close(),
     };
     return Object.assign(createLogReader(follower, notary), writing);
