@@ -41,10 +41,9 @@ export const run: Benchmark = (report, scale) =>
       const { sql } = services.database;
       const { size } = services.log.head;
       const [{ log, vault, all }] = await sql<[{ log: number; vault: number; all: number }]>`
-        select (pg_total_relation_size('events') + pg_total_relation_size('tree_nodes'))::float8 as log,
-          pg_total_relation_size('vault')::float8 as vault,
-          sum(pg_total_relation_size(tablename::regclass))::float8 as all
-        from pg_tables where schemaname = current_schema()`;
+        select sum(bytes) filter (where tablename ~ '^(events_[0-9]+|stream_marks|tree_nodes)$')::float8 as log,
+          sum(bytes) filter (where tablename ~ '^vault_[0-9]+$')::float8 as vault, sum(bytes)::float8 as all
+        from pg_tables, pg_total_relation_size(tablename::regclass) bytes where schemaname = current_schema()`;
       report({ name: "bytes an event, the log", value: log / size });
       report({ name: "bytes an event, the vault", value: vault / size });
       report({ name: "bytes an event, projections and the rest", value: (all - log - vault) / size });

@@ -8,6 +8,7 @@ import type { ServiceOptions, Services } from "../gate-worker/core/index.ts";
 import { leaveMirrorWhole } from "../gate-worker/integrity/index.ts";
 import { keyFolderPath, mountedKeyFolder } from "../ledger/key-folder.ts";
 import { hasSavedCheckpoint } from "../ledger/saved-checkpoint.ts";
+import { showMigration } from "./show-migration.ts";
 
 export const DEFAULT_PORT = 4400;
 
@@ -64,7 +65,7 @@ export async function withDatabase<Result>(
 ): Promise<Result> {
   if (!url) refuseStrayEmbedded(folder);
   const { openDatabase } = await import("../db/open.ts");
-  const database = await openDatabase({ url, folder, readsOnly });
+  const database = await openDatabase({ url, folder, readsOnly, onMigrating: showMigration() });
   try {
     return await work(database);
   } finally {

@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import type { TransactionSql } from "postgres";
 import { DatabaseError } from "./error.ts";
+import { listPartitions } from "./partitions.ts";
 
 // Raw SQL throughout: it copies any table as whole rows of text, through a cursor.
 
@@ -24,7 +25,7 @@ export async function copyTable(
   const [{ total }] = await from<[{ total: number }]>`select count(*)::float8 as total from ${from(table)}`;
   const differs = new DatabaseError("unsupported", `The copy of the table ${table} differs from the original.`);
   let done = 0;
-  for await (const rows of pagesOf(from, table)) {
+  for await (const rows of readPages(from, table)) {
     const [{ digest }] = await to<[{ digest: string }]>`
       with copied as (
         insert into ${to(table)} as stored select * from unnest(${rows}::text[]::${to(table)}[]) returning stored::text
@@ -37,8 +38,14 @@ export async function copyTable(
   if (done !== total) throw differs;
 }
 
+/** A row's place is unique only within its partition. */
+async function* readPages(sql: TransactionSql, table: string): AsyncGenerator<string[]> {
+  const partitions = await listPartitions(sql, table);
+  for (const name of partitions.length > 0 ? partitions : [table]) yield* readPagesByPlace(sql, name);
+}
+
 /** A row may be of many megabytes, so the sizes are asked for first. */
-async function* pagesOf(sql: TransactionSql, table: string): AsyncGenerator<string[]> {
+async function* readPagesByPlace(sql: TransactionSql, table: string): AsyncGenerator<string[]> {
   await sql`declare sizes no scroll cursor for
     select ctid::text as place, octet_length(whole::text) as bytes from ${sql(table)} whole`;
   const read = async (places: readonly string[]) => {

@@ -3,9 +3,11 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import postgres, { type Sql, type TransactionSql } from "postgres";
 import type { Database } from "./database.ts";
 import { readMigrations } from "./migrate.ts";
 import { openDatabase } from "./open.ts";
+import { keepPartitions } from "./partitions.ts";
 import { POSTGRES_BIN, startPostgres, type TestPostgres } from "./postgres.testing.ts";
 
 /** What `openDatabase` takes, for a database that holds nothing yet. */
@@ -78,12 +80,29 @@ function kind(name: DatabaseKind["name"], prepare: (folder: string) => Promise<P
   return { name, place, create };
 }
 
-/** Runs SQL as an insider would, with the triggers off. */
-export function withoutTriggers(database: Database, statements: string): Promise<unknown> {
-  return database.sql.begin(async (transaction) => {
-    await transaction`set local session_replication_role = replica`;
-    await transaction.unsafe(statements);
+/** Works as an insider would, with the triggers off. On a server that takes the superuser, whom the product never has. */
+export async function asInsider(database: Database, work: (sql: TransactionSql) => Promise<unknown>): Promise<void> {
+  const { host, port, database: name, user } = database.sql.options;
+  const url = `postgres://postgres@${host.map((each, at) => `${each}:${port[at]}`)}/${name}`;
+  const sql = database.embedded ? database.sql : postgres(url, { max: 1, prepare: false, onnotice: () => {} });
+  const working = sql.begin(async (transaction) => {
+    await transaction.unsafe(`set local session_replication_role = replica; set local role ${user}`);
+    await work(transaction);
   });
+  await working.finally(() => database.embedded || sql.end());
+}
+
+export function withoutTriggers(database: Database, statements: string): Promise<void> {
+  return asInsider(database, (sql) => sql.unsafe(statements));
+}
+
+/** Gives an empty log partitions of a few events each, with room for `size`, so that a test can fill several. */
+export async function narrowPartitions(sql: Sql, width: number, size = 0): Promise<void> {
+  for (const table of ["events", "vault"]) {
+    await sql.unsafe(`alter table ${table} detach partition ${table}_0; drop table ${table}_0`);
+  }
+  await sql.unsafe(`create or replace function partition_width() returns bigint language sql stable return ${width}`);
+  await keepPartitions(sql, size);
 }
 
 async function emptyTables(database: Database): Promise<void> {

@@ -33,7 +33,7 @@ export async function openEmbedded(folder: string, { toMove = false } = {}): Pro
   }
 
   let closing: Promise<void> | undefined;
-  return { sql, urgent: sql, close: () => (closing ??= shutDown()) };
+  return { sql, urgent: sql, patient: sql, locks: sql, isPooled: false, close: () => (closing ??= shutDown()) };
 }
 
 /** Does the work of the background processes that PGlite lacks: statistics, vacuum, and a bound on the WAL. Raw SQL. */

@@ -1,5 +1,6 @@
 import type { Sql, TransactionSql } from "postgres";
 import { DatabaseError } from "./error.ts";
+import { listPartitions } from "./partitions.ts";
 
 // Raw SQL throughout: Drizzle has no words for grants or for the catalog.
 
@@ -10,7 +11,9 @@ const EVERYTHING = [...REWRITE, "delete", "truncate"];
 
 const LIMITED: Readonly<Record<string, readonly string[]>> = {
   migrations: ["select"],
+  partition_pins: ["select"],
   events: APPEND,
+  stream_marks: APPEND,
   tree_nodes: APPEND,
   // A rotation of the secret rewrites these three.
   idempotency_keys: [...REWRITE, "delete"],
@@ -23,11 +26,15 @@ const LIMITED: Readonly<Record<string, readonly string[]>> = {
   vault: REWRITE,
 };
 
+type Right = { readonly role: string; readonly name: string; readonly privilege: string };
+
 const rightsOn = (table: string) => LIMITED[table] ?? EVERYTHING;
 
+/** Without partitions, which are reached through their tables. */
 export async function tableNames(sql: Sql | TransactionSql): Promise<string[]> {
   const rows = await sql<{ name: string }[]>`
-    select tablename as name from pg_tables where schemaname = current_schema() order by tablename`;
+    select relname as name from pg_class join pg_namespace on pg_namespace.oid = relnamespace
+    where nspname = current_schema() and relkind in ('r', 'p') and not relispartition order by relname`;
   return rows.map(({ name }) => name);
 }
 
@@ -46,10 +53,15 @@ export async function grantServerRights(sql: Sql, role: string): Promise<void> {
   await requireOwner(sql);
   await sql.begin(async (transaction) => {
     await transaction`grant usage on schema ${transaction(found.schema)} to ${transaction(role)}`;
-    for (const table of await tableNames(transaction)) {
-      const rights = transaction.unsafe(rightsOn(table).join(", "));
+    await transaction`grant execute on function keep_partitions to ${transaction(role)}`;
+    const grant = async (table: string, rights: readonly string[]) => {
       await transaction`revoke all on ${transaction(table)} from ${transaction(role)}`;
-      await transaction`grant ${rights} on ${transaction(table)} to ${transaction(role)}`;
+      await transaction`grant ${transaction.unsafe(rights.join(", "))} on ${transaction(table)} to ${transaction(role)}`;
+    };
+    for (const table of await tableNames(transaction)) {
+      await grant(table, rightsOn(table));
+      // Only `pg_dump` reads a partition by its own name.
+      for (const partition of await listPartitions(transaction, table)) await grant(partition, ["select"]);
     }
   });
 }
@@ -65,14 +77,18 @@ async function requireOwner(sql: Sql): Promise<void> {
  * told at once and not in the middle of some later job. A role that only reads is let be.
  */
 export async function requireServerRights(sql: Sql): Promise<void> {
-  const lacking = await sql<{ role: string; name: string; privilege: string }[]>`
+  const lacking = await sql<Right[]>`
     select current_user as role, relname as name, privilege
     from pg_class, unnest(${EVERYTHING}::text[]) privilege
-    where relkind = 'r' and relnamespace = (select relnamespace from pg_class where oid = 'events'::regclass)
+    where relkind in ('r', 'p') and not relispartition
+      and relnamespace = (select relnamespace from pg_class where oid = 'events'::regclass)
       and relowner = (select relowner from pg_class where oid = 'events'::regclass)
       and has_table_privilege('events', 'insert') and not has_table_privilege(pg_class.oid, privilege)
     order by relname`;
-  const first = lacking.find(({ name, privilege }) => rightsOn(name).includes(privilege));
+  const [unexecutable] = await sql<Right[]>`
+    select current_user as role, 'keep_partitions' as name, 'execute' as privilege
+    where has_table_privilege('events', 'insert') and not has_function_privilege('keep_partitions(bigint)', 'execute')`;
+  const first = lacking.find(({ name, privilege }) => rightsOn(name).includes(privilege)) ?? unexecutable;
   if (!first) return;
   throw new DatabaseError(
     "denied",

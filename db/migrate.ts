@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import type { Sql, TransactionSql } from "postgres";
+import type { Connections } from "./database.ts";
 import { DatabaseError } from "./error.ts";
 
 // Raw SQL throughout: it runs before the schema that Drizzle describes is there.
@@ -12,6 +13,17 @@ const MIGRATION_LOCK = 0x666c6f77;
 
 /** Postgres's codes for a missing right, for no schema that the role may use, and for a standby. */
 const NOT_ALLOWED = new Set(["42501", "3F000", "25006"]);
+
+/** A log of at most this many events is migrated without a word. */
+const EVENTS_PER_STEP = 2 ** 16;
+
+/** A statement with such a line says so when it starts. */
+const DOING = /^-- Progress: (.+)$/m;
+/** Such a statement is run once for each range of events, from `$1` up to but not including `$2`. */
+const IN_STEPS = /^-- In steps\.$/m;
+
+/** `done` and `total` count events. A statement that cannot be split has neither. */
+export type MigrationProgress = (what: string, done?: number, total?: number) => void;
 
 export interface Migration {
   readonly statements: readonly string[];
@@ -29,15 +41,25 @@ export function readMigrations(): Migration[] {
   });
 }
 
+/** Applies the missing migrations on a connection that has no time limit, and returns their number. */
+export async function upgrade({ sql, patient }: Connections, onProgress?: MigrationProgress): Promise<number> {
+  const migrations = readMigrations();
+  return (await countMissingMigrations(sql, migrations)) === 0 ? 0 : migrate(patient, migrations, onProgress);
+}
+
 /**
  * Applies the missing migrations, all or none, and returns their number. Drizzle's own migrator takes no lock, so two
  * instances that start together would collide. When nothing is missing, this needs no right but to read.
  */
-export async function migrate(sql: Sql, migrations = readMigrations()): Promise<number> {
+export async function migrate(
+  sql: Sql,
+  migrations = readMigrations(),
+  onProgress?: MigrationProgress,
+): Promise<number> {
   const found = migrations.length - (await countMissingMigrations(sql, migrations));
   if (found === migrations.length) return 0;
   try {
-    return await sql.begin((transaction) => applyMissing(transaction, migrations));
+    return await sql.begin((transaction) => applyMissing(transaction, migrations, onProgress));
   } catch (cause) {
     throw isNotAllowed(cause) ? await behind(sql, found, migrations.length, cause) : cause;
   }
@@ -51,16 +73,53 @@ export async function countMissingMigrations(sql: Sql, migrations = readMigratio
   return migrations.length - found;
 }
 
-async function applyMissing(transaction: TransactionSql, migrations: readonly Migration[]): Promise<number> {
+async function applyMissing(
+  transaction: TransactionSql,
+  migrations: readonly Migration[],
+  onProgress: MigrationProgress | undefined,
+): Promise<number> {
+  // A limit that suits the role's queries would stop a large log's migration every time.
+  await transaction`set local statement_timeout = 0`;
   await transaction`select pg_advisory_xact_lock(${MIGRATION_LOCK})`;
   await transaction`create table if not exists migrations (position integer primary key, hash text not null)`;
   const applied = await countApplied(transaction, migrations);
+  const size = applied === 0 ? 0 : await countEvents(transaction);
   for (const [position, migration] of migrations.entries()) {
     if (position < applied) continue;
-    for (const statement of migration.statements) await transaction.unsafe(statement);
+    const name = `Migration ${position + 1} of ${migrations.length}`;
+    const tell = size > EVENTS_PER_STEP ? onProgress : undefined;
+    tell?.(name);
+    for (const statement of migration.statements) {
+      const doing = DOING.exec(statement)?.[1];
+      const what = `${name}: ${doing}`;
+      if (IN_STEPS.test(statement)) {
+        await runInSteps(transaction, statement, (until) => tell?.(what, Math.min(until, size), size));
+      } else {
+        if (doing) tell?.(what);
+        await transaction.unsafe(statement);
+      }
+    }
     await transaction`insert into migrations values (${position}, ${migration.hash})`;
   }
   return migrations.length - applied;
+}
+
+async function countEvents(transaction: TransactionSql): Promise<number> {
+  const [{ size }] = await transaction<[{ size: number }]>`
+    select coalesce(max(index)::float8 + 1, 0) as size from events`;
+  return size;
+}
+
+/** Each step starts at a row that is there, so that a stray row far past the log's end costs one step. */
+async function runInSteps(transaction: TransactionSql, statement: string, onStep: (until: number) => void) {
+  for (let until = 0; ; ) {
+    onStep(until);
+    const [{ next }] = await transaction<[{ next: number | null }]>`
+      select min(index)::float8 as next from events where index >= ${until}`;
+    if (next === null || !Number.isSafeInteger(next + EVENTS_PER_STEP)) return;
+    until = next + EVENTS_PER_STEP;
+    await transaction.unsafe(statement, [next, until]);
+  }
 }
 
 async function countApplied(sql: Sql | TransactionSql, migrations: readonly Migration[]): Promise<number> {

@@ -21,7 +21,7 @@ describe.each(DATABASES)("on $name", ({ create }) => {
 
   it("refuses to update, delete or truncate events", async () => {
     await sql`insert into events values (0, 0, 's', '', '', '{}')`;
-    for (const statement of ["update events set leaf = ''", "delete from events", "truncate events"]) {
+    for (const statement of ["update events set leaf = ''", "delete from events", "truncate events cascade"]) {
       await expect(sql.unsafe(statement)).rejects.toThrow("append-only");
     }
   });

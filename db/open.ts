@@ -1,7 +1,7 @@
 import type { Connections, Database } from "./database.ts";
 import { DatabaseError } from "./error.ts";
 import { requireServerRights } from "./grants.ts";
-import { countMissingMigrations, migrate } from "./migrate.ts";
+import { countMissingMigrations, type MigrationProgress, upgrade } from "./migrate.ts";
 import { attachDrizzle } from "./query.ts";
 import { connectToServer } from "./server.ts";
 
@@ -12,6 +12,7 @@ export interface DatabaseOptions {
   readonly folder: string;
   /** Refuses an earlier schema in place of migrating it, and needs no right to write. */
   readonly readsOnly?: boolean | undefined;
+  readonly onMigrating?: MigrationProgress | undefined;
 }
 
 /** Leaves the schema as it is. */
@@ -20,11 +21,11 @@ export async function connect({ url, folder }: DatabaseOptions): Promise<Connect
 }
 
 /** Connects, and applies the migrations that are missing. */
-export async function openDatabase({ url, folder, readsOnly }: DatabaseOptions): Promise<Database> {
+export async function openDatabase({ url, folder, readsOnly, onMigrating }: DatabaseOptions): Promise<Database> {
   const connections = await connect({ url, folder });
   try {
     if (!readsOnly) {
-      await migrate(connections.sql);
+      await upgrade(connections, onMigrating);
       if (url) await requireServerRights(connections.sql);
     } else if ((await countMissingMigrations(connections.sql)) > 0) {
       throw new DatabaseError(

@@ -16,7 +16,7 @@ export const POSTGRES_BIN = [
 ].find((folder) => PROGRAMS.every((program) => existsSync(join(folder, program))));
 
 /** Postgres refuses to run as root. */
-function owner(): { uid: number; gid: number } | undefined {
+export function owner(): { uid: number; gid: number } | undefined {
   const idOf = (flag: string) => Number(execFileSync("id", [flag, "postgres"]));
   return process.getuid?.() === 0 ? { uid: idOf("-u"), gid: idOf("-g") } : undefined;
 }

@@ -5,6 +5,12 @@ import { newCluster } from "./postgres-programs.testing.ts";
 
 export { POSTGRES_BIN } from "./postgres-programs.testing.ts";
 
+/** No superuser, so that every test shows that the product needs none. */
+const OWNER = "managed";
+
+/** The same database, as another role. */
+export const asRole = (url: string, role: string): string => url.replace(/(?<=\/\/)[^@/]+/, role);
+
 export interface PostgresOptions {
   /** Where its folder is made. By default, among the temporary files. */
   readonly parent?: string;
@@ -14,7 +20,7 @@ export interface PostgresOptions {
 }
 
 export interface TestPostgres extends PostgresProcess {
-  /** Makes an empty database and returns its URL. */
+  /** Makes an empty database and returns its URL, which is that of its owner: a role as a managed service gives it. */
   createDatabase(): Promise<string>;
   /** The URL of the same database on this server. */
   urlOf(databaseUrl: string): string;
@@ -29,12 +35,12 @@ export async function startPostgres(options: PostgresOptions = {}): Promise<Test
 
 export async function serveCluster(folder: string, options: PostgresOptions): Promise<TestPostgres> {
   const server = await runPostgres(folder, options);
-  const urlNamed = (database: string) => `postgres://postgres@127.0.0.1:${server.port}/${database}`;
+  const urlNamed = (database: string) => `postgres://${OWNER}@127.0.0.1:${server.port}/${database}`;
 
   const urlOf = (databaseUrl: string) => databaseUrl.replace(/(?<=@)[^/]+/, `127.0.0.1:${server.port}`);
 
   function query(statement: string, databaseUrl = urlNamed("postgres")) {
-    const sql = postgres(urlOf(databaseUrl), { max: 1, onnotice: () => {} });
+    const sql = postgres(asRole(urlOf(databaseUrl), "postgres"), { max: 1, onnotice: () => {} });
     return sql.unsafe(statement).finally(() => sql.end());
   }
 
@@ -43,7 +49,9 @@ export async function serveCluster(folder: string, options: PostgresOptions): Pr
     urlOf,
     async createDatabase() {
       const name = `test_${randomBytes(4).toString("hex")}`;
-      await query(`create database ${name}`);
+      await query(`do $$ begin create role ${OWNER} login createdb createrole;
+        exception when duplicate_object or unique_violation then null; end $$`);
+      await query(`create database ${name} owner ${OWNER}`);
       return urlNamed(name);
     },
   });

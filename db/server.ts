@@ -9,6 +9,11 @@ const URGENT_SECONDS = 5;
 const EACH_HOST_SECONDS = 2;
 const SLOWEST_SECONDS = 120;
 const REPLICA_SECONDS = 2;
+/** More than there are duties. */
+const MOST_LOCKS = 12;
+const IDLE_LOCK_SECONDS = 20;
+/** The worker, anchoring and a job each keep a pooler's connection while they lead, and the gate needs one beside them. */
+const FEWEST_POOLED = 4;
 
 const POOL = {
   connect_timeout: URGENT_SECONDS,
@@ -21,24 +26,31 @@ const POOL = {
 export async function connectToServer(url: string): Promise<Connections> {
   requirePostgresUrl(url, "database");
   const connection = { application_name: "flowledger" };
-  const pool = { ...POOL, ...passwordFor(url), ...serverWantedBy(url), ...patienceFor(url) };
+  const options = { ...POOL, ...passwordFor(url), ...serverWantedBy(url), ...patienceFor(url), connection };
+  const probe = postgres(url, { ...options, max: FEWEST_POOLED, query_timeout: URGENT_SECONDS, prepare: false });
+  const { isPooled } = await checkServer(probe).finally(() => probe.end({ timeout: 0 }));
+
+  const pool = isPooled ? { ...options, ...preparingBehindPooler(url) } : options;
   const standbyWaits = { cancelled: 0 };
   // The warning is known by where it was raised, since its text is in the server's language.
   const onnotice = ({ routine }: Notice) => {
     if (routine === "SyncRepWaitForLSN") standbyWaits.cancelled += 1;
   };
-  const sql = postgres(url, { ...pool, max: 8, query_timeout: SLOWEST_SECONDS, connection });
-  const urgent = postgres(url, { ...pool, max: 4, query_timeout: URGENT_SECONDS, connection, onnotice });
-  const close = async () => {
-    await Promise.all([sql.end({ timeout: URGENT_SECONDS }), urgent.end({ timeout: URGENT_SECONDS })]);
+  const pools = {
+    sql: postgres(url, { ...pool, max: 8, query_timeout: SLOWEST_SECONDS }),
+    urgent: postgres(url, { ...pool, max: 4, query_timeout: URGENT_SECONDS, onnotice }),
+    patient: postgres(url, { ...pool, max: 1, idle_timeout: 1 }),
+    locks: postgres(url, { ...pool, max: MOST_LOCKS, query_timeout: URGENT_SECONDS, idle_timeout: IDLE_LOCK_SECONDS }),
   };
-  try {
-    await checkServer(urgent);
-  } catch (error) {
-    await close();
-    throw error;
-  }
-  return { sql, urgent, standbyWaits, close };
+  const close = async () => {
+    await Promise.all(Object.values(pools).map((each) => each.end({ timeout: URGENT_SECONDS })));
+  };
+  return { ...pools, standbyWaits, isPooled, close };
+}
+
+/** A prepared statement belongs to a session. Only the operator knows whether a pooler keeps them, and the URL says so. */
+function preparingBehindPooler(url: string): { prepare: boolean } {
+  return { prepare: /[?&]prepare=true(&|$)/.test(url) };
 }
 
 /** Hosts are tried in turn, and one that is silent must leave a query the time to reach the next. */
@@ -63,6 +75,8 @@ export function connectToReplica(url: string): Sql {
     ...POOL,
     ...passwordFor(url),
     ...patience,
+    // It is not asked whether it is behind a pooler. Its reads are large, and gain little from being prepared.
+    ...preparingBehindPooler(url),
     max: 4,
     connection: { application_name: "flowledger" },
   });
@@ -80,17 +94,35 @@ function passwordFor(url: string): { password?: () => string } {
   return { password: () => secretVariable("DATABASE_PASSWORD") ?? "" };
 }
 
-async function checkServer(sql: Sql): Promise<void> {
-  const [server] = await sql<[{ version: number; encoding: string }]>`
-    select current_setting('server_version_num')::int / 10000 as version, current_setting('server_encoding') as encoding
+async function checkServer(sql: Sql): Promise<{ isPooled: boolean }> {
+  const result = await sql<[{ version: number; encoding: string; pid: number }]>`
+    select current_setting('server_version_num')::int / 10000 as version, current_setting('server_encoding') as encoding,
+      pg_backend_pid() as pid
   `.catch((cause: NodeJS.ErrnoException) => {
     const reason = cause.code === "CONNECTION_DESTROYED" ? "no host is a primary" : cause.message || cause.code;
     throw new DatabaseError("unreachable", `Cannot connect to Postgres: ${reason}.`, { cause });
   });
+  const [server] = result;
   if (server.version < OLDEST_VERSION) {
     throw new DatabaseError("unsupported", `Postgres ${server.version} is too old: use ${OLDEST_VERSION} or later.`);
   }
   if (server.encoding !== "UTF8") {
     throw new DatabaseError("unsupported", `The database's encoding is ${server.encoding}: create it with UTF8.`);
+  }
+  // A pooler greets each client with a made-up process id, since it cannot yet say which process will serve it.
+  const isPooled = result.state.pid !== server.pid;
+  if (isPooled) await checkPooler(sql);
+  return { isPooled };
+}
+
+async function checkPooler(sql: Sql): Promise<void> {
+  const held = await Promise.all(Array.from({ length: FEWEST_POOLED }, () => sql.reserve()));
+  try {
+    await Promise.all(held.map((connection) => connection`begin`));
+    await Promise.all(held.map((connection) => connection`rollback`));
+  } catch (cause) {
+    const remedy = "Use transaction or session mode, with a pool of 20 connections or more.";
+    const message = `The pooler in front of Postgres did not let ${FEWEST_POOLED} transactions run at once (${(cause as Error).message}). ${remedy}`;
+    throw new DatabaseError("unsupported", message, { cause });
   }
 }

@@ -36,7 +36,7 @@ describe.skipIf(withoutPostgres)("under the manual's roles, with mounted keys an
   let place;
   let server;
   let agent;
-  const urlOf = (role) => place.url.replace(/\/\/postgres@(.*)\/.*/, `//${role}@$1/flowledger`);
+  const urlOf = (role) => place.url.replace(/\/\/\w+@(.*)\/.*/, `//${role}@$1/flowledger`);
   const inFolder = (name) => join(place.folder, name);
   const query = (statement) => place.server.query(statement, urlOf("postgres"));
   const as = (role) => ({ url: urlOf(`flowledger_${role}`), folder: inFolder(role) });
@@ -105,6 +105,8 @@ describe.skipIf(withoutPostgres)("under the manual's roles, with mounted keys an
     const forbidden = [
       "update events set leaf = ''",
       "delete from events",
+      "insert into events_0 table events",
+      "alter table events detach partition events_0",
       "alter table events disable trigger all",
       "set session_replication_role = replica",
       "create table other ()",

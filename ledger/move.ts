@@ -5,8 +5,9 @@ import type { Connections, Database } from "../db/database.ts";
 import { openEmbedded } from "../db/embedded.ts";
 import { DatabaseError } from "../db/error.ts";
 import { tableNames } from "../db/grants.ts";
-import { migrate } from "../db/migrate.ts";
+import { upgrade } from "../db/migrate.ts";
 import { embeddedFolder, movedFile, movedTo, refuseIfMoved } from "../db/moved.ts";
+import { keepPartitions } from "../db/partitions.ts";
 import { attachDrizzle } from "../db/query.ts";
 import { connectToServer } from "../db/server.ts";
 import { syncPath } from "../db/sync-path.ts";
@@ -28,6 +29,9 @@ export interface Move {
   readonly url: string;
   onProgress(what: string, done: number, total: number): void;
 }
+
+/** They describe a database's own schema. */
+const NOT_COPIED = ["migrations", "partition_pins"];
 
 export const oldCopyPath = (folder: string): string => `${embeddedFolder(folder)}.moved`;
 
@@ -56,14 +60,14 @@ async function copyLog(source: Connections, target: Connections, { folder, onPro
   if (begun !== undefined && begun !== address) {
     throw new DatabaseError("moved", `This log may have reached ${begun} already, so it can move only there.`);
   }
-  await migrate(source.sql);
+  await upgrade(source);
   const keys = readKeys(keyFolderPath(folder));
   const secrets = new Secrets(await keysUnderHead(source, keys));
   const head = await readHead({ sql: source.sql, secrets });
-  const tables = (await tableNames(source.sql)).filter((table) => table !== "migrations");
-  const foreign = (await tableNames(target.sql)).find((table) => table !== "migrations" && !tables.includes(table));
+  const tables = (await tableNames(source.sql)).filter((table) => !NOT_COPIED.includes(table));
+  const foreign = (await tableNames(target.sql)).find((table) => ![...NOT_COPIED, ...tables].includes(table));
   if (foreign !== undefined) throw notEmpty(address, `it has a table ${foreign}`);
-  await migrate(target.sql);
+  await upgrade(target);
   const hasArrived = () => holds({ sql: target.sql, secrets }, head);
   if (begun !== undefined && (await hasArrived())) return head;
   await requireEmpty(target.sql, tables, address);
@@ -72,6 +76,7 @@ async function copyLog(source: Connections, target: Connections, { folder, onPro
   const found = await verifyLog({ database, keys, folder, onProgress: (...count) => onProgress("Checking", ...count) });
   if (!found.ok) throw new LedgerError("tampered", `Nothing was moved: the log does not verify. ${found.message}`);
 
+  await keepPartitions(target.sql, head.size);
   await target.sql.begin(async (to) => {
     // Keeps a server that starts meanwhile from beginning a log of its own there.
     await to`lock table head in exclusive mode`;

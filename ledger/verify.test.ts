@@ -13,6 +13,7 @@ const SIZE = 1300;
 const WITH_CONTENT = 600;
 const REHASH = "update events set hash = sha256('\\x00'::bytea || convert_to(leaf, 'UTF8'))";
 const edit = (index) => `update events set leaf = replace(leaf, 'tester', 'nobody') where index = ${index};`;
+const FAR = "create table events_far partition of events for values from (9000000000000000000) to (maxvalue)";
 const APPEND = `insert into events select ${SIZE}, seq + 1, stream, hash, seal, replace(leaf, '"index":1299', '"index":${SIZE}')
   from events where index = 1299; ${REHASH};`;
 
@@ -98,8 +99,10 @@ describe.each(DATABASES)("an insider with SQL, on $name", ({ create }) => {
     ["appended", 5000, "insert into events select 5000, 0, 'other', hash, seal, leaf from events where index = 1"],
     ["appended", -1, "insert into events select -1, 0, 'other', hash, seal, leaf from events where index = 1"],
     ["tail-removed", 1295, "delete from events where index >= 1295"],
-    ["tail-removed", 0, "truncate events, head, vault, tree_nodes"],
+    ["tail-removed", 0, "truncate events, head, vault, tree_nodes cascade"],
     ["tree", 512, "update tree_nodes set hash = sha256(hash) where index = 2"],
+    ["mark", 0, "delete from stream_marks"],
+    ["mark", 900, "insert into stream_marks values ('run-1', 900, 70000)"],
     ["tree", 256, "delete from tree_nodes where index = 1"],
     ["content", WITH_CONTENT, "update vault set ciphertext = set_byte(ciphertext, 20, get_byte(ciphertext, 20) # 1)"],
     ["content", WITH_CONTENT, `update vault set count = 2; ${edit(700)}`],
@@ -114,7 +117,10 @@ describe.each(DATABASES)("an insider with SQL, on $name", ({ create }) => {
   it.each([
     ["head", "update head set mac = sha256(mac)"],
     ["head", "delete from head"],
-    ["appended", "insert into events select 9223372036854775807, 0, 'other', hash, seal, leaf from events limit 1"],
+    [
+      "appended",
+      `${FAR}; insert into events select 9223372036854775807, 0, 'other', hash, seal, leaf from events limit 1`,
+    ],
     ["text", "update texts set text = 'other rules'"],
   ])("finds damage of the kind %s", async (cause, statements) => {
     await tamper(statements);
@@ -214,6 +220,7 @@ describe.each(DATABASES)("an insider with SQL, on $name", ({ create }) => {
     await append(log, draft("governance"), draft("governance"), draft("run-2"), draft("run-2", {}, "closed"));
     await log.close();
     await tamper("update events set stream = 'hidden-' || stream where seq = 1 and stream <> 'run-1'");
+    await tamper("insert into stream_marks select stream, seq, index from events where stream like 'hidden-%'");
     const reopened = await openTestLog(place);
     for (const stream of ["governance", "run-2", "hidden-run-2"]) {
       await expect(reopened.stream(stream)).rejects.toMatchObject({ code: "tampered" });

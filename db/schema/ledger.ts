@@ -1,17 +1,5 @@
 import { sql } from "drizzle-orm";
-import {
-  bigint,
-  boolean,
-  check,
-  index,
-  integer,
-  pgTable,
-  primaryKey,
-  smallint,
-  text,
-  uniqueIndex,
-  uuid,
-} from "drizzle-orm/pg-core";
+import { bigint, boolean, check, index, integer, pgTable, primaryKey, smallint, text, uuid } from "drizzle-orm/pg-core";
 import { bytea } from "../bytea.ts";
 
 // docs/ledger-format.md says what each table holds and how it is checked. Read them through the log, never directly.
@@ -21,18 +9,24 @@ const count = (name: string) => bigint(name, { mode: "number" }).notNull();
 /** The number of the secret that a row is under. Format 1 had only the first. */
 export const secretNumber = (name = "secret") => smallint(name).notNull().default(1);
 
-export const events = pgTable(
-  "events",
-  {
-    index: count("index").primaryKey(),
-    seq: count("seq"),
-    stream: text("stream").notNull(),
-    hash: bytea("hash").notNull(),
-    seal: bytea("seal").notNull(),
-    leaf: text("leaf").notNull(),
-    secret: secretNumber(),
-  },
-  (table) => [uniqueIndex("events_stream_seq").on(table.stream, table.seq)],
+// Drizzle has no words for partitions. `events` and `vault` are partitioned by their primary keys, and each partition
+// of `events` has a unique index on stream and seq. See the migration `partitions`.
+
+export const events = pgTable("events", {
+  index: count("index").primaryKey(),
+  seq: count("seq"),
+  stream: text("stream").notNull(),
+  hash: bytea("hash").notNull(),
+  seal: bytea("seal").notNull(),
+  leaf: text("leaf").notNull(),
+  secret: secretNumber(),
+});
+
+/** Says where in the log a stream's events are, so that reading it asks only those partitions. */
+export const streamMarks = pgTable(
+  "stream_marks",
+  { stream: text("stream").notNull(), seq: count("seq"), index: count("index") },
+  (table) => [primaryKey({ name: "stream_marks_stream_seq", columns: [table.stream, table.seq] })],
 );
 
 export const head = pgTable(
@@ -63,6 +57,13 @@ export const vault = pgTable("vault", {
   ciphertext: bytea("ciphertext").notNull(),
   secret: secretNumber(),
   layout: smallint("layout").notNull().default(1),
+});
+
+/** Refers to one row of each partition that has any, so that Postgres refuses to detach it. */
+export const partitionPins = pgTable("partition_pins", {
+  name: text("name").primaryKey(),
+  index: bigint("index", { mode: "number" }).references(() => events.index),
+  first: bigint("first", { mode: "number" }).references(() => vault.first),
 });
 
 /** The seals that a rotation made for the events from `first` on, joined. */

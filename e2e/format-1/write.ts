@@ -52,7 +52,7 @@ export async function writeFormat1() {
     // Under a server's own role, so that every part of the story is known to need no other right.
     await place.server.query("create role server login");
     await grantServerRights(place.database.sql, "server");
-    const database = started(await openDatabase({ ...place, url: place.url.replace("//postgres@", "//server@") }));
+    const database = started(await openDatabase({ ...place, url: place.url.replace(/\/\/\w+@/, "//server@") }));
     const clock = new DemoClock(220);
     const options = { ...place, database, publicUrl: "http://localhost:4400", clock: clock.now, isDemo: true };
     const stage = { services: await openServices(options), clock, url: "" };

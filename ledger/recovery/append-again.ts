@@ -1,3 +1,4 @@
+import { keepPartitions } from "../../db/partitions.ts";
 import type { Entry } from "../format/leaf.ts";
 import type { Mirrored } from "../mirror/place.ts";
 import { damagedMirror, mirroredLeaves, mirroredText } from "../mirror/read.ts";
@@ -42,6 +43,7 @@ export async function appendAgain(store: Store, mirror: Mirrored, { textsOf, onP
 
   // The first walk only hashes, so that nothing is parsed or stored before it is known to be ours.
   await walk(() => undefined);
+  await ask(keepPartitions(sql, mirror.size));
   await walk(async (tree, stored) => {
     const leaves = stored.map(parseLeaf);
     const { levels } = tree.growth(leaves);

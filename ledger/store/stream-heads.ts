@@ -33,9 +33,15 @@ export class StreamHeads {
     this.pinned = pinned;
   }
 
-  /** A pinned stream that ended long ago looks new here. The events' unique index stops a write to it. */
+  /** A pinned stream that ended long ago looks new here. The mark of its first event stops a write to it. */
   get(stream: string): StreamState | undefined {
     return this.pinned.get(stream) ?? this.#recent.get(stream) ?? (this.rules.pins(stream) ? "new" : undefined);
+  }
+
+  /** Undefined if the stream has none, or if that is not known. */
+  newestIndex(stream: string): number | undefined {
+    const state = this.get(stream);
+    return typeof state === "object" ? state.index : undefined;
   }
 
   after({ entry, hash }: Leaf): StreamState {

@@ -36,12 +36,13 @@ export function upsertVault({ secrets: { current } }: Store, sql: Connection, ro
 export async function selectVaultRows({ sql, secrets }: Store, refs: readonly ContentRef[]): Promise<VaultRow[]> {
   if (refs.length === 0) return [];
   const { inUse } = secrets;
+  // Each row is fetched by a join of its own, since `= any(…)` would ask every partition for all of them.
   const rows = await ask(sql<Row[]>`
-    select first, count, secret, layout, ciphertext from vault where first = any(array(
-      select first from unnest(${[...new Set(refs.map((ref) => ref.at))]}::bigint[]) at, lateral (
+    select first, count, secret, layout, ciphertext from (
+      select distinct first as wanted from unnest(${[...new Set(refs.map((ref) => ref.at))]}::bigint[]) at, lateral (
         select first, count from vault where first <= at order by first desc limit 1
       ) nearest where at < first + count
-    )) order by first`);
+    ) starts, lateral (select * from vault where first = wanted limit 1) stored order by wanted`);
   return rows.map((row) => decryptRow(secrets.find(row.secret, inUse), encrypted(row)));
 }
 

@@ -8,6 +8,7 @@ export type DamageCause =
   | "rewritten"
   | "head"
   | "tree"
+  | "mark"
   | "content"
   | "text"
   | "checkpoint";

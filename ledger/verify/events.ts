@@ -5,6 +5,7 @@ import type { HeadRow } from "../store/head.ts";
 import type { Store } from "../store/store.ts";
 import { grow } from "../store/tree.ts";
 import { type Damage, damage } from "./damage.ts";
+import { checkMarks } from "./marks.ts";
 import { checkNodes } from "./nodes.ts";
 import { checkRows, scanRows } from "./rows.ts";
 
@@ -30,6 +31,7 @@ export async function checkEvents(
     }
     // Reported last, because an event that was changed explains a wrong node, and not the other way round.
     nodeDamage ??= await checkNodes(store, range.size, growth);
+    nodeDamage ??= await checkMarks(store, rows);
     range = growth.range;
     onProgress?.(range.size, Math.max(committed, range.size));
   }

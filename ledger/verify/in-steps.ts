@@ -10,6 +10,7 @@ import { checkTextPages, checkVaultPages } from "./content.ts";
 import { type Damage, damage } from "./damage.ts";
 import { type Ends, readEnds } from "./ends.ts";
 import { checkExtent, rewritten } from "./events.ts";
+import { checkMarks } from "./marks.ts";
 import { checkRows, selectRows } from "./rows.ts";
 
 /** What is still to be checked. A check that was interrupted goes on from the last of these that it gave. */
@@ -84,5 +85,5 @@ async function checkEventRows(store: Store, tree: Tree, from: number, to: number
   const end = from + rows.length;
   if (end < to) return damage("removed", end, `Event ${end} was removed.`);
   await tree.check(rows.map(({ index, hash, leaf }) => ({ index, hash, text: leaf })));
-  return undefined;
+  return checkMarks(store, rows);
 }

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Follower } from "../follower.ts";
 import type { SecretsInUse } from "../log.ts";
-import { insertEvents } from "../store/events.ts";
+import { insertEvents, isStreamIndex } from "../store/events.ts";
 import { advanceHead, type HeadKeys, readHead, rewriteHead, sameHead } from "../store/head.ts";
 import { insertClaims } from "../store/idempotency.ts";
 import { type Connection, type Statement, tampered, unavailable } from "../store/store.ts";
@@ -100,7 +100,7 @@ export class Commit {
 
   /** The statements for the events and content that no earlier call took. */
   #takeWrites(): Statement[] {
-    const { store } = this.#follower;
+    const { store, streams } = this.#follower;
     const leaves = this.#batch.leaves.slice(this.#leavesTaken);
     const writes = this.#batch.staged.slice(this.#writesTaken).map(({ write }) => write);
     this.#leavesTaken += leaves.length;
@@ -110,7 +110,7 @@ export class Commit {
       .filter(({ items }) => items.size > 0)
       .map(({ first, leaves, items }) => ({ first, count: leaves.length, items }));
     this.#vaultRows.push(...rows);
-    const events = insertEvents(store, this.#sql, leaves, new Set(rows.map((row) => row.first)));
+    const events = insertEvents(store, this.#sql, leaves, new Set(rows.map((row) => row.first)), streams);
     return rows.length === 0 ? [events] : [events, upsertVault(store, this.#sql, rows)];
   }
 
@@ -126,6 +126,6 @@ function explain(error: unknown, size: number): Error {
   const { code, constraint_name } = error as { code?: string; constraint_name?: string };
   if (code === SERIALIZATION_FAILURE) return new Conflict();
   if (code !== UNIQUE_VIOLATION) return unavailable(error);
-  if (constraint_name === "events_stream_seq") return new Conflict("stream");
+  if (isStreamIndex(constraint_name)) return new Conflict("stream");
   return tampered(size, `Rows that the log did not write are in the way of event ${size}.`);
 }

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { afterEach, describe, expect, test } from "vitest";
-import { DATABASES } from "../../../db/database.testing.ts";
+import { asInsider, DATABASES } from "../../../db/database.testing.ts";
 import { canonicalJson } from "../../../ledger/format/canonical-json.ts";
 import { merkleRoot } from "../../../ledger/format/merkle.ts";
 import { nodeSha256 } from "../../../ledger/node-sha256.ts";
@@ -59,14 +59,10 @@ describe.each(DATABASES)("a role, a signing key and an API key inserted with SQL
       expect(await verifyLog(services)).toMatchObject({ ok: false, index: size });
     }
 
-    const asInsider = (work) =>
-      services.database.sql.begin(async (sql) => {
-        await sql`set local session_replication_role = replica`;
-        await work(sql);
-      });
-    for (const forgery of forgeries(services, person)) await asInsider((sql) => insertEvent(sql, forgery));
+    for (const forgery of forgeries(services, person))
+      await asInsider(services.database, (sql) => insertEvent(sql, forgery));
     await expectNothingGranted();
-    await asInsider(moveHead);
+    await asInsider(services.database, moveHead);
     await expectNothingGranted();
     await expect(deployment.restart()).rejects.toMatchObject({ code: "tampered" });
   });
