@@ -18,7 +18,7 @@ export function keepLedger({ folder, url }: Ledger, into: string): void {
 export function restoreLedger({ folder, url }: Ledger, from: string): boolean {
   if (!existsSync(join(from, "data"))) return false;
   console.error(`Restoring ${from}`);
-  runProgram("pg_restore", "--exit-on-error", "--jobs=2", `--dbname=${url}`, join(from, "database"));
+  runProgram("pg_restore", "--exit-on-error", "--no-owner", "--jobs=2", `--dbname=${url}`, join(from, "database"));
   cpSync(join(from, "data"), folder, { recursive: true });
   return true;
 }
