@@ -29,7 +29,7 @@ type Slot = Omit<ContentItem, "value">;
  * The level at which a type's content is shown: that of its own labels, `internal` for what people wrote about the
  * ledger itself, such as names and notes, and `secret` for the rest.
  */
-const LEVELS: Record<TypesFor<"content">, "labelled" | "internal" | "secret"> = {
+const LEVELS = {
   "run.returned": "labelled",
   "value.attested": "labelled",
   "value.written": "labelled",
@@ -78,7 +78,7 @@ const LEVELS: Record<TypesFor<"content">, "labelled" | "internal" | "secret"> = 
   "loosening.signed": "secret",
   "change.refused": "secret",
   reported: "secret",
-};
+} as const satisfies Record<TypesFor<"content">, "labelled" | "internal" | "secret">;
 
 export function listContentSlots(event: Event): Slot[] {
   if (!isFor("content", event)) return [];
@@ -87,6 +87,8 @@ export function listContentSlots(event: Event): Slot[] {
   if (type === "setting.changed") return [];
   // What an order still owes names the person, and is for the erasure alone to read.
   if (type === "erasure.ordered") return [{ name: "reason", commitment: body.reason, level: "secret" }];
+  // By far the most common event, which the general way below would slow.
+  if (type === "reported") return [{ name: "content", commitment: body.content, level: LEVELS[type] }];
   if (type === "request.opened") {
     return body.arguments.flatMap(({ name, content, from }) =>
       content ? { name, commitment: content, level: confidentialityOf(from) } : [],

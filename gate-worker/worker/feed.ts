@@ -57,10 +57,15 @@ export class Feed {
     if (this.size === this.#page.until) await this.#turnPage();
     const page = this.#page;
     const until = Math.min(limit, page.until);
+    this.size = until;
+    if (until === page.until) {
+      // Content that is let go at once is collected while it is young, which costs next to nothing.
+      this.#page = { ...page, events: [], openings: new Map(), faults: [] };
+      return page;
+    }
     const isDue = ({ index }: { readonly index: number }) => index < until;
     const isLeft = ({ index }: { readonly index: number }) => index >= until;
     this.#page = { ...page, events: page.events.filter(isLeft), faults: page.faults.filter(isLeft) };
-    this.size = until;
     return { until, events: page.events.filter(isDue), openings: page.openings, faults: page.faults.filter(isDue) };
   }
 

@@ -5,7 +5,7 @@ import { Patrol } from "./checks/patrol.ts";
 import { findingOfFault } from "./fault.ts";
 import { raiseFinding } from "./findings/raise.ts";
 import { Lead } from "./lead.ts";
-import { BATCHES_A_STEP, runningWorker } from "./worker.ts";
+import { runningWorker } from "./worker.ts";
 
 /** Events gather for this long, so that a busy gate does not cause a commit of projections for each. */
 const GATHER_MS = 40;
@@ -24,6 +24,7 @@ export function follow(services: Services): Stop {
   const patrol = new Patrol(services);
   const stopping = new AbortController();
   const pause = (ms: number) => setTimeout(ms, undefined, { signal: stopping.signal }).catch(() => {});
+  const mayGoOn = () => !database.embedded && !isGateBusy() && !stopping.signal.aborted;
   let covered = 0;
 
   async function giveWay(workedMs: number): Promise<void> {
@@ -41,7 +42,7 @@ export function follow(services: Services): Stop {
       }
       size ??= (database.embedded ? log.head : await log.refresh()).size;
       const [started, head] = [performance.now(), log.head.size];
-      covered = await worker.step(database.embedded || isGateBusy() ? 1 : BATCHES_A_STEP);
+      covered = await worker.step(mayGoOn);
       await giveWay(performance.now() - started);
       // Between two steps, where the tables stand still.
       if (covered >= size && patrol.isDue) await patrol.step();

@@ -71,11 +71,11 @@ export async function isCurrent({ database, keys }: Services, { position, mac }:
   return (await database.drizzle.$count(workerPosition, isSame)) > 0;
 }
 
-export async function movePosition(transaction: Queries, from: Stored, { size, state, mac }: PositionRow) {
+export async function movePosition(transaction: Queries, from: Stored, { version, size, state, mac }: PositionRow) {
   const moved = await transaction
     .update(workerPosition)
     .set({ size, state, mac })
-    .where(eq(workerPosition.mac, from.mac));
+    .where(and(eq(workerPosition.mac, from.mac), eq(workerPosition.version, version)));
   return moved.count > 0;
 }
 

@@ -1,5 +1,4 @@
 import { hash } from "node:crypto";
-import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { Checker } from "../../evidence/checker/checker.ts";
 import { readRoutine } from "../../evidence/pack/routine.ts";
@@ -19,9 +18,8 @@ import { type Fault, merged } from "./fault.ts";
 import { Feed } from "./feed.ts";
 import { HeldFamilies } from "./held-families.ts";
 import { type Openings, readContent } from "./read-content.ts";
+import { Turn } from "./turn.ts";
 
-/** How long the gate, which may share this thread, has to wait for it at most. */
-const TURN_MS = 4;
 const HELD_TREES = 16;
 
 /** Hears of each well-formed event right after it was folded. The openings hold its content, and may hold more. */
@@ -91,7 +89,7 @@ export class Review {
     const faults = [...stretch.faults];
     await shelvePolicies(this.#log, this.governance.policies, events);
     await this.#restoreFamilies(events);
-    let turnEnds = performance.now() + TURN_MS;
+    const turn = new Turn();
     for (const event of events) {
       const root = rootOfEvent(event);
       const tree = root === undefined ? undefined : this.#treeOf(root);
@@ -105,7 +103,7 @@ export class Review {
       const after = root === undefined ? undefined : this.#replay.families.get(root);
       observe(event, before ?? after, openings);
       if (root !== undefined && !after) this.#forget([root]);
-      if (performance.now() > turnEnds) turnEnds = await setImmediate().then(() => performance.now() + TURN_MS);
+      if (turn.isOver) await turn.pass();
     }
     this.size = stretch.until;
     if (events.some(isErasure)) {

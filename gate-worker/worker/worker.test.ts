@@ -15,8 +15,11 @@ import { follow } from "./follow.ts";
 import { replayAll } from "./full-replay.ts";
 import { dropProjections } from "./position.ts";
 import { reached } from "./reached.ts";
+import { TokenRows } from "./search/blocks.ts";
+import { clearTokens, insertTokens, selectHolders } from "./search/token-rows.ts";
+import { createRowTokeniser, createTokeniser } from "./search/tokens.ts";
 import { replayStatus } from "./status.ts";
-import { BATCHES_A_STEP, runningWorker } from "./worker.ts";
+import { runningWorker } from "./worker.ts";
 
 describe.each(DATABASES)("the worker, on $name", (kind) => {
   let story;
@@ -141,12 +144,30 @@ describe.each(DATABASES)("the worker, on $name", (kind) => {
         Array.from({ length: 800 }, (_, n) => data(first + n)),
       );
     await story.pay("1 EUR");
-    expect(await runningWorker(services()).step(2)).toBe(size - (size % 512) + 1024);
+    expect(await runningWorker(services()).step()).toBe(size - (size % 512) + 512);
     await story.catchUp();
     const search = (value) => searchValue(services(), story.console(), { value });
     expect([(await search("L-7777")).total, (await search("B-2599")).total]).toEqual([1600, 1]);
     const { stateDigest, events } = await replayAll(services());
     expect(await replayStatus(services())).toMatchObject({ events, stateDigest, divergences: 0 });
+  });
+
+  test("finds a value in every period of a very long log, and only within the bounds", async () => {
+    const { keys, database } = services();
+    const indexes = [2 ** 18 - 1, 2 ** 18, 3_000_000, 20_000_000];
+    const rows = new TokenRows(createRowTokeniser(keys));
+    for (const index of indexes) rows.add({ event: { index }, level: "secret", content: ["Far away", `At ${index}`] });
+    await insertTokens(database.drizzle, rows.finish());
+    const find = async (texts, first, until) => {
+      const tokens = texts.map((text) => `text ${text}`).map(createTokeniser(keys));
+      return (await selectHolders(database.drizzle, tokens, first, until)).get("secret")?.ascending();
+    };
+    expect(await find(["far away"], 0, 20_000_001)).toEqual(indexes);
+    expect(await find(["far away"], 0, 3_000_000)).toEqual(indexes.slice(0, 2));
+    expect(await find(["far away"], 2 ** 18 - 9, 2 ** 18 + 9)).toEqual(indexes.slice(0, 2));
+    expect(await find(["at 3000000", "at 20000000"], 2 ** 20, 2 ** 25)).toEqual(indexes.slice(2));
+    await clearTokens(database.drizzle, indexes);
+    expect(await find(["far away"], 0, 2 ** 25)).toBeUndefined();
   });
 
   test("takes erased content for no divergence, and forgets the names and amounts that it held", async () => {
@@ -263,24 +284,22 @@ test.skipIf(withoutPostgres)("of two instances one works, and the other takes ov
   }
 });
 
-test.skipIf(withoutPostgres)(
-  "beside a busy gate it takes one batch at a time, and still reaches the head",
-  async () => {
-    const story = await testExplorer(POSTGRES);
-    let isBusy = true;
-    const services = Object.assign(story.deployment.services, { isGateBusy: () => isBusy });
-    const steps = vi.spyOn(runningWorker(services), "step");
-    const stop = follow(services);
-    try {
-      await story.pay("1 EUR");
-      const { size } = services.log.head;
-      await expect.poll(async () => (await replayStatus(services)).events, { timeout: 60_000 }).toBe(size);
-      expect(new Set(steps.mock.calls.flat())).toEqual(new Set([1]));
-      isBusy = false;
-      await expect.poll(() => steps.mock.lastCall, { timeout: 60_000 }).toEqual([BATCHES_A_STEP]);
-    } finally {
-      await stop();
-      await story.deployment.destroy();
-    }
-  },
-);
+test.skipIf(withoutPostgres)("beside a busy gate it takes one page at a time, and still reaches the head", async () => {
+  const story = await testExplorer(POSTGRES);
+  let isBusy = true;
+  const services = Object.assign(story.deployment.services, { isGateBusy: () => isBusy });
+  const steps = vi.spyOn(runningWorker(services), "step");
+  const stop = follow(services);
+  try {
+    await story.pay("1 EUR");
+    const { size } = services.log.head;
+    await expect.poll(async () => (await replayStatus(services)).events, { timeout: 60_000 }).toBe(size);
+    const [mayGoOn] = steps.mock.lastCall;
+    expect(mayGoOn()).toBe(false);
+    isBusy = false;
+    expect(mayGoOn()).toBe(true);
+  } finally {
+    await stop();
+    await story.deployment.destroy();
+  }
+});

@@ -9,8 +9,8 @@ import { liveIndex } from "./projections/live-index.ts";
 import { sparingAltered } from "./read-content.ts";
 import { Review } from "./review.ts";
 
-/** While it is far behind. Between two steps the worker can be stopped, and makes way for others. */
-export const BATCHES_A_STEP = 16;
+/** Between two steps the worker renews its lock, tells of its progress, and makes way for others. */
+const LONGEST_STEP_MS = 3000;
 const FINDINGS_AT_ONCE = 100;
 
 /** Checks the log and writes the projections, one batch at a time. */
@@ -26,13 +26,14 @@ export class Worker {
     this.#projecting = { ...services, log: sparingAltered(services.log) };
   }
 
-  /** Takes up to so many batches, if the log has them, and returns how many events the projections then cover. */
-  step(batches = 1): Promise<number> {
+  /** Takes a page, if the log has one, and more while it may go on. Returns how many events the projections then cover. */
+  step(mayGoOn = () => false): Promise<number> {
     return this.#mutex.run(async () => {
       const held = this.#state;
       this.#state = undefined;
       const state = held && (await isCurrent(this.#services, held.stored)) ? held : await this.#resume();
-      const stored = await this.#takeBatches(state.stored, state.review, batches);
+      const ends = performance.now() + LONGEST_STEP_MS;
+      const stored = await this.#takeBatches(state.stored, state.review, () => performance.now() < ends && mayGoOn());
       if (stored) this.#state = { stored, review: state.review };
       return (stored ?? state.stored).position.size;
     });
@@ -65,20 +66,21 @@ export class Worker {
   }
 
   /** Works out each batch while the database commits the one before. Nothing, if the position was moved from under it. */
-  async #takeBatches(from: Stored, review: Review, batches: number): Promise<Stored | undefined> {
+  async #takeBatches(from: Stored, review: Review, mayGoOn: () => boolean): Promise<Stored | undefined> {
     const services = this.#services;
     const { size } = services.log.head;
     let { position } = from;
     let committing: Promise<Stored | undefined> = Promise.resolve(from);
     try {
-      for (let taken = 0; taken < batches && review.size < size; taken++) {
-        const next = await nextBatch(this.#projecting, review, position, committing);
+      while (review.size < size) {
+        const next = await nextBatch(this.#projecting, review, position, committing, mayGoOn);
         const stored = await committing;
         if (!stored) break;
         committing = commitBatch(services, stored, next);
         // Its failure is met further on.
         committing.catch(() => {});
         position = next.position;
+        if (!mayGoOn()) break;
       }
     } catch (error) {
       await committing;

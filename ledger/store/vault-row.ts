@@ -28,18 +28,25 @@ export interface EncryptedRow {
   readonly ciphertext: Buffer;
 }
 
+const SALT_BYTES = 32;
+/** Most items fit, and allocating for each would take as long as hashing it. */
+const scratch = Buffer.allocUnsafeSlow(16 * 1024);
+
 /** `commitmentOf`, for content that is already in canonical form. */
-function commitTo(salt: Uint8Array, json: string): string {
-  const input = Buffer.allocUnsafe(salt.length + Buffer.byteLength(json));
-  input.set(salt);
-  input.write(json, salt.length);
-  return hash("sha256", input, "base64url");
+function commitTo(item: string): string {
+  const json = item.slice(FIELD_LENGTH);
+  const fits = SALT_BYTES + 3 * json.length <= scratch.length;
+  const input = fits ? scratch : Buffer.allocUnsafe(SALT_BYTES + Buffer.byteLength(json));
+  const salted = input.write(item.slice(0, FIELD_LENGTH), "base64url");
+  return hash(
+    "sha256",
+    new Uint8Array(input.buffer, input.byteOffset, salted + input.write(json, salted)),
+    "base64url",
+  );
 }
 
 export function checkItem({ first }: VaultRow, commitment: string, item: string): void {
-  if (commitTo(Buffer.from(item.slice(0, FIELD_LENGTH), "base64url"), item.slice(FIELD_LENGTH)) !== commitment) {
-    throw tampered(first, `Content of event ${first} does not match its commitment.`);
-  }
+  if (commitTo(item) !== commitment) throw tampered(first, `Content of event ${first} does not match its commitment.`);
 }
 
 export function openItem(row: VaultRow, commitment: string, item: string): Opening {
@@ -74,6 +81,8 @@ export function decryptRow(keys: TableKeys | undefined, { first, count, layout, 
   } catch {
     throw tampered(first, `The content of event ${first} is not what was stored.`);
   }
-  const lines = plaintext.toString().split("\n").slice(0, -1);
-  return { first, count, items: new Map(lines.map((line) => [line.slice(0, FIELD_LENGTH), line.slice(FIELD_LENGTH)])) };
+  const [lines, items] = [plaintext.toString(), new Map<string, string>()];
+  for (let start = 0, end = lines.indexOf("\n"); end >= 0; start = end + 1, end = lines.indexOf("\n", start))
+    items.set(lines.slice(start, start + FIELD_LENGTH), lines.slice(start + FIELD_LENGTH, end));
+  return { first, count, items };
 }

@@ -146,7 +146,7 @@ describe.each(DATABASES)("forensics, on $name", (kind) => {
     await run.attach("Write to kept@example.org");
     await run.post("close");
     const token = createTokeniser(story.services.keys)("email gone@example.org");
-    const stored = () => story.services.database.sql`select from value_tokens where ${token}::bigint = any(tokens)`;
+    const stored = () => story.services.database.sql`select from value_tokens where strpos(tokens::text, ${token}) > 0`;
     expect((await search("gone@example.org")).total).toBe(1);
     expect(await stored()).toHaveLength(1);
 

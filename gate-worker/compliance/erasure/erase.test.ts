@@ -10,7 +10,7 @@ import { testDeployment } from "../../core/services.testing.ts";
 import { putTree } from "../../governance/tree/put-tree.ts";
 import { catchUp } from "../../worker/catch-up.ts";
 import { replayAll } from "../../worker/full-replay.ts";
-import { createIndexer, createTokeniser } from "../../worker/search/tokens.ts";
+import { createTokeniser } from "../../worker/search/tokens.ts";
 import { placeHold, releaseHold } from "../holds.ts";
 import { CUSTOMERS, enrolSigner, join, LENDING, lender, tablesText, vaultText } from "../lending.testing.ts";
 import { carryOut, erase } from "./erase.ts";
@@ -64,8 +64,9 @@ describe.each(DATABASES)("erasure, on $name", (kind) => {
       { stream: "s", type: "t", data: "Its neighbour" },
     ]);
     await catchUp(services);
-    const keysOf = (content) => createIndexer(createTokeniser(services.keys))({ content, isDocument: false });
-    const [address, neighbour] = [keysOf("greta.nunez@mail.example")[0], keysOf("Its neighbour")[0]];
+    const [address, neighbour] = ["text greta.nunez@mail.example", "text its neighbour"].map(
+      createTokeniser(services.keys),
+    );
     expect(await everyTable()).toContain(address);
 
     const { preview, body, vault } = await previewAndErase(subject("Greta Núñez"));

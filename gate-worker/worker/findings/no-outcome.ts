@@ -39,6 +39,7 @@ function unfinishedAtClose({ family, run }: Seen): Finding[] {
 /** The clock is the log's own, so a rebuild finds the same. `awaited` is oldest first, and is kept up to date here. */
 export function noOutcome(seen: Seen, awaited: Awaited[]): Finding[] {
   const { event, run, time: now } = seen;
+  if (!run && awaited.length === 0) return [];
   const onTime = awaited.findIndex(({ due }) => due >= now);
   const late = onTime === 0 ? [] : awaited.splice(0, onTime < 0 ? awaited.length : onTime);
   const findings = late.map((one) => finding(one, [one.call], "within an hour"));

@@ -17,7 +17,7 @@ export interface Seen {
   readonly family: Family | undefined;
   readonly run: Run | undefined;
   readonly injection: TrustInjection | undefined;
-  /** By commitment: its content, as far as that is neither erased nor altered, and that of its neighbours. */
+  /** By commitment: its content, as far as that is neither erased nor altered. Empty for an event outside runs. */
   readonly openings: ReadonlyMap<string, Opening>;
 }
 
@@ -41,6 +41,19 @@ export interface Projection {
    * The write may use only the transaction that it is given.
    */
   prepare(batch: Batch, services: Services): Promise<Write> | Write;
+}
+
+/** An event and, by commitment, its content and that of its neighbours. */
+export type Opened = Pick<Seen, "event" | "openings">;
+
+/** A projection of all content. It takes a batch page by page, so that no page's content is kept until the batch ends. */
+export interface PagedProjection extends Omit<Projection, "prepare"> {
+  begin(services: Services): PagedBatch;
+}
+
+export interface PagedBatch {
+  take(page: readonly Opened[], governance: Governance): Promise<void>;
+  finish(governance: Governance): Promise<Write>;
 }
 
 /** The database, or a transaction on it. */

@@ -9,12 +9,12 @@ import { checkTokens } from "../checks/tokens.ts";
 import { valueIndex } from "../search/value-index.ts";
 import { dependencySegments } from "../trace/segments.ts";
 import { links } from "./links.ts";
-import type { Projection } from "./projection.ts";
+import type { PagedProjection, Projection } from "./projection.ts";
 import { runTallies } from "./run-tallies.ts";
 import { termSegments } from "./term-segments.ts";
 
 /** Whoever can write to the database can change any of these, so each comes with a check against the leaves. */
-export const PROJECTIONS: readonly (Projection & { readonly check: Check })[] = [
+export const PROJECTIONS: readonly ((Projection | PagedProjection) & { readonly check: Check })[] = [
   { ...termSegments, check: checkTerms },
   { ...links, check: checkLinks },
   { ...runTallies, check: checkTallies },

@@ -1,9 +1,10 @@
 import type { Amount } from "../../../flow/types/amount.ts";
-import { matchFrom, type Pieces } from "./scan.ts";
+import { findAll, type Piece, type Pieces, type Scan } from "./scan.ts";
 
 const CURRENCIES = new Set(Intl.supportedValuesOf("currency"));
 
-const GROUPED = String.raw`[1-9]\d{0,2}(?<gap>[.,'’ ])(?:\d\d,){0,6}\d{3}(?:\k<gap>\d{3}){0,5}(?:(?!\k<gap>)[.,]\d{1,8})?`;
+/** It captures what stands between the groups. */
+const GROUPED = String.raw`[1-9]\d{0,2}([.,'’ ])(?:\d\d,){0,6}\d{3}(?:\1\d{3}){0,5}(?:(?!\1)[.,]\d{1,8})?`;
 const FIGURE = new RegExp(
   String.raw`(?:(?<=\b[A-Z]{3})|(?<!\w|\d[.,]))(?:${GROUPED}|\d{1,18}(?:[.,]\d{1,8})?)(?![.,]?\d)(?=[A-Z]{3}\b|(?!\w))`,
   "g",
@@ -17,13 +18,18 @@ const REACH = 56;
 
 /** One sum, however many zeros it is padded with. */
 function toSum(whole: string, decimals = ""): string {
-  const fraction = decimals.replace(/0+$/, "");
-  return whole.replace(/\D/g, "").replace(/^0+(?=\d)/, "") + (fraction && `.${fraction}`);
+  let end = decimals.length;
+  while (decimals[end - 1] === "0") end--;
+  const digits = /^[1-9]\d*$/.test(whole) ? whole : whole.replace(/\D/g, "").replace(/^0+(?=\d)/, "");
+  return end === 0 ? digits : `${digits}.${decimals.slice(0, end)}`;
 }
 
 /** `1.234` is a thousand in Germany and one in Kuwait. `3 120.00` may be a quantity beside a price. */
 function listReadings(figure: string, gap: string | undefined): string[] {
-  const [, whole = figure, mark, decimals] = /^(.*)([.,])(\d+)$/.exec(figure) ?? [];
+  const last = figure.search(/[.,]\d+$/);
+  const mark = figure[last];
+  const whole = last < 0 ? figure : figure.slice(0, last);
+  const decimals = last < 0 ? "" : figure.slice(last + 1);
   if (gap === undefined) return [toSum(whole, decimals)];
   if (mark === gap)
     return gap === "." && !whole.includes(".") ? [toSum(figure), toSum(whole, decimals)] : [toSum(figure)];
@@ -31,28 +37,30 @@ function listReadings(figure: string, gap: string | undefined): string[] {
   return [toSum(whole, decimals), ...(isBeside ? [toSum(whole.slice(whole.indexOf(" ")), decimals)] : [])];
 }
 
-const isCurrency = (unit: string) => unit.length < 3 || CURRENCIES.has(unit);
+const isCurrency = (unit: string | undefined) => unit !== undefined && (unit.length < 3 || CURRENCIES.has(unit));
+
+function readFigure({ 0: figure, 1: gap, index: from, input }: RegExpExecArray): (Piece | undefined)[] {
+  const to = from + figure.length;
+  const before = UNIT_BEFORE.exec(input.slice(Math.max(0, from - REACH), from))?.[1];
+  const after = UNIT_AFTER.exec(input.slice(to, to + REACH))?.[1];
+  const isBare = !isCurrency(before) && !isCurrency(after) && /\D/.test(figure);
+  if (!before && !after && !isBare) return [undefined];
+  const pieces: Piece[] = [];
+  for (const sum of listReadings(figure, gap)) {
+    if (before) pieces.push({ key: `amount ${sum} ${before}`, from, to });
+    if (after) pieces.push({ key: `amount ${sum} ${after}`, from, to });
+    if (isBare) pieces.push({ key: `amount ${sum}`, from, to });
+  }
+  return pieces;
+}
 
 /**
  * Each figure with the currency code or sign beside it. One without a currency counts only if it is written as sums
  * are, with decimals or in groups: `120` alone may be anything.
  */
-export function* amountsIn(text: string): Pieces {
-  if (!MAY_HOLD_SUM.test(text)) return;
-  for (let match = matchFrom(FIGURE, text); match; match = matchFrom(FIGURE, text, match)) {
-    const [figure, from, to] = [match[0], match.index, match.index + match[0].length];
-    const units = [
-      UNIT_BEFORE.exec(text.slice(Math.max(0, from - REACH), from))?.[1],
-      UNIT_AFTER.exec(text.slice(to, to + REACH))?.[1],
-    ].filter((unit) => unit !== undefined);
-    const isBare = !units.some(isCurrency) && /\D/.test(figure);
-    if (units.length === 0 && !isBare) yield undefined;
-    for (const sum of listReadings(figure, match.groups?.gap)) {
-      for (const unit of units) yield { key: `amount ${sum} ${unit}`, from, to };
-      if (isBare) yield { key: `amount ${sum}`, from, to };
-    }
-  }
-}
+export const AMOUNTS: Scan = { needs: MAY_HOLD_SUM, pattern: FIGURE, read: readFigure };
+
+export const amountsIn = (text: string): Pieces => findAll([AMOUNTS], text);
 
 const signs = new Map<string, string | undefined>();
 

@@ -1,8 +1,18 @@
 import { expect, test } from "vitest";
+import { HeldKeys, MOST_CANDIDATES, PARTLY_INDEXED } from "./held-keys.ts";
 import { listSearchKeys, parseSought } from "./keys.ts";
-import { createIndexer, MOST_CANDIDATES, PARTLY_INDEXED } from "./tokens.ts";
 
-const finds = (value, content) => [...listSearchKeys(content)].some((key) => parseSought(value).keys.includes(key));
+function index(...contents) {
+  const held = new HeldKeys();
+  for (const [place, content] of contents.entries()) held.add({ content, isDocument: false }, 1 << place);
+  return held.take();
+}
+
+function finds(value, content) {
+  const keys = index(content);
+  expect(new Set(keys.keys())).toEqual(new Set([...listSearchKeys(content)].filter(Boolean)));
+  return parseSought(value).keys.some((key) => keys.has(key));
+}
 
 test.each([
   ["DE89370400440532013000", "Pay to DE89 3704 0044 0532 0130 00 by Friday."],
@@ -34,9 +44,18 @@ test.each([
 ])("%j is not found in %j", (value, content) => expect(finds(value, content)).toBe(false));
 
 test.each(["ab12 ", "a.b ", "x@y.org ", "word: text\n"])("4 MiB of %j is indexed in part, and says so", (piece) => {
-  const keys = new Set(
-    createIndexer((key) => key)({ content: piece.repeat(2 ** 22 / piece.length), isDocument: true }),
-  );
+  const keys = new Set(index(piece.repeat(2 ** 22 / piece.length)).keys());
   expect(keys).toContain(PARTLY_INDEXED);
   expect(keys.size).toBeLessThan(MOST_CANDIDATES);
+});
+
+test("an event gets only the keys within its own bound, whatever its neighbours hold", () => {
+  const note = "Pay NO-2291";
+  const keys = index([...Array(MOST_CANDIDATES - 1).fill(true), note], note, { note });
+  expect(Object.fromEntries(keys)).toEqual({
+    "text pay no-2291": 0b111,
+    "text no-2291": 0b110,
+    "text note": 0b100,
+    [PARTLY_INDEXED]: 0b001,
+  });
 });

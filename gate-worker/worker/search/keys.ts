@@ -1,13 +1,13 @@
 import { parseContent } from "../../../flow/content/parse.ts";
-import type { Json } from "../../../flow/json.ts";
+import { getField, type Json } from "../../../flow/json.ts";
 import { amountKey, parseAmount } from "../../../flow/types/amount.ts";
 import { collectWholes } from "../../../flow/types/candidates.ts";
 import { bare } from "../../../flow/types/prose.ts";
 import { canonicalJson } from "../../../ledger/format/canonical-json.ts";
-import { amountsIn, listAmountKeys, listCurrencies } from "./amounts.ts";
-import { addressesIn, codesIn, fieldValuesIn, ibansIn, isCode } from "./pieces.ts";
+import { AMOUNTS, amountsIn, listAmountKeys, listCurrencies } from "./amounts.ts";
+import { ADDRESSES, addressesIn, IBANS, ibansIn } from "./pieces.ts";
 import { plain } from "./plain.ts";
-import type { Piece, Pieces } from "./scan.ts";
+import { findAll, matchFrom, type Piece, type Pieces, type Scan } from "./scan.ts";
 
 export type Kind = "iban" | "email" | "link" | "site" | "amount" | "code" | "text";
 
@@ -24,41 +24,48 @@ export const SHORTEST_TEXT = 3;
 /** A longer text is found only as it is written, since folding it would hold up the worker. */
 const LONGEST_FOLDED = 65_536;
 
+/** All white space but single spaces, so that most texts need no replacing. */
+const ODD_SPACE = /\s{2,}|[^\S ]/g;
+
 const folded = (text: string) =>
-  text.length > LONGEST_FOLDED ? text.trim() : text.trim().replace(/\s+/g, " ").toLowerCase();
+  text.length > LONGEST_FOLDED ? text.trim() : text.trim().replace(ODD_SPACE, " ").toLowerCase();
+
+const keyOfText = (text: string) => (text.length >= SHORTEST_TEXT ? `text ${folded(text)}` : undefined);
 
 export const documentKey = (content: Json): string => `document ${canonicalJson(content)}`;
 
-/** The keys of a scalar or a record. Most texts lack a character that a scan needs, which is far quicker to see. */
-export function* keysOfWhole(whole: Json): Generator<string | undefined> {
-  if (typeof whole !== "string" && typeof whole !== "number") {
-    const amount = parseAmount(whole);
-    yield amount && `amount ${amountKey(amount)}`;
-    return;
-  }
-  const text = plain(String(whole));
-  yield text.length >= SHORTEST_TEXT ? `text ${folded(text)}` : undefined;
-  const hasDigit = /\d/.test(text);
-  if (hasDigit) for (const piece of ibansIn(text)) yield piece?.key;
-  for (const piece of addressesIn(text)) yield piece?.key;
-  if (hasDigit) {
-    for (const piece of amountsIn(text)) yield piece?.key;
-    for (const code of codesIn(text)) yield `text ${code.toLowerCase()}`;
-  }
-  if (text.includes(": ")) {
-    for (const piece of fieldValuesIn(text)) yield piece.length >= SHORTEST_TEXT ? `text ${folded(piece)}` : undefined;
-  }
+/** Of what is no text or number, only an amount has a key. */
+export function keyOfRecord(record: Json): string | undefined {
+  const amount = getField(record, "currency") === undefined ? undefined : parseAmount(record);
+  return amount && `amount ${amountKey(amount)}`;
 }
 
+type Keyed = Pick<Piece, "key">;
+
+/** Words with a digit in them, such as an invoice's number or a bank's reference. */
+const CODES: Scan<Keyed> = {
+  needs: /\d/,
+  pattern: /(?<![\w-])(?=[a-z_-]{0,63}\d)[\w-]{5,64}(?![\w-])/gi,
+  read: (match) => [{ key: `text ${match[0].toLowerCase()}` }],
+};
+
+/** What follows `name:` on a line, as in YAML or a mail's header. */
+const FIELDS: Scan<Keyed> = {
+  needs: /: /,
+  pattern: /^[ \t-]{0,32}[\w -]{1,40}: {1,8}(\S.{0,199})$/gm,
+  read({ 1: value = "" }) {
+    const key = keyOfText(value.trim().replace(/^(["'])(.*)\1$/, "$2"));
+    return [key === undefined ? undefined : { key }];
+  },
+};
+
+const SCANS: readonly Scan<Keyed>[] = [IBANS, ...ADDRESSES, AMOUNTS, CODES, FIELDS];
+
 /** A text that is JSON is found as that text, and by what it holds. */
-export function splitForIndex(content: Json): {
-  readonly textKey: string | undefined;
-  readonly wholes: readonly Json[];
-} {
-  const isJsonText = typeof content === "string" && /^\s{0,64}[[{]/.test(content);
-  const parsed = isJsonText ? parseContent("json", content) : undefined;
-  const textKey = parsed === undefined ? undefined : `text ${folded(plain(String(content)))}`;
-  return { textKey, wholes: collectWholes(parsed ?? content) };
+export function openJsonText(content: Json): { readonly key: string; readonly parsed: Json } | undefined {
+  if (typeof content !== "string" || !/^\s{0,64}[[{]/.test(content)) return undefined;
+  const parsed = parseContent("json", content);
+  return parsed === undefined ? undefined : { key: `text ${folded(plain(content))}`, parsed };
 }
 
 /**
@@ -66,9 +73,29 @@ export function splitForIndex(content: Json): {
  * so that whoever takes a bounded number of steps does a bounded amount of work.
  */
 export function* listSearchKeys(content: Json): Generator<string | undefined> {
-  const { textKey, wholes } = splitForIndex(content);
-  yield textKey;
-  for (const whole of wholes) yield* keysOfWhole(whole);
+  const json = openJsonText(content);
+  yield json?.key;
+  for (const whole of collectWholes(json?.parsed ?? content)) {
+    if (typeof whole !== "string" && typeof whole !== "number") yield keyOfRecord(whole);
+    else {
+      const text = plain(String(whole));
+      yield keyOfText(text);
+      for (const found of findAll(SCANS, text)) yield found?.key;
+    }
+  }
+}
+
+/** The same keys of one scalar, until there are more than `most`. A generator would take as long as the scans. */
+export function listScalarKeys(scalar: string | number, most: number): (string | undefined)[] {
+  const text = plain(String(scalar));
+  const keys = [keyOfText(text)];
+  for (const scan of SCANS) {
+    for (let match = matchFrom(scan, text); match; match = matchFrom(scan, text, match)) {
+      for (const found of scan.read(match)) keys.push(found?.key);
+      if (keys.length > most) return keys;
+    }
+  }
+  return keys;
 }
 
 /** The longest link, with room for its gaps. */
@@ -110,5 +137,5 @@ export function parseSought(written: string): Sought {
   const asText = `text ${folded(text)}`;
   const typed = text.length <= LONGEST_TYPED ? (readTyped(text) ?? readTyped(bare(text))) : undefined;
   if (typed) return { ...typed, keys: [...typed.keys, asText] };
-  return { kind: isCode(text) ? "code" : "text", spelling: text, keys: [asText] };
+  return { kind: matchFrom(CODES, text)?.[0] === text ? "code" : "text", spelling: text, keys: [asText] };
 }

@@ -2,9 +2,9 @@ import { listWrittenRows, openSheet, type Rows, readRow, readRows } from "../../
 import type { JsonObject } from "../../../flow/json.ts";
 import type { Source } from "../../../flow/policy/policy.ts";
 import { forEachInTurns, SHORT_LIST } from "../../core/index.ts";
+import { MOST_CANDIDATES } from "./held-keys.ts";
 import type { Sought } from "./keys.ts";
 import { plain } from "./plain.ts";
-import { MOST_CANDIDATES } from "./tokens.ts";
 
 const MOST_WORDS = 8;
 const LONGEST_WORD = 40;

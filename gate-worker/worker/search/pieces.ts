@@ -4,7 +4,7 @@ import { normalEmail } from "../../../flow/types/email.ts";
 import { LONGEST_IBAN, normalIban } from "../../../flow/types/iban.ts";
 import { bare, bareLink } from "../../../flow/types/prose.ts";
 import { hasScheme, parseUrl, urlKey } from "../../../flow/types/url.ts";
-import { type Piece, type Pieces, scan } from "./scan.ts";
+import { findAll, type Piece, type Pieces, type Scan } from "./scan.ts";
 
 // What can be found inside a plain text. Each pattern starts only at the edge of a word and has bounded repeats,
 // so a scan is linear in the length of the text.
@@ -23,8 +23,6 @@ const EMAIL = /(?<![\w.+'-])[\w.+'-]{1,64}@[\p{L}\p{N}.-]{1,253}/gu;
 const LINK = /(?:https?:\/\/|(?<![\p{L}\p{N}@./_-])[\p{L}\p{N}-]{1,63}\.(?=[\p{L}\p{N}]))[^\s"<>\\|\]]{1,2048}/giu;
 /** The last word of a line, and the first of the next. */
 const WRAP = /(?<![^\s"<>])([^\s"<>]{1,512})(\r?\n[ \t>]{0,32})(?=([^\s"<>]{1,512}))/g;
-const CODE = /(?<![\w-])(?=[a-z_-]{0,63}\d)[\w-]{5,64}(?![\w-])/gi;
-const FIELD = /^[ \t-]{0,32}[\w -]{1,40}: {1,8}(\S.{0,199})$/gm;
 
 function readIban({ input, index: from }: RegExpExecArray): Piece | undefined {
   const written = input.slice(from, from + 4 * LONGEST_IBAN);
@@ -37,7 +35,16 @@ function readIban({ input, index: from }: RegExpExecArray): Piece | undefined {
   return { key: `iban ${iban}`, from, to: from + end };
 }
 
-export const ibansIn = (text: string): Pieces => scan(IBAN_START, text, readIban);
+/** Norway's. */
+const SHORTEST_IBAN = 15;
+
+export const IBANS: Scan = {
+  needs: { test: (text) => text.length >= SHORTEST_IBAN && /\d/.test(text) },
+  pattern: IBAN_START,
+  read: (match) => [readIban(match)],
+};
+
+export const ibansIn = (text: string): Pieces => findAll([IBANS], text);
 
 const toPiece = (key: string, match: RegExpExecArray, written: string): Piece => {
   const from = match.index + match[0].indexOf(written);
@@ -67,32 +74,30 @@ function readLink(match: RegExpExecArray): (Piece | undefined)[] {
 /** A site's name has a letter after a dot, unless it starts with a scheme or `www`. */
 const MAY_HOLD_LINK = /\.[^\s\d]|:\/\/|www\./i;
 
-function* unwrappedAddressesIn(text: string): Pieces {
-  if (text.includes("@")) for (const pieces of scan(EMAIL, text, readEmail)) yield* pieces;
-  if (MAY_HOLD_LINK.test(text)) for (const pieces of scan(LINK, text, readLink)) yield* pieces;
-}
+const UNWRAPPED: readonly Scan[] = [
+  { needs: /@/, pattern: EMAIL, read: readEmail },
+  { needs: MAY_HOLD_LINK, pattern: LINK, read: readLink },
+];
 
 /** "Thanks.\nTo" is two sentences, and no site in Tonga. */
 const MAY_BE_WRAPPED = /@|:\/\/|www\.|\.[a-z]+\//i;
 
-/** Email addresses, links, and the sites of both. One that may go on in the next line is also read with that. */
-export function* addressesIn(text: string): Pieces {
-  yield* unwrappedAddressesIn(text);
-  if (!text.includes("\n") || !MAY_BE_WRAPPED.test(text.replace(/\r?\n[ \t>]*/g, ""))) return;
-  for (const { 1: end = "", 2: gap = "", 3: start = "", index } of scan(WRAP, text, (match) => match)) {
-    if (!MAY_BE_WRAPPED.test(end + start)) continue;
-    for (const piece of unwrappedAddressesIn(end + start)) {
-      const isWrapped = piece && piece.from < end.length && piece.to > end.length;
-      yield isWrapped ? { key: piece.key, from: index + piece.from, to: index + gap.length + piece.to } : undefined;
-    }
-  }
+function readWrapped({ 1: end = "", 2: gap = "", 3: start = "", index }: RegExpExecArray): (Piece | undefined)[] {
+  if (!MAY_BE_WRAPPED.test(end + start)) return [];
+  return Array.from(findAll(UNWRAPPED, end + start), (piece) => {
+    const isWrapped = piece && piece.from < end.length && piece.to > end.length;
+    return isWrapped ? { key: piece.key, from: index + piece.from, to: index + gap.length + piece.to } : undefined;
+  });
 }
 
-/** Words with a digit in them, such as an invoice's number or a bank's reference. */
-export const codesIn = (text: string) => scan(CODE, text, (match) => match[0]);
+/** Email addresses, links, and the sites of both. One that may go on in the next line is also read with that. */
+export const ADDRESSES: readonly Scan[] = [
+  ...UNWRAPPED,
+  {
+    needs: { test: (text) => text.includes("\n") && MAY_BE_WRAPPED.test(text.replace(/\r?\n[ \t>]*/g, "")) },
+    pattern: WRAP,
+    read: readWrapped,
+  },
+];
 
-export const isCode = (text: string): boolean => codesIn(text).next().value === text;
-
-/** What follows `name:` on a line, as in YAML or a mail's header. */
-export const fieldValuesIn = (text: string) =>
-  scan(FIELD, text, (match) => (match[1] ?? "").trim().replace(/^(["'])(.*)\1$/, "$2"));
+export const addressesIn = (text: string): Pieces => findAll(ADDRESSES, text);

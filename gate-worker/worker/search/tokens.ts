@@ -1,49 +1,70 @@
-import { hash } from "node:crypto";
-import type { Json } from "../../../flow/json.ts";
+import { createCipheriv, hash } from "node:crypto";
 import type { Keys } from "../../../ledger/keys.ts";
-import type { Holding } from "./holdings.ts";
-import { documentKey, keysOfWhole, splitForIndex } from "./keys.ts";
 
-/** The most candidates that indexing looks at in one value, which bounds both its time and its row. */
-export const MOST_CANDIDATES = 4000;
+/** Nearly 50 bits. The other four digits of a `bigint` are for the period. */
+export const TOKEN_DIGITS = 15;
 
-/** Marks a value that had more. A search reads such a value itself. */
-export const PARTLY_INDEXED = "partly indexed";
+const BLOCK_WORDS = 4;
+const MESSAGE_WORDS = 3 * BLOCK_WORDS;
+const MESSAGE_BYTES = 4 * MESSAGE_WORDS;
+/** No length that fits. */
+const HASHED = 255;
+const [ZERO, COMMA] = ["0".charCodeAt(0), ",".charCodeAt(0)];
 
-export type Tokeniser = (key: string) => string;
-
-/**
- * 64 bits of a keyed hash, in decimal. The database does not hold the secret, and without it no guess can be tried.
- * It is AMAC (Bellare, Bernstein and Tessaro, 2016): the secret fills the first block, and the digest is cut short,
- * which rules out extending it. That takes one call, where an HMAC takes five times as long.
- */
-export function createTokeniser(keys: Keys): Tokeniser {
-  const secret = Buffer.from(keys.secret.derive("value index")).toString("hex");
-  return (key) => String(BigInt.asIntN(64, BigInt(`0x${hash("sha256", secret + key, "hex").slice(0, 16)}`)));
+/** Its length and its ASCII, or else its SHA-256. The rest of the message stays zero. */
+function writeMessage(key: string, messages: Buffer, start: number): void {
+  let length = 0;
+  if (key.length < MESSAGE_BYTES) {
+    for (; length < key.length && key.charCodeAt(length) < 128; length++)
+      messages[start + 1 + length] = key.charCodeAt(length);
+  }
+  messages[start] = length;
+  if (length === key.length) return;
+  messages.fill(0, start, start + MESSAGE_BYTES)[start] = HASHED;
+  messages.write(hash("sha256", key, "binary"), start + 1, "binary");
 }
 
-/** Gives the tokens of one holding after another, with repeats. It remembers each scalar, since most come again. */
-export function createIndexer(tokenOf: Tokeniser): (holding: Pick<Holding, "content" | "isDocument">) => string[] {
-  const known = new Map<Json, readonly (string | undefined)[]>();
+const toWords = ({ buffer, byteOffset, length }: Buffer) => new Int32Array(buffer, byteOffset, length / 4);
 
-  function candidatesIn(whole: Json): (string | undefined)[] {
-    const candidates: (string | undefined)[] = [];
-    for (const key of keysOfWhole(whole)) if (candidates.push(key && tokenOf(key)) > MOST_CANDIDATES) break;
-    if (typeof whole !== "object") known.set(whole, candidates);
-    return candidates;
+/** Gives the tokens of these keys, each behind the prefix, with commas between them. */
+export type RowTokeniser = (keys: readonly string[], prefix: string) => string;
+
+/**
+ * A token is digits of a keyed hash, one from each byte. The database does not hold the secret, and without it no guess
+ * can be tried. The hash is AES-256 CBC-MAC, which is a pseudorandom function as long as all messages have one length
+ * (Bellare, Kilian and Rogaway, 2000). Each of its three steps is one call for all keys, where a call of SHA-256 for
+ * each key would take five times as long.
+ */
+export function createRowTokeniser({ secret }: Keys): RowTokeniser {
+  const aes = createCipheriv("aes-256-ecb", secret.derive("value tokens"), null).setAutoPadding(false);
+
+  function computeMacs(keys: readonly string[]): Buffer {
+    const messages = Buffer.alloc(keys.length * MESSAGE_BYTES);
+    for (let at = 0; at < keys.length; at++) writeMessage(keys[at] as string, messages, at * MESSAGE_BYTES);
+    const words = toWords(messages);
+    let macs: Buffer = Buffer.alloc(keys.length * 4 * BLOCK_WORDS);
+    for (let offset = 0; offset < MESSAGE_WORDS; offset += BLOCK_WORDS) {
+      const state = toWords(macs);
+      for (let at = 0; at < state.length; at++)
+        state[at] = (state[at] as number) ^ (words[(at >> 2) * MESSAGE_WORDS + offset + (at & 3)] as number);
+      macs = aes.update(macs);
+    }
+    return macs;
   }
 
-  return ({ content, isDocument }) => {
-    const { textKey, wholes } = splitForIndex(content);
-    const tokens = isDocument ? [tokenOf(documentKey(content))] : [];
-    if (textKey) tokens.push(tokenOf(textKey));
-    let candidates = 0;
-    for (const whole of wholes) {
-      for (const token of (typeof whole === "object" ? undefined : known.get(whole)) ?? candidatesIn(whole)) {
-        if (++candidates > MOST_CANDIDATES) return [...tokens, tokenOf(PARTLY_INDEXED)];
-        if (token) tokens.push(token);
-      }
+  return (keys, prefix) => {
+    const macs = computeMacs(keys);
+    const text = Buffer.allocUnsafe(keys.length * (prefix.length + TOKEN_DIGITS + 1));
+    for (let mac = 0, end = 0; mac < macs.length; mac += 4 * BLOCK_WORDS) {
+      for (let at = 0; at < prefix.length; at++) text[end++] = prefix.charCodeAt(at);
+      for (let at = 0; at < TOKEN_DIGITS; at++) text[end++] = ZERO + ((macs[mac + at] as number) % 10);
+      text[end++] = COMMA;
     }
-    return tokens;
+    return text.toString("latin1", 0, text.length - 1);
   };
+}
+
+export function createTokeniser(keys: Keys): (key: string) => string {
+  const tokenise = createRowTokeniser(keys);
+  return (key) => tokenise([key], "");
 }

@@ -1,61 +1,78 @@
-import { setImmediate } from "node:timers/promises";
 import { valueTokens } from "../../../db/schema/forensics.ts";
-import { assumeEvent, type Event, findEventFault } from "../../../flow/events/event.ts";
+import { assumeEvent, findEventFault } from "../../../flow/events/event.ts";
+import type { Governance } from "../../../flow/governance/state.ts";
 import type { Services } from "../../core/index.ts";
-import type { Projection } from "../projections/projection.ts";
-import { type Holding, holdingsIn, readHoldings } from "./holdings.ts";
-import { clearTokens, TokenRows } from "./token-rows.ts";
-import { createIndexer, createTokeniser } from "./tokens.ts";
+import type { Opened, PagedProjection } from "../projections/projection.ts";
+import { Turn } from "../turn.ts";
+import { type TokenRow, TokenRows, withoutEvents } from "./blocks.ts";
+import { holdingsIn, readHoldings } from "./holdings.ts";
+import { clearTokens, insertTokens } from "./token-rows.ts";
+import { createRowTokeniser } from "./tokens.ts";
 
+/** Of events that are indexed again. */
 const PAGE_EVENTS = 128;
-/** After working this long it lets the gate have the thread. */
-const TURN_MS = 10;
 
-/** The events that these say have lost content. */
-function erasedBy(events: readonly Event[]): Set<number> {
-  const erased = new Set<number>();
-  for (const event of events) {
-    for (const [first, last] of event.type === "content.erased" ? event.body.events : []) {
+/** Adds the events that these say have lost content. */
+function noteErased(page: readonly Opened[], erased: Set<number>): void {
+  for (const { event } of page) {
+    if (event.type !== "content.erased") continue;
+    for (const [first, last] of event.body.events) {
       for (let index = first; index <= last && index < event.index; index++) erased.add(index);
     }
   }
-  return erased;
 }
 
-export async function indexHoldings({ keys }: Services, holdings: readonly Holding[], rows: TokenRows): Promise<void> {
-  const tokensOf = createIndexer(createTokeniser(keys));
-  let turnEnds = performance.now() + TURN_MS;
-  for (const holding of holdings) {
-    rows.add(holding.event.index, holding.level, tokensOf(holding));
-    if (performance.now() > turnEnds) turnEnds = await setImmediate().then(() => performance.now() + TURN_MS);
+export async function indexEvents(services: Services, governance: Governance, page: readonly Opened[]) {
+  const [rows, turn] = [new TokenRows(createRowTokeniser(services.keys)), new Turn()];
+  for (const { event, openings } of page) {
+    // Its lists are not among the commitments that the review opens.
+    const isTree = event.type === "tree.changed";
+    for (const holding of isTree ? await readHoldings(services, governance, [event]) : holdingsIn(event, openings)) {
+      rows.add(holding);
+      if (turn.isOver) await turn.pass();
+    }
   }
+  return rows.finish();
+}
+
+/** From what the vault has of these events now. */
+async function indexAgain(services: Services, governance: Governance, indexes: readonly number[]) {
+  const rows: TokenRow[] = [];
+  for (let first = 0; first < indexes.length; first += PAGE_EVENTS) {
+    const leaves = await services.log.leaves(indexes.slice(first, first + PAGE_EVENTS));
+    const events = leaves.map(assumeEvent).filter((event) => !findEventFault(event));
+    const [left, turn] = [new TokenRows(createRowTokeniser(services.keys)), new Turn()];
+    for (const holding of await readHoldings(services, governance, events)) {
+      left.add(holding);
+      if (turn.isOver) await turn.pass();
+    }
+    rows.push(...left.finish());
+  }
+  return rows;
 }
 
 /** From a value's keyed token to the events that hold it. An event that loses content is indexed again from what is left. */
-export const valueIndex: Projection = {
+export const valueIndex: PagedProjection = {
   tables: [valueTokens],
-  version: 5,
-  async prepare({ seen, governance }, services) {
-    const { log } = services;
-    const rows = new TokenRows();
-    const erased = erasedBy(seen.map(({ event }) => event));
-    const holdings: Holding[] = [];
-    for (const { event, openings } of seen) {
-      // Its lists are not among the commitments that the review opens.
-      if (event.type === "tree.changed") holdings.push(...(await readHoldings(services, governance, [event])));
-      else if (!erased.has(event.index)) holdings.push(...holdingsIn(event, openings));
-    }
-    await indexHoldings(services, holdings, rows);
-    const again = [...erased];
-    for (let first = 0; first < again.length; first += PAGE_EVENTS) {
-      const page = (await log.leaves(again.slice(first, first + PAGE_EVENTS)))
-        .map(assumeEvent)
-        .filter((event) => !findEventFault(event));
-      await indexHoldings(services, await readHoldings(services, governance, page), rows);
-    }
-    return async (transaction) => {
-      await clearTokens(transaction, again);
-      await rows.insert(transaction);
+  version: 6,
+  begin(services) {
+    const rows: TokenRow[] = [];
+    const erased = new Set<number>();
+    return {
+      async take(page, governance) {
+        noteErased(page, erased);
+        rows.push(...(await indexEvents(services, governance, page)));
+      },
+      async finish(governance) {
+        const again = [...erased];
+        const left = await indexAgain(services, governance, again);
+        // A page may have been read before an erasure that a later page tells of.
+        const kept = withoutEvents(rows, again);
+        return async (transaction) => {
+          await clearTokens(transaction, again);
+          await insertTokens(transaction, [...kept, ...left]);
+        };
+      },
     };
   },
 };
