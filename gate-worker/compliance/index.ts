@@ -32,6 +32,7 @@ export type { ErasureRequest } from "./erasure/plan.ts";
 export { type ContentLocation, type Preview, previewErasure } from "./erasure/preview.ts";
 export { readReasons, toReceipt } from "./erasure/receipt.ts";
 export { parseErasureRequest, parseTarget, type TypedTarget } from "./erasure/target.ts";
+export { indexSubjects } from "./erasure/word-index/keep-up.ts";
 export { compliance } from "./feature.ts";
 export { type HoldRequest, listHolds, placeHold, prepareHolds, releaseHold } from "./holds.ts";
 export { buildProof, type EventProof, eventProof } from "./packs/event-proof.ts";

@@ -93,3 +93,28 @@ export async function tablesText({ services: { database } }) {
   );
   return rows.flatMap((table) => table.map(({ row }) => row)).join("\n");
 }
+
+/** What the work gives, and how many rows of the vault it scanned and leaves it read by index or range. */
+export async function countReads({ log }, work) {
+  const { scanContent, read, leaves } = log;
+  const counts = { rows: 0, leaves: 0 };
+  async function* counting(what, pages) {
+    for await (const page of pages) {
+      counts[what] += page.length;
+      yield page;
+    }
+  }
+  Object.assign(log, {
+    scanContent: (from, to) => counting("rows", scanContent(from, to)),
+    read: (from, to) => counting("leaves", read(from, to)),
+    leaves(indexes) {
+      counts.leaves += indexes.length;
+      return leaves(indexes);
+    },
+  });
+  try {
+    return { result: await work(), ...counts };
+  } finally {
+    Object.assign(log, { scanContent, read, leaves });
+  }
+}

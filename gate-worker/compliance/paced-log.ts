@@ -6,7 +6,7 @@ const LEAVES_A_STEP = 128;
 const WRITES_A_STEP = 256;
 
 /** The same log, for work that reads much of it on the gate's thread: it reads in short steps, and gives way between. */
-export function pacedLog(log: Log, signal?: AbortSignal): Log {
+export function pacedLog(log: Log, signal?: AbortSignal, writesAStep = WRITES_A_STEP): Log {
   async function* steps(from: number, to: number, length: number): AsyncGenerator<[number, number]> {
     for (let at = from; at < to; at += length) {
       signal?.throwIfAborted();
@@ -19,7 +19,7 @@ export function pacedLog(log: Log, signal?: AbortSignal): Log {
       for await (const step of steps(from, to, LEAVES_A_STEP)) yield* log.read(...step);
     },
     async *scanContent(from, to) {
-      for await (const step of steps(from, to, WRITES_A_STEP)) yield* log.scanContent(...step);
+      for await (const step of steps(from, to, writesAStep)) yield* log.scanContent(...step);
     },
   };
   return Object.assign(Object.create(log), paced);

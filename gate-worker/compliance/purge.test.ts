@@ -9,10 +9,10 @@ import { putTree } from "../governance/tree/put-tree.ts";
 import { reviewRecovery } from "../server/recovery/review.ts";
 import { replayAll } from "../worker/full-replay.ts";
 import { project } from "../worker/index.ts";
-import { placeHold, releaseHold } from "./holds.ts";
-import { join, LENDING, lender, vaultText } from "./lending.testing.ts";
+import { placeHold, prepareHolds, releaseHold } from "./holds.ts";
+import { countReads, join, LENDING, lender, vaultText } from "./lending.testing.ts";
 import { findUnaccepted, parseMonths, readProfile, setProfile, undoShortening } from "./profile.ts";
-import { purge } from "./purge.ts";
+import { A_WRITE, purge } from "./purge.ts";
 
 test.each([
   ["2026-09-15T23:59:59.999Z", 6, "2026-03-14"],
@@ -167,5 +167,64 @@ describe("the purge", () => {
     await forgetView(services, reader, index);
     await project(services, services.log.head.size);
     expect((await purgeOn("2029-01-02T00:00:00Z")).vault).not.toContain("reference:Watched");
+  });
+
+  describe("of much content", () => {
+    const REFUSED = { system: "loans", by: "gate", rule: "outside-surface" };
+    const write = (count, text) =>
+      Promise.all(
+        Array.from({ length: count }, (_, nth) =>
+          services.gate.record(({ append, commit }) =>
+            append("change.refused", CONSOLE, { ...REFUSED, detail: commit(text(nth)), diff: commit("") }),
+          ),
+        ),
+      );
+    const holdEvents = async (events) => {
+      const place = await prepareHolds(
+        services,
+        "loans",
+        events.map(({ index }) => index),
+      );
+      return async () => (await services.gate.record((recorder) => place(recorder, CONSOLE, "A lawsuit")))[0];
+    };
+    const countOn = (day) => {
+      deployment.clock.now = Date.parse(day);
+      return countReads(services, () => purge(services));
+    };
+
+    test("takes short turns at the writer, and spares what a hold covers from just before a turn", async () => {
+      const small = await write(200, (nth) => `Small ${nth}.`);
+      const large = await write(4, () => "x".repeat(A_WRITE.bytes * 0.6));
+      const placeLate = await holdEvents([small[40]]);
+      const { size } = services.log.head;
+      const record = services.gate.record.bind(services.gate);
+      const spy = vi.spyOn(services.gate, "record");
+      spy.mockImplementationOnce(record).mockImplementationOnce((work) => placeLate().then(() => record(work)));
+      expect((await purgeOn("2030-01-01T00:00:00Z")).vault.match(/Small \d+/g)).toEqual(["Small 40"]);
+      spy.mockRestore();
+      const turns = (await deployment.events()).filter(({ type, index }) => type === "content.erased" && index >= size);
+      expect(Math.max(...turns.map(({ body }) => body.items))).toBe(A_WRITE.items);
+      const isIn = ({ body }, { index }) => body.events.some(([first, last]) => first <= index && index <= last);
+      expect(Math.max(...turns.map((turn) => large.filter((event) => isIn(turn, event)).length))).toBe(1);
+    });
+
+    test("reads only what a released hold kept, however scattered, and the day after nothing again", async () => {
+      const held = [];
+      for (let nth = 0; nth < 40; nth++) {
+        held.push(...(await write(1, () => "Scattered")));
+        await services.gate.record(({ append }) => {
+          for (let beat = 0; beat < 70; beat++) append("report.downloaded", CONSOLE, { report: 0 });
+        });
+        await write(1, () => "Between");
+      }
+      const hold = await (await holdEvents(held))();
+      expect((await countOn("2031-01-01T00:00:00Z")).rows).toBeGreaterThan(80);
+      // Also for the system that had nothing in all that time.
+      const daily = await countOn("2031-01-02T00:00:00Z");
+      expect(daily.rows).toBeLessThan(15);
+      await releaseHold(services, CONSOLE, hold.index, "Settled");
+      expect((await countOn("2031-01-02T00:00:00Z")).rows).toBe(daily.rows + held.length);
+      expect(await vaultText(deployment)).not.toContain("Scattered");
+    });
   });
 });

@@ -39,7 +39,7 @@ export async function previewShortening(
   const starts = endOfWait(currentTime(services));
   const others = [...governance.systems.keys()].filter((name) => name !== system);
   const longest = findLongest([months, ...others.map((name) => retentionInMonths(governance, name))]);
-  const [items, holds] = [await Items.of(services), holdsInForce(governance)];
+  const [items, holds] = [new Items(services), holdsInForce(governance)];
   const [kinds, runs] = [new Map<string, { what: string; system: string | null; items: number }>(), new Set<string>()];
   let counted = 0;
 

@@ -7,7 +7,7 @@ import { periodically } from "../core/index.ts";
 const SILENCE = "30s";
 const RENEW_MS = 5000;
 
-type Duty = "worker" | "anchoring" | "reports" | "purge" | "rotation" | "watching" | "traces" | "check";
+type Duty = "worker" | "anchoring" | "reports" | "purge" | "subjects" | "rotation" | "watching" | "traces" | "check";
 
 /** Both kinds take the same lock, so instances with and without a pooler keep each other out. */
 interface Locking {

@@ -18,6 +18,7 @@ import { exportFound } from "./export-subject.ts";
 import { planErasure } from "./plan.ts";
 import { previewErasure } from "./preview.ts";
 import { toReceipt } from "./receipt.ts";
+import { indexSubjects } from "./word-index/keep-up.ts";
 
 const subject = (...identifiers) => ({ cause: "subject", identifiers });
 
@@ -34,6 +35,7 @@ describe.each(DATABASES)("erasure, on $name", (kind) => {
 
   async function previewAndErase(target, more = {}) {
     const preview = await previewErasure(services, CONSOLE, { target, ...more });
+    await indexSubjects(services);
     const event = await erase(services, CONSOLE, { target, ...more, previewed: preview.digest, reason: "Case 7" });
     return { preview, event, body: event.body, vault: await vaultText(deployment) };
   }

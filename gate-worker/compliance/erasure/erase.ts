@@ -16,6 +16,7 @@ import { Items } from "./items.ts";
 import { listOwedRefs, type Owed } from "./owed.ts";
 import { type ErasureRequest, type Plan, type Planned, planErasure } from "./plan.ts";
 import { keepOtherTexts } from "./profile-texts.ts";
+import { forgetErased } from "./word-index/keep-up.ts";
 
 export interface ErasureOrder extends ErasureRequest {
   readonly reason: string;
@@ -75,7 +76,7 @@ function order(recorder: Recorder, actor: string, reason: string, plan: Pick<Pla
 async function eraseLateCopies(services: Services, ordered: Event<"erasure.ordered">, reason: string, plan: Plan) {
   const { log, gate } = services;
   const erased = new Set(plan.items.filter(({ kept }) => !kept).map(({ commitment }) => commitment));
-  const items = await Items.of(services);
+  const items = new Items(services);
   const copies: Planned[] = [];
   for await (const rows of log.scanContent(plan.size, log.head.size)) {
     const holding = rows.filter(({ openings }) => [...openings.keys()].some((commitment) => erased.has(commitment)));
@@ -115,6 +116,7 @@ export async function carryOut(services: Services, actor: string, plan: Plan, re
   await clearIndex(services, plan, ordered.index);
   await forgetJudgedSpans(services);
   await removeUnusedCopies(services);
+  await forgetErased(services);
   return ordered;
 }
 

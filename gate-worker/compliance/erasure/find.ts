@@ -7,6 +7,7 @@ import type { Services } from "../../core/index.ts";
 import { familyEvents } from "../../core/index.ts";
 import { pacedLog } from "../paced-log.ts";
 import type { ProfileTexts } from "../profile.ts";
+import { joinRanges } from "../ranges.ts";
 import { findCopies } from "./copies.ts";
 import { derivedFrom } from "./derived.ts";
 import { type DataSubject, parseDataSubject } from "./identifiers.ts";
@@ -14,6 +15,7 @@ import { type Item, Items } from "./items.ts";
 import { listCopiesIn } from "./list-copies.ts";
 import type { OwedItem } from "./owed.ts";
 import { isProfile, type Redaction, splitProfile } from "./profile-texts.ts";
+import { hashClues, lookUp } from "./word-index/look-up.ts";
 
 /** One write must be able to erase them all. */
 export const MAX_ITEMS = 100_000;
@@ -50,10 +52,20 @@ function requireFew(found: readonly unknown[]): void {
   );
 }
 
+/** Rows that are closer than this are read by one query. */
+const NEAR = 16;
+
+/** Every row of the vault that can hold the subject: those that the index names, and those that it does not cover. */
+async function* readLikelyRows(services: Services, { clues }: DataSubject, size: number) {
+  const { events, unindexed } = await lookUp(services, ({ inVault }) => hashClues(clues, inVault), size);
+  const ranges = joinRanges([...events.map((first) => ({ first, until: first + 1 })), ...unindexed], NEAR);
+  for (const { first, until } of ranges) yield* pacedLog(services.log).scanContent(first, until);
+}
+
 async function search(services: Services, items: Items, subject: DataSubject, scanned?: Scanned) {
   const { size } = services.log.head;
   const found: Found[] = [];
-  for await (const rows of pacedLog(services.log).scanContent(0, size)) {
+  for await (const rows of readLikelyRows(services, subject, size)) {
     const matching = rows.map((row) => ({
       ...row,
       openings: new Map([...row.openings].filter(([, { content }]) => subject.isIn(content))),
@@ -123,7 +135,7 @@ export async function find(
   scanned?: Scanned,
 ): Promise<Found[]> {
   const { log } = services;
-  const items = await Items.of(services);
+  const items = new Items(services);
   const outsideRuns = new Map<string, Found>();
   const seedsByRun = new Map<string, Seeds>();
   const sow = (run: string, { commitment, why }: OwedItem) =>

@@ -13,8 +13,13 @@ const BETWEEN = "[^\\p{L}\\p{N}]";
 /** Between two fields of a record, as in "first_name": "Ada", "last_name": "Byron". */
 const NEXT_NAME_FIELD = `${BETWEEN}{1,8}[a-z_]{0,12}name${BETWEEN}{1,8}`;
 
+/** Holds if, for one of the alternatives, each of its clauses has a key that is there. */
+export type Clues<Key = string> = readonly (readonly (readonly Key[])[])[];
+
 export interface DataSubject {
   readonly identifiers: readonly string[];
+  /** They hold of the `listKeys` of all content that the subject is in, and of little other content. */
+  readonly clues: Clues;
   isIn(content: unknown): boolean;
 }
 
@@ -39,7 +44,39 @@ function readingsOf(content: unknown): string[] {
   return [text, unescaped];
 }
 
-function patternOf(identifier: string): string {
+/** In a text without its gaps: a digit that is too far from the end of an identifier to be among its last characters. */
+const EARLY_DIGIT = new RegExp(`\\d\\D{${REGROUPED_FROM}}`, "g");
+
+/**
+ * The keys by which content is indexed, with repeats: its words, and for numbers, whose groups can be any, the last
+ * characters up to the end of each word. When this or a pattern changes, raise the version of the index.
+ */
+export function* listKeys(content: unknown): Generator<string> {
+  for (const reading of readingsOf(content)) {
+    let end = "";
+    for (const [word] of folded(reading).matchAll(WORD)) {
+      yield word;
+      const joined = end + word;
+      end = joined.slice(-REGROUPED_FROM);
+      if (!/\d/.test(joined)) continue;
+      if (end.length === REGROUPED_FROM && /\d/.test(end)) yield `#${end}`;
+      for (const early of joined.match(EARLY_DIGIT) ?? []) yield `#${early}`;
+    }
+  }
+}
+
+function findNumberKey(letters: string): string {
+  const end = letters.slice(-REGROUPED_FROM);
+  return `#${/\d/.test(end) ? end : letters.match(EARLY_DIGIT)?.at(-1)}`;
+}
+
+/** Words can be run together, so the first word of a match is any start of them, and the last any end. */
+const listEnds = (words: readonly string[]) => [
+  words.map((_, last) => words.slice(0, last + 1).join("")),
+  words.map((_, first) => words.slice(first).join("")),
+];
+
+function parseIdentifier(identifier: string): { pattern: string; clues: Clues } {
   const text = folded(identifier);
   const words = text.match(WORD) ?? [];
   const letters = [...words.join("")];
@@ -51,12 +88,15 @@ function patternOf(identifier: string): string {
   }
   if (/^\S+@\S+$/.test(text)) {
     const address = text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-    return `(?<![\\p{L}\\p{N}][._+-])${address}(?![.-][\\p{L}\\p{N}])`;
+    const pattern = `(?<![\\p{L}\\p{N}][._+-])${address}(?![.-][\\p{L}\\p{N}])`;
+    return { pattern, clues: [words.map((word) => [word])] };
   }
-  if (/\d/.test(text) && letters.length >= REGROUPED_FROM) return letters.join(`${BETWEEN}{0,3}`);
+  if (/\d/.test(text) && letters.length >= REGROUPED_FROM)
+    return { pattern: letters.join(`${BETWEEN}{0,3}`), clues: [[[findNumberKey(words.join(""))]]] };
   const gap = `(?:${BETWEEN}{0,3}|${NEXT_NAME_FIELD})`;
   const surnameFirst = [...words.slice(-1), ...words.slice(0, -1)];
-  return (/\d/.test(text) ? [words] : [words, surnameFirst]).map((order) => order.join(gap)).join("|");
+  const orders = /\d/.test(text) ? [words] : [words, surnameFirst];
+  return { pattern: orders.map((order) => order.join(gap)).join("|"), clues: orders.map(listEnds) };
 }
 
 /** Finds any of a person's identifiers as whole words, however they are spaced, cased or accented. */
@@ -68,6 +108,14 @@ export function parseDataSubject(typed: readonly string[], most = MAX_IDENTIFIER
       `Give 1 to ${MAX_IDENTIFIERS} identifiers, such as a name, an email address or an IBAN.`,
     );
   }
-  const any = new RegExp(`(?<![\\p{L}\\p{N}])(?:${identifiers.map(patternOf).join("|")})(?![\\p{L}\\p{N}])`, "u");
-  return { identifiers, isIn: (content) => readingsOf(content).some((text) => any.test(folded(text))) };
+  const parsed = identifiers.map(parseIdentifier);
+  const any = new RegExp(
+    `(?<![\\p{L}\\p{N}])(?:${parsed.map(({ pattern }) => pattern).join("|")})(?![\\p{L}\\p{N}])`,
+    "u",
+  );
+  return {
+    identifiers,
+    clues: parsed.flatMap(({ clues }) => clues),
+    isIn: (content) => readingsOf(content).some((text) => any.test(folded(text))),
+  };
 }

@@ -37,18 +37,14 @@ const isOwedList = ({ type, body }: Event, commitment: string) =>
 /** Works out what stored content belongs to, from the leaves. */
 export class Items {
   readonly #services: Services;
-  readonly #treeFiles: ReadonlyMap<string, TreeFile>;
+  /** Read when first needed, since there is a manifest for every version of every tree. */
+  #treeFiles: Promise<ReadonlyMap<string, TreeFile>> | undefined;
   readonly #systems = new LRUCache<string, string>({ max: REMEMBERED });
   readonly #attached = new LRUCache<number, Belonging[]>({ max: REMEMBERED });
   readonly #gathered = new LRUCache<number, Belonging[]>({ max: REMEMBERED_CASES });
 
-  static async of(services: Services): Promise<Items> {
-    return new Items(services, await readTreeFiles(services));
-  }
-
-  private constructor(services: Services, treeFiles: ReadonlyMap<string, TreeFile>) {
+  constructor(services: Services) {
     this.#services = services;
-    this.#treeFiles = treeFiles;
   }
 
   /** All that is left in these rows of the vault. */
@@ -86,7 +82,7 @@ export class Items {
 
   async at(event: Event, commitment: string): Promise<Item> {
     const { index, type, time } = event;
-    const file = runOfStream(event.stream) === undefined ? this.#treeFiles.get(commitment) : undefined;
+    const file = runOfStream(event.stream) === undefined ? await this.#findFile(commitment) : undefined;
     const own = await this.#listBelongings(event, file);
     const [{ system, run, from, to }] = own;
     const [kind, { governance }, { log }] = [findKind(type), this.#services.gate, this.#services];
@@ -96,6 +92,11 @@ export class Items {
     const inForce = file?.to === null ? file.tree : isInForce ? index : undefined;
     const report = event.type === "report.made" ? event.body.report : undefined;
     return { at: index, commitment, type, time, system, run, from, to, path: file?.path, report, inForce, belongings };
+  }
+
+  async #findFile(commitment: string): Promise<TreeFile | undefined> {
+    this.#treeFiles ??= readTreeFiles(this.#services);
+    return (await this.#treeFiles).get(commitment);
   }
 
   /** The event's own comes first. */
@@ -140,7 +141,7 @@ export class Items {
     const known = this.#attached.get(index);
     if (known) return known;
     const [event] = read ? [read] : ((await this.#services.log.leaves([index])).map(assumeEvent) as [Event]);
-    const manifest = event.type === "tree.changed" ? this.#treeFiles.get(event.body.manifest) : undefined;
+    const manifest = event.type === "tree.changed" ? await this.#findFile(event.body.manifest) : undefined;
     const belongings = await this.#listBelongings(event, manifest);
     this.#attached.set(index, belongings);
     return belongings;

@@ -33,7 +33,7 @@ interface Kind<Type extends EventType> {
   isInForce?(event: Event<Type>, governance: Governance): boolean;
   /** Who people, keys and systems are is no log of use, and stays until it is erased. */
   readonly outlivesRetention?: true;
-  /** The commitments of the content that it copies from. It is erased with any of them. */
+  /** The commitments of the content that it copies from. It is erased with any of them. Asked of reports alone. */
   quotes?(content: unknown): readonly string[];
   /** For one item that is about many people: its parts, of which a person's export gets only those that match. */
   listParts?(content: unknown): readonly unknown[];

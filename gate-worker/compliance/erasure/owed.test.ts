@@ -17,6 +17,7 @@ import { exportFound } from "./export-subject.ts";
 import { listOwing } from "./owed.ts";
 import { planErasure } from "./plan.ts";
 import { previewErasure } from "./preview.ts";
+import { indexSubjects } from "./word-index/keep-up.ts";
 
 let deployment;
 let services;
@@ -34,6 +35,8 @@ const release = ({ index }) => releaseHold(services, CONSOLE, index, "Settled");
 
 async function carryOut(request) {
   const preview = await previewErasure(services, CONSOLE, request);
+  // So the erasure goes ahead only if the index leads to what the preview found by reading the newest content.
+  await indexSubjects(services);
   return { preview, ...(await erase(services, CONSOLE, { ...request, previewed: preview.digest, reason: "Case 7" })) };
 }
 
@@ -159,7 +162,7 @@ test("an erasure makes the gate load only the erased run again", async () => {
   const stream = vi.spyOn(services.log, "stream");
   await source(other, "Later");
   await expect(erased.post("reads", { value })).rejects.toThrow("erased");
-  expect(new Set(stream.mock.calls.flat())).toEqual(new Set([`run/${erased.run}`]));
+  expect(new Set(stream.mock.calls.map(([name]) => name))).toEqual(new Set([`run/${erased.run}`]));
   stream.mockRestore();
 });
 

@@ -4,11 +4,14 @@ import type { OrderedReport } from "../../../flow/governance/routine.ts";
 import { findOpenReport } from "../../../flow/governance/schedules.ts";
 import type { Services } from "../../core/index.ts";
 
-const PAGE = 256;
+/** Most questions are about the last few events. */
+const PAGE = { first: 8, later: 256 };
 
 async function* walkEvents({ gate, log }: Services): AsyncGenerator<Event> {
   for (let before: number | undefined, isAtStart = false; !isAtStart; ) {
-    const page = (await log.streamTail(ROUTINE, PAGE, before)).map(assumeEvent);
+    const page = (await log.streamTail(ROUTINE, before === undefined ? PAGE.first : PAGE.later, before)).map(
+      assumeEvent,
+    );
     yield* page.toReversed();
     before = page[0]?.index;
     isAtStart = !page[0]?.seq;
@@ -28,6 +31,16 @@ export async function* walkReports(services: Services, from = 0): AsyncGenerator
     yield { ordered: event, ...later.get(event.index) };
     later.delete(event.index);
   }
+}
+
+/** The `report.made` events from an index on, oldest first. */
+export async function listMadeSince(services: Services, from: number): Promise<Event<"report.made">[]> {
+  const made: Event<"report.made">[] = [];
+  for await (const event of walkEvents(services)) {
+    if (event.index < from) break;
+    if (event.type === "report.made") made.push(event);
+  }
+  return made.reverse();
 }
 
 /** By the index of its order. */

@@ -1,6 +1,7 @@
 import { setTimeout } from "node:timers/promises";
-import { lt } from "drizzle-orm";
+import { eq, lt } from "drizzle-orm";
 import { logins } from "../../../db/schema/login.ts";
+import { subjectIndex } from "../../../db/schema/subjects.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import { counted } from "../../../flow/wording.ts";
@@ -59,6 +60,8 @@ async function retire(services: Services, finishing: Finishing): Promise<void> {
   // Nothing accepts these any more, but a dump would still show them to whoever has the old secret.
   await database.drizzle.delete(logins).where(lt(logins.secret, inForce));
   await dropStaleProjections(services);
+  // Its other rows cannot be read without this one.
+  await database.drizzle.delete(subjectIndex).where(eq(subjectIndex.segment, 0));
   await gate.write(
     (transaction, governance) => {
       if (log.secrets.oldest >= inForce) return;
