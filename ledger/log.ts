@@ -25,6 +25,16 @@ export interface ContentRef {
   readonly commitment: string;
 }
 
+/** Content as the vault keeps it. */
+export interface HashedContent {
+  readonly commitment: string;
+  /** In base64url. */
+  readonly salt: string;
+  /** Its RFC 8785 form, and the length of that in UTF-8. */
+  readonly json: string;
+  readonly bytes: number;
+}
+
 /** One write's view of the head. Nothing done through it lasts unless `decide` returns and the batch commits. */
 export interface Transaction {
   /** The time of every event of this write, as ISO 8601 in UTC with milliseconds. */
@@ -33,6 +43,8 @@ export interface Transaction {
   readonly next: number;
   /** Puts JSON content in the vault under a fresh salt (or the 32 bytes given) and returns its commitment. */
   commit(content: unknown, salt?: Uint8Array): string;
+  /** Puts content in the vault that `hashContent` has prepared. */
+  store(content: HashedContent): void;
   /** Keeps a permanent text in the clear, and returns its digest. */
   keep(text: string): string;
   /** Rewrites the vault without this content and its salts, in the same commit as the events. */
@@ -55,6 +67,8 @@ export interface Write<Reply> {
   readonly sender?: string;
   /** For a write that left the queue after it lost the head: the writer goes on as after so many losses in a row. */
   readonly conflicts?: number;
+  /** It is large, and may be held back and overtaken, so that other senders keep their share of the writer. */
+  readonly isPatient?: boolean | undefined;
   /** It appends nothing, so it needs a recent head and no place in a commit. */
   readonly readsOnly?: boolean | undefined;
   /** Changes the secrets in the commit of its events, and not at all if it appends none. */

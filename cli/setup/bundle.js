@@ -13,6 +13,8 @@ const PROGRAMS = [
   "cli/main.ts",
   "cli/server/background-main.ts",
   "evidence/report/pdf/render-process.ts",
+  "gate-worker/audit/text/locating-thread.ts",
+  "gate-worker/core/gate/ahead/examining-thread.ts",
   "sdk/kernels/keeper.ts",
 ].filter((file) => existsSync(join(ROOT, file)));
 

@@ -25,7 +25,7 @@ export function findEarlierRequests(scope: Scope, { tool, resumes }: CallCommand
   const canBeUsed = (request: Request) => isLive(requestStatus(request, governance, time));
   const same = listRequestsFor(family, { resumes, facts });
   // A model that is refused rewords its call, so the refusal keeps the whole tool enforced in that run family.
-  const isToolRefused = [...family.requests.values()].some((one) => one.opened.body.tool === tool && isRefused(one));
+  const isToolRefused = family.refused.some((one) => one.opened.body.tool === tool && isRefused(one));
   const resumesEnded = resumes !== undefined && !canBeUsed(requestIn(family, run, resumes));
   // A call cannot close the request of another family, so it must not overtake one.
   const isHeld = isToolRefused || resumesEnded || facts.askedElsewhere === true;

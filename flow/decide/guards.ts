@@ -31,9 +31,9 @@ export function requirePlanRight({ governance, actor }: Scope, { plan }: Choice)
 }
 
 /** Calls, plans and child runs are nodes of the graph too, and count as values. */
-export function requireRoom({ family, governance }: CommandSite): void {
+export function requireRoom({ family, governance }: CommandSite, more = 0): void {
   const { valuesPerRun } = governance.rules.limits;
-  if (family.values.size + family.calls.size + family.plans.size + family.runs.size <= valuesPerRun) return;
+  if (family.values.size + family.calls.size + family.plans.size + family.runs.size + more <= valuesPerRun) return;
   throw new Refusal("limit", `The run is at its limit of ${valuesPerRun} values (valuesPerRun). Open another.`);
 }
 

@@ -11,9 +11,9 @@ import { isUnread } from "./unread.ts";
 
 function examineContent(source: Source | undefined, commitment: string, { scope, content }: Evidence): ContentFacts {
   if (!source) return { parsed: false };
-  const unpinned = source.pinned && !source.pinned.includes(computePin(content.get(commitment)));
-  const unread = isUnread(scope, content.get(commitment)) || undefined;
-  return { parsed: content.parsed(commitment, source.format) !== undefined, unpinned: unpinned || undefined, unread };
+  const unpinned = source.pinned && !source.pinned.includes(computePin(content.get(commitment, "skim")));
+  const unread = isUnread(scope, content.get(commitment, "skim")) || undefined;
+  return { parsed: content.parses(commitment, source.format), unpinned: unpinned || undefined, unread };
 }
 
 export function examineAttested(evidence: Evidence, command: AttestCommand): ContentFacts {
@@ -32,6 +32,7 @@ export function examineOutcome(evidence: Evidence, command: OutcomeCommand): Con
   const facts = examineContent(declared.result, command.content, evidence);
   const parsed = facts.parsed && command.status === "ok";
   if (!declared.lookup || isUntrusted(declared.result.whole)) return { ...facts, parsed };
-  const result = (parsed && content.parsed(command.content, declared.result.format)) || content.get(command.content);
-  return { ...facts, parsed, echoed: echoes(call, result, evidence) || undefined };
+  const { content: commitment } = command;
+  const read = () => (parsed && content.parsed(commitment, declared.result.format)) || content.get(commitment);
+  return { ...facts, parsed, echoed: echoes(call, read, evidence) || undefined };
 }

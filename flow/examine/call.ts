@@ -1,4 +1,3 @@
-import canonicalize from "canonicalize";
 import type { CallFacts } from "../decide/check-call.ts";
 import type { ArgumentFacts, ValueFacts } from "../events/call.ts";
 import type { Json } from "../json.ts";
@@ -7,53 +6,23 @@ import { type ConditionScope, fails, holds, reaches } from "../policy/condition.
 import { listPartValues } from "../policy/paths.ts";
 import type { Condition, Parameter, Part, Rules, Tool } from "../policy/policy.ts";
 import { type CallCommand, resolveCallInputs } from "../run/call-inputs.ts";
-import { firstAsking } from "../run/same-call.ts";
-import type { Request } from "../run/state.ts";
 import { isText } from "../types/candidates.ts";
 import { ungroup } from "../types/groups.ts";
-import { matchKey } from "../types/match.ts";
 import { toolUnder, typeUnder } from "../types/wide.ts";
 import { conformed } from "./conformed.ts";
 import { examineControl } from "./controls.ts";
 import { isDelisted } from "./delisted.ts";
+import { isCounting, type Measured, readDraw } from "./draws.ts";
 import { resemblesRow } from "./look-alikes.ts";
+import { findRepeated, identifyCall } from "./repeats.ts";
 import { findRows } from "./rows.ts";
 import { seenIn } from "./seen-in.ts";
+import { examineCounted } from "./tally.ts";
 import { type Evidence, trustedSet } from "./trusted-set.ts";
 import { typedFacts } from "./typed-facts.ts";
 import { isUnread } from "./unread.ts";
 
 const unlessEmpty = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
-
-/** The same for every spelling of one call. */
-function identityOf(tool: Tool, values: ReadonlyMap<string, Json>): string | undefined {
-  const parts = [...tool.parameters.values()].map(({ name, type }) => {
-    const value = values.get(name) ?? null;
-    return matchKey(type, value) ?? value;
-  });
-  return canonicalize(parts);
-}
-
-function findRepeated(
-  evidence: Evidence,
-  tool: Tool,
-  values: ReadonlyMap<string, Json>,
-): Pick<CallFacts, "repeats" | "asked"> | undefined {
-  const { scope, content } = evidence;
-  const { family, run, rules } = scope;
-  if (family.requests.size === 0) return undefined;
-  const identity = identityOf(tool, values);
-  const isSame = (request: Request) => {
-    const stored = family.calls.get(request.opened.body.call)?.decided.body;
-    if (stored?.tool !== tool.name) return false;
-    const isKept = stored.arguments.every((argument) => content.find(argument.content) !== undefined);
-    return isKept && identityOf(tool, conformed(tool, stored.arguments, evidence)) === identity;
-  };
-  const requests = [...family.requests.values()];
-  const own = requests.findLast((request) => request.run === run.id && isSame(request));
-  const any = rules.requestsHoldInEveryMode ? (own ?? requests.findLast(isSame)) : undefined;
-  return { repeats: own?.opened.index, asked: any && firstAsking(family, any) };
-}
 
 function conditionScope(evidence: Evidence, tool: Tool, values: ReadonlyMap<string, Json>): ConditionScope {
   return {
@@ -93,11 +62,39 @@ function linesWhere(test: typeof holds, scope: ConditionScope) {
   };
 }
 
-export function examineCall(evidence: Evidence, command: CallCommand): CallFacts {
+/** All that a call's content says. It is the same for any time and any tally, so it can be made ahead of the decision. */
+export interface CallReading {
+  readonly facts: CallFacts;
+  /** One for each limit and `once` of the tool. */
+  readonly measures: readonly Measured[];
+  /** Equal for calls that are the same. */
+  readonly identity?: string | undefined;
+}
+
+export const examineCall = (evidence: Evidence, command: CallCommand): CallFacts =>
+  countCall(evidence, command, readCall(evidence, command));
+
+/** Completes a reading with what limits and `once` have counted. */
+export function countCall({ scope, tally }: Evidence, { tool }: CallCommand, reading: CallReading): CallFacts {
+  const { facts, measures } = reading;
+  if (measures.length === 0) return facts;
+  const declared = scope.policy.tools.get(tool ?? "")?.controls ?? [];
+  let next = 0;
+  const controls = facts.controls?.map((fact, at) => {
+    const rule = declared[at];
+    if (!rule || !isCounting(rule)) return fact;
+    const measured = measures[next++];
+    return measured ? examineCounted(scope, tally, rule, measured) : fact;
+  });
+  return Object.assign({}, facts, { controls });
+}
+
+/** With `identifies`, the reading has an identity even if there is no request yet to compare it with. */
+export function readCall(evidence: Evidence, command: CallCommand, identifies = false): CallReading {
   const { scope } = evidence;
   const declared = command.tool === null ? undefined : scope.policy.tools.get(command.tool);
   const tool = declared && toolUnder(scope.rules, declared);
-  if (!tool) return { arguments: command.arguments.map(() => ({ conforms: false })) };
+  if (!tool) return { facts: { arguments: command.arguments.map(() => ({ conforms: false })) }, measures: [] };
 
   const values = conformed(tool, command.arguments, evidence);
   const looksAt = conditionScope(evidence, tool, values);
@@ -143,12 +140,18 @@ export function examineCall(evidence: Evidence, command: CallCommand): CallFacts
     const known = fields ? { conforms: true, fields } : examineValue(parameter, whole);
     return handle !== undefined && isDelisted(evidence, parameter, handle) ? { ...known, delisted: true } : known;
   });
-  const repeated = findRepeated(evidence, tool, values);
+  const identity = identifies || scope.family.requestsByTool.has(tool.name) ? identifyCall(tool, values) : undefined;
+  const repeated = identity === undefined ? undefined : findRepeated(evidence, tool, identity);
+  const controls = tool.controls.map((control) => examineControl(evidence, control, { tool, values, joined }));
   return {
-    arguments: facts,
-    decider: tool.call && ruleFacts(tool.call),
-    controls: unlessEmpty(tool.controls.map((control) => examineControl(evidence, control, { tool, values, joined }))),
-    repeats: repeated?.repeats,
-    asked: repeated?.asked,
+    facts: {
+      arguments: facts,
+      decider: tool.call && ruleFacts(tool.call),
+      controls: unlessEmpty(controls),
+      repeats: repeated?.repeats,
+      asked: repeated?.asked,
+    },
+    measures: tool.controls.filter(isCounting).map((rule) => readDraw(scope, rule, tool, values)),
+    identity,
   };
 }

@@ -70,6 +70,6 @@ export function examineComputed(evidence: Evidence, command: ComputeCommand): Bo
   return {
     ...reached,
     malformed: isWellFormed(source, path, content.structured(whole), reached.field) ? undefined : true,
-    echoed: (call && echoes(call, result, evidence)) || undefined,
+    echoed: (call && echoes(call, () => result, evidence)) || undefined,
   };
 }

@@ -4,7 +4,6 @@ import type { Control, Tool } from "../policy/policy.ts";
 import type { Provenance } from "../run/provenance.ts";
 import { examineReaders } from "./readers.ts";
 import { examineRequire } from "./require.ts";
-import { examineCounted } from "./tally.ts";
 import type { Evidence } from "./trusted-set.ts";
 
 /** The call that a control looks at. */
@@ -16,6 +15,7 @@ export interface ControlledCall {
   readonly joined: Provenance;
 }
 
+/** A limit or a `once` depends on other runs, and is unmet until `countCall` has asked the tally. */
 export function examineControl(evidence: Evidence, control: Control, call: ControlledCall): ControlFact {
   switch (control.kind) {
     case "readers":
@@ -24,6 +24,6 @@ export function examineControl(evidence: Evidence, control: Control, call: Contr
       return examineRequire(evidence, control, call);
     case "limit":
     case "once":
-      return examineCounted(evidence.scope, evidence.tally, control, call);
+      return { rule: control.line, met: false };
   }
 }

@@ -117,8 +117,10 @@ function measure(rule: CountingRule, tool: Tool, values: Values): Measure {
   return units < TOO_MANY_UNITS ? { units, uncountable } : { units: TOO_MANY_UNITS - 1n, uncountable: "unreadable" };
 }
 
-/** Without a key, the call cannot be counted at all. */
-export function readDraw(scope: Scope, rule: CountingRule, tool: Tool, values: Values): Measure & { key?: string } {
+/** What one call means to one rule. Without a key, the call cannot be counted at all. */
+export type Measured = Measure & { readonly key?: string };
+
+export function readDraw(scope: Scope, rule: CountingRule, tool: Tool, values: Values): Measured {
   const parts: string[] = [];
   for (const path of rule.by) {
     const part = readKeyPart(scope, tool, values, path);
@@ -129,25 +131,27 @@ export function readDraw(scope: Scope, rule: CountingRule, tool: Tool, values: V
   return { units, uncountable, key: nameKey(scope.system, isPerRun(rule) ? rootRunId(scope.run.id) : null, parts) };
 }
 
-/** A call's tool and values, if a limit or a `once` counts it. */
-export function readCountedCall(evidence: Evidence, command: CallCommand) {
-  const { policy, rules } = evidence.scope;
-  const declared = command.tool === null ? undefined : policy.tools.get(command.tool);
-  if (!declared?.controls.some(isCounting)) return undefined;
-  const tool = toolUnder(rules, declared);
-  return { tool, values: conformed(tool, command.arguments, evidence), rules: tool.controls.filter(isCounting) };
-}
+/** A tool's limits and `once` rules, in their order. */
+export const listCountingRules = ({ policy }: Scope, tool: string | null): CountingRule[] =>
+  (tool === null ? undefined : policy.tools.get(tool))?.controls.filter(isCounting) ?? [];
 
 /** What a call adds if it goes ahead. Rules that count the same, such as for a day and for a month, share a counter. */
-export function listDraws(evidence: Evidence, command: CallCommand): Draw[] {
-  const call = readCountedCall(evidence, command);
-  if (!call) return [];
+export function toDraws(scope: Scope, tool: string | null, measures: readonly Measured[]): Draw[] {
+  if (tool === null || measures.length === 0) return [];
   const draws = new Map<string, Draw>();
-  for (const rule of call.rules) {
-    const series = nameSeries(evidence.scope.system, rule, call.tool.name);
-    if (draws.has(series)) continue;
-    const { key, units } = readDraw(evidence.scope, rule, call.tool, call.values);
-    if (key !== undefined) draws.set(series, { counter: { series, key }, units });
+  for (const [at, rule] of listCountingRules(scope, tool).entries()) {
+    const [series, { key, units } = { units: 0n }] = [nameSeries(scope.system, rule, tool), measures[at]];
+    if (key !== undefined && !draws.has(series)) draws.set(series, { counter: { series, key }, units });
   }
   return [...draws.values()];
+}
+
+export function listDraws(evidence: Evidence, command: CallCommand): Draw[] {
+  const { scope } = evidence;
+  const declared = command.tool === null ? undefined : scope.policy.tools.get(command.tool);
+  if (!declared?.controls.some(isCounting)) return [];
+  const tool = toolUnder(scope.rules, declared);
+  const values = conformed(tool, command.arguments, evidence);
+  const measures = tool.controls.filter(isCounting).map((rule) => readDraw(scope, rule, tool, values));
+  return toDraws(scope, tool.name, measures);
 }

@@ -11,7 +11,7 @@ const MOST_NEEDLES = 256;
 const MOST_CHARACTERS = 2 ** 22;
 
 /** Whether a lookup's result, or a part of it, repeats one of the call's untrusted arguments. */
-export function echoes(call: Call, result: Json, { scope, content }: Evidence): boolean {
+export function echoes(call: Call, readResult: () => Json, { scope, content }: Evidence): boolean {
   const needles = new Map<string, Needle>();
   for (const [position, { name, content: commitment }] of call.decided.body.arguments.entries()) {
     if (!isUntrusted(call.inputs[position]?.label ?? call.label)) continue;
@@ -22,6 +22,10 @@ export function echoes(call: Call, result: Json, { scope, content }: Evidence): 
     }
   }
   if (needles.size === 0) return false;
+  const result = readResult();
   if (needles.size * JSON.stringify(result).length > MOST_CHARACTERS) return true;
-  return [...needles.values()].some(({ type, key }) => mentions(type, key, result));
+  return [...needles.values()].some(({ type, key }) => {
+    content.meter?.study(result);
+    return mentions(type, key, result);
+  });
 }

@@ -7,7 +7,7 @@ import type { Evidence } from "./trusted-set.ts";
 import { typedFacts } from "./typed-facts.ts";
 
 /** Not `{ ...body, facts }`: on Node 20 each such object gets its own hidden class, which slows every later read. */
-const withFacts = <Body extends object, Facts>(body: Body, facts: Facts) => Object.assign({}, body, { facts });
+export const withFacts = <Body extends object, Facts>(body: Body, facts: Facts) => Object.assign({}, body, { facts });
 
 /** Content to facts. After this no rule looks at content, so a verdict replays once the content is gone. */
 export function examine(evidence: Evidence, intent: Intent): Command {

@@ -14,7 +14,7 @@ import { indexKeys } from "./trusted-set.ts";
 
 type Lookup = readonly [list: string, Indexing<unknown>];
 
-function findItemType(tool: Tool, term: ConditionTerm): ValueType | undefined {
+export function findItemType(tool: Tool, term: ConditionTerm): ValueType | undefined {
   let type = term.column ?? itemTypeAt(tool, term);
   for (const step of term.steps) type &&= typeAfter(step, type);
   return type && elementType(type);

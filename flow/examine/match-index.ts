@@ -53,8 +53,11 @@ export class MatchIndex {
 
   catchUp({ run, family }: Scope, content: RunContent): void {
     for (const { id, attested } of runAndAncestors(run)) {
-      for (const value of attested.slice(this.#taken.get(id) ?? 0)) this.#take(value, family, content);
-      this.#taken.set(id, attested.length);
+      let taken = this.#taken.get(id) ?? 0;
+      for (const value of attested.slice(taken)) {
+        this.#take(value, family, content);
+        this.#taken.set(id, ++taken);
+      }
     }
   }
 
@@ -76,7 +79,7 @@ export class MatchIndex {
 
   #take(value: Value, family: Family, content: RunContent): void {
     const { fields } = value;
-    if (!fields || content.find(value.content.commitment) === undefined) return;
+    if (!fields) return;
     const isSwayed = isUntrusted(fields.carried.label);
     if (isSwayed && !(this.#reading.issuedFields && isIssued(fields, family))) return;
     const { source } = fields;
@@ -88,6 +91,7 @@ export class MatchIndex {
       const field = set.field === undefined ? undefined : source.fields.get(set.field);
       const isTrusted = set.field === undefined ? !isUntrusted(source.whole) : field && !isUntrusted(field.label);
       if (isSwayed ? !(field && isTrusted) : !isTrusted && !field?.writable) continue;
+      if (!content.has(value.content.commitment)) return;
 
       const match = {
         source: source.name,

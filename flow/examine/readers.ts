@@ -57,8 +57,7 @@ function commonReaders(content: Json, fields: readonly Field[], type: ValueType)
 /** An error, a result that did not parse, and one that the caller or a digest put in doubt, name nobody. */
 function readersOf({ content }: Evidence, value: Value | undefined, type: ValueType): ReadonlySet<string> | null {
   const readers = value?.fields?.source.readers;
-  if (!value || !readers || value.fields?.isDoubted || content.find(value.content.commitment) === undefined)
-    return NOBODY;
+  if (!value || !readers || value.fields?.isDoubted || !content.has(value.content.commitment)) return NOBODY;
   const name = `${value.index} ${type.kind}`;
   if (!content.readers.has(name)) content.readers.set(name, commonReaders(content.structured(value), readers, type));
   return content.readers.get(name) ?? null;

@@ -33,7 +33,7 @@ function keysOfCall(
   types: readonly ValueType[],
   evidence: Evidence,
 ) {
-  const kept = decided.body.arguments.filter((argument) => evidence.content.find(argument.content) !== undefined);
+  const kept = decided.body.arguments.filter((argument) => evidence.content.has(argument.content));
   if (!declared) return [];
   const values = conformed(toolUnder(evidence.scope.rules, declared), kept, evidence);
   return listKeys(
@@ -62,8 +62,8 @@ export function examineRequire(evidence: Evidence, rule: RequireRule, { tool, va
   content.successIndexes.set(name, index);
   for (const call of succeeded.slice(index.taken)) {
     for (const key of keysOfCall(call, rule, types, evidence)) if (key !== undefined) index.calls.set(key, call.index);
+    index.taken++;
   }
-  index.taken = succeeded.length;
 
   const found = listKeys(sides, types).map((key) => index.calls.get(key ?? ""));
   return fact(found.includes(undefined) ? undefined : found[0]);

@@ -73,7 +73,7 @@ function recordsIn(value: Value, { set }: Relation, used: Columns, content: RunC
   const { fields } = value;
   if (fields?.source.name !== set.source || fields.source.kind === "list" || isUntrusted(fields.carried.label))
     return [];
-  if (content.find(value.content.commitment) === undefined) return [];
+  if (!content.has(value.content.commitment)) return [];
   const trusted = used.flatMap(({ column, type }) => {
     const field = fields.source.fields.get(set.field === undefined ? column : `${set.field}.${column}`);
     return field && !isUntrusted(field.label) ? { column, type, anyKey: field.anyKey } : [];
@@ -123,13 +123,14 @@ function findInRun(evidence: Evidence, tool: Tool, relation: Relation, cells: re
   const index: RowIndex = content.rowIndexes.get(name) ?? { taken: new Map(), rows: new Map() };
   content.rowIndexes.set(name, index);
   for (const { id, attested } of runAndAncestors(scope.run)) {
-    for (const value of attested.slice(index.taken.get(id) ?? 0)) {
+    let taken = index.taken.get(id) ?? 0;
+    for (const value of attested.slice(taken)) {
       for (const row of recordsIn(value, relation, used, content)) {
         const key = keyOfRow(row, cells);
         if (key !== undefined && !index.rows.get(key)?.push({ row, value })) index.rows.set(key, [{ row, value }]);
       }
+      index.taken.set(id, ++taken);
     }
-    index.taken.set(id, attested.length);
   }
   const found = index.rows.get(joinKeys(cells.map(({ key }) => key))) ?? [];
   // In the order of their events, which does not depend on when the index caught up.

@@ -1,6 +1,4 @@
 import type { ControlFact } from "../events/control.ts";
-import type { Json } from "../json.ts";
-import type { Tool } from "../policy/policy.ts";
 import type { Scope } from "../run/scope.ts";
 import {
   type Counter,
@@ -8,8 +6,8 @@ import {
   capInUnits,
   type Draw,
   listCountedTools,
+  type Measured,
   nameSeries,
-  readDraw,
   windowStart,
 } from "./draws.ts";
 
@@ -24,9 +22,8 @@ export function examineCounted(
   scope: Scope,
   tally: Tally | undefined,
   rule: CountingRule,
-  { tool, values }: { readonly tool: Tool; readonly values: ReadonlyMap<string, Json> },
+  { key, units, uncountable }: Measured,
 ): ControlFact {
-  const { key, units, uncountable } = readDraw(scope, rule, tool, values);
   if (key === undefined || uncountable) return { rule: rule.line, met: false, uncountable };
   const after = windowStart(rule, Date.parse(scope.time));
   const counters = listCountedTools(rule).map((name) => ({ series: nameSeries(scope.system, rule, name), key }));

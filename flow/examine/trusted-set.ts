@@ -48,27 +48,39 @@ export function indexKeys(
   };
 }
 
+/** What the run has had attested, as far as `one of` these sets looks at it. */
+export function findMatchIndex(
+  { scope, content }: Evidence,
+  sets: readonly OriginName[],
+  type: ValueType,
+  after?: readonly string[],
+): MatchIndex {
+  const { groupedText, pricesAreNumbers, issuedFields, version } = scope.rules;
+  const name = `${scope.run.id} ${version} ${after ? JSON.stringify(after) : ""} ${type.kind} ${sets.map(({ source, field }) => `${source}/${field ?? ""}`).join(" ")}`;
+  const index =
+    content.matchIndexes.get(name) ??
+    new MatchIndex(sets, type, { groupedText, pricesAreNumbers, issuedFields, after });
+  content.matchIndexes.set(name, index);
+  index.catchUp(scope, content);
+  return index;
+}
+
 /** All that `one of` these sets admits now: the lists in force, and what the run has had attested. */
 export function trustedSet(
-  { scope, content, lists }: Evidence,
+  evidence: Evidence,
   sets: readonly OriginName[],
   type: ValueType,
   after?: readonly string[],
 ): TrustedSet {
-  const { groupedText, pricesAreNumbers, issuedFields, version } = scope.rules;
-  const reading = { groupedText, pricesAreNumbers, issuedFields, after };
+  const { scope, content, lists } = evidence;
   const listed = sets.flatMap((set) => {
     const source = scope.policy.sources.get(set.source);
     const rows = lists.get(set.source);
     if (source?.kind !== "list" || !rows) return [];
     const isApproved = !isUntrusted(source.fields.get(set.field ?? "")?.label ?? source.whole);
-    return [{ set, isApproved, keys: findIndex(rows, indexKeys(source, set.field, type, reading)) }];
+    return [{ set, isApproved, keys: findIndex(rows, indexKeys(source, set.field, type, scope.rules)) }];
   });
-
-  const name = `${scope.run.id} ${version} ${after ? JSON.stringify(after) : ""} ${type.kind} ${sets.map(({ source, field }) => `${source}/${field ?? ""}`).join(" ")}`;
-  const attested = content.matchIndexes.get(name) ?? new MatchIndex(sets, type, reading);
-  content.matchIndexes.set(name, attested);
-  attested.catchUp(scope, content);
+  const attested = findMatchIndex(evidence, sets, type, after);
 
   return {
     size: listed.reduce((size, { keys }) => size + keys.size, attested.size),

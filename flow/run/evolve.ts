@@ -10,8 +10,19 @@ import { computation } from "./computation.ts";
 import { afterReading } from "./context.ts";
 import { resolveDecider } from "./decider.ts";
 import { EMPTY_CONTEXT, joinProvenance } from "./provenance.ts";
+import { firstAsking, isRefused } from "./same-call.ts";
 import { type CommandSite, resolveScope, type Scope } from "./scope.ts";
-import { type Call, callIn, type Family, planIn, requestIn, requireRun, type Value, valueIn } from "./state.ts";
+import {
+  type Call,
+  callIn,
+  type Family,
+  planIn,
+  type Request,
+  requestIn,
+  requireRun,
+  type Value,
+  valueIn,
+} from "./state.ts";
 import { withUnseen } from "./unseen.ts";
 
 const PARTS_OF_A_DECISION = new Set(["call.decided", "declassified", "request.opened", "request.overtaken"]);
@@ -111,12 +122,13 @@ function evolveRun(scope: Scope, event: Exclude<Event<RunEventType>, { type: "ru
       spend(scope, event);
       return;
     case "request.opened":
-      family.requests.set(index, { opened: event, run: run.id, signatures: [], recorded: "open" });
+      addRequest(family, { opened: event, run: run.id, signatures: [], recorded: "open" });
       return;
     case "request.signed": {
       const request = requestIn(family, run, event.body.request);
       request.signatures.push(event);
       request.recorded = event.body.status;
+      if (isRefused(request)) family.refused.push(request);
       return;
     }
     case "request.withdrawn":
@@ -171,6 +183,14 @@ function addCall(scope: Scope, decided: Event<"call.decided">): void {
     const type = name === null ? undefined : tool?.parameters.get(name)?.type;
     if (isUntrusted(inputs[position]?.label ?? label)) family.sent.push({ at: index, commitment: content, type });
   });
+}
+
+function addRequest(family: Family, request: Request): void {
+  const { requests, requestsByTool, requestsByCall } = family;
+  const [{ index, body }, first] = [request.opened, firstAsking(family, request)];
+  requests.set(index, request);
+  if (!requestsByTool.get(body.tool)?.push(request)) requestsByTool.set(body.tool, [request]);
+  if (!requestsByCall.get(first)?.push(request)) requestsByCall.set(first, [request]);
 }
 
 function noteSuccess({ succeeded }: Family, call: Call): void {

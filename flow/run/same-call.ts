@@ -17,9 +17,11 @@ export function isSameCall(family: Family, request: Request, { resumes, facts }:
 }
 
 /** Oldest first. */
-export function listRequestsFor(family: Family, decided: Decided): Request[] {
-  if ((decided.resumes ?? decided.facts.asked ?? decided.facts.repeats) === undefined) return [];
-  return [...family.requests.values()].filter((request) => isSameCall(family, request, decided));
+export function listRequestsFor({ requests, requestsByCall }: Family, { resumes, facts }: Decided): Request[] {
+  if ((resumes ?? facts.asked ?? facts.repeats) === undefined) return [];
+  const named = [resumes, facts.repeats].flatMap((index) => requests.get(index ?? -1) ?? []);
+  const same = new Set([...named, ...(requestsByCall.get(facts.asked ?? -1) ?? [])]);
+  return [...same].sort((a, b) => a.opened.index - b.opened.index);
 }
 
 /** Each time since the request was opened that its call went ahead, by whatever way. */

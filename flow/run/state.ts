@@ -91,6 +91,11 @@ export interface Family {
   readonly plans: Map<number, Plan>;
   readonly calls: Map<number, Call>;
   readonly requests: Map<number, Request>;
+  /** The same requests, oldest first: by tool, and by the first request for the same call. */
+  readonly requestsByTool: Map<string, Request[]>;
+  readonly requestsByCall: Map<number, Request[]>;
+  /** Those that a signer has said no to. */
+  readonly refused: Request[];
   /** The arguments that went out untrusted, oldest first. */
   readonly sent: (ContentRef & { readonly type: ValueType | undefined })[];
   /** By tool, in the order of their outcomes. */
@@ -106,6 +111,9 @@ export const initialFamily = (): Family => ({
   plans: new Map(),
   calls: new Map(),
   requests: new Map(),
+  requestsByTool: new Map(),
+  requestsByCall: new Map(),
+  refused: [],
   sent: [],
   succeeded: new Map(),
   bitsSpent: 0,

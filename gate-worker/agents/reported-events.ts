@@ -8,7 +8,7 @@ import { LIMITS } from "../../flow/limits.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import { content } from "../../flow/wire/requests.ts";
 import type { Services } from "../core/index.ts";
-import { type Api, type Caller, isStorable, measured, NO_PARAMS, parsed, post } from "../core/index.ts";
+import { type Api, type Caller, hashAhead, isStorable, measured, NO_PARAMS, parsed, post } from "../core/index.ts";
 
 const name = z.string().min(1).max(256);
 const reportedEvent = z.strictObject({ stream: name, type: name, data: content }).meta({ id: "ReportedEvent" });
@@ -35,18 +35,26 @@ function toStorable(event: ReportedEvent): ReportedEvent {
   return { ...event, data };
 }
 
-function report({ gate, pseudonyms }: Services, { actor, repeatable, bytes }: Caller, sent: readonly ReportedEvent[]) {
+async function report(
+  { gate, pseudonyms }: Services,
+  { actor, repeatable, bytes }: Caller,
+  sent: readonly ReportedEvent[],
+) {
   const events = sent.map(toStorable);
   const streams = new Map<string, string>();
   for (const { stream } of events) {
     if (!streams.has(stream)) streams.set(stream, reporterStream(pseudonyms.of("stream", `${actor} ${stream}`)));
   }
+  const hashing = gate.governance.keys.get(actor)?.rights.has("report") && hashAhead(actor, events, bytes);
+  const hashed = hashing ? await hashing : [];
   return gate.write(
     (transaction, governance) => {
       requireRight(governance, actor, "report");
       requireUnexpired(governance, actor, transaction.time);
-      return events.map((event) => {
-        const body = { content: transaction.commit(event) };
+      return events.map((event, at) => {
+        const ahead = hashed[at];
+        if (ahead) transaction.store(ahead);
+        const body = { content: ahead?.commitment ?? transaction.commit(event) };
         const { entry } = transaction.append({
           type: "reported",
           stream: streams.get(event.stream) ?? "",

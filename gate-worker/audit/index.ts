@@ -129,4 +129,4 @@ export { describeView, requireSameRows } from "./queries/view-record.ts";
 export { formatView } from "./queries/view-wording.ts";
 export { requireAuditor } from "./require-auditor.ts";
 export { type Characters, inspectCharacters, type Oddity, type Span } from "./text/characters.ts";
-export { createLocator } from "./text/locate.ts";
+export { locateAll } from "./text/locate-all.ts";

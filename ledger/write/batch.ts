@@ -4,6 +4,7 @@ import type { Leaf } from "../format/leaf.ts";
 import { AGAIN } from "../log.ts";
 import { keyExpired, type NewClaim, refuseDate, selectClaims } from "../store/idempotency.ts";
 import { isStreamName, type StreamHeads, type StreamState } from "../store/stream-heads.ts";
+import type { Fairness } from "./fairness.ts";
 import type { Waiting } from "./queue.ts";
 import { repeat } from "./repeat.ts";
 import { type Position, StagedWrite } from "./staged-write.ts";
@@ -27,11 +28,13 @@ export class Batch implements Position {
   /** The writes for the next batch. */
   readonly later: Waiting[] = [];
   readonly #follower: Follower;
+  readonly #fairness: Fairness;
   readonly #first: number;
   readonly #streams = new Map<string, StreamState>();
   #bytes = 0;
 
-  constructor(follower: Follower, now: number) {
+  constructor(follower: Follower, now: number, fairness: Fairness) {
+    this.#fairness = fairness;
     this.#follower = follower;
     this.#first = follower.tree.head.size;
     this.heads = follower.streams;
@@ -54,10 +57,11 @@ export class Batch implements Position {
     for (const waiting of fresh) {
       const pause = between?.();
       if (pause !== undefined) await pause;
-      const isFull = this.leaves.length >= FULL_LEAVES || this.#bytes >= FULL_BYTES;
+      const isFull =
+        this.leaves.length >= FULL_LEAVES || this.#bytes >= FULL_BYTES || !this.#fairness.hasTurn(waiting.write);
       if (failures.has(waiting)) this.answers.push(() => waiting.reject(failures.get(waiting)));
       else if (isFull || (waiting.claim && this.claims.has(waiting.claim.key))) this.later.push(waiting);
-      else this.#decideOne(waiting);
+      else this.#fairness.timeDecision(waiting.write, () => this.#decideOne(waiting));
     }
   }
 

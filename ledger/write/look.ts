@@ -17,7 +17,15 @@ export function look<Reply>(follower: Follower, clock: () => number, write: Writ
       await write.prepare?.();
       const time = new Date(Math.max(clock(), follower.time)).toISOString();
       const next = follower.tree.head.size;
-      const transaction: Transaction = { time, next, commit: refuse, keep: refuse, erase: refuse, append: refuse };
+      const transaction: Transaction = {
+        time,
+        next,
+        commit: refuse,
+        store: refuse,
+        keep: refuse,
+        erase: refuse,
+        append: refuse,
+      };
       const reply = write.decide(transaction);
       if (reply !== AGAIN) return reply;
     }

@@ -1,12 +1,11 @@
-import { SALT_BYTES, textDigest } from "../format/commitment.ts";
+import { textDigest } from "../format/commitment.ts";
 import { LedgerError } from "../format/error.ts";
 import { FORMAT_VERSION, type Leaf } from "../format/leaf.ts";
-import type { ContentRef, Draft, Transaction } from "../log.ts";
+import type { ContentRef, Draft, HashedContent, Transaction } from "../log.ts";
 import { nodeSha256 } from "../node-sha256.ts";
-import { pooledRandom } from "../store/random.ts";
 import { isStreamName, type StreamHeads, type StreamState } from "../store/stream-heads.ts";
 import { encodeLeaf } from "./encode-leaf.ts";
-import { Preimage } from "./preimage.ts";
+import { hashContent } from "./hash-content.ts";
 
 /** Where a write starts: the committed head, and the writes before it in its batch. */
 export interface Position {
@@ -46,14 +45,16 @@ export class StagedWrite implements Transaction {
     this.#ended = true;
   }
 
-  commit(content: unknown, salt: Uint8Array = pooledRandom(SALT_BYTES)): string {
+  commit(content: unknown, salt?: Uint8Array): string {
+    const hashed = hashContent(content, salt);
+    this.store(hashed);
+    return hashed.commitment;
+  }
+
+  store({ commitment, salt, json, bytes }: HashedContent): void {
     this.#mustBeOpen();
-    if (salt.length !== SALT_BYTES) throw new LedgerError("malformed", `A salt has ${SALT_BYTES} bytes.`);
-    const preimage = new Preimage(salt, content);
-    const commitment = preimage.sha256("base64url");
-    this.items.set(commitment, preimage.prefix("base64url") + preimage.json());
-    this.bytes += preimage.jsonBytes;
-    return commitment;
+    this.items.set(commitment, salt + json);
+    this.bytes += bytes;
   }
 
   keep(text: string): string {

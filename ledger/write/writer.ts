@@ -9,6 +9,7 @@ import { ask, type Connection, tampered, unavailable } from "../store/store.ts";
 import { Batch } from "./batch.ts";
 import { Commit, type Finished, PART_LEAVES } from "./commit.ts";
 import { Conflict } from "./conflict.ts";
+import { Fairness } from "./fairness.ts";
 import { Queue, type Waiting } from "./queue.ts";
 import type { Turns } from "./turns.ts";
 
@@ -41,6 +42,7 @@ export class Writer {
   readonly #options: WriterOptions;
   readonly #follower: Follower;
   readonly #queue = new Queue();
+  readonly #fairness = new Fairness();
   #running: Promise<void> | undefined;
   #closed = false;
   /** The batch that is decided and not yet known to be committed. */
@@ -59,6 +61,8 @@ export class Writer {
   }
 
   async write<Reply>(write: Write<Reply>): Promise<Reply> {
+    const rest = this.#fairness.admit(write);
+    if (rest) await rest;
     if (this.#closed) throw new LedgerError("closed", "The ledger is shutting down.");
     const reply = this.#queue.add(
       write,
@@ -88,6 +92,7 @@ export class Writer {
 
   async #writeBatch(writes: readonly Waiting[]): Promise<void> {
     this.#batch = undefined;
+    this.#fairness.startBatch();
     try {
       if (this.#options.notary.refusal !== undefined) throw this.#options.notary.refusal;
       this.#fruitless += 1;
@@ -97,6 +102,7 @@ export class Writer {
       this.#wasBulk = batch.leaves.length >= 2 * PART_LEAVES;
       if (rekeyed) this.#follower.store.secrets.advance(rekeyed.inUse, rekeyed.current);
       if (growth !== undefined) this.#follower.advance(batch.leaves, growth);
+      this.#fairness.endBatch(batch.staged.map(({ waiting }) => waiting.write));
       this.#conflicts = 0;
       if (batch.answers.length > 0) this.#fruitless = 0;
       for (const answer of batch.answers) answer();
@@ -135,7 +141,7 @@ export class Writer {
   }
 
   async #decideAndCommit(writes: readonly Waiting[], sql: Connection, inParts: boolean): Promise<Attempt> {
-    const batch = new Batch(this.#follower, this.#options.clock());
+    const batch = new Batch(this.#follower, this.#options.clock(), this.#fairness);
     const commit = new Commit(this.#follower, sql, batch);
     this.#batch = batch;
     await batch.decide(writes, inParts ? () => commit.sendAhead() : undefined);

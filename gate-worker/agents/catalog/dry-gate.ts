@@ -83,6 +83,7 @@ function transactionOnto(events: Event[]): Transaction {
     },
     // As in the vault, the same content under the same salt has the same commitment.
     commit: (_, salt) => hash("sha256", salt ?? String(commitments++), "base64url"),
+    store() {},
     keep: (text) => hash("sha256", text),
     erase() {
       throw new Error("A dry gate keeps no content to erase");

@@ -7,7 +7,6 @@ import { HISTORY } from "../../../flow/run/unseen.ts";
 import type { attestRequest } from "../../../flow/wire/requests.ts";
 import { isStorable, type Services, type Session } from "../../core/index.ts";
 import { readTree, requireVersion } from "../../governance/index.ts";
-import { keep } from "./keep.ts";
 
 /** Enters a value from a source. A list's content is the governed tree's, and never the caller's. */
 export function attest(session: Session, run: string, request: z.infer<typeof attestRequest>): void {
@@ -33,8 +32,8 @@ export function attest(session: Session, run: string, request: z.infer<typeof at
     type: "value.attested",
     body: {
       source: source?.name ?? null,
-      name: source ? undefined : keep(session, request.source),
-      content: keep(session, content),
+      name: source ? undefined : session.keep(request.source),
+      content: session.keep(content),
       stricter: request.stricter,
       screening: request.screening,
       read: request.read,

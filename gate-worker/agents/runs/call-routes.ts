@@ -4,10 +4,9 @@ import { callStateReply, callsReply, outcomeReply } from "../../../flow/wire/rep
 import { callsRequest, outcomeRequest } from "../../../flow/wire/requests.ts";
 import type { Services } from "../../core/index.ts";
 import { type Api, get, NO_PARAMS, post } from "../../core/index.ts";
-import { receiveArguments } from "./arguments.ts";
-import { decideCalls, finishCall } from "./calls.ts";
-import { toDecision } from "./decision.ts";
-import { eventIn, eventsIn, formatValueHandle, parseChoice } from "./handles.ts";
+import { decideBatch } from "./batch.ts";
+import { finishCall } from "./calls.ts";
+import { eventIn, formatValueHandle, parseChoice } from "./handles.ts";
 import { indexParam, RUN_PARAMS } from "./run-post.ts";
 
 export function callRoutes(api: Api, services: Services): void {
@@ -18,22 +17,7 @@ export function callRoutes(api: Api, services: Services): void {
     body: callsRequest,
     reply: callsReply,
   };
-  post(api, calls, (caller, { run }, body) => {
-    const requests = body.calls.map((call) =>
-      Object.assign({}, call, { received: receiveArguments(call.arguments, call.forms) }),
-    );
-    return services.gate.inRun({
-      run,
-      calls: requests,
-      work: (session) => decideCalls(session, run, requests, parseChoice(body)),
-      reply: (written) => ({
-        decisions: eventsIn(written, "call.decided").map((event, at) =>
-          toDecision(services.publicUrl, written, event, requests[at]?.received),
-        ),
-      }),
-      ...caller,
-    });
-  });
+  post(api, calls, (caller, { run }, body) => decideBatch(services, caller, run, body.calls, parseChoice(body)));
 
   const params = RUN_PARAMS.extend({ call: indexParam });
   get(

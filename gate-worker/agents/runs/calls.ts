@@ -13,14 +13,21 @@ import type { callRequest, outcomeRequest } from "../../../flow/wire/requests.ts
 import type { Session } from "../../core/index.ts";
 import { type CallForms, NO_FORMS, type Received, receiveArguments } from "./arguments.ts";
 import { indexOfHandle } from "./handles.ts";
-import { keep } from "./keep.ts";
 
 export type CallRequest = Omit<z.infer<typeof callRequest>, "arguments"> & {
   readonly arguments: Json;
   readonly received?: Received;
 };
 
-function storeCall(session: Session, run: string, request: CallRequest, choice: Choice, position: number): CallCommand {
+export type CallStore = Pick<Session, "evidence" | "commit" | "keep" | "restate">;
+
+export function storeCall(
+  session: CallStore,
+  run: string,
+  request: CallRequest,
+  choice: Choice,
+  position: number,
+): CallCommand {
   const { scope } = session.evidence(run, "call.decided");
   const tool = scope.policy.tools.get(request.tool);
   const parameterOf = (name: string | null) => (name === null ? undefined : tool?.parameters.get(name));
@@ -48,7 +55,7 @@ function storeCall(session: Session, run: string, request: CallRequest, choice: 
   const undeclared: CallNames = { tool: request.tool, arguments: names };
   return {
     tool: tool?.name ?? null,
-    names: isDeclared ? undefined : keep(session, undeclared),
+    names: isDeclared ? undefined : session.keep(undeclared),
     arguments: passed,
     forms: forms === NO_FORMS ? undefined : session.commit(forms as Json),
     choice,
@@ -56,15 +63,37 @@ function storeCall(session: Session, run: string, request: CallRequest, choice: 
   };
 }
 
-/** Decides calls that were sent together, and returns their indexes. */
-export function decideCalls(session: Session, run: string, calls: readonly CallRequest[], choice: Choice): number[] {
-  if (calls.length > LIMITS.eventsPerBatch) {
-    throw new Refusal("limit", `At most ${LIMITS.eventsPerBatch} calls can be sent together (eventsPerBatch).`);
-  }
-  const commands = calls.map((call, position) => storeCall(session, run, call, choice, position));
-  if (commands.length > 1) session.foresee(run, commands);
-  return commands.map((body) => session.execute(run, { type: "call.decided", body }));
+export function requireBatchSize({ length }: readonly CallRequest[]): void {
+  if (length <= LIMITS.eventsPerBatch) return;
+  throw new Refusal("limit", `At most ${LIMITS.eventsPerBatch} calls can be sent together (eventsPerBatch).`);
 }
+
+/**
+ * The commands for calls that were sent together, from the place `first` on. It appends nothing, so what stops it
+ * leaves nothing to undo.
+ */
+export function storeCalls(
+  session: Session,
+  run: string,
+  calls: readonly CallRequest[],
+  choice: Choice,
+  first = 0,
+): CallCommand[] {
+  requireBatchSize(calls);
+  const commands = calls.map((call, at) => storeCall(session, run, call, choice, first + at));
+  if (commands.length > 1) session.foresee(run, commands);
+  return commands;
+}
+
+/** Decides calls that were sent together, and returns their indexes. */
+export const decideCalls = (
+  session: Session,
+  run: string,
+  calls: readonly CallRequest[],
+  choice: Choice,
+  first = 0,
+): number[] =>
+  storeCalls(session, run, calls, choice, first).map((body) => session.execute(run, { type: "call.decided", body }));
 
 /** Decides a request's stored call again. The caller supplies nothing of it. */
 export function resumeCall(session: Session, run: string, request: number, ownValues = false): void {
@@ -85,7 +114,7 @@ export function finishCall(session: Session, run: string, call: number, outcome:
   session.evidence(run, "call.finished");
   const { status, aborted, stricter, screening } = outcome;
   const [reference, content] = [outcome.reference, outcome.result].map((part) =>
-    part === undefined ? undefined : keep(session, part),
+    part === undefined ? undefined : session.keep(part),
   );
   session.execute(run, {
     type: "call.finished",

@@ -2,7 +2,6 @@ import { valueReply } from "../../../flow/wire/replies.ts";
 import { gapRequest } from "../../../flow/wire/requests.ts";
 import type { Api, Services } from "../../core/index.ts";
 import { eventIn, formatValueHandle } from "./handles.ts";
-import { keep } from "./keep.ts";
 import { runPost } from "./run-post.ts";
 
 /** What the calls brought enters as a value from no declared source, so the run is untrusted and secret from then on. */
@@ -13,7 +12,7 @@ export function gapRoute(api: Api, services: Services): void {
     { path: "gaps", summary: "Report calls that went ahead with no decision", body: gapRequest, reply: valueReply },
     (session, run, { content, ...gap }) => {
       session.evidence(run, "value.attested");
-      const [name, kept] = [session.commit("gap"), keep(session, content)];
+      const [name, kept] = [session.commit("gap"), session.keep(content)];
       session.execute(run, { type: "value.attested", body: { source: null, name, content: kept, read: true, gap } });
     },
     (written) => {

@@ -8,7 +8,6 @@ import type { Continuation } from "../../../flow/run/carried.ts";
 import { valueIn } from "../../../flow/run/state.ts";
 import type { forkRequest, openRequest } from "../../../flow/wire/requests.ts";
 import type { Services, Session } from "../../core/index.ts";
-import { keep } from "./keep.ts";
 import { describeMode } from "./mode.ts";
 
 export type RunDetails = Omit<z.infer<typeof openRequest>, "system">;
@@ -25,7 +24,7 @@ export function systemFor(governance: Governance, key: string, named: string | u
 function detailsOf({ pseudonyms }: Services, session: Session, details: RunDetails) {
   const { title = null, person = null, model = null, agentVersion = null } = details;
   return {
-    details: keep(session, { title, person, model, agentVersion }),
+    details: session.keep({ title, person, model, agentVersion }),
     model: model === null ? undefined : pseudonyms.of("model", model),
   };
 }

@@ -1,5 +1,4 @@
 import type { z } from "zod";
-import { computeResult } from "../../../flow/examine/computed.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import { valueIn } from "../../../flow/run/state.ts";
 import type {
@@ -10,27 +9,19 @@ import type {
   writeRequest,
 } from "../../../flow/wire/requests.ts";
 import type { Session } from "../../core/index.ts";
-import { measured } from "../../core/index.ts";
 import { indexOfHandle, parseChoice } from "./handles.ts";
-import { keep } from "./keep.ts";
 
 export function writeValue(session: Session, run: string, request: z.infer<typeof writeRequest>): number {
   session.evidence(run, "value.written");
-  const body = { content: keep(session, request.content), choice: parseChoice(request) };
+  const body = { content: session.keep(request.content), choice: parseChoice(request) };
   return session.execute(run, { type: "value.written", body });
 }
 
 export function computeValue(session: Session, run: string, request: z.infer<typeof computeRequest>): number {
   const { compute } = request;
   const operands = request.operands.map(indexOfHandle);
-  const evidence = session.evidence(run, "value.computed");
-  // These hold all their operands, so one that would be too large is refused before it is built.
-  if (compute.operation === "concat" || compute.operation === "list" || compute.operation === "record") {
-    const { scope, content } = evidence;
-    measured(operands.map((index) => content.structured(valueIn(scope.family, scope.run, index))));
-  }
-  const result = computeResult(evidence, compute, operands);
-  const [parameters, content] = [session.commit(compute), session.commit(result)];
+  const content = session.compute(run, compute, operands);
+  const parameters = session.commit(compute);
   const body = { operation: compute.operation, parameters, operands, content, choice: parseChoice(request) };
   return session.execute(run, { type: "value.computed", body });
 }

@@ -134,7 +134,7 @@ export async function readRequestContent(
   const { governance } = services.gate;
   const { policy, opened } = call;
   const lists = await loadLists(services.log, governance, findShownTree(governance, call));
-  const sources = viewSources(call);
+  const sources = await viewSources(call);
   const context = sources.map(({ text }) => text).join("\n");
   const named = new Set((await Promise.all([...lists.values()].map((rows) => namedRows(rows, context)))).flat());
   const compared = await shortlist(call, lists, named);

@@ -13,7 +13,7 @@ export async function revealRequest(services: Services, person: string, id: numb
   if (!isReason(why) || why.length > LONGEST_REASON) {
     throw new Refusal("invalid", `Say why you need to see it, in up to ${LONGEST_REASON} characters.`);
   }
-  const sources = viewSources(await readFrozenCall(services, found));
+  const sources = await viewSources(await readFrozenCall(services, found));
   return services.gate.record((recorder) => {
     const reason = recorder.commit(why);
     for (const { event } of sources) recorder.append("content.revealed", person, { event, reason });

@@ -1,6 +1,7 @@
 import { formatOrigin } from "../../../flow/explain/causes.ts";
 import type { Label } from "../../../flow/label.ts";
-import { type Characters, createLocator, inspectCharacters, listSought, type Span } from "../../audit/index.ts";
+import { type Characters, inspectCharacters, listSought, locateAll, type Span } from "../../audit/index.ts";
+import { createPace } from "../../core/index.ts";
 import { type FrozenArgument, type FrozenCall, USER_PROMPT } from "./frozen-call.ts";
 import { shownText } from "./shown-text.ts";
 
@@ -22,17 +23,8 @@ export interface SourceView {
 
 const LONGEST_EXCERPT = 20_000;
 
-function placesOf(
-  { parameter, pieces }: FrozenArgument,
-  locate: ReturnType<typeof createLocator>,
-): SourceView["places"] {
-  return pieces.flatMap(({ content }) =>
-    listSought(content).values.flatMap(({ value }) => {
-      const span = locate(value);
-      return span ? [{ ...span, argument: parameter.name }] : [];
-    }),
-  );
-}
+const listValues = ({ parameter, pieces }: FrozenArgument) =>
+  pieces.flatMap(({ content }) => listSought(content).values.map(({ value }) => ({ value, argument: parameter.name })));
 
 function excerptOf(whole: string, places: SourceView["places"]) {
   const start = Math.max(0, Math.min((places[0]?.from ?? 0) - LONGEST_EXCERPT / 2, whole.length - LONGEST_EXCERPT));
@@ -55,7 +47,7 @@ function kindOf({ policy }: FrozenCall, source: string | undefined): SourceView[
 }
 
 /** For each argument that needs a signature, what holds its value, and its cause if it has just one. Then the user's prompt. */
-export function viewSources(call: FrozenCall): SourceView[] {
+export async function viewSources(call: FrozenCall): Promise<SourceView[]> {
   const failed = call.arguments.filter(({ needsSignature }) => needsSignature);
   // A control is about the call as a whole.
   const signed = failed.length === 0 && call.opened.body.overrides ? call.arguments : failed;
@@ -67,19 +59,21 @@ export function viewSources(call: FrozenCall): SourceView[] {
     ...signed.flatMap(({ trail }) => trail?.shown ?? []),
     call.inputs.findLast(({ value }) => value.exact?.source === USER_PROMPT)?.value.index,
   ]);
-  return [...shown].flatMap((event) => {
+  const [sought, pace] = [ordered.flatMap(listValues), createPace()];
+  const views: SourceView[] = [];
+  for (const event of shown) {
     const input = call.inputs.find(({ value }) => value.index === event);
-    if (!input) return [];
+    if (!input) continue;
     const { index, exact, label } = input.value;
     const text = shownText(input.content);
-    const locate = createLocator(text);
-    const places = ordered.flatMap((argument) => placesOf(argument, locate));
-    return {
-      event: index,
-      kind: kindOf(call, exact?.source),
-      name: exact && formatOrigin(exact),
-      label,
-      ...excerptOf(text, places),
-    };
-  });
+    const spans = await locateAll(
+      text,
+      sought.map(({ value }) => value),
+      pace,
+    );
+    const places = sought.flatMap(({ argument }, at) => (spans[at] ? [{ ...spans[at], argument }] : []));
+    const name = exact && formatOrigin(exact);
+    views.push({ event: index, kind: kindOf(call, exact?.source), name, label, ...excerptOf(text, places) });
+  }
+  return views;
 }

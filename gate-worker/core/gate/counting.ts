@@ -1,7 +1,7 @@
-import type { Command, Intent } from "../../../flow/decide/command.ts";
+import type { CallFacts } from "../../../flow/decide/check-call.ts";
 import type { Event } from "../../../flow/events/event.ts";
-import { type Draw, isCounting, listDraws, readCountedCall } from "../../../flow/examine/draws.ts";
-import { examine } from "../../../flow/examine/examine.ts";
+import { type CallReading, countCall } from "../../../flow/examine/call.ts";
+import { type Draw, isCounting, readDraw, toDraws } from "../../../flow/examine/draws.ts";
 import { examineCounted, SupposedTally } from "../../../flow/examine/tally.ts";
 import type { Evidence } from "../../../flow/examine/trusted-set.ts";
 import { getField, type Json } from "../../../flow/json.ts";
@@ -10,11 +10,17 @@ import { type CallCommand, goesAhead } from "../../../flow/run/call-inputs.ts";
 import type { Scope } from "../../../flow/run/scope.ts";
 import { conform } from "../../../flow/types/conform.ts";
 import type { LiveTally } from "../tallies/live-tally.ts";
+import { isSmall } from "./allowance.ts";
 import { sealDigests, wasAskedElsewhere } from "./other-runs.ts";
 
 export interface SentCall {
   readonly tool: string;
   readonly arguments: Json;
+}
+
+export interface Reading extends CallReading {
+  /** What other runs know the call by, if that was worked out ahead too. */
+  readonly keys?: readonly string[] | undefined;
 }
 
 export const isAnyCounted = (policy: Policy, calls: readonly SentCall[]): boolean =>
@@ -24,13 +30,15 @@ export const isAnyCounted = (policy: Policy, calls: readonly SentCall[]): boolea
 export function rehearse(scope: Scope, tally: LiveTally, calls: readonly SentCall[]): void {
   for (const call of calls) {
     const tool = scope.policy.tools.get(call.tool);
-    if (!tool?.controls.some(isCounting)) continue;
+    if (!tool?.controls.some(isCounting) || !isSmall(call.arguments)) continue;
     const values = new Map<string, Json>();
     for (const { name, type } of tool.parameters.values()) {
       const value = conform(type, getField(call.arguments, name) ?? null);
       if (value !== undefined) values.set(name, value);
     }
-    for (const rule of tool.controls.filter(isCounting)) examineCounted(scope, tally.rehearsal, rule, { tool, values });
+    for (const rule of tool.controls.filter(isCounting)) {
+      examineCounted(scope, tally.rehearsal, rule, readDraw(scope, rule, tool, values));
+    }
   }
 }
 
@@ -45,32 +53,35 @@ export class Counting {
     this.#live = live;
   }
 
-  foresee(evidence: Evidence, commands: readonly CallCommand[]): void {
-    this.#findAsked(evidence, commands);
-    const calls = commands.flatMap((command) => readCountedCall(evidence, command) ?? []);
-    const tally = calls.length > 0 ? this.#tallyFor(evidence) : undefined;
-    if (!tally || tally instanceof SupposedTally) return;
-    for (const call of calls) for (const rule of call.rules) examineCounted(evidence.scope, tally, rule, call);
-    tally.requireLoaded();
+  foresee(evidence: Evidence, calls: readonly (readonly [CallCommand, Reading])[]): void {
+    const live = this.#live;
+    if (typeof live !== "object" || evidence.scope.run.opened.body.imported) return;
+    const counted = { ...evidence, tally: live };
+    for (const [command, reading] of calls) {
+      wasAskedElsewhere(evidence, live, command, reading.keys);
+      countCall(counted, command, reading);
+    }
+    live.requireLoaded();
   }
 
-  examine(evidence: Evidence, intent: Extract<Intent, { type: "call.decided" }>): Command {
-    const draws = listDraws(evidence, intent.body);
+  /** Completes the facts of a reading with all that depends on the time and on other runs. */
+  examine(evidence: Evidence, command: CallCommand, reading: Reading): CallFacts {
+    const draws = toDraws(evidence.scope, command.tool, reading.measures);
     // With no draw, each rule fails on the call alone.
     const tally = draws.length > 0 ? this.#tallyFor(evidence) : undefined;
-    const command = examine(tally ? { ...evidence, tally } : evidence, intent);
+    const facts = countCall(tally ? { ...evidence, tally } : evidence, command, reading);
     this.#draws = tally instanceof SupposedTally ? draws : [];
-    if (command.type !== "call.decided") return command;
-    if (this.#findAsked(evidence, [intent.body])[0]) command.body.facts.askedElsewhere = true;
-    if (!tally || tally instanceof SupposedTally) return command;
-    tally.requireLoaded();
-    command.body.facts.draws = tally.seal(evidence.scope.time, draws);
-    return command;
+    const live = this.#live;
+    if (typeof live !== "object") return facts;
+    if (wasAskedElsewhere(evidence, live, command, reading.keys)) facts.askedElsewhere = true;
+    live.requireLoaded();
+    if (tally === live) facts.draws = live.seal(evidence.scope.time, draws);
+    return facts;
   }
 
   /** For a call that opens a request. */
-  digest(evidence: Evidence, command: CallCommand): string | undefined {
-    return typeof this.#live === "object" ? sealDigests(evidence, this.#live, command) : undefined;
+  digest(evidence: Evidence, command: CallCommand, { keys }: Reading): string | undefined {
+    return typeof this.#live === "object" ? sealDigests(evidence, this.#live, command, keys) : undefined;
   }
 
   /** For a question about calls that is answered without deciding them. */
@@ -86,14 +97,6 @@ export class Counting {
     if (typeof this.#live === "object") this.#live.take(event);
     if (type === "call.decided" && goesAhead(body)) this.#supposed?.add(index, time, this.#draws);
     if (type === "call.finished" && body.status === "error") this.#supposed?.fail(body.call);
-  }
-
-  #findAsked(evidence: Evidence, commands: readonly CallCommand[]): boolean[] {
-    const tally = this.#live;
-    if (typeof tally !== "object") return [];
-    const answers = commands.map((command) => wasAskedElsewhere(evidence, tally, command));
-    tally.requireLoaded();
-    return answers;
   }
 
   /** An imported run happened at another time, and may have been counted then. It is judged by its own calls alone. */

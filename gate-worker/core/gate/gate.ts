@@ -9,11 +9,13 @@ import { resolveScope, type Scope } from "../../../flow/run/scope.ts";
 import { LedgerError } from "../../../ledger/format/error.ts";
 import { AGAIN, type Idempotency, type Log, type Transaction, type Write } from "../../../ledger/log.ts";
 import { LiveTally, NotLoaded } from "../tallies/live-tally.ts";
+import { Detours } from "./ahead/detours.ts";
+import { TooLarge } from "./allowance.ts";
 import { isAnyCounted, rehearse, type SentCall } from "./counting.ts";
 import type { HeadState } from "./head-state.ts";
 import { emptyFamily, type FamilySource, listContentRefs } from "./load-family.ts";
 import { createRecorder, type Recorder } from "./recorder.ts";
-import { Session } from "./session.ts";
+import { Session, type SessionState } from "./session.ts";
 import { StillLoading } from "./still-loading.ts";
 
 export type Repeatable = Pick<Idempotency<unknown>, "key" | "request" | "expiry"> & { readonly onRepeat?: () => void };
@@ -32,12 +34,19 @@ export interface RunWrite<Reply> {
   readonly opens?: string;
   readonly repeatable?: Repeatable | undefined;
   readonly bytes?: number;
+  /** How many commands it has, if that is many and known. */
+  readonly events?: number;
   readonly readsOnly?: boolean;
+  /** It is made inside `holdRun`. */
+  readonly holdsRun?: boolean;
   /** The calls that it will decide, so that their tallies can be loaded first. */
   readonly calls?: readonly SentCall[];
   /** May run more than once, and must have no effect but through the session. */
   work(session: Session): void;
   reply(written: Written): Reply;
+  /** Only a detour sets these. */
+  readonly isPatient?: boolean;
+  openSession?(transaction: Transaction, state: SessionState): Session;
 }
 
 /** One write to a run, over all the times that it is in the queue. */
@@ -65,10 +74,12 @@ export class Gate {
   readonly #log: Log;
   readonly #head: HeadState;
   readonly #source: FamilySource;
+  readonly #detours: Detours;
 
   constructor(log: Log, head: HeadState) {
     this.#log = log;
     this.#head = head;
+    this.#detours = new Detours(log, (write) => this.#start(write));
     this.#source = {
       log,
       get governance() {
@@ -113,8 +124,17 @@ export class Gate {
     });
   }
 
-  /** Whatever the write needs is loaded while it is out of the queue, so no batch waits for that. */
+  /** Whatever the write needs is loaded, and large content examined, while it is out of the queue. */
   inRun<Reply>(write: RunWrite<Reply>): Promise<Reply> {
+    return this.#detours.intercept(write) ?? this.#start(write);
+  }
+
+  /** Runs a task of several writes, between which this instance makes no other to the run's family. */
+  holdRun<Result>(run: string, task: () => Promise<Result>): Promise<Result> {
+    return this.#detours.hold(run, task);
+  }
+
+  #start<Reply>(write: RunWrite<Reply>): Promise<Reply> {
     const tally = this.#head.tallies && new LiveTally(this.#head.tallies);
     return this.#enqueue({ write, root: rootRunId(write.run), tally, departures: 0, familyLoads: 0, decisions: 0 });
   }
@@ -129,6 +149,8 @@ export class Gate {
         repeat: (leaves) => this.#repeat(write, leaves.map(assumeEvent)),
       },
       bytes: write.bytes,
+      events: write.events,
+      isPatient: write.isPatient,
       sender: write.actor,
       readsOnly: write.readsOnly,
       // One more than it has lost, since losing again would cost another folding of its family.
@@ -137,6 +159,7 @@ export class Gate {
       decide: (transaction) => this.#decide(transaction, errand),
     });
     return written.catch(async (error) => {
+      if (error instanceof TooLarge) return this.#detours.take(write);
       if (!(error instanceof StillLoading)) throw error;
       await error.loaded;
       if (++errand.departures > MOST_DEPARTURES) throw new LedgerError("unavailable", "The write was never decided.");
@@ -210,11 +233,8 @@ export class Gate {
     const lists = this.#listsOf(system);
     if (!lists) return AGAIN;
 
-    const session = new Session(
-      transaction,
-      { governance, live, lists, tally, isAnchorOverdue: this.isAnchorOverdue },
-      write.actor,
-    );
+    const state = { governance, live, lists, tally, isAnchorOverdue: this.isAnchorOverdue };
+    const session = write.openSession?.(transaction, state) ?? new Session(transaction, state, write.actor);
     try {
       write.work(session);
       const reply = write.reply({

@@ -18,7 +18,7 @@ import type { LiveTally } from "../tallies/live-tally.ts";
 const isCritical = ({ critical, parts }: Parameter): boolean => critical || (parts ?? []).some((part) => part.critical);
 
 /** A call is known by all its arguments, and also by the critical ones alone, since a model rewords the rest. */
-function listKeys(evidence: Evidence, command: CallCommand): string[] {
+export function listCallKeys(evidence: Evidence, command: CallCommand): string[] {
   const { system, policy, rules } = evidence.scope;
   const declared = policy.tools.get(command.tool ?? "");
   if (!declared) return [];
@@ -38,9 +38,17 @@ function listKeys(evidence: Evidence, command: CallCommand): string[] {
 }
 
 /** For a call that opens a request: what other runs will know it by. */
-export function sealDigests(evidence: Evidence, tally: LiveTally, command: CallCommand): string | undefined {
+export function sealDigests(
+  evidence: Evidence,
+  tally: LiveTally,
+  command: CallCommand,
+  keys?: readonly string[],
+): string | undefined {
   if (!evidence.scope.rules.requestsHoldInEveryMode) return undefined;
-  const draws = listKeys(evidence, command).map((key) => ({ counter: { series: ASKED, key }, units: 1n }));
+  const draws = (keys ?? listCallKeys(evidence, command)).map((key) => ({
+    counter: { series: ASKED, key },
+    units: 1n,
+  }));
   return tally.seal(evidence.scope.time, draws);
 }
 
@@ -55,21 +63,27 @@ function observesAfterEnforcing({ governance, system: name, run, rules, time }: 
  * Whether a signer has ever refused this call, or another run family asked for it so lately that its request may still
  * be signed. Asked only while the system observes. The answer holds once `tally.requireLoaded` has passed.
  */
-export function wasAskedElsewhere(evidence: Evidence, tally: LiveTally, command: CallCommand): boolean {
+export function wasAskedElsewhere(
+  evidence: Evidence,
+  tally: LiveTally,
+  command: CallCommand,
+  keys?: readonly string[],
+): boolean {
   const { scope } = evidence;
   const tool = observesAfterEnforcing(scope) ? scope.policy.tools.get(command.tool ?? "") : undefined;
   if (!tool) return false;
   const lifetimes = listToolRules(tool).flatMap(({ rules }) => rules.approve.map(({ withinMs }) => withinMs));
   const after = Date.parse(scope.time) - Math.max(0, ...lifetimes);
-  const { requests, calls } = scope.family;
-  const own = [...requests.values()].flatMap(
-    ({ opened }) => calls.get(opened.body.call)?.decided.body.facts.digests ?? [],
-  );
+  const { requestsByTool, calls } = scope.family;
+  const listOwn = () =>
+    (requestsByTool.get(tool.name) ?? []).flatMap(
+      ({ opened }) => calls.get(opened.body.call)?.decided.body.facts.digests ?? [],
+    );
   // Every key is looked up, so that one load brings all that is missing.
-  const answers = listKeys(evidence, command).map((key) => {
+  const answers = (keys ?? listCallKeys(evidence, command)).map((key) => {
     const counter = { series: ASKED, key };
     const [refused, asked] = [tally.sum({ series: REFUSED, key }, Number.NEGATIVE_INFINITY), tally.sum(counter, after)];
-    return refused > 0n || (asked > 0n && asked > tally.sumSealed(own, counter, after));
+    return refused > 0n || (asked > 0n && asked > tally.sumSealed(listOwn(), counter, after));
   });
   return answers.includes(true);
 }

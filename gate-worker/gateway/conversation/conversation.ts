@@ -5,7 +5,7 @@ import type { Json, JsonObject } from "../../../flow/json.ts";
 import { confidentialityOf, isUntrusted, isWithin } from "../../../flow/label.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import { type Item, type Reply, textAt } from "../../../sdk/models/item.ts";
-import { finishCall, keep } from "../../agents/index.ts";
+import { finishCall } from "../../agents/index.ts";
 import type { Services, Session } from "../../core/index.ts";
 import type { Asker } from "../http/asker.ts";
 import type { Notice, Protocol } from "../protocols/protocol.ts";
@@ -137,7 +137,7 @@ export class Conversation {
       if (verdicts.some(({ decision }) => calls.get(decision.call)?.finished)) {
         throw new Refusal("conflict", "An earlier attempt has ended this call. No call was passed on: ask again.");
       }
-      session.execute(run, { type: "value.written", body: { content: keep(session, record as Json), choice: {} } });
+      session.execute(run, { type: "value.written", body: { content: session.keep(record as Json), choice: {} } });
     };
     const differs = record.calls.length + record.known.length > 0 || record.stored;
     await Promise.all([

@@ -5,7 +5,7 @@ import type { Label } from "../../../flow/label.ts";
 import type { Scope } from "../../../flow/run/scope.ts";
 import type { Decision } from "../../../flow/wire/replies.ts";
 import type { ModelCall, Reply } from "../../../sdk/models/item.ts";
-import { decideCalls, eventIn, eventsIn, keep, receiveArguments, toDecision } from "../../agents/index.ts";
+import { eventIn, eventsIn, receiveArguments, storeCalls, toDecision } from "../../agents/index.ts";
 import type { Services, Session, Written } from "../../core/index.ts";
 import type { Asker } from "../http/asker.ts";
 import { digest, listKnown } from "./digests.ts";
@@ -74,8 +74,11 @@ export function decideReply(
       request,
       known: listKnown(reply),
     };
-    session.execute(run, { type: "value.written", body: { content: keep(session, record), choice: {}, turn } });
-    if (fresh.length > 0) decideCalls(session, run, fresh, {});
+    const commands = storeCalls(session, run, fresh, {});
+    // Even a lone call is read before the record is written, so that a large one leaves nothing to undo.
+    if (commands.length === 1) session.foresee(run, commands);
+    session.execute(run, { type: "value.written", body: { content: session.keep(record), choice: {}, turn } });
+    for (const body of commands) session.execute(run, { type: "call.decided", body });
   }
 
   function judge(written: Written): Verdict[] {

@@ -57,6 +57,7 @@ export class Entrance {
   readonly #run: string;
   readonly #memory: Memory;
   readonly #entered = new Set<string>();
+  readonly #finished = new Set<number>();
   #events = 0;
 
   constructor(session: Session, run: string, memory: Memory) {
@@ -90,9 +91,11 @@ export class Entrance {
   #finish(request: string, { result: { id, content, error }, tools }: Extract<Step, { kind: "result" }>): boolean {
     const handed = this.#memory.handed.get(id);
     // A request that is sent again holds no answer to the calls of its own first reply.
-    if (!handed || handed.call.finished || handed.request === request) return false;
+    if (!handed || handed.call.finished || this.#finished.has(handed.call.index) || handed.request === request)
+      return false;
     if (!tools || tools.length > 1 || tools.some((tool) => tool !== handed.tool)) return false;
     finishCall(this.#session, this.#run, handed.call.index, { status: error ? "error" : "ok", result: content });
+    this.#finished.add(handed.call.index);
     this.#events++;
     return true;
   }

@@ -1,8 +1,8 @@
-import { setImmediate } from "node:timers/promises";
 import type { Event } from "../../../../flow/events/event.ts";
+import { createPace } from "../../../core/index.ts";
 import type { ContentItem } from "../../../worker/index.ts";
 import { type Shown, valueNamed } from "../../../worker/index.ts";
-import { contentToText, type Excerpt, excerptsIn } from "../excerpt.ts";
+import { contentToText, type Excerpt, findExcerpts } from "../excerpt.ts";
 import type { CallInput } from "./inputs.ts";
 import type { SoughtValue } from "./sought.ts";
 
@@ -29,7 +29,7 @@ const OMISSIONS: Record<Exclude<Shown["state"], "shown">, Omission> = {
   lost: "erased",
 };
 
-/** Looks for each value in each input, newest first. Between two inputs it lets the gate have the thread. */
+/** Looks for each value in each input, newest first. */
 export async function searchInputs(
   read: ContentReader,
   inputs: readonly CallInput[],
@@ -39,6 +39,7 @@ export async function searchInputs(
   const values = new Map(sought.map(({ text, value }) => [text, value]));
   const due = [...new Set(sought.length > 0 ? inputs.map(({ event }) => event) : [])].sort((a, b) => b.index - a.index);
   const omitted = new Map(due.map(({ index }): [number, Omission] => [index, "late"]));
+  const pace = createPace();
   const deadline = performance.now() + READING_MS;
   for (let first = 0; first < due.length && performance.now() < deadline; first += PAGE_INPUTS) {
     const page = due.slice(first, first + PAGE_INPUTS);
@@ -49,11 +50,9 @@ export async function searchInputs(
         omitted.set(event.index, content ? OMISSIONS[content.state] : "unreported");
         continue;
       }
-      const findExcerpt = excerptsIn(contentToText(content.content), AROUND);
-      for (const [text, value] of values) {
-        const excerpt = findExcerpt(value);
-        if (excerpt) excerpts.get(text)?.set(event.index, excerpt);
-        await setImmediate();
+      const found = await findExcerpts(contentToText(content.content), [...values.values()], AROUND, pace);
+      for (const [at, text] of [...values.keys()].entries()) {
+        if (found[at]) excerpts.get(text)?.set(event.index, found[at]);
       }
       omitted.delete(event.index);
     }

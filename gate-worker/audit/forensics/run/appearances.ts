@@ -1,10 +1,11 @@
 import type { Event } from "../../../../flow/events/event.ts";
 import type { Json } from "../../../../flow/json.ts";
 import { isUntrusted } from "../../../../flow/label.ts";
+import { createPace } from "../../../core/index.ts";
 import { readShownContent, valueNamed } from "../../../worker/index.ts";
 import type { Inquiry } from "../../queries/inquiry.ts";
 import { listSought } from "../cause/sought.ts";
-import { contentToText, excerptsIn } from "../excerpt.ts";
+import { contentToText, findExcerpts } from "../excerpt.ts";
 import type { History } from "./history.ts";
 import { argumentId, type GraphNode } from "./node.ts";
 import type { Appearance } from "./run-view.ts";
@@ -62,6 +63,7 @@ export async function appearancesIn(
   const drawn = new Set(events);
   const sources = [...new Set([...before, ...untrusted.filter((event) => drawn.has(event))])];
 
+  const pace = createPace();
   const found = new Map<string, Appearance>();
   for (let first = 0; first < sources.length && literals.length > 0; first += PAGE_SOURCES) {
     const page = sources.slice(first, first + PAGE_SOURCES);
@@ -70,11 +72,18 @@ export async function appearancesIn(
       const content = valueNamed(itemsOf(source), "content");
       if (content?.state !== "shown") continue;
       const text = contentToText(content.content);
-      const excerptOf = excerptsIn(picked?.kind === "argument" ? text : text.slice(0, GLANCE), AROUND);
-      for (const { id, index, values } of literals) {
+      const isGlancedAt = drawn.has(source) && untrusted.includes(source);
+      const sought = literals.filter(({ id, index }) => index >= source.index && (id === picked?.id || isGlancedAt));
+      const searched = picked?.kind === "argument" ? text : text.slice(0, GLANCE);
+      const excerpts = await findExcerpts(
+        searched,
+        sought.flatMap(({ values }) => values),
+        AROUND,
+        pace,
+      );
+      for (const { id, values } of sought) {
         const isPicked = id === picked?.id;
-        if (index < source.index || !(isPicked || (drawn.has(source) && untrusted.includes(source)))) continue;
-        const excerpt = values.map(excerptOf).find(Boolean);
+        const excerpt = excerpts.splice(0, values.length).find(Boolean);
         const appearance = { argument: id, source: String(source.index), excerpt: (isPicked && excerpt) || null };
         if (excerpt) found.set(`${id} ${source.index}`, appearance);
       }

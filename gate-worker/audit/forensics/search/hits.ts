@@ -1,12 +1,13 @@
 import { setImmediate } from "node:timers/promises";
 import type { Event } from "../../../../flow/events/event.ts";
 import { isWithin } from "../../../../flow/label.ts";
+import { createPace } from "../../../core/index.ts";
 import { Bitmap, type Holding, listSearchKeys, readHoldings, type Sought } from "../../../worker/index.ts";
 import type { Inquiry } from "../../queries/inquiry.ts";
 import { eventRows } from "../../queries/rows/event-rows.ts";
 import { eventsAt, loadFrame } from "../../queries/rows/frame.ts";
 import type { EventRow } from "../../queries/rows.ts";
-import { contentToText, type Excerpt, excerptsIn } from "../excerpt.ts";
+import { contentToText, type Excerpt, findExcerpts } from "../excerpt.ts";
 
 export interface Hit extends EventRow {
   /** The arguments, lists or fields of the event that hold the value. */
@@ -42,13 +43,18 @@ export async function hitsAt(
 ): Promise<Hit[]> {
   const events = await eventsAt(inquiry, indexes);
   const matches = await matchesIn(inquiry, events, sought, aboveClearance);
-  return (await eventRows(inquiry, events)).flatMap((row) => {
+  const hits: Hit[] = [];
+  const pace = createPace();
+  for (const row of await eventRows(inquiry, events)) {
     const here = matches.filter(({ event }) => event.index === row.index);
+    if (here.length === 0) continue;
     const shown = here.find(({ isHidden }) => !isHidden);
-    const excerpt = shown && excerptsIn(contentToText(shown.content), AROUND)(sought.spelling);
-    if (here.length === 0) return [];
-    return { ...row, within: here.map(({ name }) => name), isHidden: !shown, excerpt: excerpt ?? null };
-  });
+    const [excerpt = null] = shown
+      ? await findExcerpts(contentToText(shown.content), [sought.spelling], AROUND, pace)
+      : [];
+    hits.push({ ...row, within: here.map(({ name }) => name), isHidden: !shown, excerpt });
+  }
+  return hits;
 }
 
 /** Reads these events' content itself, oldest first, and says how many there was no time for. */

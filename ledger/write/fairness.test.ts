@@ -1,0 +1,68 @@
+import { beforeEach, expect, test } from "vitest";
+import { Fairness, LONGEST_REST_MS } from "./fairness.ts";
+
+let now;
+let fairness;
+beforeEach(() => {
+  now = 0;
+  fairness = new Fairness({
+    now: () => now,
+    async sleep(ms) {
+      now += ms;
+    },
+  });
+});
+
+const [BUSY, QUIET, LARGE] = [{ sender: "busy" }, { sender: "quiet" }, { sender: "busy", isPatient: true }];
+
+/** How many writes that each take so long are decided in one batch. */
+function countDecided(write, ms) {
+  let decided = 0;
+  for (; decided < 256 && fairness.hasTurn(write); decided++) fairness.timeDecision(write, () => (now += ms));
+  return decided;
+}
+
+function commit(write, ms) {
+  fairness.startBatch();
+  now += ms;
+  fairness.endBatch([write]);
+}
+
+async function rest(write) {
+  const start = now;
+  await fairness.admit(write);
+  return Math.round(now - start);
+}
+
+test("a turn is measured in time, and is short only while another sender is about", () => {
+  fairness.admit(BUSY);
+  expect(countDecided(BUSY, 1)).toBe(50);
+  fairness.admit(QUIET);
+  fairness.admit(BUSY);
+  fairness.startBatch();
+  expect([countDecided(BUSY, 2), countDecided(QUIET, 0.01)]).toEqual([2, 256]);
+  now += 1000;
+  expect(fairness.hasTurn(BUSY)).toBe(false);
+  fairness.startBatch();
+  expect(countDecided(BUSY, 1)).toBe(50);
+});
+
+test("a large write rests for what the one before it cost others, and never for long", async () => {
+  commit(QUIET, 1);
+  fairness.admit(QUIET);
+  commit(LARGE, 2);
+  expect(await rest(LARGE)).toBe(0);
+  commit(LARGE, 5);
+  expect([await rest(BUSY), await rest({ ...LARGE, sender: "third" }), await rest(LARGE)]).toEqual([0, 0, 300]);
+  commit(LARGE, 500);
+  fairness.admit(QUIET);
+  expect(await rest(LARGE)).toBe(LONGEST_REST_MS);
+});
+
+test("a sender who is alone never rests", async () => {
+  commit(BUSY, 1);
+  fairness.admit(BUSY);
+  fairness.admit({});
+  commit(LARGE, 500);
+  expect(await rest(LARGE)).toBe(0);
+});

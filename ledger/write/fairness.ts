@@ -1,0 +1,98 @@
+import { setTimeout } from "node:timers/promises";
+import type { Write } from "../log.ts";
+
+type Sent = Pick<Write<unknown>, "sender" | "isPatient">;
+
+/** A sender has company for so long after another has sent an ordinary write. */
+const COMPANY_MS = 1000;
+/** How long one sender's writes are decided in one batch. The rest of them go into the next. */
+const TURN_MS = { alone: 50, inCompany: 3 };
+/** A batch that takes up to this many times the usual holds nobody up. */
+const TOLERATED = 2;
+/** In company, the writer is held beyond that for this share of the time, so others' 99th percentile hardly moves. */
+const PATIENT_SHARE = 0.01;
+/** The share gives way to this, so a sender with many large writes gets later answers, and never a backlog. */
+export const LONGEST_REST_MS = 1000;
+/** The weight of the newest batch in the usual time. */
+const SMOOTHING = 0.05;
+
+interface Rest {
+  until: number;
+  readonly ms: number;
+}
+
+/** Shares the writer among senders by the time that their writes really take. Writes with no sender are the server's own. */
+export class Fairness {
+  readonly #now: () => number;
+  readonly #sleep: (ms: number) => Promise<void>;
+  readonly #spent = new Map<string, number>();
+  readonly #rests = new Map<string, Rest>();
+  /** When the latest sender was heard from, and when any other was. */
+  #latest = "";
+  #latestAt = Number.NEGATIVE_INFINITY;
+  #otherAt = Number.NEGATIVE_INFINITY;
+  #usualMs: number | undefined;
+  #batchStart = 0;
+
+  constructor({ now = () => performance.now(), sleep = (ms: number) => setTimeout(ms) } = {}) {
+    this.#sleep = sleep;
+    this.#now = now;
+  }
+
+  /** Notes a write. Returns what a patient one must wait for before it joins the queue. */
+  admit({ sender, isPatient }: Sent): Promise<void> | undefined {
+    if (sender === undefined) return undefined;
+    if (isPatient) return this.#rests.has(sender) ? this.#rest(sender) : undefined;
+    if (sender !== this.#latest) [this.#latest, this.#otherAt] = [sender, this.#latestAt];
+    this.#latestAt = this.#now();
+    return undefined;
+  }
+
+  startBatch(): void {
+    this.#spent.clear();
+    this.#batchStart = this.#now();
+  }
+
+  /** Takes the writes that the batch has committed. What the patient ones have cost, their senders make up for. */
+  endBatch(writes: readonly Sent[]): void {
+    if (writes.length === 0) return;
+    const [start, end] = [this.#batchStart, this.#now()];
+    const patient = writes.filter(({ isPatient }) => isPatient);
+    const usual = this.#usualMs ?? end - start;
+    if (patient.length === 0) this.#usualMs = usual + SMOOTHING * (end - start - usual);
+    for (const [sender, { until }] of this.#rests) if (until <= end) this.#rests.delete(sender);
+    const ms = Math.min((end - start - TOLERATED * usual) / PATIENT_SHARE, LONGEST_REST_MS);
+    if (ms > 0) for (const { sender = "" } of patient) this.#rests.set(sender, { until: end + ms, ms });
+  }
+
+  hasTurn({ sender }: Sent): boolean {
+    const spent = sender === undefined ? 0 : (this.#spent.get(sender) ?? 0);
+    if (spent < TURN_MS.inCompany || (spent < TURN_MS.alone && !this.#hasCompany(sender))) return true;
+    // None of its later writes may overtake this one.
+    this.#spent.set(sender ?? "", Number.POSITIVE_INFINITY);
+    return false;
+  }
+
+  timeDecision({ sender = "" }: Sent, decide: () => void): void {
+    const start = this.#now();
+    decide();
+    this.#spent.set(sender, (this.#spent.get(sender) ?? 0) + this.#now() - start);
+  }
+
+  #hasCompany(sender: string | undefined): boolean {
+    return this.#now() - (sender === this.#latest ? this.#otherAt : this.#latestAt) < COMPANY_MS;
+  }
+
+  async #rest(sender: string): Promise<void> {
+    const latest = this.#now() + LONGEST_REST_MS;
+    for (let rest = this.#rests.get(sender); rest && this.#hasCompany(sender); rest = this.#rests.get(sender)) {
+      const left = Math.min(rest.until, latest) - this.#now();
+      if (left > 0) await this.#sleep(left);
+      else {
+        // The sender's other writes that rest with it must not all follow at once.
+        rest.until = this.#now() + rest.ms;
+        return;
+      }
+    }
+  }
+}
