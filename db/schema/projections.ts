@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { bigint, boolean, check, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import { bigint, boolean, check, index, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import { bytea } from "../bytea.ts";
 
 // The worker writes these from the log, and can empty and rebuild them at any time. See docs/worker.md.
@@ -43,13 +43,18 @@ export const eventLinks = pgTable(
   (table) => [primaryKey({ columns: [table.subject, table.type, table.index] })],
 );
 
-export const runTallies = pgTable("run_tallies", {
-  run: text("run").primaryKey(),
-  opened: eventIndex("opened").notNull(),
-  closed: eventIndex("closed"),
-  events: integer("events").notNull(),
-  calls: integer("calls").notNull(),
-  blocks: integer("blocks").notNull(),
-  injections: integer("injections").notNull(),
-  bits: integer("bits").notNull(),
-});
+export const runTallies = pgTable(
+  "run_tallies",
+  {
+    run: text("run").primaryKey(),
+    opened: eventIndex("opened").notNull(),
+    closed: eventIndex("closed"),
+    events: integer("events").notNull(),
+    calls: integer("calls").notNull(),
+    blocks: integer("blocks").notNull(),
+    injections: integer("injections").notNull(),
+    bits: integer("bits").notNull(),
+  },
+  // For a run's short name. The primary key cannot find a prefix unless the database sorts by bytes.
+  (table) => [index("run_tallies_prefix").on(table.run.op("text_pattern_ops"))],
+);

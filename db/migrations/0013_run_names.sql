@@ -1,0 +1,1 @@
+CREATE INDEX "run_tallies_prefix" ON "run_tallies" USING btree ("run" text_pattern_ops);
