@@ -1,5 +1,5 @@
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
-import { withoutTriggers } from "../../../db/database.testing.ts";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { POSTGRES, withoutPostgres, withoutTriggers } from "../../../db/database.testing.ts";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
 import { selectRows } from "../../../ledger/verify/rows.ts";
 import { testDeployment } from "../../core/services.testing.ts";
@@ -91,4 +91,11 @@ test("a rotation of the secret in the middle of a check is no damage", async () 
   const rotate = () => (rotation ??= beginRotation(services).then(() => finishRotation(services)));
   expect(await findDamage(services, listWholeLog(services.log.head.size), rotate)).toBeUndefined();
   expect(services.log.secrets).toEqual({ inForce: 2, oldest: 2 });
+});
+
+test.skipIf(withoutPostgres)("of several that look for work at once, one makes the check", async () => {
+  const { services, events, destroy } = await testDeployment(POSTGRES);
+  onTestFinished(destroy);
+  await Promise.all([1, 2, 3].map(() => checkIfDue(services, new AbortController().signal)));
+  expect((await events()).filter(({ type }) => type === "log.checked")).toMatchObject([{ body: { damage: null } }]);
 });
