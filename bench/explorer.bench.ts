@@ -5,8 +5,8 @@ import { serve } from "./explorer-server.ts";
 import { comparePages } from "./explorer-timing.ts";
 import type { Benchmark } from "./figure.ts";
 import { fillHistory } from "./history.ts";
-import { keepLedger, restoreLedger } from "./kept-ledger.ts";
-import { type Ledger, Stage } from "./stage.ts";
+import { takeLedger } from "./kept-ledger.ts";
+import { Stage } from "./stage.ts";
 import { millisecondsOf } from "./turns.ts";
 
 const [SMALL_EVENTS, LARGE_EVENTS] = [100_000, 1_000_000];
@@ -16,15 +16,8 @@ const ROUNDS = 100;
 /** `build` only writes the ledgers, for a later run on a quiet machine. */
 export const PARTS = ["build"];
 
-/** With `kept`, a ledger of this size is taken from that folder, or is written and then put there. */
-async function prepareLedger(stage: Stage, events: number, kept: string | undefined): Promise<Ledger> {
-  const ledger = await stage.ledger();
-  const copy = kept && join(kept, String(events));
-  if (copy && restoreLedger(ledger, copy)) return ledger;
-  await fillHistory(ledger, events);
-  if (copy) keepLedger(ledger, copy);
-  return ledger;
-}
+const prepareLedger = (stage: Stage, events: number, kept: string | undefined) =>
+  takeLedger(stage, kept && join(kept, String(events)), (ledger) => fillHistory(ledger, events));
 
 export const run: Benchmark = (report, scale, only, kept) =>
   Stage.with(async (stage) => {

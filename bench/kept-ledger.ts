@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { POSTGRES_BIN } from "../db/postgres.testing.ts";
-import type { Ledger } from "./stage.ts";
+import type { Ledger, Stage } from "./stage.ts";
 
 const runProgram = (name: string, ...args: string[]) => execFileSync(join(POSTGRES_BIN ?? "", name), args);
 
@@ -21,4 +21,17 @@ export function restoreLedger({ folder, url }: Ledger, from: string): boolean {
   runProgram("pg_restore", "--exit-on-error", "--no-owner", "--jobs=2", `--dbname=${url}`, join(from, "database"));
   cpSync(join(from, "data"), folder, { recursive: true });
   return true;
+}
+
+/** With `copy`, the ledger is taken from that folder, or is filled and then put there. */
+export async function takeLedger(
+  stage: Stage,
+  copy: string | undefined,
+  fill: (ledger: Ledger) => Promise<unknown>,
+): Promise<Ledger> {
+  const ledger = await stage.ledger();
+  if (copy && restoreLedger(ledger, copy)) return ledger;
+  await fill(ledger);
+  if (copy) keepLedger(ledger, copy);
+  return ledger;
 }
