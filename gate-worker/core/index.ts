@@ -9,8 +9,9 @@ export { describeProblem, isOurs, problemResponse, problemSchema } from "./api/p
 export type { Feature, Stop } from "./feature.ts";
 export { hashAhead } from "./gate/ahead/hash-ahead.ts";
 export { isStorable, measured, measureWithin, requireRestatable, requireWalkable } from "./gate/content-limits.ts";
-export { isErased } from "./gate/erased-ranges.ts";
+export { type ErasedRanges, isErased } from "./gate/erased-ranges.ts";
 export { EXAMINER } from "./gate/examiner.ts";
+export { FamilyBudget } from "./gate/family-budget.ts";
 export { Gate, type Written } from "./gate/gate.ts";
 export { HeadState, STREAM_RULES, shelvePolicies } from "./gate/head-state.ts";
 export { emptyFamily, familyEvents, listContentRefs } from "./gate/load-family.ts";

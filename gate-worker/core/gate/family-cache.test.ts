@@ -1,5 +1,6 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { LedgerError } from "../../../ledger/format/error.ts";
+import { FamilyBudget } from "./family-budget.ts";
 import { FamilyCache } from "./family-cache.ts";
 import { emptyFamily } from "./load-family.ts";
 import { LoadLanes } from "./load-lanes.ts";
@@ -8,7 +9,7 @@ const MIB = 2 ** 20;
 
 /** A run is named by its key's letter and a number. */
 function fill(sizes, isAhead = false) {
-  const cache = new FamilyCache(16 * MIB, 576 * MIB);
+  const cache = new FamilyCache(new FamilyBudget(16 * MIB, 576 * MIB));
   for (const [root, mebibytes] of sizes) {
     const fresh = { ...emptyFamily(), history: [{ index: 0, actor: root[0] }], contentBytes: mebibytes * MIB };
     cache.keep(root, cache.get(root) ?? fresh, isAhead);
@@ -25,6 +26,14 @@ test("large runs push out only each other, the least recently used first", () =>
 
 test("the large run in use stays, though it is larger than the pool", () => {
   expect(fill(Object.entries({ a1: 600, b1: 1 })).held()).toBe("a1 b1");
+});
+
+test("a large run is let go after a quarter of an hour without use", () => {
+  const { cache, held } = fill(Object.entries({ a1: 1, a2: 9 }));
+  const now = vi.spyOn(performance, "now").mockReturnValue(performance.now() + 15 * 60_000);
+  cache.committed();
+  now.mockRestore();
+  expect(held()).toBe("a1");
 });
 
 test("a key with many runs pushes out its own", () => {

@@ -1,8 +1,6 @@
-import { getHeapStatistics } from "node:v8";
-import { LIMITS } from "../../../flow/limits.ts";
 import type { Pace } from "../../../ledger/log.ts";
 import { type ErasedRanges, isAnyErased } from "./erased-ranges.ts";
-import { FamilyPool, LARGE_FAMILY_BYTES } from "./family-pool.ts";
+import { FamilyBudget } from "./family-budget.ts";
 import {
   BYTES_PER_EVENT,
   emptyFamily,
@@ -16,12 +14,6 @@ import {
 } from "./load-family.ts";
 import { LoadLanes } from "./load-lanes.ts";
 
-/** Parsed content and match indexes come on top of both, so the heap holds a small multiple of them. */
-const SMALL_POOL_BYTES = 64 * 2 ** 20;
-/** Room for two full runs, where the heap is large enough. */
-const LARGE_POOL_BYTES = Math.min(2 * (LIMITS.contentPerRun + 32 * 2 ** 20), getHeapStatistics().heap_size_limit / 4);
-/** Many agents never close a run, and a large one should not hold its memory for good. */
-const LARGE_IDLE_MS = 15 * 60_000;
 /** A family up to this size is folded again within a millisecond or two, for which no write need leave the queue. */
 const QUICK_BYTES = 512 * 1024;
 
@@ -33,8 +25,6 @@ interface Entry {
   /** What other processes have committed, and `live` has yet to take. */
   missed: RunEvent[];
   load: Load | undefined;
-  counted: { readonly pool: FamilyPool; readonly key: string } | undefined;
-  usedAt: number;
 }
 
 interface Load {
@@ -49,8 +39,6 @@ const createEntry = (live: LiveFamily): Entry => ({
   undoneFrom: undefined,
   missed: [],
   load: undefined,
-  counted: undefined,
-  usedAt: 0,
 });
 
 /**
@@ -59,17 +47,13 @@ const createEntry = (live: LiveFamily): Entry => ({
  */
 export class FamilyCache {
   readonly #entries = new Map<string, Entry>();
-  readonly #small: FamilyPool;
-  readonly #large: FamilyPool;
+  readonly #budget: FamilyBudget;
   readonly #lanes = new LoadLanes();
   /** The families that hold events of the batch under way. The database does not have those, so they must stay. */
   readonly #ahead = new Set<string>();
-  /** It stays whatever its size, or each of its calls would load it again. */
-  #latestLarge: string | undefined;
 
-  constructor(smallBytes = SMALL_POOL_BYTES, largeBytes = LARGE_POOL_BYTES) {
-    this.#small = new FamilyPool(smallBytes);
-    this.#large = new FamilyPool(largeBytes);
+  constructor(budget = new FamilyBudget()) {
+    this.#budget = budget;
   }
 
   /** Only a family that is at the head. */
@@ -128,7 +112,7 @@ export class FamilyCache {
     const entry = this.#entries.get(root);
     if (!entry) return;
     entry.missed.push(event);
-    entry.counted?.pool.count(entry.counted.key, root, weigh(entry));
+    this.#budget.resize(root, weigh(entry));
   }
 
   /** Says that this state's events from an index on will not be committed. */
@@ -150,8 +134,6 @@ export class FamilyCache {
 
   committed(): void {
     this.#ahead.clear();
-    const idleSince = performance.now() - LARGE_IDLE_MS;
-    for (const root of this.#large.roots()) if ((this.#entries.get(root)?.usedAt ?? 0) < idleSince) this.drop(root);
     this.#evict();
   }
 
@@ -165,9 +147,8 @@ export class FamilyCache {
 
   /** Also stops its load. */
   drop(root: string): void {
-    const entry = this.#entries.get(root);
-    entry?.load?.stop.abort();
-    entry?.counted?.pool.remove(entry.counted.key, root);
+    this.#entries.get(root)?.load?.stop.abort();
+    this.#budget.remove(root);
     this.#entries.delete(root);
   }
 
@@ -197,26 +178,13 @@ export class FamilyCache {
   }
 
   #use(root: string, entry: Entry): void {
-    const bytes = weigh(entry);
-    const pool = bytes > LARGE_FAMILY_BYTES ? this.#large : this.#small;
-    const key = entry.live.history[0]?.actor ?? "";
-    entry.counted?.pool.remove(entry.counted.key, root);
-    pool.count(key, root, bytes);
-    entry.counted = { pool, key };
-    if (pool === this.#large) [this.#latestLarge, entry.usedAt] = [root, performance.now()];
+    this.#budget.use(root, entry.live.history[0]?.actor ?? "", weigh(entry));
     this.#evict(root);
   }
 
-  #evict(inUse?: string): void {
-    const mustStay = (root: string) =>
-      root === inUse ||
-      root === this.#latestLarge ||
-      this.#ahead.has(root) ||
-      this.#entries.get(root)?.load !== undefined;
-    for (const pool of [this.#small, this.#large]) {
-      for (let root = pool.findSurplus(mustStay); root !== undefined; root = pool.findSurplus(mustStay))
-        this.drop(root);
-    }
+  #evict(latest?: string): void {
+    const isInUse = (root: string) => root === latest || this.#ahead.has(root) || !!this.#entries.get(root)?.load;
+    for (const root of this.#budget.trim(isInUse)) this.drop(root);
   }
 }
 

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { isLedgerError } from "../../../ledger/format/error.ts";
 import type { Pace } from "../../../ledger/log.ts";
-import { LARGE_FAMILY_BYTES } from "./family-pool.ts";
+import { LARGE_FAMILY_BYTES } from "./family-budget.ts";
 
 /** How long a load keeps the thread before decisions get it. */
 const SLICE_MS = 1;
