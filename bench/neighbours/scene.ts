@@ -6,6 +6,7 @@ import { catalogPolicy } from "../../gate-worker/agents/catalog/catalog.ts";
 import type { Services } from "../../gate-worker/core/services.ts";
 import { createKey } from "../../gate-worker/governance/keys.ts";
 import { createSystem } from "../../gate-worker/governance/systems.ts";
+import { checkInFull } from "../../gate-worker/integrity/index.ts";
 import type { Figure } from "../figure.ts";
 import { setUpPayables } from "../speed/payer.ts";
 import { type Ledger, onLedger, type Server, type Stage } from "../stage.ts";
@@ -30,6 +31,8 @@ async function setUp(services: Services) {
     [listPath("contacts"), "email,name\nines@example.org,Ines Duarte\n"],
   ]);
   await createSystem(services, CONSOLE, { name: "mail", mode: "enforce", files });
+  // Or the daily check would start during some window, as likely one alone as one beside.
+  await checkInFull(services);
   const rights = ["gate:payables", "gate:mail", "attest:user.prompt"];
   return { quiet, noisy: (await createKey(services, CONSOLE, { name: "Noisy", rights })).secret };
 }

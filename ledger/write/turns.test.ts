@@ -1,7 +1,8 @@
-import { setTimeout } from "node:timers/promises";
+import { setImmediate, setTimeout } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { POSTGRES, withoutPostgres } from "../../db/database.testing.ts";
 import { append, draft, openTestLog, readWhole, testDecider } from "../log.testing.ts";
+import { giveWay } from "./turns.ts";
 
 const decider = testDecider();
 let place;
@@ -57,6 +58,20 @@ describe.skipIf(withoutPostgres)("beside a busy gate, the background process", (
     expect(turns).toHaveLength(10);
     expect(decider.rollBacks).toBe(0);
     expect(decider.seen).toHaveLength(10);
+  });
+
+  test("rests its long work during a turn, but no longer than the turn may last", async () => {
+    const steps = [];
+    async function prepare() {
+      const work = giveWay().then(() => steps.push("work"));
+      await setImmediate();
+      await setImmediate();
+      steps.push("write");
+      await work;
+    }
+    // So many conflicts give it a turn of 320 ms.
+    await background.write({ conflicts: 5, prepare, decide: (transaction) => transaction.append(draft()) });
+    expect(steps).toEqual(["write", "work"]);
   });
 
   test("reads the newest state without a turn", async () => {

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { Follower } from "../follower.ts";
 import type { Head } from "../log.ts";
 import { sameHead } from "../store/head.ts";
@@ -5,6 +6,29 @@ import { sameHead } from "../store/head.ts";
 /** Enough to catch up, decide and commit, unless other work holds the thread. It doubles with each miss. */
 const FIRST_TURN_MS = 10;
 const LONGEST_TURN_MS = 2000;
+
+/** Settles when the turn that this thread is using ends. */
+let turnInUse: Promise<void> | undefined;
+
+/**
+ * For long work, between two of its slices. While the gate waits for a write of this process, the work rests: that write
+ * takes several round trips, and would wait for a slice after each.
+ */
+export async function giveWay(): Promise<void> {
+  await setImmediate();
+  await turnInUse;
+}
+
+function useTurn(attempt: Promise<void>, ms: number): void {
+  turnInUse = new Promise((resolve) => {
+    const timer = setTimeout(resolve, ms);
+    const end = () => {
+      clearTimeout(timer);
+      resolve();
+    };
+    attempt.then(end, end);
+  });
+}
 
 export interface Turn {
   /** Where the log stood when the turn began. */
@@ -42,7 +66,9 @@ export class Turns {
     const asked = performance.now();
     const turn = await this.#gate.turn(ms).catch(() => undefined);
     if (turn && !sameHead(turn.head, this.#follower.tree.head)) this.#follower.suspectNews();
-    await attempt().finally(() => turn?.end());
+    const attempted = attempt();
+    if (turn) useTurn(attempted, ms);
+    await attempted.finally(() => turn?.end());
     this.wasInTime = performance.now() - asked < ms;
   }
 }
