@@ -1,5 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { CONSOLE } from "../../flow/events/scalars.ts";
+import { indexSubjects } from "../../gate-worker/compliance/index.ts";
 import { setProfile } from "../../gate-worker/compliance/profile.ts";
 import type { Services } from "../../gate-worker/core/services.ts";
 import { catchUp } from "../../gate-worker/worker/catch-up.ts";
@@ -23,6 +24,7 @@ async function writeOldRuns(services: Services, runs: number): Promise<void> {
   await setProfile(services, CONSOLE, "treasury", profile, { accepted: 6 });
   await addPayingRuns(services, runs, payStepByStep);
   await catchUp(services);
+  await indexSubjects(services);
 }
 
 /** The server's own purge, which starts a minute after it does. The windows alone lie before and after it. */

@@ -1,4 +1,5 @@
-import { setImmediate, setTimeout } from "node:timers/promises";
+import { setTimeout } from "node:timers/promises";
+import { giveWay } from "../../ledger/write/turns.ts";
 import type { Services } from "../core/index.ts";
 
 /** How long the gate, which may share this thread, has to wait for it. */
@@ -18,7 +19,8 @@ export function createPacer({ log, isGateBusy }: Services, signal?: AbortSignal)
     if (worked < TURN_MS) return;
     const isGateWriting = isGateBusy() || log.head.size > size;
     size = log.head.size;
-    await (isGateWriting ? setTimeout(Math.min(REST_PER_WORK * worked, LONGEST_REST_MS)) : setImmediate());
+    if (isGateWriting) await setTimeout(Math.min(REST_PER_WORK * worked, LONGEST_REST_MS));
+    await giveWay();
     started = performance.now();
   };
 }

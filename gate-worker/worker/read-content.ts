@@ -1,7 +1,7 @@
 import type { Event } from "../../flow/events/event.ts";
 import { listCommitments } from "../../flow/replay/commitments.ts";
 import { isLedgerError } from "../../ledger/format/error.ts";
-import type { ContentRef, Log, LogReader, Opening, StoredContent } from "../../ledger/log.ts";
+import type { ContentRef, Log, LogReader, Opening, Pace, StoredContent } from "../../ledger/log.ts";
 import { listContentRefs } from "../core/index.ts";
 import type { Fault } from "./fault.ts";
 import { firstAtLeast } from "./projections/first-at-least.ts";
@@ -9,11 +9,16 @@ import { firstAtLeast } from "./projections/first-at-least.ts";
 export type Openings = ReadonlyMap<string, Opening>;
 
 /** Altered content is a fault, but must not keep the events behind it from being checked. */
-export async function readContent(log: LogReader, events: readonly Event[], faults: Fault[] = []): Promise<Openings> {
+export async function readContent(
+  log: LogReader,
+  events: readonly Event[],
+  faults: Fault[] = [],
+  pace?: Pace,
+): Promise<Openings> {
   const [first] = events;
   if (!first) return new Map();
   try {
-    return await log.content(listContentRefs(events));
+    return await log.content(listContentRefs(events), pace);
   } catch (error) {
     if (!isLedgerError(error, "tampered")) throw error;
     if (events.length === 1) {
@@ -21,8 +26,8 @@ export async function readContent(log: LogReader, events: readonly Event[], faul
       return new Map();
     }
     const half = events.length >>> 1;
-    const earlier = await readContent(log, events.slice(0, half), faults);
-    return new Map([...earlier, ...(await readContent(log, events.slice(half), faults))]);
+    const earlier = await readContent(log, events.slice(0, half), faults, pace);
+    return new Map([...earlier, ...(await readContent(log, events.slice(half), faults, pace))]);
   }
 }
 

@@ -13,7 +13,15 @@ import { Replay, type Vault } from "../../flow/replay/replay.ts";
 import { requireRules } from "../../flow/rules.ts";
 import type { Family } from "../../flow/run/state.ts";
 import type { LogReader } from "../../ledger/log.ts";
-import { EXAMINER, familyEvents, isErasure, loadLists, shelvePolicies } from "../core/index.ts";
+import {
+  createPace,
+  type ErasedRanges,
+  EXAMINER,
+  familyEvents,
+  isErased,
+  loadLists,
+  shelvePolicies,
+} from "../core/index.ts";
 import { type Fault, merged } from "./fault.ts";
 import { Feed } from "./feed.ts";
 import { HeldFamilies } from "./held-families.ts";
@@ -106,10 +114,7 @@ export class Review {
       if (turn.isOver) await turn.pass();
     }
     this.size = stretch.until;
-    if (events.some(isErasure)) {
-      this.#forget(this.#held.clear());
-      this.#lists.clear();
-    }
+    for (const { type, body } of events) if (type === "content.erased") this.#forgetErased(body.events);
     return faults;
   }
 
@@ -159,10 +164,11 @@ export class Review {
       if (root === undefined || known.has(root) || this.#held.has(root)) continue;
       known.add(root);
       if (event.seq === 0 && runOfStream(event.stream) === root) continue;
-      const earlier = (await familyEvents(this.#log, root)).filter(
+      const pace = createPace();
+      const earlier = (await familyEvents(this.#log, root, pace)).filter(
         (one) => one.index < this.size && !findEventFault(one),
       );
-      const openings = await readContent(this.#log, earlier);
+      const openings = await readContent(this.#log, earlier, [], pace);
       for (const one of earlier) this.#held.take(root, one, openings);
       await this.#restore(earlier);
     }
@@ -176,6 +182,15 @@ export class Review {
         this.#replay.restore(event);
       } catch {
         // It could not be folded the first time either, and that was a divergence.
+      }
+    }
+  }
+
+  #forgetErased(ranges: ErasedRanges): void {
+    this.#forget(this.#held.findErased(ranges));
+    for (const { trees } of this.governance.systems.values()) {
+      for (const { index, body } of trees.filter((tree) => this.#lists.has(tree.index))) {
+        if (body.lists.some(({ content }) => isErased(ranges, content.at))) this.#lists.delete(index);
       }
     }
   }

@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers/promises";
+import { giveWay } from "../../ledger/write/turns.ts";
 
 /**
  * The longest that the worker keeps the thread. The gate may share it, and the database waits this long for each next
@@ -15,7 +15,7 @@ export class Turn {
   }
 
   async pass(): Promise<void> {
-    await setImmediate();
+    await giveWay();
     this.#ends = performance.now() + TURN_MS;
   }
 }
