@@ -1,7 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { personId } from "../cli/demo/cast.ts";
-import { loadDependencyGraph } from "../gate-worker/audit/forensics/trace/dependency-graph.ts";
-import { inquire } from "../gate-worker/audit/queries/inquiry.ts";
+import { traceFrom } from "../gate-worker/audit/forensics/trace/trace.ts";
 import { createReader } from "../gate-worker/audit/queries/reader.ts";
 import type { Services } from "../gate-worker/core/services.ts";
 import type { Benchmark } from "./figure.ts";
@@ -18,8 +17,9 @@ async function bytesInUse(): Promise<number> {
   return heapUsed + arrayBuffers;
 }
 
+/** Every run reads this source, so its trace loads every period. */
 async function loadIndexes(services: Services): Promise<void> {
-  await loadDependencyGraph(await inquire(services, createReader(services, personId(services, AUDITOR))));
+  await traceFrom(services, createReader(services, personId(services, AUDITOR)), "read_invoice");
 }
 
 /** Of a second copy of the explorer's indexes, so that the code and what was left of the filling do not count. */

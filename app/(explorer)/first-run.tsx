@@ -1,7 +1,7 @@
 import { FirstSteps } from "../../components/first-run/first-steps.tsx";
 import { PasskeyOffer } from "../../components/signing/passkey-offer.tsx";
 import { PageHeader } from "../../components/ui/page-header.tsx";
-import { listView } from "../../gate-worker/audit/index.ts";
+import { hasGatedCall } from "../../gate-worker/audit/index.ts";
 import { readReadiness } from "../../gate-worker/change/index.ts";
 import { currentTime } from "../../gate-worker/core/index.ts";
 import type { Reading } from "../reader.ts";
@@ -27,7 +27,7 @@ export async function StepsLeft({ reading: { services, viewer, reader } }: { rea
   const system = [...governance.systems.keys()].at(-1);
   if (system === undefined || !isAdmin(viewer)) return null;
   const readiness = readReadiness(governance, system, currentTime(services));
-  const { rows } = await listView(services, reader, "calls", { query: `system:${system} via:gate` }, { limit: 1 });
-  if (rows.length > 0 && readiness.shortfalls.length === 0) return null;
-  return <FirstSteps readiness={readiness} hasCall={rows.length > 0} />;
+  const hasCall = await hasGatedCall(services, reader, system);
+  if (hasCall && readiness.shortfalls.length === 0) return null;
+  return <FirstSteps readiness={readiness} hasCall={hasCall} />;
 }

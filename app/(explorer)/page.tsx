@@ -1,5 +1,6 @@
 import { redirect } from "next/navigation";
 import { CatchingUp } from "../../components/list/coverage.tsx";
+import { exactHref } from "../../components/list/list.ts";
 import { FilterNotice, PagePeriod, Unanswerable } from "../../components/list/page-query.tsx";
 import { findPeriodTerm } from "../../components/list/periods.ts";
 import { Activity } from "../../components/overview/activity.tsx";
@@ -13,10 +14,11 @@ import { ROLES } from "../../flow/events/people.ts";
 import { isRefusal } from "../../flow/refusal.ts";
 import { counted, listed } from "../../flow/wording.ts";
 import type { Overview } from "../../gate-worker/audit/index.ts";
-import { reaches, readOverview } from "../../gate-worker/audit/index.ts";
+import { findDefaultPeriod, reaches, readOverview } from "../../gate-worker/audit/index.ts";
 import { holdsRole } from "../../gate-worker/governance/index.ts";
 import { type Integrity, liveAnchorer, readIntegrity } from "../../gate-worker/integrity/index.ts";
-import { orRefusal, type PageProps, textIn } from "../parameters.ts";
+import { queryIn } from "../list/view-in.ts";
+import { orRefusal, type PageProps } from "../parameters.ts";
 import { requireReader } from "../reader.ts";
 import { requireViewer } from "../viewer.ts";
 import { EmptyLedger, StepsLeft } from "./first-run.tsx";
@@ -41,7 +43,9 @@ export default async function OverviewPage({ searchParams }: PageProps) {
   const reading = await requireReader();
   const { services, viewer, reader, timeZone } = reading;
   if (services.gate.governance.systems.size === 0) return <EmptyLedger reading={reading} />;
-  const period = findPeriodTerm(textIn(await searchParams, "q"));
+  const defaultPeriod = await findDefaultPeriod(services, reader);
+  const period = findPeriodTerm(queryIn(await searchParams, defaultPeriod));
+  const hasDefault = defaultPeriod !== "";
   const overview = await orRefusal(() => readOverview(services, reader, { query: period, timeZone }));
   if (isRefusal(overview)) return <Unanswerable path="/" refusal={overview.message} />;
 
@@ -66,10 +70,10 @@ export default async function OverviewPage({ searchParams }: PageProps) {
       <Questions />
       <div className="-mb-2 flex items-center justify-between">
         <h2 className="font-semibold text-base">Activity</h2>
-        <PagePeriod query={period} />
+        <PagePeriod query={period} hasDefault={hasDefault} />
       </div>
-      <FilterNotice path="/" query={period} />
-      <Activity overview={overview} period={period} />
+      <FilterNotice path={hasDefault ? exactHref("/", "") : "/"} query={period} />
+      <Activity overview={overview} period={period} hasDefault={hasDefault} />
     </>
   );
 }

@@ -3,6 +3,7 @@ import { isRefusal, Refusal } from "../../flow/refusal.ts";
 import {
   countNewerRows,
   describeView,
+  findDefaultPeriod,
   listSavedViews,
   listSortKeys,
   listView,
@@ -24,7 +25,7 @@ import { forget, save } from "../(explorer)/views/actions.ts";
 import { orRefusal, type Parameters, textIn } from "../parameters.ts";
 import { AUDITING_ROLES, type Reading } from "../reader.ts";
 import { readdress } from "./readdress.ts";
-import { numberIn, questionIn, sampleIn } from "./view-in.ts";
+import { numberIn, queryIn, questionIn, sampleIn } from "./view-in.ts";
 
 /** A term that the page adds to every query, such as the principal on a principal's page. */
 interface Fixed {
@@ -46,7 +47,9 @@ export async function loadList<V extends View>(
   fixed?: Fixed,
 ): Promise<List<V>> {
   const { services, reader, viewer } = reading;
-  const addressed = textIn(parameters, "q");
+  // An open finding needs attention however old it is, and a page about one subject is about all that it did.
+  const defaultPeriod = fixed || view === "findings" ? "" : await findDefaultPeriod(services, reader);
+  const addressed = queryIn(parameters, defaultPeriod);
   const opened = await orRefusal(async () => openQuery(services, reader, addressed));
   const query = isRefusal(opened) ? addressed : opened;
   const whole = (own: string) => (fixed ? `${fixed.field}:${fixed.value} ${own}`.trim() : own);
@@ -74,7 +77,7 @@ export async function loadList<V extends View>(
     return { page, facets: facets.filter(isFree), timeline, sample, record, newer };
   });
   const [completions, saved] = await Promise.all([
-    readCompletions(services, reader, view),
+    readCompletions(services, reader, view, question),
     listSavedViews(services, reader, view),
   ]);
   return {
@@ -82,6 +85,7 @@ export async function loadList<V extends View>(
     query,
     wholeQuery: question.query,
     addressQuery: whole(addressed),
+    hasDefaultPeriod: defaultPeriod !== "",
     completions: completions.filter(isFree),
     sortKeys: listSortKeys(view),
     mayExport: holdsRole(viewer, AUDITING_ROLES),

@@ -17,6 +17,10 @@ export const questionIn = ({ timeZone }: Reading, parameters: Parameters): Quest
   at: textIn(parameters, "at") || undefined,
 });
 
+/** What an address asks for, or else the default period. An empty `q` asks for all time, and so does a pin without one. */
+export const queryIn = (parameters: Parameters, defaultPeriod: string): string =>
+  parameters.q === undefined && parameters.at === undefined ? defaultPeriod : textIn(parameters, "q");
+
 export function sampleIn(parameters: Parameters): Sampling | undefined {
   const [seed, by] = [textIn(parameters, "seed"), textIn(parameters, "by") || "row"];
   if (!seed) return undefined;

@@ -35,22 +35,30 @@ interface Address {
 
 const AddressContext = createContext<Address | null>(null);
 
+interface AddressProps {
+  children: ReactNode;
+  /** The query on the screen, for a page with a default period. Each address made here then has one, even an empty one. */
+  spelledQuery?: string | undefined;
+}
+
 /** All of a list's state is in the address, so a view can be bookmarked, sent, and gone back to. */
-export function AddressProvider({ children }: { children: ReactNode }) {
+export function AddressProvider({ children, spelledQuery }: AddressProps) {
   const router = useRouter();
   const path = usePathname();
   const inZone = useInZone();
   // The router takes a moment to follow the address, and the next key may come sooner than that.
   const [search, expectSearch] = useOptimistic(useSearchParams().toString());
   const parameters = new URLSearchParams(search);
+  if (spelledQuery !== undefined && !parameters.has("q")) parameters.set("q", spelledQuery);
   const [isPending, startNavigation] = useTransition();
 
   function searchWith(changes: Changes): string {
-    const changed = new URLSearchParams(search);
+    const changed = new URLSearchParams(parameters);
     for (const [name, value] of Object.entries(changes)) {
       if (value === null || value === "") changed.delete(name);
       else changed.set(name, String(value));
     }
+    if (spelledQuery !== undefined && !changed.has("q")) changed.set("q", "");
     return changed.toString();
   }
   const hrefWith = (changes: Changes) => inZone([path, searchWith(changes)].filter(Boolean).join("?"));

@@ -148,8 +148,9 @@ function Addressed<V extends View>(props: ListViewProps<V>) {
 
 /** Every list of the explorer: a query bar, facets, a timeline, a table and its side panel, all on one query. */
 export function ListView<V extends View>(props: ListViewProps<V>) {
+  const { hasDefaultPeriod, addressQuery } = props.list;
   return (
-    <AddressProvider>
+    <AddressProvider spelledQuery={hasDefaultPeriod ? addressQuery : undefined}>
       <Addressed {...props} />
     </AddressProvider>
   );

@@ -32,6 +32,8 @@ export interface List<V extends View = View> {
   readonly wholeQuery: string;
   /** The whole query as it may stand in an address, with its values of content encrypted. */
   readonly addressQuery: string;
+  /** An address without a query stands for the recent days, and not for all time. */
+  readonly hasDefaultPeriod: boolean;
   /** The pin in the address. Without one the list is drawn now, and its page has the pin. */
   readonly at?: string | undefined;
   readonly views: {
@@ -73,6 +75,9 @@ export function listHref(path: string, ...terms: readonly string[]): string {
   const q = terms.filter(Boolean).join(" ");
   return q ? `${path}?${new URLSearchParams({ q })}` : path;
 }
+
+/** The same for a page that has a default period, where all time must be asked for by an empty query. */
+export const exactHref = (path: string, q: string): string => `${path}?${new URLSearchParams({ q })}`;
 
 /** Terms of one field are alternatives, so a link that narrows by a field first drops those that are there. */
 export const withoutField = (query: string, name: string): string =>

@@ -9,9 +9,9 @@ import { PeriodPicker } from "./period-picker.tsx";
 import { PERIODS } from "./periods.ts";
 
 /** For a page that has figures and no list. */
-export function PagePeriod({ query }: { query: string }) {
+export function PagePeriod({ query, hasDefault = false }: { query: string; hasDefault?: boolean }) {
   return (
-    <AddressProvider>
+    <AddressProvider spelledQuery={hasDefault ? query : undefined}>
       <PeriodPicker query={query} />
     </AddressProvider>
   );

@@ -1,6 +1,6 @@
 import { formatCount } from "../../flow/wording.ts";
 import type { Overview } from "../../gate-worker/audit/index.ts";
-import { listHref } from "../list/list.ts";
+import { exactHref, listHref } from "../list/list.ts";
 import { Card } from "../ui/card.tsx";
 import { Figure, Figures } from "../ui/figures.tsx";
 import { Link } from "../ui/link.tsx";
@@ -9,7 +9,16 @@ import { Ranking } from "./ranking.tsx";
 import { VerdictChart } from "./verdict-chart.tsx";
 
 /** What happened in a period. Every number leads to the list that it counts. */
-export function Activity({ overview, period }: { overview: Overview; period: string }) {
+export function Activity({
+  overview,
+  period,
+  hasDefault,
+}: {
+  overview: Overview;
+  period: string;
+  hasDefault: boolean;
+}) {
+  const wholeHref = hasDefault ? exactHref : listHref;
   const { calls, runs, injections, verdicts, mostBlocked, mostTrusting } = overview;
   const tools = mostBlocked.map(({ value, label, count }) => ({
     name: label,
@@ -25,7 +34,7 @@ export function Activity({ overview, period }: { overview: Overview; period: str
   return (
     <>
       <Figures>
-        <Figure name="Runs" value={formatCount(runs)} href={listHref("/runs", period)} />
+        <Figure name="Runs" value={formatCount(runs)} href={wholeHref("/runs", period)} />
         <Figure
           name="Allow verdicts"
           value={formatCount(calls.allowed)}
@@ -41,7 +50,7 @@ export function Activity({ overview, period }: { overview: Overview; period: str
           value={formatCount(calls.missingOutcome)}
           href={listHref("/calls", "outcome:missing", period)}
         />
-        <Figure name="Trust injections" value={formatCount(injections)} href={listHref("/trust", period)} />
+        <Figure name="Trust injections" value={formatCount(injections)} href={wholeHref("/trust", period)} />
       </Figures>
       <div className="grid gap-4 md:grid-cols-2 xl:grid-cols-4">
         <Card title="Verdicts over time" className="md:col-span-2">

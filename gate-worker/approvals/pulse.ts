@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { listView } from "../audit/index.ts";
+import { formatUnexpiredTerm, listView } from "../audit/index.ts";
 import type { Services } from "../core/index.ts";
 import { liveRequests } from "./queue.ts";
 import { readStanding } from "./standing.ts";
@@ -14,7 +14,9 @@ async function ofRequest(services: Services, person: string, id: number) {
 
 async function ofQueue(services: Services, person: string) {
   const live = await liveRequests(services, person);
-  const { total } = await listView(services, createRequestReader(services, person), "requests", {}, { limit: 1 });
+  const reader = createRequestReader(services, person);
+  const query = await formatUnexpiredTerm(services, reader);
+  const { total } = await listView(services, reader, "requests", { query }, { limit: 1 });
   return [total, live.map(({ index, signatures }) => [index, signatures.length])];
 }
 

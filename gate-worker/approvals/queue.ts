@@ -3,7 +3,7 @@ import type { Json } from "../../flow/json.ts";
 import { confidentialityOf, isWithin } from "../../flow/label.ts";
 import { faultOfSigner, termsFor } from "../../flow/signing/signer.ts";
 import type { RequestRow } from "../audit/index.ts";
-import { inspectCharacters, listView, type Span } from "../audit/index.ts";
+import { formatUnexpiredTerm, inspectCharacters, listView, type Span } from "../audit/index.ts";
 import type { Services } from "../core/index.ts";
 import { currentTime } from "../core/index.ts";
 import { type Quorum, quorumProgress } from "./progress.ts";
@@ -24,16 +24,11 @@ export interface QueueItem {
 /** An approved request is among them, since one of its approvals may have lapsed. */
 export async function liveRequests(services: Services, person: string): Promise<RequestRow[]> {
   const reader = createRequestReader(services, person);
+  const query = `status:open,approved ${await formatUnexpiredTerm(services, reader)}`;
   const rows: RequestRow[] = [];
   let before: number | undefined;
   do {
-    const page = await listView(
-      services,
-      reader,
-      "requests",
-      { query: "status:open,approved" },
-      { before, limit: PAGE },
-    );
+    const page = await listView(services, reader, "requests", { query }, { before, limit: PAGE });
     rows.push(...page.rows);
     before = page.older ?? undefined;
   } while (before !== undefined);

@@ -58,9 +58,11 @@ export { addNote } from "./note.ts";
 export { listAccess } from "./queries/access.ts";
 export { isKeyInForce, type ListedKey, listKeys } from "./queries/api-keys.ts";
 export { checkList } from "./queries/check-list.ts";
+export { findDefaultPeriod } from "./queries/default-period.ts";
 export { eventDetail } from "./queries/event-detail.ts";
 export { type Completion, readCompletions, readFacets } from "./queries/facets.ts";
 export type { AccessRow, Deciding, HeatMap, Overview, PrincipalRow, RuleUse, Totals } from "./queries/figures.ts";
+export { hasGatedCall } from "./queries/gated-call.ts";
 export { readHeatMap } from "./queries/heat-map.ts";
 export { atOneMoment, inquire } from "./queries/inquiry.ts";
 export { formatQuery, mayHoldContent, parseQuery } from "./queries/language/syntax.ts";
@@ -73,6 +75,7 @@ export {
 } from "./queries/limit-uses.ts";
 export { listView, sampleView } from "./queries/list.ts";
 export { listIndexes } from "./queries/list-indexes.ts";
+export { formatUnexpiredTerm } from "./queries/live-requests.ts";
 export {
   type ComparedValue,
   findMismatches,

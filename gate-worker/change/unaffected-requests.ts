@@ -12,7 +12,7 @@ import { requestIn } from "../../flow/run/state.ts";
 import { findRequest } from "../agents/index.ts";
 import { forEachInTurns, type Services, type Session } from "../core/index.ts";
 import type { Snapshot } from "../governance/index.ts";
-import { liveIndex } from "../worker/index.ts";
+import { readTermHistory, startOfPeriod } from "../worker/index.ts";
 
 const PAGE_EVENTS = 1024;
 
@@ -34,7 +34,9 @@ async function scanForRequests({ log, gate, clock }: Services, { body }: Tree, f
 
 /** The projection only says where to look. A request that it hides is voided, which is safe. */
 async function listCandidates(services: Services, tree: Tree): Promise<number[]> {
-  const { index, size } = await liveIndex(services);
+  const history = await readTermHistory(services);
+  const [{ size }, first] = [history, history.findFirstUnexpired(services.clock())];
+  const index = await history.over(history.periodsDuring().filter((period) => startOfPeriod(period) >= first));
   const indexed = [
     ...index.term("type", "request.opened").and(index.term("system", tree.body.system)).ascending(),
   ].filter((request) => request > tree.index && (index.measure("expires", request) ?? 0) > services.clock());

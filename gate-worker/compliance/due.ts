@@ -6,7 +6,7 @@ import { isBeforeRecovery } from "../../flow/governance/recovery.ts";
 import { isLedgerError } from "../../ledger/format/error.ts";
 import type { LogReader, StoredContent } from "../../ledger/log.ts";
 import type { Recorder, Services } from "../core/index.ts";
-import { liveIndex } from "../worker/index.ts";
+import { readTermHistory } from "../worker/index.ts";
 import type { Item, Items } from "./erasure/items.ts";
 import { findKind } from "./erasure/kinds.ts";
 import { pacedLog } from "./paced-log.ts";
@@ -98,7 +98,7 @@ const weigh = ({ openings }: StoredContent) =>
 async function spareViewsInUse(services: Services, found: Stored[]): Promise<Stored[]> {
   if (!found.some(({ type }) => type === "view.saved")) return found;
   // A removal that the worker has yet to read is met by the next purge.
-  const removed = (await liveIndex(services)).index.term("ended", "forgotten");
+  const removed = (await readTermHistory(services)).standing.term("ended", "forgotten");
   return found.map((item) =>
     item.type === "view.saved" && !removed.has(item.at) ? { ...item, inForce: item.at } : item,
   );

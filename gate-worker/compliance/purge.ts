@@ -8,6 +8,7 @@ import type { Governance } from "../../flow/governance/state.ts";
 import { Refusal } from "../../flow/refusal.ts";
 import type { Recorder, Services } from "../core/index.ts";
 import { currentTime } from "../core/index.ts";
+import { clearPaymentsAheadOfWorker } from "../worker/index.ts";
 import { condense, isDue, type Left, RANGES_IN_TEXT, recordLeft, type Stored, scanOld } from "./due.ts";
 import { destroy } from "./erasure/destroy.ts";
 import { Items } from "./erasure/items.ts";
@@ -136,7 +137,8 @@ export async function purge(services: Services, signal?: AbortSignal): Promise<A
   if (unreviewedRecovery(services.gate.governance)) return [];
   const applied: Applied[] = [];
   for (const system of [...services.gate.governance.systems.keys(), null]) {
-    const event = await purgeSystem(services, system, signal);
+    const { size } = services.log.head;
+    const event = await purgeSystem(services, system, signal).finally(() => clearPaymentsAheadOfWorker(services, size));
     if (event) applied.push(event);
   }
   await removeUnusedCopies(services);

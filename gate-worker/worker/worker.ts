@@ -5,7 +5,7 @@ import { commitBatch, nextBatch } from "./batch.ts";
 import { startAfresh } from "./checks/check-tables.ts";
 import { raiseFinding } from "./findings/raise.ts";
 import { isCurrent, readPosition, type Stored } from "./position.ts";
-import { liveIndex } from "./projections/live-index.ts";
+import { readTermHistory } from "./projections/live-index.ts";
 import { sparingAltered } from "./read-content.ts";
 import { Review } from "./review.ts";
 
@@ -44,7 +44,7 @@ export class Worker {
     const { unraised = {} } = this.#state?.stored.position.watch ?? {};
     const findings = Object.values(unraised);
     if (findings.length === 0) return;
-    const raised = (await liveIndex(this.#services)).index.values("findingId");
+    const raised = (await readTermHistory(this.#services)).standing.values("findingId");
     for (let first = 0; first < findings.length; first += FINDINGS_AT_ONCE) {
       const raising = findings.slice(first, first + FINDINGS_AT_ONCE).map(async (finding) => {
         if (!raised.has(finding.id)) await raiseFinding(this.#services, finding);

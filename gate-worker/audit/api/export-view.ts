@@ -42,8 +42,8 @@ export async function exportView<V extends View>(
   const inquiry = await inquire(services, reader, question.at);
   const record = await describeView(services, reader, view, { ...question, at: formatPin(inquiry) });
   requireSameRows(record, total);
-  const { rows: selected } = await select(inquiry, view, question);
-  const chosen = sample ? (await drawSample(inquiry, view, selected, sample)).drawn : selected;
+  const selection = await select(inquiry, view, question);
+  const chosen = sample ? (await drawSample(selection, sample)).drawn : selection.rows;
   const rows = chosen.count();
   const { timeZone, size, root, at, from, until, scope } = record;
   const level = findQueryLevel(services, reader, record.query);

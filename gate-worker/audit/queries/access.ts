@@ -2,7 +2,7 @@ import type { Event } from "../../../flow/events/event.ts";
 import type { Governance } from "../../../flow/governance/state.ts";
 import { findTrustInjection } from "../../../flow/trust-injections.ts";
 import type { Services } from "../../core/index.ts";
-import { systemsGatedBy } from "../../worker/index.ts";
+import { systemsGatedBy, type Terms } from "../../worker/index.ts";
 import type { AccessRow } from "./figures.ts";
 import { inquire } from "./inquiry.ts";
 import { listKnownRights } from "./key-rights.ts";
@@ -10,6 +10,7 @@ import { parsePeriodTerm, requireTimeZone } from "./language/period.ts";
 import { isKnownTo } from "./language/principals.ts";
 import { loadNamer } from "./names.ts";
 import { type Reader, reaches } from "./reader.ts";
+import { findWithinReach } from "./scope.ts";
 
 interface Holding extends Pick<AccessRow, "kind" | "what" | "systems" | "clearance" | "expires"> {
   readonly holder: string;
@@ -50,7 +51,7 @@ export async function listAccess(
   { day, timeZone, holder }: AccessQuestion = {},
 ): Promise<AccessRow[]> {
   const inquiry = await inquire(services, reader);
-  const { index, visible, now } = inquiry;
+  const { history, now } = inquiry;
   const { governance } = services.gate;
   const { from = Number.NEGATIVE_INFINITY, until = Number.POSITIVE_INFINITY } = day
     ? parsePeriodTerm(day, requireTimeZone(timeZone), now)
@@ -73,9 +74,10 @@ export async function listAccess(
         Date.parse(given.time) < until && [revoked?.time, expires].every(isLaterThanStart),
     )
     .sort((a, b) => b.given.index - a.given.index);
-  return held.map(({ given, revoked, holder: id, systems, ...terms }) => {
-    const uses = terms.kind === "key" ? index.term("actor", id) : index.term("needs", String(given.index));
-    const last = uses.lastIn(visible, index.indexAt(until));
+  const among = (index: Terms) => (reader.systems === "all" ? [] : [findWithinReach(reader, index)]);
+  const rows = held.map(async ({ given, revoked, holder: id, systems, ...terms }): Promise<AccessRow> => {
+    const [field, value] = terms.kind === "key" ? (["actor", id] as const) : (["needs", String(given.index)] as const);
+    const [last] = await history.findNewest(field, value, { among, before: until });
     return {
       ...terms,
       index: given.index,
@@ -84,7 +86,8 @@ export async function listAccess(
       grantedBy: name(findTrustInjection(governance, given)?.answerable[0]?.principal ?? given.actor),
       granted: given.time,
       revoked: revoked ? { index: revoked.index, time: revoked.time, by: name(revoked.actor) } : null,
-      lastUsed: last === undefined ? null : { index: last, time: new Date(index.timeOf(last)).toISOString() },
+      lastUsed: last ? { index: last.index, time: new Date(last.time).toISOString() } : null,
     };
   });
+  return Promise.all(rows);
 }

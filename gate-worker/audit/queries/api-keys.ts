@@ -1,6 +1,6 @@
 import { hasExpired, type Key } from "../../../flow/governance/state.ts";
 import { currentTime, readKeyUse, type Services } from "../../core/index.ts";
-import { liveIndex } from "../../worker/index.ts";
+import { readTermHistory } from "../../worker/index.ts";
 
 /** Long enough to get a new key through a company's change process. */
 const WARN_BEFORE_MS = 14 * 86_400_000;
@@ -25,16 +25,12 @@ export async function listKeys(services: Services): Promise<ListedKey[]> {
   const names = await services.log.content(
     keys.map(({ created }) => ({ at: created.index, commitment: created.body.name })),
   );
-  const { index } = await liveIndex(services);
+  const history = await readTermHistory(services);
   const listed = await Promise.all(
     keys.map(async (key) => {
       const { key: id, name } = key.created.body;
-      const acts = index.term("actor", id);
-      const last = acts.lastIn(acts);
-      const uses = [
-        last === undefined ? undefined : new Date(index.timeOf(last)).toISOString(),
-        await readKeyUse(services, id),
-      ];
+      const [last] = await history.findNewest("actor", id);
+      const uses = [last && new Date(last.time).toISOString(), await readKeyUse(services, id)];
       return {
         ...key,
         name: names.get(name)?.content as string | undefined,

@@ -7,6 +7,7 @@ import { inquire } from "./inquiry.ts";
 import { formatPin } from "./pin.ts";
 import { requirePrincipal } from "./principals.ts";
 import { type Reader, reaches } from "./reader.ts";
+import { scopeDuring } from "./scope.ts";
 import { select } from "./selection.ts";
 import type { Question } from "./view.ts";
 import { describeView } from "./view-record.ts";
@@ -28,7 +29,7 @@ export async function checkList(
   const { log, gate } = services;
   const { size } = inquiry.coverage;
   const { rows, period } = await select(inquiry, "trust", question);
-  const { index, visible } = inquiry;
+  const { index, visible } = await scopeDuring(inquiry, period);
   const inPeriod = Bitmap.range(index.indexAt(period.from), index.indexAt(period.until));
   const listed = visible.and(inPeriod).and(index.term("answerable", id));
   const isInPeriod = ({ time }: Event) => Date.parse(time) >= period.from && Date.parse(time) < period.until;

@@ -1,8 +1,8 @@
 import { type Confidentiality, isWithin } from "../../../flow/label.ts";
 import { Bitmap } from "../../worker/index.ts";
-import type { Inquiry } from "./inquiry.ts";
+import type { Scope } from "./scope.ts";
 
-function clearedAt({ index, reader, visible }: Inquiry, level: Confidentiality, events: Bitmap): Bitmap {
+function clearedAt({ index, reader, visible }: Scope, level: Confidentiality, events: Bitmap): Bitmap {
   const seen = events.and(visible);
   if (seen.isEmpty || (reader.systems === "all" && isWithin(level, reader.clearance(null)))) return seen;
   const systems = [...index.values("system")].filter(([system]) => isWithin(level, reader.clearance(system)));
@@ -10,5 +10,5 @@ function clearedAt({ index, reader, visible }: Inquiry, level: Confidentiality, 
 }
 
 /** Of events that hold something at these levels, those in which the reader is cleared for it. */
-export const clearedAmong = (inquiry: Inquiry, byLevel: Iterable<readonly [Confidentiality, Bitmap]>): Bitmap =>
-  Bitmap.union([...byLevel].map(([level, events]) => clearedAt(inquiry, level, events)));
+export const clearedAmong = (scope: Scope, byLevel: Iterable<readonly [Confidentiality, Bitmap]>): Bitmap =>
+  Bitmap.union([...byLevel].map(([level, events]) => clearedAt(scope, level, events)));

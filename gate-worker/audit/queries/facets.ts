@@ -1,10 +1,12 @@
+import { isRefusal } from "../../../flow/refusal.ts";
 import type { Services } from "../../core/index.ts";
 import type { Bitmap } from "../../worker/index.ts";
-import { titleOfFinding } from "../../worker/index.ts";
+import { listPeriods, titleOfFinding } from "../../worker/index.ts";
 import { type Inquiry, inquire } from "./inquiry.ts";
 import { FIELDS, type Field } from "./language/fields.ts";
 import { readSpellings } from "./language/principals.ts";
 import type { Reader } from "./reader.ts";
+import { type Scope, scopeOver, scopeToStanding } from "./scope.ts";
 import { type Selection, select } from "./selection.ts";
 import { tally } from "./tally.ts";
 import type { Facet, Question, View } from "./view.ts";
@@ -14,9 +16,9 @@ const FACET_VALUES = 12;
 const COMPLETION_VALUES = 200;
 
 /** A grant can reach several systems, of which the reader may know only some. */
-function countsOf(inquiry: Inquiry, field: Field, rows: Bitmap) {
-  const counts = tally(field.sets(inquiry), rows);
-  const { systems } = inquiry.reader;
+function countsOf(scope: Scope, field: Field, rows: Bitmap) {
+  const counts = tally(field.sets(scope), rows);
+  const { systems } = scope.reader;
   return field === FIELDS.system && systems !== "all" ? counts.filter(([name]) => systems.includes(name)) : counts;
 }
 
@@ -26,7 +28,7 @@ async function spellerOf(inquiry: Inquiry, field: Field, values: readonly string
 }
 
 async function facetOf(inquiry: Inquiry, selection: Selection, name: string, field: Field): Promise<Facet> {
-  const counts = new Map(countsOf(inquiry, field, selection.rowsIgnoring(name)));
+  const counts = new Map(countsOf(selection.scope, field, selection.rowsIgnoring(name)));
   const { included, excluded } = selection.conditions.get(name) ?? {};
   const frequent = [...counts.keys()].slice(0, FACET_VALUES);
   const shown = [...new Set([...frequent, ...(included?.keys() ?? []), ...(excluded?.keys() ?? [])])];
@@ -82,19 +84,36 @@ const PERIODS = [
   "this-year",
 ];
 
+/** The rows that values are offered from: those of the question's periods, whatever else it asks, and of the newest. */
+async function findOffering(inquiry: Inquiry, view: View, question: Question) {
+  const { history } = inquiry;
+  const { isStanding, rows } = VIEW_DEFINITIONS[view];
+  const asked = await select(inquiry, view, question).catch((error) => {
+    if (!isRefusal(error)) throw error;
+    return undefined;
+  });
+  const periods = new Set([...(asked ? listPeriods(asked.scope.index.events) : []), history.newest]);
+  const scope = isStanding ? scopeToStanding(inquiry) : await scopeOver(inquiry, [...periods]);
+  return { scope, rows: rows ? scope.visible.and(rows(scope.index)) : scope.visible };
+}
+
 /** Every field of a view with the values to offer for it. Of very many, the newest. */
-export async function readCompletions(services: Services, reader: Reader, view: View): Promise<Completion[]> {
-  const inquiry = await inquire(services, reader);
-  const { rows } = await select(inquiry, view, {});
+export async function readCompletions(
+  services: Services,
+  reader: Reader,
+  view: View,
+  question: Question = {},
+): Promise<Completion[]> {
+  const { scope, rows } = await findOffering(await inquire(services, reader), view, question);
   const completions: Completion[] = [];
   for (const [name, field] of VIEW_DEFINITIONS[view].fields) {
-    const occurs = (value: string) => field.sets(inquiry).get(value)?.meets(rows);
-    const all = field.choices?.(inquiry) ?? [...field.sets(inquiry).keys()];
+    const occurs = (value: string) => field.sets(scope).get(value)?.meets(rows);
+    const all = field.choices?.(scope) ?? [...field.sets(scope).keys()];
     const values = (field.takes === undefined || field.choices ? all : all.filter(occurs)).slice(-COMPLETION_VALUES);
-    completions.push({ field: name, title: field.title, values: values.map(await spellerOf(inquiry, field, values)) });
+    completions.push({ field: name, title: field.title, values: values.map(await spellerOf(scope, field, values)) });
   }
   for (const [name, field] of VIEW_DEFINITIONS[view].content ?? [])
-    completions.push(plain(name, field.title, await field.offer?.(inquiry, rows)));
+    completions.push(plain(name, field.title, await field.offer?.(scope, rows)));
   const periods = [
     plain("after", "From the start of", PERIODS),
     plain("before", "Until the start of", PERIODS),

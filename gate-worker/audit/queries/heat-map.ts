@@ -14,8 +14,8 @@ const MOST_TOOLS = 12;
 /** Of the selected trust injections that concern a tool: the principals and the tools that have most. */
 export async function readHeatMap(services: Services, reader: Reader, question: Question): Promise<HeatMap> {
   const inquiry = await inquire(services, reader, question.at);
-  const { index } = inquiry;
-  const { rows } = await select(inquiry, "trust", question);
+  const { scope, rows } = await select(inquiry, "trust", question);
+  const { index } = scope;
   const tools = tally(index.values("tool"), rows)
     .slice(0, MOST_TOOLS)
     .map(([tool]) => tool);

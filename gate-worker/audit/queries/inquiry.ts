@@ -1,8 +1,8 @@
 import { Refusal } from "../../../flow/refusal.ts";
 import { formatCount } from "../../../flow/wording.ts";
 import type { Services } from "../../core/index.ts";
-import type { Terms } from "../../worker/index.ts";
-import { Bitmap, liveIndex, reached } from "../../worker/index.ts";
+import type { TermHistory } from "../../worker/index.ts";
+import { liveIndex, reached } from "../../worker/index.ts";
 import { type Pin, parsePin } from "./pin.ts";
 import type { Reader } from "./reader.ts";
 import type { Coverage } from "./view.ts";
@@ -11,20 +11,26 @@ import type { Coverage } from "./view.ts";
 const NEAR_EVENTS = 2048;
 const PATIENCE_MS = 750;
 
-/** One reader's look at the ledger, at one moment. */
+/** One reader's look at the ledger, at one moment. For the terms of some events, `scope.ts` loads their periods. */
 export interface Inquiry {
   readonly services: Services;
   readonly reader: Reader;
   /** As it stood when the log had `coverage.size` events. */
-  readonly index: Terms;
+  readonly history: TermHistory;
   readonly coverage: Coverage;
   readonly now: number;
   /** The number of the secret that the covered projections were made under. */
   readonly secret: number;
-  /** The events that are covered, and within the reader's systems. */
-  readonly visible: Bitmap;
   /** Works out what goes by this name the first time that it is asked for. */
   once<Value>(name: string, work: () => Value): Value;
+}
+
+export function createOnce(): Inquiry["once"] {
+  const known = new Map<string, unknown>();
+  return <Value>(name: string, work: () => Value) => {
+    if (!known.has(name)) known.set(name, work());
+    return known.get(name) as Value;
+  };
 }
 
 async function inquireNow(services: Services, reader: Reader, pin: Pin | undefined): Promise<Inquiry> {
@@ -34,36 +40,26 @@ async function inquireNow(services: Services, reader: Reader, pin: Pin | undefin
   if (wanted > head)
     throw new Refusal("invalid", `This view is pinned to more events than the ledger has: ${formatCount(head)}.`);
   const secret = log.secrets.inForce;
-  let { index, size } = await liveIndex(services);
-  if (size < wanted && wanted - size <= NEAR_EVENTS) {
+  let index = await liveIndex(services);
+  if (index.size < wanted && wanted - index.size <= NEAR_EVENTS) {
     await reached(services, wanted, PATIENCE_MS);
-    ({ index, size } = await liveIndex(services));
+    index = await liveIndex(services);
   }
-  if (pin && size < wanted) {
+  if (pin && index.size < wanted) {
     throw new Refusal(
       "conflict",
-      `This view covers ${formatCount(wanted)} events, and the worker has checked ${formatCount(size)} so far. Try again soon.`,
+      `This view covers ${formatCount(wanted)} events, and the worker has checked ${formatCount(index.size)} so far. Try again soon.`,
     );
   }
-  size = pin?.size ?? size;
-  const covered = Bitmap.range(0, size);
-  const { systems } = reader;
-  const visible =
-    systems === "all" ? covered : covered.and(Bitmap.union(systems.map((name) => index.term("system", name))));
-  const known = new Map<string, unknown>();
-  function once<Value>(name: string, work: () => Value): Value {
-    if (!known.has(name)) known.set(name, work());
-    return known.get(name) as Value;
-  }
+  const size = pin?.size ?? index.size;
   return {
     services,
     reader,
-    index: index.asOf(size),
+    history: await index.asOf(size),
     coverage: { size, head: Math.max(head, size) },
     now: pin?.time ?? clock(),
     secret,
-    visible,
-    once,
+    once: createOnce(),
   };
 }
 

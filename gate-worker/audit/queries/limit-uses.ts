@@ -17,9 +17,10 @@ import { goesAhead } from "../../../flow/run/call-inputs.ts";
 import { conform } from "../../../flow/types/conform.ts";
 import { isLedgerError } from "../../../ledger/format/error.ts";
 import { LiveTally, type Services, splitToken } from "../../core/index.ts";
-import { Bitmap } from "../../worker/index.ts";
+import { Bitmap, type Terms } from "../../worker/index.ts";
 import { type Inquiry, inquire } from "./inquiry.ts";
 import type { Reader } from "./reader.ts";
+import { findWithinReach } from "./scope.ts";
 
 type Decided = Event<"call.decided">;
 
@@ -58,10 +59,15 @@ export function formatUnits(rule: LimitRule, units: bigint): string {
 }
 
 /** Newest first. The projection only says where to look: every total comes from the gate's own tallies. */
-async function readRecentCalls({ services, index, visible }: Inquiry, system: string, rule: LimitRule) {
-  const ofTools = Bitmap.union(listCountedTools(rule).map((tool) => index.term("tool", tool)));
-  const calls = index.term("type", "call.decided").and(index.term("system", system)).and(ofTools).and(visible);
-  const leaves = await services.log.leaves(calls.descending(undefined, CALLS_LOOKED_AT));
+async function readRecentCalls({ services, reader, history, now }: Inquiry, system: string, rule: LimitRule) {
+  const among = (index: Terms) => [
+    index.term("type", "call.decided"),
+    Bitmap.union(listCountedTools(rule).map((tool) => index.term("tool", tool))),
+    findWithinReach(reader, index),
+  ];
+  const after = windowStart(rule, now);
+  const calls = await history.findNewest("system", system, { among, after, most: CALLS_LOOKED_AT });
+  const leaves = await services.log.leaves(calls.map(({ index }) => index));
   return leaves.map(assumeEvent).filter((event) => event.type === "call.decided");
 }
 

@@ -40,8 +40,9 @@ export async function listView<V extends View>(
 ): Promise<Page<Rows[V]>> {
   const inquiry = await inquire(services, reader, question.at);
   const { coverage } = inquiry;
-  const { rows, unjudged } = await select(inquiry, view, question);
-  const sorted = await sortRows(inquiry, view, rows, paging.sort);
+  const selection = await select(inquiry, view, question);
+  const { rows, unjudged } = selection;
+  const sorted = await sortRows(selection, rows, paging.sort);
   const [start, end] = findPage(rows, sorted, coverage.size, paging);
   const indexes = sorted.slice(start, end);
   const [top, bottom] = [indexes[0], indexes.at(-1)];
@@ -69,9 +70,10 @@ export async function sampleView<V extends View>(
   sort?: string,
 ): Promise<Page<Rows[V]>> {
   const inquiry = await inquire(services, reader, question.at);
-  const { rows, unjudged } = await select(inquiry, view, question);
-  const { drawn, monetary } = await drawSample(inquiry, view, rows, sampling);
-  const sorted = await sortRows(inquiry, view, drawn, sort);
+  const selection = await select(inquiry, view, question);
+  const { rows, unjudged } = selection;
+  const { drawn, monetary } = await drawSample(selection, sampling);
+  const sorted = await sortRows(selection, drawn, sort);
   return {
     rows: await rowsAt(inquiry, view, sorted.slice(0, sampling.size)),
     total: rows.count(),

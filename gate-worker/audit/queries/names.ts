@@ -6,7 +6,7 @@ import type { ContentRef } from "../../../ledger/log.ts";
 import type { Services } from "../../core/index.ts";
 import { keptUntilErasure } from "../../core/index.ts";
 import { readProfiles, reduceToLook } from "../../governance/index.ts";
-import { liveIndex } from "../../worker/index.ts";
+import { readTermHistory, type Terms } from "../../worker/index.ts";
 import type { Named } from "./rows.ts";
 
 const HELD_NAMES = 50_000;
@@ -50,12 +50,13 @@ async function mentionedNames(services: Services, ids: readonly string[]): Promi
   const names = new Map(ids.map((id) => [id, textIn(mentioned.get(id)) ?? ""]));
   const unread = ids.filter((id) => !names.get(id));
   if (unread.length === 0) return names;
-  const { index } = await liveIndex(services);
-  const roots = index.term("has", "no-parent");
-  const latest = unread.flatMap((id) => {
-    const run = index.term("person", id).lastIn(roots);
-    return run === undefined || run === mentioned.get(id) ? [] : run;
-  });
+  const history = await readTermHistory(services);
+  const among = (index: Terms) => [index.term("has", "no-parent")];
+  const latest: number[] = [];
+  for (const id of unread) {
+    const [run] = await history.findNewest("person", id, { among });
+    if (run && run.index !== mentioned.get(id)) latest.push(run.index);
+  }
   const leaves = await services.log.leaves(latest);
   const runs = leaves.map(assumeEvent).filter((event) => event.type === "run.opened");
   const openings = await services.log.content(runs.map(({ index: at, body }) => ({ at, commitment: body.details })));

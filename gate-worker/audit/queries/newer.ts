@@ -17,7 +17,9 @@ export interface Newer {
 /** The rows of a question at its own pin, and at a later moment. */
 export async function selectThenAndNow(present: Inquiry, view: View, question: Question) {
   const pinned = await inquire(present.services, present.reader, question.at);
-  return { before: (await select(pinned, view, question)).rows, now: (await select(present, view, question)).rows };
+  const before = (await select(pinned, view, question)).rows;
+  const { rows: now, scope } = await select(present, view, question);
+  return { before, now, scope };
 }
 
 export async function countNewerRows(

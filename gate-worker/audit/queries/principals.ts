@@ -2,12 +2,13 @@ import { CONSOLE, principal } from "../../../flow/events/scalars.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import { INJECTION_KINDS, type InjectionKind } from "../../../flow/trust-injections.ts";
 import type { Services } from "../../core/index.ts";
-import { Bitmap } from "../../worker/index.ts";
+import { Bitmap, type Terms } from "../../worker/index.ts";
 import type { Deciding, PrincipalRow } from "./figures.ts";
 import { type Inquiry, inquire } from "./inquiry.ts";
 import { isKnownTo } from "./language/principals.ts";
 import { loadNamer } from "./names.ts";
 import type { Reader } from "./reader.ts";
+import { findWithinReach, type Scope, scopeDuring } from "./scope.ts";
 import { type Selection, select } from "./selection.ts";
 import type { Coverage, Question } from "./view.ts";
 
@@ -18,14 +19,18 @@ function median(numbers: readonly number[]): number | null {
 }
 
 /** By signer, the approvals and rejections in the selection's period, systems and tools. */
-function decisionsIn({ index, visible }: Inquiry, { period, conditions }: Selection): (signer: string) => Deciding {
+function decisionsIn({ index, visible }: Scope, { period, conditions }: Selection): (signer: string) => Deciding {
   const approvals = index.term("decision", "approve");
   let decisions = visible.and(Bitmap.union([approvals, index.term("decision", "reject")]));
-  for (const field of ["system", "tool"]) decisions = decisions.and(conditions.get(field)?.matching ?? decisions);
-  const signed = decisions.and(Bitmap.range(index.indexAt(period.from), index.indexAt(period.until))).ascending();
+  for (const field of ["system", "tool"] as const) {
+    const { included, excluded } = conditions.get(field) ?? {};
+    const having = (values?: ReadonlyMap<string, string>) =>
+      Bitmap.union([...(values?.keys() ?? [])].map((value) => index.term(field, value)));
+    decisions = (included?.size ? decisions.and(having(included)) : decisions).without(having(excluded));
+  }
+  const signed = decisions.and(Bitmap.range(index.indexAt(period.from), index.indexAt(period.until)));
   return (signer) => {
-    const signatures = index.values("signer").get(signer);
-    const own = signatures ? signed.filter((event) => signatures.has(event)) : [];
+    const own = signed.and(index.term("signer", signer)).ascending();
     const approved = own.filter((event) => approvals.has(event)).length;
     return {
       approved,
@@ -36,31 +41,35 @@ function decisionsIn({ index, visible }: Inquiry, { period, conditions }: Select
   };
 }
 
+/** Their own last event, or else the last in a run for them. */
+async function findLastActive({ history, reader }: Inquiry, id: string): Promise<PrincipalRow["lastActive"]> {
+  const among = (index: Terms) => (reader.systems === "all" ? [] : [findWithinReach(reader, index)]);
+  const last =
+    (await history.findNewest("actor", id, { among }))[0] ?? (await history.findNewest("person", id, { among }))[0];
+  return last ? { index: last.index, time: new Date(last.time).toISOString() } : null;
+}
+
 /** `selection` is of the trust view. */
-export async function principalRows(
-  inquiry: Inquiry,
-  selection: Selection,
-  ids: readonly string[],
-): Promise<PrincipalRow[]> {
-  const { services, index, visible } = inquiry;
-  const { rows } = selection;
+export async function principalRows(selection: Selection, ids: readonly string[]): Promise<PrincipalRow[]> {
+  const { scope, rows } = selection;
+  const { services, index } = scope;
   const ofKinds = INJECTION_KINDS.map((kind) => ({ kind, ofKind: rows.and(index.term("kind", kind)) }));
   const ofBits = [...index.values("bits")]
     .filter(([bits]) => bits !== "0")
     .map(([bits, set]) => ({ bits: Number(bits), ofSize: rows.and(set) }));
-  const decisionsOf = decisionsIn(inquiry, selection);
+  const decisionsOf = decisionsIn(await scopeDuring(scope, selection.period), selection);
   const name = await loadNamer(services, ids);
-  return ids.map((id) => {
+  const lastActive = await Promise.all(ids.map((id) => findLastActive(scope, id)));
+  return ids.map((id, place) => {
     const answersFor = index.term("answerable", id);
     const counts = ofKinds.map(({ kind, ofKind }) => [kind, ofKind.countIn(answersFor)] as const);
     const byKind = Object.fromEntries(counts) as Record<InjectionKind, number>;
-    const last = index.term("actor", id).lastIn(visible) ?? index.term("person", id).lastIn(visible);
     return Object.assign({}, name(id), {
       injections: counts.reduce((sum, [, count]) => sum + count, 0),
       byKind,
       ...decisionsOf(id),
       bits: byKind.typed > 0 ? ofBits.reduce((sum, { bits, ofSize }) => sum + bits * ofSize.countIn(answersFor), 0) : 0,
-      lastActive: last === undefined ? null : { index: last, time: new Date(index.timeOf(last)).toISOString() },
+      lastActive: lastActive[place] ?? null,
     });
   });
 }
@@ -77,9 +86,9 @@ export async function listPrincipals(
   const { included, excluded } = selection.conditions.get("principal") ?? {};
   const all = included?.size
     ? included.keys()
-    : [CONSOLE, ...people.keys(), ...keys.keys(), ...inquiry.index.values("principal").keys()];
+    : [CONSOLE, ...people.keys(), ...keys.keys(), ...inquiry.history.listValues("principal")];
   const ids = [...new Set(all)].filter((id) => !excluded?.has(id) && isKnownTo(inquiry, id));
-  const rows = await principalRows(inquiry, selection, ids);
+  const rows = await principalRows(selection, ids);
   return {
     rows: rows.sort((a, b) => b.injections - a.injections || a.name.localeCompare(b.name)),
     coverage: inquiry.coverage,
@@ -103,6 +112,6 @@ export async function readPrincipal(
 ): Promise<PrincipalRow> {
   const inquiry = await inquire(services, reader, question.at);
   requirePrincipal(inquiry, id);
-  const [row] = (await principalRows(inquiry, await select(inquiry, "trust", question), [id])) as [PrincipalRow];
+  const [row] = (await principalRows(await select(inquiry, "trust", question), [id])) as [PrincipalRow];
   return row;
 }

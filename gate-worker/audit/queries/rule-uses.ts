@@ -15,8 +15,8 @@ export async function ruleUses(services: Services, reader: Reader, system: strin
     throw new Refusal("not-found", "This system has never had that policy.");
   }
   const query = `system:${system} policy:${policy.slice(0, DIGEST_SHOWN)}`;
-  const { index } = inquiry;
-  const { rows } = await select(inquiry, "calls", { query });
+  const { scope, rows } = await select(inquiry, "calls", { query });
+  const { index } = scope;
   const [allowed, blocked] = [rows.and(index.term("verdict", "allow")), rows.and(index.term("verdict", "block"))];
   return [...policies.policy(policy).rules.values()].map(({ line, text }) => {
     const calls = index.term("rule", String(line));

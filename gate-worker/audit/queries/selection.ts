@@ -1,15 +1,17 @@
 import { runId } from "../../../flow/events/scalars.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import { familyEvents } from "../../core/index.ts";
-import { Bitmap } from "../../worker/index.ts";
+import { Bitmap, startOfPeriod } from "../../worker/index.ts";
 import { computeReach } from "../forensics/trace/reach.ts";
 import { judgeContent } from "./content/judge.ts";
-import type { Inquiry } from "./inquiry.ts";
+import { createOnce, type Inquiry } from "./inquiry.ts";
 import type { Field } from "./language/fields.ts";
 import { type Period, parsePeriodTerm, requireTimeZone } from "./language/period.ts";
 import { principalsNamed } from "./language/principals.ts";
 import { PERIOD_FIELDS, parseQuery, type Term } from "./language/syntax.ts";
 import { unknown } from "./language/unknown.ts";
+import { reaches } from "./reader.ts";
+import { type Scope, scopeOver, scopeToStanding } from "./scope.ts";
 import { openQuery } from "./sealed-query.ts";
 import type { Question, Unjudged, View } from "./view.ts";
 import { VIEW_DEFINITIONS } from "./view-definitions.ts";
@@ -23,6 +25,9 @@ export interface Condition {
 
 /** The rows of a view that answer a question. */
 export interface Selection {
+  readonly view: View;
+  /** It holds every event that the query's period, runs and indexes allow. */
+  readonly scope: Scope;
   readonly rows: Bitmap;
   readonly unjudged: Unjudged;
   /** The rows that `unjudged` counts. */
@@ -35,6 +40,8 @@ export interface Selection {
   readonly conditions: ReadonlyMap<string, Condition>;
   /** The rows as they would be if the query said nothing of this facet's field. */
   rowsIgnoring(facet: string): Bitmap;
+  /** For what depends on the rows. */
+  readonly once: Inquiry["once"];
 }
 
 function numberIn(field: string, text: string): number {
@@ -61,14 +68,16 @@ async function valuesMeant(
   return meant;
 }
 
-async function eventsOfRun({ services, visible, coverage }: Inquiry, run: string): Promise<Bitmap> {
+function readRun({ services, reader, once }: Inquiry, run: string): Promise<Bitmap> {
   if (!runId.safeParse(run).success)
     throw new Refusal("invalid", `"${run.slice(0, 60)}" is not a run's id, which is r_ and 22 characters.`);
-  const indexes = (await familyEvents(services.log, run)).map(({ index }) => index);
-  const [first = -1] = indexes;
-  if (first < 0 || (first < coverage.size && !visible.has(first)))
-    throw new Refusal("invalid", `There is no run "${run}".`);
-  return Bitmap.of(indexes);
+  return once(`run ${run}`, async () => {
+    const events = await familyEvents(services.log, run);
+    const [opened] = events;
+    if (opened?.type !== "run.opened" || !reaches(reader, [opened.body.system]))
+      throw new Refusal("invalid", `There is no run "${run}".`);
+    return Bitmap.of(events.map(({ index }) => index));
+  });
 }
 
 /** One event, or a range such as `100..200` with both its ends. An end may be left open. */
@@ -78,10 +87,35 @@ function eventsAt({ coverage }: Inquiry, text: string): Bitmap {
   return Bitmap.range(first === "" ? 0 : numberIn("index", first), until);
 }
 
-async function conditionOf(inquiry: Inquiry, view: View, name: string, terms: readonly Term[]): Promise<Condition> {
+async function findNamed(inquiry: Inquiry, field: string, value: string): Promise<Bitmap> {
+  if (field === "reached") return (await computeReach(inquiry, value)).calls;
+  return field === "run" ? readRun(inquiry, value) : eventsAt(inquiry, value);
+}
+
+/** The fields that name events outright. None has a facet, so the periods that they rule out need not be loaded. */
+const listNaming = (view: View) => (view === "calls" ? ["run", "index", "reached"] : ["run", "index"]);
+
+async function loadScope(
+  inquiry: Inquiry,
+  view: View,
+  terms: readonly Term[],
+  { from, until }: Period,
+): Promise<Scope> {
+  if (VIEW_DEFINITIONS[view].isStanding) return scopeToStanding(inquiry);
+  let periods = inquiry.history.periodsDuring(from, until);
+  for (const name of listNaming(view)) {
+    const values = terms.flatMap(({ field, negated, values }) => (field === name && !negated ? values : []));
+    if (values.length === 0) continue;
+    const named = Bitmap.union(await Promise.all(values.map((value) => findNamed(inquiry, name, value))));
+    periods = periods.filter((period) => named.count(startOfPeriod(period), startOfPeriod(period + 1)) > 0);
+  }
+  return scopeOver(inquiry, periods);
+}
+
+async function conditionOf(scope: Scope, view: View, name: string, terms: readonly Term[]): Promise<Condition> {
   const { fields, content } = VIEW_DEFINITIONS[view];
   const field = fields.get(name);
-  const computed = view === "calls" ? ["run", "index", "reached"] : ["run", "index"];
+  const computed = listNaming(view);
   if (!field && !computed.includes(name)) {
     throw unknown(`filter on ${view} named`, name, [
       ...fields.keys(),
@@ -90,22 +124,18 @@ async function conditionOf(inquiry: Inquiry, view: View, name: string, terms: re
       ...computed,
     ]);
   }
-  const sets = field?.sets(inquiry);
-  const choices = field?.takes === "principal" ? [] : (field?.choices?.(inquiry) ?? [...(sets?.keys() ?? [])]);
+  const sets = field?.sets(scope);
+  const choices = field?.takes === "principal" ? [] : (field?.choices?.(scope) ?? [...(sets?.keys() ?? [])]);
   const [included, excluded] = [new Map<string, string>(), new Map<string, string>()];
   for (const { values, negated } of terms) {
     for (const text of values) {
-      const meant = field ? await valuesMeant(inquiry, name, field, choices, text) : [text];
+      const meant = field ? await valuesMeant(scope, name, field, choices, text) : [text];
       for (const value of meant) (negated ? excluded : included).set(value, text);
     }
   }
-  const setOf = async (value: string) => {
-    if (sets) return sets.get(value) ?? new Bitmap();
-    if (name === "reached") return (await computeReach(inquiry, value)).calls;
-    return name === "run" ? eventsOfRun(inquiry, value) : eventsAt(inquiry, value);
-  };
+  const setOf = async (value: string) => (sets ? (sets.get(value) ?? new Bitmap()) : findNamed(scope, name, value));
   const anyOf = async (values: Map<string, string>) => Bitmap.union(await Promise.all([...values.keys()].map(setOf)));
-  const wanted = included.size > 0 ? await anyOf(included) : inquiry.visible;
+  const wanted = included.size > 0 ? await anyOf(included) : scope.visible;
   return { included, excluded, matching: excluded.size > 0 ? wanted.without(await anyOf(excluded)) : wanted };
 }
 
@@ -126,10 +156,20 @@ function periodAsked(terms: readonly Term[], zone: string, now: number): Period 
   );
 }
 
-async function selectionOf(inquiry: Inquiry, view: View, query: string, zone: string): Promise<Selection> {
-  const { index, visible, now } = inquiry;
+async function selectionOf(
+  inquiry: Inquiry,
+  view: View,
+  query: string,
+  zone: string,
+  within?: Period,
+): Promise<Selection> {
   const terms = parseQuery(query);
-  const period = periodAsked(terms, zone, now);
+  const asked = periodAsked(terms, zone, inquiry.now);
+  const period = within
+    ? { from: Math.max(asked.from, within.from), until: Math.min(asked.until, within.until) }
+    : asked;
+  const scope = await loadScope(inquiry, view, terms, period);
+  const { index, visible } = scope;
   const { content, facets } = VIEW_DEFINITIONS[view];
   const conditions = new Map<string, Condition>();
   for (const { field } of terms) {
@@ -137,7 +177,7 @@ async function selectionOf(inquiry: Inquiry, view: View, query: string, zone: st
     conditions.set(
       field,
       await conditionOf(
-        inquiry,
+        scope,
         view,
         field,
         terms.filter((term) => term.field === field),
@@ -145,7 +185,7 @@ async function selectionOf(inquiry: Inquiry, view: View, query: string, zone: st
     );
   }
 
-  const ofView = inquiry.once(`rows ${view}`, () => {
+  const ofView = scope.onceHere(`rows ${view}`, () => {
     const rows = VIEW_DEFINITIONS[view].rows?.(index);
     return rows ? visible.and(rows) : visible;
   });
@@ -155,11 +195,14 @@ async function selectionOf(inquiry: Inquiry, view: View, query: string, zone: st
     [...conditions].reduce((left, [field, { matching }]) => (applies(field) ? left.and(matching) : left), rows);
   // A facet is counted without its own terms, so only the other terms can spare the reading of content.
   const candidates = narrow(base, (field) => !facets.includes(field));
-  const judged = await judgeContent(inquiry, content, terms, candidates);
+  const judged = await judgeContent(scope, content, terms, candidates);
   const faceted = (rows: Bitmap, ignored?: string) =>
     narrow(rows, (field) => facets.includes(field) && field !== ignored);
   const [rows, hidden, erased] = [faceted(judged.matching), faceted(judged.hidden), faceted(judged.erased)];
   return {
+    view,
+    scope,
+    once: createOnce(),
     rows,
     unjudged: { hidden: hidden.count(), erased: erased.count() },
     unjudgedRows: hidden.or(erased),
@@ -171,8 +214,11 @@ async function selectionOf(inquiry: Inquiry, view: View, query: string, zone: st
   };
 }
 
-export async function select(inquiry: Inquiry, view: View, question: Question): Promise<Selection> {
+/** `within` narrows the period of the query further. */
+export async function select(inquiry: Inquiry, view: View, question: Question, within?: Period): Promise<Selection> {
   const zone = requireTimeZone(question.timeZone);
   const query = openQuery(inquiry.services, inquiry.reader, question.query ?? "");
-  return inquiry.once(`selection ${view} ${zone} ${query}`, () => selectionOf(inquiry, view, query, zone));
+  return inquiry.once(`selection ${view} ${zone} ${within?.from} ${within?.until} ${query}`, () =>
+    selectionOf(inquiry, view, query, zone, within),
+  );
 }

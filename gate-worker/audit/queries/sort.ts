@@ -1,6 +1,6 @@
 import { Refusal } from "../../../flow/refusal.ts";
 import { Bitmap } from "../../worker/index.ts";
-import type { Inquiry } from "./inquiry.ts";
+import type { Selection } from "./selection.ts";
 import type { View } from "./view.ts";
 import { VIEW_DEFINITIONS } from "./view-definitions.ts";
 
@@ -22,31 +22,37 @@ export interface Sorted {
 const alphabet = new Intl.Collator("en", { numeric: true });
 
 /** These rows in their order, and then the others, newest first. */
-function listedFirst(listed: readonly number[], rows: Bitmap): Sorted {
-  const findRest = () => rows.without(Bitmap.of(Float64Array.from(listed).sort()));
+function listedFirst(listed: Iterable<number>, rows: Bitmap): Sorted {
   return {
     countAhead(index) {
-      const place = listed.indexOf(index);
-      return place >= 0 ? place : rows.count(index + 1) + listed.filter((other) => other <= index).length;
+      let [place, older] = [0, 0];
+      for (const other of listed) {
+        if (other === index) return place;
+        place++;
+        if (other < index) older++;
+      }
+      return rows.count(index + 1) + older;
     },
     slice(start, end) {
-      const more = end > listed.length ? findRest().descending(undefined, end - listed.length) : [];
-      return [...listed.slice(start, end), ...more.slice(Math.max(start - listed.length, 0))];
+      const first: number[] = [];
+      for (const index of listed) if (first.push(index) >= end) return first.slice(start, end);
+      const more = rows.without(Bitmap.of(first)).descending(undefined, end - first.length);
+      return [...first.slice(start), ...more.slice(Math.max(start - first.length, 0))];
     },
   };
 }
 
 /** Rows with the same value come newest first. Rows with none, or whose value is hidden or erased, come last. */
-export async function sortRows(inquiry: Inquiry, view: View, rows: Bitmap, sort = "-time"): Promise<Sorted> {
+export async function sortRows({ scope, view }: Selection, rows: Bitmap, sort = "-time"): Promise<Sorted> {
   const key = sort.replace(/^-/, "");
   const keys = listSortKeys(view);
   if (!keys.includes(key)) throw new Refusal("invalid", `This list can be sorted by ${keys.join(", ")}.`);
   const direction = sort === key ? 1 : -1;
   const content = VIEW_DEFINITIONS[view].content?.get(key);
-  if (content) return listedFirst(await content.order(inquiry, rows, direction), rows);
+  if (content) return listedFirst(await content.order(scope, rows, direction), rows);
   const isOldestFirst = BY_INDEX.includes(sort);
 
-  const groups = [...(VIEW_DEFINITIONS[view].fields.get(key)?.sets(inquiry) ?? [])]
+  const groups = [...(VIEW_DEFINITIONS[view].fields.get(key)?.sets(scope) ?? [])]
     .sort(([one], [other]) => direction * alphabet.compare(one, other))
     .map(([, events]) => events);
   const rest = groups.length > 0 ? rows.without(Bitmap.union(groups)) : rows;

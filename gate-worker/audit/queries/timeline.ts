@@ -1,6 +1,6 @@
 import { DateTime } from "luxon";
 import type { Services } from "../../core/index.ts";
-import { type Inquiry, inquire } from "./inquiry.ts";
+import { inquire } from "./inquiry.ts";
 import type { Reader } from "./reader.ts";
 import { type Selection, select } from "./selection.ts";
 import type { Question, Timeline, View } from "./view.ts";
@@ -40,8 +40,8 @@ function edgesOf(scale: Scale, from: number, until: number, zone: string): numbe
 }
 
 /** Over the query's period, and where that is open, from the first row or to the last. */
-export function timelineOfSelection(inquiry: Inquiry, view: View, { rows, period, zone }: Selection): Timeline {
-  const { index, now } = inquiry;
+export function timelineOfSelection({ scope, view, rows, period, zone }: Selection): Timeline {
+  const { index, now } = scope;
   const { series: field, fields } = VIEW_DEFINITIONS[view];
   const [[oldest], [newest]] = [rows.ascending(0, 1), rows.descending(undefined, 1)];
   if (oldest === undefined || newest === undefined) return { unit: "day", step: 1, field, series: [], buckets: [] };
@@ -53,7 +53,7 @@ export function timelineOfSelection(inquiry: Inquiry, view: View, { rows, period
     unit: "year",
     step: 100,
   };
-  const series = [...(fields.get(field)?.sets(inquiry) ?? [])]
+  const series = [...(fields.get(field)?.sets(scope) ?? [])]
     .filter(([, set]) => set.meets(rows))
     .sort(([a], [b]) => a.localeCompare(b))
     .map(([value, set]) => ({ value, rows: rows.and(set) }));
@@ -79,5 +79,5 @@ export async function readTimeline(
   question: Question,
 ): Promise<Timeline> {
   const inquiry = await inquire(services, reader, question.at);
-  return timelineOfSelection(inquiry, view, await select(inquiry, view, question));
+  return timelineOfSelection(await select(inquiry, view, question));
 }

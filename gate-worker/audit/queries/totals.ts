@@ -1,12 +1,15 @@
 import type { Services } from "../../core/index.ts";
-import { amountLists, amounts } from "./content/columns.ts";
+import { amounts } from "./content/columns.ts";
 import type { Totals } from "./figures.ts";
 import { inquire } from "./inquiry.ts";
 import { formatPin } from "./pin.ts";
 import type { Reader } from "./reader.ts";
 import { drawSample, type Sampling } from "./sample.ts";
 import { select } from "./selection.ts";
+import { formatUnits } from "./units.ts";
 import type { Question } from "./view.ts";
+
+const NOTHING = { units: 0n, calls: 0 };
 
 /** Of a view of calls, or of its sample. */
 export async function readTotals(
@@ -16,19 +19,30 @@ export async function readTotals(
   sample?: Sampling,
 ): Promise<Totals> {
   const inquiry = await inquire(services, reader, question.at);
-  const { index } = inquiry;
-  const { rows, unjudged } = await select(inquiry, "calls", question);
-  const calls = sample ? (await drawSample(inquiry, "calls", rows, sample)).drawn : rows;
+  const selection = await select(inquiry, "calls", question);
+  const { scope, rows, unjudged } = selection;
+  const calls = sample ? (await drawSample(selection, sample)).drawn : rows;
   // A total of one call would show its amount, so totals stop at the reader's clearance too.
-  const { shown, hidden, pending } = await amounts(services).readSoon(inquiry, calls);
-  const [allows, blocks] = [shown.and(index.term("verdict", "allow")), shown.and(index.term("verdict", "block"))];
-  const currencies = [...amountLists(services)]
-    .map(([currency, inCurrency]) => {
-      const [[allowed, allowedCalls], [blocked, blockedCalls]] = [inCurrency.sumOf(allows), inCurrency.sumOf(blocks)];
-      return { currency, allowed, allowedCalls, blocked, blockedCalls };
-    })
-    .filter(({ allowedCalls, blockedCalls }) => allowedCalls + blockedCalls > 0)
-    .sort((a, b) => a.currency.localeCompare(b.currency));
+  const { shown, hidden, pending, forEach } = await amounts(services).readSoon(scope, calls);
+  function addUp(verdict: string) {
+    const sums = new Map<string, typeof NOTHING>();
+    forEach(
+      ({ value: { currency, units } }) => {
+        const sum = sums.get(currency) ?? { ...NOTHING };
+        if (sum.calls === 0) sums.set(currency, sum);
+        sum.units += units;
+        sum.calls++;
+      },
+      scope.index.term("verdict", verdict),
+    );
+    return sums;
+  }
+  const [allows, blocks] = [addUp("allow"), addUp("block")];
+  const currencies = [...new Set([...allows.keys(), ...blocks.keys()])].sort().map((currency) => {
+    const [allow, block] = [allows.get(currency) ?? NOTHING, blocks.get(currency) ?? NOTHING];
+    const [allowed, blocked] = [formatUnits(allow.units), formatUnits(block.units)];
+    return { currency, allowed, allowedCalls: allow.calls, blocked, blockedCalls: block.calls };
+  });
   const summed = currencies.reduce((count, { allowedCalls, blockedCalls }) => count + allowedCalls + blockedCalls, 0);
   return {
     currencies,

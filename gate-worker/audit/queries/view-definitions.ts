@@ -9,6 +9,8 @@ import type { View } from "./view.ts";
 export interface ViewDefinition {
   /** The events that are its rows. Without this, all. */
   rows?(index: Terms): Bitmap;
+  /** Its rows are standing events, so it loads no period. */
+  readonly isStanding?: boolean;
   /** By their names in a query. Every view also takes a period, `index` and `run`. */
   readonly fields: ReadonlyMap<string, Field>;
   /** Its further fields, whose values are in the vault. */
@@ -99,6 +101,7 @@ export const VIEW_DEFINITIONS: Readonly<Record<View, ViewDefinition>> = {
   },
   findings: {
     rows: ofType("finding.raised"),
+    isStanding: true,
     fields: named({ system, principal, finding, severity, status: FIELDS.findingStatus }),
     facets: ["status", "severity", "finding", "system"],
     sortable: ["severity"],

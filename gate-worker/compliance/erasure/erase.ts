@@ -5,7 +5,7 @@ import { findNewestMade } from "../../../flow/governance/routine.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import type { Recorder, Services } from "../../core/index.ts";
 import { forgetJudgedSpans } from "../../gateway/index.ts";
-import { clearAheadOfWorker } from "../../worker/index.ts";
+import { clearAheadOfWorker, clearPaymentsAheadOfWorker } from "../../worker/index.ts";
 import { parseReason } from "../reason.ts";
 import { findReport } from "../reports/history.ts";
 import { listMadeReports } from "../reports/orders.ts";
@@ -98,9 +98,10 @@ async function eraseLateCopies(services: Services, ordered: Event<"erasure.order
 }
 
 /** The worker indexes these events again from what is left. It may be behind or stopped, and the receipt must hold now. */
-async function clearIndex({ database }: Services, { items }: Plan, order: number): Promise<void> {
+async function clearIndex(services: Services, { items }: Plan, order: number): Promise<void> {
   const events = [...new Set(items.filter(({ kept }) => !kept).map(({ at }) => at))];
-  await clearAheadOfWorker(database.drizzle, events, order);
+  await clearAheadOfWorker(services.database.drizzle, events, order);
+  await clearPaymentsAheadOfWorker(services, order);
 }
 
 /** Carries out a plan in one commit, unless the head has moved in a way that bears on it. */

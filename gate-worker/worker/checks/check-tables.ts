@@ -1,7 +1,7 @@
 import { getTableName } from "drizzle-orm";
 import type { PgTable } from "drizzle-orm/pg-core";
 import { valueTokens } from "../../../db/schema/forensics.ts";
-import { workerPosition } from "../../../db/schema/projections.ts";
+import { paymentSegments, workerPosition } from "../../../db/schema/projections.ts";
 import { assumeEvent } from "../../../flow/events/event.ts";
 import { EXAMINER, isErasure, type Services } from "../../core/index.ts";
 import { findingOfFault } from "../fault.ts";
@@ -66,8 +66,9 @@ export async function checkTables(services: Services, first: number): Promise<Ou
     if (!damage) continue;
     const isStill = (await readPosition(services))?.mac === stored.mac && !(await isErasureAhead(services, position));
     if (!isStill) return { state: "unsettled" };
-    // An update can make the same content give other tokens, and that is nobody's doing.
-    const isByUpdate = tables.some((table) => table === valueTokens) && position.examiners.join() !== EXAMINER.name;
+    // An update can make the same content give other tokens or values, and that is nobody's doing.
+    const isOfContent = tables.some((table) => table === valueTokens || table === paymentSegments);
+    const isByUpdate = isOfContent && position.examiners.join() !== EXAMINER.name;
     if (!isByUpdate) await report(services, position, tables.map(getTableName).join(" or "), damage);
     await dropProjections(services);
     return { state: "altered" };

@@ -1,46 +1,45 @@
 import { and, gt, lt } from "drizzle-orm";
-import { dependencySegments } from "../../../db/schema/forensics.ts";
-import { termSegments } from "../../../db/schema/projections.ts";
 import type { Services } from "../../core/index.ts";
-import { openSegment as openTerms, type SegmentRow } from "../projections/term-segments.ts";
-import { openSegment as openDependencies } from "../trace/segments.ts";
+import { type Chain, type ChainRow, isAsWritten } from "../projections/chain.ts";
+import { decodeSegment } from "../projections/segment.ts";
+import { TermLists } from "../projections/term-lists.ts";
+import { TermPeriod } from "../projections/term-period.ts";
+import { TERM_CHAIN } from "../projections/term-segments.ts";
+import { DEPENDENCY_CHAIN } from "../trace/segments.ts";
 import type { Check, CheckedStretch } from "./check.ts";
 
-/** The segments that cover a stretch. Undefined if one is missing, or is not as the worker wrote it. */
-async function readChain<Opened>(
-  { database }: Services,
-  table: typeof termSegments | typeof dependencySegments,
-  { first, until }: CheckedStretch,
-  open: (row: SegmentRow) => Promise<Opened | undefined> | Opened | undefined,
-): Promise<Opened[] | undefined> {
-  const rows = await database.drizzle
+/** The rows that cover a stretch. Undefined if one is missing, or is not as the worker wrote it. */
+async function readChain({ database, keys }: Services, chain: Chain, { first, until }: CheckedStretch) {
+  const { table } = chain;
+  const rows: ChainRow[] = await database.drizzle
     .select()
     .from(table)
     .where(and(gt(table.until, first), lt(table.first, until)))
     .orderBy(table.until);
-  const chain: Opened[] = [];
   let covered = first;
   for (const row of rows) {
-    const opened = row.first <= covered ? await open(row) : undefined;
-    if (opened === undefined) return undefined;
-    chain.push(opened);
+    if (row.first > covered || !isAsWritten(keys, chain, row)) return undefined;
     covered = row.until;
   }
-  return covered >= until ? chain : undefined;
+  return covered >= until ? rows : undefined;
 }
 
-/** A MAC shows that the worker made a segment from leaves. The events' types show that it was from these leaves. */
+/** A MAC shows that the worker made a row from leaves. The events' types show that it was from these leaves. */
 export const checkTerms: Check = async (stretch, services) => {
-  const segments = await readChain(services, termSegments, stretch, (row) => openTerms(services.keys, row));
-  if (!segments) return { what: "a part of the term index is missing or altered", events: [stretch.first] };
-  const types = new Map<number, string>();
-  for (const [field, value, indexes] of segments.flatMap(({ terms }) => terms))
-    if (field === "type") for (const index of indexes) types.set(index, value);
-  const events = stretch.events.flatMap(({ index, type }) => (types.get(index) === type ? [] : index));
+  const rows = await readChain(services, TERM_CHAIN, stretch);
+  if (!rows) return { what: "a part of the term index is missing or altered", events: [stretch.first] };
+  const parts = await Promise.all(
+    rows.map(async ({ data, summary }) =>
+      summary ? new TermPeriod(data) : new TermLists().add(await decodeSegment(data)),
+    ),
+  );
+  const hasType = (index: number, type: string) =>
+    parts.some((part) => part.listSets("type", type, stretch.until).some((events) => events.has(index)));
+  const events = stretch.events.flatMap(({ index, type }) => (hasType(index, type) ? [] : index));
   return events.length > 0 ? { what: "the term index has other events than the ledger", events } : undefined;
 };
 
 export const checkDependencies: Check = async (stretch, services) =>
-  (await readChain(services, dependencySegments, stretch, (row) => openDependencies(services.keys, row)))
+  (await readChain(services, DEPENDENCY_CHAIN, stretch))
     ? undefined
     : { what: "a part of the index of dependencies is missing or altered", events: [stretch.first] };

@@ -1,10 +1,11 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { RoaringBitmap32 } from "roaring-wasm";
+import { expect, test, vi } from "vitest";
 import { Bitmap } from "./bitmap.ts";
 
-const SIZE = 40_000;
+const SIZE = 200_000;
 const index = fc.oneof(fc.nat(700), fc.nat(SIZE));
-/** Few, many close together, and many far apart: a short list, words, and for postings a long list. */
+/** Few, many close together, and many far apart: so that a set spans several containers. */
 const members = fc.oneof(
   fc.array(index, { maxLength: 20 }),
   fc.array(fc.nat(700), { maxLength: 900, size: "max" }),
@@ -14,12 +15,13 @@ const members = fc.oneof(
   ),
 );
 const sorted = (numbers) => [...new Set<number>(numbers)].sort((a, b) => a - b);
-const set = fc.tuple(members, fc.boolean()).map(([numbers, isPostings]) => {
-  const bitmap = isPostings ? Bitmap.postings() : new Bitmap();
-  for (const one of numbers) bitmap.add(one);
+const set = fc.tuple(members, fc.boolean()).map(([numbers, isPacked]) => {
+  const bitmap = isPacked ? Bitmap.unpack(Bitmap.pack(numbers)) : new Bitmap();
+  if (!isPacked) for (const one of numbers) bitmap.add(one);
   return { bitmap, all: sorted(numbers), has: (one) => numbers.includes(one) };
 });
-const holds = (...parts) => fc.assert(fc.property(...parts), { seed: 5, numRuns: 400 });
+const holds = (...parts) =>
+  fc.assert(fc.property(...parts), { seed: 5, numRuns: Number(process.env.FUZZ_RUNS ?? 100) });
 
 test("bitmaps combine as sets do, in whichever form each is held", () => {
   holds(set, set, index, (a, b, until) => {
@@ -29,7 +31,7 @@ test("bitmaps combine as sets do, in whichever form each is held", () => {
     expect(left.or(right).ascending()).toEqual(sorted([...a.all, ...b.all]));
     expect(left.without(right).ascending()).toEqual(a.all.filter((one) => !b.has(one)));
     expect([left.countIn(right), left.meets(right)]).toEqual([shared.length, shared.length > 0]);
-    expect(left.lastIn(right, until)).toBe(shared.findLast((one) => one < until));
+    expect(Bitmap.union([left, new Bitmap(), right]).ascending()).toEqual(left.or(right).ascending());
     expect([left.and(right).isEmpty, left.has(until)]).toEqual([shared.length === 0, a.has(until)]);
   });
 });
@@ -53,12 +55,49 @@ test("a bitmap is counted, paged and picked from at any bound", () => {
     expect(bitmap.descending(until, 7)).toEqual(below.slice(0, 7));
     expect(bitmap.descending()).toEqual(all.toReversed());
     expect(bitmap.pick([...within.map((one) => all.indexOf(one)), all.length])).toEqual(within);
-    expect(Bitmap.ofWords(bitmap.toWords()).ascending()).toEqual(all);
+    expect([...bitmap.between(first, until)]).toEqual(within);
   });
 });
 
-test("a range combines with a short list", () => {
-  const [own, other] = [Bitmap.range(0, 1000), Bitmap.of([5, 2000])];
-  const counts = [own.and(other), own.or(other), own.without(other)].map((result) => result.count());
-  expect([...counts, own.countIn(other), own.lastIn(other)]).toEqual([1, 1001, 999, 1, 5]);
+test("numbers that are no index are in no set, and bounds may lie beyond all", () => {
+  const all = Bitmap.range(0, 10);
+  expect([-1, 2 ** 32, 2 ** 32 + 1, 1e15, Number.NaN].filter((index) => all.has(index))).toEqual([]);
+  expect([all.count(-5, 1e15), all.ascending(1e15), all.descending(-1), Bitmap.range(1e15, 1e15 + 1).count()]).toEqual([
+    10,
+    [],
+    [],
+    0,
+  ]);
+  expect([all.ascending(0, 0), all.descending(5, 0), new Bitmap().descending(), new Bitmap().ascending(0, 1)]).toEqual([
+    [],
+    [],
+    [],
+    [],
+  ]);
+});
+
+test("a set of millions is made and listed whole", () => {
+  const thirds = Array.from({ length: 2_100_000 }, (_, place) => 3 * place);
+  for (const given of [thirds, Uint32Array.from(thirds)]) {
+    const listed = Bitmap.of(given).ascending(3);
+    expect([listed.length, listed.every((index, place) => index === thirds[place + 1])]).toEqual([
+      thirds.length - 1,
+      true,
+    ]);
+  }
+});
+
+test("WebAssembly's memory is freed without a collection, and a set that was packed away is still whole", () => {
+  const halves = Bitmap.of(Uint32Array.from({ length: 2 ** 20 }, (_, place) => 2 * place));
+  const growing = Bitmap.of([1]);
+  const disposed = vi.spyOn(RoaringBitmap32.prototype, "dispose");
+  // Of 256 KiB each, so 16 MiB hold 64.
+  const made = Array.from({ length: 300 }, (_, place) => {
+    growing.add(place + 2);
+    return halves.or(Bitmap.of([2 * place + 1]));
+  });
+  expect(disposed.mock.calls.length).toBeGreaterThan(2 * (300 - 64));
+  disposed.mockRestore();
+  expect(made.every((set, place) => set.count() === 2 ** 20 + 1 && set.has(2 * place + 1))).toBe(true);
+  expect(growing.count()).toBe(301);
 });

@@ -1,166 +1,168 @@
-import { firstAtLeast } from "./first-at-least.ts";
-import * as dense from "./words.ts";
+import { RoaringBitmap32 } from "roaring-wasm";
 
-/** A set of up to so many is a list, so that work on a narrow answer does not grow with the log. */
-const FEW = 256;
-/** From this share of all events on, words take less memory than a list. */
-const DENSE = 1 / 64;
+/** How much of WebAssembly's memory all sets may take together, and how much is freed at a time. */
+const MOST_OPEN_BYTES = 16 * 2 ** 20;
+const FREED_BYTES = 2 ** 19;
+/** What a set takes besides its members. */
+const OWN_BYTES = 512;
+const END = 2 ** 32;
 
-type Held = number[] | dense.Words;
-
-const isList = (held: Held): held is number[] => Array.isArray(held);
-const widthOf = (held: Held): number => (isList(held) ? dense.widthFor((held.at(-1) ?? -1) + 1) : held.length);
+const bound = (index: number): number => Math.min(Math.max(index, 0), END);
 
 /**
- * A set of event indexes: a sorted list while they are few, and one bit for each event once they are many. Only `add`
- * changes one. Every other operation gives a new set, except that the union of one set is that set.
+ * A set of event indexes, as a Roaring bitmap. Only `add` changes one. Every other operation gives a new set, except that
+ * the union of one set is that set.
+ *
+ * The garbage collector does not see WebAssembly's memory, and would free it far too late. So only the newest sets stay
+ * open in there. The others are packed into ordinary bytes, and opened again if they are used. No caller frees a set.
  */
 export class Bitmap {
-  #held: Held = [];
-  #listedShare = 0;
+  /** Oldest first, each with its size. */
+  static readonly #open = new Map<Bitmap, number>();
+  static #openBytes = 0;
 
-  /** For a set that is kept, and that grows at its end. It stays a list for as long as that takes less memory. */
-  static postings(): Bitmap {
-    const postings = new Bitmap();
-    postings.#listedShare = DENSE;
-    return postings;
-  }
+  #set: RoaringBitmap32 | undefined;
+  /** Without either of the two, it is empty. */
+  #packed: Uint8Array | undefined;
 
   static of(indexes: Iterable<number>): Bitmap {
-    const bitmap = new Bitmap();
-    for (const index of indexes) bitmap.add(index);
-    return bitmap;
-  }
-
-  /** It takes the words over. */
-  static ofWords(words: dense.Words): Bitmap {
-    return Bitmap.#holding(dense.listShared(words, words, FEW) ?? words);
+    return Bitmap.#make([], () => new RoaringBitmap32(indexes));
   }
 
   /** From `first` up to but not including `until`. */
   static range(first: number, until: number): Bitmap {
-    if (until - first > FEW) return Bitmap.#holding(dense.rangeOfWords(first, until));
-    return Bitmap.#holding(Array.from({ length: until - first }, (_, place) => first + place));
+    return first < until ? Bitmap.#make([], () => RoaringBitmap32.fromRange(bound(first), bound(until))) : new Bitmap();
   }
 
   static union(sets: readonly Bitmap[]): Bitmap {
-    const [first, second] = sets;
-    if (first && !second) return first;
-    const parts = sets.map((set) => set.#held);
-    const listed = parts.reduce((sum, part) => sum + (isList(part) ? part.length : Number.POSITIVE_INFINITY), 0);
-    if (listed <= FEW) return Bitmap.of(parts.filter(isList).flat());
-    const width = parts.reduce((widest, part) => Math.max(widest, widthOf(part)), 0);
-    return Bitmap.#holding(parts.reduce<dense.Words>(dense.mark, new Int32Array(width)));
+    const [first = new Bitmap(), second] = sets;
+    return second ? Bitmap.#make(sets, (...all) => RoaringBitmap32.orMany(all)) : first;
   }
 
-  static #holding(held: Held): Bitmap {
+  /** From what `pack` gave. The bytes are read only when the set is used. */
+  static unpack(packed: Uint8Array): Bitmap {
     const bitmap = new Bitmap();
-    bitmap.#held = held;
+    bitmap.#packed = packed;
     return bitmap;
   }
 
-  static #ofList(ascending: number[]): Bitmap {
-    const bitmap = Bitmap.#holding(ascending);
-    if (ascending.length > FEW) bitmap.#held = bitmap.toWords();
+  /** In Roaring's portable format, as small as it gets. */
+  static pack(indexes: readonly number[]): Uint8Array {
+    const set = new RoaringBitmap32(indexes);
+    set.runOptimize();
+    const packed = set.serialize("portable");
+    set.dispose();
+    return packed;
+  }
+
+  static #make(from: readonly Bitmap[], combine: (...sets: RoaringBitmap32[]) => RoaringBitmap32): Bitmap {
+    const bitmap = new Bitmap();
+    bitmap.#hold(combine(...Bitmap.#openAll(from)));
     return bitmap;
+  }
+
+  /** They stay open until the next call. */
+  static #openAll(bitmaps: readonly Bitmap[]): RoaringBitmap32[] {
+    if (Bitmap.#openBytes > MOST_OPEN_BYTES) {
+      for (const oldest of Bitmap.#open.keys()) {
+        oldest.#close();
+        if (Bitmap.#openBytes <= MOST_OPEN_BYTES - FREED_BYTES) break;
+      }
+    }
+    return bitmaps.map(
+      (one) =>
+        one.#set ??
+        one.#hold(one.#packed ? RoaringBitmap32.deserialize(one.#packed, "portable") : new RoaringBitmap32()),
+    );
+  }
+
+  #hold(set: RoaringBitmap32): RoaringBitmap32 {
+    this.#set = set;
+    this.#weigh(OWN_BYTES + set.getSerializationSizeInBytes("portable"));
+    return set;
+  }
+
+  #weigh(added: number): void {
+    Bitmap.#open.set(this, (Bitmap.#open.get(this) ?? 0) + added);
+    Bitmap.#openBytes += added;
+  }
+
+  #close(): void {
+    if (this.#set?.isEmpty === false) this.#packed ??= this.#set.serialize("portable");
+    this.#set?.dispose();
+    this.#set = undefined;
+    Bitmap.#openBytes -= Bitmap.#open.get(this) ?? 0;
+    Bitmap.#open.delete(this);
+  }
+
+  get #own(): RoaringBitmap32 {
+    return this.#set ?? (Bitmap.#openAll([this])[0] as RoaringBitmap32);
+  }
+
+  #with(other: Bitmap) {
+    return Bitmap.#openAll([this, other]) as [RoaringBitmap32, RoaringBitmap32];
   }
 
   get isEmpty(): boolean {
-    return this.ascending(0, 1).length === 0;
-  }
-
-  /** To be read and not changed: they may be its own. */
-  toWords(): dense.Words {
-    const held = this.#held;
-    return isList(held) ? dense.mark(new Int32Array(widthOf(held)), held) : held;
+    return this.#own.isEmpty;
   }
 
   add(index: number): void {
-    const held = this.#held;
-    if (!isList(held)) {
-      this.#held = dense.withMark(held, index);
-      return;
-    }
-    const place = index > (held.at(-1) ?? -1) ? held.length : firstAtLeast(held, index);
-    if (place === held.length) held.push(index);
-    else if (held[place] !== index) held.splice(place, 0, index);
-    if (held.length > FEW && held.length > (held.at(-1) ?? 0) * this.#listedShare) this.#held = this.toWords();
+    this.#own.add(index);
+    this.#packed = undefined;
+    this.#weigh(Uint16Array.BYTES_PER_ELEMENT);
   }
 
   has(index: number): boolean {
-    const held = this.#held;
-    return isList(held) ? held[firstAtLeast(held, index)] === index : dense.isMarked(held, index);
+    return this.#own.has(index);
   }
 
   and(other: Bitmap): Bitmap {
-    const [list, rest] = this.#shorterList(other);
-    if (list) return Bitmap.#ofList(list.filter((index) => rest.has(index)));
-    const [left, right] = [this.toWords(), other.toWords()];
-    return Bitmap.#holding(dense.listShared(left, right, FEW) ?? dense.intersection(left, right));
+    return Bitmap.#make([this, other], RoaringBitmap32.and);
   }
 
   without(other: Bitmap): Bitmap {
-    const held = this.#held;
-    if (isList(held)) return Bitmap.#ofList(held.filter((index) => !other.has(index)));
-    return Bitmap.ofWords(dense.difference(held, other.#held));
+    return Bitmap.#make([this, other], RoaringBitmap32.andNot);
   }
 
   or(other: Bitmap): Bitmap {
-    return Bitmap.union([this, other]);
+    return Bitmap.#make([this, other], RoaringBitmap32.or);
   }
 
   /** How many members lie from `first` up to but not including `until`. */
-  count(first = 0, until = Number.POSITIVE_INFINITY): number {
-    const held = this.#held;
-    if (!isList(held)) return dense.countBetween(held, first, until);
-    return Math.max(0, firstAtLeast(held, until) - firstAtLeast(held, first));
+  count(first = 0, until = END): number {
+    return first < until ? this.#own.rangeCardinality(bound(first), bound(until)) : 0;
   }
 
   countIn(other: Bitmap): number {
-    const [list, rest] = this.#shorterList(other);
-    if (!list) return dense.countShared(this.toWords(), other.toWords());
-    const held = rest.#held;
-    if (!isList(held)) return dense.countAmong(held, list);
-    return list.reduce((count, index) => count + Number(rest.has(index)), 0);
+    const [own, theirs] = this.#with(other);
+    return own.andCardinality(theirs);
   }
 
   meets(other: Bitmap): boolean {
-    return this.lastIn(other) !== undefined;
+    const [own, theirs] = this.#with(other);
+    return own.intersects(theirs);
   }
 
-  /** The newest member below `until` that the other has too. */
-  lastIn(other: Bitmap, until = Number.POSITIVE_INFINITY): number | undefined {
-    const [list, rest] = this.#shorterList(other);
-    if (list) return list.findLast((index) => index < until && rest.has(index));
-    return dense.lastShared(this.toWords(), other.toWords(), until);
+  /** The members from `first` up to but not including `until`, upward. */
+  between(first: number, until: number): Uint32Array {
+    return first < until ? this.#own.rangeUint32Array(bound(first), bound(until)) : new Uint32Array();
   }
 
   /** The members from `first` upward. */
-  ascending(first = 0, limit = Number.POSITIVE_INFINITY): number[] {
-    const held = this.#held;
-    if (!isList(held)) return dense.marksFrom(held, first, limit);
-    const start = firstAtLeast(held, first);
-    return held.slice(start, start + limit);
+  ascending(first = 0, limit = END): number[] {
+    const beyond = limit < END ? this.#own.at(this.count(0, first) + limit) : undefined;
+    return Array.from(this.between(first, beyond ?? END));
   }
 
   /** The members below `until`, downward. */
-  descending(until = Number.POSITIVE_INFINITY, limit = Number.POSITIVE_INFINITY): number[] {
-    const held = this.#held;
-    if (!isList(held)) return dense.marksBelow(held, until, limit);
-    const end = firstAtLeast(held, until);
-    return held.slice(Math.max(0, end - limit), end).reverse();
+  descending(until = END, limit = END): number[] {
+    const lowest = this.#own.at(Math.max(0, this.count(0, until) - limit));
+    return Array.from(this.between(lowest ?? END, until)).reverse();
   }
 
-  /** The members at these places among all, counting from 0. The places must ascend. */
+  /** The members at these places among all, counting from 0. */
   pick(places: readonly number[]): number[] {
-    const held = this.#held;
-    return isList(held) ? places.flatMap((place) => held[place] ?? []) : dense.marksAt(held, places);
-  }
-
-  /** The shorter list of the two, if either is one, and the set that it is to be looked up in. */
-  #shorterList(other: Bitmap): [list: number[] | undefined, rest: Bitmap] {
-    const [own, theirs] = [this.#held, other.#held];
-    if (isList(own) && (!isList(theirs) || own.length <= theirs.length)) return [own, other];
-    return [isList(theirs) ? theirs : undefined, this];
+    return places.flatMap((place) => this.#own.at(place) ?? []);
   }
 }

@@ -31,7 +31,7 @@ export interface Batch {
   readonly earlier: Promise<unknown>;
 }
 
-/** Tables that follow from the log alone. They hold no content, and grant nothing. */
+/** Tables that follow from the log alone. They hold no content in the clear, and grant nothing. */
 export interface Projection {
   readonly tables: readonly PgTable[];
   /** Raise it when what is written changes: all projections are then rebuilt. */

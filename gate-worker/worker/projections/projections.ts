@@ -3,9 +3,11 @@ import { newestRules } from "../../../flow/rules.ts";
 import type { Keys } from "../../../ledger/keys.ts";
 import type { Check } from "../checks/check.ts";
 import { checkLinks } from "../checks/links.ts";
+import { checkPayments } from "../checks/payments.ts";
 import { checkDependencies, checkTerms } from "../checks/segments.ts";
 import { checkTallies } from "../checks/tallies.ts";
 import { checkTokens } from "../checks/tokens.ts";
+import { paymentSegments } from "../payments/segments.ts";
 import { valueIndex } from "../search/value-index.ts";
 import { dependencySegments } from "../trace/segments.ts";
 import { links } from "./links.ts";
@@ -19,6 +21,7 @@ export const PROJECTIONS: readonly ((Projection | PagedProjection) & { readonly 
   { ...links, check: checkLinks },
   { ...runTallies, check: checkTallies },
   { ...dependencySegments, check: checkDependencies },
+  { ...paymentSegments, check: checkPayments },
   { ...valueIndex, check: checkTokens },
 ];
 

@@ -1,5 +1,5 @@
 import { promisify } from "node:util";
-import { deflateRaw, inflateRaw } from "node:zlib";
+import { deflateRaw, inflateRaw, inflateRawSync } from "node:zlib";
 
 /** What events can be filtered and counted by. `terms.ts` says which event has which. */
 export type TermField =
@@ -37,7 +37,7 @@ export type TermField =
 /** A number that belongs to an event. A later one replaces it. */
 export type Measure = "expires" | "approved" | "waited" | "matched";
 
-/** A term is only ever added to an event, so segments can be merged, and read twice, without harm. */
+/** The terms of some events, as lists. A term is only ever added to an event, so segments can be merged. */
 export interface Segment {
   readonly terms: [field: TermField, value: string, indexes: number[]][];
   /** The terms that later events give to earlier ones, such as an outcome. In the order of the later events. */
@@ -49,8 +49,10 @@ export interface Segment {
   readonly firsts: number[];
 }
 
+export const emptySegment = (): Segment => ({ terms: [], late: [], measures: [], times: [], firsts: [] });
+
 export class SegmentBuilder {
-  readonly segment: Segment = { terms: [], late: [], measures: [], times: [], firsts: [] };
+  readonly segment = emptySegment();
   readonly #lists = new Map<TermField, Map<string, number[]>>();
   readonly #late = new Map<string, Segment["late"][number]>();
 
@@ -118,5 +120,9 @@ const mapped = (segment: Segment, map: (numbers: readonly number[]) => number[])
 export const encodeSegment = (segment: Segment): Promise<Buffer> =>
   promisify(deflateRaw)(JSON.stringify(mapped(segment, gaps)));
 
+const parseSegment = (text: Buffer): Segment => mapped(JSON.parse(String(text)), sums);
+
 export const decodeSegment = async (data: Uint8Array): Promise<Segment> =>
-  mapped(JSON.parse(String(await promisify(inflateRaw)(data))), sums);
+  parseSegment(await promisify(inflateRaw)(data));
+
+export const decodeSegmentNow = (data: Uint8Array): Segment => parseSegment(inflateRawSync(data));

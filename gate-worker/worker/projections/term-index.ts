@@ -1,133 +1,107 @@
+import { LRUCache } from "lru-cache";
 import { Bitmap } from "./bitmap.ts";
-import { firstAtLeast } from "./first-at-least.ts";
-import type { Measure, Segment, TermField } from "./segment.ts";
+import type { Replica } from "./follow-chain.ts";
+import { periodAt } from "./periods.ts";
+import { decodeSegment, type TermField } from "./segment.ts";
+import { TermHistory } from "./term-history.ts";
+import { inner, TermLists, type TermSource } from "./term-lists.ts";
+import type { TermPeriod } from "./term-period.ts";
+import { type CataloguedField, decodeSummary, type TermSummary } from "./term-summary.ts";
 
-const NO_VALUES: ReadonlyMap<string, Bitmap> = new Map();
-const NO_EVENTS = new Bitmap();
+/** For the periods that were last used, and as much again for their unions. */
+export const TERM_CACHE_BYTES = 128 * 2 ** 20;
+const MOST_UNIONS = 16;
 
-/** What events can be found by. */
-export interface Terms {
-  values(field: TermField): ReadonlyMap<string, Bitmap>;
-  term(field: TermField, value: string): Bitmap;
-  measure(measure: Measure, index: number): number | undefined;
-  /** The first event at or after an instant. The log's time never decreases, so a period is a range of indexes. */
-  indexAt(time: number): number;
-  timeOf(index: number): number;
+/** Several whole periods as one, so that a page does not join each term's sets anew. */
+export class JoinedPeriods implements TermSource {
+  readonly periods: ReadonlyMap<number, TermPeriod>;
+  readonly #sets = new Map<TermField, Map<string, Bitmap[]>>();
+  readonly #values = new Map<TermField, ReadonlySet<string>>();
+
+  constructor(periods: ReadonlyMap<number, TermPeriod>) {
+    this.periods = periods;
+  }
+
+  listValues(field: TermField): ReadonlySet<string> {
+    const values =
+      this.#values.get(field) ?? new Set([...this.periods.values()].flatMap((period) => period.listValues(field)));
+    this.#values.set(field, values);
+    return values;
+  }
+
+  listSets(field: TermField, value: string): Bitmap[] {
+    const known = inner(this.#sets, field).get(value);
+    if (known) return known;
+    const sets = [...this.periods.values()].flatMap((period) =>
+      period.listSets(field, value, Number.POSITIVE_INFINITY),
+    );
+    if (sets.length === 0) return sets;
+    const joined = [Bitmap.union(sets)];
+    inner(this.#sets, field).set(value, joined);
+    return joined;
+  }
 }
 
-/** The events that got a term from a later event, and those later events, which ascend. */
-interface Late {
-  readonly subjects: number[];
-  readonly causes: number[];
-}
-
-/** A measure, with those that it replaced. */
-interface Measured {
-  readonly value: number;
-  readonly since: number;
-  readonly earlier: Measured | undefined;
-}
-
-function inner<Key, Value>(maps: Map<string, Map<Key, Value>>, name: string): Map<Key, Value> {
-  const map = maps.get(name) ?? new Map<Key, Value>();
-  maps.set(name, map);
-  return map;
-}
-
-/** The stored segments, folded in memory. Every filter, count, facet and timeline is set arithmetic on this. */
-export class TermIndex implements Terms {
-  /** It holds the terms of the log's first so many events. */
+/** What is always in memory of the term index: each whole period's summary, and the newest period. */
+export class TermIndex implements Replica {
   size = 0;
-  readonly #fields = new Map<TermField, Map<string, Bitmap>>();
-  readonly #late = new Map<TermField, Map<string, Late>>();
-  readonly #measures = new Map<Measure, Map<number, Measured>>();
-  readonly #times: number[] = [];
-  readonly #firsts: number[] = [];
+  /** By the number of the period. */
+  readonly spans: Pick<TermSummary, "firstTime" | "lastTime" | "lastExpiry">[] = [];
+  /** For each value, the periods that have it, oldest first. */
+  readonly catalogue = new Map<CataloguedField, Map<string, number[]>>();
+  /** For each principal, the first period in which it appears in each system. */
+  readonly appearances = new Map<string, Map<string, number>>();
+  readonly standing = new TermLists();
+  #newest = new TermLists();
+  readonly #load: (period: number) => Promise<TermPeriod>;
+  readonly #joined = new LRUCache<string, JoinedPeriods>({
+    max: MOST_UNIONS,
+    maxSize: TERM_CACHE_BYTES,
+    sizeCalculation: ({ periods }) => [...periods.values()].reduce((sum, { byteLength }) => sum + byteLength, 1),
+  });
 
-  add({ terms, late, measures, times, firsts }: Segment, until: number): void {
-    for (const [field, value, indexes] of terms) {
-      const values = inner(this.#fields, field);
-      const postings = values.get(value) ?? Bitmap.postings();
-      values.set(value, postings);
-      for (const index of indexes) postings.add(index);
+  constructor(load: (period: number) => Promise<TermPeriod>) {
+    this.#load = load;
+  }
+
+  async addSummary(data: Uint8Array, until: number): Promise<void> {
+    const { values, principalsBySystem, standing, ...span } = await decodeSummary(data);
+    const period = this.spans.push(span) - 1;
+    for (const [field, listed] of values) {
+      const periodsOf = inner(this.catalogue, field);
+      for (const value of listed) if (!periodsOf.get(value)?.push(period)) periodsOf.set(value, [period]);
     }
-    for (const [field, value, subjects, causes] of late) {
-      const held = inner(this.#late, field).get(value) ?? this.#startLate(field, value);
-      const postings = this.term(field, value);
-      for (const [place, subject] of subjects.entries()) {
-        if (postings.has(subject)) continue;
-        postings.add(subject);
-        held.subjects.push(subject);
-        held.causes.push(causes[place] ?? 0);
+    const principals = values.find(([field]) => field === "principal")?.[1] ?? [];
+    for (const [system, places] of principalsBySystem) {
+      for (const place of places) {
+        const firsts = inner(this.appearances, principals[place] ?? "");
+        if (!firsts.has(system)) firsts.set(system, period);
       }
     }
-    for (const [measure, index, value, since = index] of measures) {
-      const measured = inner(this.#measures, measure);
-      const earlier = measured.get(index);
-      if (!earlier || earlier.since < since) measured.set(index, { value, since, earlier });
-    }
-    for (const [place, time] of times.entries()) {
-      if (time <= (this.#times.at(-1) ?? Number.NEGATIVE_INFINITY)) continue;
-      this.#times.push(time);
-      this.#firsts.push(firsts[place] ?? 0);
-    }
+    this.standing.add(standing);
+    this.#newest = new TermLists();
     this.size = until;
   }
 
-  /** Until now `asOf` gave out the term's own set, so that one must stay as it is. */
-  #startLate(field: TermField, value: string): Late {
-    const [copy, late] = [Bitmap.postings(), { subjects: [], causes: [] }];
-    for (const index of this.term(field, value).ascending()) copy.add(index);
-    inner(this.#fields, field).set(value, copy);
-    inner(this.#late, field).set(value, late);
-    return late;
+  async addSegment(data: Uint8Array, _first: number, until: number): Promise<void> {
+    this.#newest.add(await decodeSegment(data), this.size);
+    this.size = until;
   }
 
-  /** What it said of the log's first so many events when it held no more. Its sets may hold later events too. */
-  asOf(size: number): Terms {
-    const [terms, fields] = [new Map<TermField, Map<string, Bitmap>>(), new Map<TermField, Map<string, Bitmap>>()];
-    const term = (field: TermField, value: string) => {
-      const late = this.#late.get(field)?.get(value);
-      if (!late) return this.term(field, value);
-      const known = inner(terms, field);
-      const findLater = () => Bitmap.of(late.subjects.slice(firstAtLeast(late.causes, size)).filter((at) => at < size));
-      const events = known.get(value) ?? this.term(field, value).without(findLater());
-      known.set(value, events);
-      return events;
-    };
-    return {
-      term,
-      values: (field) => {
-        const values =
-          fields.get(field) ?? new Map([...this.values(field).keys()].map((value) => [value, term(field, value)]));
-        fields.set(field, values);
-        return values;
-      },
-      measure: (measure, index) => this.measure(measure, index, size),
-      indexAt: (time) => Math.min(this.indexAt(time), size),
-      timeOf: (index) => this.timeOf(index),
-    };
+  /** What it said of the log's first so many events when it held no more. */
+  async asOf(size = this.size): Promise<TermHistory> {
+    const period = periodAt(size);
+    return new TermHistory(this, size, period < this.spans.length ? await this.#load(period) : this.#newest);
   }
 
-  values(field: TermField): ReadonlyMap<string, Bitmap> {
-    return this.#fields.get(field) ?? NO_VALUES;
-  }
-
-  term(field: TermField, value: string): Bitmap {
-    return this.values(field).get(value) ?? NO_EVENTS;
-  }
-
-  measure(measure: Measure, index: number, size = this.size): number | undefined {
-    let measured = this.#measures.get(measure)?.get(index);
-    while (measured && measured.since >= size) measured = measured.earlier;
-    return measured?.value;
-  }
-
-  indexAt(time: number): number {
-    return this.#firsts[firstAtLeast(this.#times, time)] ?? this.size;
-  }
-
-  timeOf(index: number): number {
-    return this.#times[firstAtLeast(this.#firsts, index + 1) - 1] ?? 0;
+  /** Whole periods, oldest first. */
+  async join(numbers: readonly number[]): Promise<JoinedPeriods> {
+    const known = this.#joined.get(numbers.join());
+    if (known) return known;
+    const periods = new Map<number, TermPeriod>();
+    for (const period of numbers) periods.set(period, await this.#load(period));
+    const joined = new JoinedPeriods(periods);
+    if (numbers.length > 1) this.#joined.set(numbers.join(), joined);
+    return joined;
   }
 }

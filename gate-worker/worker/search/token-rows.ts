@@ -118,11 +118,12 @@ export async function selectHolders(
   const rows = await selectWords(queries, tokens, first, until);
   return new Map(
     rows.map(({ level, blocks, words }) => {
-      const [held, holders] = [new Int32Array(blockOf(until) + 1), words.split(",").map(Number)];
+      const [held, holders] = [[] as number[], words.split(",").map(Number)];
       for (const [place, block] of blocks.split(",").map(Number).entries()) {
-        held[block] = (held[block] ?? 0) | (holders[place] ?? 0);
+        for (let bits = holders[place] ?? 0; bits !== 0; bits &= bits - 1)
+          held.push(32 * block + 31 - Math.clz32(bits & -bits));
       }
-      return [level, Bitmap.ofWords(held).and(Bitmap.range(0, until))];
+      return [level, Bitmap.of(held).and(Bitmap.range(0, until))];
     }),
   );
 }

@@ -1,39 +1,40 @@
 import { dependencySegments as table } from "../../../db/schema/forensics.ts";
-import type { Keys } from "../../../ledger/keys.ts";
-import { computeMac } from "../projections/mac.ts";
-import type { Projection } from "../projections/projection.ts";
+import { type Chain, projectChain } from "../projections/chain.ts";
+import { startOfPeriod } from "../projections/periods.ts";
 import { listDependencies } from "./dependencies.ts";
-
-export interface SegmentRow {
-  readonly first: number;
-  readonly until: number;
-  readonly data: Uint8Array;
-  readonly mac: string;
-}
 
 const NODE_BYTES = 4;
 
-const macOfSegment = (keys: Keys, { first, until, data }: Omit<SegmentRow, "mac">) =>
-  computeMac(keys, `dependencies ${first} ${until}`, data);
+export const DEPENDENCY_CHAIN: Chain = { table, name: "index of dependencies", version: 2 };
 
-/** Every dependency in the log, a row for each batch: child and parent in turn. */
-export const dependencySegments: Projection = {
-  tables: [table],
-  version: 1,
-  prepare({ first, until, seen }, { keys }) {
-    const nodes: number[] = [];
-    for (const one of seen) for (const [child, parent] of listDependencies(one)) nodes.push(child, parent);
-    const data = Buffer.alloc(nodes.length * NODE_BYTES);
-    for (const [place, node] of nodes.entries()) data.writeUInt32LE(node, place * NODE_BYTES);
-    const row = { first, until, data, mac: macOfSegment(keys, { first, until, data }) };
-    return (transaction) => transaction.insert(table).values(row).onConflictDoUpdate({ target: table.until, set: row });
-  },
-};
-
-/** Returns undefined if the row's MAC is invalid. */
-export function openSegment(keys: Keys, row: SegmentRow): Uint32Array | undefined {
-  if (row.mac !== macOfSegment(keys, row)) return undefined;
-  const data = Buffer.from(row.data);
-  const nodes = new Uint32Array(data.length / NODE_BYTES);
-  return nodes.map((_, place) => data.readUInt32LE(place * NODE_BYTES));
+export function encodeNodes(nodes: readonly number[]): Buffer {
+  const data = Buffer.alloc(nodes.length * NODE_BYTES);
+  for (let place = 0; place < nodes.length; place++) data.writeUInt32LE(nodes[place] as number, place * NODE_BYTES);
+  return data;
 }
+
+export function decodeNodes(data: Uint8Array): Uint32Array {
+  const [view, nodes] = [new DataView(data.buffer, data.byteOffset), new Uint32Array(data.length / NODE_BYTES)];
+  for (let place = 0; place < nodes.length; place++) nodes[place] = view.getUint32(place * NODE_BYTES, true);
+  return nodes;
+}
+
+/** The nodes of earlier periods on which a period depends. A trace that has reached none of them can pass it over. */
+export const listEarlierParents = (nodes: readonly number[], period: number): number[] => [
+  ...new Set(nodes.filter((node, place) => place % 2 === 1 && node < 2 * startOfPeriod(period))),
+];
+
+/** Every dependency in the log: child and parent in turn. */
+export const dependencySegments = projectChain(DEPENDENCY_CHAIN, () => {
+  const nodes: number[] = [];
+  return {
+    append(data) {
+      for (const node of decodeNodes(data)) nodes.push(node);
+    },
+    add({ seen }) {
+      for (const one of seen) for (const [child, parent] of listDependencies(one)) nodes.push(child, parent);
+    },
+    encode: () => encodeNodes(nodes),
+    encodePeriod: (period) => ({ data: encodeNodes(nodes), summary: encodeNodes(listEarlierParents(nodes, period)) }),
+  };
+});

@@ -8,6 +8,7 @@ import { Bitmap, findFollowers } from "../../../worker/index.ts";
 import type { Inquiry } from "../../queries/inquiry.ts";
 import { formatUnits } from "../../queries/limit-uses.ts";
 import { eventsAt, ofType } from "../../queries/rows/frame.ts";
+import { scopeDuring } from "../../queries/scope.ts";
 import type { FoldedCall } from "./folded-call.ts";
 
 type Decided = Event<"call.decided">;
@@ -35,10 +36,12 @@ export interface LimitCause {
 }
 
 async function readCandidates(inquiry: Inquiry, { decided, events }: FoldedCall, rule: LimitRule) {
-  const { index, visible, coverage } = inquiry;
-  const isCovered = coverage.size >= decided.index;
+  const isCovered = inquiry.coverage.size >= decided.index;
   if (rule.window.per === "run") return { calls: ofType([...events.values()], "call.decided"), isComplete: isCovered };
-  const first = Math.min(index.indexAt(windowStart(rule, Date.parse(decided.time))), decided.index);
+  const time = Date.parse(decided.time);
+  const from = windowStart(rule, time);
+  const { index, visible } = await scopeDuring(inquiry, { from, until: time + 1 });
+  const first = Math.min(index.indexAt(from), decided.index);
   const candidates = Bitmap.union(listCountedTools(rule).map((tool) => index.term("tool", tool)))
     .and(index.term("has", "gone-ahead"))
     .and(index.term("system", decided.body.system))

@@ -3,11 +3,13 @@ import { assumeEvent, type Event } from "../../../../flow/events/event.ts";
 import { CONFIDENTIALITIES, type Confidentiality, isWithin } from "../../../../flow/label.ts";
 import { Refusal } from "../../../../flow/refusal.ts";
 import type { Services } from "../../../core/index.ts";
+import { Bitmap } from "../../../worker/index.ts";
 import { noteText } from "../../note.ts";
 import { type Inquiry, inquire } from "../../queries/inquiry.ts";
 import { loadNamer } from "../../queries/names.ts";
 import type { Reader } from "../../queries/reader.ts";
 import type { Named } from "../../queries/rows.ts";
+import { scopeAround } from "../../queries/scope.ts";
 import { requireAuditor } from "../../require-auditor.ts";
 import { rememberLayout } from "./layouts.ts";
 import { type Payment, readPayments } from "./payments.ts";
@@ -73,9 +75,12 @@ async function openKept({ log }: Services, reader: Reader, index: number): Promi
 }
 
 /** The index says where to look, and the log is read for what it does not cover yet. The first settlement of a row stands. */
-async function readSettlements({ services, index, coverage }: Inquiry, kept: number): Promise<Map<number, Settlement>> {
+async function readSettlements(
+  { services, history, coverage }: Inquiry,
+  kept: number,
+): Promise<Map<number, Settlement>> {
   const { log } = services;
-  const indexed = index
+  const indexed = history.standing
     .term("type", "reconciliation.settled")
     .ascending()
     .filter((at) => at > kept && at < coverage.size);
@@ -108,12 +113,9 @@ export async function readReconciliation(services: Services, reader: Reader, ind
   const { event, result } = await openKept(services, reader, index);
   const inquiry = await inquire(services, reader);
   const entries = applySettlements(result.entries, await readSettlements(inquiry, index));
-  const named = [...new Set(entries.flatMap(({ call }) => call ?? []))].filter((call) => inquiry.visible.has(call));
-  const { payments } = await readPayments(
-    inquiry,
-    named.sort((a, b) => a - b),
-    result.timeZone,
-  );
+  const named = Bitmap.of(entries.flatMap(({ call }) => call ?? []));
+  const { visible } = await scopeAround(inquiry, named);
+  const { payments } = await readPayments(inquiry, named.and(visible).ascending(), result.timeZone);
   // Whoever kept it may read more systems than it lists calls of.
   const scope = result.scope === "all" ? result.scope : result.scope.filter((system) => reachesAll(reader, [system]));
   return {
@@ -186,7 +188,7 @@ export interface KeptRow {
 
 /** The newest that this reader may open. */
 export async function listReconciliations(services: Services, reader: Reader): Promise<KeptRow[]> {
-  const { index } = await inquire(services, reader);
+  const index = (await inquire(services, reader)).history.standing;
   const events = (
     await services.log.leaves(
       index

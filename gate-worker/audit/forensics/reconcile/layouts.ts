@@ -4,6 +4,7 @@ import type { Recorder } from "../../../core/index.ts";
 import type { Inquiry } from "../../queries/inquiry.ts";
 import { loadNamer } from "../../queries/names.ts";
 import type { Named } from "../../queries/rows.ts";
+import { scopeToStanding } from "../../queries/scope.ts";
 import { type Layout, layout } from "./request.ts";
 
 const LAYOUTS_LOOKED_AT = 2000;
@@ -15,10 +16,8 @@ export interface Remembered {
 }
 
 /** What this reader last confirmed for such columns, or else what an auditor whose events they can read did. */
-export async function recallLayout(
-  { services, index, reader, visible }: Inquiry,
-  header: string,
-): Promise<Remembered | undefined> {
+export async function recallLayout(inquiry: Inquiry, header: string): Promise<Remembered | undefined> {
+  const { services, index, reader, visible } = scopeToStanding(inquiry);
   const { log } = services;
   const leaves = await log.leaves(index.term("type", "layout.confirmed").ascending().slice(-LAYOUTS_LOOKED_AT));
   const fitting = leaves

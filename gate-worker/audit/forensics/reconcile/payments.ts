@@ -8,6 +8,7 @@ import { normalIban } from "../../../../flow/types/iban.ts";
 import type { Shown } from "../../../worker/index.ts";
 import { Bitmap, findAccountArguments } from "../../../worker/index.ts";
 import type { Inquiry } from "../../queries/inquiry.ts";
+import { requireTimeZone } from "../../queries/language/period.ts";
 import { callRows } from "../../queries/rows/call-rows.ts";
 import { eventsAt, ofType } from "../../queries/rows/frame.ts";
 import type { ArgumentRow, CallRow } from "../../queries/rows.ts";
@@ -99,12 +100,14 @@ function toPayment(call: CallRow, payee: readonly ArgumentRow[], day: string): P
 
 /** The calls with an amount on these days. */
 export async function findPayments(inquiry: Inquiry, { from, to }: Days, query: string | undefined, timeZone: string) {
-  const { index, coverage } = inquiry;
-  const { rows, unjudgedRows, zone } = await select(inquiry, "calls", { query, timeZone });
-  const startOf = (day: string, later: number) =>
-    index.indexAt(DateTime.fromISO(day, { zone }).plus({ days: later }).toMillis());
-  const period = Bitmap.range(from ? startOf(from, 0) : 0, to ? startOf(to, 1) : coverage.size);
-  const calls = rows.or(unjudgedRows).and(period).and(index.term("has", "amount")).ascending();
+  const zone = requireTimeZone(timeZone);
+  const startOf = (day: string, later: number) => DateTime.fromISO(day, { zone }).plus({ days: later }).toMillis();
+  const days = {
+    from: from ? startOf(from, 0) : Number.NEGATIVE_INFINITY,
+    until: to ? startOf(to, 1) : Number.POSITIVE_INFINITY,
+  };
+  const { rows, unjudgedRows, scope } = await select(inquiry, "calls", { query, timeZone }, days);
+  const calls = rows.or(unjudgedRows).and(scope.index.term("has", "amount")).ascending();
   if (calls.length > MOST_CALLS) {
     throw new Refusal(
       "limit",

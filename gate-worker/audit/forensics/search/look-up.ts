@@ -5,6 +5,7 @@ import { keptUntilErasure } from "../../../core/index.ts";
 import { Bitmap, createTokeniser, readPosition, selectHolders } from "../../../worker/index.ts";
 import { clearedAmong } from "../../queries/cleared.ts";
 import type { Inquiry } from "../../queries/inquiry.ts";
+import { scopeAround } from "../../queries/scope.ts";
 
 /** The events within the reader's systems that hold a value, by whether the reader is cleared for it there. */
 export interface Holders {
@@ -25,9 +26,12 @@ const rememberedOf = keptUntilErasure(
   () => new LRUCache<string, Postings>({ max: 32, ttl: 60_000, noUpdateTTL: true }),
 );
 
-async function postingsOf({ services, index, coverage, secret }: Inquiry, keys: readonly string[]): Promise<Postings> {
+async function postingsOf(
+  { services, history, coverage, secret }: Inquiry,
+  keys: readonly string[],
+): Promise<Postings> {
   const tokens = keys.map(createTokeniser(services.keys));
-  const erasures = index.term("type", "content.erased").count(0, coverage.size);
+  const erasures = history.standing.term("type", "content.erased").count(0, coverage.size);
   const build = (await readPosition(services))?.position.build;
   const [remembered, name] = [rememberedOf(services), `${build} ${erasures} ${tokens}`];
   const known = remembered.get(name) ?? { size: 0, byLevel: new Map<Confidentiality, Bitmap>() };
@@ -53,7 +57,8 @@ async function postingsOf({ services, index, coverage, secret }: Inquiry, keys: 
 
 export async function findHolders(inquiry: Inquiry, keys: readonly string[]): Promise<Holders> {
   const levels = [...(await postingsOf(inquiry, keys)).byLevel];
-  const cleared = clearedAmong(inquiry, levels);
-  const all = inquiry.visible.and(Bitmap.union(levels.map(([, events]) => events)));
-  return { cleared, hidden: all.without(cleared) };
+  const holding = Bitmap.union(levels.map(([, events]) => events));
+  const scope = await scopeAround(inquiry, holding);
+  const cleared = clearedAmong(scope, levels);
+  return { cleared, hidden: scope.visible.and(holding).without(cleared) };
 }

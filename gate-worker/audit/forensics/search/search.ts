@@ -4,6 +4,7 @@ import type { Services } from "../../../core/index.ts";
 import { type Kind, PARTLY_INDEXED, parseSought, SHORTEST_TEXT, type Sought } from "../../../worker/index.ts";
 import { inquire } from "../../queries/inquiry.ts";
 import type { Reader } from "../../queries/reader.ts";
+import { scopeAround } from "../../queries/scope.ts";
 import type { Coverage } from "../../queries/view.ts";
 import { requireAuditor } from "../../require-auditor.ts";
 import { type Hit, hitsAt, readThrough } from "./hits.ts";
@@ -41,7 +42,7 @@ export async function searchValue(services: Services, reader: Reader, search: Se
   const { aboveClearance = false, after = -1 } = search;
   const sought = soughtIn(search.value);
   const inquiry = await inquire(services, reader);
-  const { index, coverage } = inquiry;
+  const { coverage } = inquiry;
   const holding = async (keys: readonly string[]) => {
     const { cleared, hidden } = await findHolders(inquiry, keys);
     return aboveClearance ? cleared.or(hidden) : cleared;
@@ -50,6 +51,7 @@ export async function searchValue(services: Services, reader: Reader, search: Se
   const read = await readThrough(inquiry, (await holding([PARTLY_INDEXED])).without(indexed), sought, aboveClearance);
   const events = indexed.or(read.found);
   const total = events.count();
+  const { index } = await scopeAround(inquiry, events);
 
   if (aboveClearance) {
     await services.gate.record((recorder) => {

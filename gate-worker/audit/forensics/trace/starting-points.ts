@@ -2,15 +2,16 @@ import type { Body } from "../../../../flow/events/event.ts";
 import { principalKind } from "../../../../flow/events/scalars.ts";
 import { findInput, listCauses } from "../../../../flow/explain/causes.ts";
 import type { Services } from "../../../core/index.ts";
-import type { Shown } from "../../../worker/index.ts";
+import type { Shown, Terms } from "../../../worker/index.ts";
 import { readShownContent, valueNamed } from "../../../worker/index.ts";
 import { type Inquiry, inquire } from "../../queries/inquiry.ts";
 import { isKnownTo } from "../../queries/language/principals.ts";
 import { loadNamer } from "../../queries/names.ts";
 import type { Reader } from "../../queries/reader.ts";
-import { findTool } from "../../queries/rows/event-rows.ts";
+import { readTools } from "../../queries/rows/event-rows.ts";
 import { eventsAt, loadFrame, ofType } from "../../queries/rows/frame.ts";
 import type { Named, Row } from "../../queries/rows.ts";
+import { findWithinReach } from "../../queries/scope.ts";
 import { contentToText } from "../excerpt.ts";
 import { sourcesKnownTo } from "./start.ts";
 
@@ -39,14 +40,22 @@ function listNamedInputs(body: Body<"call.decided">): number[] {
 }
 
 async function suspectsOf(inquiry: Inquiry): Promise<Suspect[]> {
-  const newest = inquiry.visible.and(inquiry.index.term("verdict", "block")).descending(undefined, BLOCKS_READ);
-  const blocks = ofType(await eventsAt(inquiry, newest), "call.decided");
+  const among = (index: Terms) => [findWithinReach(inquiry.reader, index)];
+  const newest = await inquiry.history.findNewest("verdict", "block", { among, most: BLOCKS_READ });
+  const blocks = ofType(
+    await eventsAt(
+      inquiry,
+      newest.map(({ index }) => index),
+    ),
+    "call.decided",
+  );
   const causes = new Set(blocks.flatMap(({ body }) => listNamedInputs(body)));
   const { events, row, clearance } = await loadFrame(
     inquiry,
     await eventsAt(inquiry, [...causes].slice(0, DOCUMENTS_LISTED)),
   );
   const itemsOf = await readShownContent(inquiry.services, events, clearance, (name) => name === "content");
+  const findTool = await readTools(inquiry, events);
   return events.flatMap((event): Suspect[] => {
     const value = valueNamed(itemsOf(event), "content");
     if (!value) return [];
@@ -55,7 +64,7 @@ async function suspectsOf(inquiry: Inquiry): Promise<Suspect[]> {
     return [
       {
         ...row(event),
-        source: event.type === "value.attested" ? event.body.source : findTool(inquiry, event),
+        source: event.type === "value.attested" ? event.body.source : findTool(event),
         opening,
       },
     ];
@@ -73,8 +82,8 @@ export async function listStartingPoints(services: Services, reader: Reader): Pr
       .sort((a, b) => a.name.localeCompare(b.name));
   return {
     documents: await suspectsOf(inquiry),
-    signers: newestOf(inquiry.index.values("signer").keys()),
-    keys: newestOf([...inquiry.index.values("actor").keys()].filter((id) => principalKind(id) === "key")),
+    signers: newestOf(inquiry.history.listValues("signer")),
+    keys: newestOf(inquiry.history.listValues("actor").filter((id) => principalKind(id) === "key")),
     sources: sourcesKnownTo(inquiry),
   };
 }

@@ -57,7 +57,7 @@ export async function traceFrom(services: Services, reader: Reader, from: string
   return {
     subject: await described(inquiry, reach.subject),
     calls: reach.calls.count(),
-    wentAhead: inquiry.index.term("has", "gone-ahead").countIn(reach.calls),
+    wentAhead: reach.scope.index.term("has", "gone-ahead").countIn(reach.calls),
     ways: [...reach.ways].map(counted).filter(({ calls }) => calls > 0),
     copies: await copiesIn(inquiry, reach),
     coverage: inquiry.coverage,

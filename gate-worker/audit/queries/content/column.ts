@@ -1,178 +1,189 @@
-import { assumeEvent } from "../../../../flow/events/event.ts";
-import type { Json } from "../../../../flow/json.ts";
-import { CONFIDENTIALITIES, confidentialityOf, type Label } from "../../../../flow/label.ts";
+import { LRUCache } from "lru-cache";
+import { assumeEvent, type Event } from "../../../../flow/events/event.ts";
+import { CONFIDENTIALITIES } from "../../../../flow/label.ts";
 import { Mutex } from "../../../../ledger/mutex.ts";
-import type { Services } from "../../../core/index.ts";
-import { isErasure } from "../../../core/index.ts";
-import { Bitmap, isMarked } from "../../../worker/index.ts";
+import { isErasure, type Services } from "../../../core/index.ts";
+import {
+  Bitmap,
+  findErased,
+  findFollowers,
+  listPaymentSlots,
+  listPeriods,
+  openStoredPayments,
+  type PaymentColumn,
+  readSlot,
+} from "../../../worker/index.ts";
 import { clearedAmong } from "../cleared.ts";
-import type { Inquiry } from "../inquiry.ts";
+import type { Scope } from "../scope.ts";
+import { Block, type Entry } from "./block.ts";
+import { type Compare, Orders } from "./orders.ts";
 
 const PAGE_CALLS = 256;
-/** So that Postgres fetches some pages while another is checked. The embedded database shares the gate's thread. */
-const PAGES_AT_ONCE = 4;
-/** So many are read at once. More wait for their turn, so that two large questions do not read the same calls. */
+/** So many are read from the vault at once. More wait for their turn, so that two large questions do not read the same. */
 const FEW_CALLS = 2048;
-
-/** Content that holds values of a call. It was stored with the event `at`. */
-export interface Slot<Value> {
-  readonly call: number;
-  readonly at: number;
-  readonly commitment: string;
-  readonly label: Label;
-  parse(content: Json): readonly Value[];
-}
-
-export interface Entry<Value> {
-  readonly call: number;
-  /** A place in `CONFIDENTIALITIES`. */
-  readonly level: number;
-  readonly value: Value;
-}
-
-export interface ColumnSource<Value> {
-  /** The value of the term `has` on the calls that have such content. */
-  readonly has: string;
-  findSlots(services: Services, calls: readonly number[]): Promise<Slot<Value>[]>;
-  /** For what is kept beside the column. */
-  added?(entry: Entry<Value>): void;
-  removed?(calls: Bitmap): void;
-}
+/** So many new calls are sooner read from the vault than their period's rows are read again. */
+const VERY_FEW_CALLS = 32;
+/** Of the periods that were last used. A value takes about 150 bytes. */
+const MOST_KEPT_VALUES = 500_000;
 
 /** The values of some calls, as far as one reader is cleared for them. */
 export interface Readable<Value> {
   /** The calls with a value that is above the reader's clearance, and those with one that is erased or lost. */
   readonly hidden: Bitmap;
   readonly erased: Bitmap;
-  findCalls(test: (value: Value) => boolean): Bitmap;
-  /** The order is remembered by its name, since a list that is nearly in order is sorted in one pass. */
-  inOrder(name: string, compare: (one: Entry<Value>, other: Entry<Value>) => number): Entry<Value>[];
+  /** In no particular order. With `among`, only those of these calls. */
+  forEach(visit: (entry: Entry<Value>) => void, among?: Bitmap): void;
+  /** An order is remembered by its name, and only as much of it as is used is looked at. */
+  inOrder(name: string, compare: Compare<Value>): Iterable<Entry<Value>>;
 }
 
-/** One kind of value, for the calls that have been asked about. Being content, it is kept in memory alone. */
+/** One kind of value, for the periods that were last asked about. It comes from the worker's rows, or else from the vault. */
 export class Column<Value> {
   readonly #services: Services;
-  readonly #source: ColumnSource<Value>;
+  readonly #name: PaymentColumn;
+  readonly #parse: (text: string) => Value;
   readonly #turns = new Mutex();
-  #read = new Bitmap();
-  #entries: Entry<Value>[] = [];
-  #orders = new Map<string, Entry<Value>[]>();
-  readonly #levels = CONFIDENTIALITIES.map((level) => ({ level, held: new Bitmap(), gone: new Bitmap() }));
-  /** Pairs of a later event that holds content of a call, and that call. */
-  readonly #later: number[] = [];
+  readonly #kept = new LRUCache<number, Block<Value>>({
+    maxSize: MOST_KEPT_VALUES,
+    sizeCalculation: ({ entries }) => entries.length + 1,
+  });
+  /** The blocks of each question under way, which the cache may have let go. */
+  readonly #inUse = new Set<readonly Block<Value>[]>();
+  #orders = new Orders<Value>();
   #erasures = 0;
   #isFilling = false;
 
-  constructor(services: Services, source: ColumnSource<Value>) {
-    this.#services = services;
-    this.#source = source;
+  constructor(services: Services, name: PaymentColumn, parse: (text: string) => Value) {
+    [this.#services, this.#name, this.#parse] = [services, name, parse];
     services.log.subscribe((leaves) => {
-      const erasures = leaves.filter(({ entry }) => isErasure(entry)).map(assumeEvent);
-      for (const { type, body } of erasures) if (type === "content.erased") this.#forget(body.events);
+      const erasures = leaves.filter(({ entry }) => isErasure(entry));
+      if (erasures.length > 0) this.#forget(findErased(erasures.map(assumeEvent)));
     });
   }
 
-  /** Takes from the vault what it lacks of these calls, however long that takes. */
-  async read(inquiry: Inquiry, rows: Bitmap): Promise<Readable<Value>> {
-    const calls = this.#among(inquiry, rows);
-    // An erasure may come in between.
-    while (!calls.without(this.#read).isEmpty) await this.#load(calls);
-    return this.#show(inquiry, calls);
+  /** Takes from the vault what the worker's rows lack of these calls, however long that takes. */
+  async read(scope: Scope, rows: Bitmap): Promise<Readable<Value>> {
+    const calls = rows.and(scope.index.term("has", this.#name));
+    return this.#show(scope, calls, await this.#load(calls, Number.POSITIVE_INFINITY));
   }
 
-  /** The same, but very many, as after a start, are read in the background and are `pending` until then. */
-  async readSoon(inquiry: Inquiry, rows: Bitmap): Promise<Readable<Value> & { shown: Bitmap; pending: number }> {
-    const calls = this.#among(inquiry, rows);
-    if (calls.without(this.#read).count() <= FEW_CALLS) await this.#load(calls);
-    else if (!this.#isFilling) {
+  /** The same, but very many, as while the worker is far behind, are read in the background and are `pending` until then. */
+  async readSoon(scope: Scope, rows: Bitmap): Promise<Readable<Value> & { shown: Bitmap; pending: number }> {
+    const calls = rows.and(scope.index.term("has", this.#name));
+    const blocks = await this.#load(calls, FEW_CALLS);
+    const pending = findUnread(calls, blocks);
+    if (!pending.isEmpty && !this.#isFilling) {
       this.#isFilling = true;
-      this.#load(calls)
+      this.#load(calls, Number.POSITIVE_INFINITY)
         .catch((error) => this.#services.logger.warn({ err: error }, "Reading content for totals was cut short"))
         .finally(() => (this.#isFilling = false));
     }
-    const read = calls.and(this.#read);
-    const readable = this.#show(inquiry, read);
-    return { ...readable, shown: read.without(readable.hidden), pending: calls.count() - read.count() };
+    const read = calls.without(pending);
+    const readable = this.#show(scope, read, blocks);
+    return { ...readable, shown: read.without(readable.hidden), pending: pending.count() };
   }
 
-  #among({ index }: Inquiry, rows: Bitmap): Bitmap {
-    return rows.and(index.term("has", this.#source.has));
-  }
-
-  #show(inquiry: Inquiry, calls: Bitmap): Readable<Value> {
-    const levels = this.#levels.map(({ level, held, gone }) => {
-      const asked = calls.and(held);
-      const cleared = clearedAmong(inquiry, [[level, asked]]);
-      return { cleared: cleared.toWords(), hidden: asked.without(cleared), erased: cleared.and(gone) };
+  #show(scope: Scope, calls: Bitmap, blocks: readonly Block<Value>[]): Readable<Value> {
+    const levels = CONFIDENTIALITIES.map((level, place) => {
+      const among = (kind: "held" | "gone") =>
+        calls.and(Bitmap.union(blocks.flatMap((block) => block[kind][place] ?? [])));
+      const asked = among("held");
+      const cleared = clearedAmong(scope, [[level, asked]]);
+      return { cleared, hidden: asked.without(cleared), erased: cleared.and(among("gone")) };
     });
-    const marks = levels.map(({ cleared }) => cleared);
-    const isShown = ({ call, level }: Entry<Value>) => isMarked(marks[level] as (typeof marks)[number], call);
-    const hidden = Bitmap.union(levels.map((one) => one.hidden));
-    const [entries, orders] = [this.#entries, this.#orders];
+    const [cleared, hidden] = [levels.map((one) => one.cleared), Bitmap.union(levels.map((one) => one.hidden))];
+    const orders = this.#orders;
     return {
       hidden,
       erased: Bitmap.union(levels.map((one) => one.erased)).without(hidden),
-      findCalls(test) {
-        const found = new Int32Array(Math.max(...marks.map(({ length }) => length)));
-        for (const entry of entries) {
-          const at = entry.call >>> 5;
-          if (isShown(entry) && test(entry.value)) found[at] = (found[at] as number) | (1 << entry.call);
-        }
-        return Bitmap.ofWords(found);
+      forEach(visit, among) {
+        const wanted = among ? cleared.map((one) => one.and(among)) : cleared;
+        for (const block of blocks) block.forEach(wanted, visit);
       },
-      inOrder(name, compare) {
-        const known = orders.get(name) ?? [];
-        const sorted = known.length < entries.length ? known.concat(entries.slice(known.length)).sort(compare) : known;
-        orders.set(name, sorted);
-        return sorted.filter(isShown);
+      *inOrder(name, compare) {
+        for (const entry of orders.sort(name, blocks, compare)) if (cleared[entry.level]?.has(entry.call)) yield entry;
       },
     };
   }
 
-  #load(calls: Bitmap): Promise<void> {
-    const readAll = async () => {
-      const unread = calls.without(this.#read).ascending();
-      const readPages = async () => {
-        while (unread.length > 0) await this.#readPage(unread.splice(0, PAGE_CALLS));
-      };
-      await Promise.all(Array.from({ length: this.#services.database.embedded ? 1 : PAGES_AT_ONCE }, readPages));
-    };
-    return calls.without(this.#read).count() <= FEW_CALLS ? readAll() : this.#turns.run(readAll);
+  /** The blocks of these calls. If more than `most` would have to come from the vault, those stay unread. */
+  async #load(calls: Bitmap, most: number): Promise<readonly Block<Value>[]> {
+    for (;;) {
+      const blocks = listPeriods(calls).map((period) => this.#kept.get(period) ?? new Block(period, this.#parse));
+      this.#inUse.add(blocks);
+      try {
+        await this.#takeStored(calls, blocks);
+        const unread = findUnread(calls, blocks).count();
+        if (unread <= FEW_CALLS) await this.#takeFromVault(calls, blocks);
+        else if (unread <= most) await this.#turns.run(() => this.#takeFromVault(calls, blocks));
+      } finally {
+        this.#inUse.delete(blocks);
+      }
+      if (!blocks.some(({ isForgotten }) => isForgotten)) return blocks;
+    }
   }
 
-  async #readPage(calls: readonly number[]): Promise<void> {
-    const erasures = this.#erasures;
-    const slots = await this.#source.findSlots(this.#services, calls);
-    const openings = await this.#services.log.content(slots);
-    if (erasures !== this.#erasures) return this.#readPage(calls);
-    for (const { call, at, commitment, label, parse } of slots) {
-      // Two questions may have asked for it at once.
-      if (this.#read.has(call)) continue;
-      const level = CONFIDENTIALITIES.indexOf(confidentialityOf(label));
-      const opening = openings.get(commitment);
-      this.#levels[level]?.held.add(call);
-      if (!opening) this.#levels[level]?.gone.add(call);
-      if (at !== call) this.#later.push(at, call);
-      for (const value of opening ? parse(opening.content as Json) : []) {
-        const entry = { call, level, value };
-        this.#entries.push(entry);
-        this.#source.added?.(entry);
+  #keep(block: Block<Value>): void {
+    if (block.isForgotten) return;
+    // The cache weighs a value only when it is new.
+    this.#kept.delete(block.period);
+    this.#kept.set(block.period, block);
+  }
+
+  async #takeStored(calls: Bitmap, blocks: readonly Block<Value>[]): Promise<void> {
+    const unread = findUnread(calls, blocks);
+    const lacking = blocks.filter(
+      (block) => unread.count(block.first, block.until) > (block.read.isEmpty ? 0 : VERY_FEW_CALLS),
+    );
+    if (lacking.length === 0) return;
+    // An erasure that comes from here on makes the block forgotten.
+    const readPeriod = await openStoredPayments(this.#services, this.#name);
+    for (const block of lacking) {
+      block.add(await readPeriod(block.period));
+      this.#keep(block);
+    }
+  }
+
+  async #takeFromVault(calls: Bitmap, blocks: readonly Block<Value>[]): Promise<void> {
+    const unread = findUnread(calls, blocks);
+    for (const block of unread.isEmpty ? [] : blocks) {
+      const own = Array.from(unread.between(block.first, block.until));
+      while (own.length > 0 && !block.isForgotten) {
+        const [page, erasures] = [own.slice(0, PAGE_CALLS), this.#erasures];
+        const entries = await this.#readPage(page);
+        // It may be of an outcome in a later period, which the block did not know of yet.
+        if (erasures !== this.#erasures) continue;
+        block.add(entries, own.splice(0, PAGE_CALLS));
+        this.#keep(block);
       }
     }
-    for (const call of calls) this.#read.add(call);
   }
 
-  /** Events that have lost content. What is left of their calls is read again when it is next asked for. */
-  #forget(ranges: readonly (readonly [first: number, last: number])[]): void {
-    const erased = new Bitmap();
-    for (const [first, last] of ranges) for (let index = first; index <= last; index++) erased.add(index);
-    for (let at = 0; at < this.#later.length; at += 2)
-      if (erased.has(this.#later[at] as number)) erased.add(this.#later[at + 1] as number);
+  async #readPage(calls: readonly number[]) {
+    const services = this.#services;
+    const { log, gate } = services;
+    const events: readonly Event[] =
+      this.#name === "outcome-reference"
+        ? calls.flatMap(await findFollowers(services, calls, ["call.finished"], log.head.size))
+        : (await log.leaves(calls)).map(assumeEvent);
+    const slots = events
+      .flatMap((event) => listPaymentSlots(gate.governance, event))
+      .filter(({ column }) => column === this.#name);
+    const openings = await log.content(slots);
+    return slots.map((slot) => readSlot(slot, openings.get(slot.commitment)));
+  }
+
+  /** What is left of the periods that have lost content is read again when it is next asked for. */
+  #forget(erased: Bitmap): void {
     this.#erasures++;
-    if (!erased.meets(this.#read)) return;
-    this.#read = this.#read.without(erased);
-    this.#entries = this.#entries.filter(({ call }) => !erased.has(call));
-    this.#orders = new Map();
-    this.#source.removed?.(erased);
+    this.#orders = new Orders();
+    for (const block of [...this.#kept.values(), ...[...this.#inUse].flat()]) {
+      if (!block.holdsAny(erased)) continue;
+      block.isForgotten = true;
+      this.#kept.delete(block.period);
+    }
   }
 }
+
+const findUnread = <Value>(calls: Bitmap, blocks: readonly Block<Value>[]): Bitmap =>
+  calls.without(Bitmap.union(blocks.map(({ read }) => read)));

@@ -1,5 +1,5 @@
 import type { Bitmap } from "../../../worker/index.ts";
-import type { Inquiry } from "../inquiry.ts";
+import type { Scope } from "../scope.ts";
 
 /** What a filter on content says of some rows. Each is in one of these at most, and the others do not match. */
 export interface Judgement {
@@ -15,11 +15,11 @@ export interface ContentField {
   /** Each term must hold by itself, as the two ends of a range do. For other fields, any value of any term will do. */
   readonly isRange?: boolean;
   /** Which rows have any of these values, as they were typed. */
-  judge(inquiry: Inquiry, rows: Bitmap, values: readonly string[]): Promise<Judgement>;
-  /** The rows whose value the reader may see, by that value and then newest first. */
-  order(inquiry: Inquiry, rows: Bitmap, direction: 1 | -1): Promise<number[]>;
+  judge(scope: Scope, rows: Bitmap, values: readonly string[]): Promise<Judgement>;
+  /** The rows whose value the reader may see, by that value and then newest first. They can be gone through more than once. */
+  order(scope: Scope, rows: Bitmap, direction: 1 | -1): Promise<Iterable<number>>;
   /** Values for the query bar to complete. */
-  offer?(inquiry: Inquiry, rows: Bitmap): Promise<string[]>;
+  offer?(scope: Scope, rows: Bitmap): Promise<string[]>;
 }
 
 /** Letter case must be folded first. A `*` at either end stands for any text. */

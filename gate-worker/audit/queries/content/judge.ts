@@ -1,6 +1,6 @@
 import { Bitmap } from "../../../worker/index.ts";
-import type { Inquiry } from "../inquiry.ts";
 import type { Term } from "../language/syntax.ts";
+import type { Scope } from "../scope.ts";
 import type { ContentField, Judgement } from "./field.ts";
 
 type Test = Pick<Term, "values" | "negated">;
@@ -14,7 +14,7 @@ function listTests(field: ContentField, terms: readonly Term[]): readonly Test[]
 
 /** Applies the terms on content. A row is unjudged if no term rules it out and one cannot tell, negated or not. */
 export async function judgeContent(
-  inquiry: Inquiry,
+  scope: Scope,
   fields: ReadonlyMap<string, ContentField> | undefined,
   terms: readonly Term[],
   rows: Bitmap,
@@ -23,7 +23,7 @@ export async function judgeContent(
   for (const [name, field] of fields ?? []) {
     const own = terms.filter((term) => term.field === name);
     for (const { values, negated } of listTests(field, own)) {
-      const judged = await field.judge(inquiry, possible, values);
+      const judged = await field.judge(scope, possible, values);
       possible = negated
         ? possible.without(judged.matching)
         : Bitmap.union([judged.matching, judged.hidden, judged.erased]);

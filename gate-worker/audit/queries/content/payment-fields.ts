@@ -1,23 +1,30 @@
 import { Refusal } from "../../../../flow/refusal.ts";
 import { normalIban } from "../../../../flow/types/iban.ts";
 import type { Services } from "../../../core/index.ts";
-import { Bitmap } from "../../../worker/index.ts";
-import type { Inquiry } from "../inquiry.ts";
+import { Bitmap, compactAccount, foldReference } from "../../../worker/index.ts";
 import { parseAmountTerm } from "../language/amount-term.ts";
+import type { Scope } from "../scope.ts";
 import type { Column } from "./column.ts";
-import { accounts, amounts, argumentReferences, compactAccount, foldReference, outcomeReferences } from "./columns.ts";
+import { accounts, amounts, argumentReferences, outcomeReferences } from "./columns.ts";
 import { type ContentField, type Judgement, matchAny } from "./field.ts";
+import type { Compare } from "./orders.ts";
 
 type Kept<Value> = (services: Services) => Column<Value>;
 
 async function judgeBy<Value>(
   columns: readonly Kept<Value>[],
-  inquiry: Inquiry,
+  scope: Scope,
   rows: Bitmap,
   test: (value: Value) => boolean,
 ): Promise<Judgement> {
-  const read = await Promise.all(columns.map((column) => column(inquiry.services).read(inquiry, rows)));
-  const matching = Bitmap.union(read.map(({ findCalls }) => findCalls(test)));
+  const read = await Promise.all(columns.map((column) => column(scope.services).read(scope, rows)));
+  const found: number[] = [];
+  for (const { forEach } of read) {
+    forEach(({ call, value }) => {
+      if (test(value)) found.push(call);
+    });
+  }
+  const matching = Bitmap.of(found);
   const hidden = Bitmap.union(read.map((one) => one.hidden)).without(matching);
   return {
     matching,
@@ -31,18 +38,21 @@ async function judgeBy<Value>(
 /** A call with several values stands at the first of them. */
 const orderBy =
   <Value>(column: Kept<Value>, name: string, key: (value: Value) => bigint | string): ContentField["order"] =>
-  async (inquiry, rows, direction) => {
-    const { inOrder } = await column(inquiry.services).read(inquiry, rows);
-    const entries = inOrder(`${name} ${direction}`, (one, other) => {
+  async (scope, rows, direction) => {
+    const { inOrder } = await column(scope.services).read(scope, rows);
+    const compare: Compare<Value> = (one, other) => {
       const [a, b] = [key(one.value), key(other.value)];
       return a === b ? other.call - one.call : a < b ? -direction : direction;
-    });
-    const [calls, isPlaced] = [[] as number[], new Uint8Array(inquiry.coverage.size)];
-    for (const { call } of entries) {
-      if (!isPlaced[call]) calls.push(call);
-      isPlaced[call] = 1;
-    }
-    return calls;
+    };
+    return {
+      *[Symbol.iterator]() {
+        const placed = new Set<number>();
+        for (const { call } of inOrder(`${name} ${direction}`, compare)) {
+          if (!placed.has(call)) yield call;
+          placed.add(call);
+        }
+      },
+    };
   };
 
 function parseCurrency(text: string): string {
@@ -63,11 +73,11 @@ export const PAYMENT_FIELDS = {
   amount: {
     title: "Amount, such as >5000 or 100..500",
     isRange: true,
-    judge(inquiry, rows, values) {
+    judge(scope, rows, values) {
       const { least, most, currency } = parseAmountTerm(values);
       return judgeBy(
         [amounts],
-        inquiry,
+        scope,
         rows,
         (money) => money.units >= least && money.units <= most && (!currency || money.currency === currency),
       );
@@ -76,17 +86,17 @@ export const PAYMENT_FIELDS = {
   },
   currency: {
     title: "Currency",
-    judge(inquiry, rows, values) {
+    judge(scope, rows, values) {
       const wanted = values.map(parseCurrency);
-      return judgeBy([amounts], inquiry, rows, ({ currency }) => wanted.includes(currency));
+      return judgeBy([amounts], scope, rows, ({ currency }) => wanted.includes(currency));
     },
     order: orderBy(amounts, "currency", ({ currency }) => currency),
   },
   iban: {
     title: "IBAN",
-    async judge(inquiry, rows, values) {
+    async judge(scope, rows, values) {
       const patterns = values.map(parseAccountPattern);
-      const judged = await judgeBy([accounts], inquiry, rows, matchAny(patterns));
+      const judged = await judgeBy([accounts], scope, rows, matchAny(patterns));
       // A slip of the finger must not read as "this account was never paid".
       if (judged.matching.isEmpty && patterns.some((pattern) => !pattern.includes("*") && !normalIban(pattern)))
         throw new Refusal(
@@ -99,8 +109,8 @@ export const PAYMENT_FIELDS = {
   },
   reference: {
     title: "Reference, of the call or of its outcome",
-    judge: (inquiry, rows, values) =>
-      judgeBy([argumentReferences, outcomeReferences], inquiry, rows, matchAny(values.map(foldReference))),
+    judge: (scope, rows, values) =>
+      judgeBy([argumentReferences, outcomeReferences], scope, rows, matchAny(values.map(foldReference))),
     order: orderBy(outcomeReferences, "reference", (reference) => reference),
   },
 } satisfies Record<string, ContentField>;

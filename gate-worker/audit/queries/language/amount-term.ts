@@ -1,5 +1,5 @@
 import { Refusal } from "../../../../flow/refusal.ts";
-import { parseUnits } from "../amount-list.ts";
+import { parseUnits } from "../units.ts";
 
 /** In units, with both ends. */
 export interface AmountRange {

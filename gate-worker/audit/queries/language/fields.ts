@@ -6,17 +6,17 @@ import type { Policy } from "../../../../flow/policy/policy.ts";
 import { INJECTION_KINDS } from "../../../../flow/trust-injections.ts";
 import type { TermField } from "../../../worker/index.ts";
 import { Bitmap, FINDING_TITLES } from "../../../worker/index.ts";
-import type { Inquiry } from "../inquiry.ts";
 import { reaches } from "../reader.ts";
 import { requestsByStatus } from "../request-statuses.ts";
+import type { Scope } from "../scope.ts";
 
 /** Something that the query language can ask for. */
 export interface Field {
   readonly title: string;
   /** The events that have each value. */
-  sets(inquiry: Inquiry): ReadonlyMap<string, Bitmap>;
+  sets(scope: Scope): ReadonlyMap<string, Bitmap>;
   /** The values that can be asked for, whether or not an event has them. By default, those of `sets`. */
-  choices?(inquiry: Inquiry): readonly string[];
+  choices?(scope: Scope): readonly string[];
   /** How a value is read, where it is not one of the choices. */
   readonly takes?: "principal" | "number" | "digest";
 }
@@ -31,21 +31,21 @@ const oneOf = (title: string, term: TermField, choices: readonly string[]) =>
   stored(title, term, { choices: () => choices });
 const principal = (title: string, term: TermField) => stored(title, term, { takes: "principal" });
 
-const derived = (title: string, sets: (inquiry: Inquiry) => Record<string, Bitmap>, name = title): Field => ({
+const derived = (title: string, sets: (scope: Scope) => Record<string, Bitmap>, name = title): Field => ({
   title,
-  sets: (inquiry) => inquiry.once(`field ${name}`, () => new Map(Object.entries(sets(inquiry)))),
+  sets: (scope) => scope.onceHere(`field ${name}`, () => new Map(Object.entries(sets(scope)))),
 });
 
-const systemsOf = ({ services, reader }: Inquiry) =>
+const systemsOf = ({ services, reader }: Scope) =>
   [...services.gate.governance.systems.values()].filter(({ name }) => reaches(reader, [name]));
 
-const policiesOf = (inquiry: Inquiry) => [
-  ...new Set(systemsOf(inquiry).flatMap(({ trees }) => trees.map(({ body }) => body.policy))),
+const policiesOf = (scope: Scope) => [
+  ...new Set(systemsOf(scope).flatMap(({ trees }) => trees.map(({ body }) => body.policy))),
 ];
 
-const declared = (names: (policy: Policy) => Iterable<string>) => (inquiry: Inquiry) => {
-  const { policies } = inquiry.services.gate.governance;
-  return [...new Set(policiesOf(inquiry).flatMap((digest) => [...names(policies.policy(digest))]))];
+const declared = (names: (policy: Policy) => Iterable<string>) => (scope: Scope) => {
+  const { policies } = scope.services.gate.governance;
+  return [...new Set(policiesOf(scope).flatMap((digest) => [...names(policies.policy(digest))]))];
 };
 
 /** Open until an event ends it. */
@@ -61,7 +61,7 @@ const openOr = (ending: string) =>
 
 export const FIELDS = {
   type: oneOf("Type", "type", Object.keys(BODIES)),
-  system: stored("System", "system", { choices: (inquiry) => systemsOf(inquiry).map(({ name }) => name) }),
+  system: stored("System", "system", { choices: (scope) => systemsOf(scope).map(({ name }) => name) }),
   principal: principal("Principal", "principal"),
   answerable: principal("Principal", "answerable"),
   actor: principal("Actor", "actor"),
@@ -79,7 +79,7 @@ export const FIELDS = {
   confidentiality: oneOf("Confidentiality", "confidentiality", CONFIDENTIALITIES),
   kind: oneOf("Kind", "kind", INJECTION_KINDS),
   what: stored("What", "what", {
-    choices: ({ index }) => [
+    choices: ({ history }) => [
       ...new Set([
         "endorse",
         "release",
@@ -100,7 +100,7 @@ export const FIELDS = {
         "signing-key",
         "address",
         "provider-group",
-        ...index.values("what").keys(),
+        ...history.listValues("what"),
       ]),
     ],
   }),

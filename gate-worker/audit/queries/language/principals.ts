@@ -11,10 +11,10 @@ const MOST_LISTED = 5;
 const folded = (name: string) => name.normalize("NFKD").replaceAll(/\p{M}/gu, "").trim().toLowerCase();
 
 /** The principals that the reader may know of: all who are registered or, for a reader of some systems, seen there. */
-export function isKnownTo({ services, reader, index, visible }: Inquiry, id: string): boolean {
+export function isKnownTo({ services, reader, history }: Inquiry, id: string): boolean {
   const { people, keys } = services.gate.governance;
   if (id === reader.id || principalKind(id) === "console") return true;
-  return (reader.systems === "all" && (people.has(id) || keys.has(id))) || index.term("principal", id).meets(visible);
+  return (reader.systems === "all" && (people.has(id) || keys.has(id))) || history.hasAppeared(id, reader.systems);
 }
 
 /** By id, by email address, by whole name, or by the start of a word of a name. Keys that share a name all match. */
@@ -48,7 +48,7 @@ export async function principalsNamed(
 }
 
 /** How to write each of these principals in a query: by name where that finds them alone, or else by id. */
-export async function readSpellings({ services, index }: Inquiry, ids: readonly string[]) {
+export async function readSpellings({ services, history }: Inquiry, ids: readonly string[]) {
   const [name, registered] = [await loadNamer(services, ids), await registeredNames(services)];
   const bearers = new Map<string, number>();
   for (const text of registered.values()) bearers.set(folded(text), (bearers.get(folded(text)) ?? 0) + 1);
@@ -56,7 +56,7 @@ export async function readSpellings({ services, index }: Inquiry, ids: readonly 
     const label = name(id).name;
     const namesakes = (bearers.get(folded(label)) ?? 0) - Number(registered.has(id));
     const asAddress = services.pseudonyms.person(label);
-    const findsIt = asAddress === id || (registered.has(id) && !index.values("principal").has(asAddress));
+    const findsIt = asAddress === id || (registered.has(id) && !history.hasAppeared(asAddress));
     const isUnique = findsIt && namesakes === 0 && !z.validate(principal, label);
     return { value: isUnique ? label : id, label };
   };

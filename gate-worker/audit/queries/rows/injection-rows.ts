@@ -7,7 +7,7 @@ import type { Inquiry } from "../inquiry.ts";
 import { withKnownRights } from "../key-rights.ts";
 import type { InjectionRow } from "../rows.ts";
 import { callRows } from "./call-rows.ts";
-import { findTool } from "./event-rows.ts";
+import { readTools } from "./event-rows.ts";
 import { eventsAt, loadFrame } from "./frame.ts";
 import { summariseEvent } from "./summary.ts";
 
@@ -41,6 +41,7 @@ export async function injectionRows(inquiry: Inquiry, asked: readonly Event[]): 
   );
   const served = await eventsAt(inquiry, [...new Set(events.flatMap((event) => servedBy(event) ?? []))]);
   const calls = new Map((await callRows(inquiry, served)).map((call) => [call.index, call]));
+  const findTool = await readTools(inquiry, events);
   return events.flatMap((event) => {
     const injection = findTrustInjection(governance, event);
     if (!injection) return [];
@@ -49,18 +50,13 @@ export async function injectionRows(inquiry: Inquiry, asked: readonly Event[]): 
     const call = calls.get(servedBy(event) ?? -1);
     return Object.assign(row(event), {
       type: event.type,
-      summary: summariseEvent(
-        governance,
-        withKnownRights(governance, inquiry.reader, event),
-        name,
-        findTool(inquiry, event),
-      ),
+      summary: summariseEvent(governance, withKnownRights(governance, inquiry.reader, event), name, findTool(event)),
       kind: injection.kind,
       what: injection.what,
       channel: channel?.name ?? null,
       bits: injection.bits ?? null,
       answerable: injection.answerable.map(({ principal, part }) => ({ part, ...name(principal) })),
-      tool: findTool(inquiry, event),
+      tool: findTool(event),
       argument: declassified?.field ?? declassified?.argument ?? null,
       from: declassified?.from ?? null,
       to: labelOfEvent(event) ?? null,

@@ -1,9 +1,10 @@
 import { REQUEST_STATUSES } from "../../../../flow/events/call.ts";
 import type { Event } from "../../../../flow/events/event.ts";
-import { findFollowers } from "../../../worker/index.ts";
+import { Bitmap, findFollowers } from "../../../worker/index.ts";
 import type { Inquiry } from "../inquiry.ts";
 import { requestsByStatus } from "../request-statuses.ts";
 import type { RequestRow } from "../rows.ts";
+import { scopeAround } from "../scope.ts";
 import { loadFrame, ofType } from "./frame.ts";
 
 export async function requestRows(inquiry: Inquiry, asked: readonly Event[]): Promise<RequestRow[]> {
@@ -16,7 +17,7 @@ export async function requestRows(inquiry: Inquiry, asked: readonly Event[]): Pr
     ["request.signed", "call.decided"],
     inquiry.coverage.size,
   );
-  const statuses = requestsByStatus(inquiry);
+  const statuses = requestsByStatus(await scopeAround(inquiry, Bitmap.of(indexes)));
   return events.map((event) => {
     const { call, tool, expires, terms } = event.body;
     const later = laterOf(event.index);

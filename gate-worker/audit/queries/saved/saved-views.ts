@@ -38,7 +38,8 @@ export interface Kept extends z.infer<typeof details> {
 
 /** The wanted ones of all saved views that are neither removed nor erased. */
 export async function readKept(inquiry: Inquiry, isWanted: (saved: Event<"view.saved">) => boolean): Promise<Kept[]> {
-  const { services, index, coverage } = inquiry;
+  const { services, history, coverage } = inquiry;
+  const index = history.standing;
   const live = index.term("type", "view.saved").without(index.term("ended", "forgotten"));
   if (live.isEmpty) return [];
   const indexes = live.and(Bitmap.range(0, coverage.size)).ascending();

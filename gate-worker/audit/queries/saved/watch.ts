@@ -13,9 +13,9 @@ async function notice(services: Services, { saved, matched, view, query, timeZon
   const size = matched?.body.size ?? saved.index;
   const at = formatPin({ coverage: { size }, now: Date.parse(matched?.body.drawn ?? saved.time) });
   const present = await inquire(services, createReader(services, saved.actor));
-  const { before, now } = await selectThenAndNow(present, view, { query, timeZone, at });
+  const { before, now, scope } = await selectThenAndNow(present, view, { query, timeZone, at });
   // Or a watch on events would answer its own notices for ever.
-  const own = present.index.term("type", "view.matched");
+  const own = scope.index.term("type", "view.matched");
   const rows = now.without(before).without(own).count() - Number(!matched && now.has(saved.index));
   if (rows === 0) return;
   const body = { saved: saved.index, rows, size: present.coverage.size, drawn: new Date(present.now).toISOString() };
