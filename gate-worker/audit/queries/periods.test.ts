@@ -86,7 +86,7 @@ const lastFinding = async () => (await story.ofType("finding.raised")).at(-1).bo
 beforeAll(async () => {
   story = await testExplorer();
   const late = await story.pay("0.07 EUR", { silent: true, close: false });
-  lateCall = Number(late.decisions[0].call.replace(/^\D+/, ""));
+  lateCall = late.decisions[0].call;
   await story.request();
   for (let day = 1; day <= DAYS; day++) {
     story.pass(20 * DAY_S);
@@ -116,7 +116,7 @@ describe("after a start", () => {
     expect(await sumOf(term)).toBe("8.33");
   });
 
-  test("the overview, the inbox and the calls open on 30 days, and load nothing older", async () => {
+  test("the overview, the inbox and the calls open on 30 days, and load the periods of those days", async () => {
     const query = await findDefaultPeriod(services(), story.console());
     expect(query).toBe("after:30d");
     let overview;
@@ -125,7 +125,10 @@ describe("after a start", () => {
       expect(await liveRequests(services(), CONSOLE)).toHaveLength(1);
       await openCalls(query);
     });
-    expect(terms).toEqual(wholePeriods(days.at(-2).first, services().log.head.size));
+    // But for the period of the last act of each of the five principals that it ranks.
+    const lastActs = overview.mostTrusting.map(({ lastActive }) => periodAt(lastActive.index));
+    const recent = wholePeriods(days.at(-2).first, services().log.head.size);
+    expect(terms.filter((period) => recent.includes(period) || !lastActs.includes(period))).toEqual(recent);
     expect(overview).toMatchObject({ runs: 5, openRequests: { total: 1 } });
     // That call's outcome was overdue 160 days ago.
     expect(overview.openFindings.newest).toMatchObject([{ rule: "no-outcome" }]);
