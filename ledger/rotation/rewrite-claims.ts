@@ -15,7 +15,7 @@ export async function* rewriteClaims({ store, inUse, keys }: Pass): AsyncGenerat
     const page = await selectPage(store, after, inUse.inForce);
     const damaged: number[] = [];
     const rows = page.flatMap(({ row: { first, count, secret, ...bytes }, last }) => {
-      const row = { first, count, key: toHex(bytes.key), request: toHex(bytes.request), mac: Buffer.from(bytes.mac) };
+      const row = { first, count, key: toHex(bytes.key), request: toHex(bytes.request), mac: toHex(bytes.mac) };
       const [old, lastHash] = [store.secrets.find(secret, inUse), last ? toHex(last) : ""];
       if (!old || row.key.length !== 64 || row.request.length !== 64 || !isClaimAuthentic(old, row, lastHash)) {
         damaged.push(first);
@@ -56,7 +56,7 @@ async function replaceRows(store: Store, rows: readonly (ClaimRow & { was: strin
       ${rows.map((row) => row.was)}::text[],
       ${rows.map((row) => row.key)}::text[],
       ${rows.map((row) => row.request)}::text[],
-      ${rows.map((row) => row.mac.toString("hex"))}::text[]
+      ${rows.map((row) => row.mac)}::text[]
     ) given (was, key, request, mac)
     where stored.key = decode(given.was, 'hex')`);
 }

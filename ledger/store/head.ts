@@ -124,5 +124,5 @@ function toRow(keys: HeadKeys, origin: string, head: Head) {
 function macHead({ current, inUse: { inForce, oldest } }: HeadKeys, origin: string, { size, root }: Head): Buffer {
   // Format 1 knew one secret, and named none.
   const secrets = inForce === 1 && oldest === 1 ? "" : ` ${inForce} ${oldest}`;
-  return current.mac("head", `${origin} ${size} ${root}${secrets}`);
+  return Buffer.from(current.mac("head", `${origin} ${size} ${root}${secrets}`), "hex");
 }

@@ -27,9 +27,9 @@ export interface NewClaim extends Claim {
   readonly lastHash: string;
 }
 
-/** A row as it is stored, with both hashes hidden under its secret. */
+/** A row as it is stored, in hex, with both hashes hidden under its secret. */
 export interface ClaimRow extends Omit<NewClaim, "lastHash" | "expiry"> {
-  readonly mac: Buffer;
+  readonly mac: string;
 }
 
 export interface StoredClaim extends ClaimRow {
@@ -39,20 +39,24 @@ export interface StoredClaim extends ClaimRow {
 
 export function makeClaim(secrets: Secrets, { key, request, expiry }: Idempotency<unknown>): Claim {
   return {
-    key: secrets.lastingHash("idempotency key", key).toString("hex"),
-    request: secrets.lastingHash("idempotency request", request).toString("hex"),
+    key: secrets.lastingHash("idempotency key", key),
+    request: secrets.lastingHash("idempotency request", request),
     expiry,
   };
 }
 
 export function toClaimRow(keys: TableKeys, { key, request, first, count, lastHash }: NewClaim): ClaimRow {
-  const hidden = { key: keys.hide(key), request: keys.hide(request), first, count };
-  return { ...hidden, mac: macClaim(keys, hidden, lastHash) };
+  const row = { key: keys.hide(key), request: keys.hide(request), first, count, mac: "" };
+  row.mac = macClaim(keys, row, lastHash);
+  return row;
 }
 
 export function isClaimAuthentic(keys: TableKeys, row: ClaimRow, lastHash: string): boolean {
-  return sameMac(row.mac, macClaim(keys, row, lastHash));
+  return sameMac(Buffer.from(row.mac), Buffer.from(macClaim(keys, row, lastHash)));
 }
+
+/** For digits and hex, which need none of the escaping that the driver would try on each. */
+const toArray = (items: readonly (string | number)[]): string => `{${items.join(",")}}`;
 
 /** `time` is that of the batch. Raw, as are all statements of a commit. */
 export function insertClaims(
@@ -64,7 +68,7 @@ export function insertClaims(
   const expires = claims.map(({ expiry }) => (expiry ? expiryAfter(Math.max(time, expiry.date ?? 0)) : "null"));
   const dated = claims.map(({ expiry }) => (expiry?.date === undefined ? "f" : "t"));
   const rows = claims.map((claim) => toClaimRow(current, claim));
-  const column = (field: (row: ClaimRow) => string | number) => `{${rows.map(field).join(",")}}`;
+  const column = (field: (row: ClaimRow) => string | number) => toArray(rows.map(field));
   return sql`
     insert into idempotency_keys (key, first, count, request, mac, secret, expires, dated)
     select decode(key, 'hex'), first, count, decode(request, 'hex'), decode(mac, 'hex'), ${current.secret.number}::int,
@@ -74,9 +78,9 @@ export function insertClaims(
       ${column((row) => row.first)}::bigint[],
       ${column((row) => row.count)}::int[],
       ${column((row) => row.request)}::text[],
-      ${column((row) => row.mac.toString("hex"))}::text[],
-      ${`{${expires.join(",")}}`}::text::bigint[],
-      ${`{${dated.join(",")}}`}::text::boolean[]
+      ${column((row) => row.mac)}::text[],
+      ${toArray(expires)}::text::bigint[],
+      ${toArray(dated)}::text::boolean[]
     ) as claim (key, first, count, request, mac, expires, dated)`;
 }
 
@@ -98,13 +102,13 @@ export async function selectClaims(
     }
   }
   // Raw: it is on the commit path, and the lateral join holds the planner to the index.
-  const rows = await ask(sql<{ key: string; first: string; count: number; request: string; mac: Buffer | null }[]>`
-    select wanted as key, first, count, encode(request, 'hex') as request, mac
-    from unnest(${[...sought.keys()]}::text[]) wanted, lateral (
+  const rows = await ask(sql<{ key: string; first: string; count: number; request: string; mac: string | null }[]>`
+    select wanted as key, first, count, encode(request, 'hex') as request, encode(mac, 'hex') as mac
+    from unnest(${toArray([...sought.keys()])}::text::text[]) wanted, lateral (
       select * from idempotency_keys where key = decode(wanted, 'hex') limit 1
     ) claim
     union all
-    select wanted, null, null, null, null from unnest(${undated}::text[]) wanted, lateral (
+    select wanted, null, null, null, null from unnest(${toArray(undated)}::text::text[]) wanted, lateral (
       select from spent_keys where key = left(wanted, 32)::uuid limit 1
     ) spent`);
   for (const { mac, ...row } of rows) {
@@ -141,6 +145,6 @@ export function checkClaim(claim: Claim, stored: StoredClaim, last: Leaf | undef
 }
 
 /** Covers the last leaf's hash, so that the row of a batch that was rolled back is of no use later. */
-function macClaim(keys: TableKeys, { key, request, first, count }: Omit<ClaimRow, "mac">, lastHash: string): Buffer {
+function macClaim(keys: TableKeys, { key, request, first, count }: Omit<ClaimRow, "mac">, lastHash: string): string {
   return keys.mac("idempotency row", `${key} ${request} ${first} ${count} ${lastHash}`);
 }

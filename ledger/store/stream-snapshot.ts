@@ -53,5 +53,5 @@ export async function checkSnapshot(store: Store, tree: Tree, row: SnapshotRow |
 }
 
 function macSnapshot(keys: TableKeys, { size, root }: Head, heads: string): Buffer {
-  return keys.mac("streams", `${size} ${root} ${heads}`);
+  return Buffer.from(keys.mac("streams", `${size} ${root} ${heads}`), "hex");
 }

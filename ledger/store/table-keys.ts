@@ -2,12 +2,12 @@ import {
   type Cipher,
   createCipheriv,
   createDecipheriv,
-  createHmac,
   createSecretKey,
   type Decipher,
   type KeyObject,
   timingSafeEqual,
 } from "node:crypto";
+import { keyHmac } from "../hmac.ts";
 import type { Secret } from "../secret.ts";
 
 export const SEAL_BLOCK_BYTES = 16;
@@ -18,11 +18,12 @@ const EVENTS_PER_VAULT_KEY = 2 ** 24;
 
 type MacPurpose = "head" | "streams" | "idempotency key" | "idempotency request" | "idempotency row";
 
-export type Mac = (purpose: MacPurpose, message: string) => Buffer;
+/** In hex. */
+export type Mac = (purpose: MacPurpose, message: string) => string;
 
 export function createMac(bytes: Uint8Array): Mac {
-  const key = createSecretKey(bytes);
-  return (purpose, message) => createHmac("sha256", key).update(`${purpose}\n${message}`).digest();
+  const hmac = keyHmac(bytes);
+  return (purpose, message) => hmac(`${purpose}\n${message}`);
 }
 
 /** The keys that one secret gives for the ledger's tables. */

@@ -155,6 +155,8 @@ export class Batch implements Position {
     for (const leaf of leaves) this.leaves.push(leaf);
     for (const [stream, state] of write.streams) this.#streams.set(stream, state);
     const { claim } = waiting;
-    if (claim) this.claims.set(claim.key, { first, count: leaves.length, lastHash: last.hash, ...claim });
+    if (!claim) return;
+    const { key, request, expiry } = claim;
+    this.claims.set(key, { key, request, expiry, first, count: leaves.length, lastHash: last.hash });
   }
 }

@@ -76,7 +76,8 @@ function bodyOf(text: string): unknown {
   }
 }
 
-function callerOf(context: Context<ApiEnvironment>, text: string): Caller {
+/** `headers` are those of the reply. */
+function callerOf(context: Context<ApiEnvironment>, text: string, headers: Record<string, string>): Caller {
   const actor = context.get("key");
   const bytes = text.length;
   const key = context.req.header("idempotency-key");
@@ -85,16 +86,21 @@ function callerOf(context: Context<ApiEnvironment>, text: string): Caller {
     throw new Refusal("invalid", `An Idempotency-Key has 1 to ${IDEMPOTENCY_KEY_LENGTH} characters.`);
   }
   // One sender at most is told "false", so only that one runs the tool.
-  context.header("idempotent-replayed", "false");
-  const onRepeat = () => context.header("idempotent-replayed", "true");
+  headers["idempotent-replayed"] = "false";
+  const onRepeat = () => {
+    headers["idempotent-replayed"] = "true";
+  };
   const [request, expiry] = [`${context.req.path}\n${text}`, { date: readKeyDate(key) }];
   return { actor, bytes, repeatable: { key: `${actor} ${key}`, request, expiry, onRepeat } };
 }
 
-function answer(context: Context<ApiEnvironment>, reply: unknown): Response {
+/** A plain record, which reaches Node as it is. The context would make a `Headers` of it, at a cost to each decision. */
+const makeHeaders = (): Record<string, string> => ({ "content-type": "application/json" });
+
+function answer(context: Context<ApiEnvironment>, reply: unknown, headers = makeHeaders()): Response {
   const text = stringifyExact(reply as object);
   context.get("ticket").holdReply(text.length);
-  return context.body(text, 200, { "content-type": "application/json" });
+  return new Response(text, { headers });
 }
 
 /** A write: JSON in, JSON out, described in the OpenAPI document by the schemas that check it. */
@@ -111,7 +117,8 @@ export function post<Params extends z.ZodObject, Body extends z.ZodType, Reply e
     const params = parsed(route.params, context.req.param(), "The path");
     const text = await readBody(context);
     const body = route.check ? route.check(bodyOf(text)) : parsed(route.body, bodyOf(text), "The body");
-    return answer(context, await handle(callerOf(context, text), params, body));
+    const headers = makeHeaders();
+    return answer(context, await handle(callerOf(context, text, headers), params, body), headers);
   });
 }
 

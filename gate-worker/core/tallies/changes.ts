@@ -17,6 +17,8 @@ export interface Change {
 
 export const isFailure = ({ at, call }: Change): boolean => at !== call;
 
+const signUnits = (change: Change): bigint => (isFailure(change) ? -change.units : change.units);
+
 function findSealed({ type, body, index }: Event): readonly [call: number, sealed: string | undefined] | undefined {
   // A forged leaf may lack its facts. The worker names it, and counting must go on past it.
   if (type === "call.decided") return [index, goesAhead(body) ? body.facts?.draws : body.facts?.digests];
@@ -28,6 +30,8 @@ function findSealed({ type, body, index }: Event): readonly [call: number, seale
 export class Changes {
   /** Each in the order of the log. */
   readonly byToken = new Map<string, Change[]>();
+  /** By token, for so many of its first changes: their sum, and the earliest of their times. */
+  readonly #totals = new Map<string, { count: number; sum: bigint; earliest: number }>();
 
   take(cipher: TallyCipher, event: Event): void {
     const [call, sealed] = findSealed(event) ?? [];
@@ -43,6 +47,21 @@ export class Changes {
 
   list(token: string): readonly Change[] {
     return this.byToken.get(token) ?? [];
+  }
+
+  /** Of the calls after this time. Nearly always that is all of them, which costs the same however many there are. */
+  sum(token: string, after: number): bigint {
+    const changes = this.byToken.get(token);
+    if (!changes) return 0n;
+    const total = this.#totals.get(token) ?? { count: 0, sum: 0n, earliest: Number.POSITIVE_INFINITY };
+    if (total.count === 0) this.#totals.set(token, total);
+    for (; total.count < changes.length; total.count += 1) {
+      const change = changes[total.count] as Change;
+      total.sum += signUnits(change);
+      total.earliest = Math.min(total.earliest, change.time);
+    }
+    if (total.earliest > after) return total.sum;
+    return changes.reduce((sum, change) => (change.time > after ? sum + signUnits(change) : sum), 0n);
   }
 
   /** A copy, with the events from `from` up to but not including `to`. */

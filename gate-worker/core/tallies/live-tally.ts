@@ -2,7 +2,7 @@ import type { Event } from "../../../flow/events/event.ts";
 import type { Counter, Draw } from "../../../flow/examine/draws.ts";
 import type { Tally } from "../../../flow/examine/tally.ts";
 import { LedgerError } from "../../../ledger/format/error.ts";
-import { type Change, isFailure } from "./changes.ts";
+import { isFailure } from "./changes.ts";
 import { PageReader } from "./pages.ts";
 import { findLatest, sumSpans } from "./spans.ts";
 import type { Tallies } from "./tallies.ts";
@@ -13,60 +13,65 @@ export class NotLoaded extends Error {}
 /** More than the levels of any counter's tree, with room for other instances' saves in between. */
 const MOST_LOADS = 32;
 
+/** After a page had to be loaded. So at most one write in so many takes a second attempt for want of a rehearsal. */
+const WRITES_TO_REHEARSE = 256;
+
 const recounting = () =>
   new LedgerError("unavailable", "What the limits have counted is being read from the log again. Try again shortly.");
-
-function sumChanges(changes: readonly Change[], after: number): bigint {
-  let sum = 0n;
-  for (const change of changes) if (change.time > after) sum += isFailure(change) ? -change.units : change.units;
-  return sum;
-}
 
 /** One write's view of the tallies at the head, over all its attempts. */
 export class LiveTally implements Tally {
   readonly #tallies: Tallies;
-  readonly #reader: PageReader;
+  /** Most writes count nothing, and so need neither. */
+  #pages: PageReader | undefined;
+  #hashedKeys: Map<string, string> | undefined;
 
   constructor(tallies: Tallies) {
     this.#tallies = tallies;
-    this.#reader = new PageReader(tallies.pages);
   }
 
   sum(counter: Counter, after: number): bigint {
-    const token = this.#tallies.cipher.tokenFor(counter);
-    return this.#sumCommitted(token, after) + sumChanges(this.#tallies.pending.list(token), after);
+    const token = this.#tokenFor(counter);
+    return this.#sumCommitted(token, after) + this.#tallies.pending.sum(token, after);
   }
 
   latest(counter: Counter, after: number): number | undefined {
-    const { cipher, recent, pending } = this.#tallies;
-    const [token, read] = [cipher.tokenFor(counter), this.#readSaved()];
+    const { recent, pending } = this.#tallies;
+    const [token, read] = [this.#tokenFor(counter), this.#readSaved()];
     const changes = [...recent.list(token), ...pending.list(token)];
     const failed = new Set(changes.filter(isFailure).map(({ call }) => call));
     const unsaved = changes.findLast(({ call, time }) => time > after && !failed.has(call));
     return unsaved?.call ?? findLatest(read, token, after, failed);
   }
 
+  /** Whether to rehearse this write. While every page is found in memory, that would only do the work twice. */
+  mayLackPages(): boolean {
+    const { pages } = this.#tallies;
+    pages.writesSinceLoad += 1;
+    return pages.writesSinceLoad <= WRITES_TO_REHEARSE;
+  }
+
   /** Answers from the saved pages alone. Asking it only finds out which of them to load. */
   get rehearsal(): Tally {
-    const { cipher, saved } = this.#tallies;
-    const read = this.#reader.under(saved.page);
+    const read = this.#reader.under(this.#tallies.saved.page);
     return {
-      sum: (counter, after) => sumSpans(read, cipher.tokenFor(counter), after),
-      latest: (counter, after) => findLatest(read, cipher.tokenFor(counter), after, new Set()),
+      sum: (counter, after) => sumSpans(read, this.#tokenFor(counter), after),
+      latest: (counter, after) => findLatest(read, this.#tokenFor(counter), after, new Set()),
     };
   }
 
   /** No answer may be used until this has passed. */
   requireLoaded(): void {
-    if (this.#reader.hasMissed) throw new NotLoaded();
+    if (this.#pages?.hasMissed) throw new NotLoaded();
   }
 
   load(): Promise<void> | undefined {
-    return this.#reader.hasMissed ? this.#tallies.load(this.#reader) : undefined;
+    return this.#pages?.hasMissed ? this.#tallies.load(this.#reader) : undefined;
   }
 
   seal(time: string, draws: readonly Draw[]): string {
-    return this.#tallies.cipher.sealDraws(Date.parse(time), draws);
+    const drawn = draws.map(({ counter, units }) => ({ token: this.#tokenFor(counter), units }));
+    return this.#tallies.cipher.sealDraws({ time: Date.parse(time), draws: drawn });
   }
 
   /** What these sealed draws have added to a counter. */
@@ -98,8 +103,22 @@ export class LiveTally implements Tally {
     throw recounting();
   }
 
+  get #reader(): PageReader {
+    this.#pages ??= new PageReader(this.#tallies.pages);
+    return this.#pages;
+  }
+
+  /** A key is content, so its hash is remembered for one write only. */
+  #tokenFor({ key, series }: Counter): string {
+    const { cipher } = this.#tallies;
+    this.#hashedKeys ??= new Map();
+    const hashed = this.#hashedKeys.get(key) ?? cipher.hashKey(key);
+    this.#hashedKeys.set(key, hashed);
+    return hashed + cipher.hashSeries(series);
+  }
+
   #sumCommitted(token: string, after: number): bigint {
-    return sumSpans(this.#readSaved(), token, after) + sumChanges(this.#tallies.recent.list(token), after);
+    return sumSpans(this.#readSaved(), token, after) + this.#tallies.recent.sum(token, after);
   }
 
   #readSaved() {

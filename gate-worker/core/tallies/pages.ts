@@ -31,6 +31,8 @@ export class PageStore {
   readonly cache = new LRUCache<string, Page>({ maxSize: CACHE_BYTES });
   readonly cipher: TallyCipher;
   readonly sql: Sql;
+  /** Those that a limit or a `once` counts. */
+  writesSinceLoad = 0;
 
   constructor(sql: Sql, cipher: TallyCipher) {
     this.sql = sql;
@@ -72,6 +74,7 @@ export class PageReader {
       Array.from({ length: LEVELS_PER_FETCH }, (_, deeper) => address.slice(0, depth + deeper)),
     );
     if (root === null || paths.length === 0) return;
+    this.#store.writesSinceLoad = 0;
     // Raw, and so prepared: a decision waits for it.
     const rows = await ask(this.#store.sql<{ ciphertext: Buffer }[]>`
       select ciphertext from tally_pages where path = any(${[...new Set(paths)]}::text[])`);

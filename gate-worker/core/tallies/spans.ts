@@ -12,14 +12,30 @@ const SPANS_PER_RECORD = 32;
 
 const nameParts = (token: string, [firstCall, , , , height]: Span): string => `${token} ${height} ${firstCall}`;
 
-export function sumSpans(read: ReadSpans, token: string, after: number, name = token): bigint {
-  let sum = 0n;
-  for (const span of read(name)) {
-    const [, from, to, units] = span;
-    if (from > after) sum += BigInt(units);
-    else if (to > after) sum += sumSpans(read, token, after, nameParts(token, span));
+const sumsByRecord = new WeakMap<readonly Span[], bigint[]>();
+
+/** The units of a record's spans from this place on. A record that has been read never changes. */
+function sumFrom(spans: readonly Span[], place: number): bigint {
+  let sums = sumsByRecord.get(spans);
+  if (!sums) {
+    let sum = 0n;
+    sums = spans
+      .toReversed()
+      .map((span) => (sum += BigInt(span[3])))
+      .reverse();
+    sumsByRecord.set(spans, sums);
   }
-  return sum;
+  return sums[place] ?? 0n;
+}
+
+export function sumSpans(read: ReadSpans, token: string, after: number, name = token): bigint {
+  const spans = read(name);
+  const place = spans.findIndex((span) => span[2] > after);
+  const first = spans[place];
+  if (!first) return 0n;
+  // Only the first span that reaches into the window can begin before it.
+  if (first[1] > after) return sumFrom(spans, place);
+  return sumSpans(read, token, after, nameParts(token, first)) + sumFrom(spans, place + 1);
 }
 
 export function findLatest(
