@@ -39,15 +39,34 @@ const UNITS_IN_ONE = 100_000_000;
 export const UNIT_BYTES = 16;
 const TOO_MANY_UNITS = 2n ** BigInt(8 * UNIT_BYTES);
 
-const toUnits = (value: string | number, rounding: Big.RoundingMode): bigint =>
-  BigInt(Big(value).times(UNITS_IN_ONE).round(0, rounding).toFixed());
+const PLACES = 8;
+/** As every amount is written. It needs no arithmetic and no rounding. */
+const WHOLE_UNITS = /^(\d+)(?:\.(\d{1,8}))?$/;
+
+function toUnits(value: string | number, rounding: Big.RoundingMode): bigint {
+  const digits = WHOLE_UNITS.exec(String(value));
+  if (digits) return BigInt(digits[1] + (digits[2] ?? "").padEnd(PLACES, "0"));
+  return BigInt(Big(value).times(UNITS_IN_ONE).round(0, rounding).toFixed());
+}
 
 export const fromUnits = (units: bigint): Big => Big(units.toString()).div(UNITS_IN_ONE);
 
-export const capInUnits = ({ most }: LimitRule): bigint => toUnits(parseAmount(most)?.value ?? most, Big.roundDown);
+const caps = new WeakMap<LimitRule, { readonly units: bigint; readonly currency: string | undefined }>();
+
+function readCap(rule: LimitRule) {
+  let cap = caps.get(rule);
+  if (!cap) {
+    const amount = parseAmount(rule.most);
+    cap = { units: toUnits(amount?.value ?? rule.most, Big.roundDown), currency: amount?.currency };
+    caps.set(rule, cap);
+  }
+  return cap;
+}
+
+export const capInUnits = (rule: LimitRule): bigint => readCap(rule).units;
 
 export const findCurrency = (rule: CountingRule): string | undefined =>
-  rule.kind === "limit" ? parseAmount(rule.most)?.currency : undefined;
+  rule.kind === "limit" ? readCap(rule).currency : undefined;
 
 const isPerRun = ({ window }: CountingRule): boolean => window?.per === "run";
 
@@ -60,11 +79,17 @@ export const listCountedTools = (rule: CountingRule): readonly string[] =>
 
 const findSum = (rule: CountingRule, tool: string) => (rule.kind === "limit" ? rule.counts[tool] : undefined);
 
+const lastSeries = new WeakMap<CountingRule, { system: string; tool: string; name: string }>();
+
 /** Each tool has its own, so a rule that gains or loses a tool keeps what the others have counted. */
 export function nameSeries(system: string, rule: CountingRule, tool: string): string {
+  const last = lastSeries.get(rule);
+  if (last?.system === system && last.tool === tool) return last.name;
   const sum = findSum(rule, tool);
   const by = rule.by.map(formatPath).sort();
-  return JSON.stringify([system, tool, sum && formatPath(sum), findCurrency(rule), by, isPerRun(rule)]);
+  const name = JSON.stringify([system, tool, sum && formatPath(sum), findCurrency(rule), by, isPerRun(rule)]);
+  lastSeries.set(rule, { system, tool, name });
+  return name;
 }
 
 /** `parts` are the key's values, each after its path. */
@@ -111,7 +136,7 @@ function measure(rule: CountingRule, tool: Tool, values: Values): Measure {
     const value = currency === undefined ? term : amount?.value;
     if (typeof value !== "string" && typeof value !== "number") uncountable ??= "unreadable";
     else if (amount?.currency !== currency) uncountable ??= "currency";
-    else if (Big(value).lt(0)) uncountable ??= "negative";
+    else if (!amount && Big(value).lt(0)) uncountable ??= "negative";
     else units += toUnits(value, Big.roundUp);
   }
   return units < TOO_MANY_UNITS ? { units, uncountable } : { units: TOO_MANY_UNITS - 1n, uncountable: "unreadable" };

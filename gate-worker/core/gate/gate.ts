@@ -208,7 +208,12 @@ export class Gate {
     const { governance, families } = this.#head;
     const family = calls && families.get(root)?.family;
     const opened = family?.runs.get(run)?.opened;
-    if (family && opened?.actor === actor && isAnyCounted(requirePolicy(governance, opened.body.system), calls)) {
+    if (
+      family &&
+      opened?.actor === actor &&
+      isAnyCounted(requirePolicy(governance, opened.body.system), calls) &&
+      tally.mayLackPages()
+    ) {
       const site = {
         governance,
         family,
