@@ -109,6 +109,12 @@ describe.each(DATABASES)("the stored ledger, restored on $name", ({ name, create
     expect(await checkTables(services, 0)).toMatchObject({ state: "sound" });
   });
 
+  test("gives each of its idempotency keys 30 days from the upgrade", async () => {
+    const rows = await place.database
+      .sql`select distinct dated, expires::float8 from idempotency_keys where dated is null`;
+    expect(rows.map(({ expires }) => Math.round((expires - Date.now()) / 86_400_000))).toEqual([30]);
+  });
+
   test("gives its stored report and a new pack, which verify offline", async () => {
     const [report, pack] = [join(place.folder, "report.zip"), join(place.folder, "pack.zip")];
     await writeFile(report, (await downloadReport(services, CONSOLE, expected.report)).chunks);

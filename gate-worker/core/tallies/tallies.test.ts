@@ -24,6 +24,7 @@ import { catchUp } from "../../worker/catch-up.ts";
 import { replayAll } from "../../worker/full-replay.ts";
 import { openServices } from "../open-services.ts";
 import { randomId } from "../pseudonyms.ts";
+import { LiveTally } from "./live-tally.ts";
 
 const HOUR_MS = 3_600_000;
 const TOOLS = `tool pay(to: Text, invoice: Text, amount: Amount) up to secret
@@ -304,6 +305,17 @@ limit sum of pay.amount to 9000.00 EUR per 24h`);
       const work = vi.fn((session) => decideCalls(session, agent.run, calls, {}));
       const [decided] = await agent.send(agent.run, work, { calls });
       expect([outcome(decided), work.mock.calls.length]).toEqual(["once", 1]);
+    });
+
+    test("rehearsals stop while no page has to be loaded, and a page that is gone is still found", async () => {
+      const { tallies } = services;
+      const mayLack = () => new LiveTally(tallies).mayLackPages();
+      expect(Array.from({ length: 300 }, mayLack).at(-1)).toBe(false);
+      tallies.pages.cache.clear();
+      const calls = [{ tool: "pay", arguments: { to: PAYEE, invoice: "R17", amount: "1 EUR" } }];
+      const work = vi.fn((session) => decideCalls(session, agent.run, calls, {}));
+      const [decided] = await agent.send(agent.run, work, { calls });
+      expect([outcome(decided), work.mock.calls.length, mayLack()]).toEqual(["once", 2, true]);
     });
 
     test.each([
