@@ -236,6 +236,18 @@ describe.each(DATABASES)("writing, on $name", ({ create }) => {
     expect(log.head.size).toBe(2);
   });
 
+  it("answers every write of batches that follow each other, and only once it is stored", async () => {
+    const stored = async (client) => {
+      for (let round = 0; round < 3; round += 1) {
+        const [leaf] = await append(log, draft(`run-${client}`));
+        expect(log.head.size).toBeGreaterThan(leaf.entry.index);
+      }
+    };
+    // More than one batch takes, so that the next is always waiting.
+    await Promise.all(Array.from({ length: 300 }, (_, client) => stored(client)));
+    expect(await readWhole(log)).toHaveLength(900);
+  });
+
   it("grants nothing for a forged idempotency row", async () => {
     await once("blocked", "pay");
     await once("allowed", "pay");
