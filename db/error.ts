@@ -5,6 +5,8 @@ export type DatabaseErrorCode =
   | "moved"
   /** The role lacks a right. */
   | "denied"
+  /** A migration did not come to its end. */
+  | "interrupted"
   | "unreachable"
   | "unsupported";
 

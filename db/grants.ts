@@ -53,6 +53,8 @@ export async function grantServerRights(sql: Sql, role: string): Promise<void> {
   await requireOwner(sql);
   await sql.begin(async (transaction) => {
     await transaction`grant usage on schema ${transaction(found.schema)} to ${transaction(role)}`;
+    // A restore without privileges leaves it open to all.
+    await transaction`revoke all on function keep_partitions from public`;
     await transaction`grant execute on function keep_partitions to ${transaction(role)}`;
     const grant = async (table: string, rights: readonly string[]) => {
       await transaction`revoke all on ${transaction(table)} from ${transaction(role)}`;

@@ -4,12 +4,12 @@ import { dirname, join } from "node:path";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import type { Sql, TransactionSql } from "postgres";
 import type { Connections } from "./database.ts";
-import { DatabaseError } from "./error.ts";
+import { DatabaseError, isDatabaseError } from "./error.ts";
 
 // Raw SQL throughout: it runs before the schema that Drizzle describes is there.
 
 /** Any number would do, so long as every instance uses the same. */
-const MIGRATION_LOCK = 0x666c6f77;
+export const MIGRATION_LOCK = 0x666c6f77;
 
 /** Postgres's codes for a missing right, for no schema that the role may use, and for a standby. */
 const NOT_ALLOWED = new Set(["42501", "3F000", "25006"]);
@@ -61,7 +61,10 @@ export async function migrate(
   try {
     return await sql.begin((transaction) => applyMissing(transaction, migrations, onProgress));
   } catch (cause) {
-    throw isNotAllowed(cause) ? await behind(sql, found, migrations.length, cause) : cause;
+    if (isNotAllowed(cause)) throw await behind(sql, found, migrations.length, cause);
+    if (isDatabaseError(cause)) throw cause;
+    const message = `The migration failed: ${(cause as Error).message}. It is never left half done, so it is safe to run again.`;
+    throw new DatabaseError("interrupted", message, { cause });
   }
 }
 

@@ -5,7 +5,7 @@ import { newCluster } from "./postgres-programs.testing.ts";
 
 export { POSTGRES_BIN } from "./postgres-programs.testing.ts";
 
-/** No superuser, so that every test shows that the product needs none. */
+/** It can log in, owns its databases, and has no other right. So every test shows that the product needs no more. */
 const OWNER = "managed";
 
 /** The same database, as another role. */
@@ -20,7 +20,7 @@ export interface PostgresOptions {
 }
 
 export interface TestPostgres extends PostgresProcess {
-  /** Makes an empty database and returns its URL, which is that of its owner: a role as a managed service gives it. */
+  /** Makes an empty database and returns its URL, which is that of its owner. */
   createDatabase(): Promise<string>;
   /** The URL of the same database on this server. */
   urlOf(databaseUrl: string): string;
@@ -49,7 +49,7 @@ export async function serveCluster(folder: string, options: PostgresOptions): Pr
     urlOf,
     async createDatabase() {
       const name = `test_${randomBytes(4).toString("hex")}`;
-      await query(`do $$ begin create role ${OWNER} login createdb createrole;
+      await query(`do $$ begin create role ${OWNER} login;
         exception when duplicate_object or unique_violation then null; end $$`);
       await query(`create database ${name} owner ${OWNER}`);
       return urlNamed(name);

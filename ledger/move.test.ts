@@ -1,8 +1,9 @@
 import { existsSync, renameSync, writeFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { EMBEDDED, withoutPostgres, withoutTriggers } from "../db/database.testing.ts";
+import { EMBEDDED, narrowPartitions, withoutPostgres, withoutTriggers } from "../db/database.testing.ts";
 import { embeddedFolder, movedFile, movedTo } from "../db/moved.ts";
 import { openDatabase } from "../db/open.ts";
+import { keepPartitions } from "../db/partitions.ts";
 import { startPostgres } from "../db/postgres.testing.ts";
 import { loadKeys } from "./keys.ts";
 import { openTestLog } from "./log.testing.ts";
@@ -33,12 +34,17 @@ describe.skipIf(withoutPostgres)("a move to Postgres", () => {
     ({ folder } = source);
     url = await server.createDatabase();
     await server.query(`alter database ${new URL(url).pathname.slice(1)} set timezone = 'Asia/Kathmandu'`);
+    // The two sides' partitions need not match, and the target has too few.
+    await narrowPartitions(source.database.sql, 1000, 2000);
+    const target = await openDatabase({ url, folder });
+    await narrowPartitions(target.sql, 700).finally(target.close);
     const log = await openTestLog(source);
     // More rows than a page has, and more bytes.
     await append(log, Array(2100).fill(AWKWARD));
     for (const letter of "abc") await append(log, [letter.repeat(1_200_000)]);
     await source.database.sql`insert into logins values ('\\x00', '', now())`;
     head = log.head;
+    await keepPartitions(source.database.sql, head.size);
     await log.close();
   });
   afterAll(() => Promise.all([source.destroy(), server.destroy()]));

@@ -98,7 +98,8 @@ describe.each(DATABASES)("a log in partitions, on $name", ({ name, create }) => 
   if (name === "embedded") return;
 
   test("gains one from the server's role beside a commit and a reader, and that role can only read it", async () => {
-    await sql.unsafe("create role server login; alter default privileges grant all on tables to server");
+    await place.server.query("create role server login");
+    await sql`alter default privileges grant all on tables to server`;
     await grantServerRights(sql, "server");
     const server = await openDatabase({ ...place, url: asRole(place.url, "server") });
     onTestFinished(server.close);

@@ -1,4 +1,5 @@
 import { bringIn } from "../../cli/demo/cast.ts";
+import { asRole } from "../../db/postgres.testing.ts";
 import { startServer } from "../../e2e/cli.testing.ts";
 import { signedIn } from "../explorer-pages.ts";
 import { AUDITOR } from "../history.ts";
@@ -31,6 +32,6 @@ export async function grow(stage: Stage, runs: number): Promise<Grown> {
   // Or Postgres would do both in the middle of a measurement.
   const sql = stage.sql(ledger);
   await sql`vacuum analyze`;
-  await sql`checkpoint`;
+  await stage.sql({ ...ledger, url: asRole(ledger.url, "postgres") })`checkpoint`;
   return grown;
 }

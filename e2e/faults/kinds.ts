@@ -7,6 +7,7 @@ import {
   promoteBehind,
 } from "./database-faults.ts";
 import type { Fault } from "./fault.ts";
+import { killMigratingPostgres, killMigratingServer } from "./migration-faults.ts";
 import { killChild, killInstance, killWorker, setClockBack, terminate } from "./process-faults.ts";
 
 export const FAULTS = {
@@ -14,6 +15,8 @@ export const FAULTS = {
   "kill-child": killChild,
   "kill-worker": killWorker,
   "kill-postgres": killPostgres,
+  "kill-migrating-server": killMigratingServer,
+  "kill-migrating-postgres": killMigratingPostgres,
   "cut-before-commit": cutCommit("before"),
   "cut-after-commit": cutCommit("after"),
   "cut-late-commit": cutCommit("late"),
@@ -30,3 +33,6 @@ export type Kind = keyof typeof FAULTS;
 export const KINDS = Object.keys(FAULTS) as Kind[];
 
 export const needsMount = (kind: Kind): boolean => kind.startsWith("full-");
+
+/** These know a worker by its port, or go from one server to the next, and a pooler hides both. */
+export const needsDirect = (kind: Kind): boolean => /^(kill-child|kill-worker|promote)/.test(kind);

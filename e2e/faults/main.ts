@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { RULES } from "./audit.ts";
-import { KINDS } from "./kinds.ts";
+import { KINDS, needsDirect } from "./kinds.ts";
 import { type Figures, runRounds } from "./rounds.ts";
 
 function parseRounds(text: string): number {
@@ -8,10 +8,11 @@ function parseRounds(text: string): number {
   return Number(text);
 }
 
-const { rounds, seed, fault } = new Command("npm run test:faults --")
+const { rounds, seed, fault, pgbouncer } = new Command("npm run test:faults --")
   .option("--rounds <n>", "how many faults to cause", parseRounds, 200)
   .option("--seed <text>", "decides the faults, their targets and the clients' work", "1")
   .addOption(new Option("--fault <kind...>", "only these kinds").choices(KINDS))
+  .option("--pgbouncer", "connect through PgBouncer in transaction mode")
   .parse()
   .opts();
 
@@ -29,7 +30,8 @@ try {
   const { totals, skipped, verified } = await runRounds({
     rounds,
     seed,
-    kinds: fault ?? KINDS,
+    kinds: fault ?? KINDS.filter((kind) => !(pgbouncer && needsDirect(kind))),
+    isPooled: pgbouncer,
     onRound: (number, kind, { rounds: _, ...figures }) =>
       console.error(`${seconds()} s, round ${number}, ${kind}. ${describe(figures)}`),
   });

@@ -1,4 +1,5 @@
 import { setTimeout } from "node:timers/promises";
+import { listPartitions } from "../../db/partitions.ts";
 import { flowledger } from "../cli.testing.ts";
 import { Audit, RULES } from "./audit.ts";
 import { agent, reporter } from "./clients.ts";
@@ -18,6 +19,7 @@ export interface Plan {
   readonly seed: string;
   /** They take turns, in an order that is shuffled anew each time round. */
   readonly kinds: readonly Kind[];
+  readonly isPooled?: boolean;
   readonly onRound?: (number: number, kind: Kind, figures: Figures) => void;
 }
 
@@ -25,7 +27,7 @@ export type Figures = Record<string, number>;
 
 /** Throws at the first round that breaks a rule, or from which the product does not come back. */
 export async function runRounds(plan: Plan) {
-  const stage = await setStage();
+  const stage = await setStage(plan.isPooled);
   const traffic = new Traffic(stage.instances.map(({ plan: { port } }) => port));
   try {
     await Promise.all(stage.processes.map((one) => one.start()));
@@ -68,6 +70,9 @@ async function play({ rounds, seed, kinds, onRound }: Plan, stage: Stage, traffi
       count("writes in flight", traffic.inFlight);
       pace.go();
     };
+    const countPartitions = async () =>
+      (await until("the partitions", () => listPartitions(stage.services.database.sql, "events"))).length;
+    const partitions = await countPartitions();
     pace.go();
     await setTimeout(100 + dice.below(200));
     await FAULTS[kind]({ ...stage, dice, traffic, monitor, strike, count });
@@ -84,6 +89,7 @@ async function play({ rounds, seed, kinds, onRound }: Plan, stage: Stage, traffi
     count("events", audit.size - before.size);
     count("approvals used", audit.approvalsUsed - before.approvals);
     count("checkpoints", checkpoints.length);
+    count("partitions added", (await countPartitions()) - partitions);
     return figures;
   }
 
