@@ -10,8 +10,8 @@ export type Cut = "before" | "after" | "late";
 export interface FaultyLink {
   /** The same database, through the link. */
   readonly url: string;
-  /** `silent` drops everything, as a dead network does. `cut` passes requests on, and hangs up at the first reply. */
-  state: "working" | "silent" | "cut";
+  /** `silent` drops everything, as a dead network does. */
+  state: "working" | "silent";
   /** Resolves once a commit of events has been passed to the server, or has been cut in the given way. */
   nextCommit(cut?: Cut): Promise<void>;
   /** Whether the connection that the server knows by this client port goes through the link. */
@@ -67,7 +67,7 @@ export async function faultyLinkTo(databaseUrl: string): Promise<FaultyLink> {
       if (isCommitting && (awaited?.cut !== "after" || chunk.includes(FAILED))) isCommitting = false;
       const hasCommitted = isCommitting && chunk.includes(IDLE);
       if (hasCommitted) done();
-      if (hasCommitted || link.state === "cut") client.destroy();
+      if (hasCommitted) client.destroy();
       else if (link.state !== "silent") client.write(chunk);
     });
   }

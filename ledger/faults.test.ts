@@ -125,15 +125,8 @@ describe.skipIf(withoutPostgres)("instances on a Postgres server", () => {
   it("refuse a write whose commit got no answer, then find that it landed and do not repeat it", async () => {
     const { link, log, decider } = await behindLink();
     await pay(log, "first");
-    const cutOff = log.write({
-      idempotency: { key: "k", request: "pay", repeat: () => "repeated" },
-      decide(transaction) {
-        link.state = "cut";
-        transaction.append(draft());
-      },
-    });
-    await expect(cutOff).rejects.toMatchObject({ code: "unavailable" });
-    link.state = "working";
+    void link.nextCommit("after");
+    await expect(pay(log, "k")).rejects.toMatchObject({ code: "unavailable" });
     expect(await pay(log, "k")).toBe(1);
     expect([decider.rollBacks, decider.seen.length, (await readWhole(log)).length]).toEqual([1, 1, 2]);
   });
