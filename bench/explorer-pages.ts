@@ -15,11 +15,12 @@ export interface Visit {
   readonly request: { readonly method?: string; readonly headers: Record<string, string>; readonly body?: string };
 }
 
-/** Each reads a kind of content from the vault the first time. */
+/** Each loads a kind of content of all time the first time. */
 export const FIRST_READINGS = ["calls by IBAN", "calls by reference"];
 
 const LAST = { last: "1" };
 
+/** An empty query asks for all time, which costs more than the 30 days that a page opens on. */
 const filtered = (path: string, q: string, more: Record<string, string> = {}) =>
   `${path}?${new URLSearchParams({ q, ...more })}`;
 
@@ -56,10 +57,10 @@ async function pathsIn(services: Services): Promise<Record<string, string>> {
   const at = formatPin({ coverage: { size: middle }, now: Date.now() });
 
   return {
-    overview: "/",
+    overview: filtered("/", ""),
     "overview, last quarter": filtered("/", "on:last-quarter"),
-    events: "/events",
-    "events, middle page": `/events?before=${middle}`,
+    events: filtered("/events", ""),
+    "events, middle page": `/events?q=&before=${middle}`,
     "events, last page": filtered("/events", "", LAST),
     "events, five filters": filtered(
       "/events",
@@ -72,7 +73,7 @@ async function pathsIn(services: Services): Promise<Record<string, string>> {
     "the side panel": `/events/${blocked.index}/panel`,
     "a blocked call": `/events/${blocked.index}`,
     "a signed call": `/events/${signed.index}`,
-    "calls with totals": "/calls",
+    "calls with totals": filtered("/calls", ""),
     "calls, live, in another zone": filtered("/calls", "after:30d", { live: "1", tz: "Asia/Tokyo" }),
     "calls, last page": filtered("/calls", "", LAST),
     "calls of a person": filtered("/calls", "person:clerk-7@example.com tool:sepa_pay"),
@@ -88,7 +89,7 @@ async function pathsIn(services: Services): Promise<Record<string, string>> {
     "calls, pinned to half the ledger": filtered("/calls", "outcome:missing", { at }),
     "five sheets of a sample": filtered("/sample", "tool:sepa_pay", { ...sample, size: "5", view: "calls" }),
     "reconciliation, the form": "/calls/reconcile",
-    trust: "/trust",
+    trust: filtered("/trust", ""),
     "trust, last page": filtered("/trust", "", LAST),
     "trust, typed": filtered("/trust", "kind:typed after:90d"),
     "principals, with the heat map": "/principals",
@@ -97,7 +98,7 @@ async function pathsIn(services: Services): Promise<Record<string, string>> {
     "a key": `/principals/${key}`,
     "a person, last quarter": filtered(`/principals/${person}`, "on:last-quarter"),
     "a signer's signatures": `/principals/${approver}/signatures`,
-    runs: "/runs",
+    runs: filtered("/runs", ""),
     "runs with a block, last page": filtered("/runs", "has:block", LAST),
     "a run": `/runs/${blocked.run}`,
     "a run at an earlier event": `/runs/${signed.run}?step=3`,
@@ -131,7 +132,7 @@ export async function visitsTo(services: Services, key: string): Promise<Map<str
   const pages = Object.entries(await pathsIn(services));
   return new Map<string, (round: number) => Visit>([
     ...pages.map(([name, path]) => [name, () => ({ path, request: auditor })] as const),
-    ["calls, for a reader of one system", () => ({ path: "/calls", request: narrow })],
+    ["calls, for a reader of one system", () => ({ path: filtered("/calls", ""), request: narrow })],
     ["search, an IBAN in one run of ten", () => search(UNLISTED)],
     ["search, another reference each time", (round) => search(`bank-${10 * round + 2}`)],
     ["search, a value never seen", (round) => search(`nobody-${round}@example.org`)],

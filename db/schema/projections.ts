@@ -30,11 +30,13 @@ export const segmentColumns = () => ({
 
 export const termSegments = pgTable("term_segments", segmentColumns());
 
-/** The amounts, accounts and references of a stretch's calls. They are content, so `data` is encrypted. */
+/** The amounts, accounts and references of a stretch's calls. They are content, so they are encrypted. */
 export const paymentSegments = pgTable("payment_segments", {
   first: eventIndex("first").notNull(),
   until: eventIndex("until").primaryKey(),
   data: bytea("data").notNull(),
+  /** Of a whole period's amounts. The worker adds them later, and again whenever `data` has changed. */
+  sums: bytea("sums"),
 });
 
 export const eventLinks = pgTable(

@@ -1,4 +1,5 @@
 import type { Services } from "../core/index.ts";
+import { addUpPeriods } from "./payments/sums.ts";
 import { runningWorker } from "./worker.ts";
 
 /** Writes the projections up to a size of the log, here and now. It records no finding: those wait for the worker. */
@@ -12,4 +13,5 @@ export async function catchUp(services: Services): Promise<void> {
   await project(services, (await services.log.refresh()).size);
   await runningWorker(services).raiseFindings();
   await project(services, services.log.head.size);
+  await addUpPeriods(services);
 }

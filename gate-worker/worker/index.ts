@@ -9,7 +9,8 @@ export { FINDING_TITLES, titleOfFinding } from "./findings/titles.ts";
 export { replayAll } from "./full-replay.ts";
 export { alone, Lead } from "./lead.ts";
 export { findErased } from "./payments/rows.ts";
-export { clearPaymentsAheadOfWorker, openStoredPayments } from "./payments/stored.ts";
+export { clearPaymentsAheadOfWorker, openStoredPayments, readStoredSums } from "./payments/stored.ts";
+export type { PaymentSum } from "./payments/sums.ts";
 export {
   amountIn,
   compactAccount,

@@ -158,6 +158,12 @@ describe("after a start", () => {
     expect(dependencies.length).toBeGreaterThan(DAYS);
   });
 
+  test("the totals of all time load no period that has a payment", async () => {
+    const paying = (await list("calls", "has:amount")).rows.map(({ index }) => periodAt(index));
+    const { terms } = await loadedBy(async () => expect(await sumOf()).toBe("74.71"));
+    expect(terms.filter((period) => paying.includes(period))).toEqual([]);
+  });
+
   test("totals and the filters by amount and IBAN take nothing from the vault", async () => {
     const { fromVault } = await loadedBy(async () => {
       expect(await totals()).toMatchObject({
@@ -212,6 +218,35 @@ describe("the stored values of payments", () => {
       await sql()`update payment_segments set data = ${data} where until = ${until}`;
     expect(await checkAll()).toBe("altered");
     expect((await lastFinding()).detail).toContain("payment_segments");
+    await story.catchUp();
+  });
+
+  test("give the same totals by their sums as call by call, for any days and any reader", async () => {
+    await story.deployment.system("refunds");
+    const agent = await story.deployment.client("gate:refunds", "attest:user.prompt");
+    for (const amount of ["30 USD", "0.00000001 EUR", "40 EUR"]) await story.pay(amount, { agent });
+    const offers = [{ clearance: "public" }, { clearance: "secret", systems: ["refunds"] }];
+    const readers = [story.console()];
+    for (const offer of offers) readers.push(await story.reader({ roles: ["auditor"], ...offer }));
+    await story.catchUp();
+    const [second, sixth] = [days[1], days[5]].map(({ term }) => term.slice(3));
+    for (const reader of readers) {
+      for (const query of ["", `after:${second}`, `after:${second} before:${sixth}`, days[4].term])
+        expect(await totals(query, reader)).toEqual(await totals(`${query} has:amount`, reader));
+    }
+    expect((await totals("", readers[2])).currencies).toMatchObject([{ allowed: "40.00000001" }, { blocked: "30.00" }]);
+  });
+
+  test("have sums that cannot be put back after an erasure", async () => {
+    const before = await sql()`select until, sums from payment_segments`;
+    const plan = await planErasure(services(), CONSOLE, { target: { cause: "run", run: days[5].runs[0].run } });
+    const right = (await totals(`-run:${days[5].runs[0].run}`)).currencies;
+    await carryOut(services(), CONSOLE, plan, "Case 2");
+    expect((await totals()).currencies).toEqual(right);
+    await story.catchUp();
+    for (const { until, sums } of before)
+      await sql()`update payment_segments set sums = ${sums} where until = ${until}`;
+    expect([(await totals()).currencies, await checkAll()]).toEqual([right, "altered"]);
     await story.catchUp();
   });
 

@@ -214,6 +214,13 @@ async function selectionOf(
   };
 }
 
+/** The period of a question that asks for nothing else. */
+export function findSolePeriod({ services, reader, now }: Inquiry, question: Question): Period | undefined {
+  const zone = requireTimeZone(question.timeZone);
+  const terms = parseQuery(openQuery(services, reader, question.query ?? ""));
+  return terms.every(({ field }) => PERIOD_FIELDS.includes(field)) ? periodAsked(terms, zone, now) : undefined;
+}
+
 /** `within` narrows the period of the query further. */
 export async function select(inquiry: Inquiry, view: View, question: Question, within?: Period): Promise<Selection> {
   const zone = requireTimeZone(question.timeZone);

@@ -1,17 +1,45 @@
+import { CONFIDENTIALITIES, isWithin } from "../../../flow/label.ts";
 import type { Services } from "../../core/index.ts";
+import { Bitmap, type PaymentSum, readStoredSums } from "../../worker/index.ts";
 import { amounts } from "./content/columns.ts";
 import type { Totals } from "./figures.ts";
-import { inquire } from "./inquiry.ts";
+import { type Inquiry, inquire } from "./inquiry.ts";
 import { formatPin } from "./pin.ts";
-import type { Reader } from "./reader.ts";
+import { type Reader, reaches } from "./reader.ts";
 import { drawSample, type Sampling } from "./sample.ts";
-import { select } from "./selection.ts";
-import { formatUnits } from "./units.ts";
-import type { Question } from "./view.ts";
+import { type Scope, scopeOver } from "./scope.ts";
+import { findSolePeriod, select } from "./selection.ts";
+import { formatUnits, parseUnits } from "./units.ts";
+import type { Question, Unjudged } from "./view.ts";
 
 const NOTHING = { units: 0n, calls: 0 };
 
-/** Of a view of calls, or of its sample. */
+/** The calls to add up: some one by one, and whole periods by their sums. */
+interface Summands {
+  readonly scope: Scope;
+  readonly calls: Bitmap;
+  readonly sums: readonly PaymentSum[];
+  readonly unjudged: Unjudged;
+}
+
+async function findSummands(inquiry: Inquiry, question: Question, sample: Sampling | undefined): Promise<Summands> {
+  const period = sample ? undefined : findSolePeriod(inquiry, question);
+  if (!period) {
+    const selection = await select(inquiry, "calls", question);
+    const { scope, rows, unjudged } = selection;
+    return { scope, calls: sample ? (await drawSample(selection, sample)).drawn : rows, sums: [], unjudged };
+  }
+  const [{ services, history }, { from, until }] = [inquiry, period];
+  const summed = await readStoredSums(services, history.periodsWithin(from, until));
+  const scope = await scopeOver(
+    inquiry,
+    history.periodsDuring(from, until).filter((one) => !summed.has(one)),
+  );
+  const calls = scope.visible.and(Bitmap.range(scope.index.indexAt(from), scope.index.indexAt(until)));
+  return { scope, calls, sums: [...summed.values()].flat(), unjudged: { hidden: 0, erased: 0 } };
+}
+
+/** Of a view of calls, or of its sample. A total of one call would show its amount, so totals stop at the reader's clearance too. */
 export async function readTotals(
   services: Services,
   reader: Reader,
@@ -19,23 +47,26 @@ export async function readTotals(
   sample?: Sampling,
 ): Promise<Totals> {
   const inquiry = await inquire(services, reader, question.at);
-  const selection = await select(inquiry, "calls", question);
-  const { scope, rows, unjudged } = selection;
-  const calls = sample ? (await drawSample(selection, sample)).drawn : rows;
-  // A total of one call would show its amount, so totals stop at the reader's clearance too.
+  const { scope, calls, sums, unjudged } = await findSummands(inquiry, question, sample);
   const { shown, hidden, pending, forEach } = await amounts(services).readSoon(scope, calls);
+  const reached = sums.filter(({ system }) => reaches(reader, [system]));
+  const cleared = reached.filter(({ system, level }) =>
+    isWithin(CONFIDENTIALITIES[level] ?? "secret", reader.clearance(system)),
+  );
+  const countCalls = (groups: readonly { calls: number }[]) => groups.reduce((count, group) => count + group.calls, 0);
+
   function addUp(verdict: string) {
-    const sums = new Map<string, typeof NOTHING>();
-    forEach(
-      ({ value: { currency, units } }) => {
-        const sum = sums.get(currency) ?? { ...NOTHING };
-        if (sum.calls === 0) sums.set(currency, sum);
-        sum.units += units;
-        sum.calls++;
-      },
-      scope.index.term("verdict", verdict),
-    );
-    return sums;
+    const byCurrency = new Map<string, typeof NOTHING>();
+    function add(currency: string, units: bigint, count: number): void {
+      const total = byCurrency.get(currency) ?? { ...NOTHING };
+      if (total.calls === 0) byCurrency.set(currency, total);
+      total.units += units;
+      total.calls += count;
+    }
+    forEach(({ value }) => add(value.currency, value.units, 1), scope.index.term("verdict", verdict));
+    for (const one of cleared)
+      if (one.verdict === verdict && one.currency) add(one.currency, parseUnits(one.sum), one.calls);
+    return byCurrency;
   }
   const [allows, blocks] = [addUp("allow"), addUp("block")];
   const currencies = [...new Set([...allows.keys(), ...blocks.keys()])].sort().map((currency) => {
@@ -43,11 +74,10 @@ export async function readTotals(
     const [allowed, blocked] = [formatUnits(allow.units), formatUnits(block.units)];
     return { currency, allowed, allowedCalls: allow.calls, blocked, blockedCalls: block.calls };
   });
-  const summed = currencies.reduce((count, { allowedCalls, blockedCalls }) => count + allowedCalls + blockedCalls, 0);
   return {
     currencies,
-    hidden: hidden.count(),
-    erased: shown.count() - summed,
+    hidden: hidden.count() + countCalls(reached) - countCalls(cleared),
+    erased: shown.count() + countCalls(cleared) - countCalls([...allows.values(), ...blocks.values()]),
     pending,
     at: formatPin(inquiry),
     unjudged,

@@ -5,6 +5,7 @@ import { isLedgerError } from "../../../ledger/format/error.ts";
 import { writeSynced } from "../../../ledger/synced-file.ts";
 import { currentTime, type Services } from "../../core/index.ts";
 import { PAGE_EVENTS } from "../feed.ts";
+import { addUpPeriods } from "../payments/sums.ts";
 import { checkTables } from "./check-tables.ts";
 
 /** It takes a fiftieth of the time, and a fifth of that beside a busy gate. Load can slow it, but never stop it. */
@@ -12,6 +13,8 @@ const REST_PER_WORK = { idle: 49, busy: 249 };
 const LONGEST_REST_MS = 15_000;
 /** A small log is not checked more often than this. */
 const BETWEEN_ROUNDS_MS = 10_000;
+/** It also adds up the amounts of whole periods, which is as little urgent: totals are right without, only slower. */
+const PERIODS_A_STEP = 4;
 
 /** The last time that the tables were found to agree with all of the log. */
 export interface TableCheck {
@@ -60,6 +63,7 @@ export class Patrol {
     this.#next = first;
     this.#leastRestMs = 0;
     try {
+      await addUpPeriods(services, PERIODS_A_STEP);
       const outcome = await checkTables(services, first);
       if (outcome.state === "unsettled") return;
       const isAtEnd = outcome.state === "altered" || outcome.until >= outcome.size;

@@ -1,4 +1,5 @@
 import { addPayments, mapColumns, openPayments, selectPaymentRows } from "../payments/rows.ts";
+import { openSums } from "../payments/sums.ts";
 import { PAYMENT_COLUMNS, type PaymentEntry } from "../payments/values.ts";
 import type { Check } from "./check.ts";
 
@@ -14,7 +15,9 @@ export const checkPayments: Check = async ({ first, until, events, openings, pos
     return undefined;
   const rows = await selectPaymentRows(database.drizzle, { first, until });
   const opened = rows.flatMap((row) => openPayments(keys, row) ?? []);
-  if (opened.length < rows.length) return { what: "a row is not as the worker wrote it", events: [first] };
+  const hasOtherSums = rows.some(({ until, data, sums }) => sums && openSums(keys, until, data, sums) === undefined);
+  if (opened.length < rows.length || hasOtherSums)
+    return { what: "a row is not as the worker wrote it", events: [first] };
   const expected = mapColumns(() => []);
   for (const event of events) addPayments(expected, gate.governance, event, openings);
   const differing = PAYMENT_COLUMNS.flatMap((column) => {

@@ -39,7 +39,7 @@ const formatPlace = ({ first, until }: Stretch) => `payments ${PAYMENTS_VERSION}
 
 export function sealPayments(keys: Keys, { first, until }: Stretch, payments: Payments): PaymentRow {
   const text = PAYMENT_COLUMNS.map((column) => JSON.stringify(payments[column])).join("\n");
-  return { first, until, data: seal(deriveKey(keys), formatPlace({ first, until }), text) };
+  return { first, until, data: seal(deriveKey(keys), formatPlace({ first, until }), text), sums: null };
 }
 
 /** Gives a column at a time. Undefined if the row is not as the worker wrote it. */

@@ -96,7 +96,7 @@ export const paymentSegments: Projection = {
       if (replaced.size > 0) await transaction.delete(table).where(isAnyOf(table.until, [...replaced]));
       if (written.length === 0) return;
       // A row that someone else put there must not stop the worker.
-      const set = { first: sql`excluded.first`, data: sql`excluded.data` };
+      const set = { first: sql`excluded.first`, data: sql`excluded.data`, sums: null };
       await transaction.insert(table).values(written).onConflictDoUpdate({ target: table.until, set });
     };
   },

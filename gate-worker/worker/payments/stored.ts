@@ -6,6 +6,7 @@ import { readPosition } from "../position.ts";
 import type { Bitmap } from "../projections/bitmap.ts";
 import { startOfPeriod } from "../projections/periods.ts";
 import { findErased, findRowsHolding, mapColumns, openPayments, sealPayments, selectPaymentRows } from "./rows.ts";
+import { type PaymentSum, selectSums } from "./sums.ts";
 import type { PaymentColumn, PaymentEntry } from "./values.ts";
 
 /** The events that the worker has yet to read are looked through for erasures. With more, its rows are not used. */
@@ -44,11 +45,29 @@ export async function clearPaymentsAheadOfWorker(services: Services, since: numb
   });
 }
 
-/** Gives the stored entries of one period after another. They respect every erasure that this process knew of at the call. */
-export async function openStoredPayments(services: Services, column: PaymentColumn) {
+/** The events that have lost content without the worker's knowing. Undefined if it is too far behind to look. */
+async function findErasedAhead(services: Services): Promise<Bitmap | undefined> {
   const position = await readCovered(services);
   const isNear = position !== undefined && services.log.head.size - position <= MOST_UNREAD_EVENTS;
-  const erased = isNear ? findErased(await readErasures(services, position)) : undefined;
+  return isNear ? findErased(await readErasures(services, position)) : undefined;
+}
+
+/** By period, the sums of those of these whole periods that have any, and have lost no content since. */
+export async function readStoredSums(
+  services: Services,
+  periods: readonly number[],
+): Promise<Map<number, PaymentSum[]>> {
+  const erased = periods.length > 0 ? await findErasedAhead(services) : undefined;
+  if (!erased) return new Map();
+  return selectSums(
+    services,
+    periods.filter((period) => erased.count(startOfPeriod(period), startOfPeriod(period + 1)) === 0),
+  );
+}
+
+/** Gives the stored entries of one period after another. They respect every erasure that this process knew of at the call. */
+export async function openStoredPayments(services: Services, column: PaymentColumn) {
+  const erased = await findErasedAhead(services);
   return async (period: number): Promise<PaymentEntry[]> => {
     if (!erased) return [];
     const stretch = { first: startOfPeriod(period), until: startOfPeriod(period + 1) };

@@ -75,6 +75,12 @@ export class TermHistory {
     return (whole.at(-1)?.lastTime ?? Number.NEGATIVE_INFINITY) < until ? [...during, this.newest] : during;
   }
 
+  /** The whole periods that have no event outside that time. */
+  periodsWithin(from: number, until: number): number[] {
+    const whole = this.#index.spans.slice(0, this.newest);
+    return whole.flatMap(({ firstTime, lastTime }, period) => (firstTime >= from && lastTime < until ? period : []));
+  }
+
   /** Every request before this event had run out by that instant. */
   findFirstUnexpired(time: number): number {
     const period = this.#index.spans.findIndex(({ lastExpiry }) => lastExpiry > time);

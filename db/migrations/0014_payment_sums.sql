@@ -1,0 +1,1 @@
+ALTER TABLE "payment_segments" ADD COLUMN "sums" "bytea";
