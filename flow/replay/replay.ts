@@ -32,6 +32,8 @@ export interface Vault {
   readonly lists: Lists;
   /** The name of the examiner that is at work here. */
   readonly examiner: string;
+  /** What `examine` gives for this event, where the caller has run it already. */
+  readonly examined?: Command | undefined;
 }
 
 const causeOf = (error: unknown): string => (isRefusal(error) ? error.message : "It cannot be folded.");
@@ -162,10 +164,10 @@ function checkFacts(place: CommandSite, event: Event<RunEventType>, vault: Vault
   return { index, detail: `${detail} ${why}`, isOfOtherExaminer: true };
 }
 
-function factMismatch(place: CommandSite, command: Command, { content, lists }: Vault): string | undefined {
+function factMismatch(place: CommandSite, command: Command, vault: Vault): string | undefined {
   if (!("facts" in command.body)) return undefined;
   const scope = resolveScope(place);
-  const { body } = examine({ scope, content, lists }, command);
+  const { body } = vault.examined ?? examine({ scope, content: vault.content, lists: vault.lists }, command);
   const recorded = command.type === "call.decided" ? ofContent(scope, command.body.facts) : command.body.facts;
   const examined = "facts" in body && "arguments" in body.facts ? ofContent(scope, body.facts) : undefined;
   const path = "facts" in body ? difference(examined ?? body.facts, recorded) : [];

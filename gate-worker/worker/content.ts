@@ -5,7 +5,7 @@ import type { Json } from "../../flow/json.ts";
 import { type Confidentiality, confidentialityOf, isWithin, join, type Label, UNLABELLED } from "../../flow/label.ts";
 import { listCommitments } from "../../flow/replay/commitments.ts";
 import type { LogReader } from "../../ledger/log.ts";
-import type { Services } from "../core/index.ts";
+import { createPace, type Services } from "../core/index.ts";
 
 /** Content as one reader may see it. */
 export type Shown =
@@ -127,7 +127,7 @@ async function reasonSlotsOf(log: LogReader, { body }: Event<"request.signed">):
 
 /** Reads these events' content as far as a clearance reaches. What lies above it is not taken from the vault at all. */
 export async function readShownContent(
-  { log, gate }: Services,
+  { log, gate, database }: Services,
   events: readonly Event[],
   clearanceOf: (event: Event) => Confidentiality,
   isWanted: (name: string) => boolean = () => true,
@@ -146,7 +146,8 @@ export async function readShownContent(
       .filter((slot) => isCleared(event, slot))
       .map(({ commitment }) => ({ at: event.index, commitment })),
   );
-  const openings = await log.content(cleared);
+  // Only with the embedded database do pages share the gate's thread.
+  const openings = await log.content(cleared, database.embedded ? createPace() : undefined);
   const shown = (event: Event, slot: Slot): Shown => {
     if (!isCleared(event, slot)) return { state: "hidden", level: slot.level };
     const opening = openings.get(slot.commitment);

@@ -20,6 +20,7 @@ import {
   familyEvents,
   isErased,
   loadLists,
+  Reexaminer,
   shelvePolicies,
 } from "../core/index.ts";
 import { type Fault, merged } from "./fault.ts";
@@ -51,8 +52,11 @@ export class Review {
   /** By tree version. False where a list is erased. */
   readonly #lists = new LRUCache<number, Lists | false>({ max: HELD_TREES });
 
-  static async resume(log: LogReader, size: number, digest?: string): Promise<Review> {
+  #reexaminer: Reexaminer | undefined;
+
+  static async resume(log: LogReader, size: number, digest?: string, sharesGateThread = false): Promise<Review> {
     const review = new Review(log, size, digest);
+    if (sharesGateThread) review.#reexaminer = new Reexaminer(log);
     const earlier =
       size === 0 ? [] : [...(await log.stream(GOVERNANCE)), ...(await readRoutine(log, size))].map(assumeEvent);
     await review.#restore(earlier.filter((event) => event.index < size && !findEventFault(event)));
@@ -104,7 +108,11 @@ export class Review {
       const lists = tree && (this.#lists.get(tree.index) ?? (await this.#loadLists(tree, faults)));
       const before = root === undefined ? undefined : this.#replay.families.get(root);
       const content = root === undefined ? undefined : this.#held.take(root, event, openings);
-      this.#check(event, content && lists ? { content, lists, examiner: EXAMINER.name } : undefined, faults);
+      const vault = content && lists ? { content, lists, examiner: EXAMINER.name } : undefined;
+      const examined =
+        vault && before && this.#reexaminer && (await this.#reexaminer.examine(this.governance, before, event, vault));
+      this.#check(event, examined ? { ...vault, examined } : vault, faults);
+      this.#reexaminer?.take(before, event);
       if (event.type === "run.opened" && event.body.continues)
         await this.#checkContinuation(event, event.body.continues.run, faults);
 

@@ -62,7 +62,10 @@ export class Worker {
   async #resume() {
     const stored = (await readPosition(this.#services)) ?? (await startAfresh(this.#services));
     const { size, stateDigest } = stored.position;
-    return { stored, review: await Review.resume(this.#services.log, size, stateDigest) };
+    return {
+      stored,
+      review: await Review.resume(this.#services.log, size, stateDigest, this.#services.database.embedded),
+    };
   }
 
   /** Works out each batch while the database commits the one before. Nothing, if the position was moved from under it. */

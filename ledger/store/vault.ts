@@ -22,11 +22,11 @@ export function upsertVault({ secrets: { current } }: Store, sql: Connection, ro
   const column = (field: (row: VaultRow) => string | number) => rows.map(field).join(",");
   return sql`
     insert into vault (first, count, ciphertext, secret, layout)
-    select first::bigint, count::int, decode(ciphertext, 'hex'), ${current.secret.number}::int, ${VAULT_LAYOUT}::int
+    select first::bigint, count::int, decode(ciphertext, 'base64'), ${current.secret.number}::int, ${VAULT_LAYOUT}::int
     from unnest(
       string_to_array(${column((row) => row.first)}::text collate "C", ','),
       string_to_array(${column((row) => row.count)}::text collate "C", ','),
-      string_to_array(${column((row) => encryptRow(current, row).toString("hex"))}::text collate "C", ',')
+      string_to_array(${column((row) => encryptRow(current, row).toString("base64"))}::text collate "C", ',')
     ) as written (first, count, ciphertext)
     on conflict (first) do update
     set count = excluded.count, ciphertext = excluded.ciphertext, secret = excluded.secret, layout = excluded.layout`;

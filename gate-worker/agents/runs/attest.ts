@@ -1,11 +1,10 @@
 import type { z } from "zod";
 import { BASE_PROMPT_PATH } from "../../../flow/change/tree.ts";
-import { computePin } from "../../../flow/content/pin.ts";
 import { Refusal } from "../../../flow/refusal.ts";
 import { UNSEEN } from "../../../flow/run/provenance.ts";
 import { HISTORY } from "../../../flow/run/unseen.ts";
 import type { attestRequest } from "../../../flow/wire/requests.ts";
-import { isStorable, type Services, type Session } from "../../core/index.ts";
+import { isStorable, pinApart, type Services, type Session } from "../../core/index.ts";
 import { readTree, requireVersion } from "../../governance/index.ts";
 
 /** Enters a value from a source. A list's content is the governed tree's, and never the caller's. */
@@ -56,7 +55,7 @@ export async function findSource(
     tree: requireVersion(scope.governance, scope.system, scope.run.opened.body.tree),
   }));
   if (typeof content !== "string") return HISTORY;
-  if (pinned) return pinned.includes(computePin(content)) ? source : HISTORY;
+  if (pinned) return pinned.includes(await pinApart(actor, content)) ? source : HISTORY;
   const { files } = await readTree(services, tree);
   return files.get(BASE_PROMPT_PATH)?.trim() === content.trim() ? source : HISTORY;
 }

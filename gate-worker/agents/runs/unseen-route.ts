@@ -1,24 +1,25 @@
-import { computePin } from "../../../flow/content/pin.ts";
 import type { Evidence } from "../../../flow/examine/trusted-set.ts";
 import type { Value } from "../../../flow/run/state.ts";
 import { unseenReply } from "../../../flow/wire/replies.ts";
 import { unseenRequest } from "../../../flow/wire/requests.ts";
 import type { Services, Session } from "../../core/index.ts";
-import { type Api, post } from "../../core/index.ts";
+import { type Api, createPace, pinApart, post } from "../../core/index.ts";
 import { RUN_PARAMS } from "./run-post.ts";
 
 const digests = new WeakMap<Value, string>();
 
-/** Strikes out what the run has seen, and gives the run that it continues, if any. */
-function strikeSeen({ scope, content }: Evidence, unseen: Set<string>): string | undefined {
-  for (const value of [...scope.run.read, ...scope.run.said]) {
+/** Strikes out what the run has seen. A run only grows, so this can be done after the writer has moved on. */
+async function strikeSeen({ scope, content }: Evidence, seen: readonly Value[], unseen: Set<string>): Promise<void> {
+  const pace = createPace();
+  for (const value of seen) {
     const held = content.find(value.content.commitment);
     if (held === undefined) continue;
-    const digest = digests.get(value) ?? computePin(held);
-    digests.set(value, digest);
-    unseen.delete(digest);
+    if (!digests.has(value)) {
+      digests.set(value, await pinApart(scope.actor, held));
+      await pace(0);
+    }
+    unseen.delete(digests.get(value) ?? "");
   }
-  return scope.run.opened.body.continues?.run;
 }
 
 export function unseenRoute(api: Api, { gate }: Services): void {
@@ -30,10 +31,14 @@ export function unseenRoute(api: Api, { gate }: Services): void {
     let next: string | undefined = params.run;
     do {
       const run: string = next;
+      let found: { evidence: Evidence; seen: Value[] };
       const work = (session: Session) => {
-        next = strikeSeen(run === params.run ? session.evidence(run, "value.read") : session.recorded(run), unseen);
+        const evidence = run === params.run ? session.evidence(run, "value.read") : session.recorded(run);
+        found = { evidence, seen: [...evidence.scope.run.read, ...evidence.scope.run.said] };
       };
-      await gate.inRun({ run, actor, work, reply: () => undefined });
+      const { evidence, seen } = await gate.inRun({ run, actor, work, reply: () => found });
+      await strikeSeen(evidence, seen, unseen);
+      next = evidence.scope.run.opened.body.continues?.run;
       own ??= body.own?.filter((digest) => unseen.delete(digest));
     } while (next !== undefined && unseen.size > 0);
     return { unseen: [...unseen, ...(own ?? [])] };

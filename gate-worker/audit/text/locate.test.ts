@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { listSearchKeys, parseSought } from "../../worker/search/keys.ts";
 import { contentToText } from "../forensics/excerpt.ts";
 import { createLocator } from "./locate.ts";
+import { locateAll } from "./locate-all.ts";
 
 const IBAN = "GB33BUKB20201555555555";
 const MARK = "mark@example.org";
@@ -63,4 +64,10 @@ test("an amount is found where it is a record, and not in another currency", () 
   ]);
   const finds = (value) => createLocator(text)(value) !== undefined;
   expect([{ value: "120.00", currency: "EUR" }, "7 USD", "7 EUR"].map(finds)).toEqual([true, true, false]);
+});
+
+test("a long text is searched on a thread, with the same result", async () => {
+  const text = `${"Nothing of note. ".repeat(3000)} Pay to de89 3704 0044 0532 0130 00.`;
+  const [found, missing] = await locateAll(text, ["DE89370400440532013000", "eve@example.org"], async () => {});
+  expect([text.slice(found.from, found.to), missing]).toEqual(["de89 3704 0044 0532 0130 00", undefined]);
 });

@@ -14,6 +14,7 @@ import { TooLarge } from "./allowance.ts";
 import { isAnyCounted, rehearse, type SentCall } from "./counting.ts";
 import type { HeadState } from "./head-state.ts";
 import { emptyFamily, type FamilySource, listContentRefs } from "./load-family.ts";
+import { createPace } from "./load-lanes.ts";
 import { createRecorder, type Recorder } from "./recorder.ts";
 import { Session, type SessionState } from "./session.ts";
 import { StillLoading } from "./still-loading.ts";
@@ -263,7 +264,7 @@ export class Gate {
 
   async #repeat<Reply>(write: RunWrite<Reply>, events: readonly Event[]): Promise<Reply> {
     write.repeatable?.onRepeat?.();
-    const openings = await this.#log.content(listContentRefs(events));
+    const openings = await this.#log.content(listContentRefs(events), createPace());
     const content = (commitment: string) => openings.get(commitment)?.content as Json | undefined;
     return write.reply({ events, governance: this.governance, content });
   }

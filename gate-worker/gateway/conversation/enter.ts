@@ -8,13 +8,14 @@ import type { Scope } from "../../../flow/run/scope.ts";
 import { HISTORY } from "../../../flow/run/unseen.ts";
 import type { Item, Reply } from "../../../sdk/models/item.ts";
 import { attest, finishCall } from "../../agents/index.ts";
-import { isStorable, type Session } from "../../core/index.ts";
+import { createPace, fitApart, isStorable, measured, type Session } from "../../core/index.ts";
 import { digest, digestItem, findUnknown } from "./digests.ts";
 import type { Memory } from "./memory.ts";
 import type { Step } from "./steps.ts";
 
 /** A long history that is new to the gate enters in several writes, so that other agents' decisions get their turn. */
 const EVENTS_PER_WRITE = 200;
+const BYTES_PER_WRITE = 2 ** 20;
 
 const nameProviderSource = (tool: string): string => `provider.${tool.replace(/[^\w-]/g, "_").slice(0, 64)}`;
 
@@ -44,9 +45,21 @@ function chooseSource({ policy, governance, actor }: Scope, name: string, isDoub
   return isDoubted || !givesTrust || governance.keys.get(actor)?.rights.has(`attest:${name}`) ? name : HISTORY;
 }
 
-/** What is too large, or is not Unicode, is stored in another form. */
-const isSeen = ({ seen }: Memory, content: Json, known = digest(content)): boolean =>
-  seen.has(known) || (!isStorable(content) && seen.has(digest(toContent(content))));
+/** By a step's content that is too large, or is not Unicode: the digest of the other form that it is stored in. */
+export type StoredForms = ReadonlyMap<Json, string>;
+
+/** Done before the write, since making a stand-in for a picture takes long. */
+export async function digestStoredForms(key: string, steps: readonly Step[]): Promise<StoredForms> {
+  const forms = new Map<Json, string>();
+  const pace = createPace();
+  for (const step of steps) {
+    if (step.kind === "reply") continue;
+    const { content } = step.kind === "result" ? step.result : step;
+    if (!isStorable(content)) forms.set(content, digest(await fitApart(key, content)));
+    await pace(0);
+  }
+  return forms;
+}
 
 export const listNewPrompts = (memory: Memory | undefined, items: readonly Item[]): string[] =>
   items.flatMap((item) => (item.kind === "prompt" && !memory?.seen.has(digestItem(item)) ? item.content : []));
@@ -56,11 +69,14 @@ export class Entrance {
   readonly #session: Session;
   readonly #run: string;
   readonly #memory: Memory;
+  readonly #forms: StoredForms | undefined;
   readonly #entered = new Set<string>();
   readonly #finished = new Set<number>();
   #events = 0;
+  #bytes = 0;
 
-  constructor(session: Session, run: string, memory: Memory) {
+  constructor(session: Session, run: string, memory: Memory, forms?: StoredForms) {
+    this.#forms = forms;
     this.#session = session;
     this.#run = run;
     this.#memory = memory;
@@ -69,7 +85,7 @@ export class Entrance {
   /** Goes on at step `from`, and returns how far it came. `quoted` are the prompts that hold a model's words. */
   enterSteps(request: string, steps: readonly Step[], from: number, quoted: ReadonlySet<string>): number {
     let at = from;
-    for (let step = steps[at]; step && this.#events < EVENTS_PER_WRITE; step = steps[++at]) {
+    for (let step = steps[at]; step && !this.#isFull; step = steps[++at]) {
       if (step.kind === "reply") {
         const unknown = findUnknown(step, this.#memory.known);
         if (unknown !== undefined) this.#enter(HISTORY, unknown);
@@ -96,12 +112,12 @@ export class Entrance {
     if (!tools || tools.length > 1 || tools.some((tool) => tool !== handed.tool)) return false;
     finishCall(this.#session, this.#run, handed.call.index, { status: error ? "error" : "ok", result: content });
     this.#finished.add(handed.call.index);
-    this.#events++;
+    this.#count(content);
     return true;
   }
 
   #enter(name: string, content: Json, known = digest(content), doubt?: "fetched" | "quoted"): void {
-    if (content === "" || this.#entered.has(known) || isSeen(this.#memory, content, known)) return;
+    if (content === "" || this.#entered.has(known) || this.#isSeen(content, known)) return;
     this.#entered.add(known);
     const scope = this.#session.scope(this.#run);
     const source = doubt === "quoted" ? HISTORY : chooseSource(scope, name, doubt === "fetched");
@@ -109,6 +125,22 @@ export class Entrance {
     const lost = source === name ? undefined : scope.policy.sources.get(name);
     const stricter = lost ? withIntegrity(lost.whole, "untrusted") : doubt === "fetched" ? TAINT : undefined;
     attest(this.#session, this.#run, { source, content, read: true, stricter });
+    this.#count(content);
+  }
+
+  #isSeen(content: Json, known: string): boolean {
+    const { seen } = this.#memory;
+    return (
+      seen.has(known) || (!isStorable(content) && seen.has(this.#forms?.get(content) ?? digest(toContent(content))))
+    );
+  }
+
+  #count(content: Json): void {
     this.#events++;
+    if (isStorable(content)) this.#bytes += measured(content);
+  }
+
+  get #isFull(): boolean {
+    return this.#events >= EVENTS_PER_WRITE || this.#bytes >= BYTES_PER_WRITE;
   }
 }

@@ -5,7 +5,7 @@ import { openConversation, openRun } from "../../agents/index.ts";
 import { randomId, type Services, type Session } from "../../core/index.ts";
 import type { Asker } from "../http/asker.ts";
 import { listKnown } from "./digests.ts";
-import { Entrance, listNewPrompts, requireDeclared } from "./enter.ts";
+import { digestStoredForms, Entrance, listNewPrompts, requireDeclared } from "./enter.ts";
 import { type Memory, recall } from "./memory.ts";
 import { isQuoted } from "./quotes.ts";
 import { listSteps } from "./steps.ts";
@@ -39,6 +39,7 @@ function isBorneOut({ known, requests }: Memory, { items, request }: Entering): 
 async function enterRun(services: Services, entering: Entering, run: string, how: "new" | "named" | "recognised") {
   const { asker, items, providerTools, request } = entering;
   const steps = listSteps(items);
+  const forms = await digestStoredForms(asker.actor, steps);
   const [checked, quoted] = [new Set<string>(), new Set<string>()];
   let unchecked = how === "new" ? listNewPrompts(undefined, items) : [];
   let entered: Entered | undefined;
@@ -59,7 +60,7 @@ async function enterRun(services: Services, entering: Entering, run: string, how
     // Looking a prompt up cannot be done at the head, so the write is tried again afterwards.
     unchecked = listNewPrompts(memory, items).filter((text) => !checked.has(text));
     if (unchecked.length > 0) return;
-    reached = new Entrance(session, run, memory).enterSteps(request, steps, done, quoted);
+    reached = new Entrance(session, run, memory, forms).enterSteps(request, steps, done, quoted);
     entered = { run, memory };
   }
 

@@ -1,15 +1,11 @@
+import { hash } from "node:crypto";
 import { afterAll, afterEach, beforeAll, expect, test, vi } from "vitest";
 import { POLICY_PATH } from "../../../../flow/change/tree.ts";
 import { CONSOLE } from "../../../../flow/events/scalars.ts";
-import { RunContent } from "../../../../flow/examine/content.ts";
-import { requireTree } from "../../../../flow/governance/state.ts";
-import { listCommitments } from "../../../../flow/replay/commitments.ts";
-import { Replay } from "../../../../flow/replay/replay.ts";
 import { putTree } from "../../../governance/index.ts";
+import { Review } from "../../../worker/review.ts";
 import { LISTED_IBAN, OTHER_IBAN, testDeployment } from "../../services.testing.ts";
-import { EXAMINER } from "../examiner.ts";
 import { listContentRefs } from "../load-family.ts";
-import { loadLists } from "../load-lists.ts";
 import { Detours } from "./detours.ts";
 import { ExaminedSession } from "./examined-session.ts";
 import { THREADS } from "./run-job.ts";
@@ -34,6 +30,7 @@ const mail = (link, to = "ada@example.org") => ({ tool: "mail", arguments: { to,
 
 let deployment;
 let agent;
+let plainReview;
 let jobs = [];
 /** Runs once, when a thread has examined the next script and before the write comes back to the head. */
 let meanwhile;
@@ -57,23 +54,19 @@ afterAll(() => {
   return deployment.destroy();
 });
 
-/** Whatever a test has done, a replay finds the same facts in the stored content. */
+async function findFaults(review) {
+  const { size } = deployment.services.log.head;
+  const faults = [];
+  while (review.size < size) faults.push(...(await review.advance(size)));
+  expect(review.withoutContent).toBe(0);
+  return faults;
+}
+
+/** Whatever a test has done, a replay without threads finds the same facts in the stored content. */
 afterEach(async () => {
   vi.restoreAllMocks();
-  const { log, gate } = deployment.services;
-  const events = await deployment.events();
-  const openings = await log.content(listContentRefs(events));
-  const [replay, content, lists] = [new Replay(gate.governance.policies), new RunContent(), new Map()];
-  for (const event of events) {
-    for (const commitment of listCommitments(event)) content.add(commitment, openings.get(commitment).content);
-    const tree = event.stream.startsWith("run") && requireTree(gate.governance, "shop", event.index);
-    if (tree && !lists.has(tree)) lists.set(tree, await loadLists(log, gate.governance, tree));
-    // Values are known by their index, so only the indexes by run could be confused, and those carry its id.
-    expect(replay.step(event, tree ? { content, lists: lists.get(tree), examiner: EXAMINER.name } : undefined)).toEqual(
-      [],
-    );
-    if (event.type === "run.opened") content.requestIndexes.clear();
-  }
+  plainReview ??= await Review.resume(deployment.services.log, 0);
+  expect(await findFaults(plainReview)).toEqual([]);
 });
 
 async function open(prompt = "Write to ada@example.org") {
@@ -258,4 +251,30 @@ test("large reported events are hashed on a thread", async () => {
   const { log } = deployment.services;
   const openings = await log.content(listContentRefs((await log.leaves([index])).map(({ entry }) => entry)));
   expect([jobs, [...openings.values()][0].content]).toEqual([["hash"], event]);
+});
+
+test("a run knows a large value that it has read by its digest", async () => {
+  const { path } = await open(PROSE);
+  const digests = [PROSE, "Something else"].map((text) => hash("sha256", text));
+  expect([await agent.post(`${path}/unseen`, { digests }), jobs]).toEqual([{ unseen: digests.slice(1) }, ["pin"]]);
+});
+
+test("a replay that shares the gate's thread examines large content apart, and goes by what it finds there", async () => {
+  const { log } = deployment.services;
+  const { verdict } = await open();
+  const from = log.head.size;
+  await verdict(mail("https://example.com/a"));
+  jobs = [];
+  expect(await findFaults(await Review.resume(log, 0, undefined, true))).toEqual([]);
+  expect(jobs.length).toBeGreaterThan(10);
+
+  const run = THREADS.run;
+  vi.spyOn(THREADS, "run").mockImplementation(async (job, order) => {
+    const examined = await run(job, order);
+    examined.steps[0].reading.facts.arguments[1].conforms = false;
+    return examined;
+  });
+  expect(await findFaults(await Review.resume(log, from, undefined, true))).toMatchObject([
+    { index: from, detail: expect.stringContaining("facts.arguments.1.conforms") },
+  ]);
 });

@@ -1,3 +1,5 @@
+import { toContent } from "../../../../flow/content/fit.ts";
+import { computePin } from "../../../../flow/content/pin.ts";
 import { isRefusal } from "../../../../flow/refusal.ts";
 import { hashContent } from "../../../../ledger/write/hash-content.ts";
 import { ask, type Line } from "../../threads/line.ts";
@@ -23,6 +25,10 @@ function run(job: Job, supply: Supply): unknown {
       return indexRun(job.setting, job.run, supply);
     case "hash":
       return job.contents.map((content) => hashContent(content));
+    case "pin":
+      return [computePin(job.content)];
+    case "fit":
+      return [toContent(job.content)];
     case "forget":
       return forgetAll();
   }

@@ -25,6 +25,7 @@ export type Job =
   | { readonly kind: "examine"; readonly setting: Setting; readonly script: Script }
   | { readonly kind: "index"; readonly setting: Setting; readonly run: string }
   | { readonly kind: "hash"; readonly contents: readonly Json[] }
+  | { readonly kind: "pin" | "fit"; readonly content: Json }
   | { readonly kind: "forget" };
 
 /** What a thread can ask the gate's thread while it works. Each answer is small, or is one value. */

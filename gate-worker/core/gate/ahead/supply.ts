@@ -5,6 +5,7 @@ import { listCommitments } from "../../../../flow/replay/commitments.ts";
 import type { Scope } from "../../../../flow/run/scope.ts";
 import { runAndAncestors } from "../../../../flow/run/state.ts";
 import { isSmall } from "../allowance.ts";
+import type { LiveFamily } from "../load-family.ts";
 import type { SessionState } from "../session.ts";
 import type { GovernancePart, Setting, Supply } from "./job.ts";
 
@@ -41,8 +42,13 @@ function copyPart(governance: Governance, { system: name, actor, run }: Scope): 
   };
 }
 
+export type Supplier = Pick<LiveFamily, "history" | "content" | "contentBytes">;
+
 /** The head as a thread needs it. Call it at the head: what it returns stays true when the head moves on. */
-export function describeHead({ governance, live, lists }: SessionState, scope: Scope) {
+export function describeHead(
+  { governance, live, lists }: Pick<SessionState, "governance" | "lists"> & { readonly live: Supplier },
+  scope: Scope,
+) {
   const { history, content } = live;
   const setting: Setting = {
     family: number(live),
