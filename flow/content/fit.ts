@@ -47,9 +47,15 @@ function fitArguments(content: Json): Json {
   return Object.fromEntries(fitted);
 }
 
+export interface Transcribed {
+  readonly content: Json;
+  readonly forms: Form[];
+}
+
 /** A call's arguments as content for the gate to judge, and the forms by which they can be made again from it. */
-export function toArguments(value: unknown): { content: Json; forms: Form[] } {
-  const { content: whole, forms: all } = transcribeArguments(value);
+export const toArguments = (value: unknown): Transcribed => fitTranscribed(transcribeArguments(value));
+
+export function fitTranscribed({ content: whole, forms: all }: Transcribed): Transcribed {
   const content = fitArguments(whole);
   const forms = all.filter(({ as }) => as !== "own");
   const areTooMany = JSON.stringify(forms).length > MOST_CHARACTERS_OF_FORMS;

@@ -41,10 +41,18 @@ test("a turn is measured in time, and is short only while another sender is abou
   fairness.admit(BUSY);
   fairness.startBatch();
   expect([countDecided(BUSY, 2), countDecided(QUIET, 0.01)]).toEqual([2, 256]);
+  expect([fairness.countFitting("busy"), fairness.countFitting("quiet")]).toEqual([4, Number.POSITIVE_INFINITY]);
   now += 1000;
   expect(fairness.hasTurn(BUSY)).toBe(false);
   fairness.startBatch();
   expect(countDecided(BUSY, 1)).toBe(50);
+});
+
+test("a turn is as long as a slow database takes to commit", () => {
+  for (let batch = 0; batch < 200; batch++) commit(QUIET, 20);
+  fairness.admit(QUIET);
+  fairness.startBatch();
+  expect(countDecided(BUSY, 1)).toBe(20);
 });
 
 test("a large write rests for what the one before it cost others, and never for long", async () => {

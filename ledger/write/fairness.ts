@@ -5,7 +5,10 @@ type Sent = Pick<Write<unknown>, "sender" | "isPatient">;
 
 /** A sender has company for so long after another has sent an ordinary write. */
 const COMPANY_MS = 1000;
-/** How long one sender's writes are decided in one batch. The rest of them go into the next. */
+/**
+ * How long one sender's writes are decided in one batch. The rest of them go into the next. Where a commit takes longer
+ * than the shorter turn, so does the turn, or a slow database would be asked to commit more often.
+ */
 const TURN_MS = { alone: 50, inCompany: 3 };
 /** A batch that takes up to this many times the usual holds nobody up. */
 const TOLERATED = 2;
@@ -16,6 +19,12 @@ export const LONGEST_REST_MS = 1000;
 /** The weight of the newest batch in the usual time. */
 const SMOOTHING = 0.05;
 
+interface Turn {
+  ms: number;
+  writes: number;
+  isOver: boolean;
+}
+
 interface Rest {
   until: number;
   readonly ms: number;
@@ -25,13 +34,16 @@ interface Rest {
 export class Fairness {
   readonly #now: () => number;
   readonly #sleep: (ms: number) => Promise<void>;
-  readonly #spent = new Map<string, number>();
+  /** In the batch under way, or else in the last. */
+  readonly #turns = new Map<string, Turn>();
   readonly #rests = new Map<string, Rest>();
   /** When the latest sender was heard from, and when any other was. */
   #latest = "";
   #latestAt = Number.NEGATIVE_INFINITY;
   #otherAt = Number.NEGATIVE_INFINITY;
   #usualMs: number | undefined;
+  /** The part of that which is not deciding. */
+  #commitMs = 0;
   #batchStart = 0;
 
   constructor({ now = () => performance.now(), sleep = (ms: number) => setTimeout(ms) } = {}) {
@@ -48,8 +60,14 @@ export class Fairness {
     return undefined;
   }
 
+  /** How many of a sender's writes are worth preparing for the next batch. Ask before `startBatch`. */
+  countFitting(sender: string): number {
+    const last = this.#turns.get(sender);
+    return last?.isOver ? 2 * last.writes : Number.POSITIVE_INFINITY;
+  }
+
   startBatch(): void {
-    this.#spent.clear();
+    this.#turns.clear();
     this.#batchStart = this.#now();
   }
 
@@ -59,24 +77,33 @@ export class Fairness {
     const [start, end] = [this.#batchStart, this.#now()];
     const patient = writes.filter(({ isPatient }) => isPatient);
     const usual = this.#usualMs ?? end - start;
-    if (patient.length === 0) this.#usualMs = usual + SMOOTHING * (end - start - usual);
+    if (patient.length === 0) {
+      let committing = end - start;
+      for (const { ms } of this.#turns.values()) committing -= ms;
+      this.#usualMs = usual + SMOOTHING * (end - start - usual);
+      this.#commitMs += SMOOTHING * (committing - this.#commitMs);
+    }
     for (const [sender, { until }] of this.#rests) if (until <= end) this.#rests.delete(sender);
     const ms = Math.min((end - start - TOLERATED * usual) / PATIENT_SHARE, LONGEST_REST_MS);
     if (ms > 0) for (const { sender = "" } of patient) this.#rests.set(sender, { until: end + ms, ms });
   }
 
+  /** Once it says no, it does so for the whole batch, so that a sender's writes keep their order. */
   hasTurn({ sender }: Sent): boolean {
-    const spent = sender === undefined ? 0 : (this.#spent.get(sender) ?? 0);
-    if (spent < TURN_MS.inCompany || (spent < TURN_MS.alone && !this.#hasCompany(sender))) return true;
-    // None of its later writes may overtake this one.
-    this.#spent.set(sender ?? "", Number.POSITIVE_INFINITY);
-    return false;
+    const turn = sender === undefined ? undefined : this.#turns.get(sender);
+    if (!turn) return true;
+    turn.isOver ||=
+      turn.ms >= TURN_MS.alone || (turn.ms >= Math.max(TURN_MS.inCompany, this.#commitMs) && this.#hasCompany(sender));
+    return !turn.isOver;
   }
 
   timeDecision({ sender = "" }: Sent, decide: () => void): void {
     const start = this.#now();
     decide();
-    this.#spent.set(sender, (this.#spent.get(sender) ?? 0) + this.#now() - start);
+    const turn = this.#turns.get(sender) ?? { ms: 0, writes: 0, isOver: false };
+    turn.ms += this.#now() - start;
+    turn.writes += 1;
+    this.#turns.set(sender, turn);
   }
 
   #hasCompany(sender: string | undefined): boolean {

@@ -8,7 +8,7 @@ export const MAX_WAITING_BYTES = 128 * 2 ** 20;
 /** What a write counts for beside its own bytes. It also bounds their number. */
 export const BYTES_PER_WRITE = 8192;
 
-/** Work is counted in events, and a kibibyte of content costs about as much as one. */
+/** Before it is done, work is guessed in events, with a kibibyte of content as one. `Fairness` then goes by its real time. */
 const BYTES_PER_EVENT = 1024;
 const WORK_PER_BATCH = 4096;
 /** While others wait, a sender's turn ends with the write that reaches this. */
@@ -67,17 +67,17 @@ export class Queue {
   }
 
   /** The writes for one batch, at most `count`: a turn for each sender, as far as they fit. */
-  take(count: number): Waiting[] {
+  take(count: number, countFitting = (_sender: string) => count): Waiting[] {
     this.#endTurns();
     const workPerTurn = this.#lanes.size === 1 ? WORK_PER_BATCH : WORK_PER_TURN;
     const writesPerTurn = Math.ceil(count / this.#lanes.size);
     const taken: Waiting[] = [];
     let work = 0;
-    for (const lane of this.#lanes.values()) {
+    for (const [sender, lane] of this.#lanes) {
       if (work >= WORK_PER_BATCH || taken.length >= count) break;
       const first = taken.length;
       const mostWork = work + workPerTurn;
-      const mostWrites = Math.min(count, first + writesPerTurn);
+      const mostWrites = Math.min(count, first + writesPerTurn, first + countFitting(sender));
       for (const waiting of lane) {
         if (taken.length === first) this.#turns.add(waiting);
         taken.push(waiting);

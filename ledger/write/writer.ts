@@ -86,10 +86,14 @@ export class Writer {
       // Lets the requests that have already arrived join the batch.
       await nextTurn();
       [this.#conflicts, this.#earlierConflicts] = [Math.max(this.#conflicts, this.#earlierConflicts), 0];
-      const attempt = () => this.#follower.mutex.run(() => this.#writeBatch(this.#queue.take(WRITES_PER_BATCH)));
+      const attempt = () => this.#follower.mutex.run(() => this.#writeBatch(this.#take()));
       await (this.#options.turns?.take(this.#conflicts, attempt) ?? attempt());
     } while (!this.#queue.isEmpty);
     this.#running = undefined;
+  }
+
+  #take(): Waiting[] {
+    return this.#queue.take(WRITES_PER_BATCH, (sender) => this.#fairness.countFitting(sender));
   }
 
   async #writeBatch(writes: readonly Waiting[]): Promise<void> {

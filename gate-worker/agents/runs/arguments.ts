@@ -1,9 +1,9 @@
 import { Literal } from "../../../flow/content/exact-json.ts";
-import { toArguments } from "../../../flow/content/fit.ts";
+import { type Transcribed, toArguments } from "../../../flow/content/fit.ts";
 import { applyForms, type Form, reviveText, withOwnValues } from "../../../flow/content/forms.ts";
 import { getField, isList, isRecord, type Json } from "../../../flow/json.ts";
 import type { Parameter, Tool } from "../../../flow/policy/policy.ts";
-import { isStorable, requireWalkable } from "../../core/index.ts";
+import { fitArgumentsApart, isSmall, isStorable, LARGE_REQUEST_BYTES, requireWalkable } from "../../core/index.ts";
 
 /** What a call's arguments were: in the caller's language, and in the JSON that it sent. */
 export type CallForms = { readonly caller: readonly Form[]; readonly wire: readonly Form[] };
@@ -17,12 +17,22 @@ export interface Received {
   readonly forms: CallForms;
 }
 
-export function receiveArguments(own: Json, caller: readonly Form[] = []): Received {
-  const isKept = isRecord(own)
+const isKept = (own: Json): boolean =>
+  isRecord(own)
     ? Object.entries(own).every(([name, part]) => name.isWellFormed() && isStorable(part))
     : isStorable(own);
-  const { content, forms: wire } = isKept ? { content: own, forms: [] } : toArguments(requireWalkable(own));
+
+function toReceived(own: Json, caller: readonly Form[], { content, forms: wire }: Transcribed): Received {
   return { own, content, forms: caller.length + wire.length === 0 ? NO_FORMS : { caller, wire } };
+}
+
+export const receiveArguments = (own: Json, caller: readonly Form[] = []): Received =>
+  toReceived(own, caller, isKept(own) ? { content: own, forms: [] } : toArguments(requireWalkable(own)));
+
+/** The same, but stand-ins for large arguments are made on a thread. */
+export async function receiveArgumentsApart(key: string, own: Json, caller: readonly Form[] = []): Promise<Received> {
+  if (isSmall(own, LARGE_REQUEST_BYTES) || isKept(own)) return receiveArguments(own, caller);
+  return toReceived(own, caller, await fitArgumentsApart(key, requireWalkable(own)));
 }
 
 function revive(part: unknown, form: Form): unknown {

@@ -4,8 +4,8 @@ import type { Evidence } from "../../../flow/examine/trusted-set.ts";
 import { isRefusal } from "../../../flow/refusal.ts";
 import type { Decision } from "../../../flow/wire/replies.ts";
 import type { Caller, Services, Session, Written } from "../../core/index.ts";
-import { createPace, measured, measureWithin, requireRestatable } from "../../core/index.ts";
-import { receiveArguments } from "./arguments.ts";
+import { createPace, LARGE_REQUEST_BYTES, measured, measureWithin, requireRestatable } from "../../core/index.ts";
+import { receiveArguments, receiveArgumentsApart } from "./arguments.ts";
 import { type CallRequest, type CallStore, decideCalls, requireBatchSize, storeCall } from "./calls.ts";
 import { toDecision } from "./decision.ts";
 import { eventsIn } from "./handles.ts";
@@ -18,6 +18,16 @@ const CALLS_PER_PART = 8;
 const receive = (call: CallRequest): CallRequest =>
   Object.assign({}, call, { received: receiveArguments(call.arguments, call.forms) });
 
+async function receiveInTurns(actor: string, sent: readonly CallRequest[]): Promise<CallRequest[]> {
+  const calls: CallRequest[] = [];
+  const pace = createPace();
+  for (const call of sent) {
+    calls.push(Object.assign({}, call, { received: await receiveArgumentsApart(actor, call.arguments, call.forms) }));
+    await pace(0);
+  }
+  return calls;
+}
+
 const toDecisions = (publicUrl: string, written: Written, calls: readonly CallRequest[]): Decision[] =>
   eventsIn(written, "call.decided").map((event, at) => toDecision(publicUrl, written, event, calls[at]?.received));
 
@@ -29,9 +39,19 @@ export function decideBatch(
   sent: readonly CallRequest[],
   choice: Choice,
 ): Promise<{ decisions: Decision[] }> {
-  const { gate, publicUrl } = services;
+  const { gate } = services;
   if (sent.length > MOST_AT_ONCE) return gate.holdRun(run, () => decideInParts(services, caller, run, sent, choice));
-  const calls = sent.map(receive);
+  if (caller.bytes <= LARGE_REQUEST_BYTES) return decideAtOnce(services, caller, run, sent.map(receive), choice);
+  return receiveInTurns(caller.actor, sent).then((calls) => decideAtOnce(services, caller, run, calls, choice));
+}
+
+function decideAtOnce(
+  { gate, publicUrl }: Services,
+  caller: Caller,
+  run: string,
+  calls: readonly CallRequest[],
+  choice: Choice,
+) {
   return gate.inRun({
     run,
     calls,
@@ -50,12 +70,7 @@ async function decideInParts(
   choice: Choice,
 ): Promise<{ decisions: Decision[] }> {
   requireBatchSize(sent);
-  const all: CallRequest[] = [];
-  const pace = createPace();
-  for (const call of sent) {
-    all.push(receive(call));
-    await pace(0);
-  }
+  const all = await receiveInTurns(actor, sent);
   const refusal = await findRefusal(services, actor, run, all);
   const decisions: Decision[] = [];
   let isRepeat = false;

@@ -1,4 +1,4 @@
-import { toContent } from "../../../../flow/content/fit.ts";
+import { fitTranscribed, toContent } from "../../../../flow/content/fit.ts";
 import { computePin } from "../../../../flow/content/pin.ts";
 import { isRefusal } from "../../../../flow/refusal.ts";
 import { hashContent } from "../../../../ledger/write/hash-content.ts";
@@ -29,6 +29,8 @@ function run(job: Job, supply: Supply): unknown {
       return [computePin(job.content)];
     case "fit":
       return [toContent(job.content)];
+    case "fit-arguments":
+      return fitTranscribed(job.transcribed);
     case "forget":
       return forgetAll();
   }

@@ -1,3 +1,4 @@
+import type { Transcribed } from "../../../../flow/content/fit.ts";
 import type { Event, RunEventType } from "../../../../flow/events/event.ts";
 import type { Governance } from "../../../../flow/governance/state.ts";
 import type { Json, JsonObject } from "../../../../flow/json.ts";
@@ -26,6 +27,7 @@ export type Job =
   | { readonly kind: "index"; readonly setting: Setting; readonly run: string }
   | { readonly kind: "hash"; readonly contents: readonly Json[] }
   | { readonly kind: "pin" | "fit"; readonly content: Json }
+  | { readonly kind: "fit-arguments"; readonly transcribed: Transcribed }
   | { readonly kind: "forget" };
 
 /** What a thread can ask the gate's thread while it works. Each answer is small, or is one value. */

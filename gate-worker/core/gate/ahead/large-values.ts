@@ -1,6 +1,6 @@
-import { toContent } from "../../../../flow/content/fit.ts";
+import { type Transcribed, toContent } from "../../../../flow/content/fit.ts";
 import { computePin } from "../../../../flow/content/pin.ts";
-import { transcribe } from "../../../../flow/content/transcribe.ts";
+import { transcribe, transcribeArguments } from "../../../../flow/content/transcribe.ts";
 import type { Json } from "../../../../flow/json.ts";
 import type { HashedContent } from "../../../../ledger/log.ts";
 import { isSmall, LARGE_REQUEST_BYTES } from "../allowance.ts";
@@ -26,3 +26,7 @@ export async function fitApart(key: string, content: Json): Promise<Json> {
   if (isSmall(content, LARGE_REQUEST_BYTES)) return toContent(content);
   return (await runJob<[Json]>(key, { kind: "fit", content: transcribe(content) }))[0];
 }
+
+/** `toArguments`, on a thread. */
+export const fitArgumentsApart = (key: string, own: Json): Promise<Transcribed> =>
+  runJob(key, { kind: "fit-arguments", transcribed: transcribeArguments(own) });
