@@ -46,12 +46,16 @@ async function begin(client, path, length, body = "") {
   return (await once(server, "request"))[1];
 }
 
+const ignore = () => {};
+
 /** Reports one event, padded to a length that is declared unless it is `chunked`. */
 async function report(client, length, chunked = false) {
   const framing = chunked ? { "transfer-encoding": "chunked" } : { "content-length": length };
   const headers = { authorization: `Bearer ${client.secret}`, ...framing };
   const sent = request({ host: "127.0.0.1", port: server.address().port, method: "POST", path: "/v1/events", headers });
-  const [response] = await once(sent.on("error", () => {}).end(JSON.stringify(EVENT).padEnd(length)), "response");
+  // The server may hang up on a refused body while it is still being sent, and after the request has had its reply.
+  sent.on("socket", (socket) => socket.off("error", ignore).on("error", ignore));
+  const [response] = await once(sent.on("error", ignore).end(JSON.stringify(EVENT).padEnd(length)), "response");
   return response.resume();
 }
 

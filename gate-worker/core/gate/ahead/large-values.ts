@@ -11,8 +11,8 @@ const SMALL_BYTES = 1024;
 
 /** For content that no rule looks at, and that has passed `measured`. Undefined where the write can hash it itself. */
 export function hashAhead(key: string, contents: readonly Json[], bytes: number): Promise<HashedContent[]> | undefined {
-  const isLarge = bytes - contents.length * SMALL_BYTES > LARGE_REQUEST_BYTES;
-  return isLarge ? runJob(key, { kind: "hash", contents }) : undefined;
+  const most = LARGE_REQUEST_BYTES + contents.length * SMALL_BYTES;
+  return bytes <= most || isSmall(contents, most) ? undefined : runJob(key, { kind: "hash", contents });
 }
 
 /** `computePin`, on a thread if the content is large. It must be plain JSON, as all that a run holds is. */
