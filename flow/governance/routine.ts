@@ -10,6 +10,7 @@ export const CARRIED_EVERY = 64;
 export interface OrderedReport {
   readonly ordered: Event<"report.ordered">;
   readonly ended?: Event<"report.made" | "report.failed"> | undefined;
+  /** Known only of a report that is open. */
   readonly announced?: Event<"report.announced"> | undefined;
 }
 

@@ -26,7 +26,7 @@ export function principalRoutes(api: Api, services: Services): void {
     api,
     {
       path: "/audit/principals/{principal}/check",
-      summary: "Check a principal's list of trust injections against every leaf",
+      summary: "Check a principal's list of trust injections against the leaves",
       params: z.object({ principal: z.string() }),
       query: question,
       reply: listCheck,

@@ -61,10 +61,14 @@ export interface AccessRow {
   readonly lastUsed: { readonly index: number; readonly time: string } | null;
 }
 
-/** A principal's trust injections as the list has them, against those found by reading every leaf. */
+/** A principal's trust injections as the list has them, against those that the leaves give. */
 export interface ListCheck {
   readonly size: number;
   readonly root: string;
+  /** How many events this check read. */
+  readonly read: number;
+  /** Where it went on from the sealed result of earlier checks: when the first of those began. */
+  readonly sealedSince: string | null;
   readonly view: ViewRecord;
   /** Of those listed for the view's period, how many its other terms leave. */
   readonly shown: number;

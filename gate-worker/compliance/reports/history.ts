@@ -21,14 +21,12 @@ async function* walkEvents({ gate, log }: Services): AsyncGenerator<Event> {
 
 /** The reports that were ordered from an index on, newest first. It reads back only as far as it is asked. */
 export async function* walkReports(services: Services, from = 0): AsyncGenerator<OrderedReport> {
-  const later = new Map<number, Omit<OrderedReport, "ordered">>();
+  const later = new Map<number, OrderedReport["ended"]>();
   for await (const event of walkEvents(services)) {
     if (event.index < from) return;
-    if (event.type === "report.announced") later.set(event.body.report, { announced: event });
-    if (event.type === "report.made" || event.type === "report.failed")
-      later.set(event.body.report, { ...later.get(event.body.report), ended: event });
+    if (event.type === "report.made" || event.type === "report.failed") later.set(event.body.report, event);
     if (event.type !== "report.ordered") continue;
-    yield { ordered: event, ...later.get(event.index) };
+    yield { ordered: event, ended: later.get(event.index) };
     later.delete(event.index);
   }
 }
@@ -43,14 +41,21 @@ export async function listMadeSince(services: Services, from: number): Promise<E
   return made.reverse();
 }
 
-/** By the index of its order. */
-export async function findReport(services: Services, report: number): Promise<OrderedReport | undefined> {
-  const { gate, log } = services;
+/** By the index of its order. It reads on from there, and only as far as the report's end. */
+export async function findReport({ gate, log }: Services, report: number): Promise<OrderedReport | undefined> {
   const open = findOpenReport(gate.governance, report);
   if (open || !Number.isInteger(report) || report < 0 || report >= log.head.size) return open;
-  if ((await log.leaves([report]))[0]?.entry.type !== "report.ordered") return undefined;
-  for await (const found of walkReports(services, report)) if (found.ordered.index === report) return found;
-  return undefined;
+  const [ordered] = (await log.leaves([report])).map(assumeEvent);
+  if (ordered?.type !== "report.ordered") return undefined;
+  const isEnd = (event: Event): event is Event<"report.made" | "report.failed"> =>
+    (event.type === "report.made" || event.type === "report.failed") && event.body.report === report;
+  const earlier: readonly Event[] = gate.governance.events;
+  let ended = earlier.find(isEnd);
+  for await (const page of ended ? [] : log.streamFrom(ROUTINE, report)) {
+    ended = page.map(assumeEvent).find(isEnd);
+    if (ended) break;
+  }
+  return { ordered, ended };
 }
 
 /** The newest reports that were ordered before an index, and whether there are older ones. */

@@ -20,7 +20,12 @@ export const principalRow = z
 export const principals = z.object({ rows: listSchema(principalRow), coverage });
 
 export const listCheck = z.object({
-  size: count.describe("How many events were read"),
+  size: count.describe("How many events the list covers"),
+  read: count.describe("How many events this check read"),
+  sealedSince: z
+    .string()
+    .nullable()
+    .describe("If it went on from the sealed result of earlier checks, when the first began"),
   root: z.string().describe("The tree's root at that size, in base64"),
   view: viewRecord,
   shown: count.describe("Of those listed for the query's period, how many its other terms leave"),
