@@ -9,8 +9,11 @@ const FAR_BEHIND = 100;
 export const completeUpTo = ({ size }: Coverage): string =>
   size === 0 ? "No event is read yet" : `Complete up to event ${size - 1}`;
 
-export function CatchingUp({ coverage: { size, head } }: { coverage: Coverage }) {
-  if (head - size < FAR_BEHIND) return null;
+export const isFarBehind = ({ size, head }: Coverage): boolean => head - size >= FAR_BEHIND;
+
+export function CatchingUp({ coverage }: { coverage: Coverage }) {
+  if (!isFarBehind(coverage)) return null;
+  const { size, head } = coverage;
   return (
     <Notice tone="warning" title="This page is not complete yet.">
       The worker has checked {formatCount(size)} of the ledger's {formatCount(head)} events. The page follows it by

@@ -8,7 +8,7 @@ import type { Found, Search } from "../../gate-worker/audit/index.ts";
 import type { Kind } from "../../gate-worker/worker/index.ts";
 import { callsThatWentAhead } from "../calls/went-ahead.ts";
 import { AddToCase } from "../cases/add-link.tsx";
-import { completeUpTo } from "../list/coverage.tsx";
+import { completeUpTo, isFarBehind } from "../list/coverage.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { Checkbox, TextArea } from "../ui/field.tsx";
@@ -47,6 +47,7 @@ const NOUNS: Record<Kind, string> = {
 function Headline({ found, isComplete }: { found: Found; isComplete: boolean }) {
   const [first] = found.hits;
   const noun = NOUNS[found.kind];
+  if (!first && isFarBehind(found.coverage)) return `This ${noun} was not found so far.`;
   if (!first) return `This ${noun} was not found${isComplete ? "" : " in what you are cleared for"}.`;
   return (
     <>
@@ -157,6 +158,12 @@ export function ValueSearch({ search, viewer, seesAll, mayGoAbove, mayAudit }: V
       )}
       {isPending && <ProgressBar />}
       {refusal && <Notice tone="danger">{refusal}</Notice>}
+      {found && isFarBehind(found.coverage) && (
+        <Notice tone="warning" title="This search is not complete yet.">
+          It covers {formatCount(found.coverage.size)} of the ledger's {formatCount(found.coverage.head)} events. Search
+          again when the worker has caught up.
+        </Notice>
+      )}
       {found && found.partlySearched > 0 && (
         <Notice
           tone="warning"

@@ -93,7 +93,7 @@ export function TraceSummary({ trace, from }: { trace: Trace; from: string | und
         )}
         {completeUpTo(coverage)}.
       </PageHeader>
-      {trace.calls === 0 && <CatchingUp coverage={coverage} />}
+      <CatchingUp coverage={coverage} />
       {subject.kind === "event" && subject.content && (
         <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,3fr)_minmax(0,2fr)] [&_pre]:max-h-48">
           <Card title="Content">

@@ -5,6 +5,7 @@ import { Patrol } from "./checks/patrol.ts";
 import { findingOfFault } from "./fault.ts";
 import { raiseFinding } from "./findings/raise.ts";
 import { Lead } from "./lead.ts";
+import { Progress } from "./progress.ts";
 import { runningWorker } from "./worker.ts";
 
 /** Events gather for this long, so that a busy gate does not cause a commit of projections for each. */
@@ -22,6 +23,7 @@ export function follow(services: Services): Stop {
   const worker = runningWorker(services);
   const lead = new Lead(database);
   const patrol = new Patrol(services);
+  const progress = new Progress(logger);
   const stopping = new AbortController();
   const pause = (ms: number) => setTimeout(ms, undefined, { signal: stopping.signal }).catch(() => {});
   const mayGoOn = () => !database.embedded && !isGateBusy() && !stopping.signal.aborted;
@@ -43,6 +45,7 @@ export function follow(services: Services): Stop {
       size ??= (database.embedded ? log.head : await log.refresh()).size;
       const [started, head] = [performance.now(), log.head.size];
       covered = await worker.step(mayGoOn);
+      progress.note(covered, log.head.size);
       await giveWay(performance.now() - started);
       // Between two steps, where the tables stand still.
       if (covered >= size && patrol.isDue) await patrol.step();

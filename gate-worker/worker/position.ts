@@ -66,6 +66,15 @@ export async function findPositionDamage({ database: { drizzle }, keys }: Servic
   return isForged ? "its row is not as the worker wrote it" : undefined;
 }
 
+/** Why `readPosition` gave nothing, as a clause. Nothing, if no position is stored, as in a new log. */
+export async function explainStalePosition({ database, keys }: Services): Promise<string | undefined> {
+  const [row] = await database.drizzle.select({ version: workerPosition.version }).from(workerPosition);
+  if (!row) return undefined;
+  return row.version === formatProjectionsVersion(keys)
+    ? "the worker's position is not of this log"
+    : "they are of another version or secret, or were found to be damaged";
+}
+
 export async function isCurrent({ database, keys }: Services, { position, mac }: Stored): Promise<boolean> {
   const isSame = and(eq(workerPosition.mac, mac), eq(workerPosition.size, position.size), isOfThisVersion(keys));
   return (await database.drizzle.$count(workerPosition, isSame)) > 0;

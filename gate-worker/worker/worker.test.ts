@@ -91,8 +91,11 @@ describe.each(DATABASES)("the worker, on $name", (kind) => {
     await withoutTriggers(services().database, statements);
     await story.deployment.restart();
     expect(await reached(services(), 1, 0)).toBe(false);
+    const info = vi.spyOn(services().logger, "info");
     await story.catchUp();
     expect([await rows(), await countAltered()]).toEqual([before, raised + findings]);
+    if (findings === 0)
+      expect(info.mock.calls.join()).toContain("rebuilt from event 0, because they are of another version");
   });
 
   test("in the background, finds that outcomes were hidden, and brings them back", async () => {

@@ -4,7 +4,7 @@ import { kept } from "../core/index.ts";
 import { commitBatch, nextBatch } from "./batch.ts";
 import { startAfresh } from "./checks/check-tables.ts";
 import { raiseFinding } from "./findings/raise.ts";
-import { isCurrent, readPosition, type Stored } from "./position.ts";
+import { explainStalePosition, isCurrent, readPosition, type Stored } from "./position.ts";
 import { readTermHistory } from "./projections/live-index.ts";
 import { sparingAltered } from "./read-content.ts";
 import { Review } from "./review.ts";
@@ -60,12 +60,17 @@ export class Worker {
   }
 
   async #resume() {
-    const stored = (await readPosition(this.#services)) ?? (await startAfresh(this.#services));
+    const services = this.#services;
+    const { log, logger } = services;
+    const found = await readPosition(services);
+    const cause = found ? "they were dropped" : await explainStalePosition(services);
+    const stored = found ?? (await startAfresh(services));
     const { size, stateDigest } = stored.position;
-    return {
-      stored,
-      review: await Review.resume(this.#services.log, size, stateDigest, this.#services.database.embedded),
-    };
+    if (size === 0 && cause) {
+      const message = `The projections are rebuilt from event 0, because ${cause}. Until then pages are not complete`;
+      logger.info({ events: log.head.size }, message);
+    }
+    return { stored, review: await Review.resume(log, size, stateDigest, services.database.embedded) };
   }
 
   /** Works out each batch while the database commits the one before. Nothing, if the position was moved from under it. */

@@ -15,6 +15,7 @@ import { readCase, TIMELINE_PAGE } from "../../../../gate-worker/compliance/inde
 import { maySee } from "../../../../gate-worker/governance/index.ts";
 import { liveAnchorer } from "../../../../gate-worker/integrity/index.ts";
 import { numberIn } from "../../../list/view-in.ts";
+import { PageCoverage } from "../../../page-coverage.tsx";
 import { orRefusal, type PageProps, requireWholeNumber } from "../../../parameters.ts";
 import { AUDITING_ROLES, requireReader } from "../../../reader.ts";
 import { classify, drop, gather, hold, notice, update, write } from "../actions.ts";
@@ -69,6 +70,7 @@ export default async function CasePage({ params, searchParams }: PageProps<"id">
         {file.isPartial && " in the systems that you may read"}
         {file.calls > 0 && `. Among them: ${callsThatWentAhead(file.calls, file.wentAhead)}`}.
       </PageHeader>
+      <PageCoverage services={services} reader={reader} />
       {incident && (
         <Notice tone={CLOCK_TONES[incident.clock.state]} title={incident.clock.sentence}>
           {incident.reported === null &&

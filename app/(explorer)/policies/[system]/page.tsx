@@ -20,6 +20,7 @@ import { listed } from "../../../../flow/wording.ts";
 import { readLimitUses, ruleUses } from "../../../../gate-worker/audit/index.ts";
 import { isEditable, listVersions, readReadiness, treeForReader } from "../../../../gate-worker/change/index.ts";
 import { currentTime } from "../../../../gate-worker/core/index.ts";
+import { PageCoverage } from "../../../page-coverage.tsx";
 import { orRefusal, type PageProps, requireWholeNumber, textIn } from "../../../parameters.ts";
 import { requireReader } from "../../../reader.ts";
 import { isAdmin } from "../../settings/admin.ts";
@@ -75,6 +76,7 @@ export default async function SystemPolicyPage({ params, searchParams }: PagePro
         )}
         .
       </PageHeader>
+      <PageCoverage services={services} reader={reader} />
       {!isInForce && <IncidentWarnings warnings={listIncidentWarnings(services.gate.governance, system)} />}{" "}
       {!isInForce && (
         <Card title="Roll back to this version" description="It is proposed, and then signed like any other change.">

@@ -13,6 +13,7 @@ import { isRefusal } from "../../../../flow/refusal.ts";
 import { counted } from "../../../../flow/wording.ts";
 import type { AccessRow } from "../../../../gate-worker/audit/index.ts";
 import { listAccess } from "../../../../gate-worker/audit/index.ts";
+import { PageCoverage } from "../../../page-coverage.tsx";
 import { orRefusal, type PageProps, textIn } from "../../../parameters.ts";
 import { requireReader } from "../../../reader.ts";
 
@@ -49,6 +50,7 @@ export default async function AccessPage({ searchParams }: PageProps) {
       >
         Roles, approver groups, API keys and signing keys. A use is an event that needed the grant; reading leaves none.
       </PageHeader>
+      <PageCoverage services={services} reader={reader} />
       <PrincipalTabs current="Access" />
       {isRefusal(rows) ? (
         <Notice tone="danger">{rows.message}</Notice>

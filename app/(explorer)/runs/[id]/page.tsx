@@ -14,6 +14,7 @@ import { counted } from "../../../../flow/wording.ts";
 import type { RunView } from "../../../../gate-worker/audit/index.ts";
 import { type Standpoint, viewRun } from "../../../../gate-worker/audit/index.ts";
 import { maySee } from "../../../../gate-worker/governance/index.ts";
+import { PageCoverage } from "../../../page-coverage.tsx";
 import { orRefusal, type PageProps, type Parameters, requireWholeNumber, textIn } from "../../../parameters.ts";
 import { AUDITING_ROLES, requireReader } from "../../../reader.ts";
 
@@ -72,6 +73,7 @@ export default async function RunPage({ params, searchParams }: PageProps<"id">)
         {totals.children > 0 && `, with ${counted(totals.children, "child run")}`}.
         <ModelUse view={view} />
       </PageHeader>
+      <PageCoverage services={services} reader={reader} />
       <RunExplorer view={view} />
     </>
   );

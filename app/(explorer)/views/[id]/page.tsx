@@ -2,6 +2,7 @@ import { redirect } from "next/navigation";
 import { ZONE_PARAMETER } from "../../../../components/time/zone-in-address.ts";
 import { DeadEnd } from "../../../../components/ui/states.tsx";
 import { findViewPage, listSavedViews, sealQuery } from "../../../../gate-worker/audit/index.ts";
+import { PageCoverage } from "../../../page-coverage.tsx";
 import type { PageProps } from "../../../parameters.ts";
 import { requireReader } from "../../../reader.ts";
 
@@ -14,9 +15,12 @@ export default async function SavedViewPage({ params }: PageProps<"id">) {
   const saved = (await listSavedViews(services, reader)).find(({ index }) => String(index) === id);
   if (!saved) {
     return (
-      <DeadEnd title="There is no such saved view for you.">
-        It was removed or erased, is not shared, or is about systems or content beyond your access.
-      </DeadEnd>
+      <>
+        <PageCoverage services={services} reader={reader} />
+        <DeadEnd title="There is no such saved view for you.">
+          It was removed or erased, is not shared, or is about systems or content beyond your access.
+        </DeadEnd>
+      </>
     );
   }
   const [path, query] = findViewPage(saved);
