@@ -3,6 +3,7 @@ import type { Services } from "../core/index.ts";
 import { kept } from "../core/index.ts";
 import { commitBatch, nextBatch } from "./batch.ts";
 import { startAfresh } from "./checks/check-tables.ts";
+import { PAGE_EVENTS } from "./feed.ts";
 import { raiseFinding } from "./findings/raise.ts";
 import { explainStalePosition, isCurrent, readPosition, type Stored } from "./position.ts";
 import { readTermHistory } from "./projections/live-index.ts";
@@ -80,7 +81,8 @@ export class Worker {
     let { position } = from;
     let committing: Promise<Stored | undefined> = Promise.resolve(from);
     try {
-      while (review.size < size) {
+      // Less than a page of new events is left to gather.
+      while (review.size < size || review.size + PAGE_EVENTS <= services.log.head.size) {
         const next = await nextBatch(this.#projecting, review, position, committing, mayGoOn);
         const stored = await committing;
         if (!stored) break;

@@ -41,7 +41,7 @@ const isCurrency = (unit: string | undefined) => unit !== undefined && (unit.len
 
 function readFigure({ 0: figure, 1: gap, index: from, input }: RegExpExecArray): (Piece | undefined)[] {
   const to = from + figure.length;
-  const before = UNIT_BEFORE.exec(input.slice(Math.max(0, from - REACH), from))?.[1];
+  const before = from === 0 ? undefined : UNIT_BEFORE.exec(input.slice(Math.max(0, from - REACH), from))?.[1];
   const after = UNIT_AFTER.exec(input.slice(to, to + REACH))?.[1];
   const isBare = !isCurrency(before) && !isCurrency(after) && /\D/.test(figure);
   if (!before && !after && !isBare) return [undefined];

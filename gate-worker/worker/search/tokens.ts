@@ -13,13 +13,17 @@ const [ZERO, COMMA] = ["0".charCodeAt(0), ",".charCodeAt(0)];
 
 /** Its length and its ASCII, or else its SHA-256. The rest of the message stays zero. */
 function writeMessage(key: string, messages: Buffer, start: number): void {
-  let length = 0;
-  if (key.length < MESSAGE_BYTES) {
-    for (; length < key.length && key.charCodeAt(length) < 128; length++)
-      messages[start + 1 + length] = key.charCodeAt(length);
+  const { length } = key;
+  if (length < MESSAGE_BYTES) {
+    let all = 0;
+    for (let at = 0; at < length; at++) {
+      const unit = key.charCodeAt(at);
+      all |= unit;
+      messages[start + 1 + at] = unit;
+    }
+    messages[start] = length;
+    if (all < 128) return;
   }
-  messages[start] = length;
-  if (length === key.length) return;
   messages.fill(0, start, start + MESSAGE_BYTES)[start] = HASHED;
   messages.write(hash("sha256", key, "binary"), start + 1, "binary");
 }
