@@ -63,7 +63,8 @@ function Scope({ found, isComplete }: { found: Found; isComplete: boolean }) {
     <>
       {calls > 0 && `It was passed to ${callsThatWentAhead(calls, wentAhead)}. `}
       {kind === "text" && "A text is found as a whole value or field, and not as a part of one. "}
-      {completeUpTo(coverage)}, but for erased or lost content{isComplete ? "" : " and content above your clearance"}.
+      {completeUpTo(coverage)}
+      {coverage.size > 0 && `, but for erased or lost content${isComplete ? "" : " and content above your clearance"}`}.
     </>
   );
 }

@@ -8,14 +8,13 @@ import { PageHeader } from "../../../../components/ui/page-header.tsx";
 import { listIncidentWarnings } from "../../../../flow/cases/incident.ts";
 import { counted } from "../../../../flow/wording.ts";
 import { isKeyInForce, listKeys } from "../../../../gate-worker/audit/index.ts";
+import { liveServices } from "../../../../gate-worker/core/index.ts";
 import {
   DEFAULT_OVERLAP,
   feedsInPolicies,
   namer,
   sourcesInPolicies,
 } from "../../../../gate-worker/governance/index.ts";
-import { PageCoverage } from "../../../page-coverage.tsx";
-import { requireReader } from "../../../reader.ts";
 import { requireAdmin } from "../admin.ts";
 import { createKeyAction, replaceKeyAction, revokeKeyAction } from "./actions.ts";
 
@@ -23,7 +22,7 @@ export const metadata = { title: "API keys" };
 
 export default async function KeysPage() {
   await requireAdmin();
-  const { services, reader } = await requireReader();
+  const services = liveServices();
   const { governance } = services.gate;
   const [keys, nameOf] = await Promise.all([listKeys(services), namer(services)]);
   const inForce = keys.filter(isKeyInForce).length;
@@ -39,7 +38,6 @@ export default async function KeysPage() {
       >
         An agent sends its key with every request, and the key answers for what it attests.
       </PageHeader>
-      <PageCoverage services={services} reader={reader} />
       {keys.length > 0 && (
         <Card flush>
           <ApiKeyList keys={keys} nameOf={nameOf} revokeAction={revokeKeyAction} />
