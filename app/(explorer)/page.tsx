@@ -2,7 +2,7 @@ import { redirect } from "next/navigation";
 import { CatchingUp } from "../../components/list/coverage.tsx";
 import { exactHref } from "../../components/list/list.ts";
 import { FilterNotice, PagePeriod, Unanswerable } from "../../components/list/page-query.tsx";
-import { findPeriodTerm } from "../../components/list/periods.ts";
+import { findPeriodTerm, underQuery } from "../../components/list/periods.ts";
 import { Activity } from "../../components/overview/activity.tsx";
 import { Anchoring, isAnchoringInTrouble } from "../../components/overview/anchoring.tsx";
 import { OpenFindings, OpenRequests } from "../../components/overview/attention.tsx";
@@ -69,7 +69,9 @@ export default async function OverviewPage({ searchParams }: PageProps) {
       </div>
       <Questions />
       <div className="-mb-2 flex items-center justify-between">
-        <h2 className="font-semibold text-base">Activity</h2>
+        <h2 className="font-semibold text-base">
+          Activity<span className="hidden print:inline">{underQuery(period)}</span>
+        </h2>
         <PagePeriod query={period} hasDefault={hasDefault} />
       </div>
       <FilterNotice path={hasDefault ? exactHref("/", "") : "/"} query={period} />
