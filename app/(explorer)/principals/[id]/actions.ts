@@ -23,7 +23,8 @@ function describeReading({ size, read, sealedSince }: Awaited<ReturnType<typeof 
       ? `All ${counted(size, "event")} were read.`
       : `Read for this period: ${counted(read, "event")}.`;
   const day = DateTime.fromISO(sealedSince, { zone: timeZone }).toISODate();
-  return `This rests on the sealed result of earlier checks, the first on ${day}, and on ${counted(read, "more event")} read now.`;
+  const more = read > 0 ? `, and on ${counted(read, "more event")} read now` : "";
+  return `This rests on the sealed result of earlier checks, the first on ${day}${more}.`;
 }
 
 /** It changes nothing, so the page is not drawn again: the list that was checked stays on the screen. */
