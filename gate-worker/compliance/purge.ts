@@ -16,7 +16,7 @@ import { removeUnusedCopies } from "./reports/remove-unused.ts";
 
 /** The gate waits while a write rewrites its rows. A row is never split, so one alone can be larger. */
 export const A_WRITE = { items: 64, bytes: 256 * 1024 };
-/** After a write it rests for so many times as long as that took. */
+/** After a write it rests for so many times as long as that took. Busy is when anyone else has written since the last. */
 const REST_PER_WORK = { idle: 1, busy: 4 };
 const LONGEST_REST_MS = 1000;
 /** A purge that found nothing is recorded once that spares the next one so many events. */
@@ -58,7 +58,7 @@ async function* inWrites(pages: AsyncIterable<readonly Stored[]>): AsyncGenerato
 }
 
 async function purgeSystem(services: Services, system: string | null, signal?: AbortSignal) {
-  const { gate, isGateBusy } = services;
+  const { gate, log } = services;
   const now = currentTime(services);
   const months = retentionInEffect(gate.governance, system, now);
   // The first rules let a purge state only the declared period, so under them it pauses while a shorter one waits.
@@ -107,13 +107,15 @@ async function purgeSystem(services: Services, system: string | null, signal?: A
     return [...kept, ...free.filter((item) => !isSure(item)).map(toLeft)];
   }
 
+  let { size } = log.head;
   for await (const batch of inWrites(listDue())) {
     const started = performance.now();
     const kept = await gate.record((recorder) => destroyFree(recorder, batch));
     totals.items += batch.length - kept.length;
     totals.held += kept.filter(({ hold }) => hold !== undefined).length;
     leave(kept);
-    const restMs = REST_PER_WORK[isGateBusy() ? "busy" : "idle"] * (performance.now() - started);
+    const restMs = REST_PER_WORK[log.head.size > size + 1 ? "busy" : "idle"] * (performance.now() - started);
+    size = log.head.size;
     await setTimeout(Math.min(restMs, LONGEST_REST_MS), undefined, { signal });
   }
   const isWorthRecording = gate.governance.rules.routineStream && gain >= WORTH_RECORDING;
