@@ -55,9 +55,9 @@ export const run: Benchmark = (report, scale) =>
       }
     });
     await scene.settle();
-    const half = (last - first) / 2;
-    const before = waits.filter(({ at }) => at >= first - half - LEAD_MS && at < first - LEAD_MS);
-    const after = await scene.quiet.payDuring(() => setTimeout(half));
+    const beforeMs = Math.min((last - first) / 2, first - LEAD_MS - (waits[0]?.at ?? first));
+    const before = waits.filter(({ at }) => at >= first - beforeMs - LEAD_MS && at < first - LEAD_MS);
+    const after = await scene.quiet.payDuring(() => setTimeout(last - first - beforeMs));
     const beside = waits.filter(({ at }) => at >= first && at <= last);
 
     const row = `a purge of ${runs} runs`;
