@@ -1,4 +1,6 @@
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { withoutTriggers } from "../../db/database.testing.ts";
+import { readRoutine } from "../../evidence/pack/routine.ts";
 import { RulesCheck } from "../../evidence/verify/rules-check.ts";
 import { CONSOLE } from "../../flow/events/scalars.ts";
 import { evolveGovernance } from "../../flow/governance/evolve.ts";
@@ -125,4 +127,10 @@ test("a day's pack holds a bounded lead-in, by which that day's records replay, 
   expect(await faultsWithout(() => false)).toEqual([]);
   for (const isLeftOut of [({ type }) => type === "routine.carried", ({ index }) => index === scheduled.index])
     expect((await faultsWithout(isLeftOut))[0]).toContain("routine stream that it depends on is missing");
+});
+
+test("SQL cannot hide the last routine events before a pack's period or the worker's place", async () => {
+  const [hidden, next] = (await deployment.services.log.streamTail("routine", 2)).map(({ entry }) => entry.index);
+  await withoutTriggers(deployment.place.database, `update events set stream = 'hidden' where index = ${hidden}`);
+  await expect(readRoutine(deployment.services.log, next)).rejects.toMatchObject({ code: "tampered" });
 });
