@@ -34,7 +34,14 @@ export function CheckCard({ status }: { status: CheckStatus }) {
   );
 }
 
-function Result({ status: { passed, failed, recovered, now, head } }: { status: CheckStatus }) {
+function Result({ status: { passed, failed, unreadable, recovered, now, head } }: { status: CheckStatus }) {
+  if (unreadable) {
+    return (
+      <>
+        <Badge tone="danger">Failed</Badge> {unreadable}
+      </>
+    );
+  }
   if (failed) {
     return (
       <>

@@ -53,7 +53,8 @@ export default async function IntegrityPage({ searchParams }: { searchParams: Pr
   const fingerprints = listFingerprints(nodeSha256, await statedTrust(services.log, governance, "in force"));
   const unreviewed = unreviewedRecovery(governance);
   const check = await readCheckStatus(services);
-  const standing = check.failed ? FAILED_CHECK : describeStanding(integrity);
+  const hasFailed = Boolean(check.failed ?? check.unreadable);
+  const standing = hasFailed ? FAILED_CHECK : describeStanding(integrity);
 
   return (
     <>
@@ -68,7 +69,7 @@ export default async function IntegrityPage({ searchParams }: { searchParams: Pr
           nameOf={await namer(services)}
         />
       )}
-      {check.failed && <CheckCard status={check} />}
+      {hasFailed && <CheckCard status={check} />}
       <Warnings integrity={integrity} />
       <Reaches integrity={integrity} />
 
@@ -98,7 +99,7 @@ export default async function IntegrityPage({ searchParams }: { searchParams: Pr
           )}
         </Card>
         <div className="flex min-w-0 flex-col gap-5">
-          {!check.failed && <CheckCard status={check} />}
+          {!hasFailed && <CheckCard status={check} />}
           <ReplayCard status={await replayStatus(services)} />
           <MirrorCard status={await mirrorStatus(services)} />
           <Downloads integrity={integrity} fingerprints={fingerprints} />

@@ -34,11 +34,15 @@ async function findSuspected(log: LogReader, from: number, size: number): Promis
   return suspected;
 }
 
-/** Puts damage that a report met on the record, so that reports on other periods say so too. */
-export async function recordDamage(services: Services, damage: Damage): Promise<void> {
+/**
+ * Puts damage that a report met on the record, so that reports on other periods say so too. A failure from before the
+ * index `since` is not enough, because a full check that is under way could clear that one without meeting this damage.
+ */
+export async function recordDamage(services: Services, damage: Damage, since: number): Promise<void> {
   const start = { began: currentTime(services), size: services.log.head.size };
   try {
-    if (!(await readCheckResults(services)).failed) await recordCheck(services, start, damage);
+    const { failed } = await readCheckResults(services);
+    if (!failed || failed.index < since) await recordCheck(services, start, damage);
   } catch (error) {
     // The report must still say what it found.
     services.logger.error({ err: error }, "Damage to the log could not be recorded");
@@ -66,7 +70,7 @@ export async function checkLog(
     signal?.throwIfAborted();
     await setImmediate();
   });
-  if (damage) await recordDamage(services, damage);
+  if (damage) await recordDamage(services, damage, size);
 
   const faults = damage ? [damage.message] : [];
   if (failed && !isWhole && failed.body.damage !== damage?.message) {

@@ -13,6 +13,7 @@ import { LISTED_IBAN, testDeployment } from "../../core/services.testing.ts";
 import { addAnchor, removeAnchor } from "../../integrity/anchoring/configure.ts";
 import { openAnchorer } from "../../integrity/anchoring/open-anchorer.ts";
 import { checkInFull } from "../../integrity/check/full-check.ts";
+import { recordCheck } from "../../integrity/check/record.ts";
 import { readCheckResults } from "../../integrity/check/results.ts";
 import { makeFinding } from "../../worker/findings/finding.ts";
 import { openCase } from "../cases/acts.ts";
@@ -181,6 +182,12 @@ test("an event that a finding calls damaged is checked again, and what one repor
 });
 
 test("the period's own content is checked afresh, whatever is on record", async () => {
+  const { services } = deployment;
+  const round = { began: new Date().toISOString(), size: services.log.head.size };
   await tamper(`delete from vault where first = ${early.first}`);
-  expect((await report(early)).json.making.faults[0]).toContain(`event ${early.first} was removed without an erasure`);
+  const removed = `event ${early.first} was removed without an erasure`;
+  expect((await report(early)).json.making.faults[0]).toContain(removed);
+  // A full check that had come past this event by then clears the earlier failure, and must not clear this one.
+  await recordCheck(services, round);
+  expect((await readCheckResults(services)).failed?.body.damage).toContain(removed);
 });

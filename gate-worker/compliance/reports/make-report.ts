@@ -36,13 +36,14 @@ const PASSING = new Set(["unavailable", "queue-full", "closed"]);
 async function seal(services: Services, ordered: Ordered, watch: Watch) {
   const { database, log, clock, isDemo } = services;
   const faults: string[] = [];
+  const { size } = log.head;
   try {
     return await writeSealed(database, ordered.index, (sink) =>
       writeReport(services, ordered, { ...watch, faults }, sink),
     );
   } catch (error) {
     if (!isLedgerError(error) || (faults.length === 0 && error.code !== "tampered")) throw error;
-    if (error.code === "tampered") await recordDamage(services, damage("edited", error.index, error.message));
+    if (error.code === "tampered") await recordDamage(services, damage("edited", error.index, error.message), size);
     if (faults.length === 0) faults.push(error.message);
     const found = { time: currentTime({ clock }), by: ordered.actor, fiction: isDemo, faults };
     return writeSealed(database, ordered.index, (sink) => writeDamaged(log.origin, readSubject(ordered), found, sink));

@@ -7,6 +7,7 @@ import { beginRotation } from "../secret/begin.ts";
 import { finishRotation } from "../secret/finish.ts";
 import { checkIfDue } from "./feature.ts";
 import { findDamage, listWholeLog } from "./find-damage.ts";
+import { checkInFull } from "./full-check.ts";
 import { recordCheck } from "./record.ts";
 import { readCheckStatus } from "./status.ts";
 
@@ -69,7 +70,8 @@ test("a saved round that was edited is begun again, and so finds the damage that
 test("a failure cannot be hidden, and only a check that began after it clears it", async () => {
   const { failed } = await status();
   await tamper(`update events set stream = 'hidden' where index = ${failed.index}`);
-  await expect(status()).rejects.toMatchObject({ code: "tampered" });
+  expect(await metrics()).toContain("flowledger_check_failed 1");
+  expect(await status()).toMatchObject({ passed: undefined, unreadable: expect.stringContaining("operations/checks") });
   await tamper(`update events set stream = '${failed.stream}' where index = ${failed.index}`);
   await tamper("update events set leaf = rtrim(leaf) where index = 100");
 
@@ -79,6 +81,27 @@ test("a failure cannot be hidden, and only a check that began after it clears it
   deployment.clock.now += HOUR;
   await lookForWork();
   expect(await status()).toMatchObject({ passed: { body: { damage: null } }, failed: undefined });
+});
+
+test("damage that comes back after a repair is a new finding, once", async () => {
+  const count = async () => (await deployment.events()).filter(({ type }) => type === "finding.raised").length;
+  const before = await count();
+  await tamper("update events set leaf = leaf || ' ' where index = 100");
+  for (const _ of [1, 2]) await checkInFull(deployment.services);
+  await tamper("update events set leaf = rtrim(leaf) where index = 100");
+  await checkInFull(deployment.services);
+  expect(await count()).toBe(before + 1);
+});
+
+test("a failure is recorded even if its finding cannot be", async () => {
+  const logged = vi.spyOn(deployment.services.logger, "error").mockImplementation(() => {});
+  await tamper("update events set leaf = leaf || ' ' where index = 100; update idempotency_keys set first = first - 1");
+  await checkInFull(deployment.services).finally(() =>
+    tamper("update events set leaf = rtrim(leaf) where index = 100; update idempotency_keys set first = first + 1"),
+  );
+  expect(await status()).toMatchObject({ passed: undefined, failed: { body: { damage: "Event 100 was edited." } } });
+  expect(logged).toHaveBeenCalledOnce();
+  await checkInFull(deployment.services);
 });
 
 test("a finding of damage makes it due at once", async () => {

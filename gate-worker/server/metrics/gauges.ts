@@ -48,9 +48,10 @@ export function addGauges(registry: Registry, services: Services): void {
   gauge("flowledger_anchoring_overdue", "1 if anchoring as a whole is past its deadline.", () =>
     Number(ANCHORERS.get(services)?.isOverdue),
   );
-  gauge("flowledger_check_failed", "1 if a check found damage, and no full check has passed since.", async () =>
-    Number((await readCheckResults(services)).failed !== undefined),
-  );
+  gauge("flowledger_check_failed", "1 if a check found damage, and no full check has passed since.", async () => {
+    const { failed, unreadable } = await readCheckStatus(services);
+    return failed || unreadable ? 1 : 0;
+  });
   gauge("flowledger_check_passed_timestamp_seconds", "When the last full check that counts began, or 0.", async () => {
     const { passed } = await readCheckResults(services);
     return passed ? Date.parse(passed.body.began) / 1000 : 0;
