@@ -150,8 +150,11 @@ export interface LogReader {
   openStreams(): Iterable<{ readonly stream: string; readonly index: number; readonly time: string }>;
   /** By commitment. Erased content is absent. */
   content(refs: readonly ContentRef[], pace?: Pace): Promise<ReadonlyMap<string, Opening>>;
-  /** All content of the writes whose first event is from `from` up to but not including `to`, in pages. */
-  scanContent(from: number, to: number): AsyncIterable<readonly StoredContent[]>;
+  /**
+   * All content of the writes whose first event is from `from` up to but not including `to`, in pages. With `whole` it
+   * also reads the events, and throws if a write's content was removed without an erasure.
+   */
+  scanContent(from: number, to: number, options?: { readonly whole: boolean }): AsyncIterable<readonly StoredContent[]>;
   text(digest: string): Promise<string>;
   /** The signed note for the head, synced to the key folder before it is returned. */
   checkpoint(): Promise<string>;

@@ -14,6 +14,7 @@ import { readText } from "./store/texts.ts";
 import { readContent, scanVault } from "./store/vault.ts";
 import { openItem, type VaultRow } from "./store/vault-row.ts";
 import { readContentInSlices } from "./store/vault-slices.ts";
+import { scanWholeVault } from "./verify/whole-vault.ts";
 
 export function createLogReader(follower: Follower, notary: Notary, standby?: ReplicaOptions): LogReader {
   const { store, tree, streams } = follower;
@@ -68,8 +69,10 @@ export function createLogReader(follower: Follower, notary: Notary, standby?: Re
     openStreams: () => Array.from(streams.pinned, ([stream, { index, time }]) => ({ stream, index, time })),
 
     content: (refs, pace) => (pace ? readContentInSlices(store, refs, pace) : readContent(store, refs)),
-    async *scanContent(from, to) {
-      for await (const rows of scanVault(store, from, Math.min(to, tree.head.size))) yield rows.map(opened);
+    async *scanContent(from, to, options) {
+      const end = Math.min(to, tree.head.size);
+      const pages = options?.whole ? scanWholeVault(store, tree, from, end) : scanVault(store, from, end);
+      for await (const rows of pages) yield rows.map(opened);
     },
     text: (digest) => readText(store, digest),
 

@@ -105,7 +105,7 @@ export async function countReads({ log }, work) {
     }
   }
   Object.assign(log, {
-    scanContent: (from, to) => counting("rows", scanContent(from, to)),
+    scanContent: (...range) => counting("rows", scanContent(...range)),
     read: (from, to) => counting("leaves", read(from, to)),
     leaves(indexes) {
       counts.leaves += indexes.length;

@@ -18,8 +18,8 @@ export function pacedLog(log: Log, signal?: AbortSignal, writesAStep = WRITES_A_
     async *read(from, to) {
       for await (const step of steps(from, to, LEAVES_A_STEP)) yield* log.read(...step);
     },
-    async *scanContent(from, to) {
-      for await (const step of steps(from, to, writesAStep)) yield* log.scanContent(...step);
+    async *scanContent(from, to, options) {
+      for await (const step of steps(from, to, writesAStep)) yield* log.scanContent(...step, options);
     },
   };
   return Object.assign(Object.create(log), paced);

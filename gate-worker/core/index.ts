@@ -29,7 +29,7 @@ export { currentTime } from "./now.ts";
 export { openServices, type ServiceOptions } from "./open-services.ts";
 export { abortably, periodically } from "./periodically.ts";
 export { randomId } from "./pseudonyms.ts";
-export { seal, unseal } from "./seal.ts";
+export { seal, unseal, unsealBytes } from "./seal.ts";
 export { sealedStore } from "./sealed-store.ts";
 export { liveServices, provideServices, type Services } from "./services.ts";
 export { splitToken } from "./tallies/cipher.ts";

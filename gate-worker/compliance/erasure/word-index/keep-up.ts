@@ -1,6 +1,7 @@
 import { randomInt } from "node:crypto";
 import { assumeEvent } from "../../../../flow/events/event.ts";
 import { OPERATIONS } from "../../../../flow/events/streams.ts";
+import { isLedgerError } from "../../../../ledger/format/error.ts";
 import type { Services } from "../../../core/index.ts";
 import { createPacer, type Pace } from "../../pacer.ts";
 import { joinRanges, listGaps, type Range } from "../../ranges.ts";
@@ -58,6 +59,11 @@ async function rewrite(services: Services, seed: number, segment: Segment, erase
   return writeSegment(services, segment, postings.all, pace);
 }
 
+/** Damage near an erased row must not keep its words in the index. A search reads a dropped segment's range in full. */
+function dropIfDamaged(error: unknown): undefined {
+  if (!isLedgerError(error, "tampered")) throw error;
+}
+
 /** Puts the next directory in place, and removes the segments of whichever of the two is not in force afterwards. */
 async function commit(services: Services, stored: StoredDirectory, next: Directory, pace: Pace) {
   const replaced = await replaceDirectory(services, stored, next);
@@ -69,13 +75,13 @@ async function commit(services: Services, stored: StoredDirectory, next: Directo
 
 /** Brings the directory to the head. Nothing, if someone else wrote it meanwhile. */
 async function follow(services: Services, stored: StoredDirectory, pace: Pace): Promise<Current | undefined> {
-  const { head } = services.log;
+  const { head } = stored;
   const { seed = randomInt(2 ** 32), segments: old = [] } = stored.directory ?? {};
   const erased = old.length > 0 ? await listErased(services, stored.directory?.head.size ?? 0, pace) : [];
   const segments: Segment[] = [];
   for (const segment of old) {
     const own = erased.filter(({ first, until }) => first < segment.until && until > segment.first);
-    const next = own.length === 0 ? segment : await rewrite(services, seed, segment, own, pace);
+    const next = own.length === 0 ? segment : await rewrite(services, seed, segment, own, pace).catch(dropIfDamaged);
     if (next) segments.push(next);
   }
   return commit(services, stored, { head, seed, segments }, pace);
@@ -83,9 +89,10 @@ async function follow(services: Services, stored: StoredDirectory, pace: Pace): 
 
 /** When it returns, the index knows nothing of the content that has been erased or purged. */
 export async function forgetErased(services: Services, pace = createPacer(services)): Promise<void> {
+  const { size } = services.log.head;
   for (;;) {
     const stored = await readDirectory(services);
-    const isCurrent = !stored.data || stored.directory?.head.size === services.log.head.size;
+    const isCurrent = !stored.data || (stored.directory?.head.size ?? -1) >= size;
     if (isCurrent || (await follow(services, stored, pace))) return;
   }
 }
@@ -148,5 +155,7 @@ export async function indexSubjects(services: Services, indexing: Indexing = {})
       ...segments.filter((one) => one.first >= until),
     ];
     current = await commit(services, current, { head, seed, segments: next }, pace);
+    // Each of these commits undoes the work of an erasure that is waiting to be forgotten, so that comes first.
+    if ((await listErased(services, head.size, pace)).length > 0) current = undefined;
   }
 }

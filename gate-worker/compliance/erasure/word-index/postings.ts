@@ -1,5 +1,6 @@
 import { crc32 } from "node:zlib";
 import type { Event } from "../../../../flow/events/event.ts";
+import type { Opening } from "../../../../ledger/log.ts";
 import type { Services } from "../../../core/index.ts";
 import { pacedLog } from "../../paced-log.ts";
 import type { Pace } from "../../pacer.ts";
@@ -54,17 +55,23 @@ export class Postings {
 
   /** Takes in the rows that start in a range, and the reports in it. It stops at `most`, and says where. */
   async read(range: Range, made: readonly Event<"report.made">[], most = Number.POSITIVE_INFINITY): Promise<number> {
-    const until = await this.#readRows(range, most);
-    for (const event of made) if (range.first <= event.index && event.index < until) await this.#readReport(event);
+    const reports = new Map<string, Opening | undefined>(made.map(({ body }) => [body.stored, undefined]));
+    const until = await this.#readRows(range, most, reports);
+    for (const event of made)
+      if (range.first <= event.index && event.index < until)
+        await this.#readReport(event, reports.get(event.body.stored));
     return until;
   }
 
-  async #readRows({ first, until }: Range, most: number): Promise<number> {
+  /** Fills in the `reports` that it meets. */
+  async #readRows({ first, until }: Range, most: number, reports: Map<string, Opening | undefined>): Promise<number> {
     const { log, database } = this.#services;
     let end = until;
     const paced = pacedLog(log, undefined, EVENTS_A_STEP[database.embedded ? "embedded" : "server"]);
-    for await (const rows of paced.scanContent(first, until)) {
+    // A row that was away just now would be missed by every later search.
+    for await (const rows of paced.scanContent(first, until, { whole: true })) {
       for (const { at, count, openings } of rows) {
+        for (const [commitment, opening] of openings) if (reports.has(commitment)) reports.set(commitment, opening);
         const contents = Array.from(openings.values(), ({ content }) => content);
         this.#add(at, await this.#hash(contents, this.#hashes.inVault));
         if (this.all.length >= most) return at + count;
@@ -75,9 +82,10 @@ export class Postings {
     return end;
   }
 
-  async #readReport(event: Event<"report.made">): Promise<void> {
+  async #readReport(event: Event<"report.made">, scanned: Opening | undefined): Promise<void> {
     const { index: at, type, body } = event;
-    const opening = (await this.#services.log.content([{ at, commitment: body.stored }])).get(body.stored);
+    // Its row can begin before the range.
+    const opening = scanned ?? (await this.#services.log.content([{ at, commitment: body.stored }])).get(body.stored);
     if (!opening) return;
     const kind = findKind(type);
     this.#add(at, new Set(kind?.quotes?.(opening.content).map(this.#hashes.quoted)));

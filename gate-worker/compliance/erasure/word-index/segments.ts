@@ -2,10 +2,9 @@ import { randomBytes, randomInt } from "node:crypto";
 import { and, between, eq } from "drizzle-orm";
 import { subjectIndex } from "../../../../db/schema/subjects.ts";
 import { ask } from "../../../../ledger/store/store.ts";
-import type { Services } from "../../../core/index.ts";
+import { type Services, seal, unsealBytes } from "../../../core/index.ts";
 import type { Pace } from "../../pacer.ts";
 import type { Range } from "../../ranges.ts";
-import { decrypt, encrypt } from "./cipher.ts";
 import { HASHES_A_BUCKET, readHash } from "./postings.ts";
 
 /**
@@ -57,7 +56,7 @@ export async function writeSegment(
       const held = buckets[bucket] ?? [];
       const plain = Buffer.alloc(held.length * POSTING_BYTES);
       for (const [nth, posting] of held.entries()) plain.writeDoubleLE(posting, nth * POSTING_BYTES);
-      return { segment: id, bucket, data: encrypt(key, String(bucket), plain) };
+      return { segment: id, bucket, data: seal(key, String(bucket), plain) };
     });
     await ask(database.drizzle.insert(subjectIndex).values(rows));
     await pace();
@@ -84,7 +83,7 @@ export async function readBuckets(
   return wanted.map(({ segment, bucket }, place) => {
     const data = found.get(place);
     if (data === null) return "large";
-    const plain = data && decrypt(Buffer.from(segment.key, "base64"), String(bucket), data);
+    const plain = data && unsealBytes(Buffer.from(segment.key, "base64"), String(bucket), data);
     if (!plain) return "damaged";
     return Array.from({ length: plain.length / POSTING_BYTES }, (_, nth) => plain.readDoubleLE(nth * POSTING_BYTES));
   });

@@ -1,7 +1,8 @@
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { DATABASES } from "../../../../db/database.testing.ts";
+import { DATABASES, withoutTriggers } from "../../../../db/database.testing.ts";
 import { CONSOLE } from "../../../../flow/events/scalars.ts";
 import { testDeployment } from "../../../core/services.testing.ts";
+import { checkInFull } from "../../../integrity/index.ts";
 import { countReads, lender } from "../../lending.testing.ts";
 import { destroy } from "../destroy.ts";
 import { carryOut } from "../erase.ts";
@@ -9,7 +10,7 @@ import { parseDataSubject } from "../identifiers.ts";
 import { findKind } from "../kinds.ts";
 import { planErasure } from "../plan.ts";
 import { readDirectory } from "./directory.ts";
-import { indexSubjects } from "./keep-up.ts";
+import { forgetErased, indexSubjects } from "./keep-up.ts";
 import { hashClues, lookUp } from "./look-up.ts";
 
 const SMALL = { mostPostings: 9000 };
@@ -44,7 +45,10 @@ describe.each(DATABASES)("the index of subjects, on $name", (kind) => {
     ]);
     await fill(100);
   });
-  afterAll(() => deployment.destroy());
+  afterAll(async () => {
+    vi.restoreAllMocks();
+    await deployment.destroy();
+  });
 
   test("finds what reading everything finds, and reads no more of a log ten times as long", async () => {
     const whole = await search();
@@ -109,13 +113,13 @@ describe.each(DATABASES)("the index of subjects, on $name", (kind) => {
         });
       }),
     );
+    // These reports have no copy, so the mock stays for the later tests that build the index again.
     const readOutside = vi.spyOn(findKind("report.made"), "readOutside").mockResolvedValue(["A name"]);
     await indexSubjects(services, SMALL);
     readOutside.mockClear();
     expect((await plan(["Quentin Quoted"])).items.at(-1)).toMatchObject({ at: quoting.index, why: "quoted" });
     expect(readOutside).not.toHaveBeenCalled();
     expect((await plan(["A name"])).items).toHaveLength(31);
-    readOutside.mockRestore();
   });
 
   test("forgets what is erased at once, and what is purged in its next turn, and keeps its neighbours", async () => {
@@ -132,6 +136,70 @@ describe.each(DATABASES)("the index of subjects, on $name", (kind) => {
     await carryOut(services, CONSOLE, await plan(GRETA), "Case 7");
     for (const name of GRETA) expect(await ask(name)).toMatchObject({ events: [], unindexed: [{ first: size }] });
     for (const name of ["Neighbour Nora", "c101@mail.example"]) expect((await plan([name])).items).toHaveLength(1);
+  });
+
+  const tamper = (statement) => withoutTriggers(deployment.place.database, statement);
+  /** Returns what puts the row back as it is now. */
+  async function backUp(first) {
+    const [{ row }] = await sql`select to_json(vault)::text as row from vault where first = ${first}`;
+    return () =>
+      tamper(`delete from vault where first = ${first};
+        insert into vault select * from json_populate_record(null::vault, '${row}')`);
+  }
+
+  test("does not pass over content that was away while it was indexed", async () => {
+    const { index } = await note("Hilda Hidden");
+    const putBack = await backUp(index);
+    await tamper(`delete from vault where first = ${index}`);
+    const error = await indexSubjects(services, SMALL).catch((thrown) => thrown);
+    await putBack();
+    await indexSubjects(services, SMALL);
+    expect((await plan(["Hilda Hidden"])).items).toMatchObject([{ at: index }]);
+    expect(error).toMatchObject({ code: "tampered", index });
+  });
+
+  test("finds erased content again that a repair brought back", async () => {
+    const { index } = await note("Rita Repaired");
+    const putBack = await backUp(index);
+    await indexSubjects(services, SMALL);
+    await carryOut(services, CONSOLE, await plan(["Rita Repaired"]), "Case 8");
+    await tamper(`delete from vault where first = ${index}`);
+    expect((await checkInFull(services)).body.damage).toContain("removed without an erasure");
+    await indexSubjects(services, SMALL).catch(() => {});
+    await putBack();
+    expect((await plan(["Rita Repaired"])).items).toMatchObject([{ at: index }]);
+    await indexSubjects(services, SMALL);
+    expect(await ask("Rita Repaired")).toEqual({ events: [index], unindexed: [] });
+  });
+
+  test("takes out what is erased during a long build, which an erasure would otherwise wait for", async () => {
+    const gone = await note("Bruno Between");
+    await indexSubjects(services, SMALL);
+    await fill(20);
+    const { scanContent } = services.log;
+    vi.spyOn(services.log, "scanContent").mockImplementationOnce(async function* (...range) {
+      await services.gate.record((recorder) =>
+        destroy(recorder, CONSOLE, { cause: "retention" }, [{ at: gone.index, commitment: gone.body.note }]),
+      );
+      yield* scanContent(...range);
+    });
+    await indexSubjects(services, { mostPostings: 50 });
+    expect((await ask("Bruno Between")).events).toEqual([]);
+  });
+
+  test("forgets what is erased beside a damaged row too", async () => {
+    const [gone, damaged] = [await note("Nadia Nearby"), await note("Another")];
+    await indexSubjects(services, SMALL);
+    const mend = await backUp(damaged.index);
+    await services.gate.record((recorder) =>
+      destroy(recorder, CONSOLE, { cause: "retention" }, [
+        { at: gone.index, commitment: gone.body.note },
+        { at: damaged.index, commitment: damaged.body.note },
+      ]),
+    );
+    await tamper(`update vault set ciphertext = ciphertext || '\\x00'::bytea where first = ${damaged.index}`);
+    await forgetErased(services).finally(mend);
+    expect((await ask("Nadia Nearby")).events).toEqual([]);
   });
 
   test("frees the rows that lost their entry", async () => {
