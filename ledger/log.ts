@@ -69,6 +69,8 @@ export interface Write<Reply> {
   readonly conflicts?: number;
   /** It is large, and may be held back and overtaken, so that other senders keep their share of the writer. */
   readonly isPatient?: boolean | undefined;
+  /** When its request arrived, by `performance.now()`. The time since then counts as time that it was held back. */
+  readonly arrivedAt?: number | undefined;
   /** It appends nothing, so it needs a recent head and no place in a commit. */
   readonly readsOnly?: boolean | undefined;
   /** Changes the secrets in the commit of its events, and not at all if it appends none. */

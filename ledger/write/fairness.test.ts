@@ -67,6 +67,18 @@ test("a large write rests for what the one before it cost others, and never for 
   expect(await rest(LARGE)).toBe(LONGEST_REST_MS);
 });
 
+test("a request that has waited behind others rests only for what is left of the longest rest", async () => {
+  commit(QUIET, 1);
+  const arrivedAt = now;
+  const rests = [];
+  for (let write = 0; write < 3; write++) {
+    commit(LARGE, 100);
+    fairness.admit(QUIET);
+    rests.push(await rest({ ...LARGE, arrivedAt }));
+  }
+  expect(rests).toEqual([LONGEST_REST_MS - 100, 0, 0]);
+});
+
 test("a sender who is alone never rests", async () => {
   commit(BUSY, 1);
   fairness.admit(BUSY);

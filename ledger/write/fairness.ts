@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import type { Write } from "../log.ts";
 
-type Sent = Pick<Write<unknown>, "sender" | "isPatient">;
+type Sent = Pick<Write<unknown>, "sender" | "isPatient" | "arrivedAt">;
 
 /** A sender has company for so long after another has sent an ordinary write. */
 const COMPANY_MS = 1000;
@@ -52,9 +52,9 @@ export class Fairness {
   }
 
   /** Notes a write. Returns what a patient one must wait for before it joins the queue. */
-  admit({ sender, isPatient }: Sent): Promise<void> | undefined {
+  admit({ sender, isPatient, arrivedAt }: Sent): Promise<void> | undefined {
     if (sender === undefined) return undefined;
-    if (isPatient) return this.#rests.has(sender) ? this.#rest(sender) : undefined;
+    if (isPatient) return this.#rests.has(sender) ? this.#rest(sender, arrivedAt) : undefined;
     if (sender !== this.#latest) [this.#latest, this.#otherAt] = [sender, this.#latestAt];
     this.#latestAt = this.#now();
     return undefined;
@@ -110,8 +110,8 @@ export class Fairness {
     return this.#now() - (sender === this.#latest ? this.#otherAt : this.#latestAt) < COMPANY_MS;
   }
 
-  async #rest(sender: string): Promise<void> {
-    const latest = this.#now() + LONGEST_REST_MS;
+  async #rest(sender: string, arrivedAt = this.#now()): Promise<void> {
+    const latest = arrivedAt + LONGEST_REST_MS;
     for (let rest = this.#rests.get(sender); rest && this.#hasCompany(sender); rest = this.#rests.get(sender)) {
       const left = Math.min(rest.until, latest) - this.#now();
       if (left > 0) await this.#sleep(left);

@@ -40,7 +40,10 @@ export function decideBatch(
   choice: Choice,
 ): Promise<{ decisions: Decision[] }> {
   const { gate } = services;
-  if (sent.length > MOST_AT_ONCE) return gate.holdRun(run, () => decideInParts(services, caller, run, sent, choice));
+  if (sent.length > MOST_AT_ONCE) {
+    const arrivedAt = performance.now();
+    return gate.holdRun(run, () => decideInParts(services, { ...caller, arrivedAt }, run, sent, choice));
+  }
   if (caller.bytes <= LARGE_REQUEST_BYTES) return decideAtOnce(services, caller, run, sent.map(receive), choice);
   return receiveInTurns(caller.actor, sent).then((calls) => decideAtOnce(services, caller, run, calls, choice));
 }
@@ -64,7 +67,7 @@ function decideAtOnce(
 /** Commits a large batch a few calls at a time, so that other agents' decisions come in between. */
 async function decideInParts(
   services: Services,
-  { actor, bytes, repeatable }: Caller,
+  { actor, bytes, repeatable, arrivedAt }: Caller & { readonly arrivedAt: number },
   run: string,
   sent: readonly CallRequest[],
   choice: Choice,
@@ -84,6 +87,7 @@ async function decideInParts(
       calls,
       bytes: Math.ceil((bytes * calls.length) / all.length),
       holdsRun: true,
+      arrivedAt,
       repeatable: repeatable && {
         ...repeatable,
         // The first part stands for the whole request.

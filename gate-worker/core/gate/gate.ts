@@ -40,6 +40,8 @@ export interface RunWrite<Reply> {
   readonly readsOnly?: boolean;
   /** It is made inside `holdRun`. */
   readonly holdsRun?: boolean;
+  /** By `performance.now()`, where one request makes several writes. */
+  readonly arrivedAt?: number;
   /** The calls that it will decide, so that their tallies can be loaded first. */
   readonly calls?: readonly SentCall[];
   /** May run more than once, and must have no effect but through the session. */
@@ -152,6 +154,7 @@ export class Gate {
       bytes: write.bytes,
       events: write.events,
       isPatient: write.isPatient,
+      arrivedAt: write.arrivedAt,
       sender: write.actor,
       readsOnly: write.readsOnly,
       // One more than it has lost, since losing again would cost another folding of its family.

@@ -31,7 +31,7 @@ test.each([
   expect(await threads.run({ kind }, { key: "a" }).catch(describeProblem)).toEqual({
     status: 503,
     code: "unavailable",
-    detail: `Examining the content ${cause}. Nothing was recorded or allowed.`,
+    detail: `Examining the content ${cause}, so it was not recorded.`,
   });
   options.patienceMs = 60_000;
   expect(await threads.run({ kind: "works" }, { key: "a" })).toBe("works");

@@ -121,7 +121,7 @@ export class Threads<Job> {
     } catch (cause) {
       const isLate = failure.signal.reason?.name === "AbortError";
       const what = isLate ? `took more than ${patienceMs / 1000} seconds` : "failed";
-      throw new LedgerError("unavailable", `Examining the content ${what}. Nothing was recorded or allowed.`, {
+      throw new LedgerError("unavailable", `Examining the content ${what}, so it was not recorded.`, {
         cause,
       });
     } finally {

@@ -2,12 +2,15 @@ import { hash } from "node:crypto";
 import { afterAll, afterEach, beforeAll, expect, test, vi } from "vitest";
 import { POLICY_PATH } from "../../../../flow/change/tree.ts";
 import { CONSOLE } from "../../../../flow/events/scalars.ts";
+import { Fairness } from "../../../../ledger/write/fairness.ts";
 import { putTree } from "../../../governance/index.ts";
 import { Review } from "../../../worker/review.ts";
 import { LISTED_IBAN, OTHER_IBAN, testDeployment } from "../../services.testing.ts";
 import { listContentRefs } from "../load-family.ts";
 import { Detours } from "./detours.ts";
+import { examineScript } from "./examine-script.ts";
 import { ExaminedSession } from "./examined-session.ts";
+import { withReplica } from "./replica.ts";
 import { THREADS } from "./run-job.ts";
 
 const policy = (domain) => `
@@ -149,6 +152,47 @@ test("a run's other writes wait, so that calls sent at once are each examined on
   const calls = [mail("https://example.com/1"), pay(LISTED_IBAN), mail("https://example.com/2"), pay(LISTED_IBAN)];
   expect(await Promise.all(calls.map(verdict))).toEqual(["allow", "allow", "allow", "allow"]);
   expect(jobs).toHaveLength(2);
+});
+
+test("a large write's rest counts from its request's arrival, so those of one run or batch do not add up", async () => {
+  const { decide } = await open();
+  const admit = vi.spyOn(Fairness.prototype, "admit");
+  const listArrivals = () => admit.mock.calls.flatMap(([{ isPatient, arrivedAt }]) => (isPatient ? [arrivedAt] : []));
+  const calls = Array(33).fill(pay(LISTED_IBAN, "0.01 EUR", PROSE.slice(0, 9000)));
+  const batch = decide(calls);
+  await vi.waitUntil(() => listArrivals().length > 0, { interval: 1, timeout: 20_000 });
+  await Promise.all([batch, decide([mail("https://example.com/a")])]);
+  const [first, ...later] = listArrivals();
+  expect(later).toEqual([first, first, first, first, expect.any(Number)]);
+});
+
+test("a thread does not keep the content of writes that were refused", async () => {
+  const other = await deployment.client("gate:shop");
+  const { run } = await other.post("/v1/runs", {});
+  const sizes = [];
+  vi.spyOn(THREADS, "run").mockImplementation(async ({ setting, script }, { supply }) => {
+    const examined = examineScript(setting, script, supply);
+    sizes.push(withReplica(setting, false, ({ bytes }) => bytes));
+    return examined;
+  });
+  for (let attempt = 0; attempt < 3; attempt++) {
+    const reply = await other.send("POST", `/v1/runs/${run}/sources`, { source: "user.prompt", content: PROSE });
+    expect(reply.status).toBe(403);
+  }
+  expect(sizes).toEqual([sizes[0], sizes[0], sizes[0]]);
+});
+
+test("threads forget again after indexing a value that an erasure may have taken since it was examined", async () => {
+  const { path } = await open();
+  const steps = [];
+  vi.spyOn(THREADS, "tellAll").mockImplementation(({ kind }) => steps.push(kind));
+  const run = THREADS.run;
+  vi.spyOn(THREADS, "run").mockImplementation((job, order) => run(job, order).finally(() => steps.push(job.kind)));
+  const erasure = { cause: "retention", items: 0, events: [] };
+  meanwhile = () => deployment.services.gate.record(({ append }) => append("content.erased", CONSOLE, erasure));
+  await agent.post(`${path}/sources`, { source: "user.prompt", content: PROSE });
+  await vi.waitUntil(() => steps.includes("index"), { timeout: 20_000 });
+  expect(steps.at(-1)).toBe("forget");
 });
 
 test.each([3, 40])(

@@ -53,7 +53,8 @@ export class Detours {
   readonly #enqueue: <Reply>(write: RunWrite<Reply>) => Promise<Reply>;
   /** By root run, the end of the last task that holds it. */
   readonly #held = new Map<string, Promise<void>>();
-  #erasures: number | undefined;
+  #erasures = 0;
+  #followsErasures = false;
 
   constructor(log: LogReader, enqueue: <Reply>(write: RunWrite<Reply>) => Promise<Reply>) {
     this.#log = log;
@@ -68,7 +69,8 @@ export class Detours {
     return this.#held.get(rootRunId(write.run))?.then(() => this.#enqueue(write));
   }
 
-  take<Reply>(write: RunWrite<Reply>): Promise<Reply> {
+  take<Reply>(given: RunWrite<Reply>): Promise<Reply> {
+    const write = { arrivedAt: performance.now(), ...given };
     return write.holdsRun ? this.#goRound(write) : this.hold(write.run, () => this.#goRound(write));
   }
 
@@ -90,12 +92,12 @@ export class Detours {
       try {
         // Only a repeat gets its reply from this pass.
         return await this.#note(write).catch((noted) =>
-          noted instanceof Scripted ? this.#examineAndDecide(write, noted) : Promise.reject(noted),
+          noted instanceof Scripted ? this.#examineAndDecide(write, noted, erasures) : Promise.reject(noted),
         );
       } catch (error) {
         if (!(error instanceof Outdated)) throw error;
       } finally {
-        if (this.#erasures !== erasures) forgetContent();
+        this.#forgetIfErasedSince(erasures);
       }
     }
     throw new LedgerError("unavailable", "The run or its policy kept changing while the content was examined.");
@@ -120,7 +122,11 @@ export class Detours {
     });
   }
 
-  async #examineAndDecide<Reply>(write: RunWrite<Reply>, { script, standing, head }: Scripted): Promise<Reply> {
+  async #examineAndDecide<Reply>(
+    write: RunWrite<Reply>,
+    { script, standing, head }: Scripted,
+    erasures: number,
+  ): Promise<Reply> {
     const examined = await this.#examine(write.actor, script, head);
     await nextTurn();
     let describe: () => Head;
@@ -142,7 +148,7 @@ export class Detours {
         after = mayOfferMatches(session, write.run) ? describe() : undefined;
       },
     });
-    if (after) this.#index(write, after);
+    if (after) this.#index(write, after, erasures);
     return reply;
   }
 
@@ -162,19 +168,23 @@ export class Detours {
   }
 
   /** Nobody waits for it. If it fails, the first call that needs the index builds it. */
-  #index({ actor, run }: RunWrite<unknown>, { setting, supply }: Head): void {
-    const erasures = this.#erasures;
+  #index({ actor, run }: RunWrite<unknown>, { setting, supply }: Head, erasures: number): void {
     runJob(actor, { kind: "index", setting, run }, supply)
       .catch(() => {})
-      .then(() => this.#erasures !== erasures && forgetContent());
+      .then(() => this.#forgetIfErasedSince(erasures));
+  }
+
+  /** Call after a job, with a count from before its head was described: that head still supplies what was erased since. */
+  #forgetIfErasedSince(erasures: number): void {
+    if (this.#erasures !== erasures) forgetContent();
   }
 
   #followErasures(): void {
-    if (this.#erasures !== undefined) return;
-    this.#erasures = 0;
+    if (this.#followsErasures) return;
+    this.#followsErasures = true;
     this.#log.subscribe((leaves) => {
       if (!leaves.some(({ entry }) => entry.type === "content.erased")) return;
-      this.#erasures = (this.#erasures ?? 0) + 1;
+      this.#erasures += 1;
       forgetContent();
     });
   }

@@ -46,6 +46,7 @@ function countFolded(steps: readonly Step[]): number {
 
 /** Runs the same rules as the gate and a replay, on a replica. */
 class Examination {
+  readonly #replica: Replica;
   readonly #site: Omit<CommandSite, "runId" | "index">;
   readonly #held: Pick<Evidence, "content" | "lists">;
   /** Only imports have calls that are decided here, and those are judged by their own calls alone. */
@@ -61,6 +62,7 @@ class Examination {
 
   constructor(replica: Replica, setting: Setting, supply: Supply) {
     const { actor, time, room } = setting;
+    this.#replica = replica;
     this.#site = { governance: replica.catchUp(setting, supply), family: replica.family, actor, time };
     this.#held = { content: replica.content, lists: fetchLists(setting, supply) };
     this.#room = room;
@@ -76,8 +78,10 @@ class Examination {
       content,
       "salt" in piece && piece.salt ? Buffer.from(piece.salt, "base64url") : undefined,
     );
-    if (piece.kind !== "restate") this.#room -= bytes;
-    this.#held.content.add(hashed.commitment, content);
+    if (piece.kind !== "restate") {
+      this.#room -= bytes;
+      this.#replica.offer(hashed.commitment, content);
+    }
     const isKnown = piece.kind === "restate" || (piece.kind !== "compute" && piece.content === content);
     this.#pieces.push({ ...hashed, size: bytes, content: isKnown ? undefined : content });
     return this.#pieces.at(-1) as HashedPiece;

@@ -5,6 +5,7 @@ import { PolicyShelf } from "../../../../flow/governance/policy-shelf.ts";
 import { adoptRules, type Governance, initialGovernance } from "../../../../flow/governance/state.ts";
 import type { Json, JsonObject } from "../../../../flow/json.ts";
 import { LIMITS } from "../../../../flow/limits.ts";
+import { listCommitments } from "../../../../flow/replay/commitments.ts";
 import { requireRules } from "../../../../flow/rules.ts";
 import { evolve } from "../../../../flow/run/evolve.ts";
 import { initialFamily } from "../../../../flow/run/state.ts";
@@ -12,7 +13,7 @@ import { measured } from "../content-limits.ts";
 import { BYTES_PER_EVENT } from "../load-family.ts";
 import type { GovernancePart, Setting, Supply } from "./job.ts";
 
-/** Of content and events. Parsed content and indexes come on top. */
+/** Of content and events. Parsed content and indexes come on top. A larger family is kept too, but alone. */
 const REPLICA_BYTES = 64 * 2 ** 20;
 
 class FetchedContent extends RunContent {
@@ -22,6 +23,12 @@ class FetchedContent extends RunContent {
   override add(commitment: string, content: Json): void {
     if (!super.has(commitment)) this.bytes += measured(content);
     super.add(commitment, content);
+  }
+
+  override remove(commitment: string): void {
+    const held = super.lookUp(commitment);
+    if (held !== undefined) this.bytes -= measured(held);
+    super.remove(commitment);
   }
 
   override has(commitment: string): boolean {
@@ -40,6 +47,8 @@ export class Replica {
   readonly family = initialFamily();
   readonly content = new FetchedContent();
   readonly #shelf = new PolicyShelf();
+  /** The new content of the last write that was examined. That write may yet be refused. */
+  readonly #offered = new Set<string>();
   #events = 0;
 
   get bytes(): number {
@@ -50,6 +59,12 @@ export class Replica {
     return this.#events > events;
   }
 
+  /** The content stays past the next `catchUp` only if an event names it by then. */
+  offer(commitment: string, content: Json): void {
+    this.content.add(commitment, content);
+    this.#offered.add(commitment);
+  }
+
   /** Returns the governance that goes with it. */
   catchUp(setting: Setting, supply: Supply): Governance {
     this.content.supply = supply;
@@ -58,8 +73,11 @@ export class Replica {
       const { events, contents } = supply.events(this.#events);
       for (const [commitment, content] of contents) this.content.add(commitment, content);
       for (const event of events) evolve(governance, this.family, event);
+      for (const commitment of events.flatMap(listCommitments)) this.#offered.delete(commitment);
       this.#events += events.length;
     }
+    for (const commitment of this.#offered) this.content.remove(commitment);
+    this.#offered.clear();
     return governance;
   }
 
