@@ -1,43 +1,17 @@
-import { setTimeout } from "node:timers/promises";
-import { personId } from "../cli/demo/cast.ts";
-import { traceFrom } from "../gate-worker/audit/forensics/trace/trace.ts";
-import { createReader } from "../gate-worker/audit/queries/reader.ts";
-import type { Services } from "../gate-worker/core/services.ts";
+import { indexSubjects } from "../gate-worker/compliance/index.ts";
 import type { Benchmark } from "./figure.ts";
-import { collectGarbage } from "./garbage.ts";
-import { AUDITOR, fillHistory } from "./history.ts";
-import { type Ledger, onLedger, Stage } from "./stage.ts";
+import { fillHistory } from "./history.ts";
+import { onLedger, Stage } from "./stage.ts";
 
 const EVENTS = 100_000;
 
-/** Buffers, and what a timer holds, are freed only a while after a collection. */
-async function bytesInUse(): Promise<number> {
-  for (let round = 0; round < 3; round += 1) await setTimeout(500, collectGarbage());
-  const { heapUsed, arrayBuffers } = process.memoryUsage();
-  return heapUsed + arrayBuffers;
-}
-
-/** Every run reads this source, so its trace loads every period. */
-async function loadIndexes(services: Services): Promise<void> {
-  await traceFrom(services, createReader(services, personId(services, AUDITOR)), "read_invoice");
-}
-
-/** Of a second copy of the explorer's indexes, so that the code and what was left of the filling do not count. */
-async function indexBytes(ledger: Ledger, first: Services): Promise<number> {
-  await loadIndexes(first);
-  return onLedger(ledger, async (second) => {
-    const before = await bytesInUse();
-    await loadIndexes(second);
-    return (await bytesInUse()) - before;
-  });
-}
-
-/** What an event costs on the disk, with indexes, and in the explorer's memory. docs/operations.md sizes by these. */
+/** What an event costs on the disk, with indexes. docs/operations.md sizes by these. */
 export const run: Benchmark = (report, scale) =>
   Stage.with(async (stage) => {
     const ledger = await stage.ledger();
     await fillHistory(ledger, EVENTS * scale);
     await onLedger(ledger, async (services) => {
+      await indexSubjects(services);
       const { sql } = services.database;
       const { size } = services.log.head;
       const [{ log, vault, all }] = await sql<[{ log: number; vault: number; all: number }]>`
@@ -47,10 +21,11 @@ export const run: Benchmark = (report, scale) =>
       report({ name: "bytes an event, the log", value: log / size });
       report({ name: "bytes an event, the vault", value: vault / size });
       report({ name: "bytes an event, projections and the rest", value: (all - log - vault) / size });
-      report({ name: "bytes an event, indexes in memory", value: (await indexBytes(ledger, services)) / size });
 
       // The history is written without idempotency keys. These rows have the size and the random order of real ones.
-      await sql`insert into idempotency_keys (key, first, count, request, mac) select hash, index, 1, hash, hash from events`;
+      await sql`
+        insert into idempotency_keys (key, first, count, request, mac, expires, dated)
+        select hash, index, 1, hash, hash, ${Date.now()}::bigint + index, true from events`;
       const [{ keys }] = await sql<
         [{ keys: number }]
       >`select pg_total_relation_size('idempotency_keys')::float8 as keys`;
