@@ -1,7 +1,7 @@
 import { assumeEvent, type Event, findEventFault } from "../../flow/events/event.ts";
 import type { LogReader, StoredContent } from "../../ledger/log.ts";
 import type { Fault } from "./fault.ts";
-import { contentOfPage, type Openings, readWrites, writeEnd } from "./read-content.ts";
+import { contentOfPage, NO_CONTENT, type PageContent, readWrites, writeEnd } from "./read-content.ts";
 
 /** Few enough that reading a page, or committing its projections, holds the embedded database for some milliseconds. */
 export const PAGE_EVENTS = 512;
@@ -11,8 +11,8 @@ export interface Stretch {
   readonly until: number;
   /** Those that are well-formed. */
   readonly events: readonly Event[];
-  /** Their content at least, as far as it is neither erased nor altered. */
-  readonly openings: Openings;
+  /** Theirs at least. */
+  readonly content: PageContent;
   readonly faults: readonly Fault[];
 }
 
@@ -33,8 +33,8 @@ export async function readPage(log: LogReader, first: number, begun: readonly St
       else events.push(event);
     }
   }
-  const openings = await contentOfPage(log, writes, events, faults);
-  return { until, events, openings, faults, unfinished: writes.filter((write) => writeEnd(write) > until) };
+  const content = await contentOfPage(log, writes, events, faults);
+  return { until, events, content, faults, unfinished: writes.filter((write) => writeEnd(write) > until) };
 }
 
 /** Hands out checked events with their content, in order. While much is left, the database reads a page ahead. */
@@ -49,7 +49,7 @@ export class Feed {
   constructor(log: LogReader, size: number) {
     this.#log = log;
     this.size = size;
-    this.#page = { until: size, events: [], openings: new Map(), faults: [], unfinished: [] };
+    this.#page = { until: size, events: [], content: NO_CONTENT, faults: [], unfinished: [] };
   }
 
   /** At least one event, which the log must have, and at most what is left of a page. */
@@ -60,13 +60,13 @@ export class Feed {
     this.size = until;
     if (until === page.until) {
       // Content that is let go at once is collected while it is young, which costs next to nothing.
-      this.#page = { ...page, events: [], openings: new Map(), faults: [] };
+      this.#page = { ...page, events: [], content: NO_CONTENT, faults: [] };
       return page;
     }
     const isDue = ({ index }: { readonly index: number }) => index < until;
     const isLeft = ({ index }: { readonly index: number }) => index >= until;
     this.#page = { ...page, events: page.events.filter(isLeft), faults: page.faults.filter(isLeft) };
-    return { until, events: page.events.filter(isDue), openings: page.openings, faults: page.faults.filter(isDue) };
+    return { until, events: page.events.filter(isDue), content: page.content, faults: page.faults.filter(isDue) };
   }
 
   async #turnPage(): Promise<void> {

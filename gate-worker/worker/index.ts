@@ -34,6 +34,7 @@ export type { TermField } from "./projections/segment.ts";
 export type { Sighting, TermHistory, Terms } from "./projections/term-history.ts";
 export { labelOfEvent, rulesOfCall } from "./projections/terms.ts";
 export { reached } from "./reached.ts";
+export { readOwnContent } from "./read-content.ts";
 export { amountsIn } from "./search/amounts.ts";
 export { PARTLY_INDEXED } from "./search/held-keys.ts";
 export { type Holding, readHoldings } from "./search/holdings.ts";

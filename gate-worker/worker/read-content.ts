@@ -8,6 +8,15 @@ import { firstAtLeast } from "./projections/first-at-least.ts";
 
 export type Openings = ReadonlyMap<string, Opening>;
 
+/** As far as it is neither erased nor altered. */
+export interface PageContent {
+  readonly all: Openings;
+  /** What the write of this event holds. A value that was passed on is stored again, and each copy is erased by itself. */
+  at(index: number): Openings;
+}
+
+export const NO_CONTENT: PageContent = { all: new Map(), at: () => NO_CONTENT.all };
+
 /** Altered content is a fault, but must not keep the events behind it from being checked. */
 export async function readContent(
   log: LogReader,
@@ -29,6 +38,29 @@ export async function readContent(
     const earlier = await readContent(log, events.slice(0, half), faults, pace);
     return new Map([...earlier, ...(await readContent(log, events.slice(half), faults, pace))]);
   }
+}
+
+/** Gives each event only its own copies. `log.content` answers by commitment, so those that repeat are asked for apart. */
+export async function readOwnContent(log: LogReader, refs: readonly ContentRef[]): Promise<PageContent["at"]> {
+  const rounds: Map<string, ContentRef>[] = [];
+  for (const ref of refs) {
+    const round = rounds.find((asked) => (asked.get(ref.commitment) ?? ref).at === ref.at);
+    if (round) round.set(ref.commitment, ref);
+    else rounds.push(new Map([[ref.commitment, ref]]));
+  }
+  // The copies are equal, so one of each is kept in memory.
+  const [shared, own] = [new Map<string, Opening>(), new Map<number, Map<string, Opening>>()];
+  for (const round of rounds) {
+    const openings = await log.content([...round.values()]);
+    for (const { at, commitment } of round.values()) {
+      const read = openings.get(commitment);
+      if (!read) continue;
+      const opening = shared.get(commitment) ?? read;
+      shared.set(commitment, opening);
+      own.set(at, (own.get(at) ?? new Map()).set(commitment, opening));
+    }
+  }
+  return (index) => own.get(index) ?? NO_CONTENT.all;
 }
 
 /** The log as projections read it. Altered content is absent there: the review has reported it, and must get past it. */
@@ -77,12 +109,15 @@ export async function contentOfPage(
   writes: readonly StoredContent[],
   events: readonly Event[],
   faults: Fault[],
-): Promise<Openings> {
-  const openings = new Map<string, Opening>();
-  for (const write of writes) for (const [commitment, opening] of write.openings) openings.set(commitment, opening);
+): Promise<PageContent> {
   const starts = writes.map(({ at }) => at);
-  const isUnread = ({ index }: Event) => index >= writeEnd(writes[firstAtLeast(starts, index + 1) - 1]);
-  const lacking = events.filter((event) => isUnread(event) && listCommitments(event).length > 0);
-  for (const [commitment, opening] of await readContent(log, lacking, faults)) openings.set(commitment, opening);
-  return openings;
+  function findWritten(index: number): Openings | undefined {
+    const write = writes[firstAtLeast(starts, index + 1) - 1];
+    return index < writeEnd(write) ? write?.openings : undefined;
+  }
+  const lacking = events.filter((event) => !findWritten(event.index) && listCommitments(event).length > 0);
+  const others = await readContent(log, lacking, faults);
+  const all = new Map(others);
+  for (const write of writes) for (const [commitment, opening] of write.openings) all.set(commitment, opening);
+  return { all, at: (index) => findWritten(index) ?? others };
 }

@@ -31,7 +31,7 @@ import { Turn } from "./turn.ts";
 
 const HELD_TREES = 16;
 
-/** Hears of each well-formed event right after it was folded. The openings hold its content, and may hold more. */
+/** Hears of each well-formed event right after it was folded. The openings are those of its write. */
 export type Observer = (event: Event, family: Family | undefined, openings: Openings) => void;
 
 function rootOfEvent({ stream }: Event): string | undefined {
@@ -97,7 +97,7 @@ export class Review {
 
   async #read(limit: number, observe: Observer): Promise<Fault[]> {
     const stretch = await this.#feed.next(limit);
-    const { events, openings } = stretch;
+    const { events, content: stored } = stretch;
     const faults = [...stretch.faults];
     await shelvePolicies(this.#log, this.governance.policies, events);
     await this.#restoreFamilies(events);
@@ -107,7 +107,7 @@ export class Review {
       const tree = root === undefined ? undefined : this.#treeOf(root);
       const lists = tree && (this.#lists.get(tree.index) ?? (await this.#loadLists(tree, faults)));
       const before = root === undefined ? undefined : this.#replay.families.get(root);
-      const content = root === undefined ? undefined : this.#held.take(root, event, openings);
+      const content = root === undefined ? undefined : this.#held.take(root, event, stored.all);
       const vault = content && lists ? { content, lists, examiner: EXAMINER.name } : undefined;
       const examined =
         vault && before && this.#reexaminer && (await this.#reexaminer.examine(this.governance, before, event, vault));
@@ -117,7 +117,7 @@ export class Review {
         await this.#checkContinuation(event, event.body.continues.run, faults);
 
       const after = root === undefined ? undefined : this.#replay.families.get(root);
-      observe(event, before ?? after, openings);
+      observe(event, before ?? after, stored.at(event.index));
       if (root !== undefined && !after) this.#forget([root]);
       if (turn.isOver) await turn.pass();
     }

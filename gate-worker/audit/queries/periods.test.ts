@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { CONSOLE } from "../../../flow/events/scalars.ts";
+import { purgeBefore } from "../../../flow/governance/retention.ts";
 import { liveRequests } from "../../approvals/queue.ts";
 import { carryOut } from "../../compliance/erasure/erase.ts";
 import { planErasure } from "../../compliance/erasure/plan.ts";
@@ -11,6 +12,7 @@ import { finishRotation } from "../../integrity/secret/finish.ts";
 import { checkTables } from "../../worker/checks/check-tables.ts";
 import { openPayments } from "../../worker/payments/rows.ts";
 import { PAYMENT_COLUMNS } from "../../worker/payments/values.ts";
+import { dropProjections } from "../../worker/position.ts";
 import { readPeriodData } from "../../worker/projections/chain.ts";
 import { periodAt } from "../../worker/projections/periods.ts";
 import { traceFrom } from "../forensics/trace/trace.ts";
@@ -279,6 +281,28 @@ describe("the stored values of payments", () => {
     expect(await storedValues()).toContain("3.11");
     await story.catchUp();
     expect([await totals(days[0].term), await checkAll()]).toMatchObject([{ currencies: [], erased: 2 }, "sound"]);
+  });
+
+  test("raise no finding when a purge takes a blocked call and leaves the same values at its retry", async () => {
+    const { clock } = story.deployment;
+    clock.now = new Date(clock.now).setUTCHours(47, 59, 0, 0);
+    const midnight = new Date(clock.now + 60_000);
+    const request = await story.request();
+    story.pass(120);
+    for (const signer of [story.bea, story.cem]) await request.sign(signer);
+    await request.resume();
+    const query = `run:${request.path.split("/").at(-1)}`;
+    while (purgeBefore(new Date(clock.now).toISOString(), 6) < midnight.toISOString()) story.pass(DAY_S);
+    await purge(services());
+    await story.catchUp();
+    const left = { currencies: [{ allowed: "120.00", blockedCalls: 0 }], erased: 1 };
+    expect([await totals(query), await checkAll()]).toMatchObject([left, "sound"]);
+
+    await sql()`delete from payment_segments`;
+    await loadedBy(async () => expect(await totals(query)).toMatchObject(left));
+    await dropProjections(services());
+    await story.catchUp();
+    expect(await checkAll()).toBe("sound");
   });
 });
 

@@ -10,7 +10,7 @@ import { makeFinding } from "../findings/finding.ts";
 import { raiseFinding } from "../findings/raise.ts";
 import { dropProjections, findPositionDamage, type Position, readPosition, type Stored } from "../position.ts";
 import { PROJECTIONS } from "../projections/projections.ts";
-import { sparingAltered } from "../read-content.ts";
+import { NO_CONTENT, sparingAltered } from "../read-content.ts";
 import type { CheckedStretch, Damage } from "./check.ts";
 
 /** An erasure takes content and tokens away at once, and the worker follows it later. */
@@ -59,7 +59,7 @@ export async function checkTables(services: Services, first: number): Promise<Ou
   const events = page.events.filter(({ index }) => index < until);
   for (const fault of page.faults)
     if (fault.rule === "ledger-damaged") await raiseFinding(services, findingOfFault(fault, size));
-  const stretch: CheckedStretch = { first, until, events, openings: page.openings, position };
+  const stretch: CheckedStretch = { first, until, events, content: page.content, position };
   const reading = { ...services, log: sparingAltered(services.log) };
   for (const { tables, check } of PROJECTIONS) {
     const damage = await check(stretch, reading);
@@ -81,7 +81,7 @@ export async function discardBrokenChain(services: Services, table: PgTable, fir
   const position = (await readPosition(services))?.position;
   const check = PROJECTIONS.find(({ tables }) => tables.includes(table))?.check;
   if (position && check && first < position.size) {
-    const damage = await check({ first, until: first + 1, events: [], openings: new Map(), position }, services);
+    const damage = await check({ first, until: first + 1, events: [], content: NO_CONTENT, position }, services);
     // A rebuild that someone else began breaks a chain too.
     if (damage && (await readPosition(services))?.position.build === position.build)
       await report(services, position, getTableName(table), damage);

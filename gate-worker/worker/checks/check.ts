@@ -1,7 +1,7 @@
 import type { Event } from "../../../flow/events/event.ts";
 import type { Services } from "../../core/index.ts";
 import type { Position } from "../position.ts";
-import type { Openings } from "../read-content.ts";
+import type { PageContent } from "../read-content.ts";
 
 /** Checked leaves from `first` up to but not including `until`, all of which the projections cover. */
 export interface CheckedStretch {
@@ -9,7 +9,7 @@ export interface CheckedStretch {
   readonly until: number;
   /** Those that are well-formed. */
   readonly events: readonly Event[];
-  readonly openings: Openings;
+  readonly content: PageContent;
   readonly position: Position;
 }
 

@@ -9,7 +9,7 @@ function listLacking(entries: readonly PaymentEntry[], among: readonly PaymentEn
 }
 
 /** Reads the stretch's values again from the vault. That also finds an old row that was put back, with erased values. */
-export const checkPayments: Check = async ({ first, until, events, openings, position }, { database, keys, gate }) => {
+export const checkPayments: Check = async ({ first, until, events, content, position }, { database, keys, gate }) => {
   // The calls under a policy that this process has yet to hear of cannot be read.
   if (events.some(({ type, body }) => type === "call.decided" && !gate.governance.policies.has(body.policy)))
     return undefined;
@@ -19,7 +19,7 @@ export const checkPayments: Check = async ({ first, until, events, openings, pos
   if (opened.length < rows.length || hasOtherSums)
     return { what: "a row is not as the worker wrote it", events: [first] };
   const expected = mapColumns(() => []);
-  for (const event of events) addPayments(expected, gate.governance, event, openings);
+  for (const event of events) addPayments(expected, gate.governance, event, content.at(event.index));
   const differing = PAYMENT_COLUMNS.flatMap((column) => {
     const stored = opened.flatMap((read) => read(column)).filter(([, at]) => at >= first && at < until);
     // A call that breaks the rules may belong to no run, and is then not stored.

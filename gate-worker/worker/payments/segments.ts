@@ -7,6 +7,7 @@ import type { Bitmap } from "../projections/bitmap.ts";
 import { SHORT_EVENTS } from "../projections/chain.ts";
 import { endsPeriod, periodAt, splitByPeriod, startOfPeriod } from "../projections/periods.ts";
 import type { Batch, Projection } from "../projections/projection.ts";
+import { readOwnContent } from "../read-content.ts";
 import {
   addPayments,
   findErased,
@@ -54,8 +55,9 @@ async function withoutErased(
     const events = (await log.leaves(again.slice(first, first + PAGE_EVENTS)))
       .map(assumeEvent)
       .filter((event) => !findEventFault(event));
-    const openings = await log.content(events.flatMap((event) => listPaymentSlots(governance, event)));
-    for (const event of events) addPayments(left, governance, event, openings);
+    const slots = events.flatMap((event) => listPaymentSlots(governance, event));
+    const contentAt = await readOwnContent(log, slots);
+    for (const event of events) addPayments(left, governance, event, contentAt(event.index));
   }
   return mapColumns((column) => left[column].sort(([, one], [, other]) => one - other));
 }

@@ -43,7 +43,7 @@ export interface Projection {
   prepare(batch: Batch, services: Services): Promise<Write> | Write;
 }
 
-/** An event and, by commitment, its content and that of its neighbours. */
+/** An event and, by commitment, the content of its write. */
 export type Opened = Pick<Seen, "event" | "openings">;
 
 /** A projection of all content. It takes a batch page by page, so that no page's content is kept until the batch ends. */

@@ -4,9 +4,9 @@ import type { Json } from "../../../flow/json.ts";
 import { type Confidentiality, confidentialityOf, UNLABELLED } from "../../../flow/label.ts";
 import type { Source } from "../../../flow/policy/policy.ts";
 import { isRefusal } from "../../../flow/refusal.ts";
-import type { Opening } from "../../../ledger/log.ts";
 import type { Services } from "../../core/index.ts";
 import { listContentSlots } from "../content.ts";
+import { type Openings, readOwnContent } from "../read-content.ts";
 import type { Sought } from "./keys.ts";
 import { readIndexedRows, readLikelyRows } from "./list-rows.ts";
 
@@ -31,8 +31,6 @@ const SEARCHED: ReadonlySet<EventType> = new Set([
   "call.finished",
   "reported",
 ]);
-
-type Openings = ReadonlyMap<string, Opening>;
 
 /** A list that a version merely keeps belongs to the version that stored it. */
 const listsOf = ({ index, body }: Event<"tree.changed">) => body.lists.filter(({ content }) => content.at === index);
@@ -86,14 +84,17 @@ export async function readHoldings(
   events: readonly Event[],
   sought?: Sought,
 ) {
-  const openings = await services.log.content(
+  const contentAt = await readOwnContent(
+    services.log,
     events.flatMap((event) => searchedSlotsOf(event).map(({ commitment }) => ({ at: event.index, commitment }))),
   );
   const holdings: Holding[] = [];
   // One version at a time, since each may hold a long list.
   for (const event of events) {
     const isTree = event.type === "tree.changed";
-    holdings.push(...(isTree ? await readListsIn(services, governance, event, sought) : holdingsIn(event, openings)));
+    holdings.push(
+      ...(isTree ? await readListsIn(services, governance, event, sought) : holdingsIn(event, contentAt(event.index))),
+    );
   }
   return holdings;
 }

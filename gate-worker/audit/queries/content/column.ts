@@ -11,6 +11,7 @@ import {
   listPeriods,
   openStoredPayments,
   type PaymentColumn,
+  readOwnContent,
   readSlot,
 } from "../../../worker/index.ts";
 import { clearedAmong } from "../cleared.ts";
@@ -169,8 +170,8 @@ export class Column<Value> {
     const slots = events
       .flatMap((event) => listPaymentSlots(gate.governance, event))
       .filter(({ column }) => column === this.#name);
-    const openings = await log.content(slots);
-    return slots.map((slot) => readSlot(slot, openings.get(slot.commitment)));
+    const contentAt = await readOwnContent(log, slots);
+    return slots.map((slot) => readSlot(slot, contentAt(slot.at).get(slot.commitment)));
   }
 
   /** What is left of the periods that have lost content is read again when it is next asked for. */
