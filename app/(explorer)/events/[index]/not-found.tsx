@@ -16,7 +16,7 @@ export default function NoSuchEvent() {
       {isIndex
         ? "The ledger does not reach that far, or the event is outside your systems."
         : `The address has "${index}" instead.`}{" "}
-      <Link href="/events">See all events</Link>.
+      <Link href="/events">Go to the list of events</Link>.
     </DeadEnd>
   );
 }
