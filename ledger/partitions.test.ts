@@ -122,6 +122,17 @@ describe.each(DATABASES)("a log in partitions, on $name", ({ name, create }) => 
     }
   });
 
+  test("shows a stream's newest events, whatever marks the server's role adds", async () => {
+    const url = await place.server.createDatabase();
+    const database = await openDatabase({ ...place, url });
+    onTestFinished(database.close);
+    const other = await openTestLog({ database, folder: join(place.folder, "other") });
+    onTestFinished(other.close);
+    await appendMany(other, 6);
+    await database.sql`insert into stream_marks values ('run-1', 2, 70000), ('run-1', 3, -70000)`;
+    expect(indexes(await other.streamTail("run-1", 9, 5))).toEqual([0, 1, 2, 3, 4]);
+  });
+
   test("is dumped by the server's role, and restored with its guards", async () => {
     const [url, file] = [await place.server.createDatabase(), join(place.folder, "dump")];
     execFileSync(join(POSTGRES_BIN, "pg_dump"), ["-Fc", "-f", file, asRole(place.url, "server")]);
