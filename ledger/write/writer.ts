@@ -10,7 +10,6 @@ import { Batch } from "./batch.ts";
 import { Commit, type Finished, PART_LEAVES } from "./commit.ts";
 import { Conflict } from "./conflict.ts";
 import { Fairness } from "./fairness.ts";
-import { HeldAnswers } from "./held-answers.ts";
 import { Queue, type Waiting } from "./queue.ts";
 import type { Turns } from "./turns.ts";
 
@@ -44,7 +43,6 @@ export class Writer {
   readonly #follower: Follower;
   readonly #queue = new Queue();
   readonly #fairness = new Fairness();
-  readonly #answers = new HeldAnswers();
   #running: Promise<void> | undefined;
   #closed = false;
   /** The batch that is decided and not yet known to be committed. */
@@ -111,8 +109,7 @@ export class Writer {
       this.#fairness.endBatch(batch.staged.map(({ waiting }) => waiting.write));
       this.#conflicts = 0;
       if (batch.answers.length > 0) this.#fruitless = 0;
-      // The embedded database commits on this thread, and the background process may wait long for its next turn.
-      this.#answers.give(batch.answers, this.#options.shared && !this.#options.turns && !this.#queue.isEmpty);
+      for (const answer of batch.answers) answer();
       this.#queue.putBack(batch.later);
     } catch (error) {
       await this.#undo(writes, error);
@@ -152,7 +149,6 @@ export class Writer {
     const commit = new Commit(this.#follower, sql, batch);
     this.#batch = batch;
     await batch.decide(writes, inParts ? () => commit.sendAhead() : undefined);
-    this.#answers.releaseSoon();
     return { batch, ...(await commit.finish()) };
   }
 
