@@ -71,6 +71,8 @@ export interface Write<Reply> {
   readonly isPatient?: boolean | undefined;
   /** When its request arrived, by `performance.now()`. The time since then counts as time that it was held back. */
   readonly arrivedAt?: number | undefined;
+  /** It goes on with a request whose earlier parts are committed, and leaves others some time before it does. */
+  readonly isSequel?: boolean | undefined;
   /** It appends nothing, so it needs a recent head and no place in a commit. */
   readonly readsOnly?: boolean | undefined;
   /** Changes the secrets in the commit of its events, and not at all if it appends none. */

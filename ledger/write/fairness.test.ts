@@ -86,3 +86,13 @@ test("a sender who is alone never rests", async () => {
   commit(LARGE, 500);
   expect(await rest(LARGE)).toBe(0);
 });
+
+test("the parts of one request rest between them, in company only, and never for long", async () => {
+  const part = { ...BUSY, isSequel: true };
+  fairness.timeDecision(BUSY, () => (now += 2));
+  expect(await rest(part)).toBe(0);
+  fairness.admit(QUIET);
+  expect([await rest(BUSY), await rest(part)]).toEqual([0, 6]);
+  fairness.timeDecision(BUSY, () => (now += 100));
+  expect(await rest(part)).toBe(25);
+});

@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import type { Write } from "../log.ts";
 
-type Sent = Pick<Write<unknown>, "sender" | "isPatient" | "arrivedAt">;
+type Sent = Pick<Write<unknown>, "sender" | "isPatient" | "arrivedAt" | "isSequel">;
 
 /** A sender has company for so long after another has sent an ordinary write. */
 const COMPANY_MS = 1000;
@@ -16,6 +16,10 @@ const TOLERATED = 2;
 const PATIENT_SHARE = 0.01;
 /** The share gives way to this, so a sender with many large writes gets later answers, and never a backlog. */
 export const LONGEST_REST_MS = 1000;
+/** In company, a request's next part waits so many times as long as its last one held the writer. */
+const REST_PER_PART = 3;
+/** A request can have over a hundred parts, and its client waits ten seconds. */
+const LONGEST_PART_REST_MS = 25;
 /** The weight of the newest batch in the usual time. */
 const SMOOTHING = 0.05;
 
@@ -51,13 +55,15 @@ export class Fairness {
     this.#now = now;
   }
 
-  /** Notes a write. Returns what a patient one must wait for before it joins the queue. */
-  admit({ sender, isPatient, arrivedAt }: Sent): Promise<void> | undefined {
+  /** Notes a write. Returns what a patient one or a sequel must wait for before it joins the queue. */
+  admit({ sender, isPatient, isSequel, arrivedAt }: Sent): Promise<void> | undefined {
     if (sender === undefined) return undefined;
     if (isPatient) return this.#rests.has(sender) ? this.#rest(sender, arrivedAt) : undefined;
     if (sender !== this.#latest) [this.#latest, this.#otherAt] = [sender, this.#latestAt];
     this.#latestAt = this.#now();
-    return undefined;
+    if (!isSequel || !this.#hasCompany(sender)) return undefined;
+    const heldMs = (this.#turns.get(sender)?.ms ?? TURN_MS.inCompany) + this.#commitMs;
+    return this.#sleep(Math.min(REST_PER_PART * heldMs, LONGEST_PART_REST_MS));
   }
 
   /** How many of a sender's writes are worth preparing for the next batch. Ask before `startBatch`. */

@@ -88,6 +88,7 @@ async function decideInParts(
       bytes: Math.ceil((bytes * calls.length) / all.length),
       holdsRun: true,
       arrivedAt,
+      isSequel: from > 0,
       repeatable: repeatable && {
         ...repeatable,
         // The first part stands for the whole request.

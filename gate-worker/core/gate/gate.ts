@@ -42,6 +42,8 @@ export interface RunWrite<Reply> {
   readonly holdsRun?: boolean;
   /** By `performance.now()`, where one request makes several writes. */
   readonly arrivedAt?: number;
+  /** It is a later part of one request. */
+  readonly isSequel?: boolean;
   /** The calls that it will decide, so that their tallies can be loaded first. */
   readonly calls?: readonly SentCall[];
   /** May run more than once, and must have no effect but through the session. */
@@ -155,6 +157,7 @@ export class Gate {
       events: write.events,
       isPatient: write.isPatient,
       arrivedAt: write.arrivedAt,
+      isSequel: write.isSequel,
       sender: write.actor,
       readsOnly: write.readsOnly,
       // One more than it has lost, since losing again would cost another folding of its family.
