@@ -1,4 +1,5 @@
 import type { Confidentiality } from "../../../flow/label.ts";
+import type { Turn } from "../turn.ts";
 import { HeldKeys } from "./held-keys.ts";
 import type { Holding } from "./holdings.ts";
 import type { RowTokeniser } from "./tokens.ts";
@@ -71,11 +72,20 @@ export class TokenRows {
   }
 
   add(holding: Holding): void {
-    const { event, level } = holding;
+    this.#enter(holding).add(holding, bitOf(holding.event.index));
+  }
+
+  /** Does most of the work of adding a holding that is this long text. */
+  readAhead(holding: Holding, text: string, turn: Turn): Promise<void> {
+    return this.#enter(holding).readAhead(text, turn);
+  }
+
+  #enter({ event, level }: Holding): HeldKeys {
     if (blockOf(event.index) !== this.#block) this.finish();
     this.#block = blockOf(event.index);
-    if (!this.#levels.has(level)) this.#levels.set(level, new HeldKeys());
-    this.#levels.get(level)?.add(holding, bitOf(event.index));
+    const keys = this.#levels.get(level) ?? new HeldKeys();
+    this.#levels.set(level, keys);
+    return keys;
   }
 
   /** Ends the block at hand, and gives all rows so far. */

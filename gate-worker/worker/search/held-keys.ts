@@ -1,6 +1,7 @@
 import { isList, isRecord, type Json } from "../../../flow/json.ts";
+import type { Turn } from "../turn.ts";
 import type { Holding } from "./holdings.ts";
-import { documentKey, keyOfRecord, listScalarKeys, openJsonText } from "./keys.ts";
+import { documentKey, keyOfRecord, listScalarKeys, mayBeJson, openJsonText, scanText } from "./keys.ts";
 
 /** The most candidates that indexing looks at in one value, which bounds both its time and its row. */
 export const MOST_CANDIDATES = 4000;
@@ -10,6 +11,13 @@ export const PARTLY_INDEXED = "partly indexed";
 
 /** Most scalars never come again, and keeping them costs the garbage collector more than reading the rest anew. */
 const MOST_REMEMBERED = 512;
+
+/** A shorter text is read within a turn. */
+const LONG_TEXT = 16_384;
+
+/** One that `add` would read in a single piece. */
+export const isLongText = (content: Json): content is string =>
+  typeof content === "string" && content.length >= LONG_TEXT && !mayBeJson(content);
 
 interface Scalar {
   readonly keys: readonly (string | undefined)[];
@@ -34,6 +42,17 @@ export class HeldKeys {
     this.#bit = bit;
     this.#candidatesLeft = MOST_CANDIDATES;
     if (!this.#walk(json?.parsed ?? content)) this.#hold(PARTLY_INDEXED, bit);
+  }
+
+  /** Reads a text in turns, so that `add` finds it known. */
+  async readAhead(text: string, turn: Pick<Turn, "isOver" | "pass">): Promise<void> {
+    if (this.#known.has(text)) return;
+    const keys: (string | undefined)[] = [];
+    for (const key of scanText(text)) {
+      if (keys.push(key) > MOST_CANDIDATES) break;
+      if (turn.isOver) await turn.pass();
+    }
+    this.#known.set(text, { keys, bits: 0 });
   }
 
   /** All that was added since the last time. */

@@ -59,3 +59,13 @@ test("an event gets only the keys within its own bound, whatever its neighbours 
     [PARTLY_INDEXED]: 0b001,
   });
 });
+
+test.each([10, MOST_CANDIDATES])("a text of %i rows gets the same keys when it is read in turns", async (rows) => {
+  const content = Array.from({ length: rows }, (_, n) => `INV-${1000 + n},a${n}@example.org,${n}.50 EUR`).join("\n");
+  const held = new HeldKeys();
+  let turns = 0;
+  await held.readAhead(content, { isOver: true, pass: async () => void turns++ });
+  held.add({ content, isDocument: false }, 1);
+  expect(held.take()).toEqual(index(content));
+  expect(turns).toBeGreaterThanOrEqual(rows);
+});

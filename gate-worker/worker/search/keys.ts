@@ -61,9 +61,11 @@ const FIELDS: Scan<Keyed> = {
 
 const SCANS: readonly Scan<Keyed>[] = [IBANS, ...ADDRESSES, AMOUNTS, CODES, FIELDS];
 
+export const mayBeJson = (text: string): boolean => /^\s{0,64}[[{]/.test(text);
+
 /** A text that is JSON is found as that text, and by what it holds. */
 export function openJsonText(content: Json): { readonly key: string; readonly parsed: Json } | undefined {
-  if (typeof content !== "string" || !/^\s{0,64}[[{]/.test(content)) return undefined;
+  if (typeof content !== "string" || !mayBeJson(content)) return undefined;
   const parsed = parseContent("json", content);
   return parsed === undefined ? undefined : { key: `text ${folded(plain(content))}`, parsed };
 }
@@ -77,11 +79,7 @@ export function* listSearchKeys(content: Json): Generator<string | undefined> {
   yield json?.key;
   for (const whole of collectWholes(json?.parsed ?? content)) {
     if (typeof whole !== "string" && typeof whole !== "number") yield keyOfRecord(whole);
-    else {
-      const text = plain(String(whole));
-      yield keyOfText(text);
-      for (const found of findAll(SCANS, text)) yield found?.key;
-    }
+    else yield* scanText(String(whole));
   }
 }
 
@@ -96,6 +94,13 @@ export function listScalarKeys(scalar: string | number, most: number): (string |
     }
   }
   return keys;
+}
+
+/** The same keys of one text, a candidate at a time. */
+export function* scanText(written: string): Generator<string | undefined> {
+  const text = plain(written);
+  yield keyOfText(text);
+  for (const found of findAll(SCANS, text)) yield found?.key;
 }
 
 /** The longest link, with room for its gaps. */

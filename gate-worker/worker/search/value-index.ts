@@ -5,6 +5,7 @@ import type { Services } from "../../core/index.ts";
 import type { Opened, PagedProjection } from "../projections/projection.ts";
 import { Turn } from "../turn.ts";
 import { type TokenRow, TokenRows, withoutEvents } from "./blocks.ts";
+import { isLongText } from "./held-keys.ts";
 import { holdingsIn, readHoldings } from "./holdings.ts";
 import { clearTokens, insertTokens } from "./token-rows.ts";
 import { createRowTokeniser } from "./tokens.ts";
@@ -28,6 +29,7 @@ export async function indexEvents(services: Services, governance: Governance, pa
     // Its lists are not among the commitments that the review opens.
     const isTree = event.type === "tree.changed";
     for (const holding of isTree ? await readHoldings(services, governance, [event]) : holdingsIn(event, openings)) {
+      if (isLongText(holding.content)) await rows.readAhead(holding, holding.content, turn);
       rows.add(holding);
       if (turn.isOver) await turn.pass();
     }
@@ -43,6 +45,7 @@ async function indexAgain(services: Services, governance: Governance, indexes: r
     const events = leaves.map(assumeEvent).filter((event) => !findEventFault(event));
     const [left, turn] = [new TokenRows(createRowTokeniser(services.keys)), new Turn()];
     for (const holding of await readHoldings(services, governance, events)) {
+      if (isLongText(holding.content)) await left.readAhead(holding, holding.content, turn);
       left.add(holding);
       if (turn.isOver) await turn.pass();
     }
