@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { resolve } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import postgres, { type Sql } from "postgres";
 import type { Connections } from "./database.ts";
 import { startDurablePglite } from "./durable-pglite.ts";
@@ -8,6 +9,9 @@ import { lockFolder } from "./folder-lock.ts";
 import { embeddedFolder, refuseIfMoved } from "./moved.ts";
 
 const UPKEEP_INTERVAL_MS = 30_000;
+/** After each statement of the upkeep, so that the requests which have waited for it are answered before the next. */
+const REST_PER_WORK = 4;
+const LONGEST_REST_MS = 500;
 
 export async function openEmbedded(folder: string, { toMove = false } = {}): Promise<Connections> {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -24,10 +28,12 @@ export async function openEmbedded(folder: string, { toMove = false } = {}): Pro
   const session = { user: "postgres", database: "postgres", ssl: false, max: 1, max_lifetime: null, idle_timeout: 0 };
   const options = { ...session, connect_timeout: 0, socket: () => socketTo(pglite), onnotice: () => {} };
   const sql = postgres(options);
-  const upkeep = setInterval(() => keepUp(sql).catch(process.emitWarning), UPKEEP_INTERVAL_MS).unref();
+  const stopping = new AbortController();
+  const upkeep = setInterval(() => keepUp(sql, stopping.signal).catch(process.emitWarning), UPKEEP_INTERVAL_MS).unref();
 
   async function shutDown(): Promise<void> {
     clearInterval(upkeep);
+    stopping.abort();
     await sql.end();
     await pglite.close().finally(unlock);
   }
@@ -37,10 +43,18 @@ export async function openEmbedded(folder: string, { toMove = false } = {}): Pro
 }
 
 /** Does the work of the background processes that PGlite lacks: statistics, vacuum, and a bound on the WAL. Raw SQL. */
-export async function keepUp(sql: Sql): Promise<void> {
+export async function keepUp(sql: Sql, signal?: AbortSignal): Promise<void> {
   const grown = await sql<{ name: string }[]>`
     select relname as name from pg_class
     where relkind = 'r' and relnamespace = 'public'::regnamespace
       and pg_relation_size(oid) / current_setting('block_size')::int > 2 * relpages + 16`;
-  await Promise.all([...grown.map(({ name }) => sql`vacuum (analyze) ${sql(name)}`), sql`checkpoint`]);
+  // None is sent until it is awaited. Sent together, they would hold the gate's thread in one stretch.
+  const statements = grown.flatMap(({ name }) => [sql`analyze ${sql(name)}`, sql`vacuum ${sql(name)}`]);
+  for (const statement of [...statements, sql`checkpoint`]) {
+    if (signal?.aborted) return;
+    const started = performance.now();
+    await statement;
+    const restMs = Math.min(REST_PER_WORK * (performance.now() - started), LONGEST_REST_MS);
+    await setTimeout(restMs, undefined, { signal }).catch(() => {});
+  }
 }
