@@ -100,7 +100,9 @@ const DEEDS = {
     await readFiles(largeRun, files);
   },
   async overfillLarge() {
-    const refusal = await readFiles(largeRun ?? "", 1).then(() => "It was accepted.", String);
+    // As an argument, since a result that does not fit is recorded by a stand-in.
+    const sent = call(largeRun ?? "", "allow", "read_invoice", [{ path: makeCsv() }]);
+    const refusal = await sent.then(() => "It was accepted.", String);
     if (!refusal.includes("contentPerRun")) throw new Error(`The large run was to be full. ${refusal}`);
   },
   useLarge: () => call(largeRun ?? "", "allow", "read_invoice", [{ path: "next.csv" }]),
