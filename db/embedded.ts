@@ -49,7 +49,11 @@ export async function keepUp(sql: Sql, signal?: AbortSignal): Promise<void> {
     where relkind = 'r' and relnamespace = 'public'::regnamespace
       and pg_relation_size(oid) / current_setting('block_size')::int > 2 * relpages + 16`;
   // None is sent until it is awaited. Sent together, they would hold the gate's thread in one stretch.
-  const statements = grown.flatMap(({ name }) => [sql`analyze ${sql(name)}`, sql`vacuum ${sql(name)}`]);
+  const statements = grown.flatMap(({ name }) => [
+    // A sample of 3,000 rows. Sorting the usual 30,000 takes most of the upkeep's time.
+    sql`set local default_statistics_target = 10; analyze ${sql(name)}`.simple(),
+    sql`vacuum ${sql(name)}`,
+  ]);
   for (const statement of [...statements, sql`checkpoint`]) {
     if (signal?.aborted) return;
     const started = performance.now();

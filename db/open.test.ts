@@ -89,6 +89,9 @@ describe("the embedded database", () => {
     await keepUp(sql);
     const [{ reltuples }] = await sql`select reltuples from pg_class where relname = 'texts'`;
     expect(reltuples).toBeGreaterThanOrEqual(10_000);
+    const [{ bounds }] = await sql`
+      select max(array_length(histogram_bounds, 1)) as bounds from pg_stats where tablename = 'texts'`;
+    expect(bounds).toBe(11);
   });
 
   it("starts afresh after a first start that was cut short", async () => {
