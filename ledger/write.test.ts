@@ -236,6 +236,14 @@ describe.each(DATABASES)("writing, on $name", ({ create }) => {
     expect(log.head.size).toBe(2);
   });
 
+  it("keeps one plan for looking up keys, and leaves the session's settings as they were", async () => {
+    for (let key = 0; key < 40; key += 1) await once(`key ${key}`, "pay");
+    const plans = await place.database.urgent`
+      select custom_plans::int, current_setting('enable_seqscan') as scans from pg_prepared_statements
+      where statement like '%select wanted as key%' and statement not like '%pg_prepared%'`;
+    expect([...plans]).toEqual([{ custom_plans: 0, scans: "on" }]);
+  });
+
   it("answers every write of batches that follow each other, and only once it is stored", async () => {
     const stored = async (client) => {
       for (let round = 0; round < 3; round += 1) {

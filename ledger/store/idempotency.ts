@@ -84,6 +84,13 @@ export function insertClaims(
     ) as claim (key, first, count, request, mac, expires, dated)`;
 }
 
+/**
+ * For the rest of one round trip. Postgres would plan the lookup of a few keys anew each time, which costs more than
+ * the lookup. A plan that is kept must take the index even if it was made while the table was small.
+ */
+const planOnce = (sql: Connection) => sql`
+  select set_config('plan_cache_mode', 'force_generic_plan', true), set_config('enable_seqscan', 'off', true)`;
+
 /** By key, and unchecked. During a rotation each is sought under both secrets, in one statement that sees it once. */
 export async function selectClaims(
   { sql, secrets }: Store,
@@ -102,7 +109,7 @@ export async function selectClaims(
     }
   }
   // Raw: it is on the commit path, and the lateral join holds the planner to the index.
-  const rows = await ask(sql<{ key: string; first: string; count: number; request: string; mac: string | null }[]>`
+  const lookup = sql<{ key: string; first: string; count: number; request: string; mac: string | null }[]>`
     select wanted as key, first, count, encode(request, 'hex') as request, encode(mac, 'hex') as mac
     from unnest(${toArray([...sought.keys()])}::text::text[]) wanted, lateral (
       select * from idempotency_keys where key = decode(wanted, 'hex') limit 1
@@ -110,7 +117,8 @@ export async function selectClaims(
     union all
     select wanted, null, null, null, null from unnest(${toArray(undated)}::text::text[]) wanted, lateral (
       select from spent_keys where key = left(wanted, 32)::uuid limit 1
-    ) spent`);
+    ) spent`;
+  const [, rows] = await ask(sql.batch([planOnce(sql), lookup]));
   for (const { mac, ...row } of rows) {
     const as = sought.get(row.key);
     if (as) found.set(as.key, mac === null ? "spent" : { ...row, mac, first: Number(row.first), keys: as.keys });
