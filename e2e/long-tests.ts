@@ -1,7 +1,6 @@
 /** The scenarios that take longest. With them, CI would pass its 25 minutes on two cores. */
 const LONG_TESTS = [
   "e2e/cap-race.test.ts",
-  "e2e/event-types.test.ts",
   "e2e/faults/faults.test.ts",
   "e2e/import.test.ts",
   "e2e/init.test.ts",

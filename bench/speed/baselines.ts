@@ -22,7 +22,8 @@ export async function hashChain(sql: Sql, event: string): Promise<(links: number
  * no hashing, vault or tree. Gives a function that measures rows a second.
  */
 export async function plainInserts(sql: Sql, perStatement: number): Promise<(statements: number) => Promise<number>> {
-  await sql`create table plain (like events including all)`;
+  // A partition, since the unique index on stream and seq is not on the parent.
+  await sql`create table plain (like events_0 including all)`;
   const rows = await sql<{ stream: string; leaf: string }[]>`
     select stream, leaf from events order by index desc limit ${perStatement}`;
   const [streams, leaves] = [rows.map((row) => row.stream), rows.map((row) => row.leaf)];
