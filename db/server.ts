@@ -1,6 +1,7 @@
 import postgres, { type Notice, type Sql } from "postgres";
 import type { Connections } from "./database.ts";
 import { DatabaseError } from "./error.ts";
+import { connectToPooler } from "./pooler-socket.ts";
 import { secretVariable } from "./secret-variable.ts";
 
 const OLDEST_VERSION = 15;
@@ -27,10 +28,11 @@ export async function connectToServer(url: string): Promise<Connections> {
   requirePostgresUrl(url, "database");
   const connection = { application_name: "flowledger" };
   const options = { ...POOL, ...passwordFor(url), ...serverWantedBy(url), ...patienceFor(url), connection };
-  const probe = postgres(url, { ...options, max: FEWEST_POOLED, query_timeout: URGENT_SECONDS, prepare: false });
+  const pooled = { ...options, socket: connectToPooler };
+  const probe = postgres(url, { ...pooled, max: FEWEST_POOLED, query_timeout: URGENT_SECONDS, prepare: false });
   const { isPooled } = await checkServer(probe).finally(() => probe.end({ timeout: 0 }));
 
-  const pool = isPooled ? { ...options, ...preparingBehindPooler(url) } : options;
+  const pool = isPooled ? { ...pooled, ...preparingBehindPooler(url) } : options;
   const standbyWaits = { cancelled: 0 };
   // The warning is known by where it was raised, since its text is in the server's language.
   const onnotice = ({ routine }: Notice) => {
@@ -77,6 +79,7 @@ export function connectToReplica(url: string): Sql {
     ...patience,
     // It is not asked whether it is behind a pooler. Its reads are large, and gain little from being prepared.
     ...preparingBehindPooler(url),
+    socket: connectToPooler,
     max: 4,
     connection: { application_name: "flowledger" },
   });

@@ -74,6 +74,20 @@ describe.skipIf(withoutPgBouncer)("behind PgBouncer in transaction mode", () => 
     await first.resign();
   });
 
+  test("queries are cancelled, as when they take too long, and the pooler outlives that", async () => {
+    const { urgent } = await open();
+    const sleepers = () => place.server.query("select 1 from pg_stat_activity where wait_event = 'PgSleep'");
+    for (const count of [1, 3, 3]) {
+      const queries = Array.from({ length: count }, () => urgent`select pg_sleep(60)`);
+      const ended = Promise.allSettled(queries);
+      await expect.poll(sleepers).toHaveLength(count);
+      await Promise.allSettled(queries.map((query) => query.cancel()));
+      await ended;
+      await expect.poll(sleepers).toEqual([]);
+    }
+    expect(await urgent`select 1 as one`).toMatchObject([{ one: 1 }]);
+  });
+
   test.each([
     [{ pool_mode: "statement" }, "statement pooling"],
     [{ default_pool_size: 3, query_wait_timeout: 0.3 }, "query_wait_timeout"],
