@@ -41,9 +41,11 @@ export async function checkAgainstLedger(principal: string, data?: FormData): Pr
   if (faults.length > 0)
     return { refusal: `The list differs from the ledger. ${faults.join(" ")} ${formatView(view)}` };
   const same = `the ledger has the same ${counted(inLedger, "trust injection")}`;
+  // A link from a list that opened on the last 30 days brings that period along, though the reader never chose one.
+  const complete = `The list is complete${(view.from ?? view.until) ? " for this period" : ""}: ${same}.`;
   const result =
     shown === inLedger
-      ? `The list is complete: ${same}.`
-      : `The list for this period is complete: ${same}. The query's other terms, which were not checked, leave ${formatCount(shown)}.`;
+      ? complete
+      : `${complete} The query's other terms, which were not checked, leave ${formatCount(shown)}.`;
   return { done: `${result} ${describeReading(checked, timeZone)} ${formatView(view)}` };
 }
