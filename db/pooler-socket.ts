@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { Socket } from "node:net";
+import type { ParsedOptions } from "postgres";
 
 /** The length and the code with which the protocol's CancelRequest starts. */
 const CANCEL_REQUEST = Buffer.from("0000001004d2162e", "hex");
@@ -29,7 +30,7 @@ class PoolerSocket extends Socket {
   }
 }
 
-export async function connectToPooler({ path }: { path?: string | undefined }, host: string, port: number) {
+export async function connectToPooler({ path }: ParsedOptions, host: string, port: number) {
   const socket = new PoolerSocket().setNoDelay();
   // The driver has its own time limit, but cannot close a socket that it has not got yet.
   socket.connect(path ? { path } : { host, port }).unref();
