@@ -156,6 +156,7 @@ describe.each(DATABASES)("the explorer's queries, on $name", (kind) => {
     ["tool:sepa_pai", /Did you mean sepa_pay/],
     ["principal:Nobody", /no person or key named "Nobody"/],
     ["after:2094-11 before:2094-10", /ends before it starts/],
+    ["after:30d on:2001-08-03", /after:30d and on:2001-08-03 have no time in common\. Remove one\.$/],
     ["run:abc", /not a run's id/],
     ["rule:x", /whole number/],
   ])("names the cause of %s", async (query, cause) => {

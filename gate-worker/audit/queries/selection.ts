@@ -142,7 +142,8 @@ async function conditionOf(scope: Scope, view: View, name: string, terms: readon
 /** `after` starts where its period starts, and `before` ends there. */
 function periodAsked(terms: readonly Term[], zone: string, now: number): Period {
   let [from, until] = [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY];
-  for (const { field, values, negated } of terms.filter(({ field }) => PERIOD_FIELDS.includes(field))) {
+  const bounds = terms.filter(({ field }) => PERIOD_FIELDS.includes(field));
+  for (const { field, values, negated } of bounds) {
     const [text = "", another] = values;
     if (negated || another) throw new Refusal("invalid", `${field}: takes one date, and cannot be negated.`);
     const period = parsePeriodTerm(text, zone, now);
@@ -150,10 +151,12 @@ function periodAsked(terms: readonly Term[], zone: string, now: number): Period 
     if (field !== "after") until = Math.min(until, field === "on" ? period.until : period.from);
   }
   if (from < until) return { from, until };
-  throw new Refusal(
-    "invalid",
-    "The period ends before it starts: before: leaves out the day that it names. For one day, use on:.",
-  );
+  // One of them may be the default period, which the reader did not type.
+  const named = bounds.map(({ field, values }) => `${field}:${values[0]}`).join(" and ");
+  const remedy = bounds.some(({ field }) => field === "before")
+    ? "Remove one, or use on: for one day, since before: leaves out the day that it names."
+    : "Remove one.";
+  throw new Refusal("invalid", `The period ends before it starts: ${named} have no time in common. ${remedy}`);
 }
 
 async function selectionOf(
