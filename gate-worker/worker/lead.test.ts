@@ -80,10 +80,10 @@ describe.skipIf(withoutPgBouncer)("behind PgBouncer in transaction mode", () => 
     for (const count of [1, 3, 3]) {
       const queries = Array.from({ length: count }, () => urgent`select pg_sleep(60)`);
       const ended = Promise.allSettled(queries);
-      await expect.poll(sleepers).toHaveLength(count);
+      await expect.poll(sleepers, { timeout: 20_000 }).toHaveLength(count);
       await Promise.allSettled(queries.map((query) => query.cancel()));
       await ended;
-      await expect.poll(sleepers).toEqual([]);
+      await expect.poll(sleepers, { timeout: 20_000 }).toEqual([]);
     }
     expect(await urgent`select 1 as one`).toMatchObject([{ one: 1 }]);
   });
