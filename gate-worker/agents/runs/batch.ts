@@ -92,7 +92,7 @@ async function decideInParts(
       repeatable: repeatable && {
         ...repeatable,
         // The first part stands for the whole request.
-        ...(from > 0 && { key: `${repeatable.key}\n${from}`, request: "" }),
+        ...(from > 0 && { key: `${repeatable.key}\n${run}\n${from}`, request: "" }),
         onRepeat() {
           isRepeat = true;
         },
