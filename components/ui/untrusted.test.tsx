@@ -18,3 +18,9 @@ test.each([
 ])("%j is shown as %j", (text, shown) => {
   expect(textOf(text)).toBe(shown);
 });
+
+test("a text with very many hidden characters names them all, in a bounded number of elements", () => {
+  const text = "a\u200B".repeat(20_000);
+  expect(markupOf(text).match(/<span/g)).toHaveLength(500);
+  expect(textOf(text)).toBe("aU+200B".repeat(500) + "a⟦U+200B⟧".repeat(19_500));
+});

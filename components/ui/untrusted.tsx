@@ -6,22 +6,32 @@ const UNSEEN = /((?:(?![\t\n\r]|\uFE0F)[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Po
 
 const codeOf = (character: string) => `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
 
+/** Later ones are written in brackets. An element for each of many thousands would keep the page from opening. */
+const MOST_MARKS = 500;
+
+function describeUnseen(run: string): string {
+  const characters = [...run];
+  return characters.length > 3 ? `${characters.length} hidden characters` : characters.map(codeOf).join(" ");
+}
+
 function showUnseen(text: string): ReactNode[] {
+  const parts = text.split(UNSEEN);
+  const rest = parts.splice(2 * MOST_MARKS + 1).map((part, place) => (place % 2 ? part : `⟦${describeUnseen(part)}⟧`));
   let offset = 0;
-  return text.split(UNSEEN).map((part, place) => {
+  const marked = parts.map((part, place) => {
     offset += part.length;
     if (place % 2 === 0) return part;
-    const characters = [...part];
     return (
       <span
         key={offset}
         title="Hidden characters"
         className="mx-px rounded-xs bg-danger-soft px-0.5 font-mono text-[0.8em] text-danger"
       >
-        {characters.length > 3 ? `${characters.length} hidden characters` : characters.map(codeOf).join(" ")}
+        {describeUnseen(part)}
       </span>
     );
   });
+  return rest.length > 0 ? [...marked, rest.join("")] : marked;
 }
 
 /** Text that someone else wrote. It stays text, cannot reorder what is around it, and hides nothing. */
