@@ -9,7 +9,7 @@ const read = (file) => readFileSync(join(CHECKOUT, file), "utf8");
 const { dependencies, peerDependencies } = JSON.parse(read("package.json"));
 
 const FOLDERS = ["flow", "db", "ledger", "evidence", "sdk", "gate-worker", "components", "app", "cli"];
-const NOT_PRODUCT = /\.(test|testing)\.|^cli\/setup\/|^evidence\/browser\/(build|write-page)\.ts$/;
+const NOT_PRODUCT = /\.(test|testing)\.|^cli\/setup\/|^evidence\/browser\/(build|write-page)\.ts$|\/from-source\.js$/;
 /** Tailwind is a compiler, and `flowledger` is this package. */
 const NOT_INSTALLED = ["tailwindcss", "flowledger"];
 /** Found by its path, and not imported. */
